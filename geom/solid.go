@@ -1,0 +1,172 @@
+package geom
+
+import "math"
+
+// parallel is the sine of the angle below which a move counts as along a
+// surface. A move projected onto a slanted wall is off by rounding alone, and
+// must not be stopped for it.
+const parallel = 1e-9
+
+// A solid is a convex outline, grown by a radius and extruded. Boxes, prisms
+// and cylinders are all solids, and so is the set of places where an upright
+// cylinder overlaps one, which turns every sweep into a ray.
+type solid struct {
+	outline     []Vec2
+	radius      float64
+	bottom, top float64
+}
+
+func (s solid) ray(from, delta Vec3) (Hit, bool) {
+	if len(s.outline) == 0 {
+		return Hit{}, false
+	}
+	gap, out := s.gap(from.XY())
+	if gap < 0 && from.Z > s.bottom && from.Z < s.top {
+		return hitInside(from, delta), true
+	}
+	t, normal, ok := s.enter(from, delta, gap, out)
+	if !ok {
+		return Hit{}, false
+	}
+	return Hit{t, from.Add(delta.Scale(t)), normal}, true
+}
+
+func (s solid) sweep(body Cylinder, delta Vec3) (Hit, bool) {
+	if len(s.outline) == 0 {
+		return Hit{}, false
+	}
+	from := body.Base
+	grown := solid{s.outline, s.radius + body.Radius, s.bottom - body.Height, s.top}
+	gap, out := grown.gap(from.XY())
+	var t float64
+	var normal Vec3
+	var ok bool
+	if gap < 0 && from.Z > grown.bottom && from.Z < grown.top {
+		normal = grown.wayOut(from.Z, gap, out)
+		ok = normal.Dot(delta) < -parallel*delta.Len()
+	} else {
+		t, normal, ok = grown.enter(from, delta, gap, out)
+	}
+	if !ok {
+		return Hit{}, false
+	}
+	at := from.Add(delta.Scale(t))
+	point := at.XY()
+	if gap, out := s.gap(point); gap > 0 || normal.Z == 0 {
+		point = point.Sub(out.Scale(gap))
+	}
+	z := (max(at.Z, s.bottom) + min(at.Z+body.Height, s.top)) / 2
+	return Hit{t, point.WithZ(z), normal}, true
+}
+
+// wayOut returns the direction of the nearest surface from a point inside.
+func (s solid) wayOut(z, gap float64, out Vec2) Vec3 {
+	up, down := s.top-z, z-s.bottom
+	switch {
+	case -gap <= up && -gap <= down:
+		return out.WithZ(0)
+	case up <= down:
+		return Vec3{Z: 1}
+	default:
+		return Vec3{Z: -1}
+	}
+}
+
+// gap returns the distance from the solid's side to p, negative inside, and
+// the outward direction there.
+func (s solid) gap(p Vec2) (float64, Vec2) {
+	inside := len(s.outline) > 2
+	bestSq := math.Inf(1)
+	var bestOff, bestEdge Vec2
+	onEdge := false
+	a := s.outline[len(s.outline)-1]
+	for _, b := range s.outline {
+		edge, off := b.Sub(a), p.Sub(a)
+		side := edge.Cross(off)
+		inside = inside && side >= 0
+		along, lenSq := off.Dot(edge), edge.LenSq()
+		if along >= lenSq {
+			off = p.Sub(b)
+		}
+		sq, between := off.LenSq(), along > 0 && along < lenSq
+		if between {
+			sq = side * side / lenSq
+		}
+		if sq < bestSq {
+			bestSq, bestOff, bestEdge, onEdge = sq, off, edge, between
+		}
+		a = b
+	}
+	d := math.Sqrt(bestSq)
+	var out Vec2
+	switch {
+	case !inside && !onEdge && d > 0:
+		out = bestOff.Normalize()
+	case bestEdge == Vec2{}:
+		out = Vec2{X: 1}
+	case !inside && bestEdge.Cross(bestOff) > 0:
+		// A flat outline's two sides are equally near, and p is behind this one.
+		out = Vec2{-bestEdge.Y, bestEdge.X}.Normalize()
+	default:
+		out = Vec2{bestEdge.Y, -bestEdge.X}.Normalize()
+	}
+	if inside {
+		d = -d
+	}
+	return d - s.radius, out
+}
+
+// enter traces a point that starts outside the solid or on its surface.
+func (s solid) enter(from, delta Vec3, gap float64, out Vec2) (t float64, normal Vec3, ok bool) {
+	// The point is level with the solid from time first to time last.
+	first, last := math.Inf(-1), math.Inf(1)
+	switch {
+	case delta.Z < 0:
+		first, last, normal.Z = (s.top-from.Z)/delta.Z, (s.bottom-from.Z)/delta.Z, 1
+	case delta.Z > 0:
+		first, last, normal.Z = (s.bottom-from.Z)/delta.Z, (s.top-from.Z)/delta.Z, -1
+	case from.Z <= s.bottom || from.Z >= s.top:
+		return 0, Vec3{}, false
+	}
+	if !(first <= 1 && last > 0) {
+		return 0, Vec3{}, false
+	}
+	p, d := from.XY(), delta.XY()
+	if first >= 0 {
+		p = p.Add(d.Scale(first))
+		if gap, out = s.gap(p); gap < 0 {
+			return first, normal, true
+		}
+		t = first
+	}
+	more, side, ok := s.enterSide(p, d, gap, out)
+	t += more
+	return t, side.WithZ(0), ok && t <= 1 && t < last
+}
+
+// enterSide traces p along d, seen from above, by conservative advancement: a
+// convex shape lies wholly behind the tangent at its nearest point, so p can
+// safely go as far as that tangent, and misses if it is not approaching it.
+// This is Newton's method on the distance. It is exact on reaching a flat side
+// and, unlike testing edges and corners one by one, has no seam to slip through.
+func (s solid) enterSide(p, d Vec2, gap float64, out Vec2) (t float64, normal Vec2, ok bool) {
+	const (
+		touching = 1e-10 // metres
+		maxSteps = 64    // only a graze needs more than a handful
+	)
+	slowest := float64(parallel * d.Len())
+	for range maxSteps {
+		closing := -out.Dot(d)
+		if !(closing > slowest) {
+			break
+		}
+		if gap <= touching {
+			return t, out, true
+		}
+		if t += gap / closing; t > 1 {
+			break
+		}
+		gap, out = s.gap(p.Add(d.Scale(t)))
+	}
+	return 0, Vec2{}, false
+}
