@@ -56,6 +56,11 @@ func (s solid) sweep(body Cylinder, delta Vec3) (Hit, bool) {
 		point = point.Sub(out.Scale(gap))
 	}
 	z := (max(at.Z, s.bottom) + min(at.Z+body.Height, s.top)) / 2
+	if normal.Z > 0 {
+		z = s.top
+	} else if normal.Z < 0 {
+		z = s.bottom
+	}
 	return Hit{t, point.WithZ(z), normal}, true
 }
 
@@ -161,7 +166,7 @@ func (s solid) enterSide(p, d Vec2, gap float64, out Vec2) (t float64, normal Ve
 			break
 		}
 		if gap <= touching {
-			return t, out, true
+			return t, out, !s.grazes(p.Add(d.Scale(t)), d, closing)
 		}
 		if t += gap / closing; t > 1 {
 			break
@@ -169,4 +174,19 @@ func (s solid) enterSide(p, d Vec2, gap float64, out Vec2) (t float64, normal Ve
 		gap, out = s.gap(p.Add(d.Scale(t)))
 	}
 	return 0, Vec2{}, false
+}
+
+// grazes reports whether a point that touches the side at p is only passing a
+// rounded corner, as a body that is flush with a row of boxes does at each seam.
+func (s solid) grazes(p, d Vec2, closing float64) bool {
+	const (
+		shallow = 1e-4 // sine of the angle
+		ahead   = 1e-4 // metres
+	)
+	length := d.Len()
+	if closing > shallow*length {
+		return false
+	}
+	_, out := s.gap(p.Add(d.Scale(ahead / length)))
+	return -out.Dot(d) <= parallel*length
 }
