@@ -1,0 +1,263 @@
+package link
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/foretick/foretick/net/transport"
+)
+
+const (
+	// keepAlive is the longest that an open connection stays silent.
+	keepAlive = 200 * time.Millisecond
+	// rideWindow is how long after one Send the reliable channel waits for the
+	// next to carry its bytes. It covers a sender at 30 Hz.
+	rideWindow = 35 * time.Millisecond
+	// drainLimit is how long a goodbye waits behind queued reliable messages.
+	drainLimit = time.Second
+	// goodbyeLimit is how long a goodbye is repeated, and its repeats answered.
+	goodbyeLimit = 1500 * time.Millisecond
+)
+
+// A state only ever moves down this list.
+type state uint8
+
+const (
+	dialling  state = iota
+	accepting       // we sent a welcome, and no sealed packet has confirmed it
+	open
+	draining  // closed here; reliable messages are still going out
+	parting   // closed here; the goodbye is being repeated
+	lingering // closed there; repeats of the goodbye are being answered
+	gone
+)
+
+// A Conn is one connection. It is its id and keys, and may change address.
+type Conn struct {
+	e              *Endpoint
+	id             uint32
+	wireID, peerID uint32 // what incoming and outgoing packets carry
+	ticket         ticket
+	remote         transport.Addr
+	inbound        bool
+	host           string // what an inbound connection counts against
+	listenerKey    PublicKey
+
+	state   state
+	muted   bool // Close was called, so its events are not wanted
+	dial    *dial
+	welcome *welcome
+	goodbye []byte
+
+	born, sent, heard time.Time
+	deadline          time.Time // when any state but open ends
+	lastPayload       time.Time
+	rideUntil         time.Time
+	ackedAt           time.Time // when we last sent an ack
+	ackOwed           bool
+
+	sealOut, sealIn seal
+	window          window
+	path            path
+	up, down        meter
+	channel         channel
+}
+
+// ID is unique within the endpoint, and counts up from 1.
+func (c *Conn) ID() uint32 { return c.id }
+
+// RemoteAddr is where the newest packet came from.
+func (c *Conn) RemoteAddr() transport.Addr { return c.remote }
+
+// ListenerKey is the key of the side that was dialled, once connected.
+func (c *Conn) ListenerKey() PublicKey { return c.listenerKey }
+
+// Send sends a payload of up to [MaxPayload] bytes at once. It may be lost or
+// overtaken, but arrives no more than once. Waiting reliable bytes ride along.
+func (c *Conn) Send(now time.Time, payload []byte) error {
+	switch {
+	case len(payload) > MaxPayload:
+		return ErrTooLarge
+	case c.state < open:
+		return ErrConnecting
+	case c.state > open:
+		return ErrClosed
+	}
+	// Only a sender with a rhythm is worth waiting for.
+	if gap := now.Sub(c.lastPayload); gap > 0 && gap <= 2*rideWindow {
+		c.rideUntil = now.Add(rideWindow)
+	}
+	c.lastPayload = now
+	c.channel.pump(now, &c.path)
+	c.sendPacket(now, flagPayload, payload)
+	if len(c.channel.out) > 0 {
+		c.rideUntil = now // they did not fit, and may not fit the next one either
+	}
+	return nil
+}
+
+// SendReliable queues a copy of a message of up to [MaxMessage] bytes, to arrive
+// once and in order. It leaves with the next Send or Flush, and may be queued
+// while still dialling.
+func (c *Conn) SendReliable(msg []byte) error {
+	if c.state > open {
+		return ErrClosed
+	}
+	return c.channel.enqueue(msg)
+}
+
+// Queued returns the reliable bytes not yet acked, with 1 to 4 of framing a message.
+func (c *Conn) Queued() int { return c.channel.queued() }
+
+// Close ends the connection and tells the other side why, after the queued
+// reliable messages if those drain within a second. No event follows on this
+// side. Keep calling Poll and Flush until [Endpoint.Idle] for the reason to be
+// repeated under loss.
+func (c *Conn) Close(now time.Time, cause Cause, detail string) {
+	c.muted = true
+	switch {
+	case c.state < open:
+		c.enter(gone)
+	case c.state == open:
+		c.leave(now, cause, detail)
+		c.flush(now)
+	}
+}
+
+func (c *Conn) leave(now time.Time, cause Cause, detail string) {
+	c.goodbye = append([]byte{byte(cause)}, cleanDetail(detail)...)
+	c.deadline, c.rideUntil = now.Add(drainLimit), now
+	c.enter(draining)
+}
+
+// enter changes state, and frees what the new state no longer needs.
+func (c *Conn) enter(s state) {
+	if c.inbound {
+		c.e.listener.count(c.host, c.state, -1)
+		c.e.listener.count(c.host, s, 1)
+	}
+	c.state, c.dial, c.welcome = s, nil, nil
+	if s >= parting {
+		c.channel = channel{}
+	}
+	if s == gone {
+		delete(c.e.byWire, c.wireID)
+		if c.inbound {
+			delete(c.e.listener.byTicket, c.ticket)
+		}
+	}
+}
+
+// establish opens the connection. The handshake's round trip includes retries
+// and the other side's polling, so it only stands in until the first ack.
+func (c *Conn) establish(at time.Time, roundTrip time.Duration) {
+	c.enter(open)
+	c.heard = at
+	c.path.rtt = min(max(0, roundTrip), c.e.cfg.Timeout)
+	c.channel.start()
+	c.emit(Connected, at, nil)
+}
+
+func (c *Conn) emit(kind EventKind, at time.Time, data []byte) {
+	c.e.events = append(c.e.events, Event{Kind: kind, Conn: c, Data: data, At: at})
+}
+
+func (c *Conn) report(at time.Time, err *Error) {
+	c.e.events = append(c.e.events, Event{Kind: Closed, Conn: c, At: at, Err: err})
+}
+
+// next returns when flush has work.
+func (c *Conn) next() time.Time {
+	switch c.state {
+	case dialling, parting:
+		return earlier(c.deadline, c.sent.Add(retryInterval))
+	case open, draining:
+		end := c.heard.Add(c.e.cfg.Timeout)
+		if c.state == draining {
+			if c.Queued() == 0 {
+				return time.Time{}
+			}
+			end = c.deadline
+		}
+		next := earlier(end, c.keepAliveAt())
+		if at, ok := c.reliableAt(); ok {
+			next = earlier(next, at)
+		}
+		return next
+	}
+	return c.deadline
+}
+
+func (c *Conn) keepAliveAt() time.Time {
+	every := min(keepAlive, c.e.cfg.Timeout/8)
+	if c.window.count == 0 {
+		every = min(every, retryInterval) // the listener may still lack our confirmation
+	}
+	at := c.sent.Add(every)
+	if c.ackOwed {
+		// Full payloads leave no room for an ack, and the first one is urgent.
+		at = earlier(at, c.ackedAt.Add(2*keepAlive))
+	}
+	return at
+}
+
+func (c *Conn) reliableAt() (time.Time, bool) {
+	at, ok := c.channel.next()
+	if ok && !c.channel.bulky() {
+		at = later(at, c.rideUntil)
+	}
+	return at, ok
+}
+
+func (c *Conn) flush(now time.Time) {
+	if c.state == gone || now.Before(c.next()) {
+		return
+	}
+	expired := !now.Before(c.deadline)
+	switch c.state {
+	case dialling:
+		if !expired {
+			c.greet(now)
+			return
+		}
+		detail := fmt.Sprintf("no connection to %s after %v; check the address, and that the server is running", c.remote, c.e.cfg.Timeout)
+		c.report(now, &Error{Cause: NoAnswer, Detail: detail})
+		c.enter(gone)
+	case open:
+		if now.Sub(c.heard) < c.e.cfg.Timeout {
+			c.transmit(now)
+			return
+		}
+		// If only one direction is dead, this spares the other side its own wait.
+		c.sendPacket(now, flagGoodbye, fmt.Appendf([]byte{byte(TimedOut)}, "the other side heard nothing for %v", c.e.cfg.Timeout))
+		c.report(now, &Error{Cause: TimedOut, Detail: fmt.Sprintf("nothing heard from %s for %v", c.remote, c.e.cfg.Timeout)})
+		c.enter(gone)
+	case draining:
+		if !expired && c.Queued() > 0 {
+			c.transmit(now)
+			return
+		}
+		c.deadline = now.Add(goodbyeLimit)
+		c.enter(parting)
+		c.sendPacket(now, flagGoodbye, c.goodbye)
+	case parting:
+		if !expired {
+			c.sendPacket(now, flagGoodbye, c.goodbye)
+			return
+		}
+		c.enter(gone)
+	default:
+		c.enter(gone)
+	}
+}
+
+// transmit sends what no payload has carried: reliable bytes, or a keep-alive.
+func (c *Conn) transmit(now time.Time) {
+	c.channel.pump(now, &c.path)
+	for len(c.channel.out) > 0 {
+		c.sendPacket(now, 0, nil)
+	}
+	if !now.Before(c.keepAliveAt()) {
+		c.sendPacket(now, 0, nil)
+	}
+}

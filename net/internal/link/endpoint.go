@@ -1,0 +1,234 @@
+// Package link turns a datagram transport into connections: sealed, numbered
+// and acked packets that carry unreliable payloads and one reliable, ordered
+// channel. docs/link.md has the wire format and the limits.
+//
+// It starts no goroutine, takes the time as an argument, and is not safe for
+// concurrent use. The caller calls Poll until it reports false, sends, and then
+// calls Flush. KCP alone reads the process's clock, so virtual time must be that
+// of a testing/synctest bubble, advanced in whole milliseconds.
+package link
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/binary"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/net/transport"
+)
+
+const (
+	defaultTimeout    = 5 * time.Second
+	defaultMaxConns   = 1024
+	defaultMaxPerHost = 256
+
+	// pollBudget is how many datagrams one Poll reads without finding an event
+	// before it gives up, so that a flood of junk cannot hold up the caller.
+	pollBudget = 8192
+	// keptEvents is the largest event queue worth keeping for reuse.
+	keptEvents = 1024
+)
+
+// Config sets up an [Endpoint]. The zero Config dials only.
+type Config struct {
+	// Listen accepts connections from others.
+	Listen bool
+	// Timeout is how long a handshake or a silence may last; 0 means 5 s.
+	Timeout time.Duration
+	// MaxConns limits accepted connections; 0 means 1,024.
+	MaxConns int
+	// MaxPerHost limits those from one machine; 0 means 256.
+	MaxPerHost int
+	// Key is the listener's identity. The zero Key means a fresh one.
+	Key Key
+}
+
+// An EventKind says what happened.
+type EventKind uint8
+
+// A connection yields Connected, then messages, then Closed. A failed Dial
+// yields Closed alone, and nothing follows a call to [Conn.Close].
+const (
+	Connected EventKind = iota + 1
+	Unreliable
+	Reliable
+	Closed
+)
+
+// An Event is news from one connection.
+type Event struct {
+	Kind EventKind
+	Conn *Conn
+	// Data is the payload or message, valid until the next Poll.
+	Data []byte
+	// At is when the datagram behind the event arrived.
+	At time.Time
+	// Err is set for Closed.
+	Err *Error
+}
+
+// An Endpoint holds every connection over one transport, dialled or accepted.
+type Endpoint struct {
+	transport transport.Transport
+	cfg       Config
+	listener  *listener // nil unless cfg.Listen
+
+	conns  []*Conn // oldest first, so that Flush sends in a repeatable order
+	byWire map[uint32]*Conn
+	serial uint32
+	now    time.Time // of the last Poll, Flush or Dial
+
+	events []Event
+	polled int
+	drops  [dropKinds]int
+
+	out, in [transport.MaxDatagram]byte
+}
+
+// NewEndpoint returns an endpoint over t, which stays the caller's to close.
+func NewEndpoint(t transport.Transport, cfg Config) *Endpoint {
+	if cfg.Timeout < 0 || cfg.MaxConns < 0 || cfg.MaxPerHost < 0 {
+		panic("link: Config has a negative Timeout, MaxConns or MaxPerHost; use 0 for the default")
+	}
+	cfg.Timeout = cmp.Or(cfg.Timeout, defaultTimeout)
+	cfg.MaxConns = cmp.Or(cfg.MaxConns, defaultMaxConns)
+	cfg.MaxPerHost = cmp.Or(cfg.MaxPerHost, defaultMaxPerHost)
+	e := &Endpoint{transport: t, cfg: cfg, byWire: map[uint32]*Conn{}}
+	if cfg.Listen {
+		e.listener = newListener(cfg.Key)
+	}
+	return e
+}
+
+// Poll reads the transport until it has an event, and reports false if there is none.
+func (e *Endpoint) Poll(now time.Time) (Event, bool) {
+	e.now = now
+	for range pollBudget {
+		if ev, ok := e.nextEvent(); ok {
+			return ev, true
+		}
+		p, ok := e.transport.Receive(now)
+		if !ok {
+			break
+		}
+		if p.At.IsZero() || p.At.After(now) {
+			p.At = now
+		}
+		e.drops[e.receive(now, p)]++
+	}
+	return e.nextEvent()
+}
+
+func (e *Endpoint) nextEvent() (Event, bool) {
+	for e.polled < len(e.events) {
+		ev := e.events[e.polled]
+		e.events[e.polled] = Event{}
+		e.polled++
+		if !ev.Conn.muted {
+			return ev, true
+		}
+	}
+	e.events, e.polled = e.events[:0], 0
+	if cap(e.events) > keptEvents {
+		e.events = nil
+	}
+	return Event{}, false
+}
+
+func (e *Endpoint) receive(now time.Time, p transport.Packet) drop {
+	switch {
+	case len(p.Data) == 0:
+		return dropTruncated
+	case len(p.Data) > transport.MaxDatagram:
+		return dropOversized
+	}
+	switch kind := p.Data[0]; {
+	case kind&typeMask == typeSealed:
+		if len(p.Data) < shortHeader+tagSize {
+			return dropTruncated
+		}
+		c := e.byWire[binary.BigEndian.Uint32(p.Data[1:])]
+		if c == nil || c.state == dialling {
+			return dropUnknownConnection
+		}
+		return c.receive(now, p)
+	case kind == typeHello, kind == typeInit:
+		return e.receiveGreeting(now, p)
+	case kind == typeCookie, kind == typeWelcome, kind == typeRefusal:
+		return e.receiveReply(now, p)
+	}
+	return dropUnknownType
+}
+
+// Flush runs the timers: handshake retries, the reliable channel, keep-alives,
+// timeouts and goodbyes. Poll first, or unread packets will look like silence.
+// A timeout's event comes from the next Poll.
+func (e *Endpoint) Flush(now time.Time) {
+	e.now = now
+	for _, c := range e.conns {
+		c.flush(now)
+	}
+	e.conns = slices.DeleteFunc(e.conns, func(c *Conn) bool { return c.state == gone })
+}
+
+// Next returns when Flush next has work, or Poll an event that is already
+// queued. It is never before the last now given, nor more than a second after.
+func (e *Endpoint) Next() time.Time {
+	if e.polled < len(e.events) {
+		return e.now
+	}
+	next := e.now.Add(time.Second)
+	for _, c := range e.conns {
+		if c.state != gone {
+			next = earlier(next, c.next())
+		}
+	}
+	return later(next, e.now)
+}
+
+// Idle reports whether no connection is dialling, open or still saying goodbye.
+func (e *Endpoint) Idle() bool {
+	return !slices.ContainsFunc(e.conns, func(c *Conn) bool {
+		return c.state != accepting && c.state < lingering
+	})
+}
+
+func (e *Endpoint) add(now time.Time, remote transport.Addr, s state) *Conn {
+	e.serial++
+	c := &Conn{e: e, id: e.serial, remote: remote, state: s, born: now, heard: now, deadline: now.Add(e.cfg.Timeout)}
+	for c.wireID == 0 || e.byWire[c.wireID] != nil {
+		var b [4]byte
+		random(b[:])
+		c.wireID = binary.BigEndian.Uint32(b[:])
+	}
+	e.byWire[c.wireID] = c
+	e.conns = append(e.conns, c)
+	return c
+}
+
+// write treats a failed send as a lost packet: the error may pass, as when a
+// laptop changes network, and the timeout catches one that does not.
+func (e *Endpoint) write(now time.Time, to transport.Addr, data []byte) {
+	if e.transport.Send(now, to, data) != nil {
+		e.drops[dropSendFailed]++
+	}
+}
+
+func random(b []byte) {
+	_, _ = rand.Read(b) // documented never to fail
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,56 @@
+package link
+
+import "time"
+
+// Stats describes a connection as seen from this side. They outlive its end.
+type Stats struct {
+	// RTT is the path's smoothed round trip, without the time that packets wait
+	// to be polled or answered. Jitter is the mean deviation from it.
+	RTT, Jitter time.Duration
+	// Loss is the share of outgoing packets lost in the last few seconds, 0 to 1.
+	Loss float64
+	// These count sealed packets. PacketsLost is of those sent, as the other side
+	// last reported.
+	PacketsSent, PacketsLost, PacketsReceived int
+	// These count whole datagrams, plus 28 bytes each for IP and UDP.
+	BytesSent, BytesReceived int
+	// PeakDown and PeakUp are the most bytes received and sent in any one second.
+	PeakDown, PeakUp int
+	// LastHeard is when the last authentic packet arrived.
+	LastHeard time.Time
+}
+
+// Stats returns the figures so far.
+func (c *Conn) Stats() Stats {
+	return Stats{
+		RTT: c.path.rtt, Jitter: c.path.jitter, Loss: c.path.loss(),
+		PacketsSent: int(c.path.next), PacketsLost: int(c.path.lost), PacketsReceived: int(c.window.count),
+		BytesSent: c.up.total, BytesReceived: c.down.total,
+		PeakDown: c.down.peak, PeakUp: c.up.peak,
+		LastHeard: c.heard,
+	}
+}
+
+// meterSpan is the length of a meter's window in milliseconds.
+const meterSpan = 1000
+
+// A meter counts bytes in all, and in a second that slides by the millisecond.
+type meter struct {
+	total, recent, peak int
+	head                int64
+	buckets             [meterSpan]int32
+}
+
+func (m *meter) add(at time.Duration, datagram int) {
+	ms := at.Milliseconds()
+	for m.head = max(m.head, ms-meterSpan); m.head < ms; {
+		m.head++
+		m.recent -= int(m.buckets[m.head%meterSpan])
+		m.buckets[m.head%meterSpan] = 0
+	}
+	size := datagram + ipOverhead
+	m.buckets[m.head%meterSpan] += int32(size)
+	m.total += size
+	m.recent += size
+	m.peak = max(m.peak, m.recent)
+}
