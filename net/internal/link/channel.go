@@ -146,9 +146,10 @@ func (ch *channel) take(room int) []byte {
 func (ch *channel) discard(n int) { ch.out = slices.Delete(ch.out, 0, n) }
 
 // input takes valid segments. It overwrites the messages returned before it.
-func (ch *channel) input(now time.Time, segments []byte) {
+func (ch *channel) input(now time.Time, segments []byte, p *path) {
+	slack := kcpInterval + p.rtt/8 + p.jitter
 	var hasData bool
-	if ch.scratch, hasData = appendToKCP(ch.scratch[:0], segments); hasData {
+	if ch.scratch, hasData = appendToKCP(ch.scratch[:0], segments, uint32(slack.Milliseconds())); hasData {
 		ch.acksDue = ackTries
 	}
 	ch.kcp.Input(ch.scratch, kcp.IKCP_PACKET_REGULAR, false)

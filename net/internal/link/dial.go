@@ -120,7 +120,7 @@ func (c *Conn) receiveRefusal(at time.Time, cause Cause, version uint16) drop {
 	err := &Error{Cause: cause, Remote: true}
 	switch cause {
 	case Full:
-		err.Detail = "it takes no more connections"
+		err.Detail = fullDetail
 	case WrongProtocol:
 		err.Detail = fmt.Sprintf("the server speaks version %d and this game version %d; update the older one", version, protocolVersion)
 	default:

@@ -21,6 +21,8 @@ const (
 	// churnFactor times MaxConns limits all connections, with those that are
 	// closing, so that connecting and leaving in a loop cannot fill the memory.
 	churnFactor = 4
+
+	fullDetail = "it takes no more connections"
 )
 
 // A listener is what an endpoint needs in order to accept connections.
@@ -34,8 +36,9 @@ type listener struct {
 	byHost   map[string]load
 }
 
-// A load counts accepted connections that are not yet closing, and the unconfirmed among them.
-type load struct{ conns, accepting int }
+// A load counts accepted connections. Unconfirmed ones take no place from open
+// ones, since a late copy of an init makes one that nobody will ever confirm.
+type load struct{ open, accepting int }
 
 func newListener(key Key) *listener {
 	if key == (Key{}) {
@@ -64,13 +67,14 @@ func (l *listener) count(host string, s state, n int) {
 		return
 	}
 	h := l.byHost[host]
-	h.conns += n
-	l.all.conns += n
-	if s == accepting {
+	if s == open {
+		h.open += n
+		l.all.open += n
+	} else {
 		h.accepting += n
 		l.all.accepting += n
 	}
-	if l.byHost[host] = h; h.conns == 0 {
+	if l.byHost[host] = h; h == (load{}) {
 		delete(l.byHost, host)
 	}
 }
@@ -141,7 +145,7 @@ func (e *Endpoint) accept(now time.Time, p transport.Packet, t ticket) drop {
 	}
 	host := p.From.Host()
 	switch h := l.byHost[host]; {
-	case l.all.conns >= e.cfg.MaxConns, h.conns >= e.cfg.MaxPerHost:
+	case e.full(host):
 		e.refuse(now, p.From, t, Full)
 		return dropFull
 	case l.all.accepting >= maxAccepting, h.accepting >= maxAccepting/4,
@@ -169,6 +173,21 @@ func (e *Endpoint) accept(now time.Time, p transport.Packet, t ticket) drop {
 	c.down.add(0, len(p.Data))
 	c.write(now, packet)
 	return accepted
+}
+
+func (e *Endpoint) full(host string) bool {
+	return e.listener.all.open >= e.cfg.MaxConns || e.listener.byHost[host].open >= e.cfg.MaxPerHost
+}
+
+// confirm opens an accepted connection, unless others have taken the last place meanwhile.
+func (c *Conn) confirm(now, at time.Time) {
+	full := c.e.full(c.host)
+	c.establish(at, at.Sub(c.born))
+	if full {
+		c.e.drops[dropFull]++
+		c.muted = true
+		c.leave(now, Full, fullDetail)
+	}
 }
 
 // A welcome is kept until confirmed, to answer a repeated init with the same keys.

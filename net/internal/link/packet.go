@@ -75,7 +75,7 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 	}
 	c.window.mark(sequence, p.At)
 	if c.state == accepting {
-		c.establish(p.At, p.At.Sub(c.born))
+		c.confirm(now, p.At)
 	}
 	c.heard, c.ackOwed = later(c.heard, p.At), true
 	if b.ack != nil {
@@ -96,7 +96,7 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 }
 
 func (c *Conn) receiveReliable(now, at time.Time, segments []byte) {
-	c.channel.input(now, segments)
+	c.channel.input(now, segments, &c.path)
 	for {
 		msg, ok, err := c.channel.message()
 		if err != nil && c.state == open {

@@ -70,7 +70,11 @@ func appendFromKCP(dst, b []byte) []byte {
 }
 
 // appendToKCP restores KCP's form of valid segments, and reports whether any holds data.
-func appendToKCP(dst, b []byte) (_ []byte, hasData bool) {
+//
+// KCP resends a segment as soon as any sent no earlier is acked, so jitter alone
+// would nearly double the traffic. Dating each ack back by slackMs makes it wait
+// for one sent that much later, and adds the same margin to its timer.
+func appendToKCP(dst, b []byte, slackMs uint32) (_ []byte, hasData bool) {
 	for len(b) > 0 {
 		n := segmentSize(b)
 		var head [kcpCounters]byte
@@ -81,6 +85,10 @@ func appendToKCP(dst, b []byte) (_ []byte, hasData bool) {
 		}
 		binary.LittleEndian.PutUint16(head[kcpWindow:], receiveWindow)
 		dst = appendCounters(append(dst, head[:]...), b[1:])
+		if b[0] == segmentAck {
+			sent := dst[len(dst)-(kcpLength-kcpCounters):]
+			binary.LittleEndian.PutUint32(sent, binary.LittleEndian.Uint32(sent)-slackMs)
+		}
 		dst = append(binary.LittleEndian.AppendUint32(dst, uint32(len(data))), data...)
 		b = b[n:]
 	}

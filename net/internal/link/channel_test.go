@@ -1,0 +1,95 @@
+package link
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick/net/transport"
+)
+
+func TestBigMessagesArriveWholeAndBlockNothing(t *testing.T) {
+	sizes := []int{0, 1, maxSegmentData - 3, maxSegmentData - 2, maxSegmentData - 1, MaxPayload, 1200, 1500, 64 << 10, 1 << 20, MaxMessage}
+	if testing.Short() {
+		sizes = sizes[:len(sizes)-1]
+	}
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(transport.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05}, 1)
+		source := rand.NewChaCha8([32]byte{})
+		for i, size := range sizes {
+			big := make([]byte, size)
+			_, _ = source.Read(big)
+			w.must(w.server.conn.SendReliable(big))
+			w.must(w.server.conn.SendReliable([]byte("small")))
+			before := w.server.conn.Stats().BytesSent
+			took := w.until(time.Minute, "both messages", client.got(Reliable, 2*i+2))
+			if got := client.events[Reliable][2*i:]; !bytes.Equal(got[0].Data, big) || string(got[1].Data) != "small" {
+				w.Fatalf("%d bytes came as %d, followed by %q", size, len(got[0].Data), got[1].Data)
+			}
+			if cost := float64(w.server.conn.Stats().BytesSent-before) / float64(size); size >= 1<<20 {
+				w.Logf("%d bytes took %v and %.2f times their size", size, took, cost)
+				if cost > 1.25 {
+					w.Errorf("%d bytes cost %.2f times their size", size, cost)
+				}
+			}
+		}
+		w.run(2 * time.Second)
+		if up, down := &w.server.conn.channel, &client.conn.channel; up.queued() != 0 || up.waiting.Cap() > keptBuffer || cap(down.in) > keptBuffer {
+			w.Errorf("%d bytes are queued, in buffers of %d and %d", up.queued(), up.waiting.Cap(), cap(down.in))
+		}
+	})
+}
+
+func TestBackPressureBoundsTheQueueAndTheFlight(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(perfect, 0)
+		c := client.conn
+		if a, b := c.SendReliable(make([]byte, MaxMessage+1)), c.Send(time.Now(), make([]byte, MaxPayload+1)); !errors.Is(a, ErrTooLarge) || !errors.Is(b, ErrTooLarge) {
+			w.Errorf("got %v and %v; want ErrTooLarge", a, b)
+		}
+		client.wire.Cut(true, true)
+		msg, taken := make([]byte, 100_000), 0
+		for ; c.SendReliable(msg) == nil; taken++ {
+		}
+		w.run(time.Second)
+		if err := c.SendReliable(msg); !errors.Is(err, ErrBackPressure) || c.Queued() != taken*(len(msg)+3) || c.Stats().PacketsSent > 4*sendWindow {
+			w.Errorf("got %v with %d bytes queued, after %d packets", err, c.Queued(), c.Stats().PacketsSent)
+		}
+		client.wire.Cut(false, false)
+		w.until(10*time.Second, "the queue to drain", w.server.got(Reliable, taken))
+		w.must(c.SendReliable(msg))
+	})
+}
+
+func TestChannelResumesSoonAfterAPartition(t *testing.T) {
+	for _, up := range []bool{true, false} {
+		for length := 20 * time.Second; length < 24*time.Second; length += time.Second {
+			inWorld(t, Config{Timeout: time.Minute}, func(w *world) {
+				w.step = 16 * ms
+				client := w.connect(far, 1)
+				client.cfg.Timeout = time.Minute
+				w.chatter(client, 10)
+				client.wire.Cut(up, !up)
+				w.must(client.conn.SendReliable([]byte("stuck")))
+				w.run(length)
+				if client.conn.Queued() == 0 {
+					w.Fatal("acked through a partition")
+				}
+				client.wire.Cut(false, false)
+				w.until(500*ms, "the ack", func() bool { return client.conn.Queued() == 0 })
+			})
+		}
+	}
+}
+
+func TestOversizedClaimEndsTheConnection(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(perfect, 0)
+		client.conn.channel.waiting.Write(binary.AppendUvarint(nil, MaxMessage+1))
+		_ = w.closed(w.server, 100*ms, Failed, false)
+		_ = w.closed(client, 100*ms, Failed, true)
+	})
+}

@@ -1,0 +1,133 @@
+package link
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick/net/transport"
+)
+
+func TestIdleLinkLivesAndSilentOneTimesOut(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(far, 1)
+		w.run(20 * time.Second)
+		client.wire.Cut(true, true)
+		w.run(4700 * ms)
+		if client.Idle() || w.server.Idle() {
+			w.Fatal("closed before the timeout")
+		}
+		_ = w.closed(client, 500*ms, TimedOut, false)
+		_ = w.closed(w.server, 500*ms, TimedOut, false)
+		if err := client.conn.Send(time.Now(), nil); !errors.Is(err, ErrClosed) {
+			w.Errorf("got %v; want ErrClosed", err)
+		}
+	})
+}
+
+func TestOneWayPartitionEndsBothSides(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(far, 1)
+		client.wire.Cut(true, false)
+		_ = w.closed(client, 5500*ms, TimedOut, true)
+	})
+}
+
+func TestReasonArrivesUnderLossAfterTheLastMessage(t *testing.T) {
+	lossy := transport.Link{RTT: 100 * ms, Jitter: 20 * ms, Loss: 0.2}
+	for seed := range uint64(40) {
+		inWorld(t, Config{}, func(w *world) {
+			client := w.connect(lossy, seed)
+			w.must(w.server.conn.SendReliable([]byte("final score")))
+			w.server.conn.Close(time.Now(), Kicked, "idle\x1b\ntoo long")
+			err := w.closed(client, 1500*ms, Kicked, true)
+			w.until(3*time.Second, "the goodbye to end", w.server.Idle)
+			if err.Error() != "kicked: idle too long" || len(client.events[Reliable]) != 1 || len(w.server.events[Closed]) != 0 {
+				w.Errorf("seed %d: got %q after %d messages", seed, err, len(client.events[Reliable]))
+			}
+		})
+	}
+}
+
+func TestGoodbyeIsPromptAndBounded(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(far, 1)
+		client.conn.Close(time.Now(), Left, "")
+		w.until(160*ms, "one round trip", client.Idle)
+
+		client = w.connect(far, 1)
+		client.wire.Cut(true, true)
+		w.must(client.conn.SendReliable([]byte("unheard")))
+		client.conn.Close(time.Now(), Left, "")
+		w.until(drainLimit+goodbyeLimit+10*ms, "giving up", client.Idle)
+	})
+}
+
+func TestNoEventFollowsClose(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(perfect, 0)
+		w.must(client.conn.SendReliable([]byte("one")))
+		w.must(client.conn.SendReliable([]byte("two")))
+		w.must(client.conn.Send(time.Now(), nil))
+		ev, _ := w.server.Poll(time.Now())
+		ev.Conn.Close(time.Now(), Refused, "")
+		client.conn.Close(time.Now(), Left, "")
+		w.run(100 * ms)
+		if s := w.server; string(ev.Data) != "one" || len(s.events[Reliable])+len(s.events[Unreliable])+len(s.events[Closed]) != 0 || !s.Idle() || !client.Idle() {
+			w.Errorf("got %q and then %+v", ev.Data, s.events)
+		}
+	})
+}
+
+func TestReliableBytesRideWithRegularPayloads(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(far, 1)
+		w.run(time.Second)
+		w.step = ms
+		before, steps, payloads := client.conn.Stats().PacketsSent, 0, 0
+		w.each = func(now time.Time) {
+			if steps++; steps%100 == 0 {
+				w.must(client.conn.SendReliable([]byte("command")))
+				w.must(w.server.conn.SendReliable([]byte("event")))
+			}
+			if steps%33 == 1 {
+				payloads++
+				w.must(client.conn.Send(now, make([]byte, 200)))
+			}
+		}
+		w.run(5 * time.Second)
+		extra := client.conn.Stats().PacketsSent - before - payloads
+		if got := len(w.server.events[Reliable]); extra > 1 || got < 48 {
+			w.Errorf("%d messages cost %d datagrams of their own", got, extra)
+		}
+	})
+}
+
+func TestFlushingOnlyAtNextIsEnough(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(perfect, 0)
+		w.run(time.Second)
+		wakes := 0
+		run := func(d time.Duration) {
+			for end := time.Now().Add(d); !client.Next().After(end); wakes++ {
+				time.Sleep(time.Until(client.Next()))
+				client.Flush(time.Now())
+				w.server.poll(time.Now())
+				w.server.Flush(time.Now())
+				client.poll(time.Now())
+				if wakes > 100 {
+					w.Fatal("Next keeps asking for a Flush")
+				}
+			}
+		}
+		for i := range 3 {
+			w.must(client.conn.SendReliable(nil))
+			if run(kcpInterval); len(w.server.events[Reliable]) != i+1 {
+				w.Fatalf("message %d waited over one interval", i)
+			}
+		}
+		if run(10 * time.Second); client.Idle() || client.conn.Queued() != 0 {
+			w.Errorf("idle: %v, with %d bytes queued", client.Idle(), client.conn.Queued())
+		}
+	})
+}
