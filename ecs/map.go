@@ -1,0 +1,44 @@
+package ecs
+
+import "github.com/foretick/foretick/internal/store"
+
+// A Map reaches one component type by entity. It saves the type look-up that
+// Get, Has, Set and Remove make on each call, which matters in a hot loop.
+type Map[T any] struct {
+	world     *store.World
+	component *store.Component
+}
+
+// NewMap returns the map of T in w.
+func NewMap[T any](w *World) Map[T] { return Map[T]{w.raw(), store.ComponentOf[T](w.raw())} }
+
+// Get returns e's component, or nil if e is not alive or has none.
+func (m Map[T]) Get(e Entity) *T { return (*T)(m.world.Get(e, m.component)) }
+
+// Has reports whether e is alive and has the component.
+func (m Map[T]) Has(e Entity) bool { return m.world.Peek(e, m.component) != nil }
+
+// Set adds the component to e, or overwrites the one it has. It ignores an
+// entity that is not alive.
+func (m Map[T]) Set(e Entity, value T) {
+	if p := m.world.Slot(e, m.component); p != nil {
+		*(*T)(p) = value
+		m.world.Written(e, m.component, p)
+	}
+}
+
+// Remove takes the component from e, if it has one.
+func (m Map[T]) Remove(e Entity) { m.world.Remove(e, m.component) }
+
+// Get returns e's T, or nil if e is not alive or has none.
+func Get[T any](w *World, e Entity) *T { return NewMap[T](w).Get(e) }
+
+// Has reports whether e is alive and has a T.
+func Has[T any](w *World, e Entity) bool { return NewMap[T](w).Has(e) }
+
+// Set adds a component to e, or overwrites the one it has. It ignores an entity
+// that is not alive.
+func Set[T any](w *World, e Entity, value T) { NewMap[T](w).Set(e, value) }
+
+// Remove takes T from e, if it has one.
+func Remove[T any](w *World, e Entity) { NewMap[T](w).Remove(e) }

@@ -1,0 +1,98 @@
+package ecs
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/foretick/foretick/internal/store"
+)
+
+// A Comp names a component type to a filter.
+type Comp struct{ typ reflect.Type }
+
+// Type names the component type T.
+func Type[T any]() Comp { return Comp{reflect.TypeFor[T]()} }
+
+type filter struct {
+	world *store.World
+	spec  store.Filter
+}
+
+func newFilter(w *World, fetch ...Comp) filter {
+	f := filter{world: w.raw()}
+	for i, c := range fetch {
+		f.spec.Fetch[i] = f.world.Component(c.typ)
+		f.spec.With.Set(f.spec.Fetch[i])
+	}
+	return f
+}
+
+func (f *filter) with(list []Comp) {
+	for _, c := range list {
+		f.spec.With.Set(f.world.Component(c.typ))
+	}
+}
+
+func (f *filter) without(list []Comp) {
+	for _, c := range list {
+		f.spec.Without.Set(f.world.Component(c.typ))
+	}
+}
+
+func (f *filter) changed(c Comp) {
+	f.spec.Changed = f.world.Component(c.typ)
+	f.spec.With.Set(f.spec.Changed)
+}
+
+func (f *filter) open() query {
+	c := f.world.Open(&f.spec)
+	return query{c, c.Serial}
+}
+
+// Count is how many entities the filter selects.
+func (f filter) Count() int {
+	n := 0
+	for q := f.open(); q.NextRun(); {
+		n += len(q.Entities())
+	}
+	return n
+}
+
+type query struct {
+	cursor *store.Cursor
+	serial uint32 // the cursor is ours while its serial is this
+}
+
+// Next moves to the next entity. It closes the query when there is none.
+func (q query) Next() bool {
+	c := q.cursor
+	c.Row++
+	return c.Row < c.End || c.NextRun(q.serial)
+}
+
+// NextRun moves to the next run of entities that lie side by side in memory.
+// It closes the query when there is none.
+func (q query) NextRun() bool { return q.cursor.NextRun(q.serial) }
+
+// Entity is the current entity.
+func (q query) Entity() Entity { return q.cursor.Entities[q.cursor.Row] }
+
+// Entities lists the current run. Do not change it.
+func (q query) Entities() []Entity { return q.cursor.Entities[q.cursor.Row:q.cursor.End] }
+
+// Close ends a query early and applies the structural changes made during it.
+// A game's loop closes what a system leaves open.
+func (q query) Close() {
+	if q.cursor.Serial == q.serial {
+		q.cursor.Close()
+	}
+}
+
+// Invariant: Cursor.Data[i] is the start of a column of the query's i-th type,
+// with at least Cursor.End rows.
+
+func row[T any](c *store.Cursor, i int) *T {
+	return (*T)(unsafe.Add(c.Data[i], uintptr(c.Row)*unsafe.Sizeof(*(*T)(nil))))
+}
+
+func column[T any](c *store.Cursor, i int) []T { return unsafe.Slice((*T)(c.Data[i]), c.End)[c.Row:] }

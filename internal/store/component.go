@@ -1,0 +1,104 @@
+package store
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/foretick/foretick/internal/layout"
+)
+
+// MaxComponents is how many component types one world can hold.
+const MaxComponents = 256
+
+// A Mask is a set of components.
+type Mask [MaxComponents / 64]uint64
+
+// Set adds c to the mask.
+func (m *Mask) Set(c *Component) { m[c.ID>>6] |= 1 << (c.ID & 63) }
+
+func (m *Mask) flip(c *Component) { m[c.ID>>6] ^= 1 << (c.ID & 63) }
+
+func (m *Mask) holds(o *Mask) bool {
+	return o[0]&^m[0]|o[1]&^m[1]|o[2]&^m[2]|o[3]&^m[3] == 0
+}
+
+func (m *Mask) meets(o *Mask) bool {
+	return o[0]&m[0]|o[1]&m[1]|o[2]&m[2]|o[3]&m[3] != 0
+}
+
+// A Component is one component type as one world knows it.
+type Component struct {
+	ID     uint8
+	Name   string
+	Type   reflect.Type
+	Size   uintptr
+	Leaves []layout.Leaf
+
+	// Settle, if set, may adjust a value that was written in this version
+	// before the world decides whether it changed. old is nil for a new one.
+	Settle func(value, old unsafe.Pointer)
+
+	notPlain error
+	declared bool
+	tracked  bool
+	refs     []uintptr // offsets of Entity fields
+	padding  []uintptr // offsets of bytes that belong to no field
+}
+
+// ComponentOf finds T's component, registering it on first use.
+func ComponentOf[T any](w *World) *Component { return w.Component(reflect.TypeFor[T]()) }
+
+// Component finds t's component, registering it on first use.
+func (w *World) Component(t reflect.Type) *Component {
+	key := typeKey(t)
+	if c := w.byType[key]; c != nil {
+		return c
+	}
+	if len(w.components) == MaxComponents {
+		panic(fmt.Sprintf("ecs: cannot add %s: a world holds at most %d component types", layout.Name(t), MaxComponents))
+	}
+	c := &Component{ID: uint8(len(w.components)), Name: layout.Name(t), Type: t, Size: t.Size(), Leaves: layout.Leaves(t)}
+	c.notPlain = layout.CheckPlain(c.Leaves)
+	c.declared = !w.sealed
+	var end uintptr
+	pad := func(to uintptr) {
+		for ; end < to; end++ {
+			c.padding = append(c.padding, end)
+		}
+	}
+	for _, l := range c.Leaves {
+		pad(l.Offset)
+		end += l.Type.Size()
+		if l.Type == reflect.TypeFor[Entity]() {
+			c.refs = append(c.refs, l.Offset)
+		}
+	}
+	pad(c.Size)
+	w.byType[key] = c
+	w.components = append(w.components, c)
+	return c
+}
+
+// Named finds a registered component by its stable name.
+func (w *World) Named(name string) *Component {
+	for _, c := range w.components {
+		if c.Name == name {
+			return c
+		}
+	}
+	return nil
+}
+
+// Seal closes the list of simulation components. A world that is sent or
+// replayed needs that: its receiver cannot learn a Go type from a name.
+func (w *World) Seal() { w.sealed = true }
+
+func (c *Component) mustSimulate() {
+	if c.notPlain != nil {
+		panic(fmt.Sprintf("ecs: cannot put %s in the simulation: %v", c.Name, c.notPlain))
+	}
+	if !c.declared {
+		panic(fmt.Sprintf("foretick: %s is not part of the game; register it with foretick.Replicate or foretick.Register, or keep it on a local entity", c.Name))
+	}
+}

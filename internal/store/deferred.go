@@ -1,0 +1,108 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+)
+
+// deferred holds the structural changes made while a query is open. They are
+// applied in an order that depends on entity ids alone, so the result is the
+// same whichever way the query ran.
+type deferred struct {
+	changes  []change
+	removals int
+	spawns   []pendingSpawn
+	values   arena
+	resolved []Entity // by pending index, until the version closes; 0 while unresolved
+}
+
+type changeKind uint8
+
+const (
+	changeInsert changeKind = iota
+	changeSet
+	changeEnsure
+	changeRemove
+	changeDespawn
+)
+
+type change struct {
+	kind      changeKind
+	entity    Entity
+	component *Component
+	value     unsafe.Pointer
+}
+
+// A pendingSpawn is keyed by the entities that the outermost and the innermost
+// query were visiting.
+type pendingSpawn struct {
+	outer, inner Entity
+	index        int
+}
+
+func (w *World) deferSpawn() Entity {
+	s := pendingSpawn{index: len(w.resolved)}
+	for _, c := range w.cursors {
+		if e := c.visiting(); e != 0 {
+			s.outer, s.inner = cmp.Or(s.outer, e), e
+		}
+	}
+	w.spawns = append(w.spawns, s)
+	w.resolved = append(w.resolved, 0)
+	return MakeEntity(spacePending<<spaceShift|uint32(s.index), w.version)
+}
+
+// Resolve returns the id that a spawn made during a query was given, once the
+// query has ended. It returns any other id as it is.
+func (w *World) Resolve(e Entity) Entity {
+	if i := int(Index(e) & indexMask); e.space() == spacePending && Generation(e) == w.version && i < len(w.resolved) {
+		return cmp.Or(w.resolved[i], e)
+	}
+	return e
+}
+
+// Flush closes any query that was left open and applies what was deferred.
+func (w *World) Flush() {
+	for _, c := range w.cursors {
+		c.Close()
+	}
+}
+
+func (w *World) applyDeferred() {
+	slices.SortFunc(w.spawns, func(a, b pendingSpawn) int {
+		return cmp.Or(cmp.Compare(a.outer, b.outer), cmp.Compare(a.inner, b.inner), cmp.Compare(a.index, b.index))
+	})
+	for _, s := range w.spawns {
+		w.resolved[s.index] = w.Spawn()
+	}
+	for i := range w.changes {
+		w.changes[i].entity = w.Resolve(w.changes[i].entity)
+	}
+	// Despawns go last, so that a child attached in the same query goes with its parent.
+	slices.SortStableFunc(w.changes, func(a, b change) int {
+		return cmp.Or(cmp.Compare(a.kind/changeDespawn, b.kind/changeDespawn), cmp.Compare(a.entity, b.entity))
+	})
+	for _, c := range w.changes {
+		switch c.kind {
+		case changeInsert:
+			w.Insert(c.entity)
+		case changeSet, changeEnsure:
+			if c.kind == changeEnsure && w.Peek(c.entity, c.component) != nil {
+				continue
+			}
+			if p := w.Add(c.entity, c.component); p != nil {
+				c.component.copy(p, c.value, 1)
+			}
+		case changeRemove:
+			w.Remove(c.entity, c.component)
+		case changeDespawn:
+			w.Despawn(c.entity)
+		}
+	}
+	if len(w.spawns) > 0 {
+		w.rewrite(false, w.Resolve)
+	}
+	clear(w.changes)
+	w.changes, w.spawns, w.values.words, w.removals = w.changes[:0], w.spawns[:0], w.values.words[:0], 0
+}

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// This file holds the package's pointer arithmetic.
+//
+// Invariant: a block comes from alloc and is typed as an array of its
+// component, so the collector sees any pointers in it; a row index is below
+// the count given to alloc. Plain components are moved as bytes, all others
+// through reflect, which applies write barriers.
+
+func typeKey(t reflect.Type) unsafe.Pointer { return reflect.ValueOf(t).UnsafePointer() }
+
+func (c *Component) alloc(n int) unsafe.Pointer {
+	return reflect.MakeSlice(reflect.SliceOf(c.Type), n, n).UnsafePointer()
+}
+
+func (c *Component) at(block unsafe.Pointer, row int) unsafe.Pointer {
+	return unsafe.Add(block, uintptr(row)*c.Size)
+}
+
+// Bytes views n values at p as memory.
+func (c *Component) Bytes(p unsafe.Pointer, n int) []byte {
+	return unsafe.Slice((*byte)(p), uintptr(n)*c.Size)
+}
+
+func (c *Component) copy(dst, src unsafe.Pointer, n int) {
+	if c.notPlain == nil {
+		copy(c.Bytes(dst, n), c.Bytes(src, n))
+		return
+	}
+	for i := range n {
+		reflect.NewAt(c.Type, c.at(dst, i)).Elem().Set(reflect.NewAt(c.Type, c.at(src, i)).Elem())
+	}
+}
+
+func (c *Component) zero(p unsafe.Pointer) {
+	if c.notPlain == nil {
+		clear(c.Bytes(p, 1))
+		return
+	}
+	reflect.NewAt(c.Type, p).Elem().SetZero()
+}
+
+func (c *Component) equal(a, b unsafe.Pointer, n int) bool {
+	return string(c.Bytes(a, n)) == string(c.Bytes(b, n))
+}
+
+// scrub zeroes the padding of n values, which Go leaves undefined.
+func (c *Component) scrub(block unsafe.Pointer, n int) {
+	for _, offset := range c.padding {
+		for row := range n {
+			*(*byte)(unsafe.Add(c.at(block, row), offset)) = 0
+		}
+	}
+}
+
+func ref(value unsafe.Pointer, offset uintptr) *Entity { return (*Entity)(unsafe.Add(value, offset)) }
+
+func bytesOf[T Entity | uint32 | slot](s []T) []byte {
+	var t T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), uintptr(len(s))*unsafe.Sizeof(t))
+}
+
+// An arena keeps the values of deferred changes until they are applied.
+type arena struct{ words []uint64 }
+
+func (a *arena) alloc(c *Component) unsafe.Pointer {
+	if c.notPlain != nil {
+		return c.alloc(1)
+	}
+	n := int(c.Size)/8 + 1
+	if len(a.words)+n > cap(a.words) {
+		// Earlier values stay where they are: their pointers keep the old block alive.
+		a.words = make([]uint64, 0, 2*cap(a.words)+n+64)
+	}
+	a.words = a.words[:len(a.words)+n]
+	return unsafe.Pointer(&a.words[len(a.words)-n])
+}

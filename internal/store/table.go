@@ -1,0 +1,194 @@
+package store
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+)
+
+// A class keeps the kinds of entity in separate tables.
+type class uint8
+
+const (
+	classSimulation class = iota
+	classGlobals
+	classLocal
+)
+
+type tableKey struct {
+	mask  Mask
+	class class
+}
+
+// A Table holds the entities that have one exact set of components.
+type Table struct {
+	Entities []Entity
+	Columns  []Column // sorted by component name
+
+	tableKey
+	id        uint32
+	order     string // sorts tables by content, not by when they were made
+	orderHash uint64
+	byID      [MaxComponents]*Column
+	edges     []*Table // by component id: the table with that component toggled
+}
+
+// A Column holds one component for every row of a table.
+type Column struct {
+	Component *Component
+	Data      unsafe.Pointer
+
+	// The rest is kept for tracked components only.
+	shadow  unsafe.Pointer // values when the last version closed
+	before  unsafe.Pointer // values before each row's latest change
+	stamps  []uint32       // version of each row's latest change
+	newest  uint32         // no stamp is higher
+	touched bool           // a writable pointer was handed out in this version
+	added   bool           // a row gained the component in this version
+}
+
+// Column is nil when the table lacks c.
+func (t *Table) Column(c *Component) *Column { return t.byID[c.ID] }
+
+// At points at one row, for reading.
+func (col *Column) At(row int) unsafe.Pointer { return col.Component.at(col.Data, row) }
+
+// Write returns the column's start and notes that it may be written.
+func (col *Column) Write() unsafe.Pointer {
+	col.touched = true
+	return col.Data
+}
+
+func (w *World) table(key tableKey) *Table {
+	if t := w.byKey[key]; t != nil {
+		return t
+	}
+	t := &Table{tableKey: key, id: uint32(len(w.tables))}
+	for _, c := range w.components {
+		if key.mask[c.ID>>6]>>(c.ID&63)&1 == 0 {
+			continue
+		}
+		if key.class != classLocal {
+			c.mustSimulate()
+		}
+		t.Columns = append(t.Columns, Column{Component: c})
+	}
+	slices.SortStableFunc(t.Columns, func(a, b Column) int { return strings.Compare(a.Component.Name, b.Component.Name) })
+	t.order = string(rune('a' + key.class))
+	for i := range t.Columns {
+		col := &t.Columns[i]
+		t.byID[col.Component.ID] = col
+		t.order += " " + col.Component.Name
+	}
+	t.orderHash = xxh3.HashString(t.order)
+	w.byKey[key] = t
+	w.tables = append(w.tables, t)
+	at, _ := slices.BinarySearchFunc(w.ordered, t, func(a, b *Table) int { return strings.Compare(a.order, b.order) })
+	w.ordered = slices.Insert(w.ordered, at, t)
+	return t
+}
+
+func (w *World) toggled(t *Table, c *Component) *Table {
+	if int(c.ID) < len(t.edges) && t.edges[c.ID] != nil {
+		return t.edges[c.ID]
+	}
+	key := t.tableKey
+	key.mask.flip(c)
+	next := w.table(key)
+	t.edges = append(t.edges, make([]*Table, len(w.components)-len(t.edges))...)
+	t.edges[c.ID] = next
+	return next
+}
+
+// reserve makes room for n rows.
+func (t *Table) reserve(n int) {
+	if n <= cap(t.Entities) {
+		return
+	}
+	rows := len(t.Entities)
+	n = max(n, 2*cap(t.Entities), 8)
+	t.Entities = append(make([]Entity, 0, n), t.Entities...)
+	for i := range t.Columns {
+		col := &t.Columns[i]
+		c := col.Component
+		grow := func(old unsafe.Pointer) unsafe.Pointer {
+			block := c.alloc(n)
+			c.copy(block, old, rows)
+			return block
+		}
+		col.Data = grow(col.Data)
+		if c.tracked {
+			col.shadow, col.before = grow(col.shadow), grow(col.before)
+			col.stamps = append(col.stamps, make([]uint32, n-len(col.stamps))...)
+		}
+	}
+}
+
+// push adds a row and leaves its values for the caller to fill.
+func (t *Table) push(e Entity) int {
+	row := len(t.Entities)
+	if row == cap(t.Entities) {
+		t.reserve(row + 1)
+	}
+	t.Entities = append(t.Entities, e)
+	return row
+}
+
+// fresh fills a row that has just gained the component.
+func (col *Column) fresh(row int, version uint32) {
+	col.Component.zero(col.At(row))
+	if col.Component.tracked {
+		col.stamps[row], col.added, col.touched = version, true, true
+	}
+}
+
+func (col *Column) take(row int, from *Column, fromRow int) {
+	c := col.Component
+	c.copy(col.At(row), from.At(fromRow), 1)
+	if c.tracked {
+		c.copy(c.at(col.shadow, row), c.at(from.shadow, fromRow), 1)
+		c.copy(c.at(col.before, row), c.at(from.before, fromRow), 1)
+		col.stamps[row] = from.stamps[fromRow]
+		col.newest = max(col.newest, from.newest)
+		col.touched = col.touched || from.touched
+		col.added = col.added || from.added
+	}
+}
+
+// drop removes a row by moving the last one into its place.
+func (w *World) drop(t *Table, row int) {
+	last := len(t.Entities) - 1
+	for i := range t.Columns {
+		col := &t.Columns[i]
+		if row != last {
+			col.take(row, col, last)
+		}
+		if col.Component.notPlain != nil {
+			col.Component.zero(col.At(last))
+		}
+	}
+	if row != last {
+		t.Entities[row] = t.Entities[last]
+		w.slot(t.Entities[row]).row = uint32(row)
+	}
+	t.Entities = t.Entities[:last]
+}
+
+// move carries the entity in s to another table.
+func (w *World) move(s *slot, to *Table) {
+	from, fromRow := w.tables[s.table], int(s.row)
+	row := to.push(from.Entities[fromRow])
+	for i := range to.Columns {
+		col := &to.Columns[i]
+		if old := from.byID[col.Component.ID]; old != nil {
+			col.take(row, old, fromRow)
+		} else {
+			col.fresh(row, w.version)
+		}
+	}
+	w.drop(from, fromRow)
+	s.table, s.row = to.id, uint32(row)
+	w.restructured(to)
+}

@@ -1,0 +1,145 @@
+package store
+
+import (
+	"fmt"
+	"unsafe"
+)
+
+// Changes are found by comparison, not by bookkeeping at each write: when a
+// version closes, every column that was handed out for writing is compared
+// with its shadow. Nobody can forget to mark a change, and writing the same
+// value again is not one.
+
+// compareRows is how many rows are compared at once before looking closer.
+const compareRows = 32
+
+// Track makes the world record when c changes. Values that exist already count
+// as changed in the last version.
+func (w *World) Track(c *Component) {
+	if c.tracked {
+		return
+	}
+	if c.notPlain != nil {
+		panic(fmt.Sprintf("ecs: cannot filter on changes to %s: %v", c.Name, c.notPlain))
+	}
+	c.tracked = true
+	for _, t := range w.ordered {
+		if col := t.byID[c.ID]; col != nil {
+			n := cap(t.Entities)
+			col.shadow, col.before, col.stamps = c.alloc(n), c.alloc(n), make([]uint32, n)
+			col.rebase(len(t.Entities))
+			col.stampAll(len(t.Entities), w.closed)
+		}
+	}
+}
+
+// rebase forgets what the column held before its present values.
+func (col *Column) rebase(rows int) {
+	col.Component.copy(col.shadow, col.Data, rows)
+	col.Component.copy(col.before, col.Data, rows)
+	col.touched, col.added = false, false
+}
+
+func (col *Column) stampAll(rows int, version uint32) {
+	for row := range rows {
+		col.stamps[row] = version
+	}
+	col.newest = version
+}
+
+// Version is the last closed version. It is never zero.
+func (w *World) Version() uint32 { return w.closed }
+
+func (w *World) since() uint32 {
+	switch {
+	case w.scope.Since == 0:
+		return w.closed - 1
+	case w.scope.Since < w.restored:
+		return 0
+	}
+	return w.scope.Since
+}
+
+// Restored reports whether the world was restored after the version closed, in
+// which case stamps do not tell what changed since.
+func (w *World) Restored(since uint32) bool { return since < w.restored }
+
+// Advance closes the open version, stamping what changed in it. Writes to
+// entities that the scope protects are undone.
+func (w *World) Advance() {
+	w.Flush()
+	if len(w.resolved) > 0 {
+		w.rewrite(false, w.Resolve)
+		w.resolved = w.resolved[:0]
+	}
+	for _, t := range w.ordered {
+		for i := range t.Columns {
+			col := &t.Columns[i]
+			if col.touched && col.Component.tracked {
+				w.detect(t, col)
+			}
+			col.touched, col.added = false, false
+		}
+	}
+	w.closed = w.version
+	w.version++
+}
+
+func (w *World) detect(t *Table, col *Column) {
+	c, rows, protected := col.Component, len(t.Entities), w.protected(t)
+	for start := 0; start < rows; start += compareRows {
+		n := min(compareRows, rows-start)
+		if !col.added && c.equal(col.At(start), c.at(col.shadow, start), n) {
+			continue
+		}
+		for row := start; row < start+n; row++ {
+			value, old := col.At(row), c.at(col.shadow, row)
+			switch {
+			case col.stamps[row] == w.version:
+				c.settle(value, nil)
+				c.copy(old, value, 1)
+			case c.equal(value, old, 1):
+				continue
+			case protected:
+				c.copy(value, old, 1)
+				continue
+			default:
+				if c.settle(value, old); c.equal(value, old, 1) {
+					continue
+				}
+			}
+			c.copy(c.at(col.before, row), old, 1)
+			c.copy(old, value, 1)
+			col.stamps[row], col.newest = w.version, w.version
+		}
+	}
+}
+
+func (c *Component) settle(value, old unsafe.Pointer) {
+	c.scrub(value, 1)
+	if c.Settle != nil {
+		c.Settle(value, old)
+	}
+}
+
+// Stamps gives the version of each row's latest change, or nil if none is
+// later than since.
+func (col *Column) Stamps(since uint32) []uint32 {
+	if col.newest <= since {
+		return nil
+	}
+	return col.stamps
+}
+
+// Previous points at e's component as it was before the last closed version.
+func (w *World) Previous(e Entity, c *Component) unsafe.Pointer {
+	t, row := w.Locate(e)
+	if t == nil || t.byID[c.ID] == nil {
+		return nil
+	}
+	col := t.byID[c.ID]
+	if c.tracked && col.stamps[row] == w.closed {
+		return c.at(col.before, row)
+	}
+	return col.At(row)
+}
