@@ -106,3 +106,6 @@ func (w *World) applyDeferred() {
 	clear(w.changes)
 	w.changes, w.spawns, w.values.words, w.removals = w.changes[:0], w.spawns[:0], w.values.words[:0], 0
 }
+
+// SpawnedInQuery reports whether Resolve has anything to resolve in this version.
+func (w *World) SpawnedInQuery() bool { return len(w.resolved) > 0 }

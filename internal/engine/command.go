@@ -1,0 +1,159 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/store"
+)
+
+// MaxReason bounds, in bytes, the text of a rejection, strike or kick.
+const MaxReason = 200
+
+// A Rejection is a handler's refusal of a command.
+type Rejection string
+
+// Error returns the reason.
+func (r Rejection) Error() string { return string(r) }
+
+// A Strike is a refusal that no honest client could have earned.
+type Strike string
+
+// Error returns the reason.
+func (s Strike) Error() string { return string(s) }
+
+// Rejections made before any handler runs.
+const (
+	ErrNotOwner Rejection = "the sender does not own that entity"
+	ErrNoEntity Rejection = "that entity does not exist"
+	ErrTooFast  Rejection = "sent too often"
+	ErrNoReply  Rejection = "no reply came"
+)
+
+// A CommandDef is one type of command.
+type CommandDef struct {
+	Message
+	Kind                  int
+	Result                Message
+	Unreliable, Predicted bool
+	PerSecond             float64
+	Burst                 int
+
+	// Handle reads Scratch and writes Result.Scratch.
+	Handle func(*Context, *Command) error
+	// Listeners read both.
+	Listeners []func(c *Context, player PlayerID, seq uint32, err error)
+}
+
+// AddCommand registers def, whose Message must be set.
+func (d *Definition) AddCommand(def *CommandDef) {
+	d.claim(def.Go, def)
+	d.Commands = append(d.Commands, def)
+}
+
+// Command finds a registered command, or panics.
+func (d *Definition) Command(t reflect.Type) *CommandDef {
+	return lookup[CommandDef](d, t, "HandleCommand")
+}
+
+// CheckCommand decodes cmd into its definition's Scratch. An error means that
+// the sender broke the protocol.
+func (d *Definition) CheckCommand(cmd *Command) (*CommandDef, error) {
+	if cmd.Kind < 0 || cmd.Kind >= len(d.Commands) {
+		return nil, fmt.Errorf("unknown command %d", cmd.Kind)
+	}
+	def := d.Commands[cmd.Kind]
+	if err := def.Decode(cmd.Data, def.Scratch); err != nil {
+		return def, fmt.Errorf("bad %s: %w", def.Name, err)
+	}
+	return def, nil
+}
+
+func (l *Loop) runCommands(predicted bool) {
+	for i := range l.Frame.Commands {
+		cmd := &l.Frame.Commands[i]
+		known := cmd.Kind >= 0 && cmd.Kind < len(l.Def.Commands)
+		if predicted != (known && l.Def.Commands[cmd.Kind].Predicted) {
+			continue
+		}
+		def, err := l.Def.CheckCommand(cmd)
+		if err != nil {
+			err = Strike(err.Error())
+		} else if err = l.checkTargets(def, cmd.Player); err == nil {
+			err = def.Handle(&l.context, cmd)
+			l.World.Flush()
+		}
+		if !l.Predicting {
+			l.answer(def, cmd, err)
+		}
+	}
+}
+
+// checkTargets resolves the entities that a command names. Either failure can
+// be a race with latency, so neither is a strike.
+func (l *Loop) checkTargets(def *CommandDef, sender PlayerID) (err error) {
+	def.Entities(def.Scratch, func(f *schema.Field, e *store.Entity) {
+		switch *e = l.Find(*e); {
+		case *e == 0 || err != nil:
+		case store.IsLocal(*e) || *e == store.Globals || !l.World.Alive(*e):
+			err = ErrNoEntity
+		case !f.AnyOwner && sender != 0 && l.OwnerOf(*e) != sender:
+			err = ErrNotOwner
+		}
+	})
+	return err
+}
+
+func (l *Loop) answer(def *CommandDef, cmd *Command, err error) {
+	result := Result{Conn: cmd.Conn, Kind: cmd.Kind, Seq: cmd.Seq}
+	if err != nil {
+		if result.Rejection = schema.Clip(err.Error(), MaxReason); result.Rejection == "" {
+			result.Rejection = "rejected"
+		}
+		if _, ok := errors.AsType[Strike](err); ok {
+			l.AddEffect(Effect{StrikeEffect, cmd.Player, result.Rejection})
+		}
+	} else if cmd.Reply {
+		result.Data = l.encode(def.Result.Type, def.Result.Scratch)
+	}
+	if cmd.Reply && def != nil {
+		l.out.Results = append(l.out.Results, result)
+	}
+}
+
+// encode keeps a message in the tick's output, with stand-in ids resolved as
+// far as they can be yet.
+func (l *Loop) encode(t *schema.Type, value unsafe.Pointer) []byte {
+	t.Entities(value, func(_ *schema.Field, e *store.Entity) { *e = l.World.Resolve(*e) })
+	l.writer.Reset()
+	t.Write(&l.writer, value)
+	return l.out.keep(l.writer.Bytes())
+}
+
+// A Limiter holds each player to each command's rate. It counts in the ticks
+// that commands are stamped with, so the sender and the authority reach the same
+// verdict, however the network bunches them.
+type Limiter struct{ busyUntil map[limitKey]float64 }
+
+type limitKey struct {
+	player PlayerID
+	kind   int
+}
+
+// Allow spends one of the player's commands, if the rate leaves any. slack
+// ticks are forgiven.
+func (m *Limiter) Allow(def *CommandDef, player PlayerID, tick Tick, tickRate int, slack float64) bool {
+	if m.busyUntil == nil {
+		m.busyUntil = map[limitKey]float64{}
+	}
+	key, cost := limitKey{player, def.Kind}, float64(tickRate)/def.PerSecond
+	from := max(m.busyUntil[key], float64(tick))
+	if from-float64(tick) > float64(cost*float64(def.Burst-1))+slack+1e-6 {
+		return false
+	}
+	m.busyUntil[key] = from + cost
+	return true
+}

@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"encoding/binary"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/foretick/foretick/internal/store"
+)
+
+// An EventDef is one type of event.
+type EventDef struct {
+	Message
+	Kind                 int
+	Reliable, Wait, Undo bool
+	// Key, if set, reads an identity from the value that holds on any tick.
+	Key func(unsafe.Pointer) uint64
+	// Patience is how long past its tick a keyed event may yet be confirmed.
+	Patience time.Duration
+	// Listeners read Scratch.
+	Listeners []func(*Context, *Notice)
+}
+
+// AddEvent registers def, whose Message must be set.
+func (d *Definition) AddEvent(def *EventDef) {
+	d.claim(def.Go, def)
+	d.Events = append(d.Events, def)
+}
+
+// Event finds a registered event, or panics.
+func (d *Definition) Event(t reflect.Type) *EventDef { return lookup[EventDef](d, t, "DeclareEvent") }
+
+// Emit adds the value in def.Scratch to the tick's output.
+func (l *Loop) Emit(def *EventDef, source store.Entity, reach Reach, players []PlayerID) {
+	l.Need(l.Stepping() && l.Phase != Start, "Emit", "in the Simulate or Rules phase")
+	out := l.out
+	out.players = append(out.players, players...)
+	ev := Event{
+		Kind: def.Kind, Tick: l.Now, Source: source, Subject: l.Stable(source), Owner: l.OwnerOf(source),
+		Reach: reach, Players: out.players[len(out.players)-len(players):], Predictable: l.Phase == Simulate,
+		Data: l.encode(def.Type, def.Scratch),
+	}
+	limit := MaxFleeting
+	if def.Reliable {
+		limit = MaxCommand
+	}
+	if len(ev.Data) > limit {
+		panic(fmt.Sprintf("foretick: event %s takes %d bytes, over the limit of %d; put bulk in replicated state", def.Name, len(ev.Data), limit))
+	}
+	out.Events = append(out.Events, ev)
+}
+
+// finishEvents fills in what was unknown while a query was open, and numbers
+// the events.
+func (l *Loop) finishEvents() {
+	out := l.out
+	for i := range out.Events {
+		ev := &out.Events[i]
+		if l.World.SpawnedInQuery() {
+			if source := l.World.Resolve(ev.Source); source != ev.Source {
+				ev.Source, ev.Subject = source, l.Stable(source)
+			}
+			if def := l.Def.Events[ev.Kind]; def.Decode(ev.Data, def.Scratch) == nil {
+				ev.Data = l.encode(def.Type, def.Scratch)
+			}
+		}
+		if ev.Owner == 0 {
+			ev.Owner = l.OwnerOf(ev.Source)
+		}
+		if ev.Reach == ToOwner {
+			out.players = append(out.players, ev.Owner)
+			ev.Players = out.players[len(out.players)-1:]
+		}
+		if ev.Source == 0 && len(ev.Players) > 0 {
+			ev.Owner = ev.Players[0]
+			ev.Subject = store.MakeKey(uint16(ev.Owner), 0, 0)
+		}
+		for k := range i {
+			if earlier := &out.Events[k]; earlier.Kind == ev.Kind && earlier.Subject == ev.Subject {
+				ev.Ordinal++
+			}
+		}
+	}
+}
+
+// Hears reports whether the event is meant for any of the seats, leaving aside
+// what they can see.
+func (ev *Event) Hears(seated func(PlayerID) bool) bool {
+	return ev.Reach == ToAll || ev.Reach == ToViewers || slices.ContainsFunc(ev.Players, seated)
+}
+
+// An EventID is the same wherever and however often an event is simulated.
+type EventID uint64
+
+func makeID(parts ...uint64) EventID {
+	var b [32]byte
+	for i, p := range parts {
+		binary.LittleEndian.PutUint64(b[8*i:], p)
+	}
+	return EventID(xxh3.Hash(b[:]))
+}
+
+// KeyID is the id of the keyed event in def.Scratch.
+func (def *EventDef) KeyID() EventID { return makeID(uint64(def.Kind), def.Key(def.Scratch)) }
+
+// id is false for an event that does not decode.
+func (l *Loop) id(ev *Event) (EventID, bool) {
+	def := l.Def.Events[ev.Kind]
+	if def.Key == nil {
+		return makeID(uint64(ev.Kind), uint64(ev.Tick), uint64(ev.Subject), uint64(ev.Ordinal)+1), true
+	}
+	if def.Decode(ev.Data, def.Scratch) != nil {
+		return 0, false
+	}
+	return def.KeyID(), true
+}

@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/foretick/foretick/internal/store"
+)
+
+// A Frame is all that enters the simulation on one tick.
+type Frame struct {
+	Tick     Tick
+	Joins    []Join
+	Leaves   []PlayerID
+	Inputs   []PlayerInput // in order of player
+	Commands []Command
+}
+
+// Reset empties the frame for another tick.
+func (f *Frame) Reset(tick Tick) {
+	f.Tick, f.Joins, f.Leaves, f.Inputs, f.Commands = tick, f.Joins[:0], f.Leaves[:0], f.Inputs[:0], f.Commands[:0]
+}
+
+// A Join is a player entering the match.
+type Join struct {
+	Player PlayerID
+	Name   string
+	Bot    bool
+}
+
+// A Lag is how far behind a tick a player's view was, in LagUnits of a tick.
+type Lag uint16
+
+// LagUnits is how many Lag make a tick: at 10 m/s and 60 Hz one is 5 mm.
+const LagUnits = 32
+
+// NoLag is what a client sends when it claims no view time.
+const NoLag Lag = 0xffff
+
+// Ticks converts to ticks.
+func (l Lag) Ticks() float64 { return float64(float64(l) / LagUnits) }
+
+// A PlayerInput is one player's input for a tick.
+type PlayerInput struct {
+	Player PlayerID
+	Lag    Lag
+	Value  unsafe.Pointer // at a value of the game's input type
+}
+
+// A Command is a request as it was sent.
+type Command struct {
+	Player PlayerID
+	Conn   ConnID
+	Kind   int
+	Seq    uint32 // numbered per connection, reliable and unreliable apart
+	Reply  bool   // the sender wants the result
+	Tick   Tick   // the tick it was meant for
+	Lag    Lag
+	Data   []byte
+}
+
+// Output is all that leaves the simulation on one tick. Its byte slices are
+// valid until it is used for another.
+type Output struct {
+	Events  []Event
+	Results []Result
+	Effects []Effect
+	Draws   []Draw
+
+	bytes   []byte
+	players []PlayerID
+}
+
+func (o *Output) reset() {
+	o.Events, o.Results, o.Effects, o.Draws = o.Events[:0], o.Results[:0], o.Effects[:0], o.Draws[:0]
+	o.bytes, o.players = o.bytes[:0], o.players[:0]
+}
+
+func (o *Output) keep(b []byte) []byte {
+	o.bytes = append(o.bytes, b...)
+	return o.bytes[len(o.bytes)-len(b) : len(o.bytes) : len(o.bytes)]
+}
+
+// A Reach says who hears an event.
+type Reach uint8
+
+// The reaches.
+const (
+	ToViewers Reach = iota // all who can see the source
+	ToOwner
+	ToPlayers
+	ToAll
+)
+
+// An Event is something fleeting that the simulation tells presentation.
+type Event struct {
+	Kind    int
+	Tick    Tick
+	Source  store.Entity
+	Subject store.Entity // the source's spawn key if it has one, else the source
+	Ordinal int          // among this tick's events of the same kind and subject
+	Data    []byte
+
+	Reach       Reach
+	Players     []PlayerID // for ToOwner and ToPlayers
+	Predictable bool       // emitted in Simulate, where a client may have emitted it too
+	Owner       PlayerID   // of the source
+}
+
+// A Result answers a command.
+type Result struct {
+	Conn      ConnID
+	Kind      int
+	Seq       uint32
+	Rejection string // empty if the handler succeeded
+	Data      []byte
+}
+
+// An EffectKind is one of the lasting things that Rules can ask of the host.
+type EffectKind uint8
+
+// The kinds of effect.
+const (
+	StrikeEffect EffectKind = iota
+	KickEffect
+	EndEffect
+)
+
+// An Effect takes hold once its tick is confirmed.
+type Effect struct {
+	Kind   EffectKind
+	Player PlayerID
+	Reason string
+}

@@ -1,0 +1,180 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/schema"
+)
+
+// LogTicks is how many ticks of input a Log holds: over 8 s at 60 Hz, which
+// outlasts the link's timeout.
+const LogTicks = 512
+
+// A Log is a ring of one player's inputs by tick. Packets, prediction and
+// resimulation all read the same entries.
+type Log struct {
+	size   uintptr
+	values unsafe.Pointer // an array of LogTicks+1 inputs; the last stays zero
+	ticks  [LogTicks]Tick
+	lags   [LogTicks]Lag
+	newest Tick
+}
+
+// NewLog returns an empty log of the game's input.
+func NewLog(d *Definition) *Log {
+	return &Log{size: d.Input.Go.Size(), values: reflect.New(reflect.ArrayOf(LogTicks+1, d.Input.Go)).UnsafePointer()}
+}
+
+func (g *Log) slot(i Tick) unsafe.Pointer { return unsafe.Add(g.values, uintptr(i)*g.size) }
+
+// Zero points at an input that is all zeros. Do not write to it.
+func (g *Log) Zero() unsafe.Pointer { return g.slot(LogTicks) }
+
+// Newest is the highest tick put so far.
+func (g *Log) Newest() Tick { return g.newest }
+
+// Put makes an entry for tick, a copy of value, and points at it.
+func (g *Log) Put(tick Tick, lag Lag, value unsafe.Pointer) unsafe.Pointer {
+	i := tick % LogTicks
+	g.ticks[i], g.lags[i], g.newest = tick, lag, max(g.newest, tick)
+	copy(unsafe.Slice((*byte)(g.slot(i)), g.size), unsafe.Slice((*byte)(value), g.size))
+	return g.slot(i)
+}
+
+// At is nil if the log has no entry for tick.
+func (g *Log) At(tick Tick) (unsafe.Pointer, Lag) {
+	if i := tick % LogTicks; g.ticks[i] == tick && tick != 0 {
+		return g.slot(i), g.lags[i]
+	}
+	return nil, NoLag
+}
+
+// Held returns the input in force on tick: its own, else the latest before it,
+// else zeros.
+func (g *Log) Held(tick Tick) (unsafe.Pointer, Lag) {
+	tick = min(tick, g.newest)
+	for n := 0; n < LogTicks && tick > 0; n, tick = n+1, tick-1 {
+		if p, lag := g.At(tick); p != nil {
+			return p, lag
+		}
+	}
+	return g.Zero(), NoLag
+}
+
+// Controls produce a player's input.
+type Controls struct {
+	typ    reflect.Type
+	sample func(*Context, PlayerID, unsafe.Pointer)
+}
+
+// NewControls wraps a function that writes a value of type t.
+func NewControls(t reflect.Type, sample func(*Context, PlayerID, unsafe.Pointer)) Controls {
+	return Controls{t, sample}
+}
+
+// Fit reports whether the controls produce the game's input, or part of it.
+func (c Controls) Fit(d *Definition) error {
+	if _, ok := OffsetIn(d.Input.Go, c.typ); c.typ != nil && !ok {
+		return fmt.Errorf("the controls produce %s, but the input of game %q is %s", layout.Name(c.typ), d.Name, d.Input.Name)
+	}
+	return nil
+}
+
+// Empty reports whether these are the zero Controls.
+func (c Controls) Empty() bool { return c.typ == nil }
+
+// OffsetIn finds part in whole: whole itself, or one of its fields.
+func OffsetIn(whole, part reflect.Type) (uintptr, bool) {
+	if whole == part {
+		return 0, true
+	}
+	if whole.Kind() == reflect.Struct {
+		for i := range whole.NumField() {
+			if f := whole.Field(i); f.Type == part {
+				return f.Offset, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// UseInput makes t the game's input, unless the present one already holds a t.
+func (d *Definition) UseInput(t reflect.Type) {
+	if _, ok := OffsetIn(d.Input.Go, t); ok {
+		return
+	}
+	if _, ok := OffsetIn(t, d.Input.Go); !ok && len(d.Input.Fields) > 0 {
+		panic(fmt.Sprintf("foretick: cannot use %s as the input: the game already uses %s; make one a field of the other", layout.Name(t), d.Input.Name))
+	}
+	d.Input = d.Compile(t, "use as the input", schema.Plain)
+}
+
+// InputOffset locates t in the game's input, or panics.
+func (d *Definition) InputOffset(t reflect.Type) uintptr {
+	offset, ok := OffsetIn(d.Input.Go, t)
+	if !ok {
+		panic(fmt.Sprintf("foretick: the game's input is %s, which holds no %s; register it with foretick.UseInput", d.Input.Name, layout.Name(t)))
+	}
+	return offset
+}
+
+// A Seat is a player on this machine.
+type Seat struct {
+	Player   PlayerID
+	Controls Controls
+	Log      *Log
+}
+
+// Seat is nil unless the player is local.
+func (l *Loop) Seat(p PlayerID) *Seat {
+	for _, s := range l.Seats {
+		if s.Player == p {
+			return s
+		}
+	}
+	return nil
+}
+
+// InputOf is nil for a player with no input in this tick.
+func (l *Loop) InputOf(p PlayerID) *PlayerInput {
+	for i := range l.Frame.Inputs {
+		if in := &l.Frame.Inputs[i]; in.Player == p {
+			return in
+		}
+	}
+	return nil
+}
+
+// Sample runs the Input phase, which fills each seat's log for tick. It returns
+// the commands sent since the last sample, stamped with that tick.
+func (l *Loop) Sample(tick Tick, lag Lag) []Command {
+	for _, s := range l.Seats {
+		s.Log.Put(tick, lag, s.Log.Zero())
+	}
+	l.Now, l.stamp = tick, tick
+	l.Run(Input)
+	l.Now = l.Tick
+	return l.takeCommands(tick, lag)
+}
+
+func sampleInput(c *Context) {
+	l := c.loop
+	for _, s := range l.Seats {
+		if !s.Controls.Empty() {
+			value, _ := s.Log.At(l.Now)
+			s.Controls.sample(c, s.Player, unsafe.Add(value, l.Def.InputOffset(s.Controls.typ)))
+		}
+	}
+}
+
+func roundInput(c *Context) {
+	l := c.loop
+	for _, s := range l.Seats {
+		value, _ := s.Log.At(l.Now)
+		l.Def.Input.Round(value)
+		l.Def.Input.MakeFinite(value)
+	}
+}

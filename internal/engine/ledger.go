@@ -1,0 +1,218 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/store"
+)
+
+// eventMemory is how long an event's id is remembered after its fate is known.
+// It outlasts the link's timeout, so no repeat can arrive later.
+const eventMemory = 30 * time.Second
+
+// A Status is how certain an event is.
+type Status uint8
+
+// The statuses.
+const (
+	Guessed Status = iota
+	Confirmed
+	Cancelled
+)
+
+// String gives the status in a word.
+func (s Status) String() string {
+	return [...]string{"predicted", "confirmed", "cancelled"}[min(s, Cancelled)]
+}
+
+// EffectOf ties a local entity to the event that it shows.
+type EffectOf struct{ Event EventID }
+
+// A Notice tells listeners of one step in an event's life.
+type Notice struct {
+	ID     EventID
+	Kind   int
+	Tick   Tick
+	Source store.Entity
+	Status Status
+	Play   bool // this is the one notice on which to show the event
+
+	data []byte
+}
+
+// Counts are the counters that a loop keeps for the report.
+type Counts struct {
+	EventsPlayed, EventsConfirmed, EventsCancelled int
+	// Tallies are what games count per local player.
+	Tallies map[PlayerID]map[string]int
+}
+
+// The ledger sees to it that each event plays once, however often it is
+// simulated or delivered. It belongs to the process and not to the world, so
+// neither a rewind nor a change of pawn or owner touches it.
+type ledger struct {
+	fates   map[EventID]fate
+	guesses []Notice
+	expiry  []expiring
+	notices []Notice
+	notice  Notice // the one being presented
+	bytes   []byte
+}
+
+type fate struct {
+	status Status
+	played bool
+}
+
+type expiring struct {
+	id   EventID
+	from Tick
+}
+
+func (l *Loop) seated(p PlayerID) bool { return l.Seat(p) != nil }
+
+// Guess takes the events of a tick that may yet be rewound.
+func (l *Loop) Guess(out *Output) {
+	for i := range out.Events {
+		ev := &out.Events[i]
+		id, ok := l.id(ev)
+		if _, known := l.fates[id]; known || !ok || !ev.Hears(l.seated) {
+			continue
+		}
+		n := Notice{id, ev.Kind, ev.Tick, ev.Subject, Guessed, !l.Def.Events[ev.Kind].Wait, slices.Clone(ev.Data)}
+		l.guesses = append(l.guesses, n)
+		l.record(n)
+	}
+}
+
+// ConfirmAll takes the output of a tick that is certain, in a world that
+// simulated it. conn is the connection whose results are ours.
+func (l *Loop) ConfirmAll(out *Output, conn ConnID) {
+	for i := range out.Events {
+		if ev := &out.Events[i]; ev.Hears(l.seated) {
+			l.Confirm(ev)
+		}
+	}
+	for _, r := range out.Results {
+		if r.Conn == conn {
+			l.Answer(r)
+		}
+	}
+}
+
+// Confirm takes an event that did happen.
+func (l *Loop) Confirm(ev *Event) {
+	if id, ok := l.id(ev); ok {
+		l.decide(Notice{ID: id, Kind: ev.Kind, Tick: ev.Tick, Source: ev.Source, Status: Confirmed, data: ev.Data})
+	}
+}
+
+// Settle decides a guess by its id, if it is still open.
+func (l *Loop) Settle(id EventID, status Status) {
+	if i := slices.IndexFunc(l.guesses, func(n Notice) bool { return n.ID == id }); i >= 0 {
+		n := l.guesses[i]
+		n.Status = status
+		l.decide(n)
+	}
+}
+
+// CancelThrough cancels the guesses that would have been confirmed by now,
+// given that all events up to tick are known. Under the server model a keyed
+// event may come on a later tick, so it gets its patience.
+func (l *Loop) CancelThrough(tick Tick) {
+	for i := 0; i < len(l.guesses); i++ {
+		n := l.guesses[i]
+		if def := l.Def.Events[n.Kind]; def.Patience >= 0 && n.Tick+l.Ticks(def.Patience) <= tick {
+			l.Settle(n.ID, Cancelled)
+			i--
+		}
+	}
+}
+
+func (l *Loop) decide(n Notice) {
+	old, known := l.fates[n.ID]
+	if known && old.status == Confirmed {
+		return
+	}
+	if known {
+		l.guesses = slices.DeleteFunc(l.guesses, func(g Notice) bool { return g.ID == n.ID })
+	}
+	if n.Status == Confirmed {
+		l.Counts.EventsConfirmed++
+	} else {
+		l.Counts.EventsCancelled++
+	}
+	n.Play = n.Status == Confirmed && !old.played
+	l.expiry = append(l.expiry, expiring{n.ID, l.Tick})
+	l.record(n)
+
+	over := 0
+	for ; l.expiry[over].from+l.Ticks(eventMemory) < l.Tick; over++ {
+		delete(l.fates, l.expiry[over].id)
+	}
+	l.expiry = l.expiry[over:]
+}
+
+func (l *Loop) record(n Notice) {
+	if l.fates == nil {
+		l.fates = map[EventID]fate{}
+	}
+	l.fates[n.ID] = fate{n.Status, n.Play || l.fates[n.ID].played}
+	if n.Play {
+		l.Counts.EventsPlayed++
+	}
+	if def := l.Def.Events[n.Kind]; len(def.Listeners) > 0 {
+		l.bytes = append(l.bytes, n.data...)
+		n.data = l.bytes[len(l.bytes)-len(n.data):]
+		l.notices = append(l.notices, n)
+	}
+}
+
+// Forget clears the ledger, as when a replay seeks.
+func (l *Loop) Forget() { l.ledger = ledger{} }
+
+// notify is the system that calls listeners. They may add notices as it runs.
+func (l *Loop) notify() {
+	l.presentAnswers()
+	for i := 0; i < len(l.notices); i++ {
+		l.notice = l.notices[i]
+		n, def := &l.notice, l.Def.Events[l.notices[i].Kind]
+		n.Source = l.Find(n.Source)
+		for _, listen := range def.Listeners {
+			if def.Decode(n.data, def.Scratch) == nil {
+				listen(&l.context, n)
+				l.World.Flush()
+			}
+		}
+		if n.Status == Cancelled && def.Undo {
+			l.despawnEffects(n.ID)
+		}
+	}
+	l.notices, l.bytes = l.notices[:0], l.bytes[:0]
+}
+
+func (l *Loop) despawnEffects(id EventID) {
+	var f store.Filter
+	f.Fetch[0] = store.ComponentOf[EffectOf](l.World)
+	f.With.Set(f.Fetch[0])
+	c := l.World.Open(&f)
+	for serial := c.Serial; c.NextRun(serial); {
+		for _, e := range c.Entities[c.Row:c.End] {
+			if (*EffectOf)(l.World.Peek(e, f.Fetch[0])).Event == id {
+				l.World.Despawn(e)
+			}
+		}
+	}
+}
+
+// Tally adds to one of a local player's named counters.
+func (l *Loop) Tally(p PlayerID, name string, n int) {
+	if l.Counts.Tallies == nil {
+		l.Counts.Tallies = map[PlayerID]map[string]int{}
+	}
+	if l.Counts.Tallies[p] == nil {
+		l.Counts.Tallies[p] = map[string]int{}
+	}
+	l.Counts.Tallies[p][name] += n
+}

@@ -1,0 +1,223 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/store"
+)
+
+// Setup is what every world of a match must agree on before the first tick.
+type Setup struct {
+	Seed     uint64
+	Mode     string
+	TickRate int
+	MaxLag   Lag // the most view lag that a frame may carry
+	Settings []byte
+	Map      Map
+}
+
+// A Context is what systems are given. Like Game, it hides its content.
+type Context struct{ loop *Loop }
+
+// Loop opens the context.
+func (c *Context) Loop() *Loop { return c.loop }
+
+// A Loop is one world and the schedule that runs on it.
+type Loop struct {
+	Def      *Definition
+	World    *store.World
+	Setup    Setup
+	Settings unsafe.Pointer
+	Dt       float64 // seconds per tick
+	Tick     Tick    // the last tick stepped
+	Seats    []*Seat
+
+	// Predicting is set on a client of the server model, which runs no Rules.
+	Predicting bool
+	// Predictor, if set, brings the world in line with news from elsewhere.
+	Predictor func()
+	// Remote, if set, knows the past of entities that this world does not simulate.
+	Remote Remote
+
+	// Clock, if set, times each system.
+	Clock func() time.Duration
+	// AfterSystem, if set, is called after each system of a tick.
+	AfterSystem func(*System)
+	// Stepper, if set, is called in place of a step, and takes it with StepOnce.
+	Stepper func(*Frame, *Output)
+
+	Owner, Predicted, Transform, SpawnKey *store.Component
+
+	// Where the loop is. Now is the tick being stepped or sampled.
+	Phase   Phase
+	Now     Tick
+	Running *System
+	Frame   *Frame
+	Counts  Counts
+
+	context Context
+	out     *Output
+	idle    Frame
+	scope   store.Scope // for the Simulate phase
+	writer  bitio.Writer
+	spawns  []PlayerID // the owner of each keyed spawn in this tick
+	random
+	history
+	outbox
+	ledger
+	drawing
+}
+
+// NewLoop builds a world for g, and unless it is predicting runs the Start phase.
+func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
+	d, w := g.Def(), store.New()
+	d.Freeze()
+	if d.Components[0].Store != nil {
+		d.Change()
+	}
+	l := &Loop{Def: d, World: w, Setup: setup, Predicting: predicting, Dt: 1 / float64(setup.TickRate), Phase: phaseCount}
+	l.context.loop, l.Frame, l.out = l, &l.idle, &Output{}
+	l.Settings = d.Settings.New()
+	if err := d.Settings.Decode(setup.Settings, l.Settings); err != nil {
+		return nil, fmt.Errorf("bad match settings: %w", err)
+	}
+	l.Owner, l.Predicted = store.ComponentOf[Owner](w), store.ComponentOf[Predicted](w)
+	l.Transform, l.SpawnKey = store.ComponentOf[Transform](w), store.ComponentOf[SpawnKey](w)
+	for _, c := range d.Components {
+		c.Store = w.Component(c.Go)
+		w.Track(c.Store)
+		if c.Rounds() {
+			c.Store.Settle = func(value, _ unsafe.Pointer) { c.Round(value) }
+		}
+	}
+	w.Seal()
+	for _, c := range d.Components {
+		if c.Resource {
+			w.Resource(c.Store)
+		}
+	}
+	l.scope = store.Scope{Simulation: true}
+	if predicting {
+		w.Mirror()
+		l.scope.Only, l.scope.Key = l.Predicted, func() store.Entity { return l.nextKey(0).Entity() }
+	}
+	l.ReserveHistory(0)
+	if setup.Map.Install != nil {
+		setup.Map.Install(w)
+	}
+	for _, load := range d.Loaders {
+		if err := load(&l.context); err != nil {
+			return nil, err
+		}
+	}
+	if !predicting {
+		w.SetScope(l.scope)
+		l.Run(Start)
+		w.SetScope(store.Scope{})
+	}
+	w.Advance()
+	return l, nil
+}
+
+// Context is the context of this loop's systems.
+func (l *Loop) Context() *Context { return &l.context }
+
+// Ticks converts a duration to the nearest number of ticks.
+func (l *Loop) Ticks(d time.Duration) Tick {
+	return Tick(math.Round(max(d.Seconds(), 0) * float64(l.Setup.TickRate)))
+}
+
+// Run runs the systems of one phase. A system may step the loop, as the one
+// that reconciles does.
+func (l *Loop) Run(p Phase) {
+	outerPhase, outerSystem := l.Phase, l.Running
+	l.Phase = p
+systems:
+	for _, s := range l.Def.schedule[p] {
+		l.Running = s
+		for _, holds := range s.Conditions {
+			if !holds(&l.context) {
+				continue systems
+			}
+		}
+		if l.Clock != nil {
+			s.Spent -= l.Clock()
+		}
+		s.Run(&l.context)
+		l.World.Flush()
+		if l.Clock != nil {
+			s.Spent += l.Clock()
+		}
+		if p >= Simulate && p <= Publish {
+			l.countDraws(s)
+			if l.AfterSystem != nil {
+				l.AfterSystem(s)
+			}
+		}
+	}
+	l.Phase, l.Running = outerPhase, outerSystem
+}
+
+// Step advances the world by the frame's tick, and leaves what came of it in out.
+func (l *Loop) Step(f *Frame, out *Output) {
+	if l.Stepper != nil {
+		l.Stepper(f, out)
+	} else {
+		l.StepOnce(f, out)
+	}
+}
+
+// StepOnce is Step without the Stepper.
+func (l *Loop) StepOnce(f *Frame, out *Output) {
+	out.reset()
+	l.Frame, l.out, l.Now = f, out, f.Tick
+	l.spawns = l.spawns[:0]
+	l.random.reset()
+	l.history.begin(f.Tick)
+	outer := l.World.SetScope(l.scope)
+	l.Run(Simulate)
+	if !l.Predicting {
+		l.Run(Rules)
+	}
+	l.Run(Publish)
+	l.finishEvents()
+	l.World.Advance()
+	l.World.SetScope(outer)
+	l.Frame, l.Tick = &l.idle, f.Tick
+}
+
+// Seek tells the loop which tick a restored world is at.
+func (l *Loop) Seek(tick Tick) { l.Tick, l.Now = tick, tick }
+
+// Stepping reports whether a tick, or the Start phase, is running.
+func (l *Loop) Stepping() bool { return l.Phase == Start || l.Phase >= Simulate && l.Phase <= Publish }
+
+// Need panics, naming the running system, unless ok.
+func (l *Loop) Need(ok bool, call, where string) {
+	if ok {
+		return
+	}
+	caller := "code outside any system"
+	if l.Running != nil {
+		caller = fmt.Sprintf("system %q in the %v phase", l.Running.Name, l.Phase)
+	}
+	panic(fmt.Sprintf("foretick: %s calls %s, which belongs %s", caller, call, where))
+}
+
+// NeedRules panics unless the world has authority in this phase.
+func (l *Loop) NeedRules(call string) {
+	l.Need(l.Phase == Rules || l.Phase == Start, call, "in the Rules phase, since a client cannot predict it")
+}
+
+// AddEffect asks the host for something lasting.
+func (l *Loop) AddEffect(e Effect) { l.out.Effects = append(l.out.Effects, e) }
+
+// Admitting reports whether Rules let players join.
+func (l *Loop) Admitting() bool {
+	return !(*Admission)(l.World.Peek(store.Globals, l.Def.Component(reflect.TypeFor[Admission]()).Store)).Closed
+}

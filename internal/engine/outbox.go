@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/store"
+)
+
+const (
+	// MaxCommand bounds a reliable command, and MaxFleeting a command or event
+	// that must share a datagram. Both are in bytes as encoded.
+	MaxCommand  = 16 << 10
+	MaxFleeting = 512
+
+	// replyPatience is how long an unreliable command waits for its result.
+	replyPatience = 3 * time.Second
+)
+
+// outbox holds local players' commands from when they are sent until their
+// results have been presented.
+type outbox struct {
+	stamp    Tick // the last tick sampled
+	limiter  Limiter
+	seqs     [2]uint32
+	queued   []Command
+	taken    []Command
+	awaiting []Command
+	answered []answer
+}
+
+type answer struct {
+	command Command
+	result  Result
+}
+
+// Send queues the command in def.Scratch for the next sampled tick, and returns
+// its number.
+func (l *Loop) Send(player PlayerID, def *CommandDef) (uint32, error) {
+	l.Need(!l.Stepping(), "Send", "in the Input or Present phase; the simulation emits events instead")
+	if l.Seat(player) == nil {
+		return 0, fmt.Errorf("cannot send %s: player %d is not on this machine", def.Name, player)
+	}
+	if err := def.Check(def.Scratch); err != nil {
+		return 0, fmt.Errorf("cannot send %s: %w", def.Name, err)
+	}
+	// The round trip gives the command slices of its own before ids are rewritten.
+	if err := def.Decode(def.Encode(def.Scratch), def.Scratch); err != nil {
+		return 0, fmt.Errorf("cannot send %s: %w", def.Name, err)
+	}
+	def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) { *e = l.Stable(*e) })
+	data, limit := def.Encode(def.Scratch), MaxCommand
+	if def.Unreliable || def.Predicted {
+		limit = MaxFleeting
+	}
+	if len(data) > limit {
+		return 0, fmt.Errorf("cannot send %s: it takes %d bytes, over the limit of %d", def.Name, len(data), limit)
+	}
+	if !l.limiter.Allow(def, player, l.stamp, l.Setup.TickRate, 0) {
+		return 0, fmt.Errorf("cannot send %s: %w (%v a second, %d at once)", def.Name, ErrTooFast, def.PerSecond, def.Burst)
+	}
+	return l.Enqueue(player, def.Kind, data), nil
+}
+
+// Enqueue queues a command with no check at all.
+func (l *Loop) Enqueue(player PlayerID, kind int, data []byte) uint32 {
+	cmd := Command{Player: player, Kind: kind, Data: data}
+	var channel uint32
+	if kind < len(l.Def.Commands) {
+		def := l.Def.Commands[kind]
+		if cmd.Reply = len(def.Listeners) > 0; def.Unreliable {
+			channel = 1
+		}
+	}
+	l.seqs[channel]++
+	cmd.Seq = l.seqs[channel]<<1 | channel
+	l.queued = append(l.queued, cmd)
+	return cmd.Seq
+}
+
+// Reliable reports which channel a command's number belongs to.
+func Reliable(seq uint32) bool { return seq&1 == 0 }
+
+func (l *Loop) takeCommands(tick Tick, lag Lag) []Command {
+	l.queued, l.taken = l.taken[:0], l.queued
+	for i := range l.taken {
+		cmd := &l.taken[i]
+		if cmd.Tick, cmd.Lag = tick, lag; cmd.Reply {
+			l.awaiting = append(l.awaiting, *cmd)
+		}
+	}
+	for i := 0; i < len(l.awaiting); i++ {
+		if cmd := l.awaiting[i]; !Reliable(cmd.Seq) && tick > cmd.Tick+l.Ticks(replyPatience) {
+			l.Answer(Result{Seq: cmd.Seq, Kind: cmd.Kind, Rejection: string(ErrNoReply)})
+			i--
+		}
+	}
+	return l.taken
+}
+
+// Answer hands the result of a local command to presentation, once.
+func (l *Loop) Answer(r Result) {
+	i := slices.IndexFunc(l.awaiting, func(c Command) bool { return c.Seq == r.Seq })
+	if i >= 0 {
+		r.Data = slices.Clone(r.Data)
+		l.answered = append(l.answered, answer{l.awaiting[i], r})
+		l.awaiting = slices.Delete(l.awaiting, i, i+1)
+	}
+}
+
+func (l *Loop) presentAnswers() {
+	for i := range l.answered {
+		a := &l.answered[i]
+		def := l.Def.Commands[a.command.Kind]
+		for _, listen := range def.Listeners {
+			if def.Decode(a.command.Data, def.Scratch) != nil {
+				break
+			}
+			def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) { *e = l.Find(*e) })
+			var err error = Rejection(a.result.Rejection)
+			if a.result.Rejection == "" {
+				err = def.Result.Decode(a.result.Data, def.Result.Scratch)
+			}
+			listen(&l.context, a.command.Player, a.command.Seq, err)
+		}
+	}
+	l.answered = l.answered[:0]
+}

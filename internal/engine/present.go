@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/store"
+)
+
+// Remote is what a predicting client knows of the authority's entities.
+type Remote interface {
+	// Interpolated writes the component as it was at the view time.
+	Interpolated(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool
+	// Newest writes the component as the authority last reported it.
+	Newest(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool
+}
+
+// A Correction is how far a rewind moved an entity.
+type Correction struct {
+	Entity store.Entity
+	// Offset and Yaw lead from where the entity now is to where it was thought to be.
+	Offset geom.Vec3
+	Yaw    float64
+}
+
+type drawing struct {
+	// Alpha is how far the drawn frame lies between the last two ticks, and
+	// Elapsed the seconds since the frame before.
+	Alpha, Elapsed float64
+
+	presented   uint32 // the version at the last frame
+	poses       []pose
+	corrections []Correction
+}
+
+type pose struct {
+	name store.Entity
+	Transform
+}
+
+// Present runs the Present phase.
+func (l *Loop) Present(alpha, elapsed float64) {
+	l.Alpha, l.Elapsed = alpha, elapsed
+	outer := l.World.SetScope(store.Scope{Since: max(l.presented, 1)})
+	l.Run(Present)
+	l.World.SetScope(outer)
+	l.presented = l.World.Version()
+}
+
+// Drawn writes e's component as it should appear in this frame.
+func (l *Loop) Drawn(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool {
+	now := l.World.Peek(e, c.Store)
+	if now == nil {
+		return false
+	}
+	copy(c.Bytes(dst), c.Bytes(now))
+	if l.Remote != nil && l.World.Peek(e, l.Predicted) == nil {
+		l.Remote.Interpolated(e, c, dst)
+	} else if before := l.World.Previous(e, c.Store); before != now {
+		c.Blend(dst, before, now, l.Alpha)
+	}
+	return true
+}
+
+// Authoritative writes e's component as the authority last reported it.
+func (l *Loop) Authoritative(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool {
+	if l.Remote != nil {
+		return l.Remote.Newest(e, c, dst)
+	}
+	now := l.World.Peek(e, c.Store)
+	if now != nil {
+		copy(c.Bytes(dst), c.Bytes(now))
+	}
+	return now != nil
+}
+
+// Reconcile runs the predictor, and returns what it moved.
+func (l *Loop) Reconcile() []Correction {
+	l.Need(l.Phase == Receive, "Reconcile", "in the Receive phase")
+	l.corrections = l.corrections[:0]
+	if l.Predictor != nil {
+		l.Predictor()
+	}
+	return l.corrections
+}
+
+// Correct calls rewind, which must end on the tick it began on, and returns how
+// far it moved each simulated entity.
+func (l *Loop) Correct(rewind func()) []Correction {
+	l.poses = l.poses[:0]
+	for _, t := range l.World.Tables() {
+		col := t.Column(l.Transform)
+		if col == nil || t.Local() || l.Predicting && t.Column(l.Predicted) == nil {
+			continue
+		}
+		for row, e := range t.Entities {
+			if t.Column(l.SpawnKey) != nil {
+				e = l.Stable(e)
+			}
+			l.poses = append(l.poses, pose{e, *(*Transform)(col.At(row))})
+		}
+	}
+	rewind()
+	start := len(l.corrections)
+	for _, was := range l.poses {
+		e := l.Find(was.name)
+		now := (*Transform)(l.World.Peek(e, l.Transform))
+		if now != nil && now.Teleports == was.Teleports && (now.Pos != was.Pos || now.Yaw != was.Yaw) {
+			l.corrections = append(l.corrections, Correction{e, was.Pos.Sub(now.Pos), geom.AngleDiff(now.Yaw, was.Yaw)})
+		}
+	}
+	return l.corrections[start:]
+}

@@ -1,0 +1,191 @@
+package schema
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+	"unsafe"
+
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/store"
+)
+
+// Invariant for this package: a pointer passed with a Type, or with one of its
+// fields, points at a value of Type.Go.
+
+// Raw reads a scalar of the given kind. A float gives its bits.
+func Raw(kind reflect.Kind, p unsafe.Pointer) int64 {
+	switch kind {
+	case reflect.Bool, reflect.Uint8:
+		return int64(*(*uint8)(p))
+	case reflect.Int8:
+		return int64(*(*int8)(p))
+	case reflect.Uint16:
+		return int64(*(*uint16)(p))
+	case reflect.Int16:
+		return int64(*(*int16)(p))
+	case reflect.Uint32, reflect.Float32:
+		return int64(*(*uint32)(p))
+	case reflect.Int32:
+		return int64(*(*int32)(p))
+	}
+	return *(*int64)(p)
+}
+
+func (f *Field) float(value unsafe.Pointer) float64 {
+	if f.Kind == reflect.Float32 {
+		return float64(*(*float32)(unsafe.Add(value, f.Offset)))
+	}
+	return *(*float64)(unsafe.Add(value, f.Offset))
+}
+
+func (f *Field) setFloat(value unsafe.Pointer, v float64) {
+	if f.Kind == reflect.Float32 {
+		*(*float32)(unsafe.Add(value, f.Offset)) = float32(v)
+	} else {
+		*(*float64)(unsafe.Add(value, f.Offset)) = v
+	}
+}
+
+// unclamped is the lane before its range is applied. NaN becomes zero.
+func (f *Field) unclamped(value unsafe.Pointer) int64 {
+	if !f.Stepped() {
+		return Raw(f.Kind, unsafe.Add(value, f.Offset))
+	}
+	switch v := f.float(value) * f.den / f.num; {
+	case v >= 0:
+		return int64(min(v, maxLane) + 0.5)
+	case v < 0:
+		return int64(max(v, -maxLane) - 0.5)
+	}
+	return 0
+}
+
+// Lane reads the field of value.
+func (f *Field) Lane(value unsafe.Pointer) int64 { return f.fit(f.unclamped(value)) }
+
+func (f *Field) fit(lane int64) int64 {
+	if f.AngleBits != 0 {
+		return (lane-f.Min)&(1<<f.AngleBits-1) + f.Min
+	}
+	return max(f.Min, min(f.Max, lane))
+}
+
+// SetLane writes the field of value. Any lane gives a valid value.
+func (f *Field) SetLane(value unsafe.Pointer, lane int64) {
+	lane = f.fit(lane)
+	if f.Stepped() {
+		f.setFloat(value, float64(lane)*f.num/f.den)
+		return
+	}
+	switch p := unsafe.Add(value, f.Offset); f.Kind {
+	case reflect.Bool, reflect.Uint8, reflect.Int8:
+		*(*uint8)(p) = uint8(lane)
+	case reflect.Uint16, reflect.Int16:
+		*(*uint16)(p) = uint16(lane)
+	case reflect.Uint32, reflect.Int32, reflect.Float32:
+		*(*uint32)(p) = uint32(lane)
+	default:
+		*(*int64)(p) = lane
+	}
+}
+
+// Coarsen turns a lane into the nearest count of onlookers' steps.
+func (f *Field) Coarsen(lane int64) int64 {
+	if f.Coarse == 1 {
+		return lane
+	}
+	if lane < 0 {
+		return (lane - f.Coarse/2) / f.Coarse
+	}
+	return (lane + f.Coarse/2) / f.Coarse
+}
+
+// Format prints the value that a lane stands for.
+func (f *Field) Format(lane int64) string {
+	if f.Stepped() {
+		return strconv.FormatFloat(float64(lane)*f.num/f.den, 'g', -1, 64)
+	}
+	return FormatRaw(f.Kind, f.Entity, lane)
+}
+
+// FormatRaw prints what Raw read.
+func FormatRaw(kind reflect.Kind, entity bool, raw int64) string {
+	switch {
+	case entity:
+		return store.Entity(raw).String()
+	case kind == reflect.Bool:
+		return strconv.FormatBool(raw != 0)
+	case kind == reflect.Float32:
+		return strconv.FormatFloat(float64(math.Float32frombits(uint32(raw))), 'g', -1, 32)
+	case kind == reflect.Float64:
+		return strconv.FormatFloat(math.Float64frombits(uint64(raw)), 'g', -1, 64)
+	case kind >= reflect.Uint:
+		return strconv.FormatUint(uint64(raw), 10)
+	}
+	return strconv.FormatInt(raw, 10)
+}
+
+// Rounds reports whether Round can change a value of this type.
+func (t *Type) Rounds() bool { return len(t.rounded) > 0 }
+
+// Round puts every field on its step and inside its range.
+func (t *Type) Round(value unsafe.Pointer) {
+	for _, f := range t.rounded {
+		f.SetLane(value, f.unclamped(value))
+	}
+}
+
+// RoundedAway reports whether the field was written, yet is about to be rounded
+// back to its old value though that is not the end of its range.
+func (f *Field) RoundedAway(value, old unsafe.Pointer) bool {
+	lane := f.Lane(old)
+	return f.Stepped() && lane != f.Min && lane != f.Max && f.Lane(value) == lane && f.float(value) != f.float(old)
+}
+
+// Equal compares two plain values lane by lane.
+func (t *Type) Equal(a, b unsafe.Pointer) bool {
+	for i := range t.Fields {
+		if f := &t.Fields[i]; f.Lane(a) != f.Lane(b) {
+			return false
+		}
+	}
+	return true
+}
+
+// Blend sets the interpolated fields of dst a fraction of the way from a to b.
+// It leaves the others, and all of them across a cut. dst may be a or b.
+func (t *Type) Blend(dst, a, b unsafe.Pointer, fraction float64) {
+	for i := range t.Fields {
+		if f := &t.Fields[i]; f.Cut && f.Lane(a) != f.Lane(b) {
+			return
+		}
+	}
+	for i := range t.Fields {
+		switch f := &t.Fields[i]; {
+		case !f.Float() || f.Snap:
+		case f.AngleBits != 0:
+			f.setFloat(dst, geom.LerpAngle(f.float(a), f.float(b), fraction))
+		default:
+			f.setFloat(dst, geom.Lerp(f.float(a), f.float(b), fraction))
+		}
+	}
+}
+
+// New allocates a zero value.
+func (t *Type) New() unsafe.Pointer { return reflect.New(t.Go).UnsafePointer() }
+
+// Bytes views a plain value as memory.
+func (t *Type) Bytes(value unsafe.Pointer) []byte { return unsafe.Slice((*byte)(value), t.Go.Size()) }
+
+// MakeFinite zeroes exact floats that are infinite or not a number, which no
+// receiver would accept.
+func (t *Type) MakeFinite(value unsafe.Pointer) {
+	for i := range t.Fields {
+		if f := &t.Fields[i]; f.Float() && !f.finite(value) {
+			f.setFloat(value, 0)
+		}
+	}
+}
+
+func (f *Field) finite(value unsafe.Pointer) bool { return math.Abs(f.float(value)) <= math.MaxFloat64 }
