@@ -23,6 +23,8 @@ func TestKnownContacts(t *testing.T) {
 	for name, c := range map[string][2]result{
 		"ray at box":       {of(crate.Ray(Vec3{Z: 0.5}, east)), {Hit{0.2, Vec3{2, 0, 0.5}, west}, true}},
 		"ray over box":     {of(crate.Ray(Vec3{Z: 1.5}, east))},
+		"ray on a seam":    {of(crate.Ray(Vec3{Y: -1}, east)), {Hit{0.2, Vec3{2, -1, 0}, west}, true}},
+		"ray on the other": {of(crate.Ray(Vec3{Y: 1}, east)), {Hit{0.2, Vec3{2, 1, 0}, west}, true}},
 		"ray falls short":  {of(crate.Ray(Vec3{Z: 0.5}, Vec3{X: 1.9}))},
 		"ray inside":       {of(crate.Ray(Vec3{3, 0, 0.5}, east)), {Hit{0, Vec3{3, 0, 0.5}, west}, true}},
 		"ray at cylinder":  {of(pillar.Ray(Vec3{0, 0.6, 1}, east)), {Hit{0.22, Vec3{2.2, 0.6, 1}, Vec3{-0.8, 0.6, 0}}, true}},

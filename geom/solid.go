@@ -20,6 +20,10 @@ func (s solid) ray(from, delta Vec3) (Hit, bool) {
 	if len(s.outline) == 0 {
 		return Hit{}, false
 	}
+	if delta.Z == 0 {
+		// A level ray must not pass under a wall that stands on its own plane.
+		s.bottom = math.Nextafter(s.bottom, math.Inf(-1))
+	}
 	gap, out := s.gap(from.XY())
 	if gap < 0 && from.Z > s.bottom && from.Z < s.top {
 		return hitInside(from, delta), true
@@ -171,7 +175,10 @@ func (s solid) enterSide(p, d Vec2, gap float64, out Vec2) (t float64, normal Ve
 		if t += gap / closing; t > 1 {
 			break
 		}
-		gap, out = s.gap(p.Add(d.Scale(t)))
+		before := out
+		if gap, out = s.gap(p.Add(d.Scale(t))); gap <= touching && s.radius == 0 && -out.Dot(d) <= slowest {
+			return t, before, true // a sharp corner stops a ray, which closes the seam between two boxes
+		}
 	}
 	return 0, Vec2{}, false
 }

@@ -1,0 +1,95 @@
+package level
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+func pngFile(t testing.TB) string {
+	var b bytes.Buffer
+	if err := png.Encode(&b, image.NewGray(image.Rect(0, 0, 20, 20))); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
+func TestDecodeRebuildsTheLevelWithItsImages(t *testing.T) {
+	text := strings.Replace(richXML, "s.png", "../art/s.png", 1)
+	l := mustLoad(t, text, "art/s.png", pngFile(t))
+	got, err := Decode(l.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got.name = l.name; !reflect.DeepEqual(got, l) {
+		t.Errorf("got %+v; want %+v", got, l)
+	}
+	if data, _ := got.Image(got.Tilesets()[0].Image); string(data) != pngFile(t) || got.Tilesets()[0].Image != "s.png" {
+		t.Errorf("image %q has %d bytes", got.Tilesets()[0].Image, len(data))
+	}
+	bare := mustLoad(t, text, "art/s.png", "a private file")
+	if _, ok := bare.Image("s.png"); ok || bare.Hash() != l.Hash() {
+		t.Error("a file that is not an image was embedded, or changed the hash")
+	}
+}
+
+func TestDecodeRefuses(t *testing.T) {
+	z, err := zstd.NewWriter(nil, zstd.WithWindowSize(1<<20), zstd.WithSingleSegment(false), zstd.WithEncoderConcurrency(1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	seal := func(encoded []byte) []byte { return z.EncodeAll(encoded, []byte(magic)) }
+	l := mustLoad(t, richXML, "maps/s.png", pngFile(t))
+	encoded, _ := l.encode()
+	hugeImage := l.content
+	hugeImage.images = []picture{{"s.png", []byte("GIF89a\xff\xff\xff\xff\x00\x00\x00")}}
+	bomb, _ := hugeImage.encode()
+	var manyTilesets codec
+	manyTilesets.data = append(manyTilesets.data, encoded[:4+8+1]...)
+	manyTilesets.varint(4 << 20)
+	for want, data := range map[string][]byte{
+		"format":           []byte("<map/>"),
+		"damaged":          l.Bytes()[:40],
+		"follow its end":   seal(append(bytes.Clone(encoded), 0)),
+		"is a path":        seal(bytes.ReplaceAll(encoded, []byte("s.png"), []byte("/s.pn"))),
+		"pixels of images": seal(bomb),
+		"bytes of content": seal(make([]byte, maxContentBytes+1)),
+		"bytes in memory":  seal(append(manyTilesets.data, make([]byte, 4<<20)...)),
+	} {
+		if _, err := Decode(data); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v; want %q", err, want)
+		}
+	}
+	for n := range encoded {
+		if _, err := build("cut", encoded[:n]); err == nil {
+			t.Fatalf("accepted the first %d of %d bytes", n, len(encoded))
+		}
+	}
+}
+
+// FuzzDecode also tries its input as uncompressed content, since few mutations survive zstd's checksum.
+func FuzzDecode(f *testing.F) {
+	for _, text := range []string{tileForms()[0], richXML, courtyard} {
+		l := mustLoad(f, text, "maps/s.png", pngFile(f))
+		encoded, _ := l.encode()
+		f.Add(encoded)
+		f.Add(l.Bytes())
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		l, err := Decode(data)
+		if err != nil {
+			if l, err = build("fuzz", data); err != nil {
+				return
+			}
+		}
+		if again, err := Decode(l.Bytes()); err != nil || again.Hash() != l.Hash() {
+			t.Fatalf("does not survive sending: %v", err)
+		}
+		exercise(l)
+	})
+}

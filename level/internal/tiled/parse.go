@@ -1,0 +1,104 @@
+package tiled
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"fmt"
+)
+
+const (
+	// MaxNesting bounds groups within groups, and classes within classes.
+	MaxNesting = 32
+	// maxElements bounds the XML elements or JSON objects in a file. Each becomes
+	// a struct a hundred times its least size, so the file's length is no bound.
+	maxElements = 1 << 19
+	// maxPropertyName is in bytes, and counts the names of enclosing classes.
+	maxPropertyName = 256
+)
+
+// Parse reads a file in either format, which it tells by content and not by
+// name. Kind is what the file should be: "map", "tileset" or "template".
+func Parse[T Map | Tileset | Template](data []byte, kind string) (*T, error) {
+	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	start := bytes.TrimLeft(data, " \t\r\n")
+	if len(start) == 0 || start[0] != '<' && start[0] != '{' {
+		return nil, fmt.Errorf("is neither XML nor JSON; save it from Tiled as a %s", kind)
+	}
+	if n := bytes.Count(start, start[:1]); n > maxElements {
+		return nil, fmt.Errorf("has %d elements, over the limit of %d; save tile layers as CSV or base64", n, maxElements)
+	}
+	parse := parseXML
+	if start[0] == '{' {
+		parse = parseJSON
+	}
+	file := new(T)
+	return file, parse(data, kind, file)
+}
+
+func parseXML(data []byte, kind string, file any) error {
+	d := xml.NewDecoder(bytes.NewReader(data))
+	for {
+		token, err := d.Token()
+		if err != nil {
+			return fmt.Errorf("has no <%s>: %w", kind, err)
+		}
+		if root, ok := token.(xml.StartElement); ok {
+			if root.Name.Local != kind {
+				return fmt.Errorf("holds a %.40q, not a %s", root.Name.Local, kind)
+			}
+			if err := d.DecodeElement(file, &root); err != nil {
+				line, _ := d.InputPos()
+				return fmt.Errorf("line %d: %w", line, err)
+			}
+			return nil
+		}
+	}
+}
+
+func parseJSON(data []byte, kind string, file any) error {
+	var head struct{ Type string }
+	if err := json.Unmarshal(data, &head); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+		}
+		return err
+	}
+	if head.Type != "" && head.Type != kind {
+		return fmt.Errorf("holds a %.40q, not a %s", head.Type, kind)
+	}
+	// A list of bare numbers where objects belong would otherwise be decoded,
+	// with an error, into a struct for each.
+	if n := listedValues(data); n > maxElements {
+		return fmt.Errorf("has %d values besides tile data, over the limit of %d", n, maxElements)
+	}
+	return json.Unmarshal(data, file)
+}
+
+// listedValues counts the items of all lists in valid JSON but those named "data".
+func listedValues(data []byte) (n int) {
+	var counted []bool // for each open list or object
+	var lastString []byte
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; c {
+		case '"':
+			start := i + 1
+			for i++; data[i] != '"'; i++ {
+				if data[i] == '\\' {
+					i++
+				}
+			}
+			lastString = data[start:i]
+		case '[', '{':
+			counted = append(counted, c == '[' && string(lastString) != "data")
+		case ']', '}':
+			counted = counted[:len(counted)-1]
+		case ',':
+			if counted[len(counted)-1] {
+				n++
+			}
+		}
+	}
+	return n
+}

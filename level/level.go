@@ -1,0 +1,140 @@
+// Package level reads Tiled maps as the one source of a game's collision, spawn
+// points and tiles, sends them to joining players, and finds paths across them.
+//
+// A Level never changes, so any number of worlds may share one. Its methods
+// return its own slices, which callers must not modify. Lengths are in metres
+// unless they say pixels. docs/maps.md shows how to mark up a map.
+package level
+
+import (
+	"fmt"
+
+	"github.com/foretick/foretick/geom"
+)
+
+// A Level is a loaded map. It is a geom.Collider made of the ground at Z 0, the
+// map's edges, and its walls, cover and steps.
+type Level struct {
+	content
+	name    string
+	bounds  geom.Box
+	solids  []solid
+	index   broadphase
+	spawns  []Spawn
+	byClass map[string][]Object
+}
+
+// content is all that a map says, with every reference to a file resolved. The
+// rest of a Level is derived from it.
+type content struct {
+	columns, rows         int
+	tileWidth, tileHeight int
+	pixelsPerMetre        float64
+	properties            Properties
+	tilesets              []Tileset
+	layers                []Layer
+	images                []picture
+}
+
+// A Spawn is a place to start, from an object of class "spawn".
+type Spawn struct {
+	Pos        geom.Vec3 // on top of whatever is there
+	Yaw        float64
+	Properties Properties
+}
+
+// Bounds returns the map's edges. Min is zero unless an infinite map has tiles
+// at negative coordinates. Max.Z is the top of the tallest solid.
+func (l *Level) Bounds() geom.Box { return l.bounds }
+
+// Size returns the width and depth of Bounds.
+func (l *Level) Size() geom.Vec2 { return l.bounds.Max.Sub(l.bounds.Min).XY() }
+
+// PixelsPerMetre returns the map's scale: its pixels_per_metre property, or else the width of a tile.
+func (l *Level) PixelsPerMetre() float64 { return l.pixelsPerMetre }
+
+// GridSize returns the map's size in tiles, as the file states it.
+func (l *Level) GridSize() (columns, rows int) { return l.columns, l.rows }
+
+// TileSize returns the size of a cell in pixels.
+func (l *Level) TileSize() (width, height int) { return l.tileWidth, l.tileHeight }
+
+// Properties returns the map's own custom properties.
+func (l *Level) Properties() Properties { return l.properties }
+
+// Layers returns the tile and object layers, bottom first, with groups flattened.
+func (l *Level) Layers() []Layer { return l.layers }
+
+// Spawns returns the spawn points, in file order.
+func (l *Level) Spawns() []Spawn { return l.spawns }
+
+// Objects returns the objects of a class, such as "door", in file order.
+func (l *Level) Objects(class string) []Object { return l.byClass[class] }
+
+// Playable returns an error if players have nowhere to start. Loading does not
+// ask this, so that tools can open unfinished maps.
+func (l *Level) Playable() error {
+	if len(l.spawns) == 0 {
+		return fmt.Errorf(`level: %s: has no spawn point; add a point object of class "spawn"`, l.name)
+	}
+	return nil
+}
+
+// build derives a Level from its encoded content. Maps from files take this path
+// too, so a host and its clients hold the same level under the same limits.
+func build(name string, encoded []byte) (*Level, error) {
+	l := &Level{name: name, byClass: map[string][]Object{}}
+	if err := l.decode(encoded); err != nil {
+		return nil, err
+	}
+	if err := l.measure(); err != nil {
+		return nil, err
+	}
+	if err := l.solidify(); err != nil {
+		return nil, err
+	}
+	l.index = newBroadphase(l.bounds, l.solids)
+	for _, layer := range l.layers {
+		for _, o := range layer.Objects {
+			l.byClass[o.Class] = append(l.byClass[o.Class], o)
+		}
+	}
+	spawns := l.byClass["spawn"]
+	if len(spawns) > maxSpawns {
+		return nil, overLimit("spawn points", maxSpawns)
+	}
+	for _, o := range spawns {
+		l.spawns = append(l.spawns, Spawn{o.Center.WithZ(l.standingHeight(o.Center, personRadius)), o.Yaw, o.Properties})
+	}
+	return l, nil
+}
+
+// measure finds the bounds.
+func (l *Level) measure() error {
+	if min(l.columns, l.rows) < 1 || min(l.tileWidth, l.tileHeight) < 1 {
+		return fmt.Errorf("is %d x %d tiles of %d x %d pixels; each must be at least 1", l.columns, l.rows, l.tileWidth, l.tileHeight)
+	}
+	if !(l.pixelsPerMetre >= 0.001) {
+		return fmt.Errorf("pixels_per_metre is %v; it must be at least 0.001", l.pixelsPerMetre)
+	}
+	x0, y0, x1, y1 := 0, 0, l.columns, l.rows
+	for _, layer := range l.layers {
+		x0, y0 = min(x0, layer.Area.Min.X), min(y0, layer.Area.Min.Y)
+		x1, y1 = max(x1, layer.Area.Max.X), max(y1, layer.Area.Max.Y)
+	}
+	l.bounds = geom.Box{Min: l.corner(x0, y0).WithZ(0), Max: l.corner(x1, y1).WithZ(0)}
+	if size := l.Size(); max(size.X, size.Y) > maxMetres {
+		return overLimit("metres on a side", maxMetres)
+	}
+	return nil
+}
+
+// metres converts from pixels.
+func (c *content) metres(x, y float64) geom.Vec2 {
+	return geom.Vec2{X: x / c.pixelsPerMetre, Y: y / c.pixelsPerMetre}
+}
+
+// corner returns the top left of a cell.
+func (c *content) corner(column, row int) geom.Vec2 {
+	return c.metres(float64(column)*float64(c.tileWidth), float64(row)*float64(c.tileHeight))
+}

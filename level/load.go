@@ -1,0 +1,138 @@
+package level
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/foretick/foretick/level/internal/tiled"
+)
+
+// Load reads an orthogonal map, in TMX or JSON, with the tilesets, templates and
+// images that it names. All must lie within fsys, and only images may be missing.
+func Load(fsys fs.FS, name string) (*Level, error) { return load(fsys.Open, name) }
+
+// Open is Load for a map on disk, which may name files in any directory.
+func Open(path string) (*Level, error) {
+	return load(func(name string) (fs.File, error) {
+		name = filepath.FromSlash(name)
+		// Opening a named pipe would wait for ever.
+		if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is not a regular file", name)
+		}
+		return os.Open(name)
+	}, filepath.ToSlash(path))
+}
+
+// A loader turns a map's files into content.
+type loader struct {
+	content
+	open func(name string) (fs.File, error)
+
+	tilesetFiles []tilesetFile // beside content.tilesets
+	templates    map[string]*tiled.Template
+	imageNames   map[string]string // by path
+	nameCount    map[string]int    // how many images have each base name
+
+	bytesRead, cellCount, objectCount, cornerCount, propertyCount int
+}
+
+func load(open func(string) (fs.File, error), name string) (*Level, error) {
+	ld := loader{open: open, templates: map[string]*tiled.Template{}, imageNames: map[string]string{}, nameCount: map[string]int{}}
+	l, err := ld.level(name)
+	if err != nil {
+		return nil, fmt.Errorf("level: %s: %w", name, err)
+	}
+	return l, nil
+}
+
+func (ld *loader) level(name string) (*Level, error) {
+	m, err := parseFile[tiled.Map](ld, name, "map")
+	if err != nil {
+		return nil, err
+	}
+	if m.Orientation != "orthogonal" {
+		return nil, fmt.Errorf("orientation is %.40q; only orthogonal maps can be read", m.Orientation)
+	}
+	ld.columns, ld.rows, ld.tileWidth, ld.tileHeight = m.Width, m.Height, m.TileWidth, m.TileHeight
+	if ld.properties, err = ld.readProperties(m.Properties); err != nil {
+		return nil, err
+	}
+	ld.pixelsPerMetre = float64(max(m.TileWidth, 1))
+	if text, ok := ld.properties.Lookup("pixels_per_metre"); ok {
+		if ld.pixelsPerMetre = ld.properties.Float("pixels_per_metre", 0); ld.pixelsPerMetre <= 0 {
+			return nil, fmt.Errorf("pixels_per_metre is %.40q; it must be a positive number", text)
+		}
+	}
+	slices.SortStableFunc(m.Tilesets, func(a, b tiled.Tileset) int { return cmp.Compare(a.FirstGID, b.FirstGID) })
+	for i := range m.Tilesets {
+		if err := ld.addTileset(name, &m.Tilesets[i]); err != nil {
+			return nil, fmt.Errorf("tileset %.200q: %w", cmp.Or(m.Tilesets[i].Source, m.Tilesets[i].Name), err)
+		}
+	}
+	if err := ld.addLayers(name, m.Layers, Layer{Visible: true, Opacity: 1}, 0); err != nil {
+		return nil, err
+	}
+	encoded, err := ld.encode()
+	if err != nil {
+		return nil, err
+	}
+	return build(name, encoded)
+}
+
+func (ld *loader) read(name string) ([]byte, error) {
+	f, err := ld.open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	data, err := io.ReadAll(io.LimitReader(f, int64(maxFileBytes-ld.bytesRead)+1))
+	if ld.bytesRead += len(data); ld.bytesRead > maxFileBytes {
+		return nil, overLimit("bytes of files", maxFileBytes)
+	}
+	return data, err
+}
+
+func parseFile[T tiled.Map | tiled.Tileset | tiled.Template](ld *loader, name, kind string) (*T, error) {
+	data, err := ld.read(name)
+	if err != nil {
+		return nil, err
+	}
+	return tiled.Parse[T](data, kind)
+}
+
+// beside returns the path of what the file from calls name.
+func beside(from, name string) string {
+	name = strings.ReplaceAll(name, `\`, "/")
+	if path.IsAbs(name) || filepath.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(path.Dir(from), name)
+}
+
+// readProperties returns own, over whatever is inherited.
+func (ld *loader) readProperties(own []tiled.Property, inherited ...Properties) (Properties, error) {
+	var flat Properties
+	if err := tiled.Flatten(own, func(name, value string) { flat = append(flat, Property{name, value}) }); err != nil {
+		return nil, err
+	}
+	all := merge(append([]Properties{flat}, inherited...)...)
+	if ld.propertyCount += max(len(all), len(own)); ld.propertyCount > maxProperties {
+		return nil, overLimit("properties", maxProperties)
+	}
+	return all, nil
+}
+
+// orElse returns *p, or fallback for an attribute that the file left out.
+func orElse[T any](p *T, fallback T) T {
+	if p == nil {
+		return fallback
+	}
+	return *p
+}

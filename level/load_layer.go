@@ -1,0 +1,94 @@
+package level
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+
+	"github.com/foretick/foretick/level/internal/tiled"
+)
+
+// addLayers flattens the layers of a group.
+func (ld *loader) addLayers(from string, raws []tiled.Layer, group Layer, depth int) error {
+	if depth > tiled.MaxNesting {
+		return overLimit("nested groups", tiled.MaxNesting)
+	}
+	for i := range raws {
+		raw := &raws[i]
+		properties, err := ld.readProperties(raw.Properties, group.Properties)
+		if err != nil {
+			return fmt.Errorf("layer %.80q: %w", raw.Name, err)
+		}
+		layer := Layer{
+			Name: raw.Name, Class: cmp.Or(raw.Class, group.Class), Properties: properties,
+			Visible: group.Visible && orElse(raw.Visible, true),
+			Opacity: group.Opacity * orElse(raw.Opacity, 1),
+			Offset:  group.Offset.Add(ld.metres(raw.OffsetX, raw.OffsetY)),
+		}
+		switch raw.Kind() {
+		case "group":
+			if err := ld.addLayers(from, raw.Layers, layer, depth+1); err != nil {
+				return err
+			}
+		case "tilelayer":
+			layer.Kind = TileLayer
+			err = ld.readCells(raw.Pieces(), &layer)
+		case "objectgroup":
+			layer.Kind = ObjectLayer
+			layer.Objects, err = ld.readObjects(from, raw.Objects, &layer)
+			layer.Offset = ld.metres(0, 0) // the objects have taken it in
+		}
+		if err != nil {
+			return fmt.Errorf("layer %.80q: %w", raw.Name, err)
+		}
+		if layer.Kind != "" {
+			ld.layers = append(ld.layers, layer)
+		}
+	}
+	return nil
+}
+
+// readCells joins chunks into the least rectangle that holds their tiles, so
+// that a layer is the same however it was cut up.
+func (ld *loader) readCells(chunks []tiled.Chunk, layer *Layer) error {
+	decoded := make([][]uint32, len(chunks))
+	stored := 0
+	for i := range chunks {
+		c := &chunks[i]
+		if min(c.Width, c.Height) < 1 || min(c.X, c.Y) < -maxNumber || max(c.X, c.Y) > maxNumber {
+			return fmt.Errorf("has %d x %d cells at (%d, %d), which is out of range", c.Width, c.Height, c.X, c.Y)
+		}
+		if c.Width > (maxCells-ld.cellCount-stored)/c.Height {
+			return overLimit("cells", maxCells)
+		}
+		stored += c.Width * c.Height
+		var err error
+		if decoded[i], err = c.Cells(); err != nil {
+			return err
+		}
+	}
+	eachTile := func(visit func(x, y int, cell Cell)) {
+		for i, c := range chunks {
+			for j, gid := range decoded[i] {
+				if Cell(gid).ID() != 0 {
+					visit(c.X+j%c.Width, c.Y+j/c.Width, Cell(gid))
+				}
+			}
+		}
+	}
+	var area image.Rectangle
+	eachTile(func(x, y int, _ Cell) { area = area.Union(image.Rect(x, y, x+1, y+1)) })
+	if area.Dx() > (maxCells-ld.cellCount)/max(area.Dy(), 1) {
+		return overLimit("cells", maxCells)
+	}
+	ld.cellCount += max(stored, area.Dx()*area.Dy())
+	layer.Area, layer.Cells = area, make([]Cell, area.Dx()*area.Dy())
+	var err error
+	eachTile(func(x, y int, cell Cell) {
+		layer.Cells[(y-area.Min.Y)*area.Dx()+x-area.Min.X] = cell
+		if err == nil && ld.tilesetOf(cell) < 0 {
+			err = fmt.Errorf("cell (%d, %d) holds tile %d, which is in no tileset", x, y, cell.ID())
+		}
+	})
+	return err
+}

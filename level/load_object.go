@@ -1,0 +1,142 @@
+package level
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/level/internal/tiled"
+)
+
+func (ld *loader) readObjects(from string, raws []tiled.Object, layer *Layer) ([]Object, error) {
+	if ld.objectCount += len(raws); ld.objectCount > maxObjects {
+		return nil, overLimit("objects", maxObjects)
+	}
+	objects := make([]Object, len(raws))
+	for i, raw := range raws {
+		err := ld.applyTemplate(from, &raw)
+		if err != nil {
+			return nil, fmt.Errorf("object %d: template %.200q: %w", raw.ID, raw.Template, err)
+		}
+		if objects[i], err = ld.readObject(&raw, layer); err != nil {
+			return nil, fmt.Errorf("object %d: %w", raw.ID, err)
+		}
+	}
+	return objects, nil
+}
+
+// applyTemplate fills in whatever o leaves to its template.
+func (ld *loader) applyTemplate(from string, o *tiled.Object) error {
+	if o.Template == "" {
+		return nil
+	}
+	file := beside(from, o.Template)
+	template := ld.templates[file]
+	if template == nil {
+		var err error
+		if template, err = parseFile[tiled.Template](ld, file, "template"); err != nil {
+			return err
+		}
+		ld.templates[file] = template
+	}
+	t := &template.Object
+	if o.GID == nil && t.GID != nil {
+		// The template numbers tiles in its own way.
+		source := beside(file, template.Tileset.Source)
+		i := slices.IndexFunc(ld.tilesetFiles, func(f tilesetFile) bool { return f.path == source })
+		if i < 0 {
+			return fmt.Errorf("uses tileset %.200q, which the map lacks; add it to the map", source)
+		}
+		o.GID = new(*t.GID - template.Tileset.FirstGID + ld.tilesets[i].FirstID)
+	}
+	o.Name, o.Visible = cmp.Or(o.Name, t.Name), cmp.Or(o.Visible, t.Visible)
+	o.Type = cmp.Or(o.Type, o.Class, t.Type, t.Class)
+	o.Width, o.Height, o.Rotation = cmp.Or(o.Width, t.Width), cmp.Or(o.Height, t.Height), cmp.Or(o.Rotation, t.Rotation)
+	if !o.Ellipse && !o.Point && o.Polygon == nil && o.Polyline == nil {
+		o.Ellipse, o.Point, o.Polygon, o.Polyline = t.Ellipse, t.Point, t.Polygon, t.Polyline
+	}
+	o.Properties = slices.Concat(o.Properties, t.Properties)
+	return nil
+}
+
+func (ld *loader) readObject(raw *tiled.Object, layer *Layer) (o Object, err error) {
+	o = Object{
+		ID: raw.ID, Name: orElse(raw.Name, ""), Shape: Rectangle,
+		Size: ld.metres(orElse(raw.Width, 0), orElse(raw.Height, 0)),
+		Yaw:  geom.WrapAngle(float64(orElse(raw.Rotation, 0) / 180 * math.Pi)),
+		Tile: Cell(orElse(raw.GID, 0)), Visible: orElse(raw.Visible, true),
+	}
+	tile, isTile := ld.tile(o.Tile)
+	o.Class = cmp.Or(raw.Type, raw.Class, tile.Class, layer.Class)
+	if o.Properties, err = ld.readProperties(raw.Properties, tile.Properties, layer.Properties); err != nil {
+		return o, err
+	}
+
+	// Tiled turns an object about its origin, which is seldom its centre.
+	origin := ld.metres(raw.X, raw.Y).Add(layer.Offset)
+	toCenter := o.Size.Scale(0.5)
+	var points tiled.Points
+	switch {
+	case isTile:
+		o.Size, toCenter = ld.placeTile(o, tile)
+	case o.Tile != 0:
+		return o, fmt.Errorf("shows tile %d, which is in no tileset", o.Tile.ID())
+	case len(raw.Polygon) > 0:
+		o.Shape, points = Polygon, raw.Polygon
+	case len(raw.Polyline) > 0:
+		o.Shape, points = Polyline, raw.Polyline
+	case bool(raw.Point):
+		o.Shape, o.Size, toCenter = Point, geom.Vec2{}, geom.Vec2{}
+	case bool(raw.Ellipse):
+		o.Shape = Ellipse
+	}
+	if len(points) > maxCorners {
+		return o, overLimit("corners on one object", maxCorners)
+	}
+	if ld.cornerCount += len(points); ld.cornerCount > maxSolidCorners {
+		return o, overLimit("corners", maxSolidCorners)
+	}
+	for _, p := range points {
+		o.Points = append(o.Points, ld.metres(p.X, p.Y))
+	}
+	if len(points) > 0 {
+		lo, hi := extent(o.Points)
+		o.Size, toCenter = hi.Sub(lo), lo.Lerp(hi, 0.5)
+	}
+	for i, p := range o.Points {
+		o.Points[i] = origin.Add(p.Rotate(o.Yaw))
+	}
+	o.Center = origin.Add(toCenter.Rotate(o.Yaw))
+	return o, nil
+}
+
+// placeTile returns a tile object's size, and its centre relative to its origin.
+func (ld *loader) placeTile(o Object, tile Tile) (size, toCenter geom.Vec2) {
+	natural := ld.naturalSize(tile)
+	size = geom.Vec2{X: cmp.Or(o.Size.X, natural.X), Y: cmp.Or(o.Size.Y, natural.Y)}
+	alignment := ld.tilesetFiles[ld.tilesetOf(o.Tile)].alignment
+	if alignment == "" || alignment == "unspecified" {
+		alignment = "bottomleft"
+	}
+	away := func(low, high string) float64 {
+		switch {
+		case strings.Contains(alignment, low):
+			return 0.5
+		case strings.Contains(alignment, high):
+			return -0.5
+		}
+		return 0
+	}
+	share := geom.Vec2{X: away("left", "right"), Y: away("top", "bottom")}
+	if natural.X > 0 && natural.Y > 0 {
+		share = share.Add(geom.Vec2{X: tile.Offset.X / natural.X, Y: tile.Offset.Y / natural.Y})
+	}
+	return size, stretch(share, size)
+}
+
+func (c *content) naturalSize(t Tile) geom.Vec2 {
+	return c.metres(float64(t.Source.Dx()), float64(t.Source.Dy()))
+}
