@@ -11,16 +11,6 @@ import (
 	"github.com/foretick/foretick/internal/store"
 )
 
-// Setup is what every world of a match must agree on before the first tick.
-type Setup struct {
-	Seed     uint64
-	Mode     string
-	TickRate int
-	MaxLag   Lag // the most view lag that a frame may carry
-	Settings []byte
-	Map      Map
-}
-
 // A Context is what systems are given. Like Game, it hides its content.
 type Context struct{ loop *Loop }
 
@@ -29,6 +19,7 @@ func (c *Context) Loop() *Loop { return c.loop }
 
 // A Loop is one world and the schedule that runs on it.
 type Loop struct {
+	Game     *Game
 	Def      *Definition
 	World    *store.World
 	Setup    Setup
@@ -80,7 +71,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	if d.Components[0].Store != nil {
 		d.Change()
 	}
-	l := &Loop{Def: d, World: w, Setup: setup, Predicting: predicting, Dt: 1 / float64(setup.TickRate), Phase: phaseCount}
+	l := &Loop{Game: g, Def: d, World: w, Setup: setup, Predicting: predicting, Dt: 1 / float64(setup.TickRate), Phase: phaseCount}
 	l.context.loop, l.Frame, l.out = l, &l.idle, &Output{}
 	l.Settings = d.Settings.New()
 	if err := d.Settings.Decode(setup.Settings, l.Settings); err != nil {

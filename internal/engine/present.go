@@ -47,9 +47,9 @@ func (l *Loop) Present(alpha, elapsed float64) {
 	l.presented = l.World.Version()
 }
 
-// Drawn writes e's component as it should appear in this frame.
-func (l *Loop) Drawn(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool {
-	now := l.World.Peek(e, c.Store)
+// Drawn writes e's component to c.Scratch as it should appear in this frame.
+func (l *Loop) Drawn(e store.Entity, c *ComponentDef) bool {
+	dst, now := c.Scratch, l.World.Peek(e, c.Store)
 	if now == nil {
 		return false
 	}
@@ -62,8 +62,10 @@ func (l *Loop) Drawn(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool {
 	return true
 }
 
-// Authoritative writes e's component as the authority last reported it.
-func (l *Loop) Authoritative(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool {
+// Authoritative writes e's component to c.Scratch as the authority last reported it.
+func (l *Loop) Authoritative(e store.Entity, c *ComponentDef) bool {
+	dst := c.Scratch
+	clear(c.Bytes(dst))
 	if l.Remote != nil {
 		return l.Remote.Newest(e, c, dst)
 	}

@@ -1,0 +1,119 @@
+package foretick
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
+)
+
+// CommandOptions say how a type of command travels. The zero value is a
+// reliable command, handled in Rules, at most 10 a second.
+type CommandOptions struct {
+	// Unreliable sends it once, and accepts loss. Peers lose nothing either way.
+	Unreliable bool
+	// Predicted handles it in Simulate, on the sender's client as well, where it
+	// is logged and replayed with the inputs.
+	Predicted bool
+	// PerSecond and Burst limit how often one player may send it. Burst defaults
+	// to a second's worth.
+	PerSecond float64
+	Burst     int
+}
+
+// A ConnID names one connection to a match.
+type ConnID = engine.ConnID
+
+// A Caller is who sent a command, as the authority established it.
+type Caller struct {
+	Player PlayerID
+	Conn   ConnID
+	// ViewLag is as Context.ViewLag, for the moment the command was sent.
+	ViewLag float64
+}
+
+// A Rejection is the error with which a command is refused in the ordinary way.
+// A handler's other errors reach the sender as Rejections with the same text.
+type Rejection = engine.Rejection
+
+// A Strike is the error for a command that no honest client could have sent.
+// A connection that earns three is kicked.
+type Strike = engine.Strike
+
+// Rejections that come from the framework.
+const (
+	ErrNotOwner = engine.ErrNotOwner // it names an entity of someone else's
+	ErrNoEntity = engine.ErrNoEntity // it names an entity that is gone
+	ErrTooFast  = engine.ErrTooFast  // it is over the rate
+	ErrNoReply  = engine.ErrNoReply  // it, or its reply, was lost
+)
+
+// None is the result of a command that has nothing to say.
+type None struct{}
+
+// HandleCommand declares the command C, whose result is an R.
+//
+// Both may hold strings and slices, bounded by a `len=N` tag (255 bytes and 64
+// items without one), and take the tags of Replicate. Before the handler runs,
+// the command's rate, size and ranges are checked, and that no float is NaN or
+// infinite. Each ecs.Entity in it must be zero or alive, and the sender's own
+// unless the field is tagged `any`.
+func HandleCommand[C, R any](g *Game, o CommandOptions, handle func(c *Context, from Caller, command C) (R, error)) {
+	d := g.def()
+	def := &engine.CommandDef{
+		Message:    d.Compile(reflect.TypeFor[C](), "use as a command", schema.Message),
+		Result:     d.Compile(reflect.TypeFor[R](), "use as a result", schema.Message),
+		Unreliable: o.Unreliable, Predicted: o.Predicted, PerSecond: cmp.Or(o.PerSecond, 10),
+	}
+	if def.Burst = cmp.Or(o.Burst, int(math.Ceil(def.PerSecond))); !(def.PerSecond > 0) || def.Burst < 1 {
+		panic(fmt.Sprintf("foretick: command %s needs a positive PerSecond and Burst", def.Name))
+	}
+	def.Handle = func(c *engine.Context, cmd *engine.Command) (err error) {
+		*(*R)(def.Result.Scratch), err = handle((*Context)(c), Caller{cmd.Player, cmd.Conn, cmd.Lag.Ticks()}, *(*C)(def.Scratch))
+		return err
+	}
+	d.AddCommand(def)
+}
+
+// A Request identifies one command that this machine sent.
+type Request uint32
+
+// SendCommand sends a command for a local player, with their next input. It
+// belongs to the Input and Present phases, and to code outside the loop. It
+// fails, and sends nothing, if the authority's checks of rate, size or range would.
+func SendCommand[C any](c *Context, from PlayerID, command C) (Request, error) {
+	l := c.loop()
+	def := l.Def.Command(reflect.TypeFor[C]())
+	*(*C)(def.Scratch) = command
+	seq, err := l.Send(from, def)
+	return Request(seq), err
+}
+
+// A Result is the authority's answer to a command.
+type Result[C, R any] struct {
+	Request Request
+	Player  PlayerID
+	Command C
+	Value   R
+	// Err is nil, or a Rejection.
+	Err error
+}
+
+// OnResult calls listen in the Present phase, once for each C that this machine
+// sends. An unreliable one that goes unanswered for 3 s gets ErrNoReply.
+func OnResult[C, R any](g *Game, listen func(*Context, Result[C, R])) {
+	def := g.def().Command(reflect.TypeFor[C]())
+	if def.Result.Go != reflect.TypeFor[R]() {
+		panic(fmt.Sprintf("foretick: the result of %s is %s, not %v", def.Name, def.Result.Name, reflect.TypeFor[R]()))
+	}
+	def.Listeners = append(def.Listeners, func(c *engine.Context, p PlayerID, seq uint32, err error) {
+		r := Result[C, R]{Request: Request(seq), Player: p, Command: *(*C)(def.Scratch), Err: err}
+		if err == nil {
+			r.Value = *(*R)(def.Result.Scratch)
+		}
+		listen((*Context)(c), r)
+	})
+}

@@ -1,0 +1,31 @@
+package foretick
+
+import "github.com/foretick/foretick/internal/engine"
+
+// Transform is where an entity is and which way it faces:
+//
+//	Pos        geom.Vec3 // Z is up; a 2D game leaves it alone
+//	Yaw, Pitch float64   // radians
+//	Teleports  uint8     // counts calls to Teleport
+//
+// Positions are kept to 1/1024 m and angles to 16 bits; onlookers get 1/64 m
+// and 9 bits. Its method Teleport(pos) moves it without being drawn on the way.
+type Transform = engine.Transform
+
+// Owner names, in its Player field, the player that an entity belongs to. That
+// player's client predicts the entity, gets its owner-only fields, and may aim
+// commands at it.
+type Owner = engine.Owner
+
+// OwnerOnly is a tag that keeps a whole entity from all but its owner. Like all
+// secrecy it holds under the server model alone.
+type OwnerOnly = engine.OwnerOnly
+
+// AlwaysPredicted is a tag that has every client predict an entity with no
+// owner, such as a moving platform.
+type AlwaysPredicted = engine.AlwaysPredicted
+
+// Predicted is the tag that a client of the server model puts on what it
+// predicts. Presentation may read it. The simulation must not, since no other
+// world has it.
+type Predicted = engine.Predicted

@@ -1,0 +1,132 @@
+package foretick
+
+import (
+	"iter"
+	"time"
+
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/rng"
+)
+
+// A PlayerID names a player for a whole match. It is not a connection: one
+// connection can carry several players. Zero is nobody.
+type PlayerID = engine.PlayerID
+
+// A Tick numbers a step of the simulation. The first is 1.
+type Tick = engine.Tick
+
+// A Join is a player entering the match: its Player, its Name, and whether it
+// is a Bot.
+type Join = engine.Join
+
+// A Context is a system's view of the loop. A method that belongs to certain
+// phases panics in the others, naming the system.
+type Context engine.Context
+
+func (c *Context) loop() *engine.Loop { return (*engine.Context)(c).Loop() }
+
+// World is the world that the systems work on.
+func (c *Context) World() *ecs.World { return (*ecs.World)(c.loop().World) }
+
+// Game is the game that the world runs.
+func (c *Context) Game() *Game { return (*Game)(c.loop().Game) }
+
+// Tick is the tick being simulated. In the Input phase it is the tick on which
+// the input will execute, and between ticks it is the last one simulated.
+func (c *Context) Tick() Tick { return c.loop().Now }
+
+// Dt is the length of a tick in seconds. It never changes.
+func (c *Context) Dt() float64 { return c.loop().Dt }
+
+// Ticks converts a duration to the nearest number of ticks.
+func (c *Context) Ticks(d time.Duration) Tick { return c.loop().Ticks(d) }
+
+// Mode is the name of the match's mode.
+func (c *Context) Mode() string { return c.loop().Setup.Mode }
+
+// Seed is the match's seed.
+func (c *Context) Seed() uint64 { return c.loop().Setup.Seed }
+
+// Joins lists who joins on this tick. It belongs to Rules.
+func (c *Context) Joins() []Join {
+	c.loop().NeedRules("Joins")
+	return c.loop().Frame.Joins
+}
+
+// Leaves lists who leaves on this tick. It belongs to Rules.
+func (c *Context) Leaves() []PlayerID {
+	c.loop().NeedRules("Leaves")
+	return c.loop().Frame.Leaves
+}
+
+// LocalPlayers yields the players on this machine. It differs from one machine
+// to the next, so the simulation may not ask.
+func (c *Context) LocalPlayers() iter.Seq[PlayerID] {
+	l := c.loop()
+	l.Need(!l.Stepping(), "LocalPlayers", "in the Input or Present phase")
+	return func(yield func(PlayerID) bool) {
+		for _, s := range l.Seats {
+			if !yield(s.Player) {
+				return
+			}
+		}
+	}
+}
+
+// IsLocal reports whether the player is on this machine. The simulation may not ask.
+func (c *Context) IsLocal(p PlayerID) bool {
+	l := c.loop()
+	l.Need(!l.Stepping(), "IsLocal", "in the Input or Present phase")
+	return l.Seat(p) != nil
+}
+
+// Spawn makes an entity that belongs to owner, or to nobody if that is zero.
+//
+// In the Simulate phase this is a predicted spawn: on the owner's client the
+// entity appears at once under a provisional id, becomes the server's when that
+// arrives, and goes away if the server never made it.
+func (c *Context) Spawn(owner PlayerID) ecs.Entity { return c.loop().Spawn(owner) }
+
+// OwnerOf is the player that e belongs to, or zero.
+func (c *Context) OwnerOf(e ecs.Entity) PlayerID { return c.loop().OwnerOf(e) }
+
+// Random returns the generator keyed by the match's seed, the stream, the owner
+// and this tick. A client draws what the server does, so it is safe to predict.
+func (c *Context) Random(stream rng.Stream, owner PlayerID) *rng.Source {
+	return c.loop().Random(stream, owner)
+}
+
+// Sequence returns a generator that carries on from tick to tick and is saved
+// with the world. It belongs to Rules. What it gives each caller depends on who
+// drew first, so do not draw from it in a query.
+func (c *Context) Sequence(stream rng.Stream) *rng.Source { return c.loop().Sequence(stream) }
+
+// Kick removes a player's connection, once this tick is confirmed, and tells
+// them why. It belongs to Rules.
+func (c *Context) Kick(p PlayerID, reason string) { c.effect("Kick", engine.KickEffect, p, reason) }
+
+// EndMatch ends the match for everyone, once this tick is confirmed. It belongs
+// to Rules.
+func (c *Context) EndMatch(reason string) { c.effect("EndMatch", engine.EndEffect, 0, reason) }
+
+func (c *Context) effect(call string, kind engine.EffectKind, p PlayerID, reason string) {
+	c.loop().NeedRules(call)
+	c.loop().AddEffect(engine.Effect{Kind: kind, Player: p, Reason: schema.Clip(reason, engine.MaxReason)})
+}
+
+// SetAdmission opens or closes the match to new players. It starts open. It
+// belongs to Rules.
+func (c *Context) SetAdmission(open bool) {
+	c.loop().NeedRules("SetAdmission")
+	ecs.Resource[engine.Admission](c.World()).Closed = !open
+}
+
+// Count adds n to a named counter in a local player's report. It belongs to the
+// Input and Present phases, which are never run twice.
+func (c *Context) Count(p PlayerID, counter string, n int) {
+	if c.IsLocal(p) {
+		c.loop().Tally(p, counter, n)
+	}
+}

@@ -1,0 +1,130 @@
+package foretick
+
+import (
+	"cmp"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
+)
+
+// EventOptions say how a type of event travels and plays. The zero value is
+// unreliable, plays at once, and is left to finish if it is cancelled.
+type EventOptions struct {
+	// Reliable has the server resend it until it arrives.
+	Reliable bool
+	// Wait holds it back until it is confirmed.
+	Wait bool
+	// Undo despawns, if it is cancelled, the local entities that are an EffectOf it.
+	Undo bool
+	// Patience is for a Keyed event: how long after its tick a guess may still be
+	// confirmed. The default is a second. If negative, it waits for Settle.
+	Patience time.Duration
+}
+
+// Keyed is an event that says what makes it the same event, even on another
+// tick. Any other is known by its tick, its source, and its place among that
+// source's events of the type.
+type Keyed interface{ EventKey() uint64 }
+
+// An EventID is the same wherever and however often an event is simulated.
+type EventID = engine.EventID
+
+// An EventStatus is how certain an event is.
+type EventStatus = engine.Status
+
+// The statuses. An event is first predicted or confirmed, and a predicted one
+// is later confirmed or cancelled.
+const (
+	EventPredicted = engine.Guessed
+	EventConfirmed = engine.Confirmed
+	EventCancelled = engine.Cancelled
+)
+
+// EffectOf marks a local entity as showing the event in its Event field.
+type EffectOf = engine.EffectOf
+
+// An Event is something fleeting that the simulation tells presentation. What a
+// client that missed it would be wrong about afterwards belongs in replicated
+// state instead.
+type Event[E any] struct {
+	ID     EventID
+	Tick   Tick
+	Source ecs.Entity // it may be gone by now
+	Status EventStatus
+	Value  E
+}
+
+// An Audience is who hears an event. The zero value is ToViewers.
+type Audience struct {
+	reach   engine.Reach
+	players []PlayerID
+}
+
+// ToViewers is all who can see the event's source.
+func ToViewers() Audience { return Audience{} }
+
+// ToOwner is the owner of the event's source.
+func ToOwner() Audience { return Audience{reach: engine.ToOwner} }
+
+// ToPlayers is these players.
+func ToPlayers(players ...PlayerID) Audience { return Audience{engine.ToPlayers, players} }
+
+// ToAll is everyone.
+func ToAll() Audience { return Audience{reach: engine.ToAll} }
+
+// DeclareEvent declares the event E, which may hold what a command may.
+func DeclareEvent[E any](g *Game, o EventOptions) {
+	def := &engine.EventDef{
+		Message:  g.def().Compile(reflect.TypeFor[E](), "use as an event", schema.Message),
+		Reliable: o.Reliable, Wait: o.Wait, Undo: o.Undo,
+	}
+	if _, ok := any((*E)(nil)).(Keyed); ok {
+		def.Key = func(p unsafe.Pointer) uint64 { return any((*E)(p)).(Keyed).EventKey() }
+		def.Patience = cmp.Or(o.Patience, time.Second)
+	}
+	g.def().AddEvent(def)
+}
+
+// Emit raises an event about source, which may be zero. It belongs to the
+// Simulate and Rules phases.
+func Emit[E any](c *Context, source ecs.Entity, to Audience, event E) {
+	l := c.loop()
+	def := l.Def.Event(reflect.TypeFor[E]())
+	*(*E)(def.Scratch) = event
+	l.Emit(def, source, to.reach, to.players)
+}
+
+// OnEvent calls play in the Present phase, exactly once for each E that this
+// machine hears, however often its tick is simulated or its packet arrives.
+func OnEvent[E any](g *Game, play func(*Context, Event[E])) { listen(g, true, play) }
+
+// OnEventStatus calls f each time an E takes a new status.
+func OnEventStatus[E any](g *Game, f func(*Context, Event[E])) { listen(g, false, f) }
+
+func listen[E any](g *Game, playOnly bool, f func(*Context, Event[E])) {
+	def := g.def().Event(reflect.TypeFor[E]())
+	def.Listeners = append(def.Listeners, func(c *engine.Context, n *engine.Notice) {
+		if n.Play || !playOnly {
+			f((*Context)(c), Event[E]{n.ID, n.Tick, n.Source, n.Status, *(*E)(def.Scratch)})
+		}
+	})
+}
+
+// Settle confirms or cancels a predicted event whose fate this machine has
+// learnt another way, such as from replicated state. Only its key is read. It
+// does nothing if the event is settled already.
+func Settle[E Keyed](c *Context, event E, happened bool) {
+	l := c.loop()
+	l.Need(!l.Stepping(), "Settle", "in the Present phase")
+	def := l.Def.Event(reflect.TypeFor[E]())
+	*(*E)(def.Scratch) = event
+	if happened {
+		l.Settle(def.KeyID(), EventConfirmed)
+	} else {
+		l.Settle(def.KeyID(), EventCancelled)
+	}
+}

@@ -1,0 +1,126 @@
+package foretick
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
+)
+
+// Elapsed is the seconds since the previous drawn frame. It belongs to Present.
+func (c *Context) Elapsed() float64 {
+	l := c.loop()
+	l.Need(!l.Stepping(), "Elapsed", "in the Present phase; the simulation uses Dt")
+	return l.Elapsed
+}
+
+// Drawn returns e's T as it should appear in this frame, and whether e has one.
+// What this world simulates lies between its last two ticks. What a server sends
+// lies a little in the past, between two of its reports.
+func Drawn[T any](c *Context, e ecs.Entity) (T, bool) {
+	return read[T](c, e, "Drawn", (*engine.Loop).Drawn)
+}
+
+// Authoritative returns e's T as the server last reported it, before any
+// prediction. Without a server it is the present value.
+func Authoritative[T any](c *Context, e ecs.Entity) (T, bool) {
+	return read[T](c, e, "Authoritative", (*engine.Loop).Authoritative)
+}
+
+func read[T any](c *Context, e ecs.Entity, call string, from func(*engine.Loop, ecs.Entity, *engine.ComponentDef) bool) (value T, ok bool) {
+	l := c.loop()
+	l.Need(!l.Stepping(), call, "in the Input or Present phase")
+	def := l.Def.MustComponent(reflect.TypeFor[T]())
+	if ok = from(l, e, def); ok {
+		value = *(*T)(def.Scratch)
+	}
+	return value, ok
+}
+
+// A Correction is how far a rewind moved its Entity: Offset and Yaw lead from
+// where it now is to where it was thought to be.
+type Correction = engine.Correction
+
+// Reconcile applies news from elsewhere: if a guess was wrong it rewinds,
+// resimulates to the present, and returns what moved. It belongs to the Receive
+// phase, and is for a system that replaces ReconcileSystem.
+func (c *Context) Reconcile() []Correction { return c.loop().Reconcile() }
+
+// A ChangeKind says what happened to a component.
+type ChangeKind uint8
+
+// The kinds of change.
+const (
+	Added ChangeKind = iota
+	Changed
+	Removed
+)
+
+// A Change is a difference in one component between two drawn frames.
+type Change[T any] struct {
+	Kind     ChangeKind
+	Entity   ecs.Entity
+	Old, New T // Old is zero when it was added, and New when it was removed
+}
+
+// OnChange calls f in the Present phase for each T that appeared, changed or
+// went since the last frame, whatever the cause: the simulation, the server or
+// a rewind. For a resource, the first call is its addition.
+func OnChange[T comparable](g *Game, f func(*Context, Change[T])) {
+	def := g.def().MustComponent(reflect.TypeFor[T]())
+	name := "watch " + def.Name
+	for n := 2; g.HasSystem(name); n++ {
+		name = fmt.Sprintf("watch %s %d", def.Name, n)
+	}
+	w := &watcher[T]{known: map[ecs.Entity]T{}}
+	g.AddSystem(Present, name, func(c *Context) {
+		for _, change := range w.changes(c.World(), def.Resource) {
+			f(c, change)
+		}
+	})
+}
+
+type watcher[T comparable] struct {
+	known     map[ecs.Entity]T
+	order     []ecs.Entity // the keys of known, oldest first
+	structure uint64
+	found     []Change[T]
+}
+
+func (w *watcher[T]) changes(world *ecs.World, resource bool) []Change[T] {
+	w.found = w.found[:0]
+	values := ecs.NewMap[T](world)
+	if now := (*store.World)(world).Structure(); now != w.structure {
+		w.structure = now
+		w.order = slices.DeleteFunc(w.order, func(e ecs.Entity) bool {
+			gone := !values.Has(e)
+			if gone {
+				w.found = append(w.found, Change[T]{Kind: Removed, Entity: e, Old: w.known[e]})
+				delete(w.known, e)
+			}
+			return gone
+		})
+	}
+	if resource {
+		w.compare(store.Globals, *values.Get(store.Globals))
+	}
+	for q := ecs.NewFilter1[T](world).Changed(ecs.Type[T]()).Query(); q.Next(); {
+		if !store.IsLocal(q.Entity()) {
+			w.compare(q.Entity(), *q.Get())
+		}
+	}
+	return w.found
+}
+
+func (w *watcher[T]) compare(e ecs.Entity, value T) {
+	switch old, known := w.known[e]; {
+	case !known:
+		w.order, w.found = append(w.order, e), append(w.found, Change[T]{Added, e, old, value})
+	case old != value:
+		w.found = append(w.found, Change[T]{Changed, e, old, value})
+	}
+	w.known[e] = value
+}

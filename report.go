@@ -1,0 +1,180 @@
+package foretick
+
+import (
+	"fmt"
+
+	"github.com/foretick/foretick/ecs"
+)
+
+// A Report is what a run counted. Rates take whole datagrams, plus 28 bytes each
+// for IP and UDP.
+type Report struct {
+	Model Model `json:"model"`
+	// Ticks counts ticks advanced, not resimulated ones.
+	Ticks int `json:"ticks"`
+	// StateHash is that of the last confirmed tick, in a process that simulates
+	// the whole world.
+	StateHash string `json:"state_hash,omitempty"`
+	// Server is present where the process had that role.
+	Server *ServerReport `json:"server,omitempty"`
+	// Players are those that the process controlled.
+	Players []PlayerReport `json:"players"`
+	// Desync is present if two simulations disagreed.
+	Desync *Desync `json:"desync,omitempty"`
+	// Systems is the time spent in each system, if that was asked for.
+	Systems []SystemTime `json:"systems,omitempty"`
+}
+
+// A ServerReport is what a server, or the host or relay of peers, counted.
+type ServerReport struct {
+	PlayersJoined int `json:"players_joined"`
+	Entities      int `json:"entities"`
+	// These time one wake: reading, stepping and sending.
+	TickP50Micros int `json:"tick_p50_us"`
+	TickP99Micros int `json:"tick_p99_us"`
+	// DroppedPackets counts by reason.
+	DroppedPackets map[string]int `json:"dropped_packets"`
+	LateInputs     int            `json:"late_inputs"`
+	Strikes        int            `json:"strikes"`
+	Kicks          int            `json:"kicks"`
+}
+
+// A PlayerReport is what one player's machine counted. Players who share a
+// connection share its figures.
+type PlayerReport struct {
+	ID   PlayerID `json:"id"`
+	Name string   `json:"name"`
+	// EndReason is "finished" for a clean end, else the cause; it is empty until then.
+	EndReason   string  `json:"end_reason"`
+	Ticks       int     `json:"ticks"`
+	MetresMoved float64 `json:"metres_moved"`
+
+	RTTMillis float64 `json:"rtt_ms"`
+	// Loss is the recent share of this machine's packets that were lost, 0 to 1.
+	Loss        float64 `json:"loss"`
+	PacketsLost int     `json:"packets_lost"`
+	DownKbps    float64 `json:"down_kbps"`
+	// DownPeakKbps is the worst one-second window.
+	DownPeakKbps float64 `json:"down_peak_kbps"`
+	UpKbps       float64 `json:"up_kbps"`
+	// BytesDown and BytesUp are totals, for those who graph rates themselves.
+	BytesDown      int            `json:"bytes_down"`
+	BytesUp        int            `json:"bytes_up"`
+	DroppedPackets map[string]int `json:"dropped_packets,omitempty"`
+	// LongestSilenceMillis is the longest wait for news from the authority.
+	LongestSilenceMillis int `json:"longest_silence_ms"`
+
+	// SnapshotsCompared counts authoritative states checked against a prediction.
+	// Corrections counts those that differed in something the client predicts,
+	// and Rewinds all that caused a resimulation, such as news of damage.
+	SnapshotsCompared int `json:"snapshots_compared"`
+	Corrections       int `json:"corrections"`
+	Rewinds           int `json:"rewinds"`
+	// MaxCorrectionMetres is the furthest that a rewind moved anything, which is
+	// what a player sees of it.
+	MaxCorrectionMetres float64 `json:"max_correction_m"`
+	// LateInputs counts ticks that the server ran without this player's input.
+	LateInputs int `json:"late_inputs"`
+	// MeanInputLeadTicks is how long inputs waited on the server before they ran.
+	MeanInputLeadTicks float64 `json:"mean_input_lead_ticks"`
+	// InterpolationMillis is how far behind the server's reports others are drawn.
+	InterpolationMillis float64 `json:"interpolation_ms"`
+
+	Shots         int `json:"shots"`
+	ShotsResolved int `json:"shots_resolved"`
+	Hits          int `json:"hits"`
+	// Counters holds what the game counted with Context.Count, other than the
+	// three above.
+	Counters map[string]int `json:"counters,omitempty"`
+
+	EventsPlayed    int `json:"events_played"`
+	EventsConfirmed int `json:"events_confirmed"`
+	EventsCancelled int `json:"events_cancelled"`
+
+	Rollbacks        int `json:"rollbacks"`
+	ResimulatedTicks int `json:"resimulated_ticks"`
+	MaxRollbackTicks int `json:"max_rollback_ticks"`
+	// LastRollbackTicks is the depth of the latest rollback, and LeadTicks how far
+	// this peer now runs ahead of the others.
+	LastRollbackTicks int     `json:"last_rollback_ticks"`
+	LeadTicks         float64 `json:"lead_ticks"`
+	InputDelayTicks   int     `json:"input_delay_ticks"`
+	StalledTicks      int     `json:"stalled_ticks"`
+	HashesCompared    int     `json:"hashes_compared"`
+	Desyncs           int     `json:"desyncs"`
+
+	Reconnects int `json:"reconnects"`
+	Migrations int `json:"migrations"`
+}
+
+// A SystemTime is the time that one system took in all.
+type SystemTime struct {
+	Name   string `json:"name"`
+	Phase  string `json:"phase"`
+	Micros int    `json:"us"`
+}
+
+// A Misprediction is a field in which a client's prediction differed from the
+// server's state. With no Field, it is about whether the component or the
+// entity existed.
+type Misprediction struct {
+	Tick              Tick
+	Entity            ecs.Entity
+	Component, Field  string
+	Predicted, Actual string
+}
+
+// String says it in a line.
+func (m Misprediction) String() string {
+	return fmt.Sprintf("tick %d, %s: predicted %s, the server has %s", m.Tick, place(m.Entity, m.Component, m.Field), m.Predicted, m.Actual)
+}
+
+// A Desync is the first difference between two simulations that should agree.
+// It is also the error with which such a match ends.
+type Desync struct {
+	Tick      Tick       `json:"tick"`
+	Entity    ecs.Entity `json:"entity"`
+	Component string     `json:"component"`
+	Field     string     `json:"field"`
+	// Here and There are the two values, and Other is who had the second.
+	Here  string `json:"here"`
+	There string `json:"there"`
+	Other string `json:"other"`
+	// System is the first that is known to have behaved differently, if any, and
+	// Cause says how.
+	System string `json:"system,omitempty"`
+	Cause  string `json:"cause,omitempty"`
+	// Replay is the file that reproduces it, if one was saved.
+	Replay string `json:"replay,omitempty"`
+}
+
+// Error says it in a line.
+func (d *Desync) Error() string {
+	s := fmt.Sprintf("desync on tick %d", d.Tick)
+	if d.Here != "" {
+		s += fmt.Sprintf(", %s: %s here, %s in %s", place(d.Entity, d.Component, d.Field), d.Here, d.There, d.Other)
+	}
+	if d.System != "" {
+		s += fmt.Sprintf("; system %q", d.System)
+	} else if d.Cause != "" {
+		s += ";"
+	}
+	if d.Cause != "" {
+		s += " " + d.Cause
+	}
+	if d.Replay != "" {
+		s += "; " + d.Replay + " reproduces it"
+	}
+	return s
+}
+
+func place(e ecs.Entity, component, field string) string {
+	s := "entity " + e.String()
+	if component != "" {
+		s += ", " + component
+	}
+	if field != "" {
+		s += "." + field
+	}
+	return s
+}

@@ -1,0 +1,100 @@
+package foretick
+
+import "github.com/foretick/foretick/internal/engine"
+
+// A Phase is one stage of the loop.
+type Phase = engine.Phase
+
+// The phases, in the order in which they run. Only Start, Simulate, Rules and
+// Publish may change simulation state.
+const (
+	// Start runs once, before the first tick, wherever the world has authority.
+	Start = engine.Start
+	// Receive runs in a networked world once packets are read, and reconciles.
+	Receive = engine.Receive
+	// Input runs once a tick wherever a player sits, and samples their controls.
+	Input = engine.Input
+	// Simulate holds all that may be predicted. It runs everywhere, and again in
+	// each resimulation. On a predicting client its queries visit only what that
+	// client predicts.
+	Simulate = engine.Simulate
+	// Rules runs wherever the world has authority: offline, on the server and on
+	// every peer.
+	Rules = engine.Rules
+	// Publish ends every tick. After it the loop rounds what was written and
+	// advances the change version.
+	Publish = engine.Publish
+	// Send runs in a networked world before packets leave.
+	Send = engine.Send
+	// Present runs once per drawn frame, and writes only to local entities.
+	Present = engine.Present
+)
+
+// The built-in systems, which a game can order its own around, gate or replace.
+const (
+	// ReconcileSystem (Receive) rewinds and resimulates after a wrong guess.
+	ReconcileSystem = engine.ReconcileSystem
+	// SampleInputSystem (Input) asks each local player's controls for an input.
+	SampleInputSystem = engine.SampleInputSystem
+	// RoundInputSystem (Input, last) rounds that input to what the wire carries,
+	// so that the client predicts with what the server will get.
+	RoundInputSystem = engine.RoundInputSystem
+	// PredictedCommandsSystem (Simulate) handles the commands marked as predicted.
+	PredictedCommandsSystem = engine.PredictedCommandsSystem
+	// CommandsSystem (Rules) handles the other commands.
+	CommandsSystem = engine.CommandsSystem
+	// EventsSystem (Present) calls the listeners of events and results.
+	EventsSystem = engine.EventsSystem
+)
+
+// A SystemOption orders a system or says when it runs.
+type SystemOption struct{ apply func(*engine.System) }
+
+// Before runs the system ahead of the named ones.
+func Before(names ...string) SystemOption {
+	return SystemOption{func(s *engine.System) { s.Before = append(s.Before, names...) }}
+}
+
+// After runs the system behind the named ones.
+func After(names ...string) SystemOption {
+	return SystemOption{func(s *engine.System) { s.After = append(s.After, names...) }}
+}
+
+// If runs the system only when the condition holds.
+func If(condition func(*Context) bool) SystemOption {
+	return SystemOption{func(s *engine.System) {
+		s.Conditions = append(s.Conditions, func(c *engine.Context) bool { return condition((*Context)(c)) })
+	}}
+}
+
+// AddSystem adds a system under a name of its own. Systems run in the order in
+// which they were added, except as Before and After demand.
+func (g *Game) AddSystem(phase Phase, name string, run func(*Context), options ...SystemOption) {
+	g.def().AddSystem(&engine.System{Phase: phase, Name: name, Run: untyped(run)})
+	g.Configure(name, options...)
+}
+
+// Configure applies more options to a system that exists. With If, that gates it.
+func (g *Game) Configure(name string, options ...SystemOption) {
+	g.def().Change()
+	s := g.def().System(name)
+	for _, o := range options {
+		o.apply(s)
+	}
+}
+
+// Replace swaps a system's function, and keeps its name, place and conditions.
+func (g *Game) Replace(name string, run func(*Context)) {
+	g.def().Change()
+	g.def().System(name).Run = untyped(run)
+}
+
+// HasSystem reports whether a system of that name was added.
+func (g *Game) HasSystem(name string) bool { return g.def().FindSystem(name) != nil }
+
+func untyped(run func(*Context)) func(*engine.Context) {
+	if run == nil {
+		return nil
+	}
+	return func(c *engine.Context) { run((*Context)(c)) }
+}
