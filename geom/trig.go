@@ -65,7 +65,7 @@ func atanUnit(t float64) float64 {
 	// the series an argument of at most 1/8.
 	quarter := int(float64(t*4) + 0.5)
 	base := [...]float64{0, 0.24497866312686414, 0.4636476090008061, 0.6435011087932844, math.Pi / 4}[quarter]
-	c := float64(quarter) / 4
+	c := float64(float64(quarter) / 4)
 	r := (t - c) / (1 + float64(t*c))
 	z := float64(r * r)
 	tail := horner(z, 1.0/17, -1.0/15, 1.0/13, -1.0/11, 1.0/9, -1.0/7, 1.0/5, -1.0/3)

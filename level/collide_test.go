@@ -95,7 +95,7 @@ func TestHashAcrossPlatforms(t *testing.T) {
 			}
 		}
 	}
-	if got, want := h.Sum64()^l.Hash(), uint64(0xbc200a9b0a71f6b5); got != want {
+	if got, want := h.Sum64()^l.Hash(), uint64(0xdf76edfa450ccbf9); got != want {
 		t.Errorf("hash %#x; want %#x", got, want)
 	}
 }

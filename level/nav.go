@@ -167,11 +167,18 @@ func (n *Nav) straight(a, b geom.Vec2, z float32) bool {
 	if !n.fits(a, b, z, n.radius) {
 		return false
 	}
-	// From a platform, the line may be clear and yet cross a drop.
-	for d, length := 0.0, a.Dist(b); z > personStep && d < length; d += n.side {
-		if math.Abs(n.level.standingHeight(a.Lerp(b, d/length), n.radius)-float64(z)) > personStep {
+	if z == 0 {
+		return true
+	}
+	// From higher ground the line may be clear, and yet cross a drop, or step
+	// down in front of something that is then too tall to step onto.
+	samples, before := 1+int(min(2*a.Dist(b)/n.side, maxNodes)), float64(z)
+	for i := 1; i <= samples; i++ {
+		here := n.level.standingHeight(a.Lerp(b, float64(i)/float64(samples)), n.radius)
+		if math.Abs(here-before) > personStep || math.Abs(here-float64(z)) > personStep {
 			return false
 		}
+		before = here
 	}
 	return true
 }

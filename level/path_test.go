@@ -49,6 +49,14 @@ func TestPathGoesRoundWallsAndUpStairs(t *testing.T) {
 	}
 }
 
+func TestStepDoesNotMakeDistantCoverWalkable(t *testing.T) {
+	nav := NewNav(mustLoad(t, objects(`<object type="step" width="20" height="40"/>
+		<object x="50" width="10" height="40">`+property("height", "0.5")+`</object>`)), 0.4)
+	if !nav.Walkable(xy(1, 2), xy(4, 2)) || nav.Walkable(xy(1, 2), xy(8, 2)) {
+		t.Error("want to walk off the step, and not over the cover beyond it")
+	}
+}
+
 func TestRandomPointsCanBeReached(t *testing.T) {
 	l := mustLoad(t, scatter(40, 60))
 	nav, r := NewNav(l, 0.4), rand.New(rand.NewPCG(5, 5))

@@ -182,8 +182,8 @@ func (s *shaper) addShape(o *Object, z span, place func(geom.Vec2) geom.Vec2) {
 	}
 	if o.Shape == Ellipse {
 		center := place(o.Center)
-		a := place(o.Center.Add(geom.Vec2{X: o.Size.X / 2})).Dist(center)
-		b := place(o.Center.Add(geom.Vec2{Y: o.Size.Y / 2})).Dist(center)
+		a := place(o.Center.Add(geom.Vec2{X: o.Size.X}.Scale(0.5))).Dist(center)
+		b := place(o.Center.Add(geom.Vec2{Y: o.Size.Y}.Scale(0.5))).Dist(center)
 		if o.Size.X == o.Size.Y && a > 0 && math.Abs(a-b) < 1e-9 {
 			reach := geom.Vec2{X: a, Y: a}
 			s.add(geom.Cylinder{Base: center.WithZ(z.bottom), Radius: a, Height: z.top - z.bottom}, center.Sub(reach), center.Add(reach), z)
