@@ -1,0 +1,143 @@
+package pack
+
+import (
+	"fmt"
+	"image"
+	"image/draw"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/foretick/foretick/assets/generate/internal/paint"
+)
+
+// TilePixels is the side of a tile, which is a metre.
+const TilePixels = 32
+
+// A Map is painted as whole layers, which are then cut into tiles. Whatever is
+// drawn alike at the same place within a cell becomes the same tile.
+type Map struct {
+	side    int // metres
+	names   []string
+	layers  []paint.Canvas
+	objects [2]strings.Builder // solids, then the rest
+	lastID  int
+}
+
+// NewMap returns an empty square map.
+func NewMap(metres int) *Map { return &Map{side: metres} }
+
+// Layer adds a tile layer above the others.
+func (m *Map) Layer(name string) paint.Canvas {
+	c := paint.New(m.side*TilePixels, m.side*TilePixels, TilePixels)
+	m.names, m.layers = append(m.names, name), append(m.layers, c)
+	return c
+}
+
+// An Object is a rectangle, an ellipse within it or, with no size, a point.
+type Object struct {
+	Class      string
+	X, Y, W, H float64 // metres
+	Degrees    int     // about X and Y
+	Round      bool
+	Height     float64 // the property, if not zero
+	Kind       string  // the property, if not empty
+}
+
+// Add places an object.
+func (m *Map) Add(o Object) {
+	b := &m.objects[1]
+	if o.Class == "wall" || o.Class == "cover" || o.Class == "step" {
+		b = &m.objects[0]
+	}
+	m.lastID++
+	fmt.Fprintf(b, `  <object id="%d" type=%q`, m.lastID, o.Class)
+	for i, metres := range []float64{o.X, o.Y, o.W, o.H} {
+		if i < 2 || metres != 0 {
+			fmt.Fprintf(b, ` %s="%d"`, [...]string{"x", "y", "width", "height"}[i], int(math.Round(metres*TilePixels)))
+		}
+	}
+	if o.Degrees != 0 {
+		fmt.Fprintf(b, ` rotation="%d"`, o.Degrees)
+	}
+	b.WriteString(">\n")
+	if o.Height != 0 || o.Kind != "" {
+		b.WriteString("   <properties>\n")
+		if o.Height != 0 {
+			fmt.Fprintf(b, "    <property name=\"height\" type=\"float\" value=\"%v\"/>\n", o.Height)
+		}
+		if o.Kind != "" {
+			fmt.Fprintf(b, "    <property name=\"kind\" value=%q/>\n", o.Kind)
+		}
+		b.WriteString("   </properties>\n")
+	}
+	if o.Round {
+		b.WriteString("   <ellipse/>\n")
+	} else if o.W == 0 {
+		b.WriteString("   <point/>\n")
+	}
+	b.WriteString("  </object>\n")
+}
+
+// Map adds maps/NAME.tmx with its tileset and image.
+func (f Files) Map(name string, m *Map) error {
+	var b strings.Builder
+	fmt.Fprintf(&b, `<?xml version="1.0" encoding="UTF-8"?>
+<map version="1.10" orientation="orthogonal" renderorder="right-down" width="%[1]d" height="%[1]d" tilewidth="%[2]d" tileheight="%[2]d" infinite="0" nextlayerid="%[3]d" nextobjectid="%[4]d">
+ <properties>
+  <property name="pixels_per_metre" type="float" value="%[2]d"/>
+ </properties>
+ <tileset firstgid="1" source="%[5]s.tsx"/>
+`, m.side, TilePixels, len(m.layers)+len(m.objects)+1, m.lastID+1, name)
+	set := tileset{ids: map[string]int{string(make([]byte, TilePixels*TilePixels*4)): 0}}
+	for i, layer := range m.layers {
+		rows := make([]string, m.side)
+		for y := range rows {
+			cells := make([]string, m.side)
+			for x := range cells {
+				cells[x] = strconv.Itoa(set.cut(layer.Image, x, y))
+			}
+			rows[y] = strings.Join(cells, ",")
+		}
+		fmt.Fprintf(&b, " <layer id=\"%d\" name=%q width=\"%d\" height=\"%[3]d\">\n  <data encoding=\"csv\">\n%s\n</data>\n </layer>\n",
+			i+1, m.names[i], m.side, strings.Join(rows, ",\n"))
+	}
+	for i, group := range []string{"solids", "entities"} {
+		fmt.Fprintf(&b, " <objectgroup id=\"%d\" name=%q>\n%s </objectgroup>\n", len(m.layers)+i+1, group, &m.objects[i])
+	}
+	f["maps/"+name+".tmx"] = []byte(b.String() + "</map>\n")
+	return f.addTileset(name, set.tiles)
+}
+
+type tileset struct {
+	ids   map[string]int // by pixels
+	tiles []*image.RGBA
+}
+
+// cut returns the id of the tile at a cell of img, adding it if it is new.
+func (s *tileset) cut(img *image.RGBA, x, y int) int {
+	tile := image.NewRGBA(image.Rect(0, 0, TilePixels, TilePixels))
+	draw.Draw(tile, tile.Rect, img, image.Pt(x, y).Mul(TilePixels), draw.Src)
+	id, ok := s.ids[string(tile.Pix)]
+	if !ok {
+		s.tiles = append(s.tiles, tile)
+		id = len(s.tiles)
+		s.ids[string(tile.Pix)] = id
+	}
+	return id
+}
+
+func (f Files) addTileset(name string, tiles []*image.RGBA) error {
+	const columns = 48
+	rows := (len(tiles) + columns - 1) / columns
+	sheet := image.NewRGBA(image.Rect(0, 0, columns*TilePixels, rows*TilePixels))
+	for i, tile := range tiles {
+		draw.Draw(sheet, tile.Rect.Add(image.Pt(i%columns, i/columns).Mul(TilePixels)), tile, image.Point{}, draw.Src)
+	}
+	f["maps/"+name+".tsx"] = fmt.Appendf(nil, `<?xml version="1.0" encoding="UTF-8"?>
+<tileset version="1.10" name="%[1]s" tilewidth="%[2]d" tileheight="%[2]d" tilecount="%[3]d" columns="%[4]d">
+ <image source="%[1]s.png" width="%[5]d" height="%[6]d"/>
+</tileset>
+`, name, TilePixels, rows*columns, columns, sheet.Rect.Dx(), sheet.Rect.Dy())
+	return f.addPNG("maps/"+name+".png", sheet)
+}
