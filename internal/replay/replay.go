@@ -1,0 +1,233 @@
+// Package replay reads and writes recordings of matches, in the format of
+// docs/replay-format.md. Version 1 must stay readable for ever.
+package replay
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
+)
+
+// A Header is all that playback needs before the first frame.
+type Header struct {
+	Game, Description string // Definition.Name and .Description
+	Model, Mode       string
+	Seed              uint64
+	TickRate          int
+	MaxLag            engine.Lag
+	Settings, Map     []byte
+}
+
+// A Keyframe is the world after a tick.
+type Keyframe struct {
+	Tick    engine.Tick
+	State   []byte // from state.Image.Bytes
+	History []byte // from Loop.AppendHistory
+}
+
+// A Witness is a state that some machine really had, saved at a desync.
+type Witness struct {
+	Tick  engine.Tick
+	Who   string
+	State []byte
+}
+
+// A Player sums up one player's part in a recording. Joined is zero, and the name
+// unknown, if they came before it began. Left is zero if they stayed to its end.
+type Player struct {
+	engine.Join
+	Joined, Left engine.Tick
+	Commands     int
+}
+
+// A Replay is a whole recording, with its frames still compressed. It is not
+// safe for concurrent use.
+type Replay struct {
+	Header
+	First, Last engine.Tick // the ticks recorded; if there are none, First is Last+1
+	Keyframes   []Keyframe  // by tick
+	Witnesses   []Witness   // by tick, then as written
+	Cut         bool        // it has no end marker, and plays up to the cut
+	Reason      string      // why the match ended, unless Cut
+
+	Players   []Player // by id
+	Commands  int      // from players and the host process
+	FinalHash uint64   // of the world after Last
+
+	zip  *zstd.Decoder
+	runs []run
+	playhead
+}
+
+// Open reads the replay in a file.
+func Open(path string) (*Replay, error) {
+	var r *Replay
+	f, err := os.Open(path)
+	if err == nil {
+		defer func() { _ = f.Close() }()
+		r, err = Read(bufio.NewReader(f))
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err // which would name the file a second time
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+	}
+	return r, nil
+}
+
+// Read reads a replay to its end and verifies every checksum. It trusts nothing,
+// and takes memory in proportion to the bytes read.
+func Read(r io.Reader) (*Replay, error) {
+	chunks := chunkReader{in: r}
+	if err := chunks.open(); err != nil {
+		return nil, err
+	}
+	zip, err := newInflater()
+	if err != nil {
+		return nil, err
+	}
+	l := loader{Replay: &Replay{Cut: true, zip: zip}, players: map[engine.PlayerID]*Player{}}
+	for l.Cut {
+		c, err := chunks.next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err == nil {
+			err = l.add(c)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if l.TickRate == 0 {
+		return nil, ErrEmpty
+	}
+	if !l.Cut {
+		if extra, _ := chunks.take(1); len(extra) > 0 {
+			return nil, damaged(chunks.offset-1, "there is more after its end marker")
+		}
+	}
+	l.finish()
+	return l.Replay, nil
+}
+
+// A loader builds a Replay chunk by chunk.
+type loader struct {
+	*Replay
+	players map[engine.PlayerID]*Player
+}
+
+func (l *loader) add(c chunk) error {
+	if !slices.Contains([]byte{headerChunk, ticksChunk, keyframeChunk, witnessChunk, endChunk}, c.kind) {
+		return nil
+	}
+	if (c.kind == headerChunk) != (l.TickRate == 0) {
+		return damaged(c.offset, "its header is missing or repeated")
+	}
+	plain, err := c.inflate(l.zip)
+	if err != nil {
+		return err
+	}
+	// Bytes left over belong to fields that a later writer added.
+	d := &decoder{rest: plain}
+	switch c.kind {
+	case headerChunk:
+		l.Header = d.header()
+	case ticksChunk:
+		l.addTicks(c, d)
+	case keyframeChunk:
+		l.Keyframes = append(l.Keyframes, Keyframe{d.tick(), d.bytes(), d.bytes()})
+	case witnessChunk:
+		l.Witnesses = append(l.Witnesses, Witness{d.tick(), d.text(), d.bytes()})
+	case endChunk:
+		l.Cut, l.Reason = false, d.text()
+	}
+	if d.bad {
+		return damaged(c.offset, "a chunk's content is garbled")
+	}
+	return nil
+}
+
+func (l *loader) addTicks(c chunk, d *decoder) {
+	first := d.tick()
+	if len(l.runs) == 0 {
+		l.First, l.Last = first, first-1
+	}
+	l.runs = append(l.runs, run{first, c})
+	d.bad = d.bad || first != l.Last+1 || len(d.rest) == 0
+	for n := 1; len(d.rest) > 0 && !d.bad; n++ {
+		l.Last++
+		d.frame(l.Last, &l.record)
+		d.bad = d.bad || n > maxChunkTicks || l.Last == 0 || l.Last+1 == 0
+		l.tally(&l.record)
+	}
+}
+
+func (l *loader) player(id engine.PlayerID) *Player {
+	p := l.players[id]
+	if p == nil {
+		p = &Player{Join: engine.Join{Player: id}}
+		l.players[id] = p
+	}
+	return p
+}
+
+func (l *loader) tally(r *record) {
+	l.FinalHash = r.hash
+	l.Commands += len(r.Commands)
+	for _, j := range r.Joins {
+		p := l.player(j.Player)
+		p.Join, p.Joined, p.Left = j, cmp.Or(p.Joined, r.Tick), 0
+	}
+	for _, id := range r.Leaves {
+		l.player(id).Left = r.Tick
+	}
+	for _, in := range r.Inputs {
+		l.player(in.Player)
+	}
+	for _, c := range r.Commands {
+		if c.Player != 0 {
+			l.player(c.Player).Commands++
+		}
+	}
+}
+
+func (l *loader) finish() {
+	slices.SortStableFunc(l.Keyframes, func(a, b Keyframe) int { return cmp.Compare(a.Tick, b.Tick) })
+	slices.SortStableFunc(l.Witnesses, func(a, b Witness) int { return cmp.Compare(a.Tick, b.Tick) })
+	if len(l.runs) == 0 {
+		if len(l.Keyframes) > 0 {
+			l.Last = l.Keyframes[0].Tick
+		}
+		l.First = l.Last + 1
+	}
+	for _, p := range l.players {
+		l.Players = append(l.Players, *p)
+	}
+	slices.SortFunc(l.Players, func(a, b Player) int { return cmp.Compare(a.Player, b.Player) })
+}
+
+// Check returns an error unless d is the game that was recorded, with the same
+// schema. It freezes d.
+func (r *Replay) Check(d *engine.Definition) error {
+	d.Freeze()
+	if r.Game != d.Name {
+		return fmt.Errorf("the replay is of game %q and this is %q; play it with that game", r.Game, d.Name)
+	}
+	if r.Description != d.Description {
+		return fmt.Errorf("the replay is from another build of %q: %s; play it with the build that recorded it",
+			d.Name, schema.Mismatch(d.Description, r.Description, "the replay"))
+	}
+	return nil
+}
