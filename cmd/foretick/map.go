@@ -1,0 +1,67 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/foretick/foretick/level"
+)
+
+// A mapSummary is what "map -json" prints. Sizes are in tiles and pixels.
+type mapSummary struct {
+	Width      int            `json:"width"`
+	Height     int            `json:"height"`
+	TileWidth  int            `json:"tile_width"`
+	TileHeight int            `json:"tile_height"`
+	Layers     []layerSummary `json:"layers"`
+}
+
+type layerSummary struct {
+	Kind  level.LayerKind `json:"kind"`
+	Name  string          `json:"name"`
+	Count int             `json:"count"`
+}
+
+func mapCommand(flags *flag.FlagSet) action {
+	asJSON := flags.Bool("json", false, "print the size and layers as JSON")
+	return func(path string, out io.Writer) error {
+		l, err := level.Open(path)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			e := json.NewEncoder(out)
+			e.SetIndent("", "  ")
+			return e.Encode(summarise(l))
+		}
+		return printMap(out, l)
+	}
+}
+
+func summarise(l *level.Level) mapSummary {
+	s := mapSummary{Layers: []layerSummary{}}
+	s.Width, s.Height = l.GridSize()
+	s.TileWidth, s.TileHeight = l.TileSize()
+	for _, layer := range l.Layers() {
+		s.Layers = append(s.Layers, layerSummary{layer.Kind, layer.Name, layer.Count()})
+	}
+	return s
+}
+
+func printMap(out io.Writer, l *level.Level) error {
+	s, w := summarise(l), tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "size\t%d by %d tiles of %d by %d pixels, %g by %g m\n", s.Width, s.Height, s.TileWidth, s.TileHeight, l.Size().X, l.Size().Y)
+	fmt.Fprintf(w, "as sent\t%d bytes\n", len(l.Bytes()))
+	if err := l.Playable(); err != nil {
+		fmt.Fprintf(w, "not playable\t%v\n", err)
+	} else {
+		fmt.Fprintf(w, "spawn points\t%d\n", len(l.Spawns()))
+	}
+	for _, layer := range s.Layers {
+		fmt.Fprintf(w, "%s layer\t%q: %d\n", layer.Kind, layer.Name, layer.Count)
+	}
+	return w.Flush()
+}
