@@ -84,3 +84,6 @@ func (w *World) Restore(s *Snapshot) { w.raw().Restore(&s.raw) }
 
 // Hash digests the simulation state. It is the same on every 64-bit platform.
 func (w *World) Hash() uint64 { return w.raw().Hash() }
+
+// IsLocal reports whether e came from SpawnLocal.
+func IsLocal(e Entity) bool { return store.IsLocal(e) }
