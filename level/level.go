@@ -22,6 +22,7 @@ type Level struct {
 	index   broadphase
 	spawns  []Spawn
 	byClass map[string][]Object
+	shared  sharedBytes
 }
 
 // content is all that a map says, with every reference to a file resolved. The

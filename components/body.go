@@ -1,0 +1,78 @@
+package components
+
+import (
+	"math"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/geom"
+)
+
+// A Body is what a moving thing carries from tick to tick, beside its Transform.
+type Body struct {
+	// Vel is in m/s. Onlookers interpolate positions, so only the owner gets it.
+	Vel                geom.Vec3 `net:"step=1/256,length,owner"`
+	Grounded, Crouched bool
+}
+
+// A Hitbox is the upright cylinder, standing on an entity's Transform, that
+// shots can hit. Lengths are in metres.
+type Hitbox struct {
+	Radius, Height float64 `net:"step=1/64,min=0,length,snap"`
+	// CrouchHeight, unless zero, replaces Height while the entity's Body is crouched.
+	CrouchHeight float64 `net:"step=1/64,min=0,length,snap"`
+	// Head is how much of the top counts as the head.
+	Head float64 `net:"step=1/64,min=0,length,snap"`
+}
+
+// An Obstacle is a door or other moving cover: a box that stops bodies and
+// shots, placed and turned by its entity's Transform.
+type Obstacle struct {
+	// Box is relative to the Transform.
+	Box geom.Box `net:"step=1/64,length,snap"`
+	// Open lets everything through.
+	Open bool
+}
+
+// A Placed is a box at a position and a yaw. It is a geom.Collider.
+type Placed struct {
+	Box geom.Box
+	Pos geom.Vec3
+	Yaw float64
+}
+
+// Ray implements geom.Collider.
+func (p Placed) Ray(from, delta geom.Vec3) (geom.Hit, bool) {
+	return p.outward(p.Box.Ray(turn(from.Sub(p.Pos), -p.Yaw), turn(delta, -p.Yaw)))
+}
+
+// Sweep implements geom.Collider.
+func (p Placed) Sweep(body geom.Cylinder, delta geom.Vec3) (geom.Hit, bool) {
+	body.Base = turn(body.Base.Sub(p.Pos), -p.Yaw)
+	return p.outward(p.Box.Sweep(body, turn(delta, -p.Yaw)))
+}
+
+func (p Placed) outward(hit geom.Hit, ok bool) (geom.Hit, bool) {
+	if ok {
+		hit.Point, hit.Normal = turn(hit.Point, p.Yaw).Add(p.Pos), turn(hit.Normal, p.Yaw)
+	}
+	return hit, ok
+}
+
+func turn(v geom.Vec3, yaw float64) geom.Vec3 {
+	if yaw == 0 {
+		return v
+	}
+	return v.XY().Rotate(yaw).WithZ(v.Z)
+}
+
+// Seen returns t's position and yaw at the steps that onlookers get, for a game
+// with that many units to the metre. What is predicted against someone else's
+// entity must use these, or client and server would differ by the rounding.
+func Seen(t *foretick.Transform, scale float64) (pos geom.Vec3, yaw float64) {
+	const turnStep = 2 * math.Pi / (1 << 9)
+	step := scale / 64
+	round := func(x, step float64) float64 { return float64(math.Round(x/step) * step) }
+	// The yaw goes through its 16-bit step first, since that is what a tie is judged on.
+	yaw = float64(math.Round(math.Round(t.Yaw/(turnStep/128))/128) * turnStep)
+	return geom.Vec3{X: round(t.Pos.X, step), Y: round(t.Pos.Y, step), Z: round(t.Pos.Z, step)}, geom.WrapAngle(yaw)
+}

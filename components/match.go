@@ -1,0 +1,81 @@
+package components
+
+import (
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
+)
+
+// A Team is numbered from 1 to MaxTeams. Zero is none.
+type Team uint8
+
+// MaxTeams is the most teams that a match has.
+const MaxTeams = 8
+
+// PlayerState is what everyone may know about a player. It is on an entity of
+// its own, which has no owner and outlives the player's pawns.
+type PlayerState struct {
+	Player foretick.PlayerID `net:"snap"`
+	Name   Text
+	Bot    bool
+	Team   Team `net:"snap,max=8"`
+	// Score, Kills and Deaths are for this round, and Wins counts rounds.
+	Score               int32  `net:"snap"`
+	Kills, Deaths, Wins uint16 `net:"snap"`
+}
+
+// StateOf returns a player's state, or nil if they are not in the match.
+func StateOf(w *ecs.World, p foretick.PlayerID) *PlayerState {
+	q := ecs.NewFilter1[PlayerState](w).All().Query()
+	defer q.Close()
+	for q.Next() {
+		if state := q.Get(); state.Player == p {
+			return state
+		}
+	}
+	return nil
+}
+
+// TeamOf returns a player's team, or zero.
+func TeamOf(w *ecs.World, p foretick.PlayerID) Team {
+	if state := StateOf(w, p); state != nil {
+		return state.Team
+	}
+	return 0
+}
+
+// A MatchPhase is a stage of a match.
+type MatchPhase uint8
+
+// The phases of a match.
+const (
+	Warmup       MatchPhase = iota // waiting for players; nothing counts
+	Playing                        // a round
+	Intermission                   // between rounds
+	Over                           // the match is decided
+)
+
+// String gives the phase in a word.
+func (p MatchPhase) String() string {
+	return [...]string{"warm-up", "playing", "intermission", "over"}[min(p, Over)]
+}
+
+// A Winner is a player, or a team in a match that has teams. The zero value is a draw.
+type Winner struct {
+	Player foretick.PlayerID
+	Team   Team
+}
+
+// MatchState is the resource that says how the match stands.
+type MatchState struct {
+	Phase MatchPhase `net:"snap,enum=4"`
+	// Round counts from 1, and is zero in the first warm-up.
+	Round uint16 `net:"snap"`
+	// EndsAt is the tick on which the phase ends, or zero if it has no set end.
+	// Clients derive the countdown from it.
+	EndsAt foretick.Tick `net:"snap"`
+	// Scores is this round's, and Wins counts rounds, by team. Index 0 is unused.
+	Scores [MaxTeams + 1]int32  `net:"snap"`
+	Wins   [MaxTeams + 1]uint16 `net:"snap"`
+	// Winner is that of the last round or, once it is over, of the match.
+	Winner Winner `net:"snap"`
+}

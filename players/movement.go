@@ -1,0 +1,78 @@
+package players
+
+import (
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/systems/motion"
+	"github.com/foretick/foretick/systems/smoothing"
+)
+
+// pulseEvery is how often the Pulse button flips. It is well inside the time
+// after which a weapon gives up on a held trigger.
+const pulseEvery = 200 * time.Millisecond
+
+// PredictedMovement is the two halves of moving a pawn with no wait for the
+// server. Install runs the same code as IntentSystem, motion.System and
+// foretick.ReconcileSystem; these are for a game that replaces one of them.
+type PredictedMovement struct{}
+
+// Step moves one walker by one tick of an input. It is all that offline play,
+// the server, prediction and resimulation do to it. It belongs to Simulate.
+func (PredictedMovement) Step(c *foretick.Context, pawn ecs.Entity, in MoveInput) {
+	w := c.World()
+	at, body := ecs.Get[foretick.Transform](w, pawn), ecs.Get[components.Body](w, pawn)
+	walker, intent := ecs.Get[motion.Walker](w, pawn), ecs.Get[components.Intent](w, pawn)
+	if at != nil && body != nil && walker != nil && intent != nil {
+		intend(c, pawn, intent, in)
+		motion.Step(walker.Params, at, body, intent, motion.Solids(c), c.Dt())
+	}
+}
+
+// Reconcile rewinds all that was predicted if the authority disagreed, replays
+// the logged inputs, and leaves the error on the visual children. It returns
+// what moved, and belongs to Receive.
+func (PredictedMovement) Reconcile(c *foretick.Context) []foretick.Correction {
+	moved := c.Reconcile()
+	smoothing.Absorb(c, moved)
+	return moved
+}
+
+func applyInputs(c *foretick.Context) {
+	w := c.World()
+	for q := ecs.NewFilter2[components.Intent, foretick.Owner](w).With(ecs.Type[Pawn]()).Query(); q.Next(); {
+		intent, owner := q.Get()
+		intend(c, q.Entity(), intent, foretick.InputOf[MoveInput](c, owner.Player))
+	}
+	for q := ecs.NewFilter2[Controller, foretick.Owner](w).Query(); q.Next(); {
+		controller, owner := q.Get()
+		in := foretick.InputOf[MoveInput](c, owner.Player)
+		controller.Yaw, controller.Pitch = in.Yaw, in.Pitch
+	}
+}
+
+func intend(c *foretick.Context, pawn ecs.Entity, intent *components.Intent, in MoveInput) {
+	w := c.World()
+	if at := ecs.Get[foretick.Transform](w, pawn); at != nil && ecs.Has[components.Dead](w, pawn) {
+		in = MoveInput{Yaw: at.Yaw, Pitch: at.Pitch}
+	} else if ecs.Has[components.Frozen](w, pawn) {
+		in = MoveInput{Yaw: in.Yaw, Pitch: in.Pitch}
+	}
+	intent.Move, intent.Yaw, intent.Pitch = in.Move, in.Yaw, in.Pitch
+	intent.Hold(in.Buttons, c.Tick())
+}
+
+func pullTriggers(c *foretick.Context) {
+	for p := range c.LocalPlayers() {
+		in := foretick.LocalInputs[MoveInput](c, p).At(c.Tick())
+		if in == nil {
+			continue
+		}
+		in.Buttons &^= components.Pulse
+		if in.Buttons.Has(components.Fire) && c.Tick()/max(c.Ticks(pulseEvery), 1)%2 == 1 {
+			in.Buttons |= components.Pulse
+		}
+	}
+}

@@ -1,0 +1,46 @@
+package match
+
+import (
+	"math"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+)
+
+// ChooseSpawn returns where a player should start: the spawn point, of those
+// open to their team, that is furthest from the nearest living pawn. Equals are
+// chosen between at random. A game with no components.SpawnPoints gets a row
+// along Y, 2 m apart. It belongs to Rules.
+func ChooseSpawn(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
+	w := c.World()
+	points, _ := ecs.Static[components.SpawnPoints](w)
+	if len(points) == 0 {
+		return foretick.Transform{Pos: geom.Vec3{Y: float64(2*(int(p)-1)) * c.Game().Scale()}}
+	}
+	// Past this, in metres, one point is as safe as another, which keeps the
+	// choice from always being the map's far corner.
+	const safe = 30
+	team, first := components.TeamOf(w, p), c.Random("spawn", p).IntN(len(points))
+	best, bestRoom := points[first], -1.0
+	for i := range points {
+		point := points[(first+i)%len(points)]
+		if point.Team != 0 && team != 0 && point.Team != team {
+			continue
+		}
+		if room := min(roomAround(w, point.Pos), safe*c.Game().Scale()); room > bestRoom {
+			best, bestRoom = point, room
+		}
+	}
+	return best.Transform
+}
+
+func roomAround(w *ecs.World, pos geom.Vec3) float64 {
+	room := math.Inf(1)
+	living := ecs.NewFilter1[foretick.Transform](w).With(ecs.Type[components.Pawn]()).Without(ecs.Type[components.Dead]())
+	for q := living.Query(); q.Next(); {
+		room = min(room, q.Get().Pos.Dist(pos))
+	}
+	return room
+}

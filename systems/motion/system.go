@@ -1,0 +1,61 @@
+package motion
+
+import (
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/systems/clocks"
+)
+
+// System (Simulate, before predicted commands) moves each walker by its Intent.
+const System = "motion"
+
+// A Walker is the component of a character that System moves. Rules may change
+// its Params at any time.
+type Walker struct {
+	Params `net:"owner,snap"`
+}
+
+// Install adds walkers to a game that counts in metres. It may be called twice.
+func Install(g *foretick.Game) {
+	if g.HasSystem(System) {
+		return
+	}
+	if g.Scale() != 1 {
+		panic("motion: walkers move in metres; leave the game's scale at 1 and scale when drawing, or write a motion system of your own")
+	}
+	foretick.Replicate[Walker](g)
+	foretick.Replicate[components.Body](g)
+	foretick.Replicate[components.Intent](g)
+	foretick.Replicate[components.Obstacle](g)
+	clocks.Declare(g, clocks.Motion)
+	g.AddSystem(foretick.Simulate, System, walk, foretick.Before(foretick.PredictedCommandsSystem), foretick.If(clocks.Motion.Running))
+}
+
+// AddWalker makes e a character that stands at a place, and does as its
+// components.Intent says.
+func AddWalker(w *ecs.World, e ecs.Entity, p Params, at foretick.Transform) {
+	ecs.Set(w, e, at)
+	ecs.Set(w, e, Walker{p})
+	ecs.Set(w, e, components.Body{Grounded: true})
+	ecs.Set(w, e, components.Intent{Yaw: at.Yaw, Pitch: at.Pitch})
+}
+
+func walk(c *foretick.Context) {
+	world := Solids(c)
+	for q := ecs.NewFilter4[foretick.Transform, components.Body, Walker, components.Intent](c.World()).Query(); q.Next(); {
+		at, body, walker, intent := q.Get()
+		Step(walker.Params, at, body, intent, world, c.Dt())
+	}
+}
+
+// Step is Move on a walker's components: one tick of what System does to each.
+func Step(p Params, at *foretick.Transform, body *components.Body, in *components.Intent, world geom.Collider, dt float64) {
+	s := Move(p,
+		State{Pos: at.Pos, Vel: body.Vel, Grounded: body.Grounded, Crouched: body.Crouched},
+		Wish{Move: in.Move, Jump: in.Held.Has(components.Jump), Sprint: in.Held.Has(components.Sprint), Crouch: in.Held.Has(components.Crouch)},
+		world, dt)
+	at.Pos, at.Yaw, at.Pitch = s.Pos, in.Yaw, in.Pitch
+	*body = components.Body{Vel: s.Vel, Grounded: s.Grounded, Crouched: s.Crouched}
+}

@@ -1,0 +1,165 @@
+// Package smoothing says where to draw things. A correction puts a body where it
+// belongs at once; the body's visual child, a local entity, carries the leftover
+// error and lets it decay. The simulation cannot see local entities, so a
+// smoothed position never feeds back.
+package smoothing
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+)
+
+// System (Present, before events) places every Visual. Draw after it.
+const System = "smoothing"
+
+// Config says how a correction looks.
+type Config struct {
+	// Snap shows each correction in one frame.
+	Snap bool
+	// HalfLife is how long half of an error takes to go: 40 ms.
+	HalfLife time.Duration
+	// SnapDistance is the error, in metres, above which it snaps anyway: 3.
+	SnapDistance float64
+}
+
+// A Visual is on the local child of each simulation entity that has a
+// Transform. Its ecs.ChildOf names that entity, and it goes when that does.
+type Visual struct {
+	// Transform is where to draw the parent in this frame, leftover included.
+	foretick.Transform
+	// Leftover and LeftoverYaw are what remains of past corrections.
+	Leftover    geom.Vec3
+	LeftoverYaw float64
+
+	placed, predicted bool
+	// changingHands is set while the leftover is the gap between a predicted and
+	// an interpolated timeline.
+	changingHands bool
+}
+
+// children finds each entity's visual. It is rebuilt on each frame, since a
+// rewind can change what an id means.
+type children map[ecs.Entity]ecs.Entity
+
+// Install adds smoothing, in place of foretick.ReconcileSystem. If it is called
+// again, the later Config holds.
+func Install(g *foretick.Game, c Config) {
+	if c.HalfLife < 0 || !(c.SnapDistance >= 0) {
+		panic("smoothing: HalfLife and SnapDistance cannot be negative; set Snap to turn smoothing off")
+	}
+	c.HalfLife, c.SnapDistance = cmp.Or(c.HalfLife, 40*time.Millisecond), cmp.Or(c.SnapDistance, 3)
+	config, fresh := foretick.Attached[Config](g)
+	if *config = c; fresh {
+		g.Replace(foretick.ReconcileSystem, func(c *foretick.Context) { Absorb(c, c.Reconcile()) })
+		g.AddSystem(foretick.Present, System, config.place, foretick.Before(foretick.EventsSystem))
+	}
+}
+
+// Absorb moves corrections into the visuals, so that nothing appears to jump.
+// It is for a game that replaces foretick.ReconcileSystem again.
+func Absorb(c *foretick.Context, corrections []foretick.Correction) {
+	config, _ := foretick.Attached[Config](c.Game())
+	if len(corrections) == 0 || config.Snap {
+		return
+	}
+	limit := config.SnapDistance * c.Game().Scale()
+	for q := ecs.NewFilter2[Visual, ecs.ChildOf](c.World()).Query(); q.Next(); {
+		v, of := q.Get()
+		for _, moved := range corrections {
+			if moved.Entity != of.Parent {
+				continue
+			}
+			v.Leftover, v.LeftoverYaw = v.Leftover.Add(moved.Offset), geom.WrapAngle(v.LeftoverYaw+moved.Yaw)
+			if !v.changingHands && v.Leftover.Len() > limit {
+				v.snap()
+			}
+		}
+	}
+}
+
+// Of returns the visual child of e as of the last frame, or zero. A game can hang
+// sprites and lights of its own on it.
+func Of(w *ecs.World, e ecs.Entity) ecs.Entity { return (*ecs.Local[children](w))[e] }
+
+// Drawn returns where to draw e, and whether it has a Transform. It belongs to
+// the Input and Present phases and to code outside the loop.
+func Drawn(c *foretick.Context, e ecs.Entity) (foretick.Transform, bool) {
+	if v := ecs.Get[Visual](c.World(), Of(c.World(), e)); v != nil {
+		return v.Transform, true
+	}
+	return foretick.Drawn[foretick.Transform](c, e)
+}
+
+func (config *Config) place(c *foretick.Context) {
+	w := c.World()
+	adopt(w)
+	keep := geom.Pow(0.5, c.Elapsed()/config.HalfLife.Seconds())
+	predicted := ecs.NewMap[foretick.Predicted](w)
+	for q := ecs.NewFilter2[Visual, ecs.ChildOf](w).Query(); q.Next(); {
+		v, of := q.Get()
+		to, _ := foretick.Drawn[foretick.Transform](c, of.Parent)
+		mine := predicted.Has(of.Parent)
+		switch {
+		case !v.placed || config.Snap || to.Teleports != v.Teleports:
+			v.snap()
+		case mine != v.predicted:
+			v.Leftover, v.LeftoverYaw, v.changingHands = v.Pos.Sub(to.Pos), geom.AngleDiff(to.Yaw, v.Yaw), true
+		case v.Leftover != geom.Vec3{} || v.LeftoverYaw != 0:
+			v.decay(to.Pos, keep, c.Elapsed(), c.Game().Scale())
+		}
+		v.Transform, v.placed, v.predicted = to, true, mine
+		v.Pos, v.Yaw = to.Pos.Add(v.Leftover), geom.WrapAngle(to.Yaw+v.LeftoverYaw)
+	}
+}
+
+// adopt gives a visual to each entity that needs one, and to no other.
+func adopt(w *ecs.World) {
+	index := ecs.Local[children](w)
+	if *index == nil {
+		*index = children{}
+	}
+	clear(*index)
+	transforms := ecs.NewMap[foretick.Transform](w)
+	for q := ecs.NewFilter2[Visual, ecs.ChildOf](w).Query(); q.Next(); {
+		if _, of := q.Get(); transforms.Has(of.Parent) && (*index)[of.Parent] == 0 {
+			(*index)[of.Parent] = q.Entity()
+		} else {
+			w.Despawn(q.Entity())
+		}
+	}
+	for q := ecs.NewFilter1[foretick.Transform](w).Query(); q.Next(); {
+		if e := q.Entity(); !ecs.IsLocal(e) && (*index)[e] == 0 {
+			child := w.SpawnLocal()
+			ecs.Set(w, child, ecs.ChildOf{Parent: e})
+			ecs.Set(w, child, Visual{})
+			(*index)[e] = child
+		}
+	}
+}
+
+func (v *Visual) snap() { v.Leftover, v.LeftoverYaw, v.changingHands = geom.Vec3{}, 0, false }
+
+func (v *Visual) decay(to geom.Vec3, keep, elapsed, scale float64) {
+	const (
+		// creep, in m/s and radians a second, ends what halving never would.
+		creep = 0.25
+		// handOverRate is the least share of a hand-over's gap that closes in a second.
+		handOverRate = 2
+	)
+	length := v.Leftover.Len()
+	shrink := length * (1 - keep)
+	if v.changingHands {
+		// The gap is a round trip of travel. Closing it no faster than the body
+		// moves makes the body seem to wait, never to back up.
+		moved := to.Dist(v.Pos.Sub(v.Leftover))
+		shrink = min(shrink, max(moved, length*handOverRate*elapsed))
+	}
+	v.Leftover = v.Leftover.ClampLen(max(0, length-max(shrink, creep*scale*elapsed)))
+	v.LeftoverYaw *= keep
+	v.LeftoverYaw -= geom.Clamp(v.LeftoverYaw, -creep*elapsed, creep*elapsed)
+	v.changingHands = v.changingHands && v.Leftover != geom.Vec3{}
+}
