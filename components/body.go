@@ -65,14 +65,19 @@ func turn(v geom.Vec3, yaw float64) geom.Vec3 {
 	return v.XY().Rotate(yaw).WithZ(v.Z)
 }
 
-// Seen returns t's position and yaw at the steps that onlookers get, for a game
-// with that many units to the metre. What is predicted against someone else's
-// entity must use these, or client and server would differ by the rounding.
-func Seen(t *foretick.Transform, scale float64) (pos geom.Vec3, yaw float64) {
-	const turnStep = 2 * math.Pi / (1 << 9)
+// SeenPos returns t's position at the step that onlookers get, in a game with
+// that many units to the metre. What is predicted against someone else's entity
+// must use it, or client and server would differ by the rounding.
+func SeenPos(t *foretick.Transform, scale float64) geom.Vec3 {
 	step := scale / 64
-	round := func(x, step float64) float64 { return float64(math.Round(x/step) * step) }
-	// The yaw goes through its 16-bit step first, since that is what a tie is judged on.
-	yaw = float64(math.Round(math.Round(t.Yaw/(turnStep/128))/128) * turnStep)
-	return geom.Vec3{X: round(t.Pos.X, step), Y: round(t.Pos.Y, step), Z: round(t.Pos.Z, step)}, geom.WrapAngle(yaw)
+	round := func(x float64) float64 { return float64(math.Round(x/step) * step) }
+	return geom.Vec3{X: round(t.Pos.X), Y: round(t.Pos.Y), Z: round(t.Pos.Z)}
+}
+
+// Place returns the obstacle's box where onlookers have it, as SeenPos does.
+func (o *Obstacle) Place(t *foretick.Transform, scale float64) Placed {
+	const fine, coarse = 2 * math.Pi / (1 << 16), 2 * math.Pi / (1 << 9)
+	// The yaw goes through its fine step first, since a tie is judged on that.
+	yaw := float64(math.Round(math.Round(t.Yaw/fine)/(coarse/fine)) * coarse)
+	return Placed{o.Box, SeenPos(t, scale), geom.WrapAngle(yaw)}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/motion"
 	"github.com/foretick/foretick/systems/smoothing"
 )
@@ -74,5 +75,6 @@ func pullTriggers(c *foretick.Context) {
 		if in.Buttons.Has(components.Fire) && c.Tick()/max(c.Ticks(pulseEvery), 1)%2 == 1 {
 			in.Buttons |= components.Pulse
 		}
+		combat.Pull(c, p, LocalPawn(c, p), in.Buttons.Has(components.Fire), in.Yaw, in.Pitch)
 	}
 }

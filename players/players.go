@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
 	"github.com/foretick/foretick/systems/motion"
 	"github.com/foretick/foretick/systems/smoothing"
@@ -42,7 +43,8 @@ type Config struct {
 	Bare bool
 	// Teams, from 2 to components.MaxTeams, puts each joiner on the smallest team.
 	Teams int
-	// Wait gives a joiner no pawn until the game calls Spawner.Respawn or Possess.
+	// Wait gives a joiner no pawn until the game calls Spawner.Respawn or Possess,
+	// or a round of package match starts.
 	Wait bool
 	// Smoothing says how corrections look.
 	Smoothing smoothing.Config
@@ -111,6 +113,9 @@ func Install(g *foretick.Game, c Config) *Spawner {
 		motion.Install(g)
 		g.AddSystem(foretick.Input, TriggerSystem, pullTriggers, foretick.After(foretick.SampleInputSystem))
 		g.AddSystem(foretick.Simulate, IntentSystem, applyInputs, foretick.Before(motion.System))
+		if g.HasSystem(combat.WeaponsSystem) {
+			g.Configure(combat.WeaponsSystem, foretick.After(motion.System))
+		}
 	}
 	return s
 }

@@ -167,6 +167,7 @@ func (s *Spawner) Unpossess(c *foretick.Context, p foretick.PlayerID) ecs.Entity
 	ecs.Remove[Pawn](w, body)
 	ecs.Remove[foretick.Owner](w, body)
 	ecs.Remove[components.Respawn](w, body)
+	ecs.Remove[components.Frozen](w, body)
 	return body
 }
 

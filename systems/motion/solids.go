@@ -32,9 +32,8 @@ func Solids(c *foretick.Context) geom.Collider {
 	s.fixed, s.obstacles = components.Collider(w), s.obstacles[:0]
 	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).All().Query(); q.Next(); {
 		if at, o := q.Get(); !o.Open {
-			pos, yaw := components.Seen(at, scale)
 			corner := geom.Vec2{X: max(-o.Box.Min.X, o.Box.Max.X), Y: max(-o.Box.Min.Y, o.Box.Max.Y)}
-			s.obstacles = append(s.obstacles, obstacle{q.Entity(), corner.Len(), components.Placed{Box: o.Box, Pos: pos, Yaw: yaw}})
+			s.obstacles = append(s.obstacles, obstacle{q.Entity(), corner.Len(), o.Place(at, scale)})
 		}
 	}
 	// Of two contacts at once the first listed wins, so the order must be fixed.

@@ -1,0 +1,178 @@
+// Package combat is weapons: predicted on the shooter's machine, and judged by
+// the authority against what the shooter saw.
+//
+// A game lists its weapons as data, gives a body a [Shooter], and gives targets
+// a components.Hitbox and health. The body's components.Intent does the rest. A
+// client sends only what it wants to do, never a victim, a position or damage.
+package combat
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/systems/attributes"
+	"github.com/foretick/foretick/systems/clocks"
+)
+
+// The systems that Install adds.
+const (
+	// WeaponsSystem (Simulate, before predicted commands) swaps and reloads.
+	WeaponsSystem = "weapons"
+	// FireSystem (Simulate, after predicted commands) fires held triggers and bursts.
+	FireSystem = "fire"
+	// ShotsSystem (Rules) deals the damage of this tick's shots, and writes their results.
+	ShotsSystem = "shots"
+	// DamageSystem (Rules) takes damage off health, and kills.
+	DamageSystem = "damage"
+	// StreamsSystem (Rules) gives shooters their sources and epochs.
+	StreamsSystem = "shot-streams"
+	// HistorySystem (Publish) records hitboxes and obstacles for lag compensation.
+	HistorySystem = "hitbox-history"
+	// ResultsSystem (Present, after events) settles local shots from state and by timeout.
+	ResultsSystem = "shot-results"
+)
+
+// Config is a game's weapons and rules of damage. A zero field takes the default
+// given with it.
+type Config struct {
+	// Weapons are numbered from 1: Weapons[0] is WeaponID 1.
+	Weapons []Weapon
+	// Tolerance is how far a ShotRequest may aim from the shooter's view.
+	Tolerance Tolerance
+	// HoldTimeout stops a held trigger whose player has gone silent: 500 ms.
+	HoldTimeout time.Duration
+	// Timeout is how long a predicted shot waits for its result: 2 s. If it is
+	// negative the shot waits for ever.
+	Timeout time.Duration
+	// FriendlyFire lets teammates damage each other. Anyone can hurt themselves.
+	FriendlyFire bool
+
+	// Health points at the number that damage wears down, or returns nil for what
+	// cannot be hurt. The default is components.Health's Current.
+	Health func(w *ecs.World, e ecs.Entity) *float64
+	// Absorb, if set, is given all of a target's damage in one tick, and returns
+	// how much of it reaches health. It is the place for shields and armour.
+	Absorb func(c *foretick.Context, target ecs.Entity, damage float64) float64
+	// OnKill is called in Rules for each death, once all of the tick's dead are
+	// components.Dead. It may despawn the victim, which then scores nothing.
+	OnKill func(c *foretick.Context, k Killed)
+}
+
+// Tolerance is an angle in radians for each situation. The widest that applies
+// is used.
+type Tolerance struct {
+	Hip        float64 // 0.05
+	Aimed      float64 // 0.02, in place of Hip while the Aim button is down
+	Recoil     float64 // 0.12, just after a shot
+	ViewChange float64 // 0.25, just after Shooter.ViewChanged
+	Turret     float64 // 0.1, for a Shooter with that Mount
+	Vehicle    float64 // 0.2, likewise
+}
+
+// An armoury is a game's Config, checked and filled in.
+type armoury struct {
+	Config
+	installed bool
+	listeners []func(*foretick.Context, Result)
+}
+
+// Install adds combat to a game.
+func Install(g *foretick.Game, c Config) {
+	a, _ := foretick.Attached[armoury](g)
+	if a.installed {
+		panic("combat: Install was called twice; list all of the game's weapons in one Config")
+	}
+	a.Config, a.installed = c.filled(g.Scale()), true
+	if c.Health == nil {
+		attributes.Install[components.Health](g)
+	}
+	clocks.Declare(g, clocks.Weapons)
+	register(g)
+	foretick.AddStatic(g, weaponTable{}, a.describe())
+
+	fastest := time.Second
+	for _, w := range a.Weapons {
+		fastest = min(fastest, w.Interval)
+	}
+	rate := 2 * max(10, 1/fastest.Seconds()) // the weapon's own rate is the real limit
+	foretick.HandleCommand(g, foretick.CommandOptions{Unreliable: true, Predicted: true, PerSecond: rate}, a.handleRequest)
+	foretick.HandleCommand(g, foretick.CommandOptions{Predicted: true, PerSecond: 60}, a.handleTrigger)
+	foretick.DeclareEvent[Fired](g, foretick.EventOptions{Patience: a.Timeout})
+	foretick.DeclareEvent[Hurt](g, foretick.EventOptions{})
+	foretick.DeclareEvent[Killed](g, foretick.EventOptions{Reliable: true, Wait: true})
+	foretick.OnResult(g, a.hearReply)
+	foretick.OnEventStatus(g, a.hearFired)
+
+	running := foretick.If(clocks.Weapons.Running)
+	g.AddSystem(foretick.Simulate, WeaponsSystem, a.tendWeapons, foretick.Before(foretick.PredictedCommandsSystem), running)
+	g.AddSystem(foretick.Simulate, FireSystem, a.fireHeld, foretick.After(foretick.PredictedCommandsSystem), running)
+	g.AddSystem(foretick.Rules, ShotsSystem, a.settleShots)
+	g.AddSystem(foretick.Rules, DamageSystem, a.applyWounds)
+	g.AddSystem(foretick.Rules, StreamsSystem, assignStreams)
+	g.AddSystem(foretick.Publish, HistorySystem, record)
+	g.AddSystem(foretick.Present, ResultsSystem, a.settleLocal, foretick.After(foretick.EventsSystem))
+}
+
+func register(g *foretick.Game) {
+	foretick.Replicate[Shooter](g)
+	foretick.Replicate[Stream](g)
+	foretick.Replicate[components.Intent](g)
+	foretick.Replicate[components.Hitbox](g)
+	foretick.Replicate[components.Obstacle](g)
+	foretick.Replicate[components.Dead](g)
+	foretick.Register[wounds](g)
+	foretick.RegisterResource[counters](g)
+	foretick.KeepHistory[proxy](g)
+	foretick.KeepHistory[cover](g)
+	foretick.KeepHistory[stance](g)
+}
+
+func armouryOf(g *foretick.Game) *armoury {
+	a, _ := foretick.Attached[armoury](g)
+	if !a.installed {
+		panic("combat: the game has no weapons; call combat.Install first")
+	}
+	return a
+}
+
+func (c Config) filled(scale float64) Config {
+	if len(c.Weapons) > 255 {
+		panic(fmt.Sprintf("combat: the game has %d weapons; it may have 255", len(c.Weapons)))
+	}
+	c.Weapons = slices.Clone(c.Weapons)
+	for i := range c.Weapons {
+		if err := c.Weapons[i].fill(scale); err != nil {
+			panic(fmt.Sprintf("combat: weapon %d (%s): %v", i+1, c.Weapons[i].Name, err))
+		}
+	}
+	t := &c.Tolerance
+	t.Hip, t.Aimed, t.Recoil = cmp.Or(t.Hip, 0.05), cmp.Or(t.Aimed, 0.02), cmp.Or(t.Recoil, 0.12)
+	t.ViewChange, t.Turret, t.Vehicle = cmp.Or(t.ViewChange, 0.25), cmp.Or(t.Turret, 0.1), cmp.Or(t.Vehicle, 0.2)
+	c.HoldTimeout, c.Timeout = cmp.Or(c.HoldTimeout, 500*time.Millisecond), cmp.Or(c.Timeout, 2*time.Second)
+	if c.Health == nil {
+		c.Health = func(w *ecs.World, e ecs.Entity) *float64 {
+			if h := ecs.Get[components.Health](w, e); h != nil {
+				return &h.Current
+			}
+			return nil
+		}
+	}
+	return c
+}
+
+// weaponTable names, in the error that a client with other weapons gets, what differs.
+type weaponTable struct{}
+
+func (a *armoury) describe() (text []byte) {
+	for _, w := range a.Weapons {
+		launches := w.Launch != nil
+		w.Launch = nil
+		text = fmt.Appendf(text, "%+v %t\n", w, launches)
+	}
+	return text
+}

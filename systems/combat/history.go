@@ -1,0 +1,181 @@
+package combat
+
+import (
+	"math"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+)
+
+// A proxy is a hitbox as onlookers were told of it. Their steps fit a float32,
+// which halves the history of a crowd.
+type proxy struct {
+	Entity               ecs.Entity
+	X, Y, Z              float32
+	Radius, Height, Head float32
+	Teleports            uint8
+}
+
+func (p *proxy) pos() geom.Vec3 { return geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)} }
+
+// A cover is an obstacle as onlookers were told of it. An open one is not recorded.
+type cover struct {
+	Entity    ecs.Entity
+	Placed    components.Placed
+	Teleports uint8
+}
+
+// A stance is where a player's shooter had its eye, and its view.
+type stance struct {
+	Entity     ecs.Entity
+	Eye        geom.Vec3
+	Yaw, Pitch float64
+}
+
+// A sample is all that shots can hit, after one tick.
+type sample struct {
+	proxies []proxy
+	covers  []cover
+}
+
+func heightOf(box *components.Hitbox, body *components.Body) float64 {
+	if body != nil && body.Crouched && box.CrouchHeight > 0 {
+		return box.CrouchHeight
+	}
+	return box.Height
+}
+
+func newProxy(e ecs.Entity, pos geom.Vec3, teleports uint8, box *components.Hitbox, body *components.Body) proxy {
+	return proxy{
+		e, float32(pos.X), float32(pos.Y), float32(pos.Z),
+		float32(box.Radius), float32(heightOf(box, body)), float32(box.Head), teleports,
+	}
+}
+
+// present samples the live world. The next call reuses the result.
+func present(c *foretick.Context) sample {
+	w, scale := c.World(), c.Game().Scale()
+	s, bodies := ecs.Scratch[sample](w), ecs.NewMap[components.Body](w)
+	s.proxies, s.covers = s.proxies[:0], s.covers[:0]
+	for q := ecs.NewFilter2[foretick.Transform, components.Hitbox](w).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
+		at, box := q.Get()
+		s.proxies = append(s.proxies, newProxy(q.Entity(), components.SeenPos(at, scale), at.Teleports, box, bodies.Get(q.Entity())))
+	}
+	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).Query(); q.Next(); {
+		if at, o := q.Get(); !o.Open {
+			s.covers = append(s.covers, cover{q.Entity(), o.Place(at, scale), at.Teleports})
+		}
+	}
+	return *s
+}
+
+func record(c *foretick.Context) {
+	w, now := c.World(), present(c)
+	foretick.Record(c, now.proxies...)
+	foretick.Record(c, now.covers...)
+	players := ecs.NewFilter2[foretick.Transform, components.Intent](w).With(ecs.Type[Shooter](), ecs.Type[foretick.Owner]())
+	for q := players.Query(); q.Next(); {
+		at, in := q.Get()
+		foretick.Record(c, stance{q.Entity(), Eye(w, q.Entity(), at.Pos), in.Yaw, in.Pitch})
+	}
+	// A client runs no Rules to empty the volley, and may simulate this tick again.
+	ecs.Scratch[volley](w).tick = 0
+}
+
+// recallStance returns a shooter's stance on an earlier tick, or else now.
+func recallStance(c *foretick.Context, tick foretick.Tick, now stance) stance {
+	if tick < c.Tick() {
+		stances, _ := foretick.Recall[stance](c, tick)
+		for _, then := range stances {
+			if then.Entity == now.Entity {
+				return then
+			}
+		}
+	}
+	return now
+}
+
+// A view is the world as one player was drawing it: a fraction of the way from
+// the sample of one tick to that of the next. It never touches the live world.
+type view struct {
+	player   foretick.PlayerID
+	tick     foretick.Tick // of from
+	from, to sample
+	fraction float64
+}
+
+// rewind returns the view of a player who is lag ticks behind, or else the oldest
+// that is kept. It fails if no tick since then is kept.
+func rewind(c *foretick.Context, p foretick.PlayerID, lag float64) (view, bool) {
+	if lag <= 0 {
+		now := present(c)
+		return view{p, c.Tick(), now, now, 0}, true
+	}
+	when := max(float64(c.Tick())-lag, 0)
+	v := view{player: p, tick: foretick.Tick(when), fraction: when - math.Floor(when)}
+	for ; v.tick < c.Tick(); v.tick, v.fraction = v.tick+1, 0 {
+		var kept bool
+		if v.from, kept = recall(c, v.tick); !kept {
+			continue
+		}
+		if v.to = v.from; v.fraction > 0 {
+			v.to, _ = recall(c, v.tick+1)
+		}
+		return v, true
+	}
+	return view{}, false
+}
+
+func recall(c *foretick.Context, tick foretick.Tick) (s sample, kept bool) {
+	if tick == c.Tick() {
+		return present(c), true
+	}
+	s.covers, _ = foretick.Recall[cover](c, tick)
+	s.proxies, kept = foretick.Recall[proxy](c, tick)
+	return s, kept
+}
+
+// pose returns where the player drew a target, given its proxies on either side
+// of the view time. next is nil if it was gone by the second.
+func (v *view) pose(was, next *proxy) geom.Vec3 {
+	if next == nil || next.Teleports != was.Teleports {
+		return was.pos()
+	}
+	return was.pos().Lerp(next.pos(), v.fraction)
+}
+
+// gather fills the scene with what lies within reach of origin, but for the shooter.
+func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach float64) {
+	at := 0
+	for i := range v.from.proxies {
+		was := &v.from.proxies[i]
+		var next *proxy
+		// Two ticks list nearly everything in the same order, so this seldom searches.
+		for n := range v.to.proxies {
+			k := at + n
+			if k >= len(v.to.proxies) {
+				k -= len(v.to.proxies)
+			}
+			if v.to.proxies[k].Entity == was.Entity {
+				next, at = &v.to.proxies[k], k+1
+				break
+			}
+		}
+		if was.Entity != shooter {
+			s.addTarget(was, v.pose(was, next), origin, reach)
+		}
+	}
+	for _, was := range v.from.covers {
+		for _, next := range v.to.covers {
+			if next.Entity == was.Entity && next.Teleports == was.Teleports {
+				was.Placed.Pos = was.Placed.Pos.Lerp(next.Placed.Pos, v.fraction)
+				was.Placed.Yaw = geom.LerpAngle(was.Placed.Yaw, next.Placed.Yaw, v.fraction)
+			}
+		}
+		if was.Entity != shooter {
+			s.covers = append(s.covers, was)
+		}
+	}
+}

@@ -1,0 +1,185 @@
+package combat
+
+import (
+	"math"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/rng"
+)
+
+// An Impact is where one pellet ended.
+type Impact struct {
+	From, To geom.Vec3
+	// Normal points out of what it struck, and is zero if it struck nothing.
+	Normal geom.Vec3
+	// Target is the entity whose hitbox it hit, or zero.
+	Target ecs.Entity
+	Head   bool
+}
+
+// Rewound is a hitbox where the authority put it to judge a shot: the one that
+// was hit, or else the one nearest to the line of fire.
+type Rewound struct {
+	Target ecs.Entity    // zero if none was near
+	Hitbox geom.Cylinder `net:"step=1/64,length,snap"`
+	Hit    bool
+}
+
+// A scene is what one shot could strike.
+type scene struct {
+	fixed   geom.Collider
+	targets []target
+	covers  []cover
+}
+
+type target struct {
+	entity ecs.Entity
+	geom.Cylinder
+	head float64
+}
+
+func newScene(w *ecs.World) *scene {
+	s := ecs.Scratch[scene](w)
+	s.fixed, s.targets, s.covers = components.Collider(w), s.targets[:0], s.covers[:0]
+	return s
+}
+
+func (s *scene) addTarget(p *proxy, pos, origin geom.Vec3, reach float64) {
+	if reach += float64(p.Radius); pos.Sub(origin).XY().LenSq() <= reach*reach {
+		s.targets = append(s.targets, target{p.Entity, geom.Cylinder{Base: pos, Radius: float64(p.Radius), Height: float64(p.Height)}, float64(p.Head)})
+	}
+}
+
+// cast follows one pellet. Of two things at the same distance, a solid wins over
+// a hitbox, and then the lower id.
+func (s *scene) cast(from, delta geom.Vec3) (Impact, *target) {
+	first, found := s.fixed.Ray(from, delta)
+	var by ecs.Entity
+	for i := range s.covers {
+		c := &s.covers[i]
+		if hit, ok := c.Placed.Ray(from, delta); ok && (!found || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && c.Entity < by) {
+			first, found, by = hit, true, c.Entity
+		}
+	}
+	var struck *target
+	across := delta.XY().Normalize()
+	for i := range s.targets {
+		t := &s.targets[i]
+		if math.Abs(across.Cross(t.Base.Sub(from).XY())) > t.Radius {
+			continue
+		}
+		hit, ok := t.Ray(from, delta)
+		if ok && (!found || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && struck != nil && t.entity < struck.entity) {
+			first, found, struck = hit, true, t
+		}
+	}
+	if !found {
+		return Impact{From: from, To: from.Add(delta)}, nil
+	}
+	impact := Impact{From: from, To: first.Point, Normal: first.Normal}
+	if struck != nil {
+		impact.Target, impact.Head = struck.entity, struck.head > 0 && first.Point.Z >= struck.Base.Z+struck.Height-struck.head
+	}
+	return impact, struck
+}
+
+// nearest returns the target ahead of from that is closest to the line of fire,
+// if any is within limit of it.
+func (s *scene) nearest(from, direction geom.Vec3, limit float64) (best *target) {
+	along := direction.XY().Normalize()
+	for i := range s.targets {
+		t := &s.targets[i]
+		to := t.Base.Sub(from).XY()
+		if off := math.Abs(along.Cross(to)); along.Dot(to) > 0 && (off < limit || off == limit && best != nil && t.entity < best.entity) {
+			best, limit = t, off
+		}
+	}
+	return best
+}
+
+// A spray deals out the paths of a shot's pellets. They follow from the shot's
+// key, so every machine draws the ones that the authority traced.
+type spray struct {
+	weapon     *Weapon
+	yaw, pitch float64
+	random     rng.Source
+}
+
+func newSpray(c *foretick.Context, weapon *Weapon, key Key, yaw, pitch float64) spray {
+	return spray{weapon, yaw, pitch, rng.Keyed(c.Seed(), "spread", uint64(key.Epoch), uint64(key.Seq))}
+}
+
+func (s *spray) next() geom.Vec3 {
+	w := s.weapon
+	return geom.Direction(s.yaw+s.random.Range(-w.Spread, w.Spread), s.pitch+s.random.Range(-w.PitchSpread, w.PitchSpread)).Scale(w.Range)
+}
+
+// trace tests a shot against a view, and adds a blow for each target that it hits.
+func (v *volley) trace(c *foretick.Context, seen view, shot Shot, weapon *Weapon) (Outcome, Rewound) {
+	s, first := newScene(c.World()), len(v.blows)
+	seen.gather(s, shot.Shooter, shot.Origin, weapon.Range)
+	pellets := newSpray(c, weapon, shot.Key, shot.Yaw, shot.Pitch)
+	var rewound Rewound
+	for range weapon.Pellets {
+		impact, struck := s.cast(shot.Origin, pellets.next())
+		if struck == nil {
+			continue
+		}
+		rewound = Rewound{struck.entity, struck.Cylinder, true}
+		i := first
+		for i < len(v.blows) && v.blows[i].Target != struck.entity {
+			i++
+		}
+		if i == len(v.blows) {
+			v.blows = append(v.blows, Blow{Target: struck.entity, Attacker: shot.Player, Weapon: shot.Weapon, From: shot.Origin})
+		}
+		if impact.Head {
+			v.blows[i].Amount += float64(weapon.Damage * weapon.HeadFactor)
+		} else {
+			v.blows[i].Amount += weapon.Damage
+		}
+	}
+	if rewound.Hit {
+		return Hit, rewound
+	}
+	const nearMiss = 3 // metres
+	if t := s.nearest(shot.Origin, geom.Direction(shot.Yaw, shot.Pitch), nearMiss*c.Game().Scale()); t != nil {
+		rewound = Rewound{t.entity, t.Cylinder, false}
+	}
+	return Missed, rewound
+}
+
+// Tracers returns, in impacts[:0], where a shot's pellets go in the world as it
+// is drawn. It returns none for a projectile, or if the shooter is gone. It
+// belongs to Present, and decides nothing.
+func Tracers(c *foretick.Context, shot foretick.Event[Fired], impacts []Impact) []Impact {
+	w, f := c.World(), shot.Value
+	impacts = impacts[:0]
+	weapon := armouryOf(c.Game()).weapon(f.Weapon)
+	at, ok := foretick.Drawn[foretick.Transform](c, shot.Source)
+	if !ok || weapon == nil || weapon.Launch != nil {
+		return impacts
+	}
+	s, origin := newScene(w), Eye(w, shot.Source, at.Pos)
+	for q := ecs.NewFilter1[components.Hitbox](w).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
+		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok && q.Entity() != shot.Source {
+			p := newProxy(q.Entity(), at.Pos, 0, q.Get(), ecs.Get[components.Body](w, q.Entity()))
+			s.addTarget(&p, at.Pos, origin, weapon.Range)
+		}
+	}
+	for q := ecs.NewFilter1[components.Obstacle](w).Query(); q.Next(); {
+		o, _ := foretick.Drawn[components.Obstacle](c, q.Entity())
+		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok && !o.Open && q.Entity() != shot.Source {
+			s.covers = append(s.covers, cover{q.Entity(), components.Placed{Box: o.Box, Pos: at.Pos, Yaw: at.Yaw}, 0})
+		}
+	}
+	pellets := newSpray(c, weapon, f.Key, f.Yaw, f.Pitch)
+	for range weapon.Pellets {
+		impact, _ := s.cast(origin, pellets.next())
+		impacts = append(impacts, impact)
+	}
+	return impacts
+}
