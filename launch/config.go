@@ -1,0 +1,85 @@
+package launch
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/play"
+)
+
+const (
+	serveAddress = "127.0.0.1:7777"
+	hostAddress  = "127.0.0.1:7778"
+
+	// listenSeats suits a home connection's upload.
+	listenSeats = 6
+	peerSeats   = 2
+)
+
+func (o *options) hosts() bool { return o.command == "" || o.command == "host" || o.command == "serve" }
+
+// seated is how many players a session of this process has, the host's bots aside.
+func (o *options) seated() int {
+	switch {
+	case o.command == "bots":
+		return 1
+	case o.command == "serve" || o.command == "replay" || o.spectate:
+		return 0
+	}
+	return o.local
+}
+
+// config turns the command line into a session's settings. The first players
+// take the given controls, and bots play the rest.
+func (o *options) config(controls []foretick.Controls) play.Config {
+	c := play.Config{Seed: o.seed, Behave: o.behave, Link: o.link, Profile: o.profile, InputDelay: o.inputDelay}
+	if o.given["input-delay"] && o.inputDelay == 0 {
+		c.InputDelay = -1
+	}
+	if o.command != "bots" && o.command != "replay" {
+		c.Record = o.record
+	}
+	for i := range o.seated() {
+		p := play.Player{Name: o.playerName(i, o.seated()), Bot: i >= len(controls)}
+		if !p.Bot {
+			p.Controls = controls[i]
+		}
+		c.Players = append(c.Players, p)
+	}
+	if o.hosts() {
+		o.host(&c)
+	}
+	return c
+}
+
+// playerName is empty unless the user gave one, which leaves naming to the game.
+func (o *options) playerName(i, of int) string {
+	if o.name == "" || of == 1 {
+		return o.name
+	}
+	return fmt.Sprint(o.name, " ", i+1)
+}
+
+func (o *options) host(c *play.Config) {
+	c.Mode, c.Map, c.Seats, c.Bots = o.mode.Name, o.mapFile, o.seats, o.bots
+	if c.Model = cmp.Or(o.model, o.mode.Model); o.model == "" && o.mode.Profile.Offline {
+		c.Model = foretick.Offline
+	}
+	if c.Listen = cmp.Or(o.listen, hostAddress); o.command == "serve" {
+		c.Listen = cmp.Or(o.listen, serveAddress)
+	}
+	if c.Loopback = o.command == ""; c.Loopback && !o.given["bots"] {
+		free := cmp.Or(o.seats, o.mode.Profile.Players) - len(c.Players)
+		c.Bots = max(0, min(o.mode.Bots, free))
+	}
+	switch taken := len(c.Players) + c.Bots; {
+	case c.Seats != 0:
+	case c.Model.Peers() && o.command == "":
+		c.Seats = taken
+	case c.Model.Peers():
+		c.Seats = max(peerSeats, taken)
+	case o.command == "host":
+		c.Seats = min(max(listenSeats, taken), o.mode.Profile.Players)
+	}
+}

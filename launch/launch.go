@@ -1,0 +1,92 @@
+// Package launch is the command line that every game gets: play, host, serve,
+// join, bots and replay, as docs/commands.md describes them. It is a convenience
+// over package play, and takes the window as an interface so that a server
+// links no graphics.
+package launch
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/play"
+)
+
+// A Window shows a session to the people who play it. Package view makes one.
+type Window interface {
+	// Prepare is called once, before the session opens. It returns the controls
+	// of each of o.Players, or why there can be no window.
+	Prepare(o WindowOptions) ([]foretick.Controls, error)
+	// Show updates and draws s until it ends, the user leaves or ctx is done. Its
+	// error is the window's own, not the session's. It does not close s.
+	Show(ctx context.Context, s *play.Session) error
+}
+
+// WindowOptions are what the command line asks of a window.
+type WindowOptions struct {
+	Title string
+	// Players is how many people play here. It is zero when they only watch.
+	Players int
+	// Overlay starts with the network overlay shown.
+	Overlay bool
+	// Screenshot, if set, is where to save the last drawn frame as a PNG.
+	Screenshot string
+	// Unattended is set for a timed run, which should never wait for a key.
+	Unattended bool
+}
+
+// Main runs the process's command line and exits. Call it from func main, since
+// a window needs the main goroutine. With a nil window every command is headless.
+//
+// The first interrupt ends the run cleanly, and a second kills it.
+func Main(newGame func() *foretick.Game, window Window) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	os.Exit(Program{NewGame: newGame, Window: window, Stdout: os.Stdout, Stderr: os.Stderr}.Run(ctx, os.Args[1:]))
+}
+
+// A Program is Main with its surroundings spelt out, for tests and for games
+// that have commands of their own.
+type Program struct {
+	NewGame func() *foretick.Game
+	Window  Window
+	// Stdout takes only the report. Stderr takes logs, errors and tables.
+	Stdout, Stderr io.Writer
+}
+
+// Exit statuses.
+const (
+	exitOK = iota
+	exitFailure
+	exitUsage
+)
+
+// Run carries out a command line, and ends it cleanly if ctx is done first. It
+// returns the exit status: 0 for a clean end, 1 for a failure, 2 for wrong usage.
+func (p Program) Run(ctx context.Context, args []string) int {
+	g := p.NewGame()
+	o, err := parse(g, args, p.Window != nil)
+	if errors.Is(err, flag.ErrHelp) {
+		usage(p.Stderr, g)
+		return exitOK
+	} else if err != nil {
+		fmt.Fprintf(p.Stderr, "%s: %v\nRun it with -h for the commands and flags.\n", g.Name(), err)
+		return exitUsage
+	}
+	r := &run{Program: p, options: o, title: g.Name(), log: slog.New(slog.NewTextHandler(p.Stderr, nil))}
+	if err := r.execute(ctx); err != nil {
+		fmt.Fprintf(p.Stderr, "%s: %s\n", g.Name(), oneLine(err))
+		return exitFailure
+	}
+	return exitOK
+}
+
+func oneLine(err error) string { return strings.ReplaceAll(err.Error(), "\n", "; ") }

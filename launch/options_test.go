@@ -1,0 +1,52 @@
+package launch
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestWrongUsageExitsWithTwoAndSaysWhy(t *testing.T) {
+	for line, want := range map[string]string{
+		"dance":                 "there are host, serve, join, bots, replay",
+		"join":                  "takes one ADDR",
+		"serve here":            "takes no argument",
+		"-model psychic":        "offline, server, rollback, delay, lockstep",
+		"-mode moon":            "park, alone",
+		"-link rtt=far":         "rtt",
+		"-for 0s":               "such as 20s",
+		"bots -n 0 127.0.0.1:1": "-n is 0",
+		"-screenshot a.png":     "needs a window",
+		"serve -model offline":  "has no server",
+	} {
+		if r := finish(t, Program{NewGame: stroll(1)}, line); r.status != exitUsage || !strings.Contains(r.stderr, want) {
+			t.Errorf("%s: exit status %d and %q; want 2 and %q", line, r.status, r.stderr, want)
+		}
+	}
+}
+
+func TestEachCommandsDefaults(t *testing.T) {
+	for line, want := range map[string]string{
+		"":                            "server 127.0.0.1:7778: 0 seats, 1 here, 3 bots",
+		"-players 2":                  "server 127.0.0.1:7778: 2 seats, 1 here, 1 bots",
+		"-model rollback -local 2":    "rollback 127.0.0.1:7778: 5 seats, 2 here, 3 bots",
+		"-mode alone":                 "offline 127.0.0.1:7778: 0 seats, 1 here, 0 bots",
+		"host":                        "server 127.0.0.1:7778: 6 seats, 1 here, 0 bots",
+		"host -bots 9":                "server 127.0.0.1:7778: 10 seats, 1 here, 9 bots",
+		"-model delay host":           "delay 127.0.0.1:7778: 2 seats, 1 here, 0 bots",
+		"serve":                       "server 127.0.0.1:7777: 0 seats, 0 here, 0 bots",
+		"serve -model lockstep":       "lockstep 127.0.0.1:7777: 2 seats, 0 here, 0 bots",
+		"join 127.0.0.1:1 -spectate":  " : 0 seats, 0 here, 0 bots",
+		"join -local 2 127.0.0.1:1":   " : 0 seats, 2 here, 0 bots",
+		"join -bots 2 127.0.0.1:7777": " : 0 seats, 1 here, 0 bots",
+	} {
+		o, err := parse(stroll(1)(), strings.Fields(line), true)
+		if err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+		c := o.config(nil)
+		if got := fmt.Sprintf("%s %s: %d seats, %d here, %d bots", c.Model, c.Listen, c.Seats, len(c.Players), c.Bots); got != want {
+			t.Errorf("%q: got %q; want %q", line, got, want)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/net/play"
+)
+
+// A Frame is what a window gives a game to draw with. It is the same value on
+// every call.
+type Frame struct {
+	Session *play.Session
+	// Context is the session's, between ticks.
+	Context *foretick.Context
+	// Elapsed is the seconds of game time since the last frame. It follows a
+	// replay's speed, and is zero while that is paused.
+	Elapsed float64
+	// Following is whose view to show: the first player here, or else the one that
+	// a spectator chose. It is zero while there is nobody.
+	Following foretick.PlayerID
+	// Debug is set while the overlay is shown.
+	Debug bool
+
+	Camera  Camera
+	Speaker Speaker
+	Font    *Font
+	// Devices are those of the people who play here, in the order of
+	// Session.Players. There are none if bots have the controls.
+	Devices []*Device
+}
+
+// shown marks the world that a window draws.
+type shown struct{ frame *Frame }
+
+// OnEvent is foretick.OnEvent for sights and sounds: it calls play only in the
+// world that a window shows, and not in those of a server or bots in the same process.
+func OnEvent[E any](g *foretick.Game, play func(*Frame, foretick.Event[E])) {
+	foretick.OnEvent(g, whenShown(play))
+}
+
+// OnChange is to foretick.OnChange as OnEvent is to foretick.OnEvent.
+func OnChange[T comparable](g *foretick.Game, f func(*Frame, foretick.Change[T])) {
+	foretick.OnChange(g, whenShown(f))
+}
+
+func whenShown[T any](listen func(*Frame, T)) func(*foretick.Context, T) {
+	return func(c *foretick.Context, news T) {
+		if f := ecs.Local[shown](c.World()).frame; f != nil {
+			listen(f, news)
+		}
+	}
+}
+
+// owners lists, in order, the players who own something in w.
+func owners(w *ecs.World, list []foretick.PlayerID) []foretick.PlayerID {
+	for q := ecs.NewFilter1[foretick.Owner](w).Query(); q.Next(); {
+		if p := q.Get().Player; p != 0 {
+			list = append(list, p)
+		}
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+// after returns the player who comes after p, going round.
+func after(list []foretick.PlayerID, p foretick.PlayerID) foretick.PlayerID {
+	if len(list) == 0 {
+		return p
+	}
+	i, found := slices.BinarySearch(list, p)
+	if found {
+		i++
+	}
+	return list[i%len(list)]
+}
+
+func pixels(x, y float64) geom.Vec2 { return geom.Vec2{X: x, Y: y} }

@@ -1,0 +1,82 @@
+package view
+
+import (
+	"image/color"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/foretick/foretick/net/play"
+)
+
+// stallPatience is how long a stall lasts before it is announced. A banner that
+// flashed for each lost tick would be worse than the stall.
+const stallPatience = 250 * time.Millisecond
+
+// notices tell the player why the game is not simply running.
+type notices struct {
+	*panel
+	title   string
+	status  play.Status
+	flowing time.Time // when it was last not stalled
+	stalled bool
+}
+
+func (n *notices) update(s play.Status, now time.Time) {
+	if n.status = s; !s.Stalled {
+		n.flowing = now
+	}
+	n.stalled = now.Sub(n.flowing) > stallPatience
+}
+
+// words is empty while the match is being played.
+func (n *notices) words() (headline, detail string) {
+	switch s := n.status; {
+	case s.State == play.Connecting:
+		return "Connecting", s.Address
+	case s.State == play.Loading:
+		return "Loading the match", s.Address
+	case s.State == play.Waiting:
+		return "Waiting for players", "The match at " + s.Address + " starts when its seats are filled."
+	case s.State == play.Ended && s.Err != nil:
+		return "The match could not go on", s.Err.Error()
+	case s.State == play.Ended:
+		return "The match is over", s.Reason
+	}
+	return "", ""
+}
+
+func (n *notices) draw(screen *ebiten.Image, overWorld bool) {
+	size := point(screen.Bounds().Size())
+	middle := size.X / 2
+	headline, detail := n.words()
+	if headline == "" {
+		if n.stalled {
+			n.fill(screen, pixels(middle-160, 110), pixels(320, 36), n.back)
+			n.Draw(screen, "Waiting for the network…", pixels(middle, 117), Style{Size: 18, Color: n.warn, Align: Center})
+		}
+		return
+	}
+	if !overWorld {
+		screen.Fill(color.NRGBA{22, 30, 44, 255})
+	}
+	n.fill(screen, pixels(0, 0), size, n.back)
+	y, loud := size.Y*0.36, Style{Size: 40, Bold: true, Align: Center}
+	if n.status.Err != nil {
+		loud.Color = n.warn
+	}
+	n.Draw(screen, n.title, pixels(middle, y-36), Style{Size: 20, Color: n.accent, Bold: true, Align: Center})
+	n.Draw(screen, headline, pixels(middle, y), loud)
+	y += 64
+	quiet := Style{Size: 18, Color: n.dim, Align: Center}
+	for _, line := range n.Wrap(detail, size.X*0.7, quiet) {
+		n.Draw(screen, line, pixels(middle, y), quiet)
+		y += 26
+	}
+	if n.status.State == play.Loading {
+		n.bar(screen, pixels(middle-180, y+20), pixels(360, 8), n.status.Progress)
+	}
+	if n.status.State == play.Ended {
+		n.Draw(screen, "Press Esc to close", pixels(middle, y+30), Style{Align: Center})
+	}
+}

@@ -1,0 +1,146 @@
+package view
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/ebitengine/oto/v3"
+	"github.com/hajimehoshi/ebiten/v2/audio/wav"
+
+	"github.com/foretick/foretick/geom"
+)
+
+const (
+	sampleRate = 44100
+	frameBytes = 8 // two channels of float32
+	maxVoices  = 32
+	// mixAhead is the delay between asking for a sound and handing it to the device.
+	mixAhead = 30 * time.Millisecond
+)
+
+// A Sound is a clip, decoded and ready to play.
+type Sound struct{ frames [][2]float32 }
+
+// LoadSound decodes a WAV file.
+func LoadSound(file []byte) (*Sound, error) {
+	stream, err := wav.DecodeWithSampleRate(sampleRate, bytes.NewReader(file))
+	var pcm []byte
+	if err == nil {
+		pcm, err = io.ReadAll(stream)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the sound: %w", err)
+	}
+	s := &Sound{frames: make([][2]float32, len(pcm)/4)}
+	for i := range 2 * len(s.frames) {
+		s.frames[i/2][i%2] = float32(int16(binary.LittleEndian.Uint16(pcm[2*i:]))) / (1 << 15)
+	}
+	return s, nil
+}
+
+// A Speaker plays sounds. It opens the sound device at the first of them, and
+// with no device it is simply silent, where Ebitengine's audio package would end
+// the game. A process can open the device once, so use one Speaker or that package.
+// The zero value is ready.
+type Speaker struct {
+	// Muted drops new sounds.
+	Muted bool
+
+	open  sync.Once
+	mixer mixer
+}
+
+// Play starts a sound at a volume from 0 to 1, and a pan from -1 (left) to 1.
+func (s *Speaker) Play(sound *Sound, volume, pan float64) {
+	if !s.Muted && volume > 0 {
+		s.open.Do(func() { go s.mixer.connect() })
+		s.mixer.add(sound, volume, pan)
+	}
+}
+
+// PlayAt starts a sound as heard from the camera's centre. It is silent from two
+// screen heights away.
+func (s *Speaker) PlayAt(sound *Sound, volume float64, c *Camera, source geom.Vec2) {
+	d := source.Sub(c.Center).Scale(1 / c.Height)
+	near := max(0, 1-math.Hypot(d.X, d.Y)/2)
+	s.Play(sound, volume*near*near, min(max(d.X, -0.8), 0.8))
+}
+
+type voice struct {
+	rest [][2]float32
+	gain [2]float32
+}
+
+// A mixer is the endless stream that the device reads.
+type mixer struct {
+	mu     sync.Mutex
+	voices []voice
+	player *oto.Player // held, since a player that is collected stops
+}
+
+// soundless reports a Linux machine that has no card and no sound server, where
+// merely asking ALSA would print a page of complaints.
+func soundless() bool {
+	missing := func(path string) bool {
+		_, err := os.Stat(path)
+		return err != nil
+	}
+	return runtime.GOOS == "linux" && os.Getenv("PULSE_SERVER") == "" && os.Getenv("ALSA_CONFIG_PATH") == "" &&
+		missing("/dev/snd") && missing(filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), "pulse"))
+}
+
+func (m *mixer) connect() {
+	if soundless() {
+		return
+	}
+	device, ready, err := oto.NewContext(&oto.NewContextOptions{SampleRate: sampleRate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: mixAhead})
+	if err != nil {
+		return
+	}
+	if <-ready; device.Err() != nil {
+		return
+	}
+	m.player = device.NewPlayer(m)
+	m.player.SetBufferSize(int(2*mixAhead*sampleRate/time.Second) * frameBytes)
+	m.player.Play()
+}
+
+func (m *mixer) add(s *Sound, volume, pan float64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.voices) == maxVoices {
+		m.voices = slices.Delete(m.voices, 0, 1)
+	}
+	m.voices = append(m.voices, voice{s.frames, [2]float32{float32(volume * min(1, 1-pan)), float32(volume * min(1, 1+pan))}})
+}
+
+func (m *mixer) Read(out []byte) (int, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	frames := len(out) / frameBytes
+	for i := range 2 * frames {
+		var sum float32
+		for _, v := range m.voices {
+			if i/2 < len(v.rest) {
+				sum += v.rest[i/2][i%2] * v.gain[i%2]
+			}
+		}
+		// Many loud sounds at once saturate gently, where clipping would crackle.
+		binary.LittleEndian.PutUint32(out[4*i:], math.Float32bits(float32(math.Tanh(float64(sum)))))
+	}
+	for i := range m.voices {
+		v := &m.voices[i]
+		v.rest = v.rest[min(frames, len(v.rest)):]
+	}
+	m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return len(v.rest) == 0 })
+	return frames * frameBytes, nil
+}

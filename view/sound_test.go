@@ -1,0 +1,32 @@
+package view
+
+import (
+	"encoding/binary"
+	"math"
+	"testing"
+
+	"github.com/foretick/foretick/assets"
+)
+
+func TestTheMixerPansLimitsAndFallsSilent(t *testing.T) {
+	file, _ := assets.FS.ReadFile(assets.SoundRifle)
+	shot, err := LoadSound(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var m mixer
+	for range 2 * maxVoices {
+		m.add(shot, 1, 1)
+	}
+	out := make([]byte, len(shot.frames)*frameBytes)
+	if n, err := m.Read(out); n != len(out) || err != nil {
+		t.Fatalf("read %d of %d bytes: %v", n, len(out), err)
+	}
+	var peak [2]float32
+	for i := range len(out) / 4 {
+		peak[i%2] = max(peak[i%2], math.Float32frombits(binary.LittleEndian.Uint32(out[4*i:])))
+	}
+	if peak[0] != 0 || peak[1] < 0.9 || peak[1] > 1 || len(m.voices) != 0 {
+		t.Errorf("peaks %v with %d voices left; want it loud, on the right alone, and over", peak, len(m.voices))
+	}
+}
