@@ -1,0 +1,96 @@
+// Package game is the rules of Urban DM, a top-down deathmatch in a city block.
+// It draws nothing, and does not know which network model runs it.
+package game
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/assets"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/level"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/systems/combat"
+	"github.com/foretick/foretick/systems/match"
+)
+
+// Settings are what a host can choose. A round with no time or score limit is endless.
+type Settings struct {
+	WarmupSeconds, RoundSeconds, ScoreLimit uint16
+}
+
+// Input is what each player sends on every tick.
+type Input struct {
+	Walker players.MoveInput
+	// Reach is how far to throw, in metres, while the Throw button is down.
+	Reach float64 `net:"step=1/4,min=0,max=15"`
+}
+
+// Throw is the button that throws a grenade.
+const Throw = components.Custom1
+
+// New builds the game.
+func New() *foretick.Game {
+	g := foretick.NewGame("urban-dm")
+	g.AddMode(foretick.Mode{Name: "deathmatch", Bots: 7})
+	foretick.UseSettings(g, Settings{WarmupSeconds: 8, RoundSeconds: 180, ScoreLimit: 20})
+	foretick.UseInput[Input](g)
+	level.Install(g, level.Builtin(assets.FS, assets.CityMap))
+	players.Install(g, players.Config{Place: place, OnSpawn: equip})
+	combat.Install(g, combat.Config{Weapons: weapons()})
+	match.Install(g, match.Config{
+		Rules:   match.Rules{MinPlayers: 2, Intermission: 8 * time.Second, RespawnDelay: 2500 * time.Millisecond},
+		Tune:    applySettings,
+		OnPhase: tidyUp,
+	})
+	installDoors(g)
+	installPickups(g)
+	installGrenades(g)
+	installChat(g)
+	g.SetBot(newBot)
+	return g
+}
+
+func applySettings(c *foretick.Context, r *match.Rules) {
+	s := foretick.SettingsOf[Settings](c)
+	r.Warmup, r.Round = time.Duration(s.WarmupSeconds)*time.Second, time.Duration(s.RoundSeconds)*time.Second
+	r.ScoreLimit = int(s.ScoreLimit)
+}
+
+// tidyUp gives each round a fresh start.
+func tidyUp(c *foretick.Context, phase components.MatchPhase) {
+	w := c.World()
+	for q := ecs.NewFilter1[Grenade](w).Query(); q.Next(); {
+		w.Despawn(q.Entity())
+	}
+	if phase != components.Playing {
+		return
+	}
+	for q := ecs.NewFilter1[Pickup](w).Query(); q.Next(); {
+		q.Get().BackAt = 0
+	}
+	for q := ecs.NewFilter1[Door](w).Query(); q.Next(); {
+		q.Get().ShutsAt = 0
+	}
+}
+
+// living selects the bodies that can act.
+func living(w *ecs.World) ecs.Filter1[foretick.Transform] {
+	return ecs.NewFilter1[foretick.Transform](w).With(ecs.Type[players.Pawn]()).Without(ecs.Type[components.Dead]())
+}
+
+// NameOf returns a player's name. A bot that was given only a number, and anyone
+// who has left, goes by a call sign.
+func NameOf(w *ecs.World, p foretick.PlayerID) string {
+	if s := components.StateOf(w, p); s != nil && (!s.Bot || !strings.HasPrefix(s.Name.String(), "Bot ")) {
+		return s.Name.String()
+	}
+	signs := [...]string{"Juno", "Ash", "Brick", "Cinder", "Dash", "Echo", "Flint", "Gull", "Hex", "Ivy", "Kite", "Lark", "Moth", "Nova", "Onyx", "Pike"}
+	if lap := int(p) / len(signs); lap > 0 {
+		return fmt.Sprint(signs[int(p)%len(signs)], " ", lap+1)
+	}
+	return signs[p]
+}

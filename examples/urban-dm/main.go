@@ -1,0 +1,25 @@
+// Urban DM is a top-down deathmatch. Package game holds its rules, and this
+// package only shows them: it reads the world and listens to events.
+package main
+
+import (
+	"log"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/examples/urban-dm/game"
+	"github.com/foretick/foretick/launch"
+	"github.com/foretick/foretick/view"
+)
+
+func main() {
+	s, err := newScene()
+	if err != nil {
+		log.Fatal(err)
+	}
+	newGame := func() *foretick.Game {
+		g := game.New()
+		s.listen(g)
+		return g
+	}
+	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Urban DM"), view.WithUpdate(s.update), view.WithControls(s.controls)))
+}

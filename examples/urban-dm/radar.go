@@ -1,0 +1,45 @@
+package main
+
+import (
+	"image"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/systems/smoothing"
+	"github.com/foretick/foretick/view"
+)
+
+// radarSide is in pixels.
+const radarSide = 144
+
+// drawRadar maps the walls around the camera, the watched players, and whoever has just fired.
+func (h *hud) drawRadar() {
+	const side, metres, heardFor = radarSide, 64, 2.5
+	bounds, corner := h.level.Bounds(), h.corner().Sub(xy(side, side))
+	from := xy(
+		max(bounds.Min.X, min(h.Camera.Center.X-metres/2, bounds.Max.X-metres)),
+		max(bounds.Min.Y, min(h.Camera.Center.Y-metres/2, bounds.Max.Y-metres)))
+	place := func(p geom.Vec2) geom.Vec2 { return corner.Add(p.Sub(from).Scale(float64(side) / metres)) }
+
+	h.batch.Flush(h.screen)
+	h.batch.Rect(corner, xy(side, side), ink)
+	for _, o := range h.walls {
+		if o.Center.Dist(h.Camera.Center) < 2*metres {
+			at := func(x, y float64) geom.Vec2 { return place(o.Center.Add(xy(x*o.Size.X/2, y*o.Size.Y/2).Rotate(o.Yaw))) }
+			h.batch.Polygon(view.Fade(grey, 0.4), at(-1, -1), at(1, -1), at(1, 1), at(-1, 1))
+		}
+	}
+	for q := ecs.NewFilter3[smoothing.Visual, figure, ecs.ChildOf](h.world).Query(); q.Next(); {
+		v, fig, child := q.Get()
+		owner, at := h.Context.OwnerOf(child.Parent), place(v.Pos.XY())
+		if heard := 1 - (h.clock-fig.firedAt)/heardFor; h.watches(owner) {
+			h.batch.Polygon(white, at.Add(heading(v.Yaw).Scale(7)), at.Add(heading(v.Yaw+2.4).Scale(5)), at.Add(heading(v.Yaw-2.4).Scale(5)))
+		} else if heard > 0 && !ecs.Has[components.Dead](h.world, child.Parent) {
+			h.batch.Rect(at.Sub(xy(2.5, 2.5)), xy(5, 5), view.Fade(colourOf(owner), 2*heard))
+		}
+	}
+	h.batch.Flush(h.screen.SubImage(image.Rect(0, 0, side, side).Add(image.Pt(int(corner.X), int(corner.Y)))).(*ebiten.Image))
+}
