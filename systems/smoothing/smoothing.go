@@ -20,7 +20,7 @@ const System = "smoothing"
 type Config struct {
 	// Snap shows each correction in one frame.
 	Snap bool
-	// HalfLife is how long half of an error takes to go: 40 ms.
+	// HalfLife is how long half of an error takes to go: 35 ms.
 	HalfLife time.Duration
 	// SnapDistance is the error, in metres, above which it snaps anyway: 3.
 	SnapDistance float64
@@ -51,7 +51,7 @@ func Install(g *foretick.Game, c Config) {
 	if c.HalfLife < 0 || !(c.SnapDistance >= 0) {
 		panic("smoothing: HalfLife and SnapDistance cannot be negative; set Snap to turn smoothing off")
 	}
-	c.HalfLife, c.SnapDistance = cmp.Or(c.HalfLife, 40*time.Millisecond), cmp.Or(c.SnapDistance, 3)
+	c.HalfLife, c.SnapDistance = cmp.Or(c.HalfLife, 35*time.Millisecond), cmp.Or(c.SnapDistance, 3)
 	config, fresh := foretick.Attached[Config](g)
 	if *config = c; fresh {
 		g.Replace(foretick.ReconcileSystem, func(c *foretick.Context) { Absorb(c, c.Reconcile()) })
