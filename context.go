@@ -68,7 +68,7 @@ func (c *Context) LocalPlayers() iter.Seq[PlayerID] {
 	l.Need(!l.Stepping(), "LocalPlayers", "in the Input or Present phase")
 	return func(yield func(PlayerID) bool) {
 		for _, s := range l.Seats {
-			if !yield(s.Player) {
+			if l.Shows(s) && !yield(s.Player) {
 				return
 			}
 		}

@@ -23,6 +23,9 @@ type Report struct {
 	Desync *Desync `json:"desync,omitempty"`
 	// Systems is the time spent in each system, if that was asked for.
 	Systems []SystemTime `json:"systems,omitempty"`
+	// Traffic is where the bytes went, if that was asked for: those of a server's
+	// clients together, or else those of this process's own connection.
+	Traffic *Traffic `json:"traffic,omitempty"`
 }
 
 // A ServerReport is what a server, or the host or relay of peers, counted.
@@ -37,6 +40,11 @@ type ServerReport struct {
 	LateInputs     int            `json:"late_inputs"`
 	Strikes        int            `json:"strikes"`
 	Kicks          int            `json:"kicks"`
+	// CriticalOverBudget counts the seconds, summed over clients, in which Critical
+	// entities alone took more than the budget.
+	CriticalOverBudget int `json:"critical_over_budget_s"`
+	// Backoffs counts the times that a congested client's budget was cut.
+	Backoffs int `json:"backoffs"`
 }
 
 // A PlayerReport is what one player's machine counted. Players who share a
@@ -105,6 +113,18 @@ type PlayerReport struct {
 
 	Reconnects int `json:"reconnects"`
 	Migrations int `json:"migrations"`
+}
+
+// Traffic is payload bytes under the server model, by what they carried. The
+// first four are different cuts of the same replicated state; Kinds, which goes
+// by an entity's set of components, and Tiers include each record's header.
+type Traffic struct {
+	Components map[string]int `json:"components"`
+	Fields     map[string]int `json:"fields"`
+	Kinds      map[string]int `json:"kinds"`
+	Tiers      map[string]int `json:"tiers"`
+	Commands   map[string]int `json:"commands"`
+	Events     map[string]int `json:"events"`
 }
 
 // A SystemTime is the time that one system took in all.

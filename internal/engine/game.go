@@ -36,7 +36,9 @@ type Definition struct {
 	Defaults unsafe.Pointer // the settings that a match has unless its host gives others
 	Maps     *Maps
 	Loaders  []func(*Context) error
-	Statics  []string // description lines
+	// Visible, if set, narrows what the server sends to a player.
+	Visible func(*Context, PlayerID, store.Entity) bool
+	Statics []string // description lines
 	// Attached holds what the typed packages keep per game.
 	Attached map[reflect.Type]any
 
@@ -88,6 +90,11 @@ func NewGame(name string) *Game {
 		reflect.TypeFor[AlwaysPredicted](), reflect.TypeFor[SpawnKey](), reflect.TypeFor[store.ChildOf](),
 	} {
 		d.AddComponent(t).Replicated = true
+	}
+	for _, t := range []reflect.Type{
+		reflect.TypeFor[AlwaysRelevant](), reflect.TypeFor[MissionCritical](), reflect.TypeFor[InEncounter](), reflect.TypeFor[OnSchedule](),
+	} {
+		d.AddComponent(t)
 	}
 	d.AddComponent(reflect.TypeFor[Admission]()).Resource = true
 	d.AddComponent(reflect.TypeFor[Sequences]()).Resource = true

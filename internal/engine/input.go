@@ -83,6 +83,13 @@ func (c Controls) Fit(d *Definition) error {
 	return nil
 }
 
+// Sample has the controls fill in their part of a whole input.
+func (c Controls) Sample(ctx *Context, p PlayerID, input unsafe.Pointer) {
+	if !c.Empty() {
+		c.sample(ctx, p, unsafe.Add(input, ctx.loop.Def.InputOffset(c.typ)))
+	}
+}
+
 // Empty reports whether these are the zero Controls.
 func (c Controls) Empty() bool { return c.typ == nil }
 
@@ -126,17 +133,23 @@ type Seat struct {
 	Player   PlayerID
 	Controls Controls
 	Log      *Log
+	// Guest marks a bot that shares an offline world. It is local only in the
+	// Input phase, so that presentation never takes it for the user.
+	Guest bool
 }
 
 // Seat is nil unless the player is local.
 func (l *Loop) Seat(p PlayerID) *Seat {
 	for _, s := range l.Seats {
-		if s.Player == p {
+		if s.Player == p && l.Shows(s) {
 			return s
 		}
 	}
 	return nil
 }
+
+// Shows reports whether the seat counts as local in this phase.
+func (l *Loop) Shows(s *Seat) bool { return !s.Guest || l.Phase == Input }
 
 // InputOf is nil for a player with no input in this tick.
 func (l *Loop) InputOf(p PlayerID) *PlayerInput {
@@ -154,6 +167,7 @@ func (l *Loop) Sample(tick Tick, lag Lag) []Command {
 	for _, s := range l.Seats {
 		s.Log.Put(tick, lag, s.Log.Zero())
 	}
+	l.chargeLate(tick)
 	l.Now, l.stamp = tick, tick
 	l.Run(Input)
 	l.Now = l.Tick
@@ -163,10 +177,8 @@ func (l *Loop) Sample(tick Tick, lag Lag) []Command {
 func sampleInput(c *Context) {
 	l := c.loop
 	for _, s := range l.Seats {
-		if !s.Controls.Empty() {
-			value, _ := s.Log.At(l.Now)
-			s.Controls.sample(c, s.Player, unsafe.Add(value, l.Def.InputOffset(s.Controls.typ)))
-		}
+		value, _ := s.Log.At(l.Now)
+		s.Controls.Sample(c, s.Player, value)
 	}
 }
 

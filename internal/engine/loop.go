@@ -26,6 +26,7 @@ type Loop struct {
 	Settings unsafe.Pointer
 	Dt       float64 // seconds per tick
 	Tick     Tick    // the last tick stepped
+	Stepped  uint32  // the change version that it closed
 	Seats    []*Seat
 
 	// Predicting is set on a client of the server model, which runs no Rules.
@@ -170,6 +171,10 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	l.spawns = l.spawns[:0]
 	l.random.reset()
 	l.history.begin(f.Tick)
+	if l.Predicting && l.Stepped > 0 {
+		// News from the server closes versions of its own between ticks.
+		l.scope.Since = l.Stepped - 1
+	}
 	outer := l.World.SetScope(l.scope)
 	l.Run(Simulate)
 	if !l.Predicting {
@@ -179,7 +184,7 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	l.finishEvents()
 	l.World.Advance()
 	l.World.SetScope(outer)
-	l.Frame, l.Tick = &l.idle, f.Tick
+	l.Frame, l.Tick, l.Stepped = &l.idle, f.Tick, l.World.Version()
 }
 
 // Seek tells the loop which tick a restored world is at.
@@ -211,4 +216,11 @@ func (l *Loop) AddEffect(e Effect) { l.out.Effects = append(l.out.Effects, e) }
 // Admitting reports whether Rules let players join.
 func (l *Loop) Admitting() bool {
 	return !(*Admission)(l.World.Peek(store.Globals, l.Def.Component(reflect.TypeFor[Admission]()).Store)).Closed
+}
+
+// Abandon leaves a tick that a panic cut short, so that the world can be read.
+func (l *Loop) Abandon() {
+	l.World.CloseQueries()
+	l.World.SetScope(store.Scope{})
+	l.Phase, l.Running, l.Frame = phaseCount, nil, &l.idle
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -83,6 +84,16 @@ func (l *Loop) Enqueue(player PlayerID, kind int, data []byte) uint32 {
 // Reliable reports which channel a command's number belongs to.
 func Reliable(seq uint32) bool { return seq&1 == 0 }
 
+// chargeLate counts the waiting commands against the tick that will stamp them,
+// if ticks were skipped since they were sent. The authority counts them there.
+func (l *Loop) chargeLate(tick Tick) {
+	for _, cmd := range l.queued {
+		if tick > l.stamp+1 && cmd.Kind < len(l.Def.Commands) {
+			l.limiter.Allow(l.Def.Commands[cmd.Kind], cmd.Player, tick, l.Setup.TickRate, math.Inf(1))
+		}
+	}
+}
+
 func (l *Loop) takeCommands(tick Tick, lag Lag) []Command {
 	l.queued, l.taken = l.taken[:0], l.queued
 	for i := range l.taken {
@@ -107,6 +118,13 @@ func (l *Loop) Answer(r Result) {
 		r.Data = slices.Clone(r.Data)
 		l.answered = append(l.answered, answer{l.awaiting[i], r})
 		l.awaiting = slices.Delete(l.awaiting, i, i+1)
+	}
+}
+
+// AnswerAgain has the result just given presented twice, as a test of its listeners.
+func (l *Loop) AnswerAgain(seq uint32) {
+	if n := len(l.answered); n > 0 && l.answered[n-1].command.Seq == seq {
+		l.answered = append(l.answered, l.answered[n-1])
 	}
 }
 

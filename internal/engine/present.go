@@ -11,8 +11,10 @@ import (
 type Remote interface {
 	// Interpolated writes the component as it was at the view time.
 	Interpolated(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool
-	// Newest writes the component as the authority last reported it.
-	Newest(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool
+	// Reported writes the component as the authority last reported it.
+	Reported(e store.Entity, c *ComponentDef, dst unsafe.Pointer) bool
+	// Tier is how often the authority reports e.
+	Tier(e store.Entity) Tier
 }
 
 // A Correction is how far a rewind moved an entity.
@@ -56,7 +58,7 @@ func (l *Loop) Drawn(e store.Entity, c *ComponentDef) bool {
 	copy(c.Bytes(dst), c.Bytes(now))
 	if l.Remote != nil && l.World.Peek(e, l.Predicted) == nil {
 		l.Remote.Interpolated(e, c, dst)
-	} else if before := l.World.Previous(e, c.Store); before != now {
+	} else if before := l.World.Previous(e, c.Store, l.Stepped); before != now {
 		c.Blend(dst, before, now, l.Alpha)
 	}
 	return true
@@ -67,7 +69,7 @@ func (l *Loop) Authoritative(e store.Entity, c *ComponentDef) bool {
 	dst := c.Scratch
 	clear(c.Bytes(dst))
 	if l.Remote != nil {
-		return l.Remote.Newest(e, c, dst)
+		return l.Remote.Reported(e, c, dst)
 	}
 	now := l.World.Peek(e, c.Store)
 	if now != nil {

@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/bits"
 	"reflect"
 	"unicode/utf8"
@@ -60,10 +61,23 @@ func ReadEntity(r *bitio.Reader) store.Entity {
 }
 
 // Write encodes value, rounding fields and cutting lists to their limits.
-func (t *Type) Write(w *bitio.Writer, value unsafe.Pointer) {
+func (t *Type) Write(w *bitio.Writer, value unsafe.Pointer) { t.write(w, value, true) }
+
+// EncodeUnchecked is Encode for a test of the receiver's checks. It sends what is
+// out of range or too long as it is, where the bits allow.
+func (t *Type) EncodeUnchecked(value unsafe.Pointer) []byte {
+	var w bitio.Writer
+	t.write(&w, value, false)
+	return w.Bytes()
+}
+
+func (t *Type) write(w *bitio.Writer, value unsafe.Pointer, fit bool) {
 	for i := range t.Fields {
 		f := &t.Fields[i]
-		lane := f.Lane(value)
+		lane := f.unclamped(value)
+		if fit || f.AngleBits != 0 {
+			lane = f.fit(lane)
+		}
 		switch n, fixed := f.fixedBits(); {
 		case f.Entity:
 			WriteEntity(w, store.Entity(lane))
@@ -77,15 +91,19 @@ func (t *Type) Write(w *bitio.Writer, value unsafe.Pointer) {
 	}
 	for i := range t.Lists {
 		l := &t.Lists[i]
+		limit := l.Limit
+		if !fit {
+			limit = math.MaxInt
+		}
 		if l.Elem == nil {
-			w.Blob([]byte(Clip(*l.text(value), l.Limit)))
+			w.Blob([]byte(Clip(*l.text(value), limit)))
 			continue
 		}
 		first, n := l.items(value)
-		n = min(n, l.Limit)
+		n = min(n, limit)
 		w.Uint(uint64(n), 2)
 		for k := range n {
-			l.Elem.Write(w, l.item(first, k))
+			l.Elem.write(w, l.item(first, k), fit)
 		}
 	}
 }

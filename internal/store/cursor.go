@@ -136,3 +136,11 @@ func (c *Cursor) Close() {
 		w.applyDeferred()
 	}
 }
+
+// CloseQueries ends every open query, and drops the changes that they deferred.
+func (w *World) CloseQueries() {
+	w.deferred = deferred{}
+	for _, c := range w.cursors {
+		c.Close()
+	}
+}

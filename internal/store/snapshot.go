@@ -120,13 +120,16 @@ func (w *World) dropOrphans() {
 	}
 }
 
-// Rewind restores s and calls resimulate. Local children survive if their
-// parent exists when it returns.
+// Rewind restores s, unless it is nil, and calls resimulate. Local children
+// survive if their parent exists when it returns.
 func (w *World) Rewind(s *Snapshot, resimulate func()) {
+	outer := w.keepOrphans
 	w.keepOrphans = true
-	w.Restore(s)
+	if s != nil {
+		w.Restore(s)
+	}
 	resimulate()
-	w.keepOrphans = false
+	w.keepOrphans = outer
 	w.dropOrphans()
 }
 

@@ -120,7 +120,10 @@ func (w *World) destroy(e Entity) {
 		w.simulation.release(e)
 	}
 	w.destroyChildren(func(t *Table, parent Entity) bool {
-		return parent == e && (t.class == classLocal || !w.mirror || w.scope.Only != nil && !w.protected(t))
+		if t.class == classLocal {
+			return parent == e && (!w.keepOrphans || IsLocal(e))
+		}
+		return parent == e && (!w.mirror || w.scope.Only != nil && !w.protected(t))
 	})
 }
 

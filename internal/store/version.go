@@ -131,14 +131,15 @@ func (col *Column) Stamps(since uint32) []uint32 {
 	return col.stamps
 }
 
-// Previous points at e's component as it was before the last closed version.
-func (w *World) Previous(e Entity, c *Component) unsafe.Pointer {
+// Previous points at e's component as it was before the given version, if its
+// latest change was in that one. Otherwise it points at the present value.
+func (w *World) Previous(e Entity, c *Component, version uint32) unsafe.Pointer {
 	t, row := w.Locate(e)
 	if t == nil || t.byID[c.ID] == nil {
 		return nil
 	}
 	col := t.byID[c.ID]
-	if c.tracked && col.stamps[row] == w.closed {
+	if c.tracked && col.stamps[row] == version {
 		return c.at(col.before, row)
 	}
 	return col.At(row)

@@ -1,0 +1,100 @@
+package client
+
+import (
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+const (
+	// eventPatience is the longest that an event waits for the entities it names.
+	eventPatience = 2 * time.Second
+	maxHeld       = 4096
+)
+
+func (c *Client) takeNotes(r *bitio.Reader, tick engine.Tick) {
+	for note := wire.ReadNote(r); note != wire.NoteEnd && r.OK(); note = wire.ReadNote(r) {
+		if note == wire.NoteResult {
+			c.takeResult(r)
+		} else {
+			c.takeEvent(r, tick, note == wire.NoteOwnEvent)
+		}
+	}
+}
+
+func (c *Client) takeResult(r *bitio.Reader) {
+	res := wire.ReadResult(r)
+	if !r.OK() {
+		return
+	}
+	if gate := c.options.Probe.Intercept(0, match.Results, res.Kind); gate != nil {
+		gate(func(twice bool) {
+			if c.loop.Answer(res); twice {
+				c.loop.AnswerAgain(res.Seq)
+			}
+		})
+	} else {
+		c.loop.Answer(res)
+	}
+}
+
+func (c *Client) takeEvent(r *bitio.Reader, tick engine.Tick, own bool) {
+	start := r.Left()
+	ev := wire.ReadEvent(r, tick, len(c.loop.Def.Events))
+	if !r.OK() {
+		return
+	}
+	if ev.Predictable = own; c.options.Profile {
+		match.Add(&c.events, c.loop.Def.Events[ev.Kind].Name, (start-r.Left()+6)/8)
+	}
+	if gate := c.options.Probe.Intercept(0, match.Events, ev.Kind); gate != nil {
+		gate(func(twice bool) {
+			if c.held = append(c.held, ev); twice {
+				c.held = append(c.held, ev)
+			}
+		})
+	} else {
+		c.held = append(c.held, ev)
+	}
+}
+
+// release hands presentation the events whose time has come, keeping the reliable
+// ones in order, and then cancels the guesses that the server did not confirm.
+func (c *Client) release(all bool) {
+	all = all || len(c.held) > maxHeld
+	blocked := false
+	c.held = slices.DeleteFunc(c.held, func(ev engine.Event) bool {
+		reliable := c.loop.Def.Events[ev.Kind].Reliable
+		if !all && !ev.Predictable && (reliable && blocked || !c.ripe(&ev)) {
+			blocked = blocked || reliable
+			return false
+		}
+		c.loop.Confirm(&ev)
+		return true
+	})
+	c.loop.CancelThrough(min(c.eventsDone, c.reconciled))
+	c.settle()
+}
+
+// ripe reports whether the event's entities are here, and its source is drawn
+// where it happened.
+func (c *Client) ripe(ev *engine.Event) bool {
+	l := c.loop
+	if c.heard > ev.Tick+l.Ticks(eventPatience) {
+		return true
+	}
+	if c.mirror.View < float64(ev.Tick) && l.World.Peek(ev.Source, l.Transform) != nil && l.World.Peek(ev.Source, l.Predicted) == nil {
+		return false
+	}
+	waits, def := c.mirror.Awaits(ev.Source, ev.Tick), l.Def.Events[ev.Kind]
+	if def.Decode(ev.Data, def.Scratch) == nil {
+		def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) { waits = waits || c.mirror.Awaits(*e, ev.Tick) })
+	}
+	return !waits
+}

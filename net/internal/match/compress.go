@@ -1,0 +1,28 @@
+package match
+
+import (
+	"bytes"
+	"compress/flate"
+	"errors"
+	"io"
+)
+
+// Compress shrinks something that is sent once, such as a whole world.
+func Compress(data []byte) []byte {
+	var b bytes.Buffer
+	// Neither the level nor a write to memory can fail.
+	w, _ := flate.NewWriter(&b, flate.DefaultCompression)
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return b.Bytes()
+}
+
+// Expand undoes Compress, and trusts nothing.
+func Expand(data []byte) ([]byte, error) {
+	const limit = 64 << 20
+	out, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(data)), limit+1))
+	if len(out) > limit {
+		return nil, errors.New("it expands to over 64 MiB")
+	}
+	return out, err
+}

@@ -1,0 +1,195 @@
+// Package match holds what the network models share: the plan of a match, the
+// way in for a connection, recording and counting.
+package match
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
+)
+
+const (
+	// ViewAllowance is the view lag allowed beyond the round trip, for
+	// interpolation and input lead.
+	ViewAllowance = 150 * time.Millisecond
+	// MaxPeers is the most seats under the peer models.
+	MaxPeers = 8
+	// MaxStrikes is how many breaches of the protocol earn a kick.
+	MaxStrikes = 3
+	// MaxInputDelay is in ticks.
+	MaxInputDelay = 60
+
+	maxMapSize = 64 << 20
+)
+
+// A Plan is what the host has decided, and tells each who joins.
+type Plan struct {
+	Model    foretick.Model
+	Mode     string
+	Profile  foretick.Profile
+	Seed     uint64
+	Settings []byte
+	MapHash  uint64
+	MapSize  int
+	// Seats is the most players, and Quorum how many peers wait for.
+	Seats, Quorum int
+	// InputDelay is in ticks. Zero follows the links, and a negative one is none.
+	InputDelay int
+}
+
+// SetMap names the map by its content.
+func (p *Plan) SetMap(m engine.Map) { p.MapHash, p.MapSize = xxh3.Hash(m.Bytes), len(m.Bytes) }
+
+func (p *Plan) hasMap(data []byte) bool {
+	return len(data) == p.MapSize && xxh3.Hash(data) == p.MapHash
+}
+
+func (p *Plan) check() error {
+	if p.Model != foretick.Server && !p.Model.Peers() {
+		return fmt.Errorf("unknown model %q", p.Model)
+	}
+	if p.MapSize < 0 || p.MapSize > maxMapSize {
+		return errors.New("its map is too large")
+	}
+	return p.Profile.Check()
+}
+
+// Setup is what a world of this match is built from.
+func (p *Plan) Setup(m engine.Map) engine.Setup {
+	s := engine.Setup{Seed: p.Seed, Mode: p.Mode, TickRate: p.Profile.TickRate, Settings: p.Settings, Map: m}
+	if p.Model == foretick.Server && p.Profile.RewindWindow > 0 {
+		s.MaxLag = p.Lag(p.Profile.RewindWindow + ViewAllowance)
+	}
+	return s
+}
+
+// Ticks converts a duration.
+func (p *Plan) Ticks(d time.Duration) float64 { return d.Seconds() * float64(p.Profile.TickRate) }
+
+// Duration converts ticks, rounding up to a whole millisecond.
+func (p *Plan) Duration(ticks float64) time.Duration {
+	return time.Duration(math.Ceil(ticks*1000/float64(p.Profile.TickRate)-1e-6)) * time.Millisecond
+}
+
+// Lag converts a duration.
+func (p *Plan) Lag(d time.Duration) engine.Lag { return engine.Lag(p.Ticks(d)*engine.LagUnits + 0.5) }
+
+// A Local is a player on this machine, before it has an id.
+type Local struct {
+	Name       string
+	Bot, Guest bool
+	Controls   engine.Controls
+}
+
+// Seat gives a local player their place in the loop.
+func Seat(l *engine.Loop, p engine.PlayerID, who Local) {
+	l.Seats = append(l.Seats, &engine.Seat{Player: p, Controls: who.Controls, Log: engine.NewLog(l.Def), Guest: who.Guest})
+}
+
+// Name is what a player is called who asks for name.
+func Name(name string, p engine.PlayerID, bot bool) string {
+	switch {
+	case name != "":
+		return name
+	case bot:
+		return fmt.Sprint("Bot ", p)
+	}
+	return fmt.Sprint("Player ", p)
+}
+
+// A Stage is how far a node has come.
+type Stage uint8
+
+// The stages.
+const (
+	Connecting Stage = iota
+	Loading
+	Waiting
+	Playing
+	Ended
+)
+
+// State is what a node says of itself.
+type State struct {
+	Stage    Stage
+	Progress float64
+	Stalled  bool
+	// Once it has ended, Err is nil for a clean end, and Reason is for the player.
+	Reason string
+	Err    error
+}
+
+// Finish ends the node cleanly, unless it has ended.
+func (s *State) Finish(reason string) {
+	if s.Stage != Ended {
+		*s = State{Stage: Ended, Reason: reason}
+	}
+}
+
+// Fail ends the node with an error, unless it has ended.
+func (s *State) Fail(err error) {
+	if s.Stage != Ended {
+		*s = State{Stage: Ended, Reason: err.Error(), Err: err}
+	}
+}
+
+// Closed ends the node as its connection did.
+func (s *State) Closed(err *link.Error) {
+	if err.Cause == link.Finished {
+		s.Finish(err.Error())
+	} else {
+		s.Fail(err)
+	}
+}
+
+// Cause is what to tell the other side of a node that has ended.
+func (s *State) Cause(clean link.Cause) (link.Cause, string) {
+	if s.Err == nil {
+		return clean, s.Reason
+	}
+	if _, ok := errors.AsType[*foretick.Desync](s.Err); ok {
+		return link.Desync, s.Reason
+	}
+	if e, ok := errors.AsType[*link.Error](s.Err); ok {
+		return e.Cause, e.Detail
+	}
+	return link.Failed, s.Reason
+}
+
+// A Node is one machine's part in a match. It starts no goroutine.
+type Node interface {
+	// Update receives, ticks and sends.
+	Update(now time.Time)
+	// Next is when Update should next be called.
+	Next(now time.Time) time.Time
+	// Loop is nil for a node that simulates nothing.
+	Loop() *engine.Loop
+	// State may be ended from outside. Close must follow.
+	State() *State
+	// Close says goodbye and finishes the recording. It may be called again.
+	Close(now time.Time)
+	// Report fills in what the node has counted.
+	Report(*foretick.Report)
+}
+
+// A Viewer is a node that someone can watch.
+type Viewer interface {
+	Node
+	// Alpha is how far the present lies between the last two ticks.
+	Alpha() float64
+}
+
+// SortCommands orders a frame's commands by player, so that how players are
+// spread over machines makes no difference.
+func SortCommands(commands []engine.Command) {
+	slices.SortStableFunc(commands, func(a, b engine.Command) int { return cmp.Compare(a.Player, b.Player) })
+}

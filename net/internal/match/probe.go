@@ -1,0 +1,83 @@
+package match
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/transport"
+)
+
+// Options are what a node takes besides its plan.
+type Options struct {
+	Record  string // a file for the replay
+	Profile bool
+	Log     *slog.Logger
+	Probe   *Probe // never nil
+}
+
+// NewLoop builds the node's world.
+func (o *Options) NewLoop(g *engine.Game, setup engine.Setup, predicting bool) (*engine.Loop, error) {
+	l, err := engine.NewLoop(g, setup, predicting)
+	if err != nil {
+		return nil, err
+	}
+	if start := time.Now(); o.Profile {
+		l.Clock = func() time.Duration { return time.Since(start) }
+	}
+	if o.Probe.Looped != nil {
+		o.Probe.Looped(l)
+	}
+	return l, nil
+}
+
+// A Class is a sort of message that a probe can tell apart.
+type Class uint8
+
+// The classes.
+const (
+	States Class = iota
+	Inputs
+	Commands
+	Results
+	Events
+)
+
+// A Probe is how package nettest reaches inside a session. It travels there as
+// the session's transport, so that it needs no place in the public API.
+type Probe struct {
+	transport.Transport
+
+	// Manual is set by a test that drives the session itself, through Pump.
+	Manual bool
+	// Pump is filled in by the session. It runs what would run in the background.
+	Pump func(now time.Time) (next time.Time)
+	// Front and Back are filled in too: the session's own node, and its server or hub.
+	Front, Back Node
+	// Conditioner is that of the session's own link.
+	Conditioner *transport.Conditioner
+	// Scratch is a directory for files that the session saves unasked.
+	Scratch string
+
+	// Looped is called with each new world.
+	Looped func(*engine.Loop)
+	// Confirmed is called with the hash of each tick that is certain.
+	Confirmed func(tick engine.Tick, hash uint64)
+	// Sent is called when a server has sent the state of its world.
+	Sent func()
+	// Received is called with each payload that a client gets.
+	Received func([]byte)
+	// Gate, if it returns a function for a message, is given the means to deliver
+	// it, with twice set to get past the check for duplicates. conn is zero on a client.
+	Gate func(conn engine.ConnID, class Class, kind int) func(deliver func(twice bool))
+	// Lag replaces the view lag that a client claims.
+	Lag func(engine.Lag) engine.Lag
+}
+
+// Intercept is nil unless a test wants to handle this message.
+func (p *Probe) Intercept(conn engine.ConnID, class Class, kind int) func(deliver func(twice bool)) {
+	if p.Gate == nil {
+		return nil
+	}
+	return p.Gate(conn, class, kind)
+}

@@ -1,0 +1,221 @@
+package peer
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/state"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+func (p *Peer) receive(now time.Time) {
+	for ev, ok := p.guest.Poll(now); ok; ev, ok = p.guest.Poll(now) {
+		if ev.Kind != link.Reliable && ev.Kind != link.Unreliable {
+			continue
+		}
+		if p.options.Probe.Received != nil {
+			p.options.Probe.Received(ev.Data)
+		}
+		switch kind, body := wire.KindOf(ev.Data); {
+		case kind == wire.KindWelcome && p.id == 0:
+			if w, ok := p.guest.Welcome(body, p.loop); ok {
+				p.id, p.late = w.Conn, w.Tick != 0
+			}
+		case p.id == 0 || p.late && kind == wire.KindRecords:
+			// It overtook the welcome or the state, and will be sent again.
+		case kind == wire.KindRecords && p.takePacket(body):
+		case ev.Kind == link.Reliable && p.takeMessage(now, kind, body):
+		default:
+			match.Add(&p.meter.Shared.DroppedPackets, "malformed", 1)
+		}
+	}
+}
+
+func (p *Peer) takeMessage(now time.Time, kind wire.Kind, body []byte) (ok bool) {
+	switch kind {
+	case wire.KindWantState:
+		image := state.Capture(&p.at(p.confirmed).snapshot).Bytes()
+		p.guest.Tell(wire.JSON(wire.KindState, stateMessage{p.confirmed, p.at(p.confirmed).chain, match.Compress(image)}))
+		return true
+	case wire.KindState:
+		var s stateMessage
+		if s, ok = wire.Parse[stateMessage](body); ok && p.late {
+			p.load(s)
+		}
+	case wire.KindDispute:
+		var d dispute
+		if d, ok = wire.Parse[dispute](body); ok {
+			p.answer(d)
+		}
+	case wire.KindEvidence:
+		var e evidence
+		if e, ok = wire.Parse[evidence](body); ok {
+			p.weigh(now, e)
+		}
+	}
+	return ok
+}
+
+func (p *Peer) load(s stateMessage) {
+	image, err := match.Expand(s.State)
+	if err == nil {
+		err = match.Load(p.loop, s.Tick, image, []byte{0})
+	}
+	if err != nil {
+		p.guest.State.Fail(fmt.Errorf("the state of the running match cannot be loaded: %w", err))
+		return
+	}
+	p.late = false
+	p.begin(s.Tick, s.Chain)
+	p.recorder.Keyframe(s.Tick, nil)
+}
+
+func (p *Peer) takePacket(body []byte) bool {
+	r, s := bitio.NewReader(body), &p.guest.State
+	if !r.Bool() {
+		if seated, quorum := r.Uint(2), r.Uint(2); !p.started && s.Stage != match.Ended {
+			s.Stage, s.Progress = match.Waiting, min(1, float64(seated)/float64(max(quorum, 1)))
+		}
+		return r.Done()
+	}
+	sealed, delay, lead := wire.ReadTick(&r, p.sealed), engine.Tick(r.Count(2, match.MaxInputDelay)), float64(r.Int(4))/fractions
+	var acked int64
+	if r.Bool() {
+		acked = int64(sealed) + r.Int(2)
+	}
+	roster := uint32(r.Uint(2))
+	if r.Bool() {
+		if list := readRoster(&r); r.OK() && roster > p.roster {
+			p.enrol(list)
+			p.roster = roster
+		}
+	}
+	if r.Bool() {
+		if c := (checkpoint{engine.ConnID(r.Uint(3)), wire.ReadTick(&r, sealed), r.Bits(64)}); r.OK() {
+			p.check(c)
+		}
+	}
+	if !r.OK() {
+		return false
+	}
+	if roster > p.roster {
+		return true // its list is on the way, and the rest makes no sense without it
+	}
+	if !p.started && p.own != nil && p.origin == 0 && p.own.first == 1 {
+		p.clock = 1 - max(lead, 0)
+	}
+	if p.started = true; sealed >= p.sealed {
+		p.sealed, p.delay = sealed, delay
+		if p.own != nil && p.loop.Tick > 0 {
+			p.lead += (lead + p.hurried - p.lead) / 8
+		}
+	}
+	if p.own != nil {
+		p.acked = max(p.acked, engine.Tick(max(0, min(acked, int64(p.own.have)))))
+		p.own.trim(p.acked)
+	}
+	for r.Bool() {
+		from := p.stream(engine.ConnID(r.Uint(3)))
+		readRun(&r, sealed, &p.buffer, func(tick engine.Tick, record []byte) {
+			if from != nil && from != p.own {
+				p.take(from, tick, record)
+			}
+		})
+	}
+	if s.Stage != match.Ended && (len(p.guest.Players) == 0 || p.own != nil && p.loop.Tick >= p.own.first) && p.loop.Tick > 0 {
+		s.Stage, s.Progress = match.Playing, 1
+	}
+	return r.Done()
+}
+
+func (p *Peer) stream(id engine.ConnID) *stream {
+	if i := slices.IndexFunc(p.streams, func(s *stream) bool { return s.id == id }); i >= 0 {
+		return p.streams[i]
+	}
+	return nil
+}
+
+// enrol takes in a newer roster.
+func (p *Peer) enrol(list []listing) {
+	p.news = true
+	for _, entry := range list {
+		s := p.stream(entry.id)
+		if s == nil {
+			s = &stream{id: entry.id, players: entry.players, first: entry.first, have: max(entry.first-1, p.origin)}
+			for range s.players {
+				s.logs = append(s.logs, engine.NewLog(p.loop.Def))
+			}
+			if p.streams = append(p.streams, s); s.id == p.id && len(s.players) == len(p.loop.Seats) {
+				p.own, p.acked = s, s.have
+			}
+		}
+		s.last = entry.last
+	}
+}
+
+// take adds a record to a stream if it is the next.
+func (p *Peer) take(s *stream, tick engine.Tick, record []byte) {
+	if tick != s.have+1 || tick > p.confirmed+maxAhead {
+		return
+	}
+	input, slot := p.loop.Def.Input, &s.commands[tick%engine.LogTicks]
+	commands, breach := s.decode(p.loop.Def, tick, record, (*slot)[:0], func(seat int) { s.logs[seat].Put(tick, 0, input.Scratch) })
+	if breach != nil {
+		p.guest.State.Fail(&link.Error{Cause: link.Failed, Detail: breach.Detail})
+		return
+	}
+	if *slot = commands; s == p.own {
+		s.add(record)
+	} else {
+		s.have, p.news = tick, true
+	}
+}
+
+func (p *Peer) send(now time.Time) {
+	p.sentAt = now
+	p.writePacket(false)
+	_ = p.guest.Conn.Send(now, p.writer.Bytes()) // Poll reports a connection that has ended
+	if p.own != nil && p.own.bulk(p.acked) && p.bulk <= p.acked {
+		p.bulk = p.writePacket(true)
+		p.guest.Tell(p.writer.Bytes())
+	}
+}
+
+// writePacket returns the last of its own ticks that the packet holds.
+func (p *Peer) writePacket(reliable bool) (last engine.Tick) {
+	w := &p.writer
+	wire.Begin(w, wire.KindRecords)
+	w.Uint(uint64(p.roster), 2)
+	wire.WriteTick(w, p.confirmed)
+	w.Bits(p.at(p.confirmed).chain, 64)
+	w.Bool(p.admitting)
+	position := min(p.clock, float64(p.loop.Tick+1))
+	if p.loop.Tick == 0 {
+		position = 0
+	}
+	w.Int(int64(math.Round((position-float64(p.confirmed))*fractions)), 6)
+	wanted := func(s *stream) bool { return s != p.own && s.last >= p.confirmed-min(p.confirmed, 30) }
+	n := 0
+	for _, s := range p.streams {
+		if wanted(s) {
+			n++
+		}
+	}
+	w.Uint(uint64(n), 1)
+	for _, s := range p.streams {
+		if wanted(s) {
+			w.Uint(uint64(s.id), 3)
+			w.Int(int64(s.have)-int64(p.confirmed), 3)
+		}
+	}
+	if w.Bool(p.own != nil) {
+		last = p.own.writeRun(w, p.acked, link.MaxPayload*8-8, reliable)
+	}
+	return last
+}

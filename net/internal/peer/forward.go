@@ -1,0 +1,328 @@
+package peer
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+// A peer's packet:
+//
+//	roster       the version that it has
+//	confirmed    its tick, the chained hash there, and whether the rules admit players
+//	position     its clock, in 16ths of a tick past that
+//	acks         for each other stream, the id and the newest tick up to which it has all
+//	run          its own records that the hub has not acked
+//
+// The hub's:
+//
+//	started      if not, only the counts of players and of seats to fill follow
+//	sealed       no join will be put on this tick or before
+//	delay, lead  the input delay, and how far the peer runs ahead of the others
+//	ack          of the peer's own stream
+//	roster       the version, and until that is acked the list
+//	checkpoint   now and then, another peer's
+//	runs         of other streams, each after its id
+const (
+	// spacing is the least time between packets to one peer, so that records that
+	// arrive together leave together.
+	spacing = 4 * time.Millisecond
+	// checkpointEvery is in packets.
+	checkpointEvery = 4
+)
+
+func (h *Hub) member(conn *link.Conn) *member {
+	if i := slices.IndexFunc(h.members, func(m *member) bool { return m.conn == conn }); i >= 0 {
+		return h.members[i]
+	}
+	return nil
+}
+
+func (h *Hub) receive(now time.Time) {
+	for ev, ok := h.door.Poll(now); ok; ev, ok = h.door.Poll(now) {
+		m := h.member(ev.Conn)
+		switch kind, body := wire.KindOf(ev.Data); {
+		case ev.Kind == link.Connected:
+			h.admit(now, ev.Conn, ev.Players)
+		case m == nil || m.end != nil:
+		case ev.Kind == link.Closed:
+			m.end = ev.Err
+		case kind == wire.KindRecords && h.takeRecords(m, body, ev.At):
+		case ev.Kind == link.Reliable && h.takeMessage(m, kind, body):
+		default:
+			match.Add(&h.report.DroppedPackets, "malformed", 1)
+			h.expel(m, &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: a message cannot be read"})
+		}
+	}
+}
+
+// expel needs no further strikes: a stream cannot go on past a bad record.
+func (h *Hub) expel(m *member, why *link.Error) {
+	if m.end == nil {
+		m.end = why
+		h.report.Kicks++
+	}
+}
+
+func (m *member) cursor(s *stream) *cursor {
+	c := m.cursors[s.id]
+	if c == nil {
+		c = &cursor{}
+		m.cursors[s.id] = c
+	}
+	c.acked = max(c.acked, s.first-1, m.from, m.confirmed)
+	return c
+}
+
+func (h *Hub) takeRecords(m *member, body []byte, at time.Time) bool {
+	r := bitio.NewReader(body)
+	roster, confirmed := uint32(r.Uint(2)), wire.ReadTick(&r, h.sealed)
+	chain, admitting, position := r.Bits(64), r.Bool(), float64(confirmed)+float64(r.Int(6))/fractions
+	if !r.OK() || confirmed > h.sealed {
+		return false
+	}
+	if m.packets++; confirmed >= m.confirmed && !at.Before(m.heardAt) {
+		m.confirmed, m.chain, m.admitting, m.position, m.heardAt = confirmed, chain, admitting, position, at
+	}
+	m.roster = max(m.roster, min(roster, h.roster))
+	for range r.Count(1, maxStreams) {
+		id, have := engine.ConnID(r.Uint(3)), int64(confirmed)+r.Int(3)
+		if i := slices.IndexFunc(h.streams, func(s *stream) bool { return s.id == id }); i >= 0 && r.OK() && have > 0 {
+			c := m.cursor(h.streams[i])
+			c.acked = max(c.acked, engine.Tick(min(have, int64(h.streams[i].have))))
+		}
+	}
+	if r.Bool() {
+		readRun(&r, h.sealed, &h.buffer, func(tick engine.Tick, record []byte) {
+			if s := m.stream; s != nil && m.end == nil && tick == s.have+1 && tick <= h.complete()+maxAhead && h.check(m, tick, record) {
+				s.add(record)
+				h.sealed, m.advancedAt = max(h.sealed, tick), at
+			}
+		})
+	}
+	return r.Done()
+}
+
+// check holds a record to the limits that a server would.
+func (h *Hub) check(m *member, tick engine.Tick, record []byte) bool {
+	var breach *link.Error
+	h.commands, breach = m.stream.decode(h.def, tick, record, h.commands[:0], func(int) {})
+	for i := range h.commands {
+		cmd := &h.commands[i]
+		if def, err := h.def.CheckCommand(cmd); err != nil {
+			breach = &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: " + err.Error()}
+		} else if !m.limiter.Allow(def, cmd.Player, tick, h.plan.Profile.TickRate, 1) {
+			breach = &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: " + def.Name + " was sent too often"}
+		}
+	}
+	if breach != nil {
+		h.expel(m, breach)
+	}
+	return breach == nil
+}
+
+func (h *Hub) takeMessage(m *member, kind wire.Kind, body []byte) (ok bool) {
+	switch kind {
+	case wire.KindState:
+		var s stateMessage
+		if s, ok = wire.Parse[stateMessage](body); ok && m.stream != nil {
+			h.donor = nil
+			for _, late := range h.members {
+				if late.needsState && s.Tick >= late.from && s.Tick <= h.sealed {
+					late.needsState, late.from = false, s.Tick
+					h.tell(late, wire.JSON(kind, s))
+				}
+			}
+		}
+	case wire.KindDispute:
+		var d dispute
+		d, ok = wire.Parse[dispute](body)
+		for _, other := range h.members {
+			if ok && other.id == d.Peer {
+				h.tell(other, wire.JSON(kind, dispute{m.id, d.First, d.Hashes}))
+			}
+		}
+	case wire.KindEvidence:
+		var e evidence
+		if e, ok = wire.Parse[evidence](body); ok && m.stream != nil {
+			h.passEvidence(m, e)
+		}
+	case wire.KindKick:
+		var v verdict
+		if v, ok = wire.Parse[verdict](body); ok && m.stream != nil && len(m.verdicts) < maxStreams {
+			m.verdicts = append(m.verdicts, v.Player)
+			h.judge(v)
+		}
+	}
+	return ok
+}
+
+// passEvidence shows it to everyone, unless it answers a spectator, whose
+// trouble is no reason to stop the match.
+func (h *Hub) passEvidence(from *member, e evidence) {
+	asker := e.Peer
+	private := asker != 0 && !slices.ContainsFunc(h.members, func(m *member) bool { return m.id == asker && m.stream != nil })
+	e.Peer, e.Who = from.id, fmt.Sprintf("the world of player %d", from.players[0].Player)
+	for _, m := range h.members {
+		if m != from && !m.needsState && (!private || m.id == asker) {
+			h.tell(m, wire.JSON(wire.KindEvidence, e))
+		}
+	}
+}
+
+// judge removes a kicked player who has not gone, once most of the others say so.
+func (h *Hub) judge(v verdict) {
+	var accused *member
+	votes, voters := 0, 0
+	for _, m := range h.members {
+		if m.stream != nil && m.stream.seats(v.Player) {
+			accused = m
+		} else if m.stream != nil {
+			if voters++; slices.Contains(m.verdicts, v.Player) {
+				votes++
+			}
+		}
+	}
+	if accused != nil && 2*votes > voters {
+		h.expel(accused, &link.Error{Cause: link.Kicked, Detail: v.Reason})
+	}
+}
+
+// fresh reports whether the member lacks a record that it has not been sent.
+func (h *Hub) fresh(m *member) bool {
+	return !m.needsState && slices.ContainsFunc(h.streams, func(s *stream) bool {
+		c := m.cursor(s)
+		return s != m.stream && s.have > max(c.sent, c.acked)
+	})
+}
+
+func (h *Hub) due(m *member) time.Time {
+	if m.stream != nil && h.fresh(m) {
+		return m.sentAt.Add(spacing)
+	}
+	// Just over a tick, so that records which come every tick set the beat.
+	return m.sentAt.Add(h.plan.Duration(1) + spacing/2)
+}
+
+// Next implements match.Node.
+func (h *Hub) Next(now time.Time) time.Time {
+	next := now.Add(10 * time.Millisecond)
+	for _, m := range h.members {
+		if due := h.due(m); due.Before(next) {
+			next = due
+		}
+	}
+	return next
+}
+
+// lead is how many ticks ahead of the other players a member's clock is.
+func (h *Hub) lead(m *member, now time.Time) float64 {
+	position := func(m *member) (float64, bool) {
+		way := m.conn.Stats().RTT / 2
+		return m.position + h.plan.Ticks(way+min(now.Sub(m.heardAt), 100*time.Millisecond)), m.stream != nil && m.position > 0
+	}
+	own, running := position(m)
+	if !running {
+		return h.plan.Ticks(h.startAt.Sub(now) - m.conn.Stats().RTT/2)
+	}
+	sum, n := 0.0, 0
+	for _, other := range h.members {
+		if at, ok := position(other); ok && other != m && at >= float64(other.stream.first) {
+			sum, n = sum+at, n+1
+		}
+	}
+	if n == 0 {
+		return 0
+	}
+	return own - sum/float64(n)
+}
+
+func (h *Hub) sendTo(m *member, now time.Time) {
+	if now.Before(h.due(m)) {
+		return
+	}
+	m.sentAt = now
+	w := &h.writer
+	if !h.writeHead(m, now) {
+		_ = m.conn.Send(now, w.Bytes()) // Poll reports a connection that has ended
+		return
+	}
+	if w.Len() > link.MaxPayload*4 {
+		// A roster this long would leave no room.
+		w.Bool(false)
+		h.tell(m, w.Bytes())
+		m.roster = h.roster
+		h.writeHead(m, now)
+	}
+	wanted := func(s *stream) bool {
+		c := m.cursor(s)
+		return s != m.stream && s.have > c.acked && (s.have > c.sent || now.Sub(c.sentAt) >= h.plan.Duration(1))
+	}
+	left := 0
+	for _, s := range h.streams {
+		if wanted(s) {
+			left++
+		}
+	}
+	var bulk *stream
+	for _, s := range h.streams {
+		if !wanted(s) || w.Len()+128 > link.MaxPayload*8 {
+			continue
+		}
+		c := m.cursor(s)
+		w.Bool(true)
+		w.Uint(uint64(s.id), 3)
+		// Each has a fair share of the room, but enough for one record if there is that.
+		room := link.MaxPayload*8 - 8 - w.Len()
+		s.writeRun(w, c.acked, w.Len()+min(room, max(room/left, len(s.record(c.acked+1))*8+64)), false)
+		if c.sent, c.sentAt, left = s.have, now, left-1; s.bulk(c.acked) && c.bulk <= c.acked {
+			bulk = s
+		}
+	}
+	w.Bool(false)
+	_ = m.conn.Send(now, w.Bytes())
+	if bulk != nil && m.roster == h.roster {
+		c := m.cursor(bulk)
+		h.writeHead(m, now)
+		w.Bool(true)
+		w.Uint(uint64(bulk.id), 3)
+		c.bulk = bulk.writeRun(w, c.acked, 0, true)
+		w.Bool(false)
+		h.tell(m, w.Bytes())
+	}
+}
+
+// writeHead writes all of a packet but its runs, and reports whether any may follow.
+func (h *Hub) writeHead(m *member, now time.Time) bool {
+	w := &h.writer
+	wire.Begin(w, wire.KindRecords)
+	if !w.Bool(h.state.Stage != match.Waiting && !m.needsState) {
+		w.Uint(uint64(h.seated()), 2)
+		w.Uint(uint64(h.Quorum), 2)
+		return false
+	}
+	wire.WriteTick(w, h.sealed)
+	w.Uint(uint64(h.delay), 2)
+	w.Int(int64(math.Round(h.lead(m, now)*fractions)), 4)
+	if w.Bool(m.stream != nil) {
+		w.Int(int64(m.stream.have)-int64(h.sealed), 2)
+	}
+	if w.Uint(uint64(h.roster), 2); w.Bool(m.roster != h.roster) {
+		writeRoster(w, h.streams)
+	}
+	m.turn++
+	other := h.members[m.turn/checkpointEvery%len(h.members)]
+	if w.Bool(m.turn%checkpointEvery == 0 && other != m && other.stream != nil && other.confirmed > other.from) {
+		w.Uint(uint64(other.id), 3)
+		wire.WriteTick(w, other.confirmed)
+		w.Bits(other.chain, 64)
+	}
+	return true
+}

@@ -1,0 +1,373 @@
+package peer
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/wire"
+	"github.com/foretick/foretick/net/transport"
+)
+
+const (
+	// warmUp is how many packets a peer sends before the match may start, so that
+	// its round trip is known.
+	warmUp = 12
+	// silencePatience is how long the others wait for a peer whose game has stopped.
+	silencePatience = 5 * time.Second
+	// backlog is how far behind anyone may fall, and so how much the hub keeps.
+	backlog = time.Minute
+	// donorPatience is how long a peer has to supply a latecomer's state.
+	donorPatience = 5 * time.Second
+	// joinNotice is the time that a latecomer is given to take the lead's place.
+	joinNotice = 500 * time.Millisecond
+	// maxSpectators is how many may watch.
+	maxSpectators = 64
+)
+
+// A Hub is where peers meet: the host's process, or a relay.
+type Hub struct {
+	// Quorum is how many players it waits for.
+	Quorum int
+
+	plan    *match.Plan
+	def     *engine.Definition
+	options match.Options
+	door    *match.Door
+	state   match.State
+
+	members []*member
+	streams []*stream // in order of their first tick
+	roster  uint32    // counts changes to streams
+	// sealed is the newest tick of any record. Nobody joins on it or before.
+	sealed  engine.Tick
+	startAt time.Time
+	delay   int
+	lowered time.Time // when the delay last was as high as it needed to be
+	donor   *member
+	askedAt time.Time
+	desync  *link.Error
+
+	writer   bitio.Writer
+	buffer   []byte
+	commands []engine.Command
+	report   foretick.ServerReport
+	timings  match.Timings
+}
+
+// A member is one admitted connection.
+type member struct {
+	conn    *link.Conn
+	id      engine.ConnID
+	players []engine.Join
+	stream  *stream // nil for a spectator, and until a latecomer has caught up
+	end     *link.Error
+	limiter engine.Limiter
+	// from is the tick that its world started at. needsState is set until it has one.
+	from       engine.Tick
+	needsState bool
+
+	// What it last reported.
+	packets    int
+	heardAt    time.Time
+	advancedAt time.Time // when its stream last grew, or did not have to
+	position   float64
+	confirmed  engine.Tick
+	chain      uint64
+	admitting  bool
+	roster     uint32
+	cursors    map[engine.ConnID]*cursor
+	verdicts   []engine.PlayerID
+
+	sentAt time.Time
+	turn   int // whose checkpoint it gets next
+}
+
+// A cursor is how far one member has one stream.
+type cursor struct {
+	acked, sent, bulk engine.Tick
+	sentAt            time.Time
+}
+
+// NewHub starts a hub on t. It needs the game only for its schema.
+func NewHub(g *foretick.Game, plan *match.Plan, m engine.Map, t transport.Transport, o match.Options) *Hub {
+	def := (*engine.Game)(g).Def()
+	h := &Hub{Quorum: plan.Quorum, plan: plan, def: def, options: o, state: match.State{Stage: match.Waiting}}
+	h.door = match.NewDoor(link.NewEndpoint(t, link.Config{Listen: true, MaxConns: plan.Seats + maxSpectators}), def, plan, m)
+	h.door.Room = func(players int) *link.Error {
+		admitting := true
+		if i := slices.IndexFunc(h.members, func(m *member) bool { return m.stream != nil && m.confirmed > 0 }); i >= 0 {
+			admitting = h.members[i].admitting
+		}
+		return match.Refusal(players, h.seated(), plan.Seats, admitting)
+	}
+	return h
+}
+
+func (h *Hub) seated() (n int) {
+	for _, m := range h.members {
+		n += len(m.players)
+	}
+	return n
+}
+
+// Seats is the most players.
+func (h *Hub) Seats() int { return h.plan.Seats }
+
+// Loop implements match.Node.
+func (h *Hub) Loop() *engine.Loop { return nil }
+
+// State implements match.Node.
+func (h *Hub) State() *match.State { return &h.state }
+
+// Idle reports whether every connection has finished its goodbye.
+func (h *Hub) Idle() bool { return h.door.Idle() }
+
+// Update implements match.Node. It should also be called when a packet arrives.
+func (h *Hub) Update(now time.Time) {
+	if h.state.Stage == match.Ended {
+		h.door.Linger(now)
+		return
+	}
+	began := time.Now()
+	h.receive(now)
+	h.watch(now)
+	h.dismiss(now)
+	if h.state.Stage == match.Waiting {
+		h.tryStart(now)
+	}
+	if h.state.Stage == match.Playing {
+		h.serveLatecomers(now)
+		h.chooseDelay(now, false)
+		h.trim()
+	}
+	for _, m := range h.members {
+		h.sendTo(m, now)
+	}
+	if h.state.Stage == match.Ended {
+		h.Close(now)
+	}
+	h.door.Flush(now)
+	h.timings.Add(time.Since(began))
+}
+
+func (h *Hub) admit(now time.Time, conn *link.Conn, players []engine.Join) {
+	h.door.Assign(players, func(p engine.PlayerID) bool {
+		return slices.ContainsFunc(h.streams, func(s *stream) bool { return s.seats(p) })
+	})
+	m := &member{
+		conn: conn, id: engine.ConnID(conn.ID()), players: players, cursors: map[engine.ConnID]*cursor{},
+		needsState: h.state.Stage == match.Playing, heardAt: now, from: h.oldestKept(),
+	}
+	for _, p := range players {
+		h.options.Log.Info("joined", "player", p.Player, "name", p.Name, "from", conn.RemoteAddr())
+	}
+	h.members = append(h.members, m)
+	h.report.PlayersJoined += len(players)
+	welcome := wire.Welcome{Conn: m.id, Players: players}
+	if m.needsState {
+		welcome.Tick = max(h.sealed, 1)
+	}
+	h.tell(m, wire.JSON(wire.KindWelcome, welcome))
+}
+
+func (h *Hub) tell(m *member, msg []byte) {
+	if err := m.conn.SendReliable(msg); err != nil && m.end == nil {
+		m.end = &link.Error{Cause: link.Overloaded, Detail: err.Error()}
+	}
+}
+
+func (h *Hub) tryStart(now time.Time) {
+	if h.seated() < max(h.Quorum, 1) {
+		return
+	}
+	furthest := time.Duration(0)
+	for _, m := range h.members {
+		if len(m.players) > 0 && m.packets < warmUp {
+			return
+		}
+		furthest = max(furthest, m.conn.Stats().RTT/2)
+	}
+	h.state.Stage, h.startAt = match.Playing, now.Add(furthest+2*h.plan.Duration(1))
+	for _, m := range h.members {
+		h.schedule(m, 1, now)
+	}
+	h.chooseDelay(now, true)
+}
+
+// schedule has a member's players join on a tick.
+func (h *Hub) schedule(m *member, tick engine.Tick, now time.Time) {
+	if len(m.players) > 0 {
+		m.stream, m.advancedAt = &stream{id: m.id, players: m.players, first: tick, last: open, have: tick - 1}, now
+		h.streams = append(h.streams, m.stream)
+		h.roster++
+	}
+}
+
+// serveLatecomers fetches a state for those who lack one, and seats those who
+// have caught up.
+func (h *Hub) serveLatecomers(now time.Time) {
+	waiting := false
+	for _, m := range h.members {
+		waiting = waiting || m.needsState
+		trip := h.plan.Ticks(m.conn.Stats().RTT)
+		if len(m.players) > 0 && m.stream == nil && !m.needsState && m.packets >= warmUp && float64(m.confirmed)+trip+30 >= float64(h.complete()) {
+			h.schedule(m, h.sealed+1+engine.Tick(trip+h.plan.Ticks(joinNotice)), now)
+			h.chooseDelay(now, true)
+		}
+	}
+	if !waiting || now.Before(h.askedAt.Add(donorPatience)) && slices.Contains(h.members, h.donor) {
+		return
+	}
+	// The nearest is asked first, and then the others in turn.
+	donors := slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return m.stream == nil })
+	slices.SortStableFunc(donors, func(a, b *member) int { return cmp.Compare(a.conn.Stats().RTT, b.conn.Stats().RTT) })
+	if len(donors) > 0 {
+		h.donor, h.askedAt = donors[(slices.Index(donors, h.donor)+1)%len(donors)], now
+		h.tell(h.donor, []byte{byte(wire.KindWantState)})
+	}
+}
+
+// complete is the newest tick for which the hub has every record.
+func (h *Hub) complete() engine.Tick {
+	tick := h.sealed
+	for _, s := range h.streams {
+		if s.have < s.last {
+			tick = min(tick, s.have)
+		}
+	}
+	return tick
+}
+
+// oldestKept is the tick after which someone may still need records.
+func (h *Hub) oldestKept() engine.Tick {
+	tick := h.complete()
+	for _, m := range h.members {
+		tick = min(tick, max(m.confirmed, m.from))
+	}
+	return tick
+}
+
+func (h *Hub) trim() {
+	oldest := h.oldestKept()
+	h.streams = slices.DeleteFunc(h.streams, func(s *stream) bool {
+		if s.trim(oldest); s.last >= oldest {
+			return false
+		}
+		for _, m := range h.members {
+			delete(m.cursors, s.id)
+		}
+		return true
+	})
+}
+
+// chooseDelay sets the input delay from the longest way that an input must go.
+// Under Delay it rises only when someone joins, and never falls.
+func (h *Hub) chooseDelay(now time.Time, joined bool) {
+	if h.delay = max(h.delay, h.plan.InputDelay); h.plan.InputDelay != 0 || h.plan.Model == foretick.Delay && !joined {
+		return
+	}
+	var longest, second, spare float64
+	playing := 0
+	for _, m := range h.members {
+		if m.stream == nil {
+			continue
+		}
+		s := m.conn.Stats()
+		way := h.plan.Ticks(s.RTT / 2)
+		longest, second, playing = max(longest, way), max(second, min(longest, way)), playing+1
+		spare = max(spare, h.plan.Ticks(s.Jitter)*2+min(s.Loss*30, 3))
+	}
+	if playing == 1 {
+		second = longest // it waits for the hub's word that nobody joins
+	}
+	need := longest + second + spare + 2
+	if h.plan.Model == foretick.Rollback {
+		// Guessing covers the way, less three ticks for loss and uneven frames.
+		need = longest + second - float64(max(h.plan.Profile.RollbackWindow-3, 0)) - 0.15
+	}
+	want := max(0, min(int(math.Ceil(need)), match.MaxInputDelay))
+	if want >= h.delay {
+		h.delay, h.lowered = want, now
+	} else if h.plan.Model != foretick.Delay && now.Sub(h.lowered) > 2*time.Second {
+		h.delay, h.lowered = h.delay-1, now.Add(-1500*time.Millisecond)
+	}
+}
+
+// watch drops those whom the rest cannot wait for.
+func (h *Hub) watch(now time.Time) {
+	complete := h.complete()
+	for _, m := range h.members {
+		if s := m.stream; s != nil && (s.have > complete || s.have == h.sealed) {
+			m.advancedAt = now
+		}
+		switch {
+		case m.end != nil:
+		case m.stream != nil && now.Sub(m.advancedAt) > silencePatience+time.Second:
+			m.end = &link.Error{Cause: link.TimedOut, Detail: "its inputs stopped, and the others could not wait"}
+		case float64(max(m.confirmed, m.from))+h.plan.Ticks(backlog) < float64(complete):
+			m.end = &link.Error{Cause: link.Overloaded, Detail: "it fell a minute behind the match"}
+		}
+	}
+}
+
+// dismiss ends the streams of those who have gone, at the last record that came.
+func (h *Hub) dismiss(now time.Time) {
+	h.members = slices.DeleteFunc(h.members, func(m *member) bool {
+		if m.end == nil {
+			return false
+		}
+		m.conn.Close(now, m.end.Cause, m.end.Detail)
+		for _, p := range m.players {
+			h.options.Log.Info("left", "player", p.Player, "reason", m.end)
+		}
+		if s := m.stream; s != nil {
+			s.last = s.have
+			h.roster++
+			if m.end.Cause == link.Desync {
+				h.desync = m.end
+			}
+		}
+		return true
+	})
+	if h.state.Stage != match.Playing || slices.ContainsFunc(h.members, func(m *member) bool { return m.stream != nil }) {
+		return
+	}
+	// Spectators are given the time to see the end.
+	if h.desync != nil {
+		h.state.Fail(h.desync)
+	} else if !slices.ContainsFunc(h.members, func(m *member) bool {
+		return !m.needsState && m.confirmed < h.sealed && now.Sub(m.heardAt) < time.Second
+	}) {
+		h.state.Finish("every player has left")
+	}
+}
+
+// Close implements match.Node.
+func (h *Hub) Close(now time.Time) {
+	h.state.Finish("")
+	cause, detail := h.state.Cause(link.Finished)
+	h.door.Shut(now, cause, detail)
+	for _, m := range h.members {
+		m.conn.Close(now, cause, detail)
+	}
+	h.members = nil
+}
+
+// Report implements match.Node.
+func (h *Hub) Report(r *foretick.Report) {
+	own := h.report
+	own.TickP50Micros, own.TickP99Micros, own.DroppedPackets = h.timings.Micros(0.5), h.timings.Micros(0.99), h.door.Drops()
+	for reason, n := range h.report.DroppedPackets {
+		own.DroppedPackets[reason] += n
+	}
+	if r.Server = &own; r.StateHash == "" {
+		r.Ticks = int(h.complete())
+	}
+}

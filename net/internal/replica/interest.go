@@ -1,0 +1,229 @@
+package replica
+
+import (
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
+)
+
+const (
+	// hysteresis is how much further than it was first seen a thing stays in view.
+	hysteresis = 1.05
+	// scansPerSecond is how often a moving or filtered view is judged afresh.
+	// In between only what changed is looked at.
+	scansPerSecond = 4
+)
+
+// ranges are a profile's radii in the game's units.
+type ranges struct{ interest, critical, important, schedule, cell float64 }
+
+func newRanges(p foretick.Profile, scale float64) ranges {
+	t := p.Tiers
+	return ranges{p.InterestRadius * scale, t.CriticalRadius * scale, t.ImportantRadius * scale, t.ScheduleRadius * scale, p.InterestRadius * scale / 2}
+}
+
+// look brings the feed's entries in line with what its players can see.
+func (f *Feed) look() {
+	s := f.source
+	scan := f.moveEyes()
+	for _, p := range f.players {
+		for _, index := range s.owned[p] {
+			f.judge(index)
+		}
+	}
+	if scan {
+		for _, e := range f.all {
+			f.judge(e.index)
+		}
+	}
+	visit := func(c *cell) {
+		if c == nil {
+			return
+		}
+		list := c.members
+		if !scan {
+			if list = c.changed; c.tick != s.tick {
+				return
+			}
+		}
+		for _, index := range list {
+			f.judge(index)
+		}
+	}
+	visit(&s.everywhere)
+	// What was its players' and is no longer may be in no cell that is visited.
+	for _, index := range f.wasOwn {
+		f.judge(index)
+	}
+	f.wasOwn = f.wasOwn[:0]
+	for _, p := range f.players {
+		f.wasOwn = append(f.wasOwn, s.owned[p]...)
+	}
+	if s.ranges.interest == 0 {
+		return
+	}
+	if len(f.players) == 0 {
+		for _, c := range s.grid {
+			visit(c)
+		}
+	}
+	// An eye strays from where it last scanned by less than the hysteresis.
+	reach := s.ranges.interest * (2*hysteresis - 1)
+	for _, eye := range f.eyes {
+		lo, hi := s.cellKey(eye.X-reach, eye.Y-reach), s.cellKey(eye.X+reach, eye.Y+reach)
+		for x := lo[0]; x <= hi[0]; x++ {
+			for y := lo[1]; y <= hi[1]; y++ {
+				visit(s.grid[[2]int32{x, y}])
+			}
+		}
+	}
+}
+
+// moveEyes finds where the players look from, and reports whether all that is
+// in range must be judged. With nothing to look from they stay where they were.
+func (f *Feed) moveEyes() (scan bool) {
+	s, had := f.source, len(f.eyes)
+	for _, p := range f.players {
+		for _, index := range s.owned[p] {
+			if it := &s.items[index]; it.placed && !it.kind.keyed && !it.kind.follows && s.ranges.interest > 0 {
+				f.eyes = append(f.eyes, it.pos)
+			}
+		}
+	}
+	if len(f.eyes) > had {
+		f.eyes = f.eyes[:copy(f.eyes, f.eyes[had:])]
+	}
+	due := s.tick >= f.scanned+s.rates.perSecond/scansPerSecond
+	scan = f.looked != s.previous || f.scanned == 0 || len(f.eyes) != len(f.scannedFrom) || due && s.loop.Def.Visible != nil
+	for i := 0; !scan && i < len(f.eyes); i++ {
+		moved := f.eyes[i].Dist(f.scannedFrom[i])
+		scan = due && moved > 0 || moved > s.ranges.interest*(hysteresis-1)
+	}
+	if f.looked = s.tick; scan {
+		f.scanned, f.scannedFrom = s.tick, append(f.scannedFrom[:0], f.eyes...)
+	}
+	return scan
+}
+
+func (f *Feed) seated(p engine.PlayerID) bool { return slices.Contains(f.players, p) }
+
+// judge decides whether, and how, the client should have what is in a slot.
+func (f *Feed) judge(index uint32) {
+	s := f.source
+	it, e := &s.items[index], f.entry(index)
+	if e != nil && e.judged == s.tick {
+		return
+	}
+	var want *state
+	var tier engine.Tier
+	switch {
+	case it.entity == 0:
+	case f.seated(it.owner):
+		want = it.private
+	case it.kind.secret:
+	default:
+		var visible bool
+		if tier, visible = f.rank(it, e != nil && e.want != nil && e.want.entity == it.entity); !visible || !f.allowed(it.entity) {
+			tier = engine.Critical
+		} else if want = it.public; it.kind.foreseen && it.owner == 0 {
+			want, tier = it.private, engine.Critical
+		}
+	}
+	if e == nil {
+		if want == nil {
+			return
+		}
+		e = f.open(index)
+	}
+	if e.judged, e.tier = s.tick, tier; want != e.want {
+		e.want.release()
+		e.want = want.hold()
+		f.wake(e)
+	}
+}
+
+func (f *Feed) rank(it *item, seen bool) (tier engine.Tier, visible bool) {
+	r, k := &f.source.ranges, it.kind
+	if r.interest == 0 || !it.placed {
+		return engine.Critical, true
+	}
+	// A spectator sees it all, as if from just beyond the Important range.
+	nearest, slack := math.Inf(1), 1.0
+	for _, eye := range f.eyes {
+		nearest = min(nearest, eye.Sub(it.pos).LenSq())
+	}
+	if seen {
+		slack = hysteresis * hysteresis
+	}
+	visible = k.always || len(f.players) == 0 || nearest <= r.interest*r.interest*slack
+	switch {
+	case k.critical || it.owner != 0 || nearest <= r.critical*r.critical:
+		return engine.Critical, visible
+	case k.encounter || nearest <= r.important*r.important:
+		return engine.Important, visible
+	case k.scheduled:
+		return engine.Scheduled, visible && (k.always || len(f.players) == 0 || nearest <= r.schedule*r.schedule*slack)
+	}
+	return engine.Background, visible
+}
+
+func (f *Feed) allowed(e store.Entity) bool {
+	l := f.source.loop
+	if l.Def.Visible == nil || e == store.Globals {
+		return true
+	}
+	if len(f.players) == 0 {
+		return l.Def.Visible(l.Context(), 0, e)
+	}
+	for _, p := range f.players {
+		if l.Def.Visible(l.Context(), p, e) {
+			return true
+		}
+	}
+	return false
+}
+
+// Sees reports whether the client sees e, or did until this send. Something that
+// came and went between two sends is seen by those who see its owner.
+func (f *Feed) Sees(e store.Entity, owner engine.PlayerID) bool {
+	s := f.source
+	if en := f.entry(store.Index(e)); en != nil && (en.want != nil && en.want.entity == e || en.sent != nil && en.sent.entity == e) {
+		return true
+	}
+	if e == 0 || f.seated(owner) {
+		return true
+	}
+	if s.item(e) != nil || s.died(e) {
+		return false
+	}
+	for _, index := range s.owned[owner] {
+		if en := f.entry(index); en != nil && en.want != nil && s.items[index].placed {
+			return true
+		}
+	}
+	return s.loop.Def.Visible == nil && (owner == 0 || s.ranges.interest == 0)
+}
+
+func (s *Source) died(e store.Entity) bool { return slices.Contains(s.dead, e) }
+
+// Drawn is e's transform as the client drew it at the view time, rebuilt from
+// the samples that it acked. It is false for an entity drawn with no extra delay.
+func (f *Feed) Drawn(e store.Entity, view float64) (t engine.Transform, ok bool) {
+	en := f.entry(store.Index(e))
+	if en == nil || len(en.drawn) == 0 || en.drawn[len(en.drawn)-1].state.entity != e {
+		return t, false
+	}
+	def, to := f.source.transform, &f.source.poses
+	ok = en.drawn.draw(view, def, unsafe.Pointer(&to[0]), unsafe.Pointer(&to[1]))
+	return to[0], ok
+}
+
+// Predicts reports whether the client predicts e.
+func (f *Feed) Predicts(e store.Entity) bool {
+	en := f.entry(store.Index(e))
+	return en != nil && (en.want.private() && en.want.entity == e || en.sent.private() && en.sent.entity == e)
+}

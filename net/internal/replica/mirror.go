@@ -1,0 +1,246 @@
+package replica
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"unsafe"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
+)
+
+const (
+	// These bound the memory that a server can make a client take.
+	maxShapes  = 4096
+	maxSamples = 2048
+	// overtakeSends is how long baselines are kept for a part that was overtaken.
+	overtakeSends = 4
+)
+
+// The reasons for which a part is dropped.
+var (
+	ErrMalformed  = errors.New("malformed")
+	ErrNoBaseline = errors.New("no_baseline")
+	ErrStale      = errors.New("stale")
+)
+
+// A Mirror is what a client knows of the server's world.
+type Mirror struct {
+	// View is the server's tick at which entities are drawn.
+	View float64
+	// Newest is the latest tick heard of, and OwnComplete the latest for which the
+	// whole predicted set is known. By CaughtUp every spawn had arrived.
+	Newest, OwnComplete, CaughtUp engine.Tick
+
+	coder   *coder
+	loop    *engine.Loop
+	slots   []slot   // by entity index
+	own     []uint32 // the slots that reconciliation writes to the world
+	changed []uint32 // the others, where they are ahead of the world
+	decoded []decoded
+	spares  []unsafe.Pointer // by component
+	ack     Ack
+	acking  bool
+	parts   [8]partsOf
+}
+
+type slot struct {
+	track
+	keep         engine.Tick // the oldest tick that the server may use as a baseline
+	applied      *state      // what the world holds, unless own
+	own, changed bool
+}
+
+type decoded struct {
+	index uint32
+	sample
+	keep     engine.Tick
+	rest     engine.Tick
+	baseline *state
+}
+
+// partsOf notes which parts of one snapshot have come.
+type partsOf struct {
+	tick engine.Tick
+	have uint32
+	own  uint32 // those that hold the predicted set, once that is known
+}
+
+// NewMirror fills l's world. With profile set it counts where the bits go.
+func NewMirror(l *engine.Loop, p foretick.Profile, profile bool) *Mirror {
+	m := &Mirror{coder: newCoder(newCatalog(l), newRates(p), profile), loop: l}
+	for _, def := range l.Def.Components {
+		m.spares = append(m.spares, def.New())
+	}
+	return m
+}
+
+// Ack is what to tell the server, and false before there is anything.
+func (m *Mirror) Ack() (Ack, bool) { return m.ack, m.acking }
+
+// Read takes one part of the snapshot for tick. After an error nothing has changed.
+func (m *Mirror) Read(tick engine.Tick, part []byte) error {
+	if len(part) < headerBytes || tick == 0 {
+		return ErrMalformed
+	}
+	seq, flags := binary.LittleEndian.Uint16(part), part[2]
+	behind := m.ack.Newest - seq
+	ahead := !m.acking || tick > m.Newest || tick == m.Newest && int16(behind) < 0
+	if !ahead && (behind == 0 || behind > ackWindow || m.ack.Before>>(behind-1)&1 != 0) {
+		return ErrStale
+	}
+	if err := m.decode(tick, part[headerBytes:]); err != nil {
+		for i := range m.decoded {
+			m.decoded[i].state.release()
+			m.decoded[i].baseline.release()
+		}
+		return err
+	}
+	for i := range m.decoded {
+		m.commit(&m.decoded[i])
+	}
+	switch {
+	case !m.acking:
+		m.ack, m.acking = Ack{Newest: seq}, true
+	case ahead:
+		m.ack = Ack{seq, (m.ack.Before<<1 | 1) << (-behind - 1)}
+	default:
+		m.ack.Before |= 1 << (behind - 1)
+	}
+	m.Newest = max(m.Newest, tick)
+	m.count(tick, flags)
+	return nil
+}
+
+func (m *Mirror) count(tick engine.Tick, flags byte) {
+	p := &m.parts[int(tick/m.coder.rates.every)%len(m.parts)]
+	if p.tick > tick {
+		return
+	}
+	if p.tick < tick {
+		*p = partsOf{tick: tick}
+	}
+	bit := uint32(1) << (flags % maxParts)
+	if p.have |= bit; flags&flagOwnDone != 0 && (p.own == 0 || bit < p.own) {
+		p.own = bit<<1 - 1
+	}
+	if flags&flagCaughtUp != 0 {
+		m.CaughtUp = max(m.CaughtUp, tick)
+	}
+	if p.own != 0 && p.have&p.own == p.own {
+		m.OwnComplete = max(m.OwnComplete, tick)
+	}
+}
+
+func (m *Mirror) decode(tick engine.Tick, data []byte) error {
+	k, r := m.coder, bitio.NewReader(data)
+	k.reset()
+	m.decoded = m.decoded[:0]
+	for {
+		if rest := r; r.Done() && rest.Bits(uint(r.Left())) == 0 {
+			return nil
+		}
+		start := r.Left()
+		code := r.Count(0, codeRestart)
+		if code == codeRestart {
+			k.next = 0
+			continue
+		}
+		index := uint64(k.next) + min(get(&r, &k.gap, gapOrder), maxIndex)
+		if index >= maxIndex || !r.OK() {
+			return ErrMalformed
+		}
+		k.next = uint32(index) + 1
+		d := decoded{index: uint32(index), sample: sample{tick: tick}}
+		switch code {
+		case codeGone:
+		case codeFull:
+			m.readFull(&r, &d)
+		default:
+			if !m.readDelta(&r, &d, k.readBasis(&r, code)) && r.OK() {
+				return ErrNoBaseline
+			}
+		}
+		m.decoded = append(m.decoded, d)
+		if !r.OK() || index == 0 && (d.state == nil || d.state.entity != store.Globals || d.state.private()) {
+			return ErrMalformed
+		}
+		k.spentOn(d.state, d.tier, start-r.Left())
+	}
+}
+
+func (m *Mirror) readFull(r *bitio.Reader, d *decoded) {
+	k := m.coder
+	generation := uint32(r.Uint(1))
+	key := shapeKey{private: r.Bool()}
+	for i := range k.components {
+		if r.Bool() {
+			key.add(i)
+		}
+	}
+	if d.pace = k.readPace(r); !r.OK() || generation == 0 || len(k.shapes) >= maxShapes && k.shapes[key] == nil {
+		r.Fail()
+		return
+	}
+	s := k.shape(key)
+	d.state = s.take(store.MakeEntity(d.index, generation))
+	k.readLanes(r, d.state, s.zeros, s.zeros, 0, useFirst)
+}
+
+func (m *Mirror) readDelta(r *bitio.Reader, d *decoded, b basis) bool {
+	every := m.coder.rates.every
+	if b.age == 0 || int(d.index) >= len(m.slots) || (uint64(b.age)+uint64(b.span))*uint64(every) >= uint64(d.tick) {
+		return false
+	}
+	t, at := m.slots[d.index].track, d.tick-engine.Tick(b.age)*every
+	d.pace, d.keep = b.pace, at-engine.Tick(b.span)*every
+	newer := t.exactly(at)
+	older, ratio := newer, int64(0)
+	if b.span != 0 {
+		older, ratio = t.exactly(d.keep), b.ratio()
+	} else if b.rest != 0 {
+		d.rest, d.baseline = d.tick-engine.Tick(b.rest)*every, newer.hold()
+	}
+	if newer == nil || !alike(newer, older) {
+		return false
+	}
+	d.state = newer.shape.take(newer.entity)
+	m.coder.readLanes(r, d.state, newer.lanes, older.lanes, ratio, useChanged)
+	return true
+}
+
+func (m *Mirror) commit(d *decoded) {
+	if missing := int(d.index) + 1 - len(m.slots); missing > 0 {
+		m.slots = append(m.slots, make([]slot, missing)...)
+	}
+	s := &m.slots[d.index]
+	if d.baseline != nil {
+		s.add(sample{d.rest, d.pace, d.baseline})
+	}
+	if d.keep == 0 {
+		// The server starts afresh with each entity and shape.
+		d.keep = d.tick
+		for i := s.upTo(d.tick); i >= 0 && d.state != nil && alike(s.track[i].state, d.state); i-- {
+			d.keep = s.track[i].tick
+		}
+	}
+	private := d.state.private()
+	s.add(d.sample)
+	s.keep = max(s.keep, d.keep-min(d.keep, overtakeSends*m.coder.rates.every))
+	view := engine.Tick(max(m.View, 0))
+	if s.own {
+		view = min(view, m.OwnComplete)
+	}
+	if s.prune(s.keep, view); len(s.track) > maxSamples {
+		s.prune(s.track[1].tick, math.MaxUint32)
+	}
+	if private && !s.own {
+		s.own, m.own = true, append(m.own, d.index)
+	}
+	if !s.own && !s.changed {
+		s.changed, m.changed = true, append(m.changed, d.index)
+	}
+}

@@ -1,0 +1,95 @@
+package server
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/replica"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+const (
+	// maxAhead is how many ticks early an input or a command may come.
+	maxAhead = 128
+	// holdInput is how long a silent player's last input is repeated. After that
+	// they press nothing.
+	holdInput = time.Second
+)
+
+// A client is one admitted connection.
+type client struct {
+	conn    *link.Conn
+	id      engine.ConnID
+	players []engine.PlayerID
+	seats   []*seat
+	feed    *replica.Feed
+	end     *link.Error // set when it is to be dismissed
+	strikes int
+
+	// arrivals is, by tick, how long after its time that tick's input came.
+	arrivals       [2 * maxAhead]float32
+	first, newest  engine.Tick // of its inputs
+	absent         bool
+	most, assumed  engine.Lag // the bound on its view lag, and what stands in for none
+	status         wire.Status
+	late, reported int
+	waited         float64
+	waits          int
+
+	commands     []engine.Command // waiting for their ticks
+	limiter      engine.Limiter
+	nextReliable uint32
+	fleeting     uint32 // the newest unreliable command, and by bit those before it
+	fleetingSeen uint64
+	rejections   []engine.Result
+	foreseen     []engine.Event // those that it could have predicted, until acked
+	provedAt     []engine.Tick  // by foreseen event: from which send on it is in every one
+}
+
+// A seat is one player of a client.
+type seat struct {
+	player engine.PlayerID
+	client *client
+	log    *engine.Log
+}
+
+func (c *client) seated(p engine.PlayerID) bool { return slices.Contains(c.players, p) }
+
+// bound turns a claimed view lag into one that may enter a frame, late ticks
+// after the one that it was claimed for.
+func (c *client) bound(lag engine.Lag, late engine.Tick) engine.Lag {
+	if lag == engine.NoLag {
+		return c.assumed
+	}
+	return engine.Lag(min(uint64(lag)+uint64(late)*engine.LagUnits, uint64(c.most)))
+}
+
+// prepare readies a client for the frame's tick, and adds its commands.
+func (s *Server) prepare(c *client, now time.Time) {
+	f := &s.frame
+	if window := s.plan.Profile.RewindWindow; window > 0 {
+		rtt := min(c.conn.Stats().RTT, window)
+		c.most = s.plan.Lag(rtt + match.ViewAllowance)
+		c.assumed = engine.Lag(math.Round(s.plan.Ticks(rtt/2))) * engine.LagUnits
+	}
+	c.absent = f.Tick > c.newest+s.loop.Ticks(holdInput) && c.first != 0
+	if c.first != 0 && f.Tick >= c.first {
+		if value, _ := c.seats[0].log.At(f.Tick); value == nil {
+			c.late++
+		} else {
+			c.waited += s.clock(now) - float64(f.Tick) - float64(c.arrivals[int(f.Tick)%len(c.arrivals)])
+			c.waits++
+		}
+	}
+	due := 0
+	for ; due < len(c.commands) && c.commands[due].Tick <= f.Tick; due++ {
+		cmd := c.commands[due]
+		cmd.Lag = c.bound(cmd.Lag, f.Tick-cmd.Tick)
+		f.Commands = append(f.Commands, cmd)
+	}
+	c.commands = slices.Delete(c.commands, 0, due)
+}

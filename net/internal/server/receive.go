@@ -1,0 +1,201 @@
+package server
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/replica"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+const (
+	// maxWaiting bounds the commands that one client has waiting for their ticks.
+	maxWaiting = 4096
+	// oldestStamp is how far back a command's stamp counts towards its rate.
+	oldestStamp = 5 * time.Second
+)
+
+func (s *Server) receive(now time.Time) {
+	for ev, ok := s.door.Poll(now); ok; ev, ok = s.door.Poll(now) {
+		c := s.byConn[ev.Conn]
+		switch kind, body := wire.KindOf(ev.Data); {
+		case ev.Kind == link.Connected:
+			s.admit(ev.Conn, ev.Players)
+		case c == nil || c.end != nil:
+		case ev.Kind == link.Closed:
+			c.end = ev.Err
+		case kind == wire.KindInputs:
+			s.gateInputs(c, body, ev.At)
+		case kind == wire.KindCommand:
+			r := bitio.NewReader(body)
+			if cmd := wire.ReadStamped(&r, s.loop.Tick); r.Done() {
+				s.gateCommand(c, cmd, ev.Kind == link.Reliable)
+			} else {
+				s.garbled(c, "malformed")
+			}
+		default:
+			s.garbled(c, "unknown_message")
+		}
+	}
+	s.dismiss(now)
+}
+
+// garbled counts a sealed message that no honest client could have sent.
+func (s *Server) garbled(c *client, reason string) {
+	match.Add(&s.report.DroppedPackets, reason, 1)
+	s.strike(c, "a message that cannot be read")
+}
+
+func (s *Server) gateInputs(c *client, body []byte, at time.Time) {
+	if gate := s.options.Probe.Intercept(c.id, match.Inputs, 0); gate != nil {
+		kept := slices.Clone(body)
+		gate(func(bool) { s.takeInputs(c, kept, at) })
+	} else {
+		s.takeInputs(c, body, at)
+	}
+}
+
+// takeInputs reads an ack, a few ticks of input from the newest back, and
+// commands. A tick that it has already keeps the input that came first.
+func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
+	r, input := bitio.NewReader(body), s.loop.Def.Input
+	if r.Bool() {
+		ack := replica.Ack{Newest: uint16(r.Bits(16)), Before: math.MaxUint32}
+		if r.Bool() {
+			ack.Before = uint32(r.Bits(32))
+		}
+		if r.OK() && c.end == nil {
+			c.feed.Ack(ack)
+		}
+	}
+	count := engine.Tick(r.Count(2, wire.MaxInputs))
+	var newest engine.Tick
+	var lags [wire.MaxInputs]engine.Lag
+	if count > 0 {
+		newest, lags[0] = wire.ReadTick(&r, s.loop.Tick), wire.ReadLag(&r)
+		for i := engine.Tick(1); i < count; i++ {
+			lags[i] = lags[i-1] + engine.Lag(r.Int(3))
+		}
+	}
+	if !r.OK() || count > newest || count > 0 && len(c.seats) == 0 {
+		s.garbled(c, "malformed")
+		return
+	}
+	arrival := s.clock(at)
+	for _, st := range c.seats {
+		for i := range count {
+			if i == 0 || r.Bool() {
+				if err := input.Read(&r, input.Scratch); err != nil {
+					match.Add(&s.report.DroppedPackets, "bad_input", 1)
+					s.strike(c, "bad input: "+err.Error())
+					return
+				}
+			}
+			tick := newest - i
+			if have, _ := st.log.At(tick); have == nil && tick <= s.loop.Tick+maxAhead && tick+maxAhead > s.loop.Tick {
+				st.log.Put(tick, lags[i], input.Scratch)
+				c.arrivals[int(tick)%len(c.arrivals)] = float32(arrival - float64(tick))
+			}
+		}
+	}
+	if newest > c.status.Input {
+		c.status.Input, c.status.Lead = newest, float64(newest)-arrival
+	}
+	if newest > c.newest && newest <= s.loop.Tick+maxAhead {
+		if c.newest = newest; c.first == 0 {
+			c.first = max(newest, s.loop.Tick+1)
+		}
+	}
+	for r.Bool() {
+		if cmd := wire.ReadStamped(&r, s.loop.Tick); r.OK() {
+			s.gateCommand(c, cmd, false)
+		}
+	}
+	if !r.Done() {
+		s.garbled(c, "malformed")
+	}
+}
+
+func (s *Server) gateCommand(c *client, cmd engine.Command, ordered bool) {
+	if gate := s.options.Probe.Intercept(c.id, match.Commands, cmd.Kind); gate != nil {
+		gate(func(twice bool) { s.takeCommand(c, cmd, ordered, twice) })
+	} else {
+		s.takeCommand(c, cmd, ordered, false)
+	}
+}
+
+// fresh reports whether a command is one to act on. A reliable one may also come
+// early, with the inputs, but never ahead of another.
+func (c *client) fresh(seq uint32, ordered bool) bool {
+	if engine.Reliable(seq) {
+		ok := seq == c.nextReliable || ordered && seq > c.nextReliable
+		if ok {
+			c.nextReliable = seq + 2
+		}
+		return ok
+	}
+	if seq > c.fleeting {
+		c.fleetingSeen, c.fleeting = c.fleetingSeen<<((seq-c.fleeting+1)/2)|1, seq
+		return true
+	}
+	bit := uint64(1) << ((c.fleeting - seq) / 2)
+	seen := bit == 0 || c.fleetingSeen&bit != 0
+	c.fleetingSeen |= bit
+	return !seen
+}
+
+func (s *Server) takeCommand(c *client, cmd engine.Command, ordered, twice bool) {
+	if c.end != nil || !c.fresh(cmd.Seq, ordered) {
+		return
+	}
+	cmd.Conn = c.id
+	def, err := s.loop.Def.CheckCommand(&cmd)
+	switch {
+	case err != nil:
+	case !c.seated(cmd.Player):
+		err = fmt.Errorf("%s names player %d, who is not on this connection", def.Name, cmd.Player)
+	case def.Unreliable == engine.Reliable(cmd.Seq):
+		err = fmt.Errorf("%s came by the wrong channel", def.Name)
+	case len(c.commands) >= maxWaiting:
+		err = engine.ErrTooFast
+	}
+	if err != nil {
+		s.strike(c, err.Error())
+		c.reject(&cmd, def, err.Error())
+		return
+	}
+	if s.options.Profile {
+		match.Add(&s.commands, def.Name, len(cmd.Data))
+	}
+	now := s.loop.Tick
+	stamp := max(now-min(now, s.loop.Ticks(oldestStamp)), min(cmd.Tick, now+maxAhead))
+	// The sender counted a command from Present against the tick before its stamp.
+	if !c.limiter.Allow(def, cmd.Player, stamp, s.plan.Profile.TickRate, 1) {
+		// Only reordering or a long delay makes an honest client's commands too many.
+		if ordered && stamp == cmd.Tick || !ordered && cmd.Seq == c.fleeting && cmd.Tick > now {
+			s.strike(c, def.Name+" was sent too often")
+		}
+		c.reject(&cmd, def, string(engine.ErrTooFast))
+		return
+	}
+	cmd.Tick = min(cmd.Tick, stamp)
+	at := len(c.commands)
+	for at > 0 && c.commands[at-1].Tick > cmd.Tick && !(engine.Reliable(cmd.Seq) && engine.Reliable(c.commands[at-1].Seq)) {
+		at--
+	}
+	if c.commands = slices.Insert(c.commands, at, cmd); twice {
+		c.commands = slices.Insert(c.commands, at, cmd)
+	}
+}
+
+func (c *client) reject(cmd *engine.Command, def *engine.CommandDef, reason string) {
+	if cmd.Reply && def != nil {
+		c.rejections = append(c.rejections, engine.Result{Kind: cmd.Kind, Seq: cmd.Seq, Rejection: reason[:min(len(reason), engine.MaxReason)]})
+	}
+}

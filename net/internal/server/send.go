@@ -1,0 +1,220 @@
+package server
+
+import (
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+// A snapshot datagram is its kind, its tick, a status, a list of notes, and from
+// the next whole byte the first part of the state. Further parts have only a kind
+// and a tick before them. A part too large for a datagram goes in fragments, each
+// with the part's sequence number, its own number and their count.
+const (
+	headBytes = 4
+	// notesRoom is the most bytes of notes that share a datagram with state.
+	notesRoom = 700
+	// datagramCost is what the link, UDP and IP add, and statusBytes the usual status.
+	datagramCost = 54
+	statusBytes  = 3
+
+	fragmentBytes = link.MaxPayload - headBytes - 4
+	maxFragments  = 255
+	// maxForeseen bounds the events that wait for one client's ack.
+	maxForeseen = 1024
+)
+
+func (s *Server) send(now time.Time) {
+	if s.loop.Tick%s.every == 0 {
+		s.source.Update()
+	}
+	for _, c := range s.clients {
+		s.sendTo(c, now)
+	}
+	s.unsent = 0
+	s.dismiss(now)
+	if s.options.Probe.Sent != nil {
+		s.options.Probe.Sent()
+	}
+}
+
+func (s *Server) sendTo(c *client, now time.Time) {
+	tick, w := s.loop.Tick, &s.writer
+	whole := tick%s.every == 0 // only the end of the match comes between sends
+	if whole {
+		c.feed.Prepare()
+	}
+	s.notes.Reset()
+	for _, out := range s.outputs[:s.unsent] {
+		for i := range out.Events {
+			s.sendEvent(c, now, &out.Events[i])
+		}
+		for i := range out.Results {
+			if out.Results[i].Conn == c.id {
+				s.sendResult(c, now, &out.Results[i])
+			}
+		}
+	}
+	for i := range c.rejections {
+		s.sendResult(c, now, &c.rejections[i])
+	}
+	if c.rejections = c.rejections[:0]; !whole {
+		s.flushNotes(c, now)
+		return
+	}
+	c.status.AllEvents = s.repeatForeseen(c, now)
+
+	stats := c.conn.Stats()
+	c.feed.Budget.Observe(stats.BytesSent, stats.RTT, stats.Loss)
+	c.status.Unsent = c.feed.Choose(datagramCost + headBytes + statusBytes + s.notes.Len()/8)
+	if c.status.Totals = c.late != c.reported || int(tick)%s.plan.Profile.TickRate == 0; c.status.Totals {
+		c.reported, c.status.Late, c.status.MeanLead = c.late, c.late, max(c.waited/float64(max(c.waits, 1)), 0)
+	}
+	wire.Begin(w, wire.KindSnapshot)
+	wire.WriteTick(w, tick)
+	c.status.Write(w, tick)
+	w.Append(&s.notes)
+	wire.WriteNote(w, wire.NoteEnd)
+	c.status = wire.Status{}
+	s.packet = append(s.packet[:0], w.Bytes()...)
+	c.feed.Send(link.MaxPayload-len(s.packet), link.MaxPayload-headBytes, func(part []byte) { s.sendPart(c, now, part) })
+}
+
+func (s *Server) head(kind wire.Kind) []byte {
+	wire.Begin(&s.writer, kind)
+	wire.WriteTick(&s.writer, s.loop.Tick)
+	return append(s.packet[:0], s.writer.Bytes()...)
+}
+
+// sendPart sends a part behind the head that is waiting in s.packet.
+func (s *Server) sendPart(c *client, now time.Time, part []byte) {
+	// A send fails only on a connection that has ended, which Poll reports.
+	if len(s.packet)+len(part) <= link.MaxPayload {
+		s.packet = append(s.packet, part...)
+		_ = c.conn.Send(now, s.packet)
+		s.packet = s.head(wire.KindPart)
+		return
+	}
+	count := (len(part) + fragmentBytes - 1) / fragmentBytes
+	if count > maxFragments {
+		c.end = &link.Error{Cause: link.Overloaded, Detail: "one entity, or all that the client predicts, takes over 290 KB"}
+		return
+	}
+	if wire.Kind(s.packet[0]) == wire.KindSnapshot {
+		_ = c.conn.Send(now, s.packet)
+	}
+	for i := range count {
+		s.packet = append(s.head(wire.KindFragment), part[0], part[1], byte(i), byte(count))
+		s.packet = append(s.packet, part[i*fragmentBytes:min(len(part), (i+1)*fragmentBytes)]...)
+		_ = c.conn.Send(now, s.packet)
+	}
+	s.packet = s.head(wire.KindPart)
+}
+
+func (s *Server) sendEvent(c *client, now time.Time, ev *engine.Event) {
+	if !ev.Hears(c.seated) || ev.Reach == engine.ToViewers && !c.feed.Sees(ev.Source, ev.Owner) {
+		return
+	}
+	def, owner := s.loop.Def.Events[ev.Kind], c.seated(ev.Owner)
+	note := wire.NoteEvent
+	if ev.Predictable && (owner || ev.Owner == 0 && c.feed.Predicts(ev.Source)) {
+		note = wire.NoteOwnEvent
+	}
+	// A client cancels a guess that a snapshot does not confirm, so what it could
+	// have guessed rides in each one until acked.
+	if note == wire.NoteOwnEvent && len(ev.Data) <= engine.MaxFleeting && len(c.foreseen) < maxForeseen {
+		kept := *ev
+		kept.Data, kept.Players = slices.Clone(ev.Data), nil
+		c.foreseen, c.provedAt = append(c.foreseen, kept), append(c.provedAt, s.loop.Tick)
+		if !def.Reliable {
+			return
+		}
+	}
+	s.writeEvent(note, ev, owner)
+	s.post(c, now, def.Reliable)
+}
+
+func (s *Server) writeEvent(note wire.Note, ev *engine.Event, owner bool) {
+	s.note.Reset()
+	wire.WriteNote(&s.note, note)
+	wire.WriteEvent(&s.note, ev, s.loop.Tick, owner)
+	if s.options.Profile {
+		match.Add(&s.events, s.loop.Def.Events[ev.Kind].Name, (s.note.Len()+4)/8)
+	}
+}
+
+func (s *Server) sendResult(c *client, now time.Time, r *engine.Result) {
+	s.note.Reset()
+	wire.WriteNote(&s.note, wire.NoteResult)
+	wire.WriteResult(&s.note, r)
+	if s.options.Profile {
+		match.Add(&s.commands, "result of "+s.loop.Def.Commands[r.Kind].Name, (s.note.Len()+4)/8)
+	}
+	s.post(c, now, engine.Reliable(r.Seq) || len(r.Data) > engine.MaxFleeting)
+}
+
+// post sends the note just written, or adds it to those of the snapshot.
+func (s *Server) post(c *client, now time.Time, reliable bool) {
+	if reliable {
+		s.tell(c, s.alone(&s.note))
+		return
+	}
+	if s.notes.Len()+s.note.Len() > notesRoom*8 {
+		s.flushNotes(c, now)
+	}
+	s.notes.Append(&s.note)
+}
+
+func (s *Server) flushNotes(c *client, now time.Time) {
+	if s.notes.Len() > 0 {
+		_ = c.conn.Send(now, s.alone(&s.notes))
+		s.notes.Reset()
+	}
+}
+
+// repeatForeseen adds the events that the client has not acked, and reports
+// whether they all fit.
+func (s *Server) repeatForeseen(c *client, now time.Time) bool {
+	acked := 0
+	for acked < len(c.foreseen) && c.provedAt[acked] <= c.feed.Confirmed() {
+		acked++
+	}
+	c.foreseen, c.provedAt = slices.Delete(c.foreseen, 0, acked), slices.Delete(c.provedAt, 0, acked)
+	size := 0
+	for i := range c.foreseen {
+		size += len(c.foreseen[i].Data) + maxEventHead
+	}
+	if s.notes.Len()/8+size > notesRoom {
+		s.flushNotes(c, now)
+	}
+	for i := range c.foreseen {
+		ev := &c.foreseen[i]
+		s.writeEvent(wire.NoteOwnEvent, ev, c.seated(ev.Owner))
+		if s.notes.Len()+s.note.Len() > notesRoom*8 {
+			for k := i; k < len(c.foreseen); k++ {
+				c.provedAt[k] = s.loop.Tick + 1
+			}
+			return false
+		}
+		s.notes.Append(&s.note)
+	}
+	return true
+}
+
+// maxEventHead is the most bytes that an event takes besides its value.
+const maxEventHead = 28
+
+// alone makes a message of notes with no state.
+func (s *Server) alone(notes *bitio.Writer) []byte {
+	w := &s.writer
+	wire.Begin(w, wire.KindNotes)
+	wire.WriteTick(w, s.loop.Tick)
+	w.Append(notes)
+	wire.WriteNote(w, wire.NoteEnd)
+	return w.Bytes()
+}

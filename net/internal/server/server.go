@@ -1,0 +1,262 @@
+// Package server is the authority of the server model.
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/replica"
+	"github.com/foretick/foretick/net/internal/wire"
+	"github.com/foretick/foretick/net/transport"
+)
+
+// maxCatchUp is the most lost time that a server makes up. The rest it skips.
+const maxCatchUp = time.Second
+
+// A Server steps the world on its own clock, whatever its clients do.
+type Server struct {
+	plan     *match.Plan
+	options  match.Options
+	door     *match.Door
+	loop     *engine.Loop
+	source   *replica.Source
+	recorder *match.Recorder
+	state    match.State
+
+	start time.Time // when tick zero was
+	every engine.Tick
+
+	clients []*client
+	byConn  map[*link.Conn]*client
+	seats   []*seat // in order of player
+	joins   []engine.Join
+	leaves  []engine.PlayerID
+
+	frame   engine.Frame
+	outputs []*engine.Output // the first `unsent` are of the ticks since the last send
+	unsent  int
+	writer  bitio.Writer
+	notes   bitio.Writer
+	note    bitio.Writer
+	packet  []byte
+
+	report   foretick.ServerReport
+	timings  match.Timings
+	commands map[string]int
+	events   map[string]int
+}
+
+// New starts a server on t.
+func New(now time.Time, g *engine.Game, plan *match.Plan, m engine.Map, t transport.Transport, o match.Options) (*Server, error) {
+	l, err := o.NewLoop(g, plan.Setup(m), false)
+	if err != nil {
+		return nil, err
+	}
+	// Spectators and those still joining take connections but no seats.
+	conns := 2*plan.Seats + 64
+	s := &Server{
+		plan: plan, options: o, loop: l, source: replica.NewSource(l, plan.Profile, o.Profile), state: match.State{Stage: match.Playing},
+		door:  match.NewDoor(link.NewEndpoint(t, link.Config{Listen: true, MaxConns: conns, MaxPerHost: conns}), l.Def, plan, m),
+		every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate), byConn: map[*link.Conn]*client{}, start: now,
+	}
+	s.door.Room = func(players int) *link.Error { return match.Refusal(players, len(s.seats), plan.Seats, l.Admitting()) }
+	s.recorder, err = match.Record(o.Record, plan, l)
+	return s, err
+}
+
+// Loop implements match.Node.
+func (s *Server) Loop() *engine.Loop { return s.loop }
+
+// State implements match.Node.
+func (s *Server) State() *match.State { return &s.state }
+
+// Idle reports whether every connection has finished its goodbye.
+func (s *Server) Idle() bool { return s.door.Idle() }
+
+// Sees reports whether the client on a connection should have e.
+func (s *Server) Sees(conn engine.ConnID, e store.Entity) bool {
+	return slices.ContainsFunc(s.clients, func(c *client) bool { return c.id == conn && c.feed.Sees(e, s.loop.OwnerOf(e)) })
+}
+
+// clock is the time in ticks.
+func (s *Server) clock(t time.Time) float64 { return s.plan.Ticks(t.Sub(s.start)) }
+
+// Next implements match.Node.
+func (s *Server) Next(now time.Time) time.Time {
+	if s.state.Stage == match.Ended {
+		return now.Add(10 * time.Millisecond)
+	}
+	return s.start.Add(s.plan.Duration(float64(s.loop.Tick + s.every)))
+}
+
+// Update implements match.Node. It does nothing between sends.
+func (s *Server) Update(now time.Time) {
+	if s.state.Stage == match.Ended {
+		s.door.Linger(now)
+		return
+	}
+	late := now.Sub(s.Next(now))
+	if late < 0 {
+		return
+	}
+	if s.loop.Tick == 0 || late > maxCatchUp {
+		s.start = s.start.Add(late)
+	}
+	began := time.Now()
+	s.receive(now)
+	s.loop.Run(engine.Receive)
+	for s.state.Stage != match.Ended && (s.loop.Tick%s.every != 0 || !now.Before(s.Next(now))) {
+		s.step(now)
+	}
+	s.loop.Run(engine.Send)
+	s.send(now)
+	if s.state.Stage == match.Ended {
+		s.Close(now)
+	}
+	s.door.Flush(now)
+	s.timings.Add(time.Since(began))
+}
+
+func (s *Server) step(now time.Time) {
+	f := &s.frame
+	f.Reset(s.loop.Tick + 1)
+	f.Joins, s.joins = append(f.Joins, s.joins...), s.joins[:0]
+	f.Leaves, s.leaves = append(f.Leaves, s.leaves...), s.leaves[:0]
+	for _, c := range s.clients {
+		s.prepare(c, now)
+	}
+	for _, st := range s.seats {
+		if c := st.client; !c.absent {
+			value, lag := st.log.Held(f.Tick)
+			f.Inputs = append(f.Inputs, engine.PlayerInput{Player: st.player, Lag: c.bound(lag, 0), Value: value})
+		}
+	}
+	if s.unsent == len(s.outputs) {
+		s.outputs = append(s.outputs, &engine.Output{})
+	}
+	out := s.outputs[s.unsent]
+	s.unsent++
+	s.loop.Step(f, out)
+	s.recorder.Stepped(s.loop, f, s.options.Probe)
+	for _, e := range out.Effects {
+		switch st := s.seat(e.Player); {
+		case e.Kind == engine.EndEffect:
+			s.state.Finish(e.Reason)
+		case st == nil:
+		case e.Kind == engine.StrikeEffect:
+			s.strike(st.client, e.Reason)
+		default:
+			s.kick(st.client, e.Reason)
+		}
+	}
+}
+
+func (s *Server) seat(p engine.PlayerID) *seat {
+	if i, ok := slices.BinarySearchFunc(s.seats, p, func(st *seat, p engine.PlayerID) int { return cmp.Compare(st.player, p) }); ok {
+		return s.seats[i]
+	}
+	return nil
+}
+
+func (s *Server) admit(conn *link.Conn, players []engine.Join) {
+	s.door.Assign(players, func(p engine.PlayerID) bool { return s.seat(p) != nil })
+	c := &client{conn: conn, id: engine.ConnID(conn.ID()), nextReliable: 2}
+	for _, p := range players {
+		st := &seat{player: p.Player, client: c, log: engine.NewLog(s.loop.Def)}
+		c.players, c.seats, s.seats = append(c.players, p.Player), append(c.seats, st), append(s.seats, st)
+		s.options.Log.Info("joined", "player", p.Player, "name", p.Name, "from", conn.RemoteAddr())
+	}
+	slices.SortFunc(s.seats, func(a, b *seat) int { return cmp.Compare(a.player, b.player) })
+	c.feed = s.source.NewFeed(c.players)
+	s.clients, s.byConn[conn], s.joins = append(s.clients, c), c, append(s.joins, players...)
+	s.report.PlayersJoined += len(players)
+	s.tell(c, wire.JSON(wire.KindWelcome, wire.Welcome{Conn: c.id, Players: players, Tick: s.loop.Tick}))
+}
+
+func (s *Server) tell(c *client, msg []byte) {
+	if err := c.conn.SendReliable(msg); err != nil && c.end == nil {
+		c.end = &link.Error{Cause: link.Overloaded, Detail: "the client fell too far behind on reliable messages"}
+	}
+}
+
+func (s *Server) strike(c *client, reason string) {
+	s.report.Strikes++
+	s.options.Log.Warn("strike", "players", c.players, "reason", reason)
+	if c.strikes++; c.strikes >= match.MaxStrikes {
+		s.kick(c, fmt.Sprintf("%d breaches of the protocol, the last: %s", c.strikes, reason))
+	}
+}
+
+func (s *Server) kick(c *client, reason string) {
+	if c.end == nil {
+		c.end = &link.Error{Cause: link.Kicked, Detail: reason}
+		s.report.Kicks++
+	}
+}
+
+// dismiss removes the clients whose connections have ended, or are to.
+func (s *Server) dismiss(now time.Time) {
+	s.clients = slices.DeleteFunc(s.clients, func(c *client) bool {
+		if c.end == nil {
+			return false
+		}
+		c.conn.Close(now, c.end.Cause, c.end.Detail)
+		s.count(&s.report, c)
+		c.feed.Close()
+		delete(s.byConn, c.conn)
+		s.seats = slices.DeleteFunc(s.seats, func(st *seat) bool { return st.client == c })
+		for _, p := range c.players {
+			s.options.Log.Info("left", "player", p, "reason", c.end)
+			if i := slices.IndexFunc(s.joins, func(j engine.Join) bool { return j.Player == p }); i >= 0 {
+				s.joins = slices.Delete(s.joins, i, i+1)
+			} else {
+				s.leaves = append(s.leaves, p)
+			}
+		}
+		return true
+	})
+}
+
+func (s *Server) count(r *foretick.ServerReport, c *client) {
+	r.LateInputs += c.late
+	r.CriticalOverBudget += c.feed.Budget.OverSeconds
+	r.Backoffs += c.feed.Budget.Backoffs
+}
+
+// Close implements match.Node.
+func (s *Server) Close(now time.Time) {
+	s.state.Finish("")
+	cause, detail := s.state.Cause(link.Finished)
+	s.door.Shut(now, cause, detail)
+	for _, c := range s.clients {
+		c.end = cmp.Or(c.end, &link.Error{Cause: cause, Detail: detail})
+	}
+	s.dismiss(now)
+	s.recorder.Close(&s.state)
+}
+
+// Report implements match.Node.
+func (s *Server) Report(r *foretick.Report) {
+	own := s.report
+	for _, c := range s.clients {
+		s.count(&own, c)
+	}
+	own.Entities, own.TickP50Micros, own.TickP99Micros = s.loop.World.Len(), s.timings.Micros(0.5), s.timings.Micros(0.99)
+	own.DroppedPackets = s.door.Drops()
+	for reason, n := range s.report.DroppedPackets {
+		own.DroppedPackets[reason] += n
+	}
+	r.Server, r.Ticks, r.StateHash, r.Systems = &own, int(s.loop.Tick), match.Hash(s.loop.World.Hash()), match.Systems(s.loop)
+	if r.Traffic = s.source.Traffic(); r.Traffic != nil {
+		r.Traffic.Commands, r.Traffic.Events = maps.Clone(s.commands), maps.Clone(s.events)
+	}
+}

@@ -1,0 +1,175 @@
+package wire
+
+import (
+	"math"
+
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/store"
+)
+
+const maxKind = 1 << 16
+
+// WriteLag writes a view lag, which may be NoLag.
+func WriteLag(w *bitio.Writer, lag engine.Lag) { w.Uint(uint64(lag+1), 8) }
+
+// ReadLag reads a view lag.
+func ReadLag(r *bitio.Reader) engine.Lag { return engine.Lag(r.Count(8, math.MaxUint16)) - 1 }
+
+// WriteCommand writes all of a command but its connection, tick and lag.
+func WriteCommand(w *bitio.Writer, c *engine.Command) {
+	w.Uint(uint64(c.Player), 3)
+	w.Uint(uint64(c.Kind), 2)
+	w.Uint(uint64(c.Seq), 7)
+	w.Bool(c.Reply)
+	w.Blob(c.Data)
+}
+
+// ReadCommand reads a command into memory of its own.
+func ReadCommand(r *bitio.Reader) engine.Command {
+	return engine.Command{
+		Player: engine.PlayerID(r.Count(3, math.MaxUint16)), Kind: r.Count(2, maxKind), Seq: uint32(r.Uint(7)),
+		Reply: r.Bool(), Data: r.Blob(nil, engine.MaxCommand),
+	}
+}
+
+// WriteStamped writes a command with its tick and lag.
+func WriteStamped(w *bitio.Writer, c *engine.Command) {
+	WriteCommand(w, c)
+	WriteTick(w, c.Tick)
+	WriteLag(w, c.Lag)
+}
+
+// ReadStamped reads what WriteStamped wrote.
+func ReadStamped(r *bitio.Reader, near engine.Tick) engine.Command {
+	c := ReadCommand(r)
+	c.Tick, c.Lag = ReadTick(r, near), ReadLag(r)
+	return c
+}
+
+// A Note is what a server tells a client besides state. In a list each has its
+// number in 2 bits, and NoteEnd ends it.
+type Note uint8
+
+// The notes.
+const (
+	NoteEnd      Note = iota
+	NoteEvent         // something that the client could not have predicted
+	NoteOwnEvent      // something that it could
+	NoteResult
+)
+
+// WriteNote writes the number of the note that follows.
+func WriteNote(w *bitio.Writer, n Note) { w.Bits(uint64(n), 2) }
+
+// ReadNote reads the number of the next note.
+func ReadNote(r *bitio.Reader) Note { return Note(r.Bits(2)) }
+
+// WriteEvent writes an event in a message for tick. Only the source's owner
+// learns its spawn key.
+func WriteEvent(w *bitio.Writer, ev *engine.Event, tick engine.Tick, owner bool) {
+	w.Uint(uint64(ev.Kind), 2)
+	w.Uint(uint64(tick-ev.Tick), 1)
+	schema.WriteEntity(w, ev.Source)
+	if w.Bool(ev.Subject != ev.Source && (owner || ev.Source == 0)) {
+		player, at, ordinal := store.SplitKey(ev.Subject)
+		w.Uint(uint64(player), 3)
+		w.Uint(uint64(at), 12)
+		w.Uint(uint64(ordinal), 0)
+	}
+	w.Uint(uint64(ev.Ordinal), 0)
+	w.Blob(ev.Data)
+}
+
+// ReadEvent reads an event of one of kinds kinds, into memory of its own.
+func ReadEvent(r *bitio.Reader, tick engine.Tick, kinds int) (ev engine.Event) {
+	if kinds == 0 {
+		r.Fail()
+	}
+	ev.Kind = r.Count(2, kinds-1)
+	ev.Tick = tick - engine.Tick(r.Count(1, int(min(tick, math.MaxInt32))))
+	ev.Source = schema.ReadEntity(r)
+	if ev.Subject = ev.Source; r.Bool() {
+		ev.Subject = store.MakeKey(uint16(r.Uint(3)), uint32(r.Uint(12)), uint16(r.Uint(0)))
+	}
+	ev.Ordinal = r.Count(0, math.MaxInt32)
+	ev.Data = r.Blob(nil, engine.MaxCommand)
+	return ev
+}
+
+// WriteResult writes the answer to a command.
+func WriteResult(w *bitio.Writer, res *engine.Result) {
+	w.Uint(uint64(res.Kind), 2)
+	w.Uint(uint64(res.Seq), 7)
+	if w.Bool(res.Rejection != "") {
+		w.Blob([]byte(res.Rejection))
+	} else {
+		w.Blob(res.Data)
+	}
+}
+
+// ReadResult reads an answer into memory of its own.
+func ReadResult(r *bitio.Reader) (res engine.Result) {
+	res.Kind, res.Seq = r.Count(2, maxKind), uint32(r.Uint(7))
+	if r.Bool() {
+		res.Rejection = schema.Clip(string(r.Blob(nil, engine.MaxReason)), engine.MaxReason)
+	} else {
+		res.Data = r.Blob(nil, math.MaxInt32)
+	}
+	return res
+}
+
+// leadUnits is how many steps of a reported lead make a tick.
+const leadUnits = 16
+
+// A Status opens each snapshot.
+type Status struct {
+	// Input is the newest tick of input that has come since the last snapshot, or
+	// zero, and Lead how many ticks before its time it came.
+	Input engine.Tick
+	Lead  float64
+	// Unsent counts entities that are waiting to be sent for the first time.
+	Unsent int
+	// AllEvents says that the notes hold every unacked event that the client
+	// could have predicted.
+	AllEvents bool
+	// With Totals set, Late and MeanLead are the server's figures so far.
+	Totals   bool
+	Late     int
+	MeanLead float64
+}
+
+// Write writes the status of the snapshot for tick.
+func (s *Status) Write(w *bitio.Writer, tick engine.Tick) {
+	if w.Bool(s.Input != 0) {
+		ahead := int64(s.Input) - int64(tick)
+		w.Int(ahead, 2)
+		w.Int(int64(math.Round(s.Lead*leadUnits))-ahead*leadUnits, 5)
+	}
+	w.Uint(uint64(s.Unsent), 0)
+	w.Bool(s.AllEvents)
+	if w.Bool(s.Totals) {
+		w.Uint(uint64(s.Late), 2)
+		w.Uint(uint64(math.Round(s.MeanLead*leadUnits)), 5)
+	}
+}
+
+// ReadStatus reads the status of the snapshot for tick.
+func ReadStatus(r *bitio.Reader, tick engine.Tick) (s Status) {
+	if r.Bool() {
+		ahead := r.Int(2)
+		s.Input, s.Lead = tick+engine.Tick(ahead), float64(r.Int(5)+ahead*leadUnits)/leadUnits
+	}
+	s.Unsent, s.AllEvents = r.Count(0, math.MaxInt32), r.Bool()
+	if s.Totals = r.Bool(); s.Totals {
+		s.Late, s.MeanLead = r.Count(2, math.MaxInt32), float64(r.Count(5, math.MaxInt32))/leadUnits
+	}
+	return s
+}
+
+// MaxInputs is the most ticks of input in one packet.
+const MaxInputs = 8
+
+// Rest is the whole bytes of data that follow what r has read.
+func Rest(r *bitio.Reader, data []byte) []byte { return data[len(data)-max(r.Left(), 0)/8:] }

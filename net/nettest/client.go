@@ -1,0 +1,194 @@
+package nettest
+
+import (
+	"reflect"
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/solo"
+	"github.com/foretick/foretick/net/play"
+)
+
+// A Client is one player, or a spectator, and the machine that they are on.
+// Offline, all are on the same one.
+type Client struct {
+	match     *Match
+	machine   *machine
+	seat      int
+	player    foretick.PlayerID // offline only
+	spectator bool
+	controls  engine.Controls
+}
+
+// Join adds a player on a connection of their own, holding nothing down. It takes
+// no time; Match.Ready waits until they are in.
+func (m *Match) Join(link Link) *Client {
+	m.t.Helper()
+	return m.JoinTogether(link, 1)[0]
+}
+
+// JoinTogether adds players who share one connection.
+func (m *Match) JoinTogether(link Link, players int) []*Client {
+	m.t.Helper()
+	def := (*engine.Game)(m.newGame()).Def()
+	var clients []*Client
+	var seats []play.Player
+	for i := range players {
+		c := &Client{match: m, machine: m.host, seat: i}
+		controls := engine.NewControls(def.Input.Go, func(ctx *engine.Context, p engine.PlayerID, dst unsafe.Pointer) {
+			c.controls.Sample(ctx, p, dst)
+		})
+		clients, seats = append(clients, c), append(seats, play.Player{Controls: foretick.Controls(controls)})
+		if offline, ok := m.host.probe.Front.(*solo.Offline); ok {
+			var err error
+			if c.player, err = offline.Add(match.Local{Controls: controls}); err != nil {
+				m.t.Fatal(err)
+			}
+		}
+	}
+	if m.config.Model != foretick.Offline {
+		mc := m.dial(link, players, func(config *play.Config, _ *match.Probe) { config.Players = seats })
+		for _, c := range clients {
+			c.machine = mc
+		}
+	}
+	m.clients = append(m.clients, clients...)
+	return clients
+}
+
+// Spectate adds a client with no player.
+func (m *Match) Spectate(link Link) *Client {
+	m.t.Helper()
+	c := &Client{match: m, machine: m.host, spectator: true}
+	if m.config.Model != foretick.Offline {
+		c.machine = m.dial(link, 0, nil)
+	}
+	m.clients = append(m.clients, c)
+	return c
+}
+
+// Hold has the player give the same input on every tick from now on. T is the
+// game's input or one of its fields.
+func Hold[T any](c *Client, input T) {
+	Script(c, func(*foretick.Context, foretick.PlayerID) T { return input })
+}
+
+// Script has a function give the player's input. Context.Tick is the tick on
+// which that input executes.
+func Script[T any](c *Client, input func(c *foretick.Context, p foretick.PlayerID) T) {
+	c.Control(foretick.Control(input))
+}
+
+// Control hands the player's input to controls.
+func (c *Client) Control(controls foretick.Controls) { c.controls = engine.Controls(controls) }
+
+// Bot hands the player's input to the game's bot.
+func (c *Client) Bot(behave foretick.Behaviour) {
+	m := c.match
+	c.Control(m.newGame().Bot(m.config.Seed<<16+1000+uint64(slices.Index(m.clients, c)), behave))
+}
+
+// Player is zero for a spectator, and until the player is admitted.
+func (c *Client) Player() foretick.PlayerID {
+	if ids := c.machine.session.Players(); c.player == 0 && !c.spectator && c.seat < len(ids) {
+		return ids[c.seat]
+	}
+	return c.player
+}
+
+// Context is nil until the client has a world.
+func (c *Client) Context() *foretick.Context { return c.machine.session.Context() }
+
+// World is nil until the client has one.
+func (c *Client) World() *ecs.World { return c.machine.session.World() }
+
+// Status is that of the client's session.
+func (c *Client) Status() play.Status { return c.machine.session.Status() }
+
+// Mispredictions lists the latest fields in which the client guessed wrong.
+func (c *Client) Mispredictions() []foretick.Misprediction { return c.machine.session.Mispredictions() }
+
+// Report is the player's line of the report.
+func (c *Client) Report() foretick.PlayerReport {
+	lines := c.machine.session.Report().Players
+	if i := slices.IndexFunc(lines, func(p foretick.PlayerReport) bool { return p.ID == c.Player() }); i >= 0 {
+		return lines[i]
+	}
+	return foretick.PlayerReport{}
+}
+
+// Traffic is where the bytes sent to this client went, if Config.Profile is set.
+func (c *Client) Traffic() *foretick.Traffic { return c.machine.session.Report().Traffic }
+
+// SetLink changes the client's link.
+func (c *Client) SetLink(link Link) { c.machine.session.SetLink(link) }
+
+// Partition loses every packet to and from the client, or with false stops doing so.
+func (c *Client) Partition(cut bool) {
+	if link := c.machine.probe.Conditioner; link != nil {
+		link.Cut(cut, cut)
+	}
+}
+
+// Delay keeps back every packet to and from the client, or with false lets them all go.
+func (c *Client) Delay(held bool) {
+	if link := c.machine.probe.Conditioner; link != nil {
+		link.Hold(held, held)
+	}
+}
+
+// SetFrames has the time from the client's nth update to the next come from a
+// function, in place of a 60th of a second.
+func (c *Client) SetFrames(frame func(n int) time.Duration) { c.machine.frame = frame }
+
+// Leave closes the client's connection, and so removes all who share it.
+func (c *Client) Leave() {
+	c.match.t.Helper()
+	if offline, ok := c.machine.probe.Front.(*solo.Offline); ok {
+		offline.Remove(c.player)
+		return
+	}
+	c.machine.left = true
+	if err := c.machine.session.Close(); err != nil {
+		c.match.t.Error(err)
+	}
+}
+
+// Tamper has f run in the Rules phase of a coming tick in this peer's world alone,
+// which plants a desync. It takes no time.
+func (c *Client) Tamper(f func(*foretick.Context)) {
+	c.match.t.Helper()
+	c.match.errand(f, c.machine)
+}
+
+// Forge sends a command without the checks that the sender normally makes, as a
+// cheat would.
+func Forge[C any](c *Client, command C) {
+	l := c.machine.loop()
+	def := l.Def.Command(reflect.TypeFor[C]())
+	l.Enqueue(c.Player(), def.Kind, def.EncodeUnchecked(unsafe.Pointer(&command)))
+}
+
+// ClaimViewLag has the client lie about how many ticks in the past it draws. With
+// a negative number it makes no claim.
+func (c *Client) ClaimViewLag(ticks float64) {
+	c.machine.probe.Lag = func(engine.Lag) engine.Lag {
+		if ticks < 0 {
+			return engine.NoLag
+		}
+		return engine.Lag(min(ticks*engine.LagUnits, float64(engine.NoLag-1)))
+	}
+}
+
+// Capture starts to keep every payload that the client receives, unsealed, and
+// returns a function that lists them so far.
+func (c *Client) Capture() func() [][]byte {
+	var all [][]byte
+	c.machine.probe.Received = func(b []byte) { all = append(all, slices.Clone(b)) }
+	return func() [][]byte { return all }
+}

@@ -1,0 +1,191 @@
+package nettest
+
+import (
+	"encoding/binary"
+	"fmt"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/net/internal/client"
+	"github.com/foretick/foretick/net/internal/server"
+	"github.com/foretick/foretick/net/play"
+)
+
+// RequireConverged runs the match until every client that is still in it agrees
+// with the authority, and fails the test if one has not within 20 s.
+//
+// Peers must have confirmed the present tick, with the same hash on every tick. A
+// server's client must have all that it should see and nothing else, each with
+// values that the server has had since the call, so the world need not be at rest.
+func (m *Match) RequireConverged() {
+	m.t.Helper()
+	if err := m.Converged(); err != nil {
+		m.t.Fatal(err)
+	}
+}
+
+// Converged is RequireConverged, but returns the difference as an error.
+func (m *Match) Converged() (err error) {
+	m.t.Helper()
+	var check func(*machine) error
+	switch {
+	case m.config.Model == foretick.Offline:
+		return m.host.session.Status().Err
+	case m.config.Model.Peers():
+		tick := m.newest()
+		check = func(mc *machine) error { return m.sameHashes(mc, tick) }
+	default:
+		past := &serverPast{server: m.host.probe.Back.(*server.Server), values: map[fingerprint]bool{}, alive: map[store.Entity]bool{}}
+		past.note()
+		m.sent, check = past.note, past.check
+		defer func() { m.sent = nil }()
+	}
+	for end := time.Now().Add(patience); ; m.Run(50 * time.Millisecond) {
+		err = errNoClient
+		for _, mc := range m.machines {
+			status := mc.session.Status()
+			if status.Cause == play.Desynced {
+				return status.Err
+			}
+			if status.State == play.Ended || mc == m.judge {
+				continue
+			}
+			if err = check(mc); err != nil {
+				err = fmt.Errorf("nettest: the client of players %v has not converged: %w", mc.session.Players(), err)
+				break
+			}
+		}
+		if err == nil {
+			return nil
+		}
+		if time.Now().After(end) {
+			return fmt.Errorf("%w%s", err, m.ends())
+		}
+	}
+}
+
+func (m *Match) sameHashes(mc *machine, tick foretick.Tick) error {
+	if n := min(len(mc.hashes), len(m.judge.hashes)); n <= int(tick) {
+		return fmt.Errorf("tick %d is not confirmed, only %d", tick, n-1)
+	}
+	for i, hash := range mc.hashes[:tick+1] {
+		if other := m.judge.hashes[i]; hash != other && hash != 0 && other != 0 {
+			return fmt.Errorf("its hash differs on tick %d", i)
+		}
+	}
+	return nil
+}
+
+// serverPast is every value that the server has had at a send. It is read straight
+// from the world, so that it does not share a mistake with the code that sends it.
+type serverPast struct {
+	server *server.Server
+	values map[fingerprint]bool
+	alive  map[store.Entity]bool // true for those that have been all along
+	lanes  []byte
+}
+
+type fingerprint struct {
+	entity    store.Entity
+	component int
+	exact     bool
+	hash      uint64 // zero if the entity lacks the component
+}
+
+func (p *serverPast) print(e store.Entity, c *engine.ComponentDef, value unsafe.Pointer, exact bool) fingerprint {
+	if value == nil {
+		return fingerprint{e, c.Index, exact, 0}
+	}
+	p.lanes = p.lanes[:0]
+	for i := range c.Fields {
+		f := &c.Fields[i]
+		lane := f.Lane(value)
+		if f.Unsent || f.Owner && !exact {
+			continue
+		}
+		if !exact {
+			if lane = f.Coarsen(lane) * f.Coarse; f.AngleBits != 0 {
+				lane &= 1<<f.AngleBits - 1
+			} else {
+				lane = max(f.Min, min(f.Max, lane))
+			}
+		}
+		p.lanes = binary.AppendVarint(p.lanes, lane)
+	}
+	return fingerprint{e, c.Index, exact, xxh3.Hash(p.lanes) | 1}
+}
+
+func entities(w *store.World, visit func(store.Entity) error) error {
+	for _, t := range w.Tables() {
+		for _, e := range t.Entities {
+			if t.Local() || store.IsKey(e) {
+				continue
+			}
+			if err := visit(e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *serverPast) note() {
+	l, first := p.server.Loop(), len(p.alive) == 0
+	_ = entities(l.World, func(e store.Entity) error {
+		p.alive[e] = first || p.alive[e]
+		for _, c := range l.Def.Components {
+			if value := l.World.Peek(e, c.Store); c.Replicated {
+				p.values[p.print(e, c, value, true)], p.values[p.print(e, c, value, false)] = true, true
+			}
+		}
+		return nil
+	})
+}
+
+func (p *serverPast) check(mc *machine) error {
+	c, ok := mc.probe.Front.(*client.Client)
+	if !ok || mc.session.Status().State != play.Playing {
+		return fmt.Errorf("it is still %v", mc.session.Status().State)
+	}
+	l, truth := c.Loop(), p.server.Loop()
+	if err := entities(truth.World, func(e store.Entity) error {
+		if p.alive[e] && !l.World.Alive(e) && p.server.Sees(c.Conn(), e) {
+			return fmt.Errorf("it lacks entity %v", e)
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	return entities(l.World, func(e store.Entity) error {
+		if _, known := p.alive[e]; !known || truth.World.Alive(e) && !p.server.Sees(c.Conn(), e) {
+			return fmt.Errorf("it has entity %v, which is gone or out of its sight", e)
+		}
+		predicted := l.World.Peek(e, l.Predicted) != nil
+		for _, def := range l.Def.Components {
+			value := l.World.Peek(e, def.Store)
+			if predicted {
+				// Its world is ahead of the server's, so go by what it was told.
+				if value = nil; l.Authoritative(e, def) {
+					value = def.Scratch
+				}
+			}
+			if def.Replicated && !p.values[p.print(e, def, value, predicted)] {
+				return fmt.Errorf("entity %v has %s %s, and the server %s", e, def.Name, show(def, value), show(def, truth.World.Peek(e, truth.Def.Components[def.Index].Store)))
+			}
+		}
+		return nil
+	})
+}
+
+func show(c *engine.ComponentDef, value unsafe.Pointer) string {
+	if value == nil {
+		return "absent"
+	}
+	return fmt.Sprintf("%+v", reflect.NewAt(c.Go, value).Elem())
+}

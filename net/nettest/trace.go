@@ -1,0 +1,55 @@
+package nettest
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/foretick/foretick/net/transport"
+)
+
+// A Trace is the fate and timing of every packet of a run, by connection in the
+// order of joining. Put it in Config.Trace to have the same run again.
+type Trace []transport.Trace
+
+// Trace returns what has happened to the packets so far.
+func (m *Match) Trace() (t Trace) {
+	for _, mc := range m.machines {
+		if link := mc.probe.Conditioner; link != nil {
+			t = append(t, link.Trace())
+		}
+	}
+	return t
+}
+
+const traceVersion = 1
+
+type traceFile struct {
+	Version     int   `json:"foretick_trace"`
+	Connections Trace `json:"connections"`
+}
+
+// Save writes the trace as JSON.
+func (t Trace) Save(path string) error {
+	b, err := json.Marshal(traceFile{traceVersion, t})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, b, 0o666)
+}
+
+// LoadTrace reads what Save wrote.
+func LoadTrace(path string) (Trace, error) {
+	b, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var f traceFile
+	if err := json.Unmarshal(b, &f); err != nil {
+		return nil, fmt.Errorf("%s is not a packet trace: %w", path, err)
+	}
+	if f.Version != traceVersion {
+		return nil, fmt.Errorf("%s is not a packet trace of version %d", path, traceVersion)
+	}
+	return f.Connections, nil
+}

@@ -1,0 +1,121 @@
+package nettest
+
+import (
+	"reflect"
+
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/client"
+	"github.com/foretick/foretick/net/internal/match"
+)
+
+// Traffic is one kind of message between a client and a server. A client's Drop,
+// Hold, Repeat and Twice act on it at the receiving end, after the link has
+// delivered it, so a reliable message that is dropped stays lost. Under the other
+// models there are no such messages.
+type Traffic struct {
+	class match.Class
+	typ   reflect.Type
+}
+
+// States is the replicated state, apart from the events and results that ride with it.
+func States() Traffic { return Traffic{class: match.States} }
+
+// Inputs is the packets of input, with the acks and predicted commands in them.
+func Inputs() Traffic { return Traffic{class: match.Inputs} }
+
+// CommandsOf is the commands of type C.
+func CommandsOf[C any]() Traffic { return Traffic{match.Commands, reflect.TypeFor[C]()} }
+
+// ResultsOf is the results of commands of type C.
+func ResultsOf[C any]() Traffic { return Traffic{match.Results, reflect.TypeFor[C]()} }
+
+// EventsOf is the events of type E.
+func EventsOf[E any]() Traffic { return Traffic{match.Events, reflect.TypeFor[E]()} }
+
+type action uint8
+
+const (
+	pass action = iota
+	drop
+	hold
+	repeat
+	twice
+)
+
+type rule struct {
+	action action
+	held   []func(bool)
+	seen   int
+}
+
+func (r *rule) take(deliver func(twice bool)) {
+	switch r.action {
+	case drop:
+		return
+	case hold:
+		r.held = append(r.held, deliver)
+		return
+	case repeat:
+		deliver(false)
+	}
+	r.seen++
+	deliver(r.action == twice)
+}
+
+func (mc *machine) rule(t Traffic) *rule {
+	if mc.rules[t] == nil {
+		mc.rules[t] = &rule{}
+	}
+	return mc.rules[t]
+}
+
+func (mc *machine) gate(_ engine.ConnID, class match.Class, kind int) func(func(bool)) {
+	t := Traffic{class: class}
+	switch def := mc.loop().Def; {
+	case class == match.Events:
+		t.typ = def.Events[kind].Go
+	case (class == match.Commands || class == match.Results) && kind < len(def.Commands):
+		t.typ = def.Commands[kind].Go
+	}
+	r := mc.rule(t)
+	if r.action == pass {
+		r.seen++
+		return nil
+	}
+	return r.take
+}
+
+func (m *Match) gateOnServer(conn engine.ConnID, class match.Class, kind int) func(func(bool)) {
+	for _, mc := range m.machines {
+		if c, ok := mc.probe.Front.(*client.Client); ok && c.Conn() == conn {
+			return mc.gate(conn, class, kind)
+		}
+	}
+	return nil
+}
+
+// Drop loses every such message from now on.
+func (c *Client) Drop(t Traffic) { c.machine.rule(t).action = drop }
+
+// Hold keeps every such message back until Release.
+func (c *Client) Hold(t Traffic) { c.machine.rule(t).action = hold }
+
+// Repeat has every such message arrive twice.
+func (c *Client) Repeat(t Traffic) { c.machine.rule(t).action = repeat }
+
+// Twice calls the handler of every such message twice, past the network's check
+// for duplicates. An event's handler is the check that it has not played yet.
+func (c *Client) Twice(t Traffic) { c.machine.rule(t).action = twice }
+
+// Release lets such messages pass again, and delivers those that were held, in order.
+func (c *Client) Release(t Traffic) {
+	r := c.machine.rule(t)
+	held := r.held
+	r.action, r.held = pass, nil
+	for _, deliver := range held {
+		r.take(deliver)
+	}
+}
+
+// Seen counts such messages that have been delivered, copies included.
+func (c *Client) Seen(t Traffic) int { return c.machine.rule(t).seen }

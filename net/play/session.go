@@ -1,0 +1,255 @@
+// Package play runs a game: offline, as a host or server, as a guest of one, or
+// from a recording. It is the one way in, and package launch is built on it.
+//
+// To use it from your own ebiten.Game, open a [Session], call [Session.Update]
+// from your Update, and draw from [Session.Context]. Nothing blocks but Close,
+// for as long as it takes to say goodbye.
+package play
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/net/internal/client"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/transport"
+)
+
+// A Session is one stay in one match. Use it from one goroutine at a time. Its
+// server, bots and keep-alives run on another, in worlds of their own.
+type Session struct {
+	config   Config
+	options  match.Options
+	plan     *match.Plan // nil for a guest
+	address  string
+	playback *Playback
+	back     backstage
+
+	mu      sync.Mutex // guards the front's link and state
+	front   *visitor   // nil for Serve
+	updated time.Time
+
+	stop, stopped, wake chan struct{}
+	closed              bool
+}
+
+func newSession(c Config) *Session { return &Session{config: c, options: c.options()} }
+
+// start sets a built session going, or takes it down after an error.
+func (s *Session) start(err error) (*Session, error) {
+	if err != nil {
+		s.release(time.Now())
+		return nil, err
+	}
+	probe := s.options.Probe
+	if probe.Back, probe.Pump = s.back.node, s.back.pump; s.front != nil {
+		probe.Front, probe.Conditioner = s.front.node, s.front.conditioner
+	}
+	if !probe.Manual && (s.back.node != nil || s.front.guest != nil) {
+		s.stop, s.stopped, s.wake = make(chan struct{}), make(chan struct{}), make(chan struct{}, 1)
+		go s.drive()
+	}
+	return s, nil
+}
+
+// Update receives, runs the ticks that are due, sends, and then runs the Present
+// phase. Call it once for each drawn frame, at any rate, with the present time.
+func (s *Session) Update(now time.Time) {
+	if s.front == nil || s.closed && !s.options.Probe.Manual {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.front.update(now)
+	if s.updated = time.Now(); s.front.conditioner != nil && s.front.conditioner.Link() != (transport.Link{}) {
+		select {
+		case s.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// Run calls Update until the session ends or ctx is done, for a program with no
+// window. It returns Status().Err. Close must still follow.
+func (s *Session) Run(ctx context.Context) error {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for s.Status().State != Ended && ctx.Err() == nil {
+		if s.playback != nil {
+			s.playback.rush(s.front)
+			continue
+		}
+		select {
+		case <-ctx.Done():
+			continue
+		case <-timer.C:
+		}
+		now := time.Now()
+		next := now.Add(quietAfter / 5)
+		if s.Update(now); s.front != nil {
+			s.mu.Lock()
+			next = s.front.next(now)
+			s.mu.Unlock()
+		}
+		timer.Reset(time.Until(next))
+	}
+	return s.Status().Err
+}
+
+// Context is for reading the world and sending commands between updates. It is
+// nil until the world has had its first tick, and always for Serve.
+func (s *Session) Context() *foretick.Context {
+	if s.front == nil || s.front.node == nil || s.front.node.Loop().Tick == 0 {
+		return nil
+	}
+	return (*foretick.Context)(s.front.node.Loop().Context())
+}
+
+// World is Context's world, or nil.
+func (s *Session) World() *ecs.World {
+	if c := s.Context(); c != nil {
+		return c.World()
+	}
+	return nil
+}
+
+// Players lists the ids of Config.Players, once they have been given.
+func (s *Session) Players() (ids []foretick.PlayerID) {
+	if s.front != nil && s.front.node != nil {
+		for _, seat := range s.front.node.Loop().Seats {
+			if !seat.Guest {
+				ids = append(ids, seat.Player)
+			}
+		}
+	}
+	return ids
+}
+
+// Mispredictions lists the latest fields, up to 256, in which a client of a
+// server guessed wrong, oldest first.
+func (s *Session) Mispredictions() []foretick.Misprediction {
+	if s.front != nil {
+		if c, ok := s.front.node.(*client.Client); ok {
+			return c.Mispredictions()
+		}
+	}
+	return nil
+}
+
+// SetLink changes Config.Link. Offline and in a replay it does nothing.
+func (s *Session) SetLink(l transport.Link) {
+	if s.config.Link = l; s.back.conditioner != nil {
+		s.back.conditioner.SetLink(l)
+	}
+	if s.front != nil && s.front.conditioner != nil {
+		s.front.conditioner.SetLink(l)
+	}
+}
+
+// Link is the simulated link in force.
+func (s *Session) Link() transport.Link { return s.config.Link }
+
+// Playback is nil unless the session is a replay.
+func (s *Session) Playback() *Playback { return s.playback }
+
+// Report is what the session has counted so far. It outlives Close.
+func (s *Session) Report() foretick.Report {
+	r := foretick.Report{Players: []foretick.PlayerReport{}}
+	status := s.Status()
+	r.Model = status.Model
+	r.Desync, _ = errors.AsType[*foretick.Desync](status.Err)
+	if s.front != nil {
+		s.mu.Lock()
+		s.front.report(&r)
+		s.mu.Unlock()
+	}
+	s.back.Lock()
+	defer s.back.Unlock()
+	if s.back.node != nil {
+		s.back.node.Report(&r)
+	}
+	for _, v := range s.back.visitors {
+		if v.options.Record != "" {
+			var recorded foretick.Report
+			v.report(&recorded)
+			r.Ticks, r.StateHash = recorded.Ticks, recorded.StateHash
+		}
+	}
+	return r
+}
+
+// Close leaves the match, or ends it if this is the host, and finishes the replay.
+// It waits up to 3 s for the others to hear, and usually one round trip. Its error
+// is one that arose only now, such as a full disk. It may be called again.
+func (s *Session) Close() error {
+	if s.closed {
+		return nil
+	}
+	before := s.Status().Err
+	if s.closed = true; s.stop != nil {
+		close(s.stop)
+		<-s.stopped
+	}
+	if v := s.front; v != nil {
+		// What the host's own peer has still to say must get out before the hub goes.
+		if v.close(time.Now()); s.back.node != nil && s.plan.Model.Peers() && v.state().Err != nil {
+			s.linger(v.idle)
+			s.back.node.State().Fail(v.state().Err)
+		}
+	}
+	if s.back.node != nil {
+		s.back.node.Close(time.Now())
+	}
+	for _, v := range s.back.visitors {
+		v.close(time.Now())
+	}
+	s.linger(func() bool { return (s.front == nil || s.front.idle()) && (s.back.node == nil || s.back.node.Idle()) })
+	if !s.options.Probe.Manual {
+		s.release(time.Now())
+	}
+	if before != nil {
+		return nil
+	}
+	err := s.Status().Err
+	for _, v := range s.back.visitors {
+		if v.options.Record != "" {
+			err = cmp.Or(err, v.state().Err)
+		}
+	}
+	return err
+}
+
+func (s *Session) linger(done func() bool) {
+	for end := time.Now().Add(goodbyePatience); !s.options.Probe.Manual && time.Now().Before(end); time.Sleep(pollEvery) {
+		if s.front != nil {
+			s.front.keepAlive(time.Now())
+		}
+		if s.back.pump(time.Now()); done() {
+			return
+		}
+	}
+}
+
+// release frees the sockets and files.
+func (s *Session) release(now time.Time) {
+	transports := []transport.Transport{s.back.transport, s.config.Transport}
+	for _, v := range append(s.back.visitors, s.front) {
+		if v != nil {
+			v.close(now)
+			transports = append(transports, v.transport)
+		}
+	}
+	if s.back.node != nil {
+		s.back.node.Close(now)
+	}
+	for _, t := range transports {
+		if t != nil {
+			_ = t.Close() // nothing more is to be sent
+		}
+	}
+}

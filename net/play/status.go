@@ -1,0 +1,124 @@
+package play
+
+import (
+	"errors"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/match"
+)
+
+// A State is how far a session has come.
+type State uint8
+
+// The states, in the order in which a session meets them.
+const (
+	Connecting State = iota
+	Loading          // fetching the map or the first state
+	Waiting          // peers wait for the seats to fill
+	Playing
+	Ended
+)
+
+// String gives the state in a word.
+func (s State) String() string {
+	return [...]string{"connecting", "loading", "waiting", "playing", "ended"}[min(s, Ended)]
+}
+
+// A Cause is the name of a way in which a session ends.
+type Cause string
+
+// The causes.
+const (
+	Finished   Cause = "finished"    // a clean end
+	TimedOut   Cause = "timed_out"   // the other side fell silent
+	NoAnswer   Cause = "no_answer"   // nobody answered at that address
+	Full       Cause = "full"        // no seat is free
+	WrongBuild Cause = "wrong_build" // the two sides differ in protocol or in schema
+	Refused    Cause = "refused"     // admission said no
+	Kicked     Cause = "kicked"      // the host removed the player
+	Overloaded Cause = "overloaded"  // one side could not keep up with the other
+	Desynced   Cause = "desync"      // two simulations disagree
+	Failed     Cause = "failed"      // anything else; see Reason
+)
+
+// Status is what to tell the player.
+type Status struct {
+	State State
+	// Progress runs from 0 to 1 while loading, and through a replay.
+	Progress float64
+	// Stalled is set while a peer waits for inputs.
+	Stalled bool
+	// Model and Mode are empty until a guest has been told them.
+	Model foretick.Model
+	Mode  string
+	// Address is where a host listens, or where a guest joined.
+	Address string
+
+	// Once the session has ended, Cause names why and Reason says it in words.
+	// Err is nil for a clean end, and is a *foretick.Desync for one that was found here.
+	Cause  Cause
+	Reason string
+	Err    error
+}
+
+// Status may be called at any time.
+func (s *Session) Status() Status {
+	var state match.State
+	plan := s.plan
+	if s.front != nil {
+		s.mu.Lock()
+		if state = *s.front.state(); plan == nil {
+			plan = s.front.guest.Plan
+		}
+		s.mu.Unlock()
+	}
+	// A host's own world hears of its server's end like any other.
+	if s.back.node != nil && (s.front == nil || state.Stage == match.Ended) {
+		s.back.Lock()
+		if back := *s.back.node.State(); s.front == nil || back.Err != nil && !foundHere(&state) {
+			state = back
+		}
+		s.back.Unlock()
+	}
+	out := Status{State: State(state.Stage), Progress: state.Progress, Stalled: state.Stalled, Address: s.address, Reason: state.Reason, Err: state.Err}
+	if plan != nil {
+		out.Model, out.Mode = plan.Model, plan.Mode
+	}
+	if out.State == Ended {
+		if out.Cause = causeOf(&state); out.Reason == "" {
+			out.Reason = string(Finished)
+		}
+	}
+	return out
+}
+
+// foundHere reports whether a node ended for a reason of its own.
+func foundHere(s *match.State) bool {
+	_, told := errors.AsType[*link.Error](s.Err)
+	return s.Err != nil && !told
+}
+
+func causeOf(s *match.State) Cause {
+	switch cause, _ := s.Cause(link.Finished); cause {
+	case link.Finished, link.Left:
+		return Finished
+	case link.TimedOut:
+		return TimedOut
+	case link.NoAnswer:
+		return NoAnswer
+	case link.Full:
+		return Full
+	case link.WrongProtocol, link.WrongSchema:
+		return WrongBuild
+	case link.Refused, link.WrongKey:
+		return Refused
+	case link.Kicked:
+		return Kicked
+	case link.Overloaded:
+		return Overloaded
+	case link.Desync:
+		return Desynced
+	}
+	return Failed
+}
