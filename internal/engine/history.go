@@ -68,6 +68,9 @@ func (p *pastList) resize(count int, size uintptr) []byte {
 func Record[T any](l *Loop, values ...T) {
 	l.Need(l.Stepping() && l.Phase != Start, "Record", "in a tick")
 	p := l.past(reflect.TypeFor[T](), l.Now)
+	if len(values) == 0 {
+		return
+	}
 	start := p.count
 	p.resize(start+len(values), reflect.TypeFor[T]().Size())
 	copy(unsafe.Slice((*T)(unsafe.Pointer(&p.words[0])), p.count)[start:], values)
