@@ -19,8 +19,7 @@ import (
 type Client struct {
 	match     *Match
 	machine   *machine
-	seat      int
-	player    foretick.PlayerID // offline only
+	player    foretick.PlayerID
 	spectator bool
 	controls  engine.Controls
 }
@@ -39,7 +38,7 @@ func (m *Match) JoinTogether(link Link, players int) []*Client {
 	var clients []*Client
 	var seats []play.Player
 	for i := range players {
-		c := &Client{match: m, machine: m.host, seat: i}
+		c := &Client{match: m, machine: m.host, player: m.lastID + 1 + foretick.PlayerID(i)}
 		controls := engine.NewControls(def.Input.Go, func(ctx *engine.Context, p engine.PlayerID, dst unsafe.Pointer) {
 			c.controls.Sample(ctx, p, dst)
 		})
@@ -93,13 +92,9 @@ func (c *Client) Bot(behave foretick.Behaviour) {
 	c.Control(m.newGame().Bot(m.config.Seed<<16+1000+uint64(slices.Index(m.clients, c)), behave))
 }
 
-// Player is zero for a spectator, and until the player is admitted.
-func (c *Client) Player() foretick.PlayerID {
-	if ids := c.machine.session.Players(); c.player == 0 && !c.spectator && c.seat < len(ids) {
-		return ids[c.seat]
-	}
-	return c.player
-}
+// Player is zero for a spectator. Ids count from 1 under every model: first
+// Config.Bots, then the clients in the order of the calls to Join.
+func (c *Client) Player() foretick.PlayerID { return c.player }
 
 // Context is nil until the client has a world.
 func (c *Client) Context() *foretick.Context { return c.machine.session.Context() }
@@ -130,14 +125,14 @@ func (c *Client) SetLink(link Link) { c.machine.session.SetLink(link) }
 
 // Partition loses every packet to and from the client, or with false stops doing so.
 func (c *Client) Partition(cut bool) {
-	if link := c.machine.probe.Conditioner; link != nil {
+	if link := c.machine.link; link != nil {
 		link.Cut(cut, cut)
 	}
 }
 
 // Delay keeps back every packet to and from the client, or with false lets them all go.
 func (c *Client) Delay(held bool) {
-	if link := c.machine.probe.Conditioner; link != nil {
+	if link := c.machine.link; link != nil {
 		link.Hold(held, held)
 	}
 }

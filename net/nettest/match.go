@@ -34,6 +34,7 @@ type Match struct {
 	judge    *machine // the world with authority; among peers, a spectator
 	machines []*machine
 	clients  []*Client
+	lastID   foretick.PlayerID
 	began    bool
 	hostDue  time.Time
 
@@ -54,6 +55,8 @@ type errand struct {
 type machine struct {
 	session *play.Session
 	probe   match.Probe
+	link    *transport.Conditioner // nil for the host
+	firstID foretick.PlayerID
 	hashes  []uint64 // by tick, of those confirmed
 	frames  int
 	due     time.Time
@@ -67,7 +70,13 @@ func (m *Match) open(newGame func() *foretick.Game) {
 	m.newGame, m.network = newGame, transport.NewMemory()
 	c := m.config
 	m.host = m.newMachine(hostName)
-	m.host.probe.Gate = m.gateOnServer
+	m.host.probe.Gate, m.lastID = m.gateOnServer, foretick.PlayerID(c.Bots)
+	m.host.probe.FirstID = func(from transport.Addr) engine.PlayerID {
+		if i := slices.IndexFunc(m.machines, func(mc *machine) bool { return mc.probe.LocalAddr() == from }); i >= 0 {
+			return m.machines[i].firstID
+		}
+		return 0
+	}
 	m.host.probe.Sent = func() {
 		if m.sent != nil {
 			m.sent()
@@ -142,7 +151,14 @@ func (m *Match) gameOf(mc *machine) func() *foretick.Game {
 func (m *Match) dial(link Link, players int, adjust func(*play.Config, *match.Probe)) *machine {
 	m.t.Helper()
 	mc, n := m.newMachine(""), len(m.machines)
-	mc.probe.Gate = mc.gate
+	mc.probe.Gate, mc.firstID = mc.gate, m.lastID+1
+	m.lastID += foretick.PlayerID(players)
+	mc.probe.Conditioned = func(link *transport.Conditioner) {
+		if mc.link = link; n < len(m.config.Trace) {
+			link.Play(m.config.Trace[n])
+		}
+		link.Record()
+	}
 	config := play.Config{Seed: m.config.Seed*1000 + uint64(n), Players: make([]play.Player, players), Link: link, Transport: &mc.probe, Profile: m.config.Profile}
 	if adjust != nil {
 		adjust(&config, &mc.probe)
@@ -150,9 +166,6 @@ func (m *Match) dial(link Link, players int, adjust func(*play.Config, *match.Pr
 	var err error
 	if mc.session, err = play.Join(m.gameOf(mc), hostName, config); err != nil {
 		m.t.Fatal(err)
-	}
-	if mc.probe.Conditioner.Record(); n < len(m.config.Trace) {
-		mc.probe.Conditioner.Play(m.config.Trace[n])
 	}
 	m.machines = append(m.machines, mc)
 	return mc
@@ -284,7 +297,7 @@ func (m *Match) moment(now time.Time) (next time.Time) {
 		return next
 	}
 	for _, mc := range m.machines {
-		mc.probe.Conditioner.Flush(now)
+		mc.link.Flush(now)
 	}
 	m.hostDue = m.host.probe.Pump(now)
 	if earliest(m.hostDue); peers {

@@ -15,7 +15,7 @@ type Trace []transport.Trace
 // Trace returns what has happened to the packets so far.
 func (m *Match) Trace() (t Trace) {
 	for _, mc := range m.machines {
-		if link := mc.probe.Conditioner; link != nil {
+		if link := mc.link; link != nil {
 			t = append(t, link.Trace())
 		}
 	}

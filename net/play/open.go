@@ -3,7 +3,9 @@ package play
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -114,8 +116,8 @@ func (s *Session) host(newGame func() *foretick.Game, g *foretick.Game, m engine
 		outside = s.back.conditioner
 	}
 	memory := transport.NewMemory()
-	inside, _ := memory.Listen("host") // the network is empty
-	s.back.transport = transport.Merge(inside, outside)
+	inside, _ := memory.Listen(insidePrefix + "host") // the network is empty
+	s.back.transport = transport.Merge(private{inside}, outside)
 
 	own, plain := s.options, match.Options{Log: s.options.Log, Probe: &match.Probe{}}
 	if peers {
@@ -128,7 +130,7 @@ func (s *Session) host(newGame func() *foretick.Game, g *foretick.Game, m engine
 		s.back.node, own.Record = node, ""
 	}
 	join := func(players []Player, nth int, o match.Options, link *transport.Link) (*visitor, error) {
-		t, err := memory.Listen("")
+		t, err := memory.Listen(fmt.Sprint(insidePrefix, nth, "+", len(players)))
 		to := inside.LocalAddr()
 		if loopback {
 			t, to, err = transport.DialUDP(s.address)
@@ -166,6 +168,20 @@ func (s *Session) host(newGame func() *foretick.Game, g *foretick.Game, m engine
 	return err
 }
 
+// insidePrefix begins the names by which a host's own players and bots reach it.
+const insidePrefix = "this-process/"
+
+// private is a host's end of that network. It leaves other names to the transport
+// that it is merged with.
+type private struct{ transport.Transport }
+
+func (p private) Send(now time.Time, to transport.Addr, data []byte) error {
+	if _, udp := to.AddrPort(); udp || !strings.HasPrefix(to.String(), insidePrefix) {
+		return transport.ErrUnreachable
+	}
+	return p.Transport.Send(now, to, data)
+}
+
 // visit dials a match. With a link, the connection goes through a conditioner.
 func (s *Session) visit(newGame func() *foretick.Game, t transport.Transport, to transport.Addr, players []Player, nth int, o match.Options, link *transport.Link) (*visitor, error) {
 	g := newGame()
@@ -177,7 +193,9 @@ func (s *Session) visit(newGame func() *foretick.Game, t transport.Transport, to
 	v := &visitor{game: (*engine.Game)(g), options: o, transport: t}
 	if link != nil {
 		v.conditioner = transport.Condition(t, *link, s.config.Seed)
-		v.transport = v.conditioner
+		if v.transport = v.conditioner; o.Probe.Conditioned != nil {
+			o.Probe.Conditioned(v.conditioner)
+		}
 	}
 	v.guest = match.Dial(time.Now(), v.transport, to, v.game.Def(), locals)
 	return v, nil

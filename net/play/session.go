@@ -48,7 +48,7 @@ func (s *Session) start(err error) (*Session, error) {
 	}
 	probe := s.options.Probe
 	if probe.Back, probe.Pump = s.back.node, s.back.pump; s.front != nil {
-		probe.Front, probe.Conditioner = s.front.node, s.front.conditioner
+		probe.Front = s.front.node
 	}
 	if !probe.Manual && (s.back.node != nil || s.front.guest != nil) {
 		s.stop, s.stopped, s.wake = make(chan struct{}), make(chan struct{}), make(chan struct{}, 1)

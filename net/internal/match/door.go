@@ -113,13 +113,19 @@ func (d *Door) hear(now time.Time, a *applicant, msg []byte) (ready bool, refusa
 }
 
 // Assign gives each player an id that is not in use, and a printable name.
-func (d *Door) Assign(players []engine.Join, inUse func(engine.PlayerID) bool) {
+func (d *Door) Assign(conn *link.Conn, players []engine.Join, probe *Probe, inUse func(engine.PlayerID) bool) {
+	last := &d.lastID
+	if probe.FirstID != nil {
+		if first := probe.FirstID(conn.RemoteAddr()); first != 0 {
+			last = new(first - 1)
+		}
+	}
 	for i := range players {
-		for d.lastID++; d.lastID == 0 || inUse(d.lastID); {
-			d.lastID++
+		for *last++; *last == 0 || inUse(*last); {
+			*last++
 		}
 		p := &players[i]
-		p.Player, p.Name = d.lastID, Name(CleanName(p.Name), d.lastID, p.Bot)
+		p.Player, p.Name = *last, Name(CleanName(p.Name), *last, p.Bot)
 	}
 }
 

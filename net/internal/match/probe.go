@@ -54,8 +54,10 @@ type Probe struct {
 	Pump func(now time.Time) (next time.Time)
 	// Front and Back are filled in too: the session's own node, and its server or hub.
 	Front, Back Node
-	// Conditioner is that of the session's own link.
-	Conditioner *transport.Conditioner
+	// Conditioned is called with the conditioner of the session's own link.
+	Conditioned func(*transport.Conditioner)
+	// FirstID, unless it returns zero, picks the id of a connection's first player.
+	FirstID func(transport.Addr) engine.PlayerID
 	// Scratch is a directory for files that the session saves unasked.
 	Scratch string
 

@@ -158,7 +158,7 @@ func (h *Hub) Update(now time.Time) {
 }
 
 func (h *Hub) admit(now time.Time, conn *link.Conn, players []engine.Join) {
-	h.door.Assign(players, func(p engine.PlayerID) bool {
+	h.door.Assign(conn, players, h.options.Probe, func(p engine.PlayerID) bool {
 		return slices.ContainsFunc(h.streams, func(s *stream) bool { return s.seats(p) })
 	})
 	m := &member{

@@ -168,7 +168,7 @@ func (s *Server) seat(p engine.PlayerID) *seat {
 }
 
 func (s *Server) admit(conn *link.Conn, players []engine.Join) {
-	s.door.Assign(players, func(p engine.PlayerID) bool { return s.seat(p) != nil })
+	s.door.Assign(conn, players, s.options.Probe, func(p engine.PlayerID) bool { return s.seat(p) != nil })
 	c := &client{conn: conn, id: engine.ConnID(conn.ID()), nextReliable: 2}
 	for _, p := range players {
 		st := &seat{player: p.Player, client: c, log: engine.NewLog(s.loop.Def)}
