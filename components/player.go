@@ -19,7 +19,7 @@ type Dead struct {
 	Scored bool `net:"-"`
 }
 
-// Respawn, on an entity that a player owns, asks for a new pawn for that player.
+// Respawn asks for a new pawn for the player who owns the entity that it is on.
 type Respawn struct {
 	// At is the earliest tick for it.
 	At foretick.Tick `net:"snap"`

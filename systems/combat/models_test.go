@@ -157,15 +157,18 @@ func brawl() *foretick.Game {
 	return g
 }
 
-// brawler stands and fires through the centre at first, and then runs riot.
+// brawler stands and fires through the centre, then throws grenades in step with
+// the others, and then runs riot.
 func brawler(seed uint64) foretick.Controls {
 	random, in := rng.New(seed), players.MoveIntent{}
 	return players.Control(func(c *foretick.Context, p foretick.PlayerID) players.MoveIntent {
 		if me := pawnsOwn[foretick.Transform](c.World(), p); me != nil {
 			in.Yaw = me.Pos.Scale(-1).XY().Angle()
 		}
-		if tick := c.Tick(); tick < 400 {
+		if tick := c.Tick(); tick < 300 {
 			in.Buttons = components.Fire * components.Buttons(min(tick/100, 1))
+		} else if tick < 400 {
+			in.Buttons = [...]components.Buttons{components.Slot4, components.Fire}[tick/20%2]
 		} else if random.Chance(0.1) {
 			in.Buttons = components.Buttons(random.Uint64()>>20&(random.Uint64()>>20)) | components.Fire*components.Buttons(random.IntN(2))
 			in.Move = geom.Direction(in.Yaw+random.Range(-2, 2), 0).XY()
