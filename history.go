@@ -3,6 +3,8 @@ package foretick
 import (
 	"reflect"
 
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
 )
 
@@ -14,6 +16,21 @@ func (c *Context) ViewLag(p PlayerID) float64 {
 		return in.Lag.Ticks()
 	}
 	return 0
+}
+
+// A Sight is where, in Pos, a player was drawing its Entity.
+type Sight = engine.Sight
+
+// Sights completes ViewLag for entities below the Critical tier, which a client
+// draws up to two of their send intervals later still, and between fewer samples.
+// It rebuilds from the samples that the player acked where they drew each such
+// entity, at a view lag, and returns those for which matters holds. Keep them few,
+// since a replay stores them. Without a server there are none. It belongs to the
+// simulation, and the list lasts for the tick.
+func (c *Context) Sights(p PlayerID, viewLag float64, matters func(e ecs.Entity, drawn geom.Vec3) bool) []Sight {
+	l := c.loop()
+	l.Need(l.Stepping(), "Sights", "in the simulation")
+	return l.Sights(p, viewLag, matters)
 }
 
 // KeepHistory has the loop remember, for each tick that a view lag can reach, a

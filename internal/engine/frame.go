@@ -13,11 +13,13 @@ type Frame struct {
 	Leaves   []PlayerID
 	Inputs   []PlayerInput // in order of player
 	Commands []Command
+	Sights   []Sight // filled in during the tick, unless it is being replayed
 }
 
 // Reset empties the frame for another tick.
 func (f *Frame) Reset(tick Tick) {
 	f.Tick, f.Joins, f.Leaves, f.Inputs, f.Commands = tick, f.Joins[:0], f.Leaves[:0], f.Inputs[:0], f.Commands[:0]
+	f.Sights = f.Sights[:0]
 }
 
 // A Join is a player entering the match.

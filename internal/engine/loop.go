@@ -7,6 +7,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -35,6 +36,8 @@ type Loop struct {
 	Predictor func()
 	// Remote, if set, knows the past of entities that this world does not simulate.
 	Remote Remote
+	// Seer, if set, yields where a player drew, at a view time, what they draw late.
+	Seer func(p PlayerID, view float64, yield func(store.Entity, geom.Vec3))
 
 	// Clock, if set, times each system.
 	Clock func() time.Duration
@@ -52,12 +55,13 @@ type Loop struct {
 	Frame   *Frame
 	Counts  Counts
 
-	context Context
-	out     *Output
-	idle    Frame
-	scope   store.Scope // for the Simulate phase
-	writer  bitio.Writer
-	spawns  []PlayerID // the owner of each keyed spawn in this tick
+	context   Context
+	out       *Output
+	idle      Frame
+	scope     store.Scope // for the Simulate phase
+	writer    bitio.Writer
+	spawns    []PlayerID // the owner of each keyed spawn in this tick
+	questions int        // calls to Sights in this tick
 	random
 	history
 	outbox
@@ -168,7 +172,7 @@ func (l *Loop) Step(f *Frame, out *Output) {
 func (l *Loop) StepOnce(f *Frame, out *Output) {
 	out.reset()
 	l.Frame, l.out, l.Now = f, out, f.Tick
-	l.spawns = l.spawns[:0]
+	l.spawns, l.questions = l.spawns[:0], 0
 	l.random.reset()
 	l.history.begin(f.Tick)
 	if l.Predicting && l.Stepped > 0 {

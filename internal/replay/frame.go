@@ -63,6 +63,7 @@ func (r *Replay) Frame(tick engine.Tick, d *engine.Definition, f *engine.Frame) 
 	rec := &r.record
 	f.Reset(tick)
 	f.Joins, f.Leaves, f.Commands = append(f.Joins, rec.Joins...), append(f.Leaves, rec.Leaves...), append(f.Commands, rec.Commands...)
+	f.Sights = append(f.Sights, rec.Sights...)
 	for i, in := range rec.Inputs {
 		if i == len(r.inputs) {
 			r.inputs = append(r.inputs, d.Input.New())

@@ -7,7 +7,9 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
 )
 
 const (
@@ -126,6 +128,14 @@ func (e *encoder) frame(f *engine.Frame, hash uint64, value func(engine.PlayerIn
 		e.number(uint64(c.Lag))
 		e.bytes(c.Data)
 	}
+	e.count(len(f.Sights))
+	for _, s := range f.Sights {
+		e.count(s.Question)
+		e.number(uint64(s.Entity))
+		for _, v := range [...]float64{s.Pos.X, s.Pos.Y, s.Pos.Z} {
+			e.word(math.Float64bits(v))
+		}
+	}
 }
 
 func (d *decoder) frame(tick engine.Tick, r *record) {
@@ -145,6 +155,12 @@ func (d *decoder) frame(tick engine.Tick, r *record) {
 		r.Commands = append(r.Commands, engine.Command{
 			Player: d.player(), Conn: engine.ConnID(d.number(math.MaxUint32)), Kind: int(d.number(math.MaxUint64)),
 			Seq: uint32(d.number(math.MaxUint32)), Reply: d.flag(), Tick: d.tick(), Lag: d.lag(), Data: d.bytes(),
+		})
+	}
+	for range d.count() {
+		r.Sights = append(r.Sights, engine.Sight{
+			Question: int(d.number(math.MaxInt32)), Entity: store.Entity(d.number(math.MaxUint64)),
+			Pos: geom.Vec3{X: math.Float64frombits(d.word()), Y: math.Float64frombits(d.word()), Z: math.Float64frombits(d.word())},
 		})
 	}
 }

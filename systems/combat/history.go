@@ -2,6 +2,7 @@ package combat
 
 import (
 	"math"
+	"slices"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
@@ -104,6 +105,8 @@ type view struct {
 	tick     foretick.Tick // of from
 	from, to sample
 	fraction float64
+	lag      float64
+	sights   []foretick.Sight
 }
 
 // rewind returns the view of a player who is lag ticks behind, or else the oldest
@@ -111,10 +114,10 @@ type view struct {
 func rewind(c *foretick.Context, p foretick.PlayerID, lag float64) (view, bool) {
 	if lag <= 0 {
 		now := present(c)
-		return view{p, c.Tick(), now, now, 0}, true
+		return view{player: p, tick: c.Tick(), from: now, to: now}, true
 	}
 	when := max(float64(c.Tick())-lag, 0)
-	v := view{player: p, tick: foretick.Tick(when), fraction: when - math.Floor(when)}
+	v := view{player: p, tick: foretick.Tick(when), fraction: when - math.Floor(when), lag: lag}
 	for ; v.tick < c.Tick(); v.tick, v.fraction = v.tick+1, 0 {
 		var kept bool
 		if v.from, kept = recall(c, v.tick); !kept {
@@ -137,9 +140,41 @@ func recall(c *foretick.Context, tick foretick.Tick) (s sample, kept bool) {
 	return s, kept
 }
 
+// look asks where the player drew the distant targets that bear on a shot: those
+// that they drew near its path, and those that truly were.
+func (v *view) look(c *foretick.Context, shot Shot, weapon *Weapon) {
+	along, spread := geom.Direction(shot.Yaw, 0).XY(), min(weapon.Spread, math.Pi/2)
+	near := func(pos geom.Vec3, radius float64) bool {
+		to := pos.Sub(shot.Origin).XY()
+		return to.Len() <= weapon.Range+radius && math.Abs(along.Cross(to)) <= radius+float64(to.Len()*spread)
+	}
+	s, widest := ecs.Scratch[inTheWay](c.World()), 0.0
+	s.entities = s.entities[:0]
+	for i := range v.from.proxies {
+		widest = max(widest, float64(v.from.proxies[i].Radius))
+	}
+	// A metre more covers what moves within the tick.
+	widest += c.Game().Scale()
+	for i := range v.from.proxies {
+		if p := &v.from.proxies[i]; near(p.pos(), widest) {
+			s.entities = append(s.entities, p.Entity)
+		}
+	}
+	v.sights = c.Sights(v.player, v.lag, func(e ecs.Entity, drawn geom.Vec3) bool {
+		return near(drawn, widest) || slices.Contains(s.entities, e)
+	})
+}
+
+type inTheWay struct{ entities []ecs.Entity }
+
 // pose returns where the player drew a target, given its proxies on either side
 // of the view time. next is nil if it was gone by the second.
 func (v *view) pose(was, next *proxy) geom.Vec3 {
+	for _, s := range v.sights {
+		if s.Entity == was.Entity {
+			return s.Pos
+		}
+	}
 	if next == nil || next.Teleports != was.Teleports {
 		return was.pos()
 	}

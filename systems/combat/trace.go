@@ -120,6 +120,9 @@ func (s *spray) next() geom.Vec3 {
 // trace tests a shot against a view, and adds a blow for each target that it hits.
 func (v *volley) trace(c *foretick.Context, seen view, shot Shot, weapon *Weapon) (Outcome, Rewound) {
 	s, first := newScene(c.World()), len(v.blows)
+	if seen.lag > 0 {
+		seen.look(c, shot, weapon)
+	}
 	seen.gather(s, shot.Shooter, shot.Origin, weapon.Range)
 	pellets := newSpray(c, weapon, shot.Key, shot.Yaw, shot.Pitch)
 	var rewound Rewound

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -210,16 +211,15 @@ func (f *Feed) Sees(e store.Entity, owner engine.PlayerID) bool {
 
 func (s *Source) died(e store.Entity) bool { return slices.Contains(s.dead, e) }
 
-// Drawn is e's transform as the client drew it at the view time, rebuilt from
-// the samples that it acked. It is false for an entity drawn with no extra delay.
-func (f *Feed) Drawn(e store.Entity, view float64) (t engine.Transform, ok bool) {
-	en := f.entry(store.Index(e))
-	if en == nil || len(en.drawn) == 0 || en.drawn[len(en.drawn)-1].state.entity != e {
-		return t, false
-	}
+// Drawn yields where the client drew, at the view time, each entity that it draws
+// with an extra delay, going by the samples that it has acked.
+func (f *Feed) Drawn(view float64, yield func(store.Entity, geom.Vec3)) {
 	def, to := f.source.transform, &f.source.poses
-	ok = en.drawn.draw(view, def, unsafe.Pointer(&to[0]), unsafe.Pointer(&to[1]))
-	return to[0], ok
+	for _, e := range f.all {
+		if e.drawn.draw(view, def, unsafe.Pointer(&to[0]), unsafe.Pointer(&to[1])) {
+			yield(e.drawn[len(e.drawn)-1].state.entity, to[0].Pos)
+		}
+	}
 }
 
 // Predicts reports whether the client predicts e.

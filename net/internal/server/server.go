@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
@@ -69,6 +70,11 @@ func New(now time.Time, g *engine.Game, plan *match.Plan, m engine.Map, t transp
 		every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate), byConn: map[*link.Conn]*client{}, start: now,
 	}
 	s.door.Room = func(players int) *link.Error { return match.Refusal(players, len(s.seats), plan.Seats, l.Admitting()) }
+	l.Seer = func(p engine.PlayerID, view float64, yield func(store.Entity, geom.Vec3)) {
+		if st := s.seat(p); st != nil {
+			st.client.feed.Drawn(view, yield)
+		}
+	}
 	s.recorder, err = match.Record(o.Record, plan, l)
 	return s, err
 }
