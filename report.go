@@ -66,8 +66,10 @@ type PlayerReport struct {
 	DownPeakKbps float64 `json:"down_peak_kbps"`
 	UpKbps       float64 `json:"up_kbps"`
 	// BytesDown and BytesUp are totals, for those who graph rates themselves.
-	BytesDown      int            `json:"bytes_down"`
-	BytesUp        int            `json:"bytes_up"`
+	BytesDown int `json:"bytes_down"`
+	BytesUp   int `json:"bytes_up"`
+	// PayloadDown is the part of BytesDown that is not the link's, UDP's or IP's.
+	PayloadDown    int            `json:"payload_bytes_down"`
 	DroppedPackets map[string]int `json:"dropped_packets,omitempty"`
 	// LongestSilenceMillis is the longest wait for news from the authority.
 	LongestSilenceMillis int `json:"longest_silence_ms"`

@@ -92,6 +92,10 @@ func (g *Game) Replace(name string, run func(*Context)) {
 // HasSystem reports whether a system of that name was added.
 func (g *Game) HasSystem(name string) bool { return g.def().FindSystem(name) != nil }
 
+// Systems lists the names of a phase's systems, in the order in which they were
+// added. Give it to Before to run ahead of them all.
+func (g *Game) Systems(phase Phase) []string { return g.def().SystemNames(phase) }
+
 func untyped(run func(*Context)) func(*engine.Context) {
 	if run == nil {
 		return nil

@@ -153,10 +153,17 @@ func (l *Loop) Shows(s *Seat) bool { return !s.Guest || l.Phase == Input }
 
 // InputOf is nil for a player with no input in this tick.
 func (l *Loop) InputOf(p PlayerID) *PlayerInput {
-	for i := range l.Frame.Inputs {
-		if in := &l.Frame.Inputs[i]; in.Player == p {
-			return in
+	inputs := l.Frame.Inputs
+	lo, hi := 0, len(inputs)
+	for lo < hi {
+		if mid := (lo + hi) / 2; inputs[mid].Player < p {
+			lo = mid + 1
+		} else {
+			hi = mid
 		}
+	}
+	if lo < len(inputs) && inputs[lo].Player == p {
+		return &inputs[lo]
 	}
 	return nil
 }

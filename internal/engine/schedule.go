@@ -102,3 +102,13 @@ func (d *Definition) order() {
 		}
 	}
 }
+
+// SystemNames lists one phase's systems as they were added.
+func (d *Definition) SystemNames(p Phase) (list []string) {
+	for _, s := range d.systems {
+		if s.Phase == p {
+			list = append(list, s.Name)
+		}
+	}
+	return list
+}

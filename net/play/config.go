@@ -51,6 +51,10 @@ type Config struct {
 	// own players' alone.
 	Link transport.Link
 
+	// Manual starts no goroutine. Update then runs the server, the bots and the
+	// keep-alives as well, on whatever clock it is given, and Close waits for nobody.
+	Manual bool
+
 	// Record names a file to save a replay in. A client of a server cannot record.
 	Record string
 	// Profile counts where the time and the bytes go, for the report.

@@ -123,7 +123,7 @@ func (s *Session) host(newGame func() *foretick.Game, g *foretick.Game, m engine
 	if peers {
 		s.back.node = peer.NewHub(g, s.plan, m, s.back.transport, s.options)
 	} else {
-		node, err := server.New(time.Now(), (*engine.Game)(g), s.plan, m, s.back.transport, s.options)
+		node, err := server.New((*engine.Game)(g), s.plan, m, s.back.transport, s.options)
 		if err != nil {
 			return err
 		}
@@ -197,6 +197,6 @@ func (s *Session) visit(newGame func() *foretick.Game, t transport.Transport, to
 			o.Probe.Conditioned(v.conditioner)
 		}
 	}
-	v.guest = match.Dial(time.Now(), v.transport, to, v.game.Def(), locals)
+	v.guest = match.Dial(v.transport, to, v.game.Def(), locals)
 	return v, nil
 }

@@ -40,6 +40,8 @@ type Session struct {
 
 func newSession(c Config) *Session { return &Session{config: c, options: c.options()} }
 
+func (s *Session) manual() bool { return s.config.Manual || s.options.Probe.Manual }
+
 // start sets a built session going, or takes it down after an error.
 func (s *Session) start(err error) (*Session, error) {
 	if err != nil {
@@ -50,7 +52,7 @@ func (s *Session) start(err error) (*Session, error) {
 	if probe.Back, probe.Pump = s.back.node, s.back.pump; s.front != nil {
 		probe.Front = s.front.node
 	}
-	if !probe.Manual && (s.back.node != nil || s.front.guest != nil) {
+	if !s.manual() && (s.back.node != nil || s.front.guest != nil) {
 		s.stop, s.stopped, s.wake = make(chan struct{}), make(chan struct{}), make(chan struct{}, 1)
 		go s.drive()
 	}
@@ -60,6 +62,9 @@ func (s *Session) start(err error) (*Session, error) {
 // Update receives, runs the ticks that are due, sends, and then runs the Present
 // phase. Call it once for each drawn frame, at any rate, with the present time.
 func (s *Session) Update(now time.Time) {
+	if s.config.Manual && !s.closed {
+		s.back.pump(now)
+	}
 	if s.front == nil || s.closed && !s.options.Probe.Manual {
 		return
 	}
@@ -225,7 +230,7 @@ func (s *Session) Close() error {
 }
 
 func (s *Session) linger(done func() bool) {
-	for end := time.Now().Add(goodbyePatience); !s.options.Probe.Manual && time.Now().Before(end); time.Sleep(pollEvery) {
+	for end := time.Now().Add(goodbyePatience); !s.manual() && time.Now().Before(end); time.Sleep(pollEvery) {
 		if s.front != nil {
 			s.front.keepAlive(time.Now())
 		}

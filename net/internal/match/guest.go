@@ -29,27 +29,31 @@ type Guest struct {
 	State State
 
 	endpoint *link.Endpoint
+	to       transport.Addr
 	def      *engine.Definition
 	mapData  []byte
 	kept     []link.Event
-	bytes    int
+	bytes    int // in kept
+	payload  int
 	began    time.Time
 	silence  time.Duration
 	heard    time.Time
 	ended    time.Time
 }
 
-// Dial starts to join the match at to.
-func Dial(now time.Time, t transport.Transport, to transport.Addr, def *engine.Definition, players []Local) *Guest {
+// Dial prepares to join the match at to. It starts when it is first given the time.
+func Dial(t transport.Transport, to transport.Addr, def *engine.Definition, players []Local) *Guest {
 	def.Freeze()
-	g := &Guest{endpoint: link.NewEndpoint(t, link.Config{}), def: def, Players: players, began: now}
-	g.Conn = g.endpoint.Dial(now, to)
-	hello := wire.Hello{Protocol: wire.Protocol, Schema: def.Hash}
-	for _, p := range players {
+	return &Guest{endpoint: link.NewEndpoint(t, link.Config{}), to: to, def: def, Players: players}
+}
+
+func (g *Guest) dial(now time.Time) {
+	g.Conn, g.began = g.endpoint.Dial(now, g.to), now
+	hello := wire.Hello{Protocol: wire.Protocol, Schema: g.def.Hash}
+	for _, p := range g.Players {
 		hello.Players = append(hello.Players, engine.Join{Name: p.Name, Bot: p.Bot})
 	}
 	g.Tell(wire.JSON(wire.KindHello, hello))
-	return g
 }
 
 // Tell sends a reliable message. If the link cannot take it the match ends here.
@@ -146,7 +150,11 @@ func (g *Guest) Poll(now time.Time) (ev link.Event, ok bool) {
 }
 
 func (g *Guest) poll(now time.Time) (link.Event, bool) {
+	if g.Conn == nil && g.State.Stage != Ended {
+		g.dial(now)
+	}
 	ev, ok := g.endpoint.Poll(now)
+	g.payload += len(ev.Data)
 	if ok && ev.Kind == link.Unreliable {
 		if !g.heard.IsZero() {
 			g.silence = max(g.silence, ev.At.Sub(g.heard))
@@ -186,7 +194,7 @@ func (g *Guest) Flush(now time.Time) { g.endpoint.Flush(now) }
 
 // Close says goodbye, with the cause in State. KeepAlive repeats it until Idle.
 func (g *Guest) Close(now time.Time) {
-	if g.State.Finish(""); g.ended.IsZero() {
+	if g.State.Finish(""); g.ended.IsZero() && g.Conn != nil {
 		g.ended = now
 		cause, detail := g.State.Cause(link.Left)
 		g.Conn.Close(now, cause, detail)

@@ -63,7 +63,7 @@ func (m *Meter) Report(r *foretick.Report, l *engine.Loop, players []Local, s *S
 			shared.EndReason = s.Reason
 		}
 	}
-	if g != nil {
+	if g != nil && g.Conn != nil {
 		g.describe(&shared)
 	}
 	r.Ticks = max(r.Ticks, shared.Ticks)
@@ -93,7 +93,7 @@ func (g *Guest) describe(r *foretick.PlayerReport) {
 	if seconds := s.LastHeard.Sub(g.began).Seconds(); seconds > 0 {
 		r.DownKbps, r.UpKbps = round(float64(s.BytesReceived)/125/seconds), round(float64(s.BytesSent)/125/seconds)
 	}
-	r.LongestSilenceMillis = int(g.silence.Milliseconds())
+	r.PayloadDown, r.LongestSilenceMillis = g.payload, int(g.silence.Milliseconds())
 	r.DroppedPackets = maps.Clone(r.DroppedPackets)
 	for reason, n := range g.endpoint.Drops() {
 		if n > 0 {

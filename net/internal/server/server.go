@@ -57,7 +57,7 @@ type Server struct {
 }
 
 // New starts a server on t.
-func New(now time.Time, g *engine.Game, plan *match.Plan, m engine.Map, t transport.Transport, o match.Options) (*Server, error) {
+func New(g *engine.Game, plan *match.Plan, m engine.Map, t transport.Transport, o match.Options) (*Server, error) {
 	l, err := o.NewLoop(g, plan.Setup(m), false)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func New(now time.Time, g *engine.Game, plan *match.Plan, m engine.Map, t transp
 	s := &Server{
 		plan: plan, options: o, loop: l, source: replica.NewSource(l, plan.Profile, o.Profile), state: match.State{Stage: match.Playing},
 		door:  match.NewDoor(link.NewEndpoint(t, link.Config{Listen: true, MaxConns: conns, MaxPerHost: conns}), l.Def, plan, m),
-		every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate), byConn: map[*link.Conn]*client{}, start: now,
+		every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate), byConn: map[*link.Conn]*client{},
 	}
 	s.door.Room = func(players int) *link.Error { return match.Refusal(players, len(s.seats), plan.Seats, l.Admitting()) }
 	l.Seer = func(p engine.PlayerID, view float64, yield func(store.Entity, geom.Vec3)) {
@@ -110,11 +110,14 @@ func (s *Server) Update(now time.Time) {
 		s.door.Linger(now)
 		return
 	}
+	if s.start.IsZero() {
+		s.start = now.Add(-s.plan.Duration(float64(s.every)))
+	}
 	late := now.Sub(s.Next(now))
 	if late < 0 {
 		return
 	}
-	if s.loop.Tick == 0 || late > maxCatchUp {
+	if late > maxCatchUp {
 		s.start = s.start.Add(late)
 	}
 	began := time.Now()

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
+)
+
+// roleVariable, set to a count and an address, makes this process the clients.
+const roleVariable = "FORETICK_BENCH_CLIENTS"
+
+// joinsPerTick keeps the first states from all coming at once.
+const joinsPerTick = 50
+
+// playClients answers each line of standard input with one of its own.
+func playClients(role string) error {
+	var count int
+	var address string
+	if _, err := fmt.Sscan(role, &count, &address); err != nil {
+		return err
+	}
+	var sessions []*play.Session
+	var bare []transport.Transport
+	var floor transport.Addr
+	at := clock{start: time.Now(), rate: 60}
+	for orders := bufio.NewScanner(os.Stdin); orders.Scan(); {
+		answer := ""
+		switch verb, rest, _ := strings.Cut(orders.Text(), " "); verb {
+		case "play":
+			for n := 0; n < joinsPerTick && len(sessions) < count; n++ {
+				udp, to, err := transport.DialUDP(address)
+				if err != nil {
+					return err
+				}
+				s, err := play.Join(plaza(count), "host", play.Config{Players: []play.Player{{Bot: true}}, Seed: uint64(len(sessions)), Transport: &socket{Transport: udp, to: to}, Manual: true})
+				if err != nil {
+					return err
+				}
+				sessions = append(sessions, s)
+			}
+			for range 2 {
+				for _, s := range sessions {
+					s.Update(at.now())
+				}
+				at.frame++
+			}
+			if all, err := playing(sessions); err != nil {
+				return err
+			} else if all && len(sessions) == count {
+				answer = "playing"
+			}
+		case "check":
+			answer = checkClients(sessions)
+		case "floor":
+			for range count {
+				udp, to, err := transport.DialUDP(rest)
+				if err != nil {
+					return err
+				}
+				bare, floor = append(bare, udp), to
+				answer += udp.LocalAddr().String() + " "
+			}
+		case "send":
+			var first, end, size int
+			if _, err := fmt.Sscan(rest, &first, &end, &size); err != nil {
+				return err
+			}
+			input := sealed(size)
+			for _, t := range bare[first:end] {
+				for _, ok := t.Receive(time.Time{}); ok; _, ok = t.Receive(time.Time{}) {
+				}
+				for range 2 {
+					if err := t.Send(time.Time{}, floor, input); err != nil {
+						return err
+					}
+				}
+			}
+		}
+		fmt.Println(answer)
+	}
+	return nil
+}
+
+// checkClients gives the mean count of entities in view, or else what is wrong.
+func checkClients(sessions []*play.Session) string {
+	seen := 0
+	for _, s := range sessions {
+		r := s.Report().Players[0]
+		if r.SnapshotsCompared < 100 || r.MetresMoved < 10 || r.Corrections > r.SnapshotsCompared/10 || r.DroppedPackets["malformed"] > 0 {
+			return fmt.Sprintf("player %d has %+v", r.ID, r)
+		}
+		seen += s.World().Len()
+	}
+	return fmt.Sprint(float64(seen) / float64(len(sessions)))
+}
