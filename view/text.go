@@ -61,7 +61,7 @@ func (f *Font) face(s Style) *text.GoTextFace {
 }
 
 // Width is the length of a line in pixels.
-func (f *Font) Width(line string, s Style) float64 { return text.Advance(line, f.face(s)) }
+func (f *Font) Width(line string, s Style) float64 { return text.AdvanceAt(line, len(line), f.face(s)) }
 
 // Draw draws one line with its top at the given pixel, and returns its width.
 func (f *Font) Draw(dst *ebiten.Image, line string, at geom.Vec2, s Style) float64 {

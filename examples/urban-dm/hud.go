@@ -84,7 +84,7 @@ func (h *hud) drawLabels() {
 		if !ok || !h.Camera.Sees(pos, 1) {
 			continue
 		}
-		if door := game.DoorNear(h.world, pos.WithZ(0)); door != 0 && h.Context.IsLocal(owner) {
+		if door := game.DoorNear(h.world, pos.WithZ(0)); door != 0 && len(h.Devices) > 0 && h.Context.IsLocal(owner) {
 			at, _ := placeOf(h.Frame, door)
 			h.text("E  door", h.Camera.ToScreen(at).Add(xy(0, 12)), view.Style{Size: 14, Bold: true, Align: view.Center, Shadow: true})
 		}

@@ -28,8 +28,8 @@ func (h *hud) drawRadar() {
 	h.batch.Rect(corner, xy(side, side), ink)
 	for _, o := range h.walls {
 		if o.Center.Dist(h.Camera.Center) < 2*metres {
-			at := func(x, y float64) geom.Vec2 { return place(o.Center.Add(xy(x*o.Size.X/2, y*o.Size.Y/2).Rotate(o.Yaw))) }
-			h.batch.Polygon(view.Fade(grey, 0.4), at(-1, -1), at(1, -1), at(1, 1), at(-1, 1))
+			c := corners(o)
+			h.batch.Polygon(view.Fade(grey, 0.4), place(c[0]), place(c[1]), place(c[2]), place(c[3]))
 		}
 	}
 	for q := ecs.NewFilter3[smoothing.Visual, figure, ecs.ChildOf](h.world).Query(); q.Next(); {

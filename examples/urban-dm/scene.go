@@ -29,6 +29,7 @@ type scene struct {
 	sounds    map[string]*view.Sound
 	level     *level.Level
 	tiles     *view.Tiles
+	painted   bool
 	walls     []level.Object
 	scoreKeys []*view.Button
 
@@ -72,7 +73,7 @@ func placeOf(f *view.Frame, e ecs.Entity) (geom.Vec2, bool) {
 
 func (s *scene) update(f *view.Frame) {
 	if l := level.Of(f.Context.World()); l != s.level {
-		s.level, s.tiles, s.walls = l, view.NewTiles(l), l.Objects("wall")
+		s.level, s.tiles, s.painted, s.walls = l, view.NewTiles(l), painted(l), l.Objects("wall")
 	}
 	if s.watched = append(s.watched[:0], f.Session.Players()...); len(s.watched) == 0 && f.Following != 0 {
 		s.watched = append(s.watched, f.Following)
@@ -123,8 +124,11 @@ func (s *scene) moveCamera(f *view.Frame) {
 
 func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
 	screen.Fill(night)
-	s.tiles.Draw(screen, &f.Camera)
-	s.batch.Camera = &f.Camera
+	if s.batch.Camera = &f.Camera; s.painted {
+		s.tiles.Draw(screen, &f.Camera)
+	} else {
+		s.drawPlan()
+	}
 	s.drawMarks(s.batch)
 	s.drawPickups(f)
 	s.drawDoors(f)
