@@ -113,8 +113,8 @@ func (s *scene) moveCamera(f *view.Frame) {
 		}
 	}
 	// It may look past the map's edge, so that a player in a corner is not under the HUD.
-	const beyond = 4.5 // m
-	half := camera.Screen.Scale(0.5 / camera.Zoom()).Sub(xy(beyond, beyond))
+	const beyondX, beyondY = 3.5, 1.5 // m
+	half := camera.Screen.Scale(0.5 / camera.Zoom()).Sub(xy(beyondX, beyondY))
 	within := func(v, lo, hi, half float64) float64 {
 		half = min(half, (hi-lo)/2)
 		return geom.Clamp(v, lo+half, hi-half)

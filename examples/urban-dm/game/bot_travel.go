@@ -1,6 +1,8 @@
 package game
 
 import (
+	"math"
+
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
@@ -57,8 +59,6 @@ func (b *bot) travel(in *players.MoveInput) {
 	if r.next < len(r.path) {
 		in.Move = r.path[r.next].Sub(here).Normalize()
 		b.turn(in.Move.Angle())
-	} else {
-		in.Move = geom.Direction(b.yaw, 0).XY() // it has no way, so it walks until it has
 	}
 	if r.sprint {
 		in.Buttons |= components.Sprint
@@ -99,8 +99,25 @@ func (b *bot) plan() {
 	}
 	r.next, r.sprint = 0, b.random.Chance(0.6)
 	if r.path, ok = s.nav.Path(&s.search, here, goal, r.path); !ok || !b.fights && b.needsDoor() {
-		r.path, r.stale = r.path[:0], b.later(0.1, 0.3)
+		b.pace()
 	}
+}
+
+// pace heads for the farthest wall of a few, as a bot that is shut in a room must.
+func (b *bot) pace() {
+	const tries, longest = 6, 8 // m
+	var best geom.Vec3
+	solids, body := motion.Solids(b.c), geom.Cylinder{Base: b.pos.Add(geom.Vec3{Z: 0.5}), Radius: motion.DefaultParams().Radius, Height: 1}
+	for range tries {
+		way := geom.Direction(b.random.Range(-math.Pi, math.Pi), 0).Scale(longest)
+		if hit, ok := solids.Sweep(body, way); ok {
+			way = way.Scale(hit.Fraction)
+		}
+		if way.Len() > best.Len() {
+			best = way
+		}
+	}
+	b.route.path, b.route.stale = append(b.route.path[:0], b.pos.Add(best).XY()), b.later(2, 3)
 }
 
 func (b *bot) needsDoor() (shut bool) {

@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/level"
 	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/presets"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
 )
@@ -35,7 +36,7 @@ const Throw = components.Custom1
 // New builds the game.
 func New() *foretick.Game {
 	g := foretick.NewGame("urban-dm")
-	g.AddMode(foretick.Mode{Name: "deathmatch", Bots: 7})
+	g.AddMode(foretick.Mode{Name: "deathmatch", Profile: presets.Urban(), Bots: 7})
 	foretick.UseSettings(g, Settings{WarmupSeconds: 8, RoundSeconds: 180, ScoreLimit: 20})
 	foretick.UseInput[Input](g)
 	level.Install(g, level.Builtin(assets.FS, assets.CityMap))
