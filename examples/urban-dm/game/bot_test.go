@@ -12,9 +12,7 @@ import (
 )
 
 func TestBotsPlayTheWholeGame(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a long match")
-	}
+	long(t)
 	killed, taken, blasts := log[combat.Killed]{}, log[game.PickedUp]{}, log[game.Exploded]{}
 	nettest.Run(t, gameWith(killed.listen, taken.listen, blasts.listen), endless, func(t *testing.T, m *nettest.Match) {
 		bots, doors := joinBots(m, 8, lossy, foretick.Fight), 0
@@ -44,6 +42,7 @@ func TestBotsPlayTheWholeGame(t *testing.T) {
 }
 
 func TestWalkingBotsAreNeverCorrected(t *testing.T) {
+	long(t)
 	nettest.Run(t, game.New, nettest.Config{Seed: 1}, func(t *testing.T, m *nettest.Match) {
 		bots := joinBots(m, 4, far, foretick.Walk)
 		m.Run(30 * time.Second)

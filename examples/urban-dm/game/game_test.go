@@ -26,6 +26,12 @@ var (
 	street = geom.Vec3{X: 24, Y: 20}
 )
 
+func long(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long match")
+	}
+}
+
 // A log holds the events of one type that each world has played.
 type log[E any] map[*ecs.World][]E
 
@@ -104,7 +110,10 @@ func brawl(t *testing.T, m *nettest.Match) {
 	m.RequireConverged()
 }
 
-func TestTheSameRulesRunUnderEveryModel(t *testing.T) { endless.EveryModel(t, game.New, brawl) }
+func TestTheSameRulesRunUnderEveryModel(t *testing.T) {
+	long(t)
+	endless.EveryModel(t, game.New, brawl)
+}
 
 func TestTheRulesSurviveARewindOnEveryTick(t *testing.T) { endless.SyncTest(t, game.New, brawl) }
 
