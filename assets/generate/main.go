@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick/assets/generate/internal/pack"
+	"github.com/foretick/foretick/assets/generate/internal/scifi"
 	"github.com/foretick/foretick/assets/generate/internal/urban"
 )
 
@@ -26,7 +28,7 @@ func main() {
 // generate returns the files of every game.
 func generate() (pack.Files, error) {
 	files := pack.Files{}
-	return files, urban.Generate(files)
+	return files, errors.Join(urban.Generate(files), scifi.Generate(files))
 }
 
 func write(dir string) error {
