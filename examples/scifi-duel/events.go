@@ -1,0 +1,123 @@
+package main
+
+import (
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/assets"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/examples/scifi-duel/game"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/view"
+)
+
+// listen turns events into sights and sounds. Each plays once, however often its
+// tick is simulated. A hit plays on a guess, but a kill waits to be confirmed.
+func (s *scene) listen(g *foretick.Game) {
+	view.OnEvent(g, s.fired)
+	view.OnEvent(g, s.launched)
+	view.OnEvent(g, s.struck)
+	view.OnEvent(g, s.destroyed)
+	view.OnEvent(g, s.bumped)
+	view.OnEvent(g, s.phaseChanged)
+}
+
+func (s *scene) playAt(f *view.Frame, sound string, volume float64, at geom.Vec2) {
+	f.Speaker.PlayAt(s.sounds[sound], volume, &f.Camera, at)
+}
+
+func (s *scene) fired(f *view.Frame, e foretick.Event[game.Fired]) {
+	at, ok := s.placeOf(f, e.Source)
+	if !ok {
+		return
+	}
+	w, by, way, barrel := f.Context.World(), f.Context.OwnerOf(e.Source), e.Value.Vel.Normalize(), game.ShipRadius
+	if part := ecs.Get[game.Part](w, e.Source); part != nil {
+		s.aims[part.Slot], barrel = way.Angle(), game.PartRadius
+	}
+	muzzle, volume := at.Add(way.Scale(barrel)), 0.3
+	if !ecs.Has[game.Salvo](w, e.Source) {
+		s.echoes = append(s.echoes, echo{Bolt: game.Bolt{From: muzzle, Vel: e.Value.Vel}, by: by})
+	}
+	if s.watches(by) {
+		volume = 0.6
+		f.Camera.Shake(0.1)
+	}
+	s.flash(s.sprites.Flare, muzzle.Add(way), colourOf(by), 0.8, 0, 0.07)
+	s.playAt(f, assets.SpaceBolt, volume, at)
+}
+
+func (s *scene) launched(f *view.Frame, e foretick.Event[game.Launched]) {
+	if at, ok := s.placeOf(f, e.Source); ok {
+		s.playAt(f, assets.SpaceLaunch, 0.8, at)
+		s.sparks(6, at, white, 20)
+	}
+}
+
+func (s *scene) struck(f *view.Frame, e foretick.Event[game.Struck]) {
+	hit, volume := e.Value, 0.3
+	if t := trimOf(f.Context.World(), e.Source); t != nil && hit.Shielded {
+		t.glow = 1
+	}
+	if s.watches(f.Context.OwnerOf(e.Source)) {
+		f.Camera.Shake(0.3)
+		if volume = 0.9; !hit.Shielded {
+			s.hurtAt = s.clock
+		}
+	} else if s.watches(hit.By) {
+		volume = 0.6
+	}
+	switch {
+	case hit.Heavy:
+		s.explode(hit.Pos, game.BlastRadius)
+		s.playAt(f, assets.SpaceBlast, 0.9, hit.Pos)
+		f.Camera.Shake(0.7 * max(0, 1-hit.Pos.Dist(f.Camera.Center)/f.Camera.Height))
+	case hit.Shielded:
+		s.sparks(5, hit.Pos, ice, 26)
+		s.playAt(f, assets.SpaceShield, volume, hit.Pos)
+	case e.Source != 0:
+		s.sparks(8, hit.Pos, gold, 32)
+		s.flash(s.sprites.Flare, hit.Pos, gold, 1.2, 0, 0.1)
+		s.playAt(f, assets.SpaceHull, volume, hit.Pos)
+	default:
+		s.sparks(4, hit.Pos, grey, 16)
+	}
+}
+
+func (s *scene) destroyed(f *view.Frame, e foretick.Event[game.Destroyed]) {
+	d, w := e.Value, f.Context.World()
+	s.explode(d.Pos, 15)
+	s.sparks(30, d.Pos, colourOf(d.Victim), 70)
+	s.playAt(f, assets.SpaceWreck, 1, d.Pos)
+	f.Camera.Shake(max(0, 1-d.Pos.Dist(f.Camera.Center)/(2*f.Camera.Height)))
+	killer, victim := "The capital ship", [...]string{"a turret", "a launcher", "a shield generator", "the core"}[d.Part]
+	if d.Killer != 0 {
+		killer = game.NameOf(w, d.Killer)
+	}
+	if d.Victim != 0 {
+		victim = game.NameOf(w, d.Victim)
+	}
+	const most = 5
+	s.news = append(s.news[max(0, len(s.news)+1-most):], notice{killer + " destroyed " + victim, colourOf(d.Killer), s.clock})
+}
+
+func (s *scene) bumped(f *view.Frame, e foretick.Event[game.Bumped]) {
+	if at, ok := s.placeOf(f, e.Source); ok && s.watches(f.Context.OwnerOf(e.Source)) {
+		s.sparks(6, at, grey, 18)
+		s.playAt(f, assets.SpaceBump, 0.8, at)
+		f.Camera.Shake(0.3)
+	}
+}
+
+func (s *scene) phaseChanged(f *view.Frame, e foretick.Event[match.PhaseChanged]) {
+	sound := assets.SpaceLose
+	switch v := e.Value; {
+	case v.Phase == components.Warmup:
+		return
+	case v.Phase == components.Playing:
+		sound = assets.SpaceStart
+	case s.watches(v.Winner.Player) || v.Winner.Team == game.Raiders:
+		sound = assets.SpaceWin
+	}
+	f.Speaker.Play(s.sounds[sound], 0.8, 0)
+}

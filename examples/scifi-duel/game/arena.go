@@ -1,0 +1,123 @@
+package game
+
+import (
+	"math"
+	"slices"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/rng"
+)
+
+// A Rock is an asteroid. It stops ships and shots.
+type Rock struct {
+	Pos    geom.Vec2
+	Radius float64
+}
+
+// An Arena is a disc of space around the origin. Every machine derives it from
+// the match's seed, so it is never sent or saved.
+type Arena struct {
+	Radius float64
+	Rocks  []Rock
+}
+
+// berthInset is how many metres inside the rim ships start.
+const berthInset = 45
+
+// ArenaOf returns the world's arena.
+func ArenaOf(w *ecs.World) Arena {
+	a, _ := ecs.Static[Arena](w)
+	return a
+}
+
+// scatterRocks places rocks in opposite pairs, so that neither end is the better one.
+func scatterRocks(c *foretick.Context) error {
+	const lane = 11 // m, the least gap between two
+	a, inner, count := Arena{Radius: 100}, 14.0, 16
+	if c.Mode() == Raid {
+		a.Radius, inner, count = 160, 68, 26
+	}
+	random := rng.Keyed(c.Seed(), "rocks", 0, 0)
+	for try := 0; try < 1000 && len(a.Rocks) < count; try++ {
+		out := random.Range(inner, a.Radius-lane)
+		rock := Rock{Heading(random.Range(-math.Pi, math.Pi)).Scale(out), random.Range(3.5, 8.5)}
+		onBerths := math.Abs(out-(a.Radius-berthInset)) < rock.Radius+ShipRadius+1
+		if !onBerths && !slices.ContainsFunc(a.Rocks, func(r Rock) bool { return r.Pos.Dist(rock.Pos) < r.Radius+rock.Radius+lane }) {
+			a.Rocks = append(a.Rocks, rock, Rock{rock.Pos.Scale(-1), rock.Radius})
+		}
+	}
+	ecs.SetStatic(c.World(), a)
+	return nil
+}
+
+// Heading is the unit vector at a yaw.
+func Heading(yaw float64) geom.Vec2 {
+	sin, cos := geom.SinCos(yaw)
+	return geom.Vec2{X: cos, Y: sin}
+}
+
+// Solids is what stops ships and shots on one tick.
+type Solids struct {
+	Arena
+	// keel runs from the capital ship's middle to its bow, and is zero in a duel.
+	keel geom.Vec2
+}
+
+// SolidsOf returns the solids of the present tick.
+func SolidsOf(c *foretick.Context) Solids {
+	s := Solids{Arena: ArenaOf(c.World())}
+	if c.Mode() == Raid {
+		s.keel = Heading(CapitalYaw(Seconds(c, Flight.Now(c)))).Scale(keelLength)
+	}
+	return s
+}
+
+// Nearest returns how far pos is outside the nearest solid, and the way out from it.
+func (s Solids) Nearest(pos geom.Vec2) (gap float64, out geom.Vec2) {
+	gap = math.Inf(1)
+	if s.keel != (geom.Vec2{}) {
+		out = pos.Sub(s.keel.Scale(geom.Clamp(pos.Dot(s.keel)/s.keel.LenSq(), -1, 1)))
+		gap = out.Len() - hullRadius
+	}
+	for _, r := range s.Rocks {
+		if d := pos.Dist(r.Pos) - r.Radius; d < gap {
+			gap, out = d, pos.Sub(r.Pos)
+		}
+	}
+	return gap, out.Normalize()
+}
+
+// Open reports whether nothing solid lies between two points.
+func (s Solids) Open(from, to geom.Vec2) bool {
+	const graze = 0.4 // m
+	way, length := to.Sub(from).Normalize(), to.Dist(from)
+	for gone := 0.0; gone < length; {
+		gap, _ := s.Nearest(from.Add(way.Scale(gone)))
+		if gap < graze {
+			return false
+		}
+		gone += gap
+	}
+	return true
+}
+
+// Seconds converts a count of ticks.
+func Seconds(c *foretick.Context, ticks foretick.Tick) float64 {
+	return float64(float64(ticks) * c.Dt())
+}
+
+// place faces duellists across the arena, and lines raiders up abreast.
+func place(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
+	w, seat := c.World(), 0
+	if controller := ecs.Get[players.Controller](w, players.ControllerOf(w, p)); controller != nil {
+		seat = int(controller.Seat)
+	}
+	turn := float64([...]float64{4, 0, 2, 6, 1, 5, 3, 7}[seat%8] * (math.Pi / 4))
+	if c.Mode() == Raid {
+		turn = math.Pi + float64(float64((seat+1)/2*(seat%2*2-1))*0.12)
+	}
+	return foretick.Transform{Pos: Heading(turn).Scale(ArenaOf(w).Radius - berthInset).WithZ(0), Yaw: geom.WrapAngle(turn + math.Pi)}
+}

@@ -1,0 +1,121 @@
+// Package game is the rules of Sci-Fi Duel: ships that fight each other among
+// asteroids, or raid a capital ship together. It draws nothing, and does not know
+// which network model runs it.
+package game
+
+import (
+	"strings"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/presets"
+	"github.com/foretick/foretick/systems/clocks"
+	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/systems/smoothing"
+)
+
+// The modes.
+const (
+	Duel = "duel"
+	Raid = "raid"
+)
+
+// The gameplay clocks. A hitstop pauses Flight and Guns, and never Power.
+const (
+	Flight clocks.Clock = "flight" // ships, shots and the capital ship's turn
+	Guns   clocks.Clock = "guns"   // reloading
+	Power  clocks.Clock = "power"  // reactors and shields recharging
+)
+
+// WinsNeeded is how many rounds win a duel.
+const WinsNeeded = 2
+
+// Input is what each player sends on every tick.
+type Input struct {
+	// Thrust is in world space, and Aim is where the nose should turn to.
+	Thrust geom.Vec2 `net:"step=1/15,min=-1,max=1"`
+	Aim    float64   `net:"angle=10"`
+
+	Fire, Torpedo, Boost, Brake bool
+}
+
+// New builds the game.
+func New() *foretick.Game {
+	g := foretick.NewGame("scifi-duel")
+	g.AddMode(foretick.Mode{Name: Duel, Model: foretick.Rollback, Bots: 1, Profile: foretick.Profile{Players: 8, SnapshotBudget: 8 << 10}})
+	g.AddMode(foretick.Mode{Name: Raid, Model: foretick.Server, Bots: 4, Profile: presets.CapitalRaid(presets.SciFi())})
+	foretick.UseInput[Input](g)
+	clocks.Declare(g, Flight, Guns, Power)
+	g.OnLoad(scatterRocks)
+	// A ship covers 3 m in four ticks, so the default distance would snap after most hitstops.
+	players.Install(g, players.Config{Bare: true, Place: place, OnSpawn: equip, Smoothing: smoothing.Config{SnapDistance: 15, HalfLife: 50 * time.Millisecond}})
+	installShips(g)
+	installWeapons(g)
+	installCapital(g)
+	installHits(g)
+	match.Install(g, match.Config{Tune: rulesOfMode, Decide: decide, OnPhase: resetArena})
+	g.SetBot(newBot)
+	return g
+}
+
+func rulesOfMode(c *foretick.Context, r *match.Rules) {
+	if c.Mode() == Raid {
+		*r = match.Rules{Round: 3 * time.Minute, Intermission: 8 * time.Second, WinsNeeded: 1, Rematch: true, RespawnDelay: 4 * time.Second}
+		return
+	}
+	*r = match.Rules{
+		MinPlayers: 2, Warmup: 3 * time.Second, Round: 90 * time.Second, Intermission: 4 * time.Second,
+		WinsNeeded: WinsNeeded, Rematch: true, Elimination: true, RespawnDelay: time.Second,
+	}
+}
+
+func decide(c *foretick.Context) (components.Winner, bool) {
+	timeUp := c.Tick() >= match.State(c.World()).EndsAt
+	switch {
+	case c.Mode() == Raid:
+		return decideRaid(c, timeUp)
+	case timeUp:
+		return soundestHull(c), true
+	}
+	return components.Winner{}, false
+}
+
+// soundestHull wins a duel that runs out of time. Equals draw.
+func soundestHull(c *foretick.Context) (winner components.Winner) {
+	best := 0.0
+	for q := ecs.NewFilter1[presets.Ship](c.World()).Query(); q.Next(); {
+		if hull := q.Get().Hull; hull > best {
+			best, winner.Player = hull, c.OwnerOf(q.Entity())
+		} else if hull == best {
+			winner.Player = 0
+		}
+	}
+	return winner
+}
+
+func resetArena(c *foretick.Context, phase components.MatchPhase) {
+	if phase != components.Playing {
+		return
+	}
+	w := c.World()
+	for q := ecs.NewFilter1[Torpedo](w).Query(); q.Next(); {
+		w.Despawn(q.Entity())
+	}
+	if c.Mode() == Raid {
+		buildCapital(c)
+	}
+}
+
+// NameOf returns a player's name. A bot that was given only a number, and anyone
+// who has left, goes by a call sign.
+func NameOf(w *ecs.World, p foretick.PlayerID) string {
+	if s := components.StateOf(w, p); s != nil && (!s.Bot || !strings.HasPrefix(s.Name.String(), "Bot ")) {
+		return s.Name.String()
+	}
+	signs := [...]string{"Altair", "Vega", "Rigel", "Lyra", "Draco", "Mira", "Orion", "Sirius", "Talos", "Cygnus", "Hydra"}
+	return signs[int(p)%len(signs)]
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"image/color"
+	"math"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/examples/scifi-duel/game"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/presets"
+	"github.com/foretick/foretick/view"
+)
+
+// margin is in pixels.
+const margin = 18
+
+// A notice is a line of news.
+type notice struct {
+	text   string
+	colour color.NRGBA
+	at     float64
+}
+
+// A hud draws one frame's gauges and words, in pixels.
+type hud struct {
+	*scene
+	*view.Frame
+	screen *ebiten.Image
+	world  *ecs.World
+}
+
+func (h *hud) draw() {
+	if fresh := 1 - (h.clock-h.hurtAt)/0.3; fresh > 0 {
+		h.batch.Rect(geom.Vec2{}, h.Camera.Screen, view.Fade(red, 0.12*fresh))
+	}
+	h.drawMarkers()
+	for i, p := range h.watched {
+		h.drawGauges(p, xy(margin+float64(i)*290, h.Camera.Screen.Y-margin-104))
+	}
+	h.drawScore()
+	h.drawBanner()
+	for i, n := range h.news {
+		if left := n.at + 6 - h.clock; left > 0 {
+			h.text(n.text, xy(h.Camera.Screen.X-margin, margin+20*float64(i)), view.Style{Size: 14, Color: view.Fade(n.colour, left), Align: view.Right, Shadow: true})
+		}
+	}
+	if len(h.Devices) > 0 && h.clock < 20 {
+		h.text("WASD thrust    Mouse aim    Left guns    Right torpedo    Shift boost    Space brake    F3 network",
+			h.Camera.Screen.Sub(xy(margin, margin+16)), view.Style{Size: 13, Color: grey, Align: view.Right, Shadow: true})
+	}
+	h.drawPointer()
+	h.batch.Flush(h.screen)
+}
+
+func (h *hud) text(line string, at geom.Vec2, style view.Style) {
+	h.batch.Flush(h.screen)
+	h.Font.Draw(h.screen, line, at, style)
+}
+
+func (h *hud) bar(at, size geom.Vec2, share float64, colour color.NRGBA) {
+	h.batch.Rect(at, size, view.Fade(colour, 0.2))
+	h.batch.Rect(at, xy(size.X*geom.Clamp(share, 0, 1), size.Y), colour)
+}
+
+func (h *hud) drawPointer() {
+	if len(h.Devices) == 0 {
+		return
+	}
+	ebiten.SetCursorMode(ebiten.CursorModeHidden)
+	if at, pointing := h.Devices[0].Pointer(); pointing {
+		h.batch.Circle(at, 9, 1.5, white)
+		h.batch.Rect(at.Sub(xy(1, 1)), xy(2, 2), white)
+	}
+}
+
+func (h *hud) drawGauges(p foretick.PlayerID, at geom.Vec2) {
+	pawn := players.PawnOf(h.world, p)
+	ship, arms := ecs.Get[presets.Ship](h.world, pawn), ecs.Get[game.Armament](h.world, pawn)
+	if ship == nil {
+		return
+	}
+	h.batch.Rect(at, xy(272, 104), ink)
+	h.batch.Rect(at, xy(3, 104), colourOf(p))
+	row := func(label string, share float64, colour color.NRGBA) {
+		h.bar(at.Add(xy(88, 15)), xy(170, 9), share, colour)
+		h.text(label, at.Add(xy(16, 12)), view.Style{Size: 12, Bold: true, Color: grey})
+		at.Y += 22
+	}
+	row("SHIELD", ship.Shield/max(ship.MaxShield, 1), ice)
+	row("HULL", ship.Hull/max(ship.MaxHull, 1), green)
+	// A server tells only a ship's owner about its reactor.
+	if ship.MaxReactor == 0 || arms == nil {
+		return
+	}
+	row("REACTOR", ship.Reactor/ship.MaxReactor, gold)
+	wait := float64(arms.TorpedoAt) - float64(game.Guns.Now(h.Context))
+	ready, colour := min(1-wait/float64(h.Context.Ticks(game.TorpedoReload)), ship.Reactor/game.TorpedoCost), grey
+	if ready >= 1 {
+		colour = flame
+	}
+	row("TORPEDO", ready, colour)
+}
+
+// drawMarkers labels the other ships, and points to those that are off the screen.
+func (h *hud) drawMarkers() {
+	point := func(pos geom.Vec2, colour color.NRGBA) bool {
+		if h.Camera.Sees(pos, 0) {
+			return false
+		}
+		half := h.Camera.Screen.Scale(0.5)
+		to := h.Camera.ToScreen(pos).Sub(half)
+		tip := half.Add(to.Scale(min((half.X-8)/math.Abs(to.X), (half.Y-8)/math.Abs(to.Y))))
+		h.batch.Polygon(colour, tip, tip.Add(xy(-16, 7).Rotate(to.Angle())), tip.Add(xy(-16, -7).Rotate(to.Angle())))
+		return true
+	}
+	if h.Context.Mode() == game.Raid {
+		point(geom.Vec2{}, red)
+	}
+	for _, p := range h.ranking {
+		pawn := players.PawnOf(h.world, p.Player)
+		pos, ok := h.placeOf(h.Frame, pawn)
+		ship := ecs.Get[presets.Ship](h.world, pawn)
+		if !ok || ship == nil || ship.Hull == 0 || p.Player == h.Following || point(pos, colourOf(p.Player)) {
+			continue
+		}
+		at := h.Camera.ToScreen(pos.Sub(xy(0, 4.6)))
+		h.bar(at.Sub(xy(22, 9)), xy(44, 3), ship.Shield/max(ship.MaxShield, 1), ice)
+		h.bar(at.Sub(xy(22, 5)), xy(44, 3), ship.Hull/max(ship.MaxHull, 1), green)
+		h.text(game.NameOf(h.world, p.Player), at.Sub(xy(0, 25)), view.Style{Size: 12, Color: colourOf(p.Player), Align: view.Center, Shadow: true})
+	}
+}

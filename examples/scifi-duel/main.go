@@ -1,0 +1,25 @@
+// Sci-Fi Duel is a dogfight among asteroids. Package game holds its rules, and
+// this package only shows them: it reads the world and listens to events.
+package main
+
+import (
+	"log"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/examples/scifi-duel/game"
+	"github.com/foretick/foretick/launch"
+	"github.com/foretick/foretick/view"
+)
+
+func main() {
+	s, err := newScene()
+	if err != nil {
+		log.Fatal(err)
+	}
+	newGame := func() *foretick.Game {
+		g := game.New()
+		s.listen(g)
+		return g
+	}
+	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Sci-Fi Duel"), view.WithUpdate(s.update), view.WithControls(controls)))
+}

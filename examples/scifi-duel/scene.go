@@ -1,0 +1,135 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/assets"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/examples/scifi-duel/game"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/systems/smoothing"
+	"github.com/foretick/foretick/view"
+)
+
+// A scene is all that the window remembers. None of it is simulation state.
+type scene struct {
+	sprites assets.SpaceSprites
+	batch   *view.Batch
+	sounds  map[string]*view.Sound
+
+	// clock is in seconds, and so is flight, the Flight clock as drawn between ticks.
+	clock, flight float64
+	// watched are the players whose view this is: all who play here, or else the one followed.
+	watched []foretick.PlayerID
+	// zoom is the camera's height in metres.
+	zoom    float64
+	humAt   float64
+	hurtAt  float64
+	aims    map[uint8]float64 // where each turret last fired, by slot
+	news    []notice
+	ranking []components.PlayerState
+
+	particles []particle
+	echoes    []echo
+}
+
+func newScene() (*scene, error) {
+	s := &scene{sprites: assets.Space(), sounds: map[string]*view.Sound{}, aims: map[uint8]float64{}, zoom: 110, hurtAt: -1}
+	atlas, err := assets.FS.ReadFile(assets.SpaceAtlas)
+	if err == nil {
+		s.batch, err = view.LoadAtlas(atlas, assets.SpacePixelsPerMetre)
+	}
+	for _, name := range []string{
+		assets.SpaceBolt, assets.SpaceLaunch, assets.SpaceShield, assets.SpaceHull, assets.SpaceBlast, assets.SpaceWreck,
+		assets.SpaceEngine, assets.SpaceBump, assets.SpaceStart, assets.SpaceWin, assets.SpaceLose,
+	} {
+		file, readErr := assets.FS.ReadFile(name)
+		sound, decodeErr := view.LoadSound(file)
+		s.sounds[name], err = sound, errors.Join(err, readErr, decodeErr)
+	}
+	return s, err
+}
+
+func (s *scene) watches(p foretick.PlayerID) bool { return slices.Contains(s.watched, p) }
+
+// placeOf is where a ship or a part is drawn.
+func (s *scene) placeOf(f *view.Frame, e ecs.Entity) (geom.Vec2, bool) {
+	if part := ecs.Get[game.Part](f.Context.World(), e); part != nil {
+		return part.At(s.flight), true
+	}
+	at, ok := smoothing.Drawn(f.Context, e)
+	return at.Pos.XY(), ok
+}
+
+func (s *scene) update(f *view.Frame) {
+	if s.watched = append(s.watched[:0], f.Session.Players()...); len(s.watched) == 0 && f.Following != 0 {
+		s.watched = append(s.watched, f.Following)
+	}
+	c, was := f.Context, s.flight
+	now := game.Seconds(c, game.Flight.Now(c))
+	s.clock, s.flight = s.clock+f.Elapsed, geom.Clamp(s.flight+f.Elapsed, now-c.Dt(), now)
+	s.ranking = match.Standings(c.World(), s.ranking)
+	s.moveCamera(f)
+	// Effects follow the Flight clock, so a hitstop holds them too.
+	passed := geom.Clamp(s.flight-was, 0, f.Elapsed)
+	s.ageParticles(passed)
+	s.ageEchoes(f, passed)
+	s.animateShips(f, passed)
+	s.smoulder(f, passed)
+}
+
+// moveCamera frames the watched ships, and leans towards what they are fighting.
+func (s *scene) moveCamera(f *view.Frame) {
+	const closest, furthest, margin, lean = 72, 130, 44, 80 // m
+	w, camera := f.Context.World(), &f.Camera
+	own, ok := s.placeOf(f, players.PawnOf(w, f.Following))
+	low, high, most := own, own, float64(furthest)
+	include := func(p geom.Vec2) {
+		low, high = xy(min(low.X, p.X), min(low.Y, p.Y)), xy(max(high.X, p.X), max(high.Y, p.Y))
+	}
+	raid := f.Context.Mode() == game.Raid
+	if raid {
+		include(own.Sub(own.Scale(1.3).ClampLen(lean)))
+	}
+	for _, p := range s.ranking {
+		if at, there := s.placeOf(f, players.PawnOf(w, p.Player)); there && s.watches(p.Player) {
+			include(at)
+			most = max(most, at.Dist(own)+margin)
+		} else if there && !raid {
+			include(own.Add(at.Sub(own).ClampLen(1.3 * lean)))
+		}
+	}
+	height := geom.Clamp(max(high.Y-low.Y+margin, (high.X-low.X+margin)*camera.Screen.Y/max(camera.Screen.X, 1)), closest, most)
+	if !ok {
+		height = furthest
+	}
+	s.zoom = geom.Lerp(height, s.zoom, math.Exp(-2.5*f.Elapsed))
+	camera.Height = s.zoom
+	camera.Follow(low.Lerp(high, 0.5), 0.15, f.Elapsed)
+}
+
+func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
+	screen.Fill(void)
+	s.batch.Camera = nil
+	s.drawSky(&f.Camera)
+	s.batch.Flush(screen)
+	s.batch.Camera = &f.Camera
+	s.drawArena(f)
+	s.drawCapital(f)
+	s.drawParticles(false)
+	s.drawShots(f)
+	s.drawShips(f)
+	s.drawParticles(true)
+	s.batch.Flush(screen)
+	s.batch.Camera = nil
+	h := hud{s, f, screen, f.Context.World()}
+	h.draw()
+}

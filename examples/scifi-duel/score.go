@@ -1,0 +1,108 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/examples/scifi-duel/game"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/view"
+)
+
+func (h *hud) drawScore() {
+	state, at := match.State(h.world), xy(h.Camera.Screen.X/2, margin)
+	left, timed := match.Remaining(h.Context)
+	seconds, clock, caption := int(math.Ceil(left.Seconds())), "–:––", fmt.Sprint("ROUND ", state.Round)
+	if timed {
+		clock = fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+	}
+	if h.Context.Mode() == game.Raid {
+		caption = "UNTIL IT JUMPS"
+		h.drawRaid(at)
+	} else {
+		h.drawDuellists(at)
+	}
+	if state.Phase != components.Playing {
+		caption = "NEXT ROUND"
+	}
+	h.batch.Rect(at.Sub(xy(58, 0)), xy(116, 52), ink)
+	h.text(clock, at.Add(xy(0, 3)), view.Style{Size: 26, Bold: true, Align: view.Center})
+	h.text(caption, at.Add(xy(0, 34)), view.Style{Size: 11, Color: grey, Align: view.Center})
+}
+
+// plaque draws the nth panel out from the clock, left and right in turn, with a row of lamps.
+func (h *hud) plaque(top geom.Vec2, n int, title string, colour color.NRGBA, lit, lamps int) {
+	const width = 136
+	middle := top.Add(xy(float64(n%2*2-1)*(62+width/2+float64(n/2)*(width+4)), 0))
+	h.batch.Rect(middle.Sub(xy(width/2, 0)), xy(width, 52), ink)
+	step := min(30, (width-20)/float64(lamps))
+	for i := range lamps {
+		h.bar(middle.Add(xy(step*(float64(i)-float64(lamps)/2)+1.5, 34)), xy(step-3, 7), float64(lit-i), colour)
+	}
+	if letters := []rune(title); len(letters) > 13 {
+		title = string(letters[:12]) + "…"
+	}
+	h.text(title, middle.Add(xy(0, 9)), view.Style{Size: 15, Bold: true, Color: colour, Align: view.Center})
+}
+
+func (h *hud) drawDuellists(top geom.Vec2) {
+	slices.SortFunc(h.ranking, func(a, b components.PlayerState) int { return cmp.Compare(a.Player, b.Player) })
+	for i, p := range h.ranking {
+		h.plaque(top, i, game.NameOf(h.world, p.Player), colourOf(p.Player), int(p.Wins), game.WinsNeeded)
+	}
+}
+
+func (h *hud) drawRaid(top geom.Vec2) {
+	h.plaque(top, 0, "RESERVES", green, int(ecs.Resource[game.Fleet](h.world).Reserve), game.FleetReserve)
+	orders := "Destroy both shield generators"
+	if generators := game.Standing(h.world, game.Generator); generators > 0 {
+		h.plaque(top, 1, "GENERATORS", ice, generators, 2)
+	} else {
+		const lamps = 16
+		for q := ecs.NewFilter1[game.Part](h.world).Query(); q.Next(); {
+			if q.Get().Kind == game.Core {
+				h.plaque(top, 1, "CORE", flame, int(math.Ceil(lamps*q.Get().Health)), lamps)
+			}
+		}
+		orders = "The shield is down: destroy the core at the stern"
+	}
+	if match.State(h.world).Phase == components.Playing {
+		h.text(orders, top.Add(xy(0, 58)), view.Style{Size: 14, Color: gold, Align: view.Center, Shadow: true})
+	}
+}
+
+func (h *hud) drawBanner() {
+	state, colour := match.State(h.world), white
+	left, timed := match.Remaining(h.Context)
+	var title, detail string
+	switch winner := state.Winner; {
+	case state.Phase == components.Warmup && !timed:
+		title, detail = "Waiting for a rival", "Fly freely until one comes"
+	case state.Phase == components.Warmup:
+		title, detail = fmt.Sprint(int(math.Ceil(left.Seconds()))), "Best of three"
+	case state.Phase == components.Playing && ecs.Has[components.Dead](h.world, players.PawnOf(h.world, h.Following)):
+		title, colour = "Ship lost", red
+	case state.Phase == components.Playing:
+		return
+	case winner.Team == game.Raiders:
+		title, detail, colour = "Capital ship destroyed", "Another is on its way", gold
+	case winner.Team == game.Capital:
+		title, detail, colour = "The raid has failed", "The fleet regroups", red
+	case winner.Player == 0:
+		title = "A draw"
+	case state.Phase == components.Over:
+		title, detail, colour = game.NameOf(h.world, winner.Player)+" wins the duel", "A rematch follows", colourOf(winner.Player)
+	default:
+		title, colour = game.NameOf(h.world, winner.Player)+" takes the round", colourOf(winner.Player)
+	}
+	at := xy(h.Camera.Screen.X/2, h.Camera.Screen.Y*0.18)
+	h.text(title, at, view.Style{Size: 42, Bold: true, Color: colour, Align: view.Center, Shadow: true})
+	h.text(detail, at.Add(xy(0, 54)), view.Style{Size: 18, Color: grey, Align: view.Center, Shadow: true})
+}

@@ -1,0 +1,10 @@
+// Server is Sci-Fi Duel without a window. It links no graphics library, so it runs
+// on any machine.
+package main
+
+import (
+	"github.com/foretick/foretick/examples/scifi-duel/game"
+	"github.com/foretick/foretick/launch"
+)
+
+func main() { launch.Main(game.New, nil) }

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/foretick/foretick/assets"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/examples/scifi-duel/game"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/presets"
+	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/systems/smoothing"
+	"github.com/foretick/foretick/view"
+)
+
+// A trim is the animation of one ship, kept on its visual child.
+type trim struct {
+	pos, vel geom.Vec2
+	// burn is how hard the engine looks to be working, and glow how lit the shield is.
+	burn, glow float64
+}
+
+func trimOf(w *ecs.World, ship ecs.Entity) *trim { return ecs.Get[trim](w, smoothing.Of(w, ship)) }
+
+// animateShips judges each engine from how its ship is drawn moving, which costs no bytes.
+func (s *scene) animateShips(f *view.Frame, elapsed float64) {
+	w := f.Context.World()
+	for q := ecs.NewFilter2[game.Drive, presets.Ship](w).Query(); q.Next(); {
+		drive, ship := q.Get()
+		at, _ := smoothing.Drawn(f.Context, q.Entity())
+		t, pos, nose := trimOf(w, q.Entity()), at.Pos.XY(), game.Heading(at.Yaw)
+		if t == nil {
+			ecs.Set(w, smoothing.Of(w, q.Entity()), trim{pos: pos, glow: 1})
+		}
+		if t == nil || elapsed < 1e-4 {
+			continue
+		}
+		was, ease := t.pos, math.Exp(-10*elapsed)
+		t.pos, t.vel, t.glow = pos, pos.Sub(was).Scale(1/elapsed).Lerp(t.vel, ease), t.glow*math.Exp(-5*elapsed)
+		burn := 0.3 + geom.Clamp(t.vel.Dot(nose)/45, 0, 0.7)
+		if drive.Boosting {
+			burn = 2
+		}
+		t.burn = geom.Lerp(burn, t.burn, ease)
+		if ship.Hull < 0.4*ship.MaxHull && rand.Float64() < 25*elapsed {
+			s.puff(pos, game.Heading(anyWay()).Scale(4), view.Fade(soot, 0.8), 0.7, 1)
+			s.sparks(1, pos, flame, 14)
+		}
+		if ship.Hull == 0 {
+			continue
+		}
+		const spacing = 0.5 // m between puffs of the trail
+		owner := f.Context.OwnerOf(q.Entity())
+		for n, i := min(24, math.Floor(pos.Dist(was)/spacing+rand.Float64())), 0.0; i < n; i++ {
+			s.puff(was.Lerp(pos, i/n).Sub(nose.Scale(2.4)), nose.Scale(-6*t.burn), view.Fade(colourOf(owner), 0.22), 0.35, 0.55)
+		}
+		if owner == f.Following && s.clock > s.humAt {
+			s.humAt = s.clock + 0.11
+			f.Speaker.Play(s.sounds[assets.SpaceEngine], 0.4*t.burn, 0)
+		}
+	}
+}
+
+func (s *scene) drawShips(f *view.Frame) {
+	w := f.Context.World()
+	for q := ecs.NewFilter3[trim, smoothing.Visual, ecs.ChildOf](w).Query(); q.Next(); {
+		t, at, child := q.Get()
+		ship, pose := ecs.Get[presets.Ship](w, child.Parent), view.Pose{Pos: at.Pos.XY(), Yaw: at.Yaw}
+		if ship == nil {
+			continue
+		}
+		colour, nose := colourOf(f.Context.OwnerOf(child.Parent)), game.Heading(at.Yaw)
+		if ecs.Has[components.Dead](w, child.Parent) {
+			pose.Tint = soot
+			s.batch.Sprite(s.sprites.Fuselage, pose)
+			continue
+		}
+		s.batch.Sprite(s.sprites.Glow, view.Pose{Pos: pose.Pos, Scale: 2.8, Tint: view.Fade(colour, 0.2)})
+		for _, side := range [...]float64{-0.55, 0.55} {
+			jet, length := pose.Pos.Add(xy(-2.5, side).Rotate(at.Yaw)), 4*t.burn*between(0.85, 1.15)
+			s.batch.Streak(jet, jet.Sub(nose.Scale(length)), 0.75, ice, view.Fade(colour, 0))
+			s.batch.Sprite(s.sprites.Glow, view.Pose{Pos: jet, Scale: 0.3 + 0.15*t.burn})
+		}
+		s.batch.Sprite(s.sprites.Wings, view.Pose{Pos: pose.Pos, Yaw: at.Yaw, Tint: colour})
+		s.batch.Sprite(s.sprites.Fuselage, pose)
+		s.batch.Sprite(s.sprites.Bubble, view.Pose{Pos: pose.Pos, Tint: view.Fade(ice, 0.02+0.2*ship.Shield/max(ship.MaxShield, 1)+t.glow)})
+	}
+}
+
+func (s *scene) drawCapital(f *view.Frame) {
+	if f.Context.Mode() != game.Raid {
+		return
+	}
+	w, hull := f.Context.World(), view.Pose{Yaw: game.CapitalYaw(s.flight)}
+	if match.State(w).Winner.Team == game.Raiders {
+		hull.Tint = soot
+	}
+	s.batch.Sprite(s.sprites.Capital, hull)
+	shielded := game.Standing(w, game.Generator) > 0
+	for q := ecs.NewFilter1[game.Part](w).Query(); q.Next(); {
+		part := q.Get()
+		pose := view.Pose{Pos: part.At(s.flight), Yaw: hull.Yaw + math.Copysign(math.Pi/2, part.Mount.Y)}
+		if aim, fired := s.aims[part.Slot]; fired {
+			pose.Yaw = aim
+		}
+		if part.Wrecked {
+			pose.Tint = soot
+		} else if part.Kind >= game.Generator {
+			pose.Yaw = 1.5 * s.flight
+		}
+		s.batch.Sprite([...]assets.Sprite{s.sprites.Turret, s.sprites.Launcher, s.sprites.Generator, s.sprites.Core}[part.Kind], pose)
+		if part.Kind == game.Core && shielded {
+			s.batch.Sprite(s.sprites.Bubble, view.Pose{Pos: pose.Pos, Scale: 1.25, Tint: view.Fade(ice, 0.8+0.2*math.Sin(5*s.clock))})
+		} else if !part.Wrecked {
+			s.batch.Arc(pose.Pos, game.PartRadius+0.5, -math.Pi/2, 2*math.Pi*part.Health, 0.35, view.Fade(red, 0.85))
+		}
+	}
+}
+
+// smoulder keeps wrecked parts burning, and a beaten capital ship blowing up.
+func (s *scene) smoulder(f *view.Frame, elapsed float64) {
+	w := f.Context.World()
+	beaten := match.State(w).Winner.Team == game.Raiders
+	for q := ecs.NewFilter1[game.Part](w).Query(); q.Next(); {
+		at := q.Get().At(s.flight)
+		if q.Get().Wrecked && rand.Float64() < 14*elapsed {
+			s.flash(s.sprites.Glow, at.Add(game.Heading(anyWay())), view.Fade(flame, 0.7), 0.5, 1.2, 0.5)
+			s.sparks(1, at, gold, 12)
+		}
+		if beaten && rand.Float64() < 0.35*elapsed {
+			s.explode(at.Scale(rand.Float64()), between(6, 14))
+			s.playAt(f, assets.SpaceBlast, 0.6, at)
+		}
+	}
+}
