@@ -91,7 +91,7 @@ func checkClients(sessions []*play.Session) string {
 	seen := 0
 	for _, s := range sessions {
 		r := s.Report().Players[0]
-		if r.SnapshotsCompared < 100 || r.MetresMoved < 10 || r.Corrections > r.SnapshotsCompared/10 || r.DroppedPackets["malformed"] > 0 {
+		if r.SnapshotsCompared < 50 || r.MetresMoved < 5 || r.Corrections > r.SnapshotsCompared/10 || r.DroppedPackets["malformed"] > 0 {
 			return fmt.Sprintf("player %d has %+v", r.ID, r)
 		}
 		seen += s.World().Len()

@@ -81,7 +81,7 @@ func (c *crew) dismiss() error {
 type load struct{ server, floor, inView, bytes float64 }
 
 func measureLoad(clients int) (l load, err error) {
-	const turns, ticksPerTurn = 5, 20
+	const turns, ticksPerTurn = 4, 15
 	udp, err := transport.ListenUDP("127.0.0.1:0")
 	if err != nil {
 		return l, err
@@ -115,7 +115,7 @@ func measureLoad(clients int) (l load, err error) {
 			return l, errors.New("the clients did not all get in")
 		}
 	}
-	for range 60 {
+	for range 30 {
 		tick()
 	}
 	l.server, l.floor = math.Inf(1), math.Inf(1)

@@ -116,12 +116,17 @@ func openUDP(network string, addr *net.UDPAddr) (*udp, error) {
 func (t *udp) read() {
 	defer close(t.done)
 	buf := make([]byte, MaxDatagram+1)
+	var rest restPolicy
 	for failures := 0; ; {
 		n, from, err := t.conn.ReadFromUDPAddrPort(buf)
 		switch {
 		case err == nil:
 			failures = 0
-			t.put(UDPAddr(from), buf[:n], time.Now())
+			now := time.Now()
+			if t.put(UDPAddr(from), buf[:n], now); rest.due(now) {
+				time.Sleep(restFor)
+				rest.last = time.Now()
+			}
 		case errors.Is(err, net.ErrClosed):
 			return
 		default:
@@ -132,6 +137,32 @@ func (t *udp) read() {
 			}
 		}
 	}
+}
+
+// Waking for a packet costs several times what reading it does. So while more than
+// busyCount come in each busyWindow, a reader that has emptied the socket lets
+// some gather. Their arrival times are then up to restFor late.
+const (
+	busyWindow = 10 * time.Millisecond
+	busyCount  = 50
+	restFor    = time.Millisecond
+	// emptyGap is longer than a read takes that does not have to wait.
+	emptyGap = 15 * time.Microsecond
+)
+
+type restPolicy struct {
+	window, last time.Time
+	count        int
+	busy         bool
+}
+
+func (p *restPolicy) due(now time.Time) bool {
+	if p.count++; now.Sub(p.window) > busyWindow {
+		p.window, p.count, p.busy = now, 0, p.count > busyCount
+	}
+	waited := now.Sub(p.last) > emptyGap
+	p.last = now
+	return waited && (p.busy || p.count > busyCount)
 }
 
 func (t *udp) reaches(to Addr) bool {

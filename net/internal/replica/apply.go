@@ -27,44 +27,57 @@ func (m *Mirror) Apply() {
 // show makes the world hold st in the slot, as something that is not predicted.
 func (m *Mirror) show(s *slot, st *state) {
 	old := s.applied
-	if old != nil && (st == nil || st.entity != old.entity) {
+	if st != nil && alike(st, old) {
+		m.update(st, old)
+	} else if old != nil && (st == nil || st.entity != old.entity) {
 		m.loop.World.Despawn(old.entity)
 	}
-	if st != nil && !equal(st, old) {
-		m.write(st, !alike(st, old))
+	if st != nil && !alike(st, old) {
+		m.write(st)
 	}
 	s.applied = st.hold()
 	old.release()
 }
 
-// write makes the entity exist and hold st. Unless reshape is set it must have
-// st's components already.
-func (m *Mirror) write(st *state, reshape bool) {
-	w, e := m.loop.World, st.entity
-	if reshape {
-		if !w.Alive(e) {
-			w.Insert(e)
-		}
-		for i, def := range m.coder.components {
-			if !st.shape.has(i) {
-				w.Remove(e, def.Store)
+// update writes the lanes in which st differs from old, which the world holds.
+func (m *Mirror) update(st, old *state) {
+	for k := range st.shape.parts {
+		p := &st.shape.parts[k]
+		var value unsafe.Pointer
+		for i := p.first; i < p.end; i++ {
+			if st.lanes[i] == old.lanes[i] {
+				continue
 			}
+			if value == nil {
+				if value = m.loop.World.Get(st.entity, p.def.Store); value == nil {
+					return
+				}
+			}
+			st.shape.lanes[i].set(value, st.lanes[i])
 		}
-		if st.shape.private {
-			w.Add(e, m.loop.Predicted)
-		} else {
-			w.Remove(e, m.loop.Predicted)
+	}
+}
+
+// write makes the entity exist and hold st, and nothing else that is replicated.
+func (m *Mirror) write(st *state) {
+	w, e := m.loop.World, st.entity
+	if !w.Alive(e) {
+		w.Insert(e)
+	}
+	for i, def := range m.coder.components {
+		if !st.shape.has(i) {
+			w.Remove(e, def.Store)
 		}
+	}
+	if st.shape.private {
+		w.Add(e, m.loop.Predicted)
+	} else {
+		w.Remove(e, m.loop.Predicted)
 	}
 	for i := range st.shape.parts {
 		p := &st.shape.parts[i]
 		value := w.Add(e, p.def.Store)
-		if value == nil {
-			return
-		}
-		if reshape {
-			clear(p.def.Bytes(value))
-		}
+		clear(p.def.Bytes(value))
 		st.write(p, value)
 	}
 }

@@ -30,133 +30,93 @@ type Feed struct {
 	looked, scanned   engine.Tick
 	wasOwn            []uint32
 
-	entries []*entry // by entity index
-	all     []*entry
-	active  []*entry // those that may have something to send
-	spare   []*entry
+	entries
+	active []pick // those that may have something to send
+	sorted int    // how many of them are in order
+	warmth uint32
 
-	flights      [flightParts]flight
+	acks         [4]Ack // taken in at the next send, when the entries are at hand
+	waitingAcks  int
 	oldest, next uint32 // the parts in flight
 	lists        [][]record
+	rolls        []roll // by part number
+	exact        bool   // most of the last send's runs could have been
 	confirmed    engine.Tick
 
-	Budget Budget
+	Budget  Budget
+	flights [flightParts]flight
 }
-
-// An entry is one entity slot as one client knows it. It holds its states.
-type entry struct {
-	index    uint32
-	position int32 // in Feed.all
-	tier     engine.Tier
-	active   bool
-	lost     bool // the newest record went missing
-	// wasPrivate is set while the client may believe that it predicts the entity.
-	wasPrivate bool
-
-	want, sent   *state
-	newer, older sample // the baselines
-	extra        engine.Tick
-	bits         int32 // of the last record
-
-	judged  engine.Tick
-	waiting engine.Tick // since when it has had something to send
-	last    engine.Tick // when it was last sent, or zero
-	due     engine.Tick
-	since   engine.Tick // when sent was first sent
-	floor   engine.Tick // when its entity and shape were; earlier acks are no baseline
-
-	drawn track // what the client has of it, while that is drawn late
-}
-
-// settled reports whether the client is known to have what it should.
-func (e *entry) settled() bool { return e.want == e.sent && e.newer.tick >= e.since }
 
 type flight struct {
-	tick         engine.Tick
-	first, acked bool
-	missed       bool
-	records      []record
+	tick          engine.Tick
+	number        uint8
+	acked, missed bool
+	own           int32 // how many of the records are of the predicted set
+	records       []record
+}
+
+// A roll is the entities of the newest acked part of some number, but for predicted ones.
+type roll struct {
+	seq     uint32
+	indexes []uint32
 }
 
 type record struct {
+	state *state
 	index uint32
+	slot  int32
 	rest  engine.Tick // if not zero, the tick until which the baseline held
 	pace
-	state *state
 }
 
 // NewFeed starts a client that seats these players, and has nothing yet.
 func (s *Source) NewFeed(players []engine.PlayerID) *Feed {
-	return &Feed{source: s, players: players, oldest: 1, next: 1, Budget: newBudget(s.profile)}
+	f := &Feed{source: s, players: players, oldest: 1, next: 1, Budget: newBudget(s.profile)}
+	f.resize(16)
+	return f
 }
 
-// Confirmed is the newest tick whose first part the client has acked.
+// Confirmed is the newest tick whose first part the client had acked by the last Prepare.
 func (f *Feed) Confirmed() engine.Tick { return f.confirmed }
 
-func (f *Feed) entry(index uint32) *entry {
-	if uint(index) < uint(len(f.entries)) {
-		return f.entries[index]
-	}
-	return nil
-}
-
-func (f *Feed) open(index uint32) *entry {
-	if missing := int(index) + 1 - len(f.entries); missing > 0 {
-		f.entries = append(f.entries, make([]*entry, missing)...)
-	}
-	var e *entry
-	if n := len(f.spare) - 1; n >= 0 {
-		e, f.spare = f.spare[n], f.spare[:n]
-	} else {
-		e = &entry{}
-	}
-	*e = entry{index: index, position: int32(len(f.all)), floor: math.MaxUint32, drawn: e.drawn}
-	f.entries[index], f.all = e, append(f.all, e)
-	return e
-}
-
-func (f *Feed) close(e *entry) {
-	last := f.all[len(f.all)-1]
-	f.all[e.position], last.position = last, e.position
-	f.all, f.entries[e.index], f.spare = f.all[:len(f.all)-1], nil, append(f.spare, e)
-	e.want.release()
-	e.sent.release()
-	e.forget()
-}
-
-// forget drops the baselines.
-func (e *entry) forget() {
-	e.newer.state.release()
-	e.older.state.release()
-	e.newer, e.older = sample{}, sample{}
-	e.forgetDrawn()
-}
-
-func (e *entry) forgetDrawn() {
-	for i := range e.drawn {
-		e.drawn[i].state.release()
-	}
-	e.drawn = e.drawn[:0]
-}
-
-func (f *Feed) wake(e *entry) {
-	if !e.active {
-		e.active, e.waiting, f.active = true, f.source.tick, append(f.active, e)
-	}
+// Prepare takes in the client's acks, and decides what it sees after the source's update.
+func (f *Feed) Prepare() {
+	f.warmth = f.warm()
+	f.takeAcks()
+	f.look()
 }
 
 // Close gives back the feed's states.
 func (f *Feed) Close() {
-	for f.oldest != f.next {
+	for f.waitingAcks = 0; f.oldest != f.next; {
 		f.retire()
 	}
-	for len(f.all) > 0 {
-		f.close(f.all[0])
+	for slot := range f.all {
+		if f.all[slot].open {
+			f.remove(int32(slot))
+		}
 	}
 }
 
-// Ack takes in what the client says that it has. Parts never sent are ignored.
+// Ack notes what the client says that it has. Parts never sent are ignored.
 func (f *Feed) Ack(a Ack) {
+	if n := f.waitingAcks; n > 0 && f.acks[n-1] == a {
+		return
+	} else if n == len(f.acks) {
+		f.takeAcks()
+	}
+	f.acks[f.waitingAcks] = a
+	f.waitingAcks++
+}
+
+func (f *Feed) takeAcks() {
+	for _, a := range f.acks[:f.waitingAcks] {
+		f.takeAck(a)
+	}
+	f.waitingAcks = 0
+}
+
+func (f *Feed) takeAck(a Ack) {
 	newest := f.next - 1 - uint32(uint16(f.next-1)-a.Newest)
 	if newest < f.oldest || newest >= f.next {
 		return
@@ -166,7 +126,7 @@ func (f *Feed) Ack(a Ack) {
 		switch {
 		case p.acked:
 		case behind == 0 || behind <= ackWindow && a.Before>>(behind-1)&1 != 0:
-			f.arrived(p)
+			f.arrived(p, seq)
 		case behind >= reorderParts && !p.missed:
 			f.missed(p)
 		}
@@ -176,41 +136,56 @@ func (f *Feed) Ack(a Ack) {
 	}
 }
 
-func (f *Feed) arrived(p *flight) {
-	if p.acked = true; p.first {
+func (f *Feed) arrived(p *flight, seq uint32) {
+	if p.acked = true; p.number == 0 {
 		f.confirmed = max(f.confirmed, p.tick)
 	}
-	for _, r := range p.records {
-		e := f.entry(r.index)
-		if e == nil || p.tick < e.floor {
+	for i := range p.records {
+		// A slot that has been reused has a floor later than this part.
+		r := &p.records[i]
+		e := &f.all[r.slot]
+		if !e.open || p.tick < e.floor {
+			r.state.release()
 			continue
 		}
-		got := sample{p.tick, r.pace, r.state}
-		if r.state != nil && (r.extra > 0 || len(e.drawn) > 0) {
-			f.noteDrawn(e, got, r.rest)
+		if r.state != nil && (r.extra > 0 || e.drawn != nil && len(*e.drawn) > 0) {
+			f.noteDrawn(e, sample{r.state, p.tick, r.pace}, r.rest)
 		}
-		if p.tick > e.newer.tick {
-			e.older.state.release()
-			e.older, e.newer = e.newer, got
-			r.state.hold()
-			e.wasPrivate = r.state.private()
+		if p.tick <= e.newerTick {
+			r.state.release()
+			continue
+		}
+		e.older.release()
+		e.older, e.olderTick, e.newer, e.newerTick, e.newerExtra = e.newer, e.newerTick, r.state, p.tick, r.extra
+		e.wasPrivate = e.wasPrivate && r.state.private()
+	}
+	for int(p.number) >= len(f.rolls) {
+		f.rolls = append(f.rolls, roll{})
+	}
+	if kept := &f.rolls[p.number]; seq > kept.seq {
+		kept.seq, kept.indexes = seq, kept.indexes[:0]
+		for i := range p.records[p.own:] {
+			kept.indexes = append(kept.indexes, p.records[int(p.own)+i].index)
 		}
 	}
-	f.empty(p)
+	f.recycle(p)
 }
 
 func (f *Feed) noteDrawn(e *entry, got sample, rest engine.Tick) {
-	if len(e.drawn) == 0 && e.newer.state != nil {
-		e.drawn.add(sample{e.newer.tick, e.newer.pace, e.newer.state.hold()})
+	if e.drawn == nil {
+		e.drawn = new(track)
 	}
-	if before := e.drawn.at(rest); before != nil {
-		e.drawn.add(sample{rest, got.pace, before.hold()})
+	t, s := e.drawn, f.source
+	if len(*t) == 0 && e.newer != nil {
+		t.add(sample{e.newer.hold(), e.newerTick, pace{extra: e.newerExtra}})
+	}
+	if before := t.at(rest); before != nil {
+		t.add(sample{before.hold(), rest, got.pace})
 	}
 	got.state.hold()
-	e.drawn.add(got)
-	s := f.source
-	e.drawn.prune(math.MaxUint32, s.tick-min(s.tick, s.loop.Depth()+1))
-	if got.extra == 0 && e.drawn[0].extra == 0 {
+	t.add(got)
+	t.prune(math.MaxUint32, s.tick-min(s.tick, s.loop.Depth()+1))
+	if got.extra == 0 && (*t)[0].extra == 0 {
 		e.forgetDrawn()
 	}
 }
@@ -218,16 +193,13 @@ func (f *Feed) noteDrawn(e *entry, got sample, rest engine.Tick) {
 func (f *Feed) missed(p *flight) {
 	p.missed = true
 	for _, r := range p.records {
-		if e := f.entry(r.index); e != nil && e.last == p.tick {
+		if e := &f.all[r.slot]; e.last == p.tick {
 			e.lost = true
 		}
 	}
 }
 
-func (f *Feed) empty(p *flight) {
-	for _, r := range p.records {
-		r.state.release()
-	}
+func (f *Feed) recycle(p *flight) {
 	if p.records != nil {
 		f.lists, p.records = append(f.lists, p.records[:0]), nil
 	}
@@ -238,17 +210,20 @@ func (f *Feed) retire() {
 	if !p.acked && !p.missed {
 		f.missed(p)
 	}
-	f.empty(p)
+	for _, r := range p.records {
+		r.state.release()
+	}
+	f.recycle(p)
 	f.oldest++
 }
 
 // launch starts the next part.
-func (f *Feed) launch(first bool) *flight {
+func (f *Feed) launch(number int) *flight {
 	if f.next-f.oldest == flightParts {
 		f.retire()
 	}
 	p := &f.flights[f.next%flightParts]
-	*p = flight{tick: f.source.tick, first: first}
+	*p = flight{tick: f.source.tick, number: uint8(number)}
 	if n := len(f.lists) - 1; n >= 0 {
 		p.records, f.lists = f.lists[n], f.lists[:n]
 	}

@@ -37,11 +37,14 @@ func (f *Feed) look() {
 		}
 	}
 	if scan {
-		for _, e := range f.all {
-			f.judge(e.index)
+		for slot := range f.all {
+			if f.all[slot].open {
+				f.judge(f.all[slot].index)
+			}
 		}
 	}
-	visit := func(c *cell) {
+	// visit passes over what is new to the client and plainly too far from the eye.
+	visit := func(c *cell, eye *geom.Vec3) {
 		if c == nil {
 			return
 		}
@@ -51,11 +54,18 @@ func (f *Feed) look() {
 				return
 			}
 		}
-		for _, index := range list {
-			f.judge(index)
+		x, y, limit := float32(0), float32(0), float32(math.Inf(1))
+		if eye != nil {
+			x, y = float32(eye.X-float64(c.key[0])*s.ranges.cell), float32(eye.Y-float64(c.key[1])*s.ranges.cell)
+			limit = float32(s.ranges.interest * s.ranges.interest * 1.01)
+		}
+		for _, at := range list {
+			if dx, dy := at.x-x, at.y-y; !(dx*dx+dy*dy > limit) || !scan && f.find(at.index) >= 0 {
+				f.judge(at.index)
+			}
 		}
 	}
-	visit(&s.everywhere)
+	visit(&s.everywhere, nil)
 	// What was its players' and is no longer may be in no cell that is visited.
 	for _, index := range f.wasOwn {
 		f.judge(index)
@@ -69,16 +79,16 @@ func (f *Feed) look() {
 	}
 	if len(f.players) == 0 {
 		for _, c := range s.grid {
-			visit(c)
+			visit(c, nil)
 		}
 	}
 	// An eye strays from where it last scanned by less than the hysteresis.
 	reach := s.ranges.interest * (2*hysteresis - 1)
-	for _, eye := range f.eyes {
+	for i, eye := range f.eyes {
 		lo, hi := s.cellKey(eye.X-reach, eye.Y-reach), s.cellKey(eye.X+reach, eye.Y+reach)
 		for x := lo[0]; x <= hi[0]; x++ {
 			for y := lo[1]; y <= hi[1]; y++ {
-				visit(s.grid[[2]int32{x, y}])
+				visit(s.grid[[2]int32{x, y}], &f.eyes[i])
 			}
 		}
 	}
@@ -115,20 +125,23 @@ func (f *Feed) seated(p engine.PlayerID) bool { return slices.Contains(f.players
 // judge decides whether, and how, the client should have what is in a slot.
 func (f *Feed) judge(index uint32) {
 	s := f.source
-	it, e := &s.items[index], f.entry(index)
-	if e != nil && e.judged == s.tick {
-		return
+	it, slot := &s.items[index], f.find(index)
+	var e *entry
+	if slot >= 0 {
+		if e = &f.all[slot]; e.judged == s.tick {
+			return
+		}
 	}
 	var want *state
 	var tier engine.Tier
 	switch {
 	case it.entity == 0:
-	case f.seated(it.owner):
+	case it.owner != 0 && f.seated(it.owner):
 		want = it.private
 	case it.kind.secret:
 	default:
 		var visible bool
-		if tier, visible = f.rank(it, e != nil && e.want != nil && e.want.entity == it.entity); !visible || !f.allowed(it.entity) {
+		if tier, visible = f.rank(it, e != nil && e.want != nil && e.want.entity == it.entity); !visible || s.loop.Def.Visible != nil && !f.allowed(it.entity) {
 			tier = engine.Critical
 		} else if want = it.public; it.kind.foreseen && it.owner == 0 {
 			want, tier = it.private, engine.Critical
@@ -138,12 +151,16 @@ func (f *Feed) judge(index uint32) {
 		if want == nil {
 			return
 		}
-		e = f.open(index)
+		slot = f.add(index)
+		e = &f.all[slot]
 	}
-	if e.judged, e.tier = s.tick, tier; want != e.want {
-		e.want.release()
-		e.want = want.hold()
-		f.wake(e)
+	if e.judged, e.tier = s.tick, tier; want == e.want {
+		return
+	}
+	e.want.release()
+	e.want, e.private, e.reshaped = want.hold(), want != nil && want == it.private, !alike(want, e.sent)
+	if !e.active {
+		e.active, e.waiting, f.active = true, s.tick, append(f.active, pick(index)<<32|pick(slot))
 	}
 }
 
@@ -174,7 +191,7 @@ func (f *Feed) rank(it *item, seen bool) (tier engine.Tier, visible bool) {
 
 func (f *Feed) allowed(e store.Entity) bool {
 	l := f.source.loop
-	if l.Def.Visible == nil || e == store.Globals {
+	if e == store.Globals {
 		return true
 	}
 	if len(f.players) == 0 {
@@ -215,11 +232,21 @@ func (s *Source) died(e store.Entity) bool { return slices.Contains(s.dead, e) }
 // with an extra delay, going by the samples that it has acked.
 func (f *Feed) Drawn(view float64, yield func(store.Entity, geom.Vec3)) {
 	def, to := f.source.transform, &f.source.poses
-	for _, e := range f.all {
-		if e.drawn.draw(view, def, unsafe.Pointer(&to[0]), unsafe.Pointer(&to[1])) {
-			yield(e.drawn[len(e.drawn)-1].state.entity, to[0].Pos)
+	f.takeAcks()
+	for slot := range f.all {
+		if t := f.all[slot].drawn; t != nil && t.draw(view, def, unsafe.Pointer(&to[0]), unsafe.Pointer(&to[1])) {
+			yield((*t)[len(*t)-1].state.entity, to[0].Pos)
 		}
 	}
+}
+
+// Place orders feeds so that neighbours, which read the same states, come together.
+func (f *Feed) Place() int64 {
+	if len(f.eyes) == 0 {
+		return 0
+	}
+	key := f.source.cellKey(f.eyes[0].X, f.eyes[0].Y)
+	return int64(key[1]/4)<<32 + int64(key[0])
 }
 
 // Predicts reports whether the client predicts e.

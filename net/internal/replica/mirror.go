@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -16,7 +17,7 @@ const (
 	// These bound the memory that a server can make a client take.
 	maxShapes  = 4096
 	maxSamples = 2048
-	// overtakeSends is how long baselines are kept for a part that was overtaken.
+	// overtakeSends is how far a part may be overtaken and still be decoded.
 	overtakeSends = 4
 )
 
@@ -45,6 +46,9 @@ type Mirror struct {
 	ack     Ack
 	acking  bool
 	parts   [8]partsOf
+	rolls   [2 * (maxRollBack + 1)]heard // by sequence number
+	// slack is how long baselines are kept past their use, once parts have been overtaken.
+	slack engine.Tick
 }
 
 type slot struct {
@@ -60,6 +64,13 @@ type decoded struct {
 	keep     engine.Tick
 	rest     engine.Tick
 	baseline *state
+}
+
+// heard is the entities of one part, other than the predicted ones.
+type heard struct {
+	seq     uint16
+	tick    engine.Tick
+	indexes []uint32
 }
 
 // partsOf notes which parts of one snapshot have come.
@@ -92,15 +103,23 @@ func (m *Mirror) Read(tick engine.Tick, part []byte) error {
 	if !ahead && (behind == 0 || behind > ackWindow || m.ack.Before>>(behind-1)&1 != 0) {
 		return ErrStale
 	}
-	if err := m.decode(tick, part[headerBytes:]); err != nil {
+	if !ahead {
+		m.slack = overtakeSends * m.coder.rates.every
+	}
+	own, err := m.decode(tick, seq, flags&flagExact != 0, part[headerBytes:])
+	if err != nil {
 		for i := range m.decoded {
 			m.decoded[i].state.release()
 			m.decoded[i].baseline.release()
 		}
 		return err
 	}
+	kept := &m.rolls[int(seq)%len(m.rolls)]
+	kept.seq, kept.tick, kept.indexes = seq, tick, kept.indexes[:0]
 	for i := range m.decoded {
-		m.commit(&m.decoded[i])
+		if m.commit(&m.decoded[i]); i >= own {
+			kept.indexes = append(kept.indexes, m.decoded[i].index)
+		}
 	}
 	switch {
 	case !m.acking:
@@ -135,41 +154,81 @@ func (m *Mirror) count(tick engine.Tick, flags byte) {
 	}
 }
 
-func (m *Mirror) decode(tick engine.Tick, data []byte) error {
+func atEnd(r bitio.Reader) bool { return r.Done() && r.Bits(uint(r.Left())) == 0 }
+
+// decode reads a part into m.decoded, and returns how many of its records are own.
+func (m *Mirror) decode(tick engine.Tick, seq uint16, exact bool, data []byte) (own int, err error) {
 	k, r := m.coder, bitio.NewReader(data)
 	k.reset()
 	m.decoded = m.decoded[:0]
-	for {
-		if rest := r; r.Done() && rest.Bits(uint(r.Left())) == 0 {
-			return nil
+	for err == nil && r.Bool() {
+		err = m.readRecord(&r, tick)
+	}
+	own, k.next = len(m.decoded), 0
+	if back := uint16(r.Count(1, maxRollBack)); back != 0 {
+		kept := &m.rolls[int(seq-back)%len(m.rolls)]
+		if k.roll = kept.indexes; kept.seq != seq-back || kept.tick == 0 {
+			return own, cmp.Or(err, ErrNoBaseline)
 		}
-		start := r.Left()
-		code := r.Count(0, codeRestart)
-		if code == codeRestart {
-			k.next = 0
+	}
+	lanes := &r
+	if exact {
+		lanes = nil
+	}
+	for err == nil && r.OK() && !atEnd(r) {
+		err = m.readRecord(&r, tick)
+		if len(k.roll) == 0 || atEnd(r) {
 			continue
 		}
-		index := uint64(k.next) + min(get(&r, &k.gap, gapOrder), maxIndex)
-		if index >= maxIndex || !r.OK() {
-			return ErrMalformed
+		n := get(&r, &k.run, runOrder)
+		if n > uint64(len(k.roll)) {
+			r.Fail()
 		}
-		k.next = uint32(index) + 1
-		d := decoded{index: uint32(index), sample: sample{tick: tick}}
-		switch code {
-		case codeGone:
-		case codeFull:
-			m.readFull(&r, &d)
-		default:
-			if !m.readDelta(&r, &d, k.readBasis(&r, code)) && r.OK() {
-				return ErrNoBaseline
+		for ; n > 0 && err == nil && r.OK(); n, k.roll = n-1, k.roll[1:] {
+			start := r.Left()
+			d := m.push(k.roll[0], tick)
+			if err = m.readDelta(lanes, d); k.fieldBits != nil {
+				k.spentOn(d.state, d.tier, start-r.Left())
 			}
 		}
-		m.decoded = append(m.decoded, d)
-		if !r.OK() || index == 0 && (d.state == nil || d.state.entity != store.Globals || d.state.private()) {
-			return ErrMalformed
-		}
-		k.spentOn(d.state, d.tier, start-r.Left())
 	}
+	if !r.OK() {
+		return own, ErrMalformed
+	}
+	return own, err
+}
+
+func (m *Mirror) push(index uint32, tick engine.Tick) *decoded {
+	m.coder.next, m.decoded = index+1, append(m.decoded, decoded{index: index, sample: sample{tick: tick}})
+	return &m.decoded[len(m.decoded)-1]
+}
+
+func (m *Mirror) readRecord(r *bitio.Reader, tick engine.Tick) error {
+	k, start := m.coder, r.Left()
+	code := r.Count(0, codeGone)
+	index := k.readIndex(r)
+	if !r.OK() {
+		return ErrMalformed
+	}
+	d := m.push(index, tick)
+	switch code {
+	case codeGone:
+	case codeFull:
+		m.readFull(r, d)
+	default:
+		k.readBasis(r, code)
+		if err := m.readDelta(r, d); err != nil {
+			return err
+		}
+		k.readChanged(r, d.state, useChanged)
+	}
+	if !r.OK() || index == 0 && (d.state == nil || d.state.entity != store.Globals || d.state.private()) {
+		return ErrMalformed
+	}
+	if k.fieldBits != nil {
+		k.spentOn(d.state, d.tier, start-r.Left()+1)
+	}
+	return nil
 }
 
 func (m *Mirror) readFull(r *bitio.Reader, d *decoded) {
@@ -187,29 +246,32 @@ func (m *Mirror) readFull(r *bitio.Reader, d *decoded) {
 	}
 	s := k.shape(key)
 	d.state = s.take(store.MakeEntity(d.index, generation))
-	k.readLanes(r, d.state, s.zeros, s.zeros, 0, useFirst)
+	clear(d.state.lanes)
+	k.readChanged(r, d.state, useFirst)
 }
 
-func (m *Mirror) readDelta(r *bitio.Reader, d *decoded, b basis) bool {
-	every := m.coder.rates.every
-	if b.age == 0 || int(d.index) >= len(m.slots) || (uint64(b.age)+uint64(b.span))*uint64(every) >= uint64(d.tick) {
-		return false
+// readDelta follows the trend of the latest basis, with the residuals in r unless that is nil.
+func (m *Mirror) readDelta(r *bitio.Reader, d *decoded) error {
+	b := &m.coder.recent[0]
+	if b.age == 0 || int(d.index) >= len(m.slots) || uint64(b.age)+uint64(b.span) >= uint64(d.tick) {
+		return ErrNoBaseline
 	}
-	t, at := m.slots[d.index].track, d.tick-engine.Tick(b.age)*every
-	d.pace, d.keep = b.pace, at-engine.Tick(b.span)*every
-	newer := t.exactly(at)
-	older, ratio := newer, int64(0)
-	if b.span != 0 {
-		older, ratio = t.exactly(d.keep), b.ratio()
-	} else if b.rest != 0 {
-		d.rest, d.baseline = d.tick-engine.Tick(b.rest)*every, newer.hold()
+	t, at := m.slots[d.index].track, d.tick-b.age
+	i := t.upTo(at)
+	if i < 0 || t[i].tick != at || t[i].state == nil {
+		return ErrNoBaseline
 	}
-	if newer == nil || !alike(newer, older) {
-		return false
+	d.pace, d.keep = b.pace, at-b.span
+	newer, older := t[i].state, t[:i+1].exactly(d.keep)
+	if !alike(newer, older) {
+		return ErrNoBaseline
+	}
+	if b.rest != 0 {
+		d.rest, d.baseline = d.tick-b.rest, newer.hold()
 	}
 	d.state = newer.shape.take(newer.entity)
-	m.coder.readLanes(r, d.state, newer.lanes, older.lanes, ratio, useChanged)
-	return true
+	m.coder.readMoving(r, d.state, newer.lanes, older.lanes, m.coder.ratios[0])
+	return nil
 }
 
 func (m *Mirror) commit(d *decoded) {
@@ -218,7 +280,7 @@ func (m *Mirror) commit(d *decoded) {
 	}
 	s := &m.slots[d.index]
 	if d.baseline != nil {
-		s.add(sample{d.rest, d.pace, d.baseline})
+		s.add(sample{d.baseline, d.rest, d.pace})
 	}
 	if d.keep == 0 {
 		// The server starts afresh with each entity and shape.
@@ -229,7 +291,7 @@ func (m *Mirror) commit(d *decoded) {
 	}
 	private := d.state.private()
 	s.add(d.sample)
-	s.keep = max(s.keep, d.keep-min(d.keep, overtakeSends*m.coder.rates.every))
+	s.keep = max(s.keep, d.keep-min(d.keep, m.slack))
 	view := engine.Tick(max(m.View, 0))
 	if s.own {
 		view = min(view, m.OwnComplete)

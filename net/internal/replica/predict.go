@@ -191,7 +191,7 @@ func (p *Predictions) Restore() {
 		s := &m.slots[store.Index(actual.entity)]
 		s.applied.release()
 		s.applied = nil
-		m.write(actual.state, true)
+		m.write(actual.state)
 	}
 	m.Apply()
 	l.World.Advance()

@@ -12,54 +12,64 @@ import (
 //
 //	sequence   16 bits
 //	part        5 bits
-//	flags       3 bits: predicted set complete, no spawn outstanding, unused
-//	records    until only padding is left
+//	flags       3 bits: predicted set complete, no spawn outstanding, runs are exact
+//	own        the records of what the client predicts, each after a one, then a zero
+//	roll       how many parts back an acked one lies, or zero
+//	others     records and runs by turns, until only padding is left
 //
-// A record is a code, the gap from the previous record's entity index, and then:
+// A record is a code, its entity's index as the first or second left on the roll or
+// else as the gap from the one before, and then:
 //
 //	gone     nothing
 //	full     generation, private bit, a bit per component, pace, lanes against zero
 //	delta    lanes against the baselines that its basis names
 //
-// The code of a delta either picks one of the packet's last few bases or is
-// followed by a new one. A restart code sets the index back to the beginning.
+// The code of a delta either picks one of the part's last few bases or is followed
+// by a new one. A lane that was moving between the two baselines is always coded,
+// as its distance from where that trend leads. The others are listed if they differ.
 //
-// A lane that was moving between the two baselines is always coded, as its
-// distance from where that trend leads. The others are listed only if they differ.
+// What moved in the acked part usually still does, so that part's entities serve as
+// a roll. While any are left on it, a count follows each of the others: that many
+// next on the roll have the basis of the last delta, and differ only in their moving
+// lanes. Those lanes follow, unless runs are exact, in which case all are on trend.
 const (
 	headerBytes  = 3
 	maxParts     = 32
 	flagOwnDone  = 1 << 5
 	flagCaughtUp = 1 << 6
+	flagExact    = 1 << 7
 
 	codeNewBasis = 2
 	codeFull     = 6
 	codeGone     = 7
-	codeRestart  = 8
 	recentBases  = 5
 
+	// maxRollBack is in parts.
+	maxRollBack = 31
 	// maxIndex bounds the memory that a server can make a client take.
 	maxIndex = 1 << 22
 	// maxExtra bounds a pace, in ticks.
 	maxExtra = 1023
+
+	// The code orders to start from.
+	gapOrder     = 2
+	runOrder     = 1
+	changedOrder = 3
 )
 
 // A pace says how a sample is to be drawn: extra ticks later than a Critical one.
 type pace struct {
+	extra uint16
 	tier  engine.Tier
-	extra engine.Tick
 }
 
-// A basis names a record's baselines, in sends.
+// A basis names a record's baselines, in ticks. The wire has them in sends.
 type basis struct {
-	age  uint32 // since the newer one
-	span uint32 // between the two, or zero if there is no trend
-	rest uint32 // if not zero, how long ago the newer one was last current
+	age  engine.Tick // since the newer one
+	span engine.Tick // between the two, or zero if there is no trend
+	rest engine.Tick // if not zero, how long ago the newer one was last current
 	pace
 }
-
-// ratio is age over span, with 16 bits of fraction.
-func (b basis) ratio() int64 { return int64(b.age) << 16 / int64(b.span) }
 
 // The uses of a lane, each with its own running estimate of size.
 const (
@@ -72,34 +82,35 @@ const (
 // A coder is what both ends learn while they go through one part.
 type coder struct {
 	*catalog
-	rates  *Rates
-	next   uint32 // the index that a gap of zero means
-	gap    scale
-	scales []scale
-	recent [recentBases]basis
-	// fieldBits and tierBits are kept when profiling.
+	rates    *Rates
+	next     uint32   // the index that a gap of zero means
+	roll     []uint32 // what is left of it
+	gap, run scale
+	scales   []scale
+	recent   [recentBases]basis
+	ratios   [recentBases]int64 // age over span, with 16 bits of fraction
+	moving   []residual
+	// fieldBits is nil unless profiling.
 	fieldBits []int
 	tierBits  [engine.TierCount]int
+}
+
+// A residual is a moving lane's distance from its trend, zigzagged.
+type residual struct {
+	lane         *lane
+	value, trend uint64
 }
 
 // A scale is eight times the recent mean of some numbers, or zero before the first.
 type scale uint32
 
-func (s scale) order(guess uint) uint {
-	if s == 0 {
-		return guess
-	}
-	return uint(bits.Len32(uint32(s) >> 4))
-}
+// order is the code order for the next number, unless that is the first.
+func (s scale) order() uint { return uint(bits.Len32(uint32(s) >> 4)) }
 
-func (s *scale) learn(v uint64, order uint) {
-	n := scale(min(v, 1<<22))
-	if *s == 0 {
-		*s = (n+1<<order)*4 | 1
-	} else {
-		*s += min(n, *s+8) - *s>>3
-	}
-}
+// learn lets no single outlier more than double the scale.
+func (s *scale) learn(v uint64) { *s = min(*s+scale(min(v, uint64(*s)+8))-*s>>3, 1<<26) }
+
+func (s *scale) start(v uint64, guess uint) { *s = (scale(min(v, 1<<22))+1<<guess)*4 | 1 }
 
 func newCoder(c *catalog, rates *Rates, profile bool) *coder {
 	k := &coder{catalog: c, rates: rates, scales: make([]scale, c.fields*2*uses)}
@@ -110,71 +121,107 @@ func newCoder(c *catalog, rates *Rates, profile bool) *coder {
 }
 
 func (k *coder) reset() {
-	k.next, k.gap, k.recent = 0, 0, [recentBases]basis{}
+	k.next, k.gap, k.run, k.recent = 0, 0, 0, [recentBases]basis{}
+	k.roll = nil
 	clear(k.scales)
-}
-
-func (k *coder) scale(s *shape, l *lane, use int) *scale {
-	i := l.number*2*uses + use
-	if s.private {
-		i += uses
-	}
-	return &k.scales[i]
 }
 
 // promote moves a basis to the front of the recent ones, from position i.
 func (k *coder) promote(b basis, i int) {
-	for ; i > 0; i-- {
-		k.recent[i] = k.recent[i-1]
+	ratio := k.ratios[i]
+	if k.recent[i] != b {
+		ratio = b.ratio()
 	}
-	k.recent[0] = b
+	for ; i > 0; i-- {
+		k.recent[i], k.ratios[i] = k.recent[i-1], k.ratios[i-1]
+	}
+	k.recent[0], k.ratios[0] = b, ratio
 }
 
+func (b basis) ratio() int64 {
+	if b.span == 0 {
+		return 0
+	}
+	return int64(b.age) << 16 / int64(b.span)
+}
+
+// put writes v by a scale, or if that has seen nothing yet in the order guessed.
 func put(w *bitio.Writer, s *scale, guess uint, v uint64) {
-	order := s.order(guess)
-	w.Uint(v, order)
-	s.learn(v, order)
+	if *s == 0 {
+		w.Uint(v, guess)
+		s.start(v, guess)
+	} else {
+		w.Uint(v, s.order())
+		s.learn(v)
+	}
 }
 
-func get(r *bitio.Reader, s *scale, guess uint) uint64 {
-	order := s.order(guess)
-	v := r.Uint(order)
-	s.learn(v, order)
+func get(r *bitio.Reader, s *scale, guess uint) (v uint64) {
+	if *s == 0 {
+		v = r.Uint(guess)
+		s.start(v, guess)
+	} else {
+		v = r.Uint(s.order())
+		s.learn(v)
+	}
 	return v
 }
 
 func zigzag(v int64) uint64   { return uint64(v<<1 ^ v>>63) }
 func unzigzag(v uint64) int64 { return int64(v>>1) ^ -int64(v&1) }
 
-// trend is how far a lane should have gone since the newer baseline, and the
-// code order to start from.
-func (l *lane) trend(newer, older, ratio int64) (int64, uint) {
-	d := (l.fit(newer-older)*ratio + 1<<15) >> 16
-	return d, uint(min(max(bits.Len64(zigzag(d))-3, 0), 20))
+// trend is how far a lane should have gone since the newer baseline.
+func (l *lane) trend(newer, older, ratio int64) int64 {
+	return (l.fit(newer-older)*ratio + 1<<15) >> 16
 }
 
-const (
-	gapOrder     = 2
-	changedOrder = 3
-)
+func trendOrder(trend uint64) uint { return uint(min(max(bits.Len64(trend)-4, 0), 20)) }
 
 func (k *coder) writeIndex(w *bitio.Writer, code uint64, index uint32) {
 	w.Uint(code, 0)
+	switch {
+	case len(k.roll) == 0:
+	case w.Bool(k.roll[0] == index), len(k.roll) > 1 && w.Bool(k.roll[1] == index):
+		k.pass(index)
+		return
+	}
 	put(w, &k.gap, gapOrder, uint64(index-k.next))
-	k.next = index + 1
+	k.pass(index)
+}
+
+func (k *coder) readIndex(r *bitio.Reader) (index uint32) {
+	switch {
+	case len(k.roll) > 0 && r.Bool():
+		index = k.roll[0]
+	case len(k.roll) > 1 && r.Bool():
+		index = k.roll[1]
+	default:
+		if index = k.next + uint32(min(get(r, &k.gap, gapOrder), maxIndex)); index >= maxIndex {
+			r.Fail()
+		}
+	}
+	k.pass(index)
+	return index
+}
+
+// pass moves on from an index.
+func (k *coder) pass(index uint32) {
+	for k.next = index + 1; len(k.roll) > 0 && k.roll[0] <= index; {
+		k.roll = k.roll[1:]
+	}
 }
 
 func (k *coder) writePace(w *bitio.Writer, p pace) {
 	w.Uint(uint64(p.tier), 0)
-	if w.Bool(p.extra != k.rates.extra(p.tier)) {
+	if w.Bool(p.extra != k.rates.extras[p.tier]) {
 		w.Uint(uint64(p.extra), 4)
 	}
 }
 
 func (k *coder) readPace(r *bitio.Reader) pace {
 	p := pace{tier: engine.Tier(r.Count(0, int(engine.TierCount)-1))}
-	if p.extra = k.rates.extra(p.tier); r.Bool() {
-		p.extra = engine.Tick(r.Count(4, maxExtra))
+	if p.extra = k.rates.extras[p.tier]; r.Bool() {
+		p.extra = uint16(r.Count(4, maxExtra))
 	}
 	return p
 }
@@ -187,16 +234,16 @@ func (k *coder) writeFull(w *bitio.Writer, st *state, p pace) {
 		w.Bool(st.shape.has(i))
 	}
 	k.writePace(w, p)
-	k.writeLanes(w, st, st.shape.zeros, st.shape.zeros, 0, useFirst)
+	k.writeChanged(w, st, st.shape.zeros, st.shape.zeros, useFirst)
 }
 
-// writeDelta codes st against newer and, if the basis has a span, older.
-func (k *coder) writeDelta(w *bitio.Writer, st, newer, older *state, b basis) {
+// writeBasis writes the head of a delta.
+func (k *coder) writeBasis(w *bitio.Writer, index uint32, b basis) {
 	at := 0
 	for at < recentBases && k.recent[at] != b {
 		at++
 	}
-	switch index := store.Index(st.entity); {
+	switch every := k.rates.every; {
 	case at < codeNewBasis:
 		k.writeIndex(w, uint64(at), index)
 	case at < recentBases:
@@ -204,50 +251,98 @@ func (k *coder) writeDelta(w *bitio.Writer, st, newer, older *state, b basis) {
 	default:
 		at--
 		k.writeIndex(w, codeNewBasis, index)
-		w.Uint(uint64(b.age-1), 2)
-		if w.Uint(uint64(b.span), 1); b.span == 0 {
-			w.Uint(uint64(b.rest), 1)
+		w.Uint(uint64(b.age/every-1), 2)
+		if w.Uint(uint64(b.span/every), 1); b.span == 0 {
+			w.Uint(uint64(b.rest/every), 1)
 		}
 		k.writePace(w, b.pace)
 	}
-	if k.promote(b, at); b.span == 0 {
-		k.writeLanes(w, st, newer.lanes, newer.lanes, 0, useChanged)
-	} else {
-		k.writeLanes(w, st, newer.lanes, older.lanes, b.ratio(), useChanged)
-	}
+	k.promote(b, at)
 }
 
-func (k *coder) readBasis(r *bitio.Reader, code int) (b basis) {
-	const maxAge = 1 << 30
-	at := code
+// readBasis makes a delta's basis the first of the recent ones.
+func (k *coder) readBasis(r *bitio.Reader, code int) {
+	const maxAge = 1 << 23
+	at, every := code, k.rates.every
 	if code > codeNewBasis {
 		at--
 	}
-	if b = k.recent[at]; code == codeNewBasis {
-		at, b = recentBases-1, basis{age: uint32(r.Count(2, maxAge)) + 1}
-		if b.span = uint32(r.Count(1, maxAge)); b.span == 0 {
-			b.rest = uint32(r.Count(1, int(b.age)-1))
+	b := k.recent[at]
+	if code == codeNewBasis {
+		age := r.Count(2, maxAge) + 1
+		at, b = recentBases-1, basis{age: engine.Tick(age) * every, span: engine.Tick(r.Count(1, maxAge)) * every}
+		if b.span == 0 {
+			b.rest = engine.Tick(r.Count(1, age-1)) * every
 		}
 		b.pace = k.readPace(r)
 	}
 	k.promote(b, at)
-	return b
 }
 
-func (k *coder) writeLanes(w *bitio.Writer, st *state, newer, older []int64, ratio int64, use int) {
-	s, changed := st.shape, false
+// measure works out the residuals of st's moving lanes. It reports whether any
+// other lane changed, and whether any residual is not zero.
+func (k *coder) measure(st *state, newer, older []int64, ratio int64) (changed, strayed bool) {
+	lanes, moving := st.shape.lanes[:len(st.lanes)], k.moving[:0]
+	newer, older = newer[:len(st.lanes)], older[:len(st.lanes)]
+	var differences int64
+	var residuals uint64
 	for i, v := range st.lanes {
-		if newer[i] == older[i] || !s.lanes[i].smooth {
-			changed = changed || v != newer[i]
-			continue
+		if l, was := &lanes[i], newer[i]; was == older[i] || !l.smooth {
+			differences |= v ^ was
+		} else {
+			d := l.trend(was, older[i], ratio)
+			value := zigzag(l.fit(v - was - d))
+			moving, residuals = append(moving, residual{l, value, zigzag(d)}), residuals|value
 		}
-		l, start := &s.lanes[i], w.Len()
-		d, guess := l.trend(newer[i], older[i], ratio)
-		put(w, k.scale(s, l, useMoving), guess, zigzag(l.fit(v-newer[i]-d)))
-		k.spent(l, w.Len()-start)
 	}
-	for i, next := 0, 0; changed && i < len(st.lanes); i++ {
-		l, v := &s.lanes[i], st.lanes[i]
+	k.moving = moving
+	return differences != 0, residuals != 0
+}
+
+// writeMoving writes the residuals last measured.
+func (k *coder) writeMoving(w *bitio.Writer) {
+	for i := range k.moving {
+		m, start := &k.moving[i], w.Len()
+		if s := &k.scales[m.lane.scale+useMoving]; *s == 0 {
+			put(w, s, trendOrder(m.trend), m.value)
+		} else {
+			w.Uint(m.value, s.order())
+			s.learn(m.value)
+		}
+		k.spent(m.lane, w.Len()-start)
+	}
+}
+
+// readMoving fills st from its baselines, and unless r is nil from the residuals there.
+func (k *coder) readMoving(r *bitio.Reader, st *state, newer, older []int64, ratio int64) {
+	lanes, values := st.shape.lanes[:len(newer)], st.lanes[:len(newer)]
+	older = older[:len(newer)]
+	for i, v := range newer {
+		if l := &lanes[i]; v != older[i] && l.smooth {
+			d := l.trend(v, older[i], ratio)
+			if r != nil {
+				var value uint64
+				start := r.Left()
+				if s := &k.scales[l.scale+useMoving]; *s == 0 {
+					value = get(r, s, trendOrder(zigzag(d)))
+				} else {
+					value = r.Uint(s.order())
+					s.learn(value)
+				}
+				d += unzigzag(value)
+				k.spent(l, start-r.Left())
+			}
+			v = l.fit(v + d)
+		}
+		values[i] = v
+	}
+}
+
+// writeChanged lists the lanes that were not moving and now differ.
+func (k *coder) writeChanged(w *bitio.Writer, st *state, newer, older []int64, use int) {
+	next := 0
+	for i, v := range st.lanes {
+		l := &st.shape.lanes[i]
 		if v == newer[i] || l.smooth && newer[i] != older[i] {
 			continue
 		}
@@ -257,34 +352,25 @@ func (k *coder) writeLanes(w *bitio.Writer, st *state, newer, older []int64, rat
 		if next = i + 1; l.raw != 0 {
 			w.Bits(uint64(v), uint(l.raw))
 		} else {
-			put(w, k.scale(s, l, use), changedOrder, zigzag(l.fit(v-newer[i]))-1)
+			put(w, &k.scales[l.scale+use], changedOrder, zigzag(l.fit(v-newer[i]))-1)
 		}
 		k.spent(l, w.Len()-start)
 	}
 	w.Bool(false)
 }
 
-func (k *coder) readLanes(r *bitio.Reader, st *state, newer, older []int64, ratio int64, use int) {
-	s := st.shape
-	for i, v := range newer {
-		if v != older[i] && s.lanes[i].smooth {
-			l, start := &s.lanes[i], r.Left()
-			d, guess := l.trend(v, older[i], ratio)
-			v = l.fit(v + d + unzigzag(get(r, k.scale(s, l, useMoving), guess)))
-			k.spent(l, start-r.Left())
-		}
-		st.lanes[i] = v
-	}
+// readChanged applies that list to st, which holds the baseline's values there.
+func (k *coder) readChanged(r *bitio.Reader, st *state, use int) {
 	for i, start := 0, r.Left(); r.Bool(); i, start = i+1, r.Left() {
-		if i += r.Count(1, len(newer)); i >= len(newer) || !r.OK() {
+		if i += r.Count(1, len(st.lanes)); i >= len(st.lanes) || !r.OK() {
 			r.Fail()
 			return
 		}
-		l := &s.lanes[i]
+		l := &st.shape.lanes[i]
 		if l.raw != 0 {
 			st.lanes[i] = int64(r.Bits(uint(l.raw)))
 		} else {
-			st.lanes[i] = l.fit(newer[i] + unzigzag(get(r, k.scale(s, l, use), changedOrder)+1))
+			st.lanes[i] = l.fit(st.lanes[i] + unzigzag(get(r, &k.scales[l.scale+use], changedOrder)+1))
 		}
 		k.spent(l, start-r.Left())
 	}
@@ -292,6 +378,6 @@ func (k *coder) readLanes(r *bitio.Reader, st *state, newer, older []int64, rati
 
 func (k *coder) spent(l *lane, n int) {
 	if k.fieldBits != nil {
-		k.fieldBits[l.number] += n
+		k.fieldBits[l.scale/(2*uses)] += n
 	}
 }

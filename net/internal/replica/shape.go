@@ -45,6 +45,7 @@ type shape struct {
 	lanes []lane
 	zeros []int64
 	free  []*state
+	made  int
 	bits  int // spent on records of this shape, when profiling
 }
 
@@ -56,7 +57,7 @@ type part struct {
 
 type lane struct {
 	*schema.Field
-	number int   // among the fields of all components
+	scale  int   // where the coder keeps its estimates for the lane
 	wrap   uint8 // the bits above an angle's own
 	raw    uint8 // for an exact float, its width
 	coarse bool
@@ -64,7 +65,7 @@ type lane struct {
 }
 
 // fit wraps an angle, and leaves any other value alone.
-func (l *lane) fit(v int64) int64 { return v << l.wrap >> l.wrap }
+func (l *lane) fit(v int64) int64 { return v << (l.wrap & 63) >> (l.wrap & 63) }
 
 func newCatalog(l *engine.Loop) *catalog {
 	c := &catalog{loop: l, shapes: map[shapeKey]*shape{}, byTable: map[*store.Table]*[2]*shape{}}
@@ -100,7 +101,10 @@ func (c *catalog) shape(key shapeKey) *shape {
 }
 
 func newLane(f *schema.Field, number int, private bool) lane {
-	l := lane{Field: f, number: number, coarse: !private && f.Coarse > 1, smooth: f.Smooth()}
+	l := lane{Field: f, scale: number * 2 * uses, coarse: !private && f.Coarse > 1, smooth: f.Smooth()}
+	if private {
+		l.scale += uses
+	}
 	if f.AngleBits != 0 {
 		if l.wrap = uint8(64 - f.AngleBits); l.coarse {
 			l.wrap += uint8(bits.Len64(uint64(f.Coarse)) - 1)
@@ -164,11 +168,24 @@ type state struct {
 func (s *shape) take(e store.Entity) *state {
 	n := len(s.free) - 1
 	if n < 0 {
-		return &state{shape: s, entity: e, lanes: make([]int64, len(s.lanes)), holders: 1}
+		n = s.grow()
 	}
 	st := s.free[n]
 	s.free, st.entity, st.holders, st.until = s.free[:n], e, 1, 0
 	return st
+}
+
+// grow adds a block of states, which then lie together, and returns the last one's position.
+func (s *shape) grow() int {
+	width := len(s.lanes)
+	n := max(1, min(s.made/4, 2048/(width+8)))
+	states, lanes := make([]state, n), make([]int64, n*width)
+	for i := range states {
+		states[i] = state{shape: s, lanes: lanes[i*width : (i+1)*width : (i+1)*width]}
+		s.free = append(s.free, &states[i])
+	}
+	s.made += n
+	return n - 1
 }
 
 func (st *state) hold() *state {
@@ -217,10 +234,13 @@ func (s *shape) capture(t *store.Table, row int) *state {
 // write sets the fields of one component that the state has.
 func (st *state) write(p *part, value unsafe.Pointer) {
 	for i := p.first; i < p.end; i++ {
-		l, v := &st.shape.lanes[i], st.lanes[i]
-		if l.coarse {
-			v *= l.Coarse
-		}
-		l.SetLane(value, v)
+		st.shape.lanes[i].set(value, st.lanes[i])
 	}
+}
+
+func (l *lane) set(value unsafe.Pointer, v int64) {
+	if l.coarse {
+		v *= l.Coarse
+	}
+	l.SetLane(value, v)
 }

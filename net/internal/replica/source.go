@@ -7,7 +7,6 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -36,9 +35,8 @@ type Source struct {
 
 	transform *engine.ComponentDef
 	poses     [2]engine.Transform
-	writer    bitio.Writer
+	draft     draft
 	queue     queue
-	packet    []byte
 }
 
 // A kind is what the rows of one table have in common.
@@ -64,16 +62,22 @@ type item struct {
 // A cell is one square of the spatial index.
 type cell struct {
 	key     [2]int32
-	members []uint32
-	changed []uint32 // as of tick: what changed in it, or left it
+	members []spot
+	changed []spot // as of tick: what changed in it, or left it
 	tick    engine.Tick
 }
 
-func (c *cell) note(index uint32, tick engine.Tick) {
+// A spot is enough of an item to pass it over without fetching it.
+type spot struct {
+	index uint32
+	x, y  float32 // from the cell's corner
+}
+
+func (c *cell) note(at spot, tick engine.Tick) {
 	if c.tick != tick {
 		c.tick, c.changed = tick, c.changed[:0]
 	}
-	c.changed = append(c.changed, index)
+	c.changed = append(c.changed, at)
 }
 
 // NewSource reads l's world. With profile set it counts where the bits go.
@@ -162,7 +166,9 @@ func (s *Source) readRow(it *item, k *kind, t *store.Table, row int) {
 	if col := t.Column(s.loop.Owner); col != nil {
 		owner = (*engine.Owner)(col.At(row)).Player
 	}
-	s.own(store.Index(e), owner)
+	if it.owner != owner {
+		s.own(store.Index(e), owner)
+	}
 	changed := it.kind != k
 	if it.entity != 0 && it.entity != e {
 		s.dead = append(s.dead, it.entity)
@@ -171,7 +177,7 @@ func (s *Source) readRow(it *item, k *kind, t *store.Table, row int) {
 	changed = s.replace(&it.public, k.shapes[0].capture(t, row)) || changed
 	if owner != 0 || k.foreseen {
 		changed = s.replace(&it.private, k.shapes[1].capture(t, row)) || changed
-	} else {
+	} else if it.private != nil {
 		s.replace(&it.private, nil)
 	}
 	if col := t.Column(s.loop.Transform); col != nil {
@@ -265,19 +271,21 @@ func (s *Source) place(index uint32) {
 	}
 	if to != it.cell {
 		s.leave(index)
-		it.cell, it.member, to.members = to, len(to.members), append(to.members, index)
+		it.cell, it.member, to.members = to, len(to.members), append(to.members, spot{})
+		s.sweep()
 	}
-	to.note(index, s.tick)
-	s.sweep()
+	at := spot{index, float32(it.pos.X - float64(to.key[0])*s.ranges.cell), float32(it.pos.Y - float64(to.key[1])*s.ranges.cell)}
+	to.members[it.member] = at
+	to.note(at, s.tick)
 }
 
 func (s *Source) leave(index uint32) {
 	it := &s.items[index]
 	if c := it.cell; c != nil {
 		last := c.members[len(c.members)-1]
-		c.members[it.member], s.items[last].member = last, it.member
+		c.members[it.member], s.items[last.index].member = last, it.member
 		c.members, it.cell = c.members[:len(c.members)-1], nil
-		c.note(index, s.tick)
+		c.note(spot{index: index}, s.tick)
 	}
 }
 

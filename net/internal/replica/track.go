@@ -9,13 +9,13 @@ import (
 
 // A sample is what was in one entity slot on one tick. A nil state is nothing.
 type sample struct {
-	tick engine.Tick
-	pace
 	state *state
+	tick  engine.Tick
+	pace
 }
 
 // shown is the view time at which the sample is drawn.
-func (s *sample) shown() engine.Tick { return s.tick + s.extra }
+func (s *sample) shown() engine.Tick { return s.tick + engine.Tick(s.extra) }
 
 // A track is a slot's samples in order of tick. It holds their states.
 type track []sample
@@ -49,6 +49,8 @@ func (t track) exactly(tick engine.Tick) *state {
 func (t *track) add(s sample) {
 	if i := t.upTo(s.tick); i >= 0 && (*t)[i].tick == s.tick {
 		s.state.release()
+	} else if i == len(*t)-1 {
+		*t = append(*t, s)
 	} else {
 		*t = slices.Insert(*t, i+1, s)
 	}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -32,6 +33,9 @@ const (
 func (s *Server) send(now time.Time) {
 	if s.loop.Tick%s.every == 0 {
 		s.source.Update()
+	}
+	if int(s.loop.Tick)%s.plan.Profile.TickRate == 0 {
+		slices.SortStableFunc(s.clients, func(a, b *client) int { return cmp.Compare(a.feed.Place(), b.feed.Place()) })
 	}
 	for _, c := range s.clients {
 		s.sendTo(c, now)

@@ -143,6 +143,7 @@ func (s *Server) step(now time.Time) {
 	for _, c := range s.clients {
 		s.prepare(c, now)
 	}
+	match.SortCommands(f.Commands)
 	for _, st := range s.seats {
 		if c := st.client; !c.absent {
 			value, lag := st.log.Held(f.Tick)
