@@ -105,7 +105,7 @@ func (h *hud) drawGauges(p foretick.PlayerID, at geom.Vec2) {
 	row("TORPEDO", ready, colour)
 }
 
-// drawMarkers labels the other ships, and points to those that are off the screen.
+// drawMarkers marks the followed ship, labels the others, and points to those that are off the screen.
 func (h *hud) drawMarkers() {
 	point := func(pos geom.Vec2, colour color.NRGBA) bool {
 		if h.Camera.Sees(pos, 0) {
@@ -124,10 +124,14 @@ func (h *hud) drawMarkers() {
 		pawn := players.PawnOf(h.world, p.Player)
 		pos, ok := h.placeOf(h.Frame, pawn)
 		ship := ecs.Get[presets.Ship](h.world, pawn)
-		if !ok || ship == nil || ship.Hull == 0 || p.Player == h.Following || point(pos, colourOf(p.Player)) {
+		if !ok || ship == nil || ship.Hull == 0 || point(pos, colourOf(p.Player)) {
 			continue
 		}
 		at := h.Camera.ToScreen(pos.Sub(xy(0, 4.6)))
+		if p.Player == h.Following {
+			h.batch.Polygon(white, at, at.Add(xy(-6, -9)), at.Add(xy(6, -9)))
+			continue
+		}
 		h.bar(at.Sub(xy(22, 9)), xy(44, 3), ship.Shield/max(ship.MaxShield, 1), ice)
 		h.bar(at.Sub(xy(22, 5)), xy(44, 3), ship.Hull/max(ship.MaxHull, 1), green)
 		h.text(game.NameOf(h.world, p.Player), at.Sub(xy(0, 25)), view.Style{Size: 12, Color: colourOf(p.Player), Align: view.Center, Shadow: true})

@@ -15,10 +15,9 @@ import (
 func (s *scene) drawSky(camera *view.Camera) {
 	size := camera.Screen
 	behind := func(x, y, depth float64) geom.Vec2 { return xy(x*size.X, y*size.Y).Sub(camera.Center.Scale(depth)) }
-	// A batch with no camera draws a sprite's metre as one pixel.
-	metre := size.Y / 720
-	s.batch.Sprite(s.sprites.Nebula, view.Pose{Pos: behind(0.27, 0.35, 0.2), Scale: 58 * metre, Tint: color.NRGBA{96, 52, 170, 120}})
-	s.batch.Sprite(s.sprites.Nebula, view.Pose{Pos: behind(0.75, 0.68, 0.3), Yaw: 2, Scale: 46 * metre, Tint: color.NRGBA{20, 110, 150, 110}})
+	grow := size.Y / 720
+	s.batch.Sprite(s.sprites.Nebula, view.Pose{Pos: behind(0.27, 0.35, 0.2), Scale: 5.4 * grow, Tint: color.NRGBA{96, 52, 170, 120}})
+	s.batch.Sprite(s.sprites.Nebula, view.Pose{Pos: behind(0.75, 0.68, 0.3), Yaw: 2, Scale: 4.4 * grow, Tint: color.NRGBA{20, 110, 150, 110}})
 	stars := rng.New(1)
 	wrap := func(v, span float64) float64 { return v - span*math.Floor(v/span) }
 	for i := range 260 {
@@ -26,9 +25,9 @@ func (s *scene) drawSky(camera *view.Camera) {
 		at := behind(stars.Float(), stars.Float(), 0.3+2*near)
 		at = xy(wrap(at.X, size.X), wrap(at.Y, size.Y))
 		tint := view.Fade([...]color.NRGBA{white, ice, white, gold}[i%4], 0.4+0.6*near+0.1*math.Sin(2*s.clock+float64(i)))
-		s.batch.Sprite(s.sprites.Flare, view.Pose{Pos: at, Scale: 0.9 + 1.8*near, Tint: tint})
+		s.batch.Sprite(s.sprites.Flare, view.Pose{Pos: at, Scale: 0.09 + 0.17*near, Tint: tint})
 	}
-	s.batch.Sprite(s.sprites.Planet, view.Pose{Pos: behind(0.84, 0.26, 0.5), Scale: 11 * metre, Tint: color.NRGBA{130, 140, 170, 255}})
+	s.batch.Sprite(s.sprites.Planet, view.Pose{Pos: behind(0.84, 0.26, 0.5), Scale: grow, Tint: color.NRGBA{130, 140, 170, 255}})
 }
 
 func (s *scene) drawArena(f *view.Frame) {

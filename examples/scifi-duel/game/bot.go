@@ -127,7 +127,18 @@ func (b *bot) attack(in *Input, yaw float64, ship *presets.Ship) geom.Vec2 {
 	if !inSight && ecs.Has[Part](b.c.World(), b.foe) {
 		side = math.Copysign(1, around.Dot(b.foePos)) // the short way round the hull
 	}
-	return want.Add(around.Scale(20 * side)).Add(b.dodge())
+	return want.Add(around.Scale(20 * side)).Add(b.dodge()).Add(b.spread())
+}
+
+// spread leads away from other ships, since one torpedo's blast can reach several.
+func (b *bot) spread() (away geom.Vec2) {
+	const room, urgency = 2 * BlastRadius, 3 // m, and m/s for each metre too near
+	for q := ecs.NewFilter2[Drive, foretick.Transform](b.c.World()).Query(); q.Next(); {
+		_, at := q.Get()
+		from := b.pos.Sub(at.Pos.XY())
+		away = away.Add(from.Normalize().Scale(urgency * max(0, room-from.Len())))
+	}
+	return away
 }
 
 // dodge leads off the path of each torpedo that it has had time to see coming.

@@ -103,3 +103,20 @@ func TestEachHitPlaysOnceHoweverOftenItIsSimulated(t *testing.T) {
 		}
 	})
 }
+
+func TestABoltMeetsAShipWhereItsShooterSawIt(t *testing.T) {
+	nettest.Run(t, game.New, duel, func(t *testing.T, m *nettest.Match) {
+		west, east := faceOff(m, far)
+		// The target leaves just before the shot, too late for the shooter to have seen it go.
+		shot := m.Tick() + 40
+		on(west, shot, game.Input{Fire: true})
+		m.RunUntil(time.Second, func() bool { return m.Tick() >= shot-2 })
+		m.InRules(func(c *foretick.Context) {
+			shipOf[foretick.Transform](c.World(), east).Teleport(geom.Vec3{Y: 7})
+		})
+		m.Run(500 * time.Millisecond)
+		if s := shipOf[presets.Ship](m.Authority(), east); s.Shield == s.MaxShield {
+			t.Error("the bolt missed")
+		}
+	})
+}

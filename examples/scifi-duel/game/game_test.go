@@ -89,9 +89,9 @@ func assault(_ *testing.T, m *nettest.Match) {
 }
 
 func TestTheSameRulesRunUnderEveryModel(t *testing.T) {
-	duel.EveryModel(t, game.New, fight)
+	t.Run(game.Duel, func(t *testing.T) { duel.EveryModel(t, game.New, fight) })
 	if !testing.Short() {
-		raid.EveryModel(t, game.New, assault)
+		t.Run(game.Raid, func(t *testing.T) { raid.EveryModel(t, game.New, assault) })
 	}
 }
 
