@@ -39,7 +39,9 @@ type Component struct {
 	// before the world decides whether it changed. old is nil for a new one.
 	Settle func(value, old unsafe.Pointer)
 
+	columns  []*Column // by table id, as far as the last table that has the component
 	notPlain error
+	words    int // the size in eights of bytes, if it is plain, small and a whole number of them
 	declared bool
 	tracked  bool
 	refs     []uintptr // offsets of Entity fields
@@ -60,6 +62,9 @@ func (w *World) Component(t reflect.Type) *Component {
 	}
 	c := &Component{ID: uint8(len(w.components)), Name: layout.Name(t), Type: t, Size: t.Size(), Leaves: layout.Leaves(t)}
 	c.notPlain = layout.CheckPlain(c.Leaves)
+	if c.notPlain == nil && c.Size%8 == 0 && c.Size <= 64 {
+		c.words = int(c.Size / 8)
+	}
 	c.declared = !w.sealed
 	var end uintptr
 	pad := func(to uintptr) {

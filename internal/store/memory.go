@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/binary"
 	"reflect"
 	"unsafe"
 )
@@ -27,6 +28,30 @@ func (c *Component) Bytes(p unsafe.Pointer, n int) []byte {
 	return unsafe.Slice((*byte)(p), uintptr(n)*c.Size)
 }
 
+// copyOne is copy for one value. Small ones move as words, which beats a call.
+func (c *Component) copyOne(dst, src unsafe.Pointer) {
+	switch c.words {
+	case 1:
+		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	case 2:
+		*(*[16]byte)(dst) = *(*[16]byte)(src)
+	default:
+		c.copy(dst, src, 1)
+	}
+}
+
+// same compares one plain value.
+func (c *Component) same(a, b unsafe.Pointer) bool {
+	if c.words == 0 {
+		return c.equal(a, b, 1)
+	}
+	var differences uint64
+	for i := uintptr(0); i < c.Size; i += 8 {
+		differences |= binary.NativeEndian.Uint64((*[8]byte)(unsafe.Add(a, i))[:]) ^ binary.NativeEndian.Uint64((*[8]byte)(unsafe.Add(b, i))[:])
+	}
+	return differences == 0
+}
+
 func (c *Component) copy(dst, src unsafe.Pointer, n int) {
 	if c.notPlain == nil {
 		copy(c.Bytes(dst, n), c.Bytes(src, n))
@@ -38,6 +63,10 @@ func (c *Component) copy(dst, src unsafe.Pointer, n int) {
 }
 
 func (c *Component) zero(p unsafe.Pointer) {
+	if c.words == 2 {
+		*(*[16]byte)(p) = [16]byte{}
+		return
+	}
 	if c.notPlain == nil {
 		clear(c.Bytes(p, 1))
 		return

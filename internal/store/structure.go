@@ -119,6 +119,9 @@ func (w *World) destroy(e Entity) {
 	case !w.mirror:
 		w.simulation.release(e)
 	}
+	if len(w.childOf.columns) == 0 {
+		return
+	}
 	w.destroyChildren(func(t *Table, parent Entity) bool {
 		if t.class == classLocal {
 			return parent == e && (!w.keepOrphans || IsLocal(e))
@@ -186,7 +189,7 @@ func (w *World) Add(e Entity, c *Component) unsafe.Pointer {
 	if t := w.tables[s.table]; t.byID[c.ID] == nil && !w.protected(t) {
 		w.move(s, w.toggled(t, c))
 	}
-	return w.Get(e, c)
+	return c.of(s)
 }
 
 // Resource returns a component of Globals, adding a zero one if need be. No

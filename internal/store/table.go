@@ -32,7 +32,7 @@ type Table struct {
 	order     string // sorts tables by content, not by when they were made
 	orderHash uint64
 	byID      [MaxComponents]*Column
-	edges     []*Table // by component id: the table with that component toggled
+	edges     [MaxComponents]*Table // by component id: the table with that component toggled
 }
 
 // A Column holds one component for every row of a table.
@@ -80,7 +80,9 @@ func (w *World) table(key tableKey) *Table {
 	for i := range t.Columns {
 		col := &t.Columns[i]
 		t.byID[col.Component.ID] = col
-		t.order += " " + col.Component.Name
+		c := col.Component
+		c.columns = append(append(c.columns, make([]*Column, int(t.id)-len(c.columns))...), col)
+		t.order += " " + c.Name
 	}
 	t.orderHash = xxh3.HashString(t.order)
 	w.byKey[key] = t
@@ -91,13 +93,16 @@ func (w *World) table(key tableKey) *Table {
 }
 
 func (w *World) toggled(t *Table, c *Component) *Table {
-	if int(c.ID) < len(t.edges) && t.edges[c.ID] != nil {
-		return t.edges[c.ID]
+	if next := t.edges[c.ID]; next != nil {
+		return next
 	}
+	return w.connect(t, c)
+}
+
+func (w *World) connect(t *Table, c *Component) *Table {
 	key := t.tableKey
 	key.mask.flip(c)
 	next := w.table(key)
-	t.edges = append(t.edges, make([]*Table, len(w.components)-len(t.edges))...)
 	t.edges[c.ID] = next
 	return next
 }
@@ -146,10 +151,9 @@ func (col *Column) fresh(row int, version uint32) {
 
 func (col *Column) take(row int, from *Column, fromRow int) {
 	c := col.Component
-	c.copy(col.At(row), from.At(fromRow), 1)
-	if c.tracked {
-		c.copy(c.at(col.shadow, row), c.at(from.shadow, fromRow), 1)
-		c.copy(c.at(col.before, row), c.at(from.before, fromRow), 1)
+	if c.copyOne(c.at(col.Data, row), c.at(from.Data, fromRow)); c.tracked {
+		c.copyOne(c.at(col.shadow, row), c.at(from.shadow, fromRow))
+		c.copyOne(c.at(col.before, row), c.at(from.before, fromRow))
 		col.stamps[row] = from.stamps[fromRow]
 		col.newest = max(col.newest, from.newest)
 		col.touched = col.touched || from.touched

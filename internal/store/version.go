@@ -97,19 +97,19 @@ func (w *World) detect(t *Table, col *Column) {
 			switch {
 			case col.stamps[row] == w.version:
 				c.settle(value, nil)
-				c.copy(old, value, 1)
-			case c.equal(value, old, 1):
+				c.copyOne(old, value)
+			case c.same(value, old):
 				continue
 			case protected:
-				c.copy(value, old, 1)
+				c.copyOne(value, old)
 				continue
 			default:
-				if c.settle(value, old); c.equal(value, old, 1) {
+				if c.settle(value, old); c.same(value, old) {
 					continue
 				}
 			}
-			c.copy(c.at(col.before, row), old, 1)
-			c.copy(old, value, 1)
+			c.copyOne(c.at(col.before, row), old)
+			c.copyOne(old, value)
 			col.stamps[row], col.newest = w.version, w.version
 		}
 	}

@@ -143,19 +143,32 @@ func (w *World) Len() int {
 
 // Get points at e's component for writing, or is nil.
 func (w *World) Get(e Entity, c *Component) unsafe.Pointer {
-	var s *slot
-	if i := Index(e); uint(i) < uint(len(w.simulation.slots)) {
-		if s = &w.simulation.slots[i]; s.generation != Generation(e) {
-			return nil
+	if slots, i := w.simulation.slots, uint(Index(e)); i < uint(len(slots)) {
+		if s := &slots[i]; s.generation == Generation(e) {
+			return c.of(s)
 		}
-	} else if s = w.slot(e); s == nil {
 		return nil
 	}
-	col := w.tables[s.table].byID[c.ID]
-	if col == nil {
+	return w.getOther(e, c)
+}
+
+//go:noinline
+func (w *World) getOther(e Entity, c *Component) unsafe.Pointer {
+	if s := w.slot(e); s != nil {
+		return c.of(s)
+	}
+	return nil
+}
+
+// of points at the component of the entity in s, for writing.
+func (c *Component) of(s *slot) unsafe.Pointer {
+	if uint(s.table) >= uint(len(c.columns)) || c.columns[s.table] == nil {
 		return nil
 	}
-	col.touched = true
+	col := c.columns[s.table]
+	if !col.touched {
+		col.touched = true
+	}
 	return c.at(col.Data, int(s.row))
 }
 

@@ -202,3 +202,19 @@ func TestOthersAreDrawnSmoothlyUnderLoss(t *testing.T) {
 		}
 	})
 }
+
+func TestInputsAreOnTimeFromTheFirstSecond(t *testing.T) {
+	late, ticks := 0, 0
+	for seed := range uint64(4) {
+		nettest.Run(t, fixture.New, nettest.Config{Seed: seed + 1}, func(_ *testing.T, m *nettest.Match) {
+			clients := wandering(m, lossy, lossy, lossy, lossy, lossy, lossy, lossy, lossy)
+			m.Run(5 * sec)
+			for _, c := range clients {
+				late, ticks = late+c.Report().LateInputs, ticks+c.Report().Ticks
+			}
+		})
+	}
+	if t.Logf("%d of %d inputs were late", late, ticks); late > ticks/500 || ticks < 5000 {
+		t.Fail()
+	}
+}

@@ -108,8 +108,11 @@ func TestAHostItsBotsAndAGuestPlayUnderEveryModel(t *testing.T) {
 				ecs.NewFilter1[fixture.Body](guest.World()).Count() != 4 || foretick.SettingsOf[fixture.Settings](guest.Context()).BulletLife != 7 {
 				r.Errorf("%s: got %+v and %+v", model, s, line)
 			}
-			if err := host.Close(); err != nil {
-				r.Fatal(err)
+			closed := make(chan error)
+			go func() { closed <- host.Close() }()
+			r.run(2*time.Second, guest)
+			if err := <-closed; err != nil || model.Peers() && guest.Report().StateHash != host.Report().StateHash {
+				r.Errorf("%s: closing gave %v; the hashes are %s and %s", model, err, guest.Report().StateHash, host.Report().StateHash)
 			}
 			if r.run(time.Second); guest.Status().Cause != play.Finished || guest.Report().Players[0].EndReason != "finished" || host.Report().Server.PlayersJoined != 4 {
 				r.Errorf("%s: when the host ends the match the guest has %+v", model, guest.Status())

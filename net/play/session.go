@@ -17,6 +17,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/net/internal/client"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/peer"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -189,7 +190,7 @@ func (s *Session) Report() foretick.Report {
 }
 
 // Close leaves the match, or ends it if this is the host, and finishes the replay.
-// It waits up to 3 s for the others to hear, and usually one round trip. Its error
+// It waits up to 4 s for the others to hear, and usually one round trip. Its error
 // is one that arose only now, such as a full disk. It may be called again.
 func (s *Session) Close() error {
 	if s.closed {
@@ -201,6 +202,7 @@ func (s *Session) Close() error {
 		<-s.stopped
 	}
 	if v := s.front; v != nil {
+		s.windDown()
 		// What the host's own peer has still to say must get out before the hub goes.
 		if v.close(time.Now()); s.back.node != nil && s.plan.Model.Peers() && v.state().Err != nil {
 			s.linger(v.idle)
@@ -227,6 +229,20 @@ func (s *Session) Close() error {
 		}
 	}
 	return err
+}
+
+// windDown lets peers confirm the host's last inputs, so that all end on one tick.
+func (s *Session) windDown() {
+	hub, hosting := s.back.node.(*peer.Hub)
+	own, playing := s.front.node.(*peer.Peer)
+	if !hosting || !playing || s.manual() {
+		return
+	}
+	last := own.WindDown()
+	for end := time.Now().Add(goodbyePatience / 2); own.State().Stage != match.Ended && !hub.Reached(last) && time.Now().Before(end); time.Sleep(pollEvery) {
+		own.Update(time.Now())
+		s.back.pump(time.Now())
+	}
 }
 
 func (s *Session) linger(done func() bool) {

@@ -40,7 +40,7 @@ func ListenUDP(address string) (Transport, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %q: %w", address, err)
 	}
-	t, err := openUDP("udp", addr)
+	conn, err := openUDP("udp", addr)
 	switch {
 	case errors.Is(err, syscall.EADDRINUSE), errors.Is(err, wsaAddrInUse):
 		return nil, fmt.Errorf("cannot listen on %s: %w; stop the program that holds it, or pick another", address, ErrPortTaken)
@@ -49,7 +49,7 @@ func ListenUDP(address string) (Transport, error) {
 	case err != nil:
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
 	}
-	return t, nil
+	return serve(conn)
 }
 
 // DialUDP resolves "host:port" and opens a socket on a free port from which to
@@ -74,7 +74,11 @@ func DialUDP(address string) (Transport, Addr, error) {
 	if addr.IP.IsLoopback() {
 		local.IP = loopback
 	}
-	t, err := openUDP(network, &local)
+	var t Transport
+	conn, err := openUDP(network, &local)
+	if err == nil {
+		t, err = adopt(conn)
+	}
 	if err != nil {
 		return nil, Addr{}, fmt.Errorf("cannot open a socket to reach %s: %w", address, err)
 	}
@@ -92,7 +96,7 @@ func resolve(address string) (*net.UDPAddr, error) {
 	return addr, nil
 }
 
-func openUDP(network string, addr *net.UDPAddr) (*udp, error) {
+func openUDP(network string, addr *net.UDPAddr) (*net.UDPConn, error) {
 	conn, err := net.ListenUDP(network, addr)
 	if err != nil {
 		return nil, err
@@ -100,6 +104,11 @@ func openUDP(network string, addr *net.UDPAddr) (*udp, error) {
 	// The default sizes work too; they just overflow sooner.
 	_ = conn.SetReadBuffer(socketBuffer)
 	_ = conn.SetWriteBuffer(socketBuffer)
+	return conn, nil
+}
+
+// adopt makes a transport of a socket, through the net package alone.
+func adopt(conn *net.UDPConn) (Transport, error) {
 	t := &udp{
 		inbox: newInbox(),
 		conn:  conn,
@@ -116,17 +125,12 @@ func openUDP(network string, addr *net.UDPAddr) (*udp, error) {
 func (t *udp) read() {
 	defer close(t.done)
 	buf := make([]byte, MaxDatagram+1)
-	var rest restPolicy
 	for failures := 0; ; {
 		n, from, err := t.conn.ReadFromUDPAddrPort(buf)
 		switch {
 		case err == nil:
 			failures = 0
-			now := time.Now()
-			if t.put(UDPAddr(from), buf[:n], now); rest.due(now) {
-				time.Sleep(restFor)
-				rest.last = time.Now()
-			}
+			t.put(UDPAddr(from), buf[:n], time.Now())
 		case errors.Is(err, net.ErrClosed):
 			return
 		default:
@@ -139,34 +143,10 @@ func (t *udp) read() {
 	}
 }
 
-// Waking for a packet costs several times what reading it does. So while more than
-// busyCount come in each busyWindow, a reader that has emptied the socket lets
-// some gather. Their arrival times are then up to restFor late.
-const (
-	busyWindow = 10 * time.Millisecond
-	busyCount  = 50
-	restFor    = time.Millisecond
-	// emptyGap is longer than a read takes that does not have to wait.
-	emptyGap = 15 * time.Microsecond
-)
+func (t *udp) reaches(to Addr) bool { return reachable(t.local, to) }
 
-type restPolicy struct {
-	window, last time.Time
-	count        int
-	busy         bool
-}
-
-func (p *restPolicy) due(now time.Time) bool {
-	if p.count++; now.Sub(p.window) > busyWindow {
-		p.window, p.count, p.busy = now, 0, p.count > busyCount
-	}
-	waited := now.Sub(p.last) > emptyGap
-	p.last = now
-	return waited && (p.busy || p.count > busyCount)
-}
-
-func (t *udp) reaches(to Addr) bool {
-	local := t.local.udp.Addr()
+func reachable(from, to Addr) bool {
+	local := from.udp.Addr()
 	return to.udp.IsValid() && (local == netip.IPv6Unspecified() || local.Is4() == to.udp.Addr().Is4())
 }
 

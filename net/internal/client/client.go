@@ -145,7 +145,8 @@ func (c *Client) pace(local float64) {
 	if !c.up.Known() {
 		offset = c.down.Mean + c.plan.Ticks(stats.RTT)
 	}
-	c.margin = clock.Margin(c.up.Deviation, stats.Loss)
+	// Until the link is known, assume the worst: early inputs cost less than late ones.
+	c.margin = clock.Margin(max(c.up.Deviation, c.down.Deviation), stats.Loss) + c.up.Doubt()*(0.5+c.plan.Ticks(stats.RTT)/3)
 	lead := c.margin + float64(c.lateness)
 	lossy := c.lostAt != 0 && c.heard < c.lostAt+c.loop.Ticks(lossMemory)
 	c.delay = clock.Delay(float64(c.every), c.down.Deviation, lossy, c.plan.Ticks(match.ViewAllowance)-lead-1)

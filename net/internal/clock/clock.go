@@ -30,7 +30,7 @@ func (o *Offset) Add(v float64) {
 			o.strays = 0
 		}
 		if o.strays += side; o.strays*side >= strayRun {
-			o.Mean, o.samples, o.strays = v, strayRun, 0
+			o.Mean, o.samples, o.strays = v, memory/2, 0
 		} else {
 			o.Deviation += strayTicks / memory
 		}
@@ -41,6 +41,9 @@ func (o *Offset) Add(v float64) {
 		o.Deviation += (math.Abs(d) - o.Deviation) / float64(o.samples-1)
 	}
 }
+
+// Doubt falls from 1 to 0 as the first samples come.
+func (o *Offset) Doubt() float64 { return 1 - float64(o.samples)/memory }
 
 // Known reports whether there has been a sample.
 func (o *Offset) Known() bool { return o.samples > 0 }

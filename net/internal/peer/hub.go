@@ -120,6 +120,11 @@ func (h *Hub) seated() (n int) {
 // Seats is the most players.
 func (h *Hub) Seats() int { return h.plan.Seats }
 
+// Reached reports whether everyone has confirmed a tick.
+func (h *Hub) Reached(tick engine.Tick) bool {
+	return !slices.ContainsFunc(h.members, func(m *member) bool { return !m.needsState && m.confirmed < tick })
+}
+
 // Loop implements match.Node.
 func (h *Hub) Loop() *engine.Loop { return nil }
 

@@ -45,6 +45,7 @@ type Peer struct {
 	sealed  engine.Tick
 	delay   engine.Tick
 	window  engine.Tick // how many ticks it may guess
+	last    engine.Tick // if not zero, it takes no more input and stops there
 	news    bool
 
 	clock   float64 // in ticks
@@ -156,7 +157,10 @@ func (p *Peer) advance(now time.Time, elapsed float64) {
 	blocked := false
 	for n := 0; n < maxBurst && float64(l.Tick+1) <= p.clock && state.Stage != match.Ended && !p.frozen(); n++ {
 		tick := l.Tick + 1
-		if p.sample(tick + p.delay) {
+		if p.last != 0 && tick > p.last {
+			break
+		}
+		if p.last == 0 && p.sample(tick+p.delay) {
 			l.Run(engine.Send)
 			p.send(now)
 		}
@@ -196,6 +200,15 @@ func (p *Peer) sample(tick engine.Tick) (some bool) {
 		}
 	}
 	return some
+}
+
+// WindDown takes no more input, and returns the tick on which the match will
+// therefore stop for everyone.
+func (p *Peer) WindDown() engine.Tick {
+	if p.own != nil && p.last == 0 {
+		p.last = p.own.have
+	}
+	return p.last
 }
 
 // Close implements match.Node.
