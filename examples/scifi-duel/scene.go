@@ -88,7 +88,7 @@ func (s *scene) update(f *view.Frame) {
 
 // moveCamera frames the watched ships, and leans towards what they are fighting.
 func (s *scene) moveCamera(f *view.Frame) {
-	const closest, furthest, margin, lean = 72, 130, 44, 80 // m
+	const closest, furthest, margin, lean = 76, 150, 60, 80 // m
 	w, camera := f.Context.World(), &f.Camera
 	own, ok := s.placeOf(f, players.PawnOf(w, f.Following))
 	low, high, most := own, own, float64(furthest)

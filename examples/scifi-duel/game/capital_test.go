@@ -76,6 +76,9 @@ func TestTenRaidersStayInBudget(t *testing.T) {
 }
 
 func TestBotsWinARaidThroughItsGenerators(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long match")
+	}
 	nettest.Run(t, game.New, under(foretick.Offline, raid), func(t *testing.T, m *nettest.Match) {
 		joinBots(m, 5, foretick.Fight)
 		await(m, 181*time.Second, components.Over)

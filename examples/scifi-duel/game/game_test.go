@@ -71,6 +71,15 @@ func faceOff(m *nettest.Match, link nettest.Link) (west, east *nettest.Client) {
 // fight has two bots fight until a round is won.
 func fight(t *testing.T, m *nettest.Match) {
 	joinBots(m, 2, foretick.Fight)
+	if await(m, 5*time.Second, components.Playing); testing.Short() && !*update {
+		// One hit on the hull then ends it.
+		m.Run(100 * time.Millisecond)
+		m.InRules(func(c *foretick.Context) {
+			for q := ecs.NewFilter1[presets.Ship](c.World()).Query(); q.Next(); {
+				q.Get().Hull, q.Get().Shield = 1, 12
+			}
+		})
+	}
 	await(m, 60*time.Second, components.Intermission)
 	if ecs.NewFilter1[components.Dead](m.Authority()).Count() == 0 {
 		t.Error("the round ended with no kill")
