@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/presets"
 	"github.com/foretick/foretick/systems/match"
 )
 
