@@ -16,6 +16,10 @@ var FS embed.FS
 // rectangles, and its "pickup" objects have a kind: health, ammo, shotgun or grenade.
 const CityMap = "maps/city.tmx"
 
+// QuarterMap is nine blocks whose copies join up into a larger city. Its
+// "crossing" points are where the middles of two roads meet.
+const QuarterMap = "maps/quarter.tmx"
+
 // A Sprite is part of an atlas, in pixels.
 type Sprite struct {
 	Rect  image.Rectangle

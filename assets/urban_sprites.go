@@ -29,6 +29,8 @@ type UrbanSprites struct {
 	AmmoPickup     Sprite // on a glowing disc
 	ShotgunPickup  Sprite // on a glowing disc
 	GrenadePickup  Sprite // on a glowing disc
+	FuelPickup     Sprite // on a glowing disc
+	CashPickup     Sprite // on a glowing disc
 	Grenade        Sprite // in flight
 	Door           Sprite // 2 m by 0.25 m
 	MuzzleFlash    Sprite // pivots at the muzzle
@@ -61,15 +63,17 @@ func Urban() UrbanSprites {
 		AmmoPickup:     Sprite{image.Rect(76, 124, 148, 196), image.Pt(36, 36)},
 		ShotgunPickup:  Sprite{image.Rect(150, 124, 222, 196), image.Pt(36, 36)},
 		GrenadePickup:  Sprite{image.Rect(224, 124, 296, 196), image.Pt(36, 36)},
-		Grenade:        Sprite{image.Rect(298, 124, 330, 156), image.Pt(16, 16)},
-		Door:           Sprite{image.Rect(332, 124, 460, 140), image.Pt(64, 8)},
-		MuzzleFlash:    Sprite{image.Rect(462, 124, 526, 172), image.Pt(10, 24)},
-		Spark:          Sprite{image.Rect(528, 124, 560, 156), image.Pt(16, 16)},
-		Smoke:          Sprite{image.Rect(562, 124, 626, 188), image.Pt(32, 32)},
-		Crosshair:      Sprite{image.Rect(628, 124, 668, 164), image.Pt(20, 20)},
-		Blast:          Sprite{image.Rect(670, 124, 798, 252), image.Pt(64, 64)},
-		Ring:           Sprite{image.Rect(800, 124, 928, 252), image.Pt(64, 64)},
-		CarBody:        Sprite{image.Rect(2, 254, 262, 386), image.Pt(130, 66)},
-		CarTrim:        Sprite{image.Rect(264, 254, 512, 350), image.Pt(125, 48)},
+		FuelPickup:     Sprite{image.Rect(298, 124, 370, 196), image.Pt(36, 36)},
+		CashPickup:     Sprite{image.Rect(372, 124, 444, 196), image.Pt(36, 36)},
+		Grenade:        Sprite{image.Rect(446, 124, 478, 156), image.Pt(16, 16)},
+		Door:           Sprite{image.Rect(480, 124, 608, 140), image.Pt(64, 8)},
+		MuzzleFlash:    Sprite{image.Rect(610, 124, 674, 172), image.Pt(10, 24)},
+		Spark:          Sprite{image.Rect(676, 124, 708, 156), image.Pt(16, 16)},
+		Smoke:          Sprite{image.Rect(710, 124, 774, 188), image.Pt(32, 32)},
+		Crosshair:      Sprite{image.Rect(776, 124, 816, 164), image.Pt(20, 20)},
+		Blast:          Sprite{image.Rect(818, 124, 946, 252), image.Pt(64, 64)},
+		Ring:           Sprite{image.Rect(2, 254, 130, 382), image.Pt(64, 64)},
+		CarBody:        Sprite{image.Rect(132, 254, 392, 386), image.Pt(130, 66)},
+		CarTrim:        Sprite{image.Rect(394, 254, 642, 350), image.Pt(125, 48)},
 	}
 }

@@ -37,6 +37,8 @@ type WindowOptions struct {
 	Players int
 	// Overlay starts with the network overlay shown.
 	Overlay bool
+	// Page, if set, is the title of the overlay's page to start on.
+	Page string
 	// Screenshot, if set, is where to save the last drawn frame as a PNG.
 	Screenshot string
 	// Unattended is set for a timed run, which should never wait for a key.

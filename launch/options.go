@@ -26,9 +26,9 @@ func commands() []command {
 	return []command{
 		{"", "", "host a match with bots, and play it", "n"},
 		{"host", "", "play and host: a listen server, or the first peer", "n"},
-		{"serve", "", "run a dedicated server, or a relay for peers", "n local name spectate autoplay overlay"},
+		{"serve", "", "run a dedicated server, or a relay for peers", "n local name spectate autoplay overlay page"},
 		{"join", "ADDR", "play in the match at HOST:PORT", hosts + "n"},
-		{"bots", "ADDR", "join it with -n bots, each on its own socket", hosts + "local spectate autoplay overlay record"},
+		{"bots", "ADDR", "join it with -n bots, each on its own socket", hosts + "local spectate autoplay overlay page record"},
 		{"replay", "FILE", "play a recording, checking every hash", hosts + "n local name spectate autoplay record link behave seed input-delay"},
 	}
 }
@@ -45,6 +45,7 @@ type options struct {
 
 	seats, bots, local, n, inputDelay                     int
 	listen, name, mapFile, record, reportFile, screenshot string
+	page                                                  string
 	headless, spectate, autoplay, overlay, profile        bool
 
 	given   map[string]bool
@@ -96,6 +97,7 @@ func (o *options) declare(g *foretick.Game) *flag.FlagSet {
 	f.BoolVar(&o.spectate, "spectate", false, "watch, and take no seat")
 	f.BoolVar(&o.autoplay, "autoplay", false, "a bot takes the controls in the window (the default with both -screenshot and -for)")
 	f.BoolVar(&o.overlay, "overlay", false, "start with the F3 overlay shown")
+	f.StringVar(&o.page, "page", "", "start on the overlay's page with this `title`, such as bytes or time")
 	f.DurationVar(&o.duration, "for", 0, "end cleanly after this `long`, such as 20s")
 	f.Uint64Var(&o.seed, "seed", 0, "the `seed` of the match, the bots and the simulated link (default: random)")
 	f.StringVar(&o.mapFile, "map", "", "a Tiled map `file` in place of the built-in one")

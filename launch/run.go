@@ -50,7 +50,7 @@ func (r *run) execute(ctx context.Context) error {
 func (r *run) open() (err error) {
 	var controls []foretick.Controls
 	if !r.headless {
-		o := WindowOptions{Title: r.title, Overlay: r.overlay, Screenshot: r.screenshot, Unattended: r.duration > 0}
+		o := WindowOptions{Title: r.title, Overlay: r.overlay, Page: r.page, Screenshot: r.screenshot, Unattended: r.duration > 0}
 		if !r.autoplay {
 			o.Players = r.seated()
 		}

@@ -23,6 +23,8 @@ type Frame struct {
 	Following foretick.PlayerID
 	// Debug is set while the overlay is shown.
 	Debug bool
+	// Page is the title of the overlay's open page, so that a game can draw what goes with it.
+	Page string
 
 	Camera  Camera
 	Speaker Speaker

@@ -66,7 +66,7 @@ func (l *loop) Update() error {
 	l.attach()
 	l.overlay.Update(f.Session, now)
 	l.notices.update(f.Session.Status(), now)
-	f.Debug = l.overlay.Shown()
+	f.Debug, f.Page = l.overlay.Shown(), l.overlay.Page()
 	if inpututil.IsKeyJustPressed(ebiten.KeyF9) {
 		f.Speaker.Muted = !f.Speaker.Muted
 	}

@@ -44,7 +44,7 @@ type Overlay struct {
 
 // NewOverlay returns a hidden overlay, with any pages of the game's own.
 func NewOverlay(font *Font, pages ...Page) *Overlay {
-	return &Overlay{panel: newPanel(font), pages: append([]Page{{"Totals", totals}}, pages...)}
+	return &Overlay{panel: newPanel(font), pages: slices.Concat([]Page{{"Totals", totals}}, profilerPages(), pages)}
 }
 
 // Show opens the first page, or hides the overlay.
@@ -52,6 +52,23 @@ func (o *Overlay) Show(shown bool) {
 	if o.page = 0; shown {
 		o.page = 1
 	}
+}
+
+// Open shows the page with a title, in any case, and reports whether there is one.
+func (o *Overlay) Open(title string) bool {
+	i := slices.IndexFunc(o.pages, func(p Page) bool { return strings.EqualFold(p.Title, title) })
+	if i >= 0 {
+		o.page = i + 2
+	}
+	return i >= 0
+}
+
+// Page is the title of the open page. It is empty for none, and for the net graph.
+func (o *Overlay) Page() string {
+	if o.page < 2 {
+		return ""
+	}
+	return o.pages[o.page-2].Title
 }
 
 // Shown reports whether a page is open, so that a game can draw its own aids too.
@@ -181,8 +198,12 @@ func (o *Overlay) Draw(screen *ebiten.Image) {
 }
 
 func (o *Overlay) row(screen *ebiten.Image, label, value string, at geom.Vec2, right float64) {
+	room := right - at.X - o.panel.Draw(screen, value, pixels(right, at.Y), Style{Size: 13, Align: Right})
+	for letters := []rune(label); len(letters) > 0 && o.panel.Width(label, Style{Size: 13}) > room; {
+		letters = letters[:len(letters)*7/8]
+		label = string(letters) + "…"
+	}
 	o.panel.Draw(screen, label, at, Style{Size: 13, Color: o.panel.dim})
-	o.panel.Draw(screen, value, pixels(right, at.Y), Style{Size: 13, Align: Right})
 }
 
 func (o *Overlay) graph(g gauge, at geom.Vec2) {

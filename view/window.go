@@ -103,6 +103,13 @@ func (w *window) Show(ctx context.Context, s *play.Session) error {
 	// The session keeps its own clock, so Ebitengine's would only drop time.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	l := newLoop(w, s, ctx.Done())
+	if page := w.options.Page; page != "" && !l.overlay.Open(page) {
+		var titles []string
+		for _, p := range l.overlay.pages {
+			titles = append(titles, p.Title)
+		}
+		return fmt.Errorf("the overlay has no page %q; it has %v", page, titles)
+	}
 	if err := ebiten.RunGame(l); err != nil {
 		return fmt.Errorf("cannot open a window on the display: %w; %s", err, headlessHint)
 	}

@@ -24,6 +24,7 @@ func (s *scene) listen(g *foretick.Game) {
 	view.OnEvent(g, s.exploded)
 	view.OnEvent(g, s.pickedUp)
 	view.OnEvent(g, s.phaseChanged)
+	view.OnChange(g, s.inventoryChanged)
 	view.OnEvent(g, func(f *view.Frame, e foretick.Event[game.Said]) {
 		s.chat.add(game.NameOf(f.Context.World(), e.Value.Player), colourOf(e.Value.Player), e.Value.Text, s.clock)
 	})
@@ -101,13 +102,15 @@ func (s *scene) hurt(f *view.Frame, e foretick.Event[combat.Hurt]) {
 
 func (s *scene) killed(f *view.Frame, e foretick.Event[combat.Killed]) {
 	k, w := e.Value, f.Context.World()
-	s.kills = append(s.kills, killNote{k, s.clock, game.NameOf(w, k.Killer), game.NameOf(w, k.Victim)})
+	if k.Victim != 0 {
+		s.kills = append(s.kills, killNote{k, s.clock, game.NameOf(w, k.Killer), game.NameOf(w, k.Victim)})
+	}
 	if at, ok := placeOf(f, k.Target); ok {
 		s.playAt(f, assets.SoundDeath, 0.8, at)
 		s.mark(s.puff(at, view.Fade(blood, 0.8), 1.6, 0, 20))
 		s.burst(10, s.puff(at, blood, 0.4, 0.5, 0.5), 0, math.Pi, 7)
 	}
-	if s.watches(k.Killer) && k.Killer != k.Victim {
+	if s.watches(k.Killer) && k.Killer != k.Victim && k.Victim != 0 {
 		s.banner = banner{"You got " + game.NameOf(w, k.Victim), s.clock}
 	}
 }
@@ -132,6 +135,9 @@ func (s *scene) pickedUp(f *view.Frame, e foretick.Event[game.PickedUp]) {
 }
 
 func (s *scene) phaseChanged(f *view.Frame, e foretick.Event[match.PhaseChanged]) {
+	if roaming(f) {
+		return
+	}
 	switch e.Value.Phase {
 	case components.Playing:
 		s.play(f, assets.SoundRoundStart, 0.8)

@@ -51,14 +51,21 @@ func (h *hud) draw() {
 	h.standings = match.Standings(h.world, h.standings)
 	h.drawLabels()
 	h.drawHits()
-	h.drawClock()
+	if roaming(h.Frame) {
+		h.drawStanding()
+		h.drawInventory()
+	} else {
+		h.drawClock()
+	}
 	h.drawKillFeed()
 	h.drawRadar()
 	h.drawChat()
 	for i, p := range h.watched {
 		h.drawVitals(p, i)
 	}
-	if h.Debug {
+	if h.Page == tiersTitle {
+		h.drawTiers()
+	} else if h.Debug {
 		h.drawLegend()
 	}
 	if h.wantsScores() {
@@ -88,6 +95,10 @@ func (h *hud) drawLabels() {
 			at, _ := placeOf(h.Frame, door)
 			h.text("E  door", h.Camera.ToScreen(at).Add(xy(0, 12)), view.Style{Size: 14, Bold: true, Align: view.Center, Shadow: true})
 		}
+		if car := game.CarNear(h.world, pos.WithZ(0)); car != 0 && len(h.Devices) > 0 && h.Context.IsLocal(owner) {
+			at, _ := placeOf(h.Frame, car)
+			h.text("E  drive", h.Camera.ToScreen(at), view.Style{Size: 14, Bold: true, Align: view.Center, Shadow: true})
+		}
 		if h.watches(owner) && len(h.watched) == 1 {
 			continue
 		}
@@ -104,10 +115,13 @@ func (h *hud) drawVitals(p foretick.PlayerID, i int) {
 	const width, height, barWidth = 380, 58, 150
 	pawn := players.PawnOf(h.world, p)
 	health, arms, belt := ecs.Get[components.Health](h.world, pawn), ecs.Get[combat.Shooter](h.world, pawn), ecs.Get[game.Belt](h.world, pawn)
+	at := xy(h.Camera.Screen.X/2+(float64(i)-float64(len(h.watched))/2)*(width+8)+4, h.corner().Y-height)
+	if ecs.Has[game.Car](h.world, pawn) {
+		h.drawDashboard(at, pawn)
+	}
 	if health == nil || arms == nil || belt == nil {
 		return
 	}
-	at := xy(h.Camera.Screen.X/2+(float64(i)-float64(len(h.watched))/2)*(width+8)+4, h.corner().Y-height)
 	h.batch.Rect(at, xy(width, height), ink)
 	h.batch.Rect(at, xy(4, height), colourOf(p))
 	vigour, share := green, health.Current/max(health.Max, 1)
@@ -170,6 +184,9 @@ func (h *hud) drawHelp() {
 	keys := [...][2]string{
 		{"WASD", "move"}, {"Left click", "fire"}, {"Right click", "grenade"}, {"Space", "jump"}, {"Shift, C", "sprint, crouch"},
 		{"R, Q", "reload, swap"}, {"E", "door"}, {"Tab, Enter", "scores, chat"}, {"F3", "net graph"}, {"F4", "worse link"},
+	}
+	if roaming(h.Frame) {
+		keys[6] = [2]string{"E, 3, 4", "car, heal, refuel"}
 	}
 	size := xy(width, lineHeight*float64(len(keys))+14)
 	at := h.corner().Sub(size).Sub(xy(0, radarSide+8))

@@ -1,4 +1,4 @@
-// Urban DM is a top-down deathmatch. Package game holds its rules, and this
+// Urban DM is a top-down deathmatch, and a city to roam. Package game holds its rules, and this
 // package only shows them: it reads the world and listens to events.
 package main
 
@@ -21,5 +21,5 @@ func main() {
 		s.listen(g)
 		return g
 	}
-	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Urban DM"), view.WithUpdate(s.update), view.WithControls(s.controls)))
+	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Urban DM"), view.WithUpdate(s.update), view.WithControls(s.controls), view.WithPage(tiersPage())))
 }

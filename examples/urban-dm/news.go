@@ -42,6 +42,8 @@ func (h *hud) drawKillFeed() {
 		how := "grenade"
 		if weapon, ok := combat.WeaponOf(h.Context.Game(), k.Weapon); ok {
 			how = weapon.Name
+		} else if k.Weapon == game.RunOver {
+			how = "car"
 		}
 		if how = "  " + strings.ToLower(how) + "  "; k.Killer == k.Victim {
 			k.killer, how = "", "own"+how[1:]

@@ -36,7 +36,7 @@ func (s *scene) animatePeople(f *view.Frame) {
 	w := f.Context.World()
 	for q := ecs.NewFilter2[smoothing.Visual, ecs.ChildOf](w).Query(); q.Next(); {
 		v, child := q.Get()
-		if !ecs.Has[players.Pawn](w, child.Parent) {
+		if !ecs.Has[players.Pawn](w, child.Parent) || ecs.Has[game.Car](w, child.Parent) {
 			continue
 		}
 		fig := ecs.Get[figure](w, q.Entity())
@@ -126,7 +126,7 @@ func (s *scene) drawPerson(f *view.Frame, pawn ecs.Entity, at foretick.Transform
 // and the hitbox that it judged the last shot against.
 func (s *scene) drawGhosts(f *view.Frame) {
 	w, radius := f.Context.World(), combat.HumanHitbox().Radius
-	for q := ecs.NewFilter1[players.Pawn](w).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
+	for q := ecs.NewFilter1[players.Pawn](w).Without(ecs.Type[components.Dead](), ecs.Type[game.Car]()).Query(); q.Next(); {
 		told, known := foretick.Authoritative[foretick.Transform](f.Context, q.Entity())
 		if drawn, ok := placeOf(f, q.Entity()); ok && known {
 			s.batch.Sprite(s.sprites.Body0, view.Pose{Pos: told.Pos.XY(), Yaw: told.Yaw, Scale: 1.15, Tint: view.Fade(cyan, 0.35)})

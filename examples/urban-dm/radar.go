@@ -5,8 +5,10 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/systems/smoothing"
 	"github.com/foretick/foretick/view"
@@ -31,6 +33,18 @@ func (h *hud) drawRadar() {
 			c := corners(o)
 			h.batch.Polygon(view.Fade(grey, 0.4), place(c[0]), place(c[1]), place(c[2]), place(c[3]))
 		}
+	}
+	for q := ecs.NewFilter2[game.Citizen, foretick.Transform](h.world).Query(); q.Next(); {
+		_, at := q.Get()
+		h.batch.Rect(place(at.Pos.XY()).Sub(xy(1, 1)), xy(2, 2), green)
+	}
+	for q := ecs.NewFilter2[game.Car, foretick.Transform](h.world).Query(); q.Next(); {
+		_, at := q.Get()
+		middle, half, paint := place(at.Pos.XY()), heading(at.Yaw).Scale(4), view.Fade(cyan, 0.6)
+		if h.watches(h.Context.OwnerOf(q.Entity())) {
+			paint = white
+		}
+		h.batch.Line(middle.Sub(half), middle.Add(half), 3.5, paint)
 	}
 	for q := ecs.NewFilter3[smoothing.Visual, figure, ecs.ChildOf](h.world).Query(); q.Next(); {
 		v, fig, child := q.Get()

@@ -41,6 +41,7 @@ type scene struct {
 	chat      chat
 	kills     []killNote
 	hits      []hitNote
+	bagNotes  []bagNote
 	banner    banner
 	impacts   []combat.Impact
 	standings []components.PlayerState
@@ -106,7 +107,11 @@ func (s *scene) moveCamera(f *view.Frame) {
 		return
 	}
 	target := low.Lerp(high, 0.5)
-	camera.Height = max(viewHeight, high.Y-low.Y+margin, (high.X-low.X+margin)*camera.Screen.Y/camera.Screen.X)
+	height := float64(viewHeight)
+	if roaming(f) {
+		height = roamHeight
+	}
+	camera.Height = max(height, high.Y-low.Y+margin, (high.X-low.X+margin)*camera.Screen.Y/camera.Screen.X)
 	if len(f.Devices) == 1 {
 		if pointer, pointing := f.Devices[0].Pointer(); pointing {
 			target = target.Add(camera.ToWorld(pointer).Sub(camera.Center).ClampLen(viewHeight).Scale(lean))
@@ -132,6 +137,7 @@ func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
 	s.drawMarks(s.batch)
 	s.drawPickups(f)
 	s.drawDoors(f)
+	s.drawCity(f)
 	s.drawPeople(f)
 	s.drawGrenades(f)
 	s.drawSparks(s.batch)

@@ -58,6 +58,8 @@ type Config struct {
 	// Absorb, if set, is given all of a target's damage in one tick, and returns
 	// how much of it reaches health. It is the place for shields and armour.
 	Absorb func(c *foretick.Context, target ecs.Entity, damage float64) float64
+	// OnHurt is called in Rules for each blow that lands, before it is taken off health.
+	OnHurt func(c *foretick.Context, b Blow)
 	// OnKill is called in Rules for each death, once all of the tick's dead are
 	// components.Dead. It may despawn the victim, which then scores nothing.
 	OnKill func(c *foretick.Context, k Killed)

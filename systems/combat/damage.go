@@ -80,6 +80,9 @@ func (a *armoury) damage(c *foretick.Context, b Blow) bool {
 	if victim != 0 || b.Attacker != 0 {
 		foretick.Emit(c, b.Target, foretick.ToPlayers(victim, b.Attacker), Hurt{b.Attacker, victim, b.Weapon, b.Amount, b.From})
 	}
+	if a.OnHurt != nil {
+		a.OnHurt(c, b)
+	}
 	return true
 }
 

@@ -25,10 +25,11 @@ type bot struct {
 	pawn ecs.Entity
 	pos  geom.Vec3
 
-	yaw   float64
-	kills uint16
-	route route
-	duel  duel
+	yaw    float64
+	kills  uint16
+	route  route
+	duel   duel
+	outing outing
 }
 
 func newBot(seed uint64, behave foretick.Behaviour) foretick.Controls {
@@ -45,14 +46,21 @@ func (b *bot) sample(c *foretick.Context, p foretick.PlayerID) Input {
 	}
 	if pawn != b.pawn {
 		b.yaw, b.route, b.duel = at.Yaw, route{path: b.route.path[:0]}, duel{}
+		b.outing = outing{}
 	}
 	b.c, b.w, b.pawn, b.pos = c, w, pawn, at.Pos
 
 	var in Input
-	if b.fights && b.spot() {
+	switch {
+	case ecs.Has[Car](w, pawn):
+		b.drive(&in.Walker)
+	case b.fights && b.spot():
 		b.fight(&in)
-	} else {
+	case !b.fights || !roaming(c) || !b.fetchCar(&in.Walker):
 		b.travel(&in.Walker)
+	}
+	if b.fights && roaming(c) {
+		b.useItems(&in.Walker)
 	}
 	if b.fights {
 		b.boast(p)

@@ -34,8 +34,7 @@ func (b *bot) spot() bool {
 	d, solids, eye := &b.duel, motion.Solids(b.c), combat.Eye(b.w, b.pawn, b.pos)
 	was, nearest := d.foe, math.Inf(1)
 	d.foe = 0
-	for q := living(b.w).Query(); q.Next(); {
-		e := q.Entity()
+	consider := func(e ecs.Entity) {
 		seen, _ := foretick.Drawn[foretick.Transform](b.c, e)
 		to := seen.Pos.Sub(b.pos)
 		distance := to.Len()
@@ -43,11 +42,17 @@ func (b *bot) spot() bool {
 			distance *= 0.8
 		}
 		if e == b.pawn || distance >= nearest || math.Abs(to.X) > sightX || math.Abs(to.Y) > sightY {
-			continue
+			return
 		}
 		if _, hidden := solids.Ray(eye, chest(b.w, e, seen.Pos).Sub(eye)); !hidden {
 			d.foe, d.at, nearest = e, seen.Pos, distance
 		}
+	}
+	for q := living(b.w).Query(); q.Next(); {
+		consider(q.Entity())
+	}
+	if victim := b.victim(); victim != 0 && d.foe == 0 {
+		consider(victim)
 	}
 	if d.foe != was {
 		reaction := geom.Lerp(0.7, 0.35, b.skill)
@@ -76,7 +81,7 @@ func (b *bot) fight(in *Input) {
 
 	ahead := to.Normalize()
 	around := geom.Vec2{X: -ahead.Y, Y: ahead.X}.Scale(d.side)
-	if !streetsOf(b.w).nav.Walkable(b.pos.XY(), b.pos.XY().Add(around)) && b.every(0.1) {
+	if !b.clear(around) && b.every(0.1) {
 		d.side = -d.side
 	}
 	move.Move = around.Scale(0.8).Add(ahead.Scale(geom.Clamp((distance-liked)/3, -1, 1))).Add(b.flinch()).ClampLen(1)

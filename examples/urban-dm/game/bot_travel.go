@@ -21,17 +21,24 @@ type streets struct {
 
 func streetsOf(w *ecs.World) *streets {
 	s := ecs.Local[streets](w)
-	if s.nav == nil {
-		s.nav = level.NewNav(level.Of(w), motion.DefaultParams().Radius)
+	if s.nav != nil {
+		return s
+	}
+	if block, _ := blockMap(); level.Of(w) == block {
+		s.nav = blockNav()
+	} else {
+		s.nav = newNav(level.Of(w))
 	}
 	return s
 }
 
+func newNav(l *level.Level) *level.Nav { return level.NewNav(l, motion.DefaultParams().Radius) }
+
 // A route is the way to where a bot is going.
 type route struct {
-	path   []geom.Vec2
-	next   int
-	sprint bool
+	path          []geom.Vec2
+	next          int
+	sprint, stuck bool
 	// It plans again on tick stale, or if it is still near mark on tick check.
 	stale, check foretick.Tick
 	mark         geom.Vec2
@@ -49,7 +56,7 @@ func (b *bot) travel(in *players.MoveInput) {
 	}
 	if now >= r.check {
 		if r.mark.Dist(here) < progress {
-			r.stale, in.Buttons = 0, components.Jump
+			r.stale, r.stuck, in.Buttons = 0, r.check != 0, components.Jump
 		}
 		r.mark, r.check = here, b.later(1, 1.2)
 	}
@@ -63,7 +70,7 @@ func (b *bot) travel(in *players.MoveInput) {
 	if r.sprint {
 		in.Buttons |= components.Sprint
 	}
-	if b.every(6) {
+	if !roaming(b.c) && b.every(6) {
 		in.Buttons |= components.Jump
 	}
 	if b.fights {
@@ -91,6 +98,10 @@ func (b *bot) shutAcross(door ecs.Entity, from, to geom.Vec2) bool {
 }
 
 func (b *bot) plan() {
+	if roaming(b.c) {
+		b.stroll()
+		return
+	}
 	r, s, here := &b.route, streetsOf(b.w), b.pos.XY()
 	goal, ok := b.errand()
 	if r.stale = b.later(1.5, 3); !ok {

@@ -1,4 +1,5 @@
-// Package game is the rules of Urban DM, a top-down deathmatch in a city block.
+// Package game is the rules of Urban DM, a top-down deathmatch in a city block
+// and a living city to roam.
 // It draws nothing, and does not know which network model runs it.
 package game
 
@@ -8,12 +9,12 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/level"
 	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/presets"
+	"github.com/foretick/foretick/systems/attributes"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
 )
@@ -21,6 +22,8 @@ import (
 // Settings are what a host can choose. A round with no time or score limit is endless.
 type Settings struct {
 	WarmupSeconds, RoundSeconds, ScoreLimit uint16
+	// Citizens is how many NPCs live in the city of Roam. Its cars and loot are in proportion.
+	Citizens uint16 `net:"max=10000"`
 }
 
 // Input is what each player sends on every tick.
@@ -37,11 +40,13 @@ const Throw = components.Custom1
 func New() *foretick.Game {
 	g := foretick.NewGame("urban-dm")
 	g.AddMode(foretick.Mode{Name: "deathmatch", Profile: presets.Urban(), Bots: 7})
-	foretick.UseSettings(g, Settings{WarmupSeconds: 8, RoundSeconds: 180, ScoreLimit: 20})
+	g.AddMode(foretick.Mode{Name: Roam, Profile: presets.Urban(), Bots: 5})
+	foretick.UseSettings(g, Settings{WarmupSeconds: 8, RoundSeconds: 180, ScoreLimit: 20, Citizens: 2000})
 	foretick.UseInput[Input](g)
-	level.Install(g, level.Builtin(assets.FS, assets.CityMap))
-	players.Install(g, players.Config{Place: place, OnSpawn: equip})
-	combat.Install(g, combat.Config{Weapons: weapons()})
+	level.Install(g, builtinMap)
+	players.Install(g, players.Config{Place: place, OnJoin: settleIn, OnSpawn: equip})
+	attributes.Install[components.Health](g)
+	combat.Install(g, combat.Config{Weapons: weapons(), Health: healthOf, OnHurt: witnessBlow, OnKill: witnessDeath})
 	match.Install(g, match.Config{
 		Rules:   match.Rules{MinPlayers: 2, Intermission: 8 * time.Second, RespawnDelay: 2500 * time.Millisecond},
 		Tune:    applySettings,
@@ -51,11 +56,16 @@ func New() *foretick.Game {
 	installPickups(g)
 	installGrenades(g)
 	installChat(g)
+	installRoam(g)
 	g.SetBot(newBot)
 	return g
 }
 
 func applySettings(c *foretick.Context, r *match.Rules) {
+	if roaming(c) {
+		r.MinPlayers = 1
+		return
+	}
 	s := foretick.SettingsOf[Settings](c)
 	r.Warmup, r.Round = time.Duration(s.WarmupSeconds)*time.Second, time.Duration(s.RoundSeconds)*time.Second
 	r.ScoreLimit = int(s.ScoreLimit)

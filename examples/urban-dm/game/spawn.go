@@ -11,6 +11,9 @@ import (
 // place starts a player just out of the others' sight. The furthest spot would
 // be safer, but in a match of a few it makes for more walking than fighting.
 func place(c *foretick.Context, p foretick.PlayerID) (best foretick.Transform) {
+	if roaming(c) {
+		return placeInCity(c, p)
+	}
 	const (
 		ideal, variety = 19, 4 // m
 		// A metre too near is this many times as bad as a metre too far.

@@ -80,7 +80,18 @@ func (m *Map) Add(o Object) {
 }
 
 // Map adds maps/NAME.tmx with its tileset and image.
-func (f Files) Map(name string, m *Map) error {
+func (f Files) Map(name string, m *Map) error { return f.Maps([]string{name}, m) }
+
+// Maps adds a map under each name. They share one tileset, named for the first.
+func (f Files) Maps(names []string, maps ...*Map) error {
+	set := tileset{ids: map[string]int{string(make([]byte, TilePixels*TilePixels*4)): 0}}
+	for i, m := range maps {
+		f["maps/"+names[i]+".tmx"] = m.encode(names[0], &set)
+	}
+	return f.addTileset(names[0], set.tiles)
+}
+
+func (m *Map) encode(name string, set *tileset) []byte {
 	var b strings.Builder
 	fmt.Fprintf(&b, `<?xml version="1.0" encoding="UTF-8"?>
 <map version="1.10" orientation="orthogonal" renderorder="right-down" width="%[1]d" height="%[1]d" tilewidth="%[2]d" tileheight="%[2]d" infinite="0" nextlayerid="%[3]d" nextobjectid="%[4]d">
@@ -89,7 +100,6 @@ func (f Files) Map(name string, m *Map) error {
  </properties>
  <tileset firstgid="1" source="%[5]s.tsx"/>
 `, m.side, TilePixels, len(m.layers)+len(m.objects)+1, m.lastID+1, name)
-	set := tileset{ids: map[string]int{string(make([]byte, TilePixels*TilePixels*4)): 0}}
 	for i, layer := range m.layers {
 		rows := make([]string, m.side)
 		for y := range rows {
@@ -105,8 +115,7 @@ func (f Files) Map(name string, m *Map) error {
 	for i, group := range []string{"solids", "entities"} {
 		fmt.Fprintf(&b, " <objectgroup id=\"%d\" name=%q>\n%s </objectgroup>\n", len(m.layers)+i+1, group, &m.objects[i])
 	}
-	f["maps/"+name+".tmx"] = []byte(b.String() + "</map>\n")
-	return f.addTileset(name, set.tiles)
+	return []byte(b.String() + "</map>\n")
 }
 
 type tileset struct {

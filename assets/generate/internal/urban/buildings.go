@@ -133,8 +133,9 @@ func (c *city) wall(x, y, length float64, down bool, doors ...float64) {
 		if from = door + doorWidth; door < length {
 			px, py, w, h = part(door, from, 0)
 			c.ground.Outlined(paint.Rect(px, py, w, h, 0), 0xb8a070)
-			px, py, w, h = part(door, from, 0.125)
-			c.Add(pack.Object{Class: "door", X: px, Y: py, W: w, H: h, Height: 3})
+			if px, py, w, h = part(door, from, 0.125); !c.doorless {
+				c.Add(pack.Object{Class: "door", X: px, Y: py, W: w, H: h, Height: 3})
+			}
 		}
 	}
 }

@@ -25,15 +25,23 @@ type city struct {
 	*pack.Map
 	ground, shadows, top paint.Canvas
 	walls                []paint.Shape
+	doorless             bool
+}
+
+// build lays the streets of a plan, and the nine blocks between them.
+func (c *city) build(p streetPlan) {
+	c.Map = pack.NewMap(int(p.side))
+	c.ground, c.shadows, c.top = c.Layer("ground"), c.Layer("shadows"), c.Layer("structures")
+	c.streets(p)
+	for _, district := range []func(){c.tenements, c.shop, c.park, c.carPark, c.plaza, c.warehouse, c.cafe, c.houses, c.depot} {
+		district()
+	}
 }
 
 func newCity() *city {
-	c := &city{Map: pack.NewMap(side)}
-	c.ground, c.shadows, c.top = c.Layer("ground"), c.Layer("shadows"), c.Layer("structures")
-	c.streets()
-	for _, district := range []func(){c.tenements, c.shop, c.park, c.carPark, c.plaza, c.warehouse, c.cafe, c.houses, c.depot, c.traffic} {
-		district()
-	}
+	c := &city{}
+	c.build(streetPlan{side, [][2]float64{{-3, 20}, {23, 18}, {47, 20}}, []float64{20, 44}, []float64{1, 4, 7, 10, 28, 31, 34, 52, 55, 58, 61}})
+	c.traffic()
 	for _, at := range []float64{0, side - wallThickness} {
 		c.wall(0, at, side, false)
 		c.wall(at, 0, side, true)
@@ -41,11 +49,31 @@ func newCity() *city {
 	c.paintWalls()
 	c.spawns()
 	c.pickups()
-	// Shadows are painted solid and faded together, so that overlaps are no darker.
+	c.fadeShadows()
+	return c
+}
+
+// newQuarter is the same blocks with clear streets, and a third road each way so
+// that copies of it join up.
+func newQuarter() *city {
+	c, roads := &city{doorless: true}, []float64{-5, 20, 44, 69}
+	c.build(streetPlan{74, [][2]float64{{-2, 19}, {23, 18}, {47, 19}, {72, 19}}, roads, []float64{4, 7, 10, 28, 31, 34, 52, 55, 58}})
+	c.paintWalls()
+	for _, x := range roads[1:] {
+		for _, y := range roads[1:] {
+			c.Add(pack.Object{Class: "crossing", X: x, Y: y})
+		}
+	}
+	c.Add(pack.Object{Class: "spawn", X: 32, Y: 24})
+	c.fadeShadows()
+	return c
+}
+
+// Shadows are painted solid and faded together, so that overlaps are no darker.
+func (c *city) fadeShadows() {
 	for i, v := range c.shadows.Image.Pix {
 		c.shadows.Image.Pix[i] = uint8(int(v) * 36 / 100)
 	}
-	return c
 }
 
 func cobbles() surface { return slabs(0x77746f, 16, 8, 8, 16) }

@@ -39,12 +39,18 @@ func grass(x, y int) paint.Color {
 
 func (c *city) pave(x, y, w, h float64, s surface) { c.ground.Texture(paint.Rect(x, y, w, h, 0), s) }
 
-// streets lays two roads each way, which leave nine blocks with kerbs and pavements.
-func (c *city) streets() {
-	c.pave(0, 0, side, side, grain(0x41464f, 1))
-	blocks := [][2]float64{{-3, 20}, {23, 18}, {47, 20}} // start and length
-	for _, across := range blocks {
-		for _, down := range blocks {
+// A streetPlan is the same across and down, in metres.
+type streetPlan struct {
+	side          float64
+	blocks        [][2]float64 // start and length
+	roads, dashes []float64
+}
+
+// streets lays the roads, and between them blocks with kerbs and pavements.
+func (c *city) streets(plan streetPlan) {
+	c.pave(0, 0, plan.side, plan.side, grain(0x41464f, 1))
+	for _, across := range plan.blocks {
+		for _, down := range plan.blocks {
 			block := paint.Rect(across[0], down[0], across[1], down[1], 1.5)
 			c.ground.Soft(block.Grow(0.125).Edge(0.5), paint.Black.Alpha(35), 0.25)
 			c.ground.Texture(block, slabs(0x999b9b, 32, 32, 0, 13))
@@ -52,9 +58,9 @@ func (c *city) streets() {
 			c.ground.Fill(block.Edge(0.22), 0xbfc0bc)
 		}
 	}
-	for _, middle := range []float64{20, 44} {
-		markRoad(c.ground.At(0, middle, 0))
-		markRoad(c.ground.At(middle, 0, math.Pi/2))
+	for _, middle := range plan.roads {
+		markRoad(c.ground.At(0, middle, 0), plan)
+		markRoad(c.ground.At(middle, 0, math.Pi/2), plan)
 	}
 	for _, p := range [][2]float64{{21.5, 21.5}, {42.5, 45.5}, {9.5, 42.5}, {45.5, 8.5}, {55.5, 18.5}, {18.5, 57.5}} {
 		c.ground.Outlined(paint.Disc(p[0], p[1], 0.45), 0x555a61)
@@ -65,11 +71,11 @@ func (c *city) streets() {
 }
 
 // markRoad paints a road that runs along the canvas's X axis.
-func markRoad(road paint.Canvas) {
-	for _, x := range []float64{1, 4, 7, 10, 28, 31, 34, 52, 55, 58, 61} {
+func markRoad(road paint.Canvas, plan streetPlan) {
+	for _, x := range plan.dashes {
 		road.Fill(paint.Rect(x+0.25, -0.0625, 1.5, 0.125, 0), yellowPaint.Alpha(85))
 	}
-	for _, x := range []float64{20, 44} {
+	for _, x := range plan.roads {
 		for _, yaw := range []float64{0, math.Pi} {
 			approach := road.At(x, 0, yaw)
 			for y := -2.75; y < 2.5; y++ {

@@ -32,6 +32,17 @@ func things() []pack.Sprite {
 		}),
 		pickup("ShotgunPickup", 0xffa052, func(c paint.Canvas) { shotgun(c.At(0, 0, -0.6)) }),
 		pickup("GrenadePickup", 0x6cc6f5, func(c paint.Canvas) { grenade(c, 0.22) }),
+		pickup("FuelPickup", 0xff7a66, func(c paint.Canvas) {
+			c.Outlined(paint.Line(0.1, -0.16, 0.22, -0.26, 0.1), 0xffdb6b)
+			c.Outlined(paint.Rect(-0.2, -0.2, 0.38, 0.46, 0.06), 0xe8503c)
+			c.Fill(paint.Line(-0.1, -0.07, 0.08, 0.15, 0.04), paint.White)
+			c.Fill(paint.Line(-0.1, 0.15, 0.08, -0.07, 0.04), paint.White)
+		}),
+		pickup("CashPickup", 0xb5e06c, func(c paint.Canvas) {
+			c.At(0, 0, -0.35).Outlined(paint.Rect(-0.28, -0.17, 0.56, 0.3, 0.02), 0x6fae5a)
+			c.Outlined(paint.Rect(-0.28, -0.12, 0.56, 0.3, 0.02), 0xa9dc8c)
+			c.Fill(paint.Disc(0, 0.03, 0.08), 0x3f7a3a)
+		}),
 		centred("Grenade", "in flight", 32, func(c paint.Canvas) { grenade(c, 0.14) }),
 		{Name: "Door", Doc: "2 m by 0.25 m", Width: 128, Height: 16, Pivot: image.Pt(64, 8), Draw: func(c paint.Canvas) {
 			c.Outlined(paint.Rect(-1, -0.125, 2, 0.25, 0.03), 0xd9772f)

@@ -12,5 +12,5 @@ func Generate(files pack.Files) error {
 	if err := files.Atlas("urban", 64, append(people(), things()...)); err != nil {
 		return err
 	}
-	return files.Map("city", newCity().Map)
+	return files.Maps([]string{"city", "quarter"}, newCity().Map, newQuarter().Map)
 }

@@ -1,0 +1,109 @@
+package game
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/assets"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/level"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/presets"
+)
+
+// Roam is the mode that has a whole city, and no rounds.
+const Roam = "roam"
+
+func roaming(c *foretick.Context) bool { return c.Mode() == Roam }
+
+// quarters is how many copies of the 74 m quarter lie along each side of the city.
+const quarters = 14
+
+// These never change, so every world in a process shares them.
+var (
+	blockMap = sync.OnceValues(func() (*level.Level, error) { return level.Load(assets.FS, assets.CityMap) })
+	blockNav = sync.OnceValue(func() *level.Nav {
+		block, _ := blockMap()
+		return newNav(block)
+	})
+	cityMap = sync.OnceValues(func() (*level.Level, error) {
+		quarter, err := level.Load(assets.FS, assets.QuarterMap)
+		if err != nil {
+			return nil, err
+		}
+		return quarter.Repeat(quarters, quarters)
+	})
+)
+
+func builtinMap(mode string) (*level.Level, error) {
+	if mode == Roam {
+		return cityMap()
+	}
+	return blockMap()
+}
+
+func installRoam(g *foretick.Game) {
+	g.OnLoad(loadGrid)
+	installCitizens(g)
+	installCars(g)
+	installInventory(g)
+	installLaw(g)
+}
+
+// settleIn gives a controller what outlasts its player's deaths.
+func settleIn(c *foretick.Context, _ foretick.PlayerID, controller ecs.Entity) {
+	if roaming(c) {
+		var bag Inventory
+		bag.add(Medkit, 1)
+		bag.add(AmmoBox, 2)
+		ecs.Set(c.World(), controller, bag)
+		ecs.Set(c.World(), controller, presets.NewHonor())
+	}
+}
+
+// placeInCity starts the first players downtown, where they will meet, and a crowd further out.
+func placeInCity(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
+	const perSeat = 20 // m
+	w := c.World()
+	grid, random := gridOf(w), c.Random("spawn", p)
+	reach := float64(perSeat * float64(1+ecs.Get[players.Controller](w, players.ControllerOf(w, p)).Seat))
+	near := grid.around(grid.middle(), reach, random)
+	return foretick.Transform{Pos: geom.Vec3{X: grid.xs.nearest(near.X) + walkway, Y: grid.ys.nearest(near.Y) + walkway}}
+}
+
+func healthOf(w *ecs.World, e ecs.Entity) *float64 {
+	if h := ecs.Get[components.Health](w, e); h != nil {
+		return &h.Current
+	}
+	if r := ecs.Get[routine](w, e); r != nil {
+		return &r.Health
+	}
+	if v := ecs.Get[presets.Vehicle](w, e); v != nil {
+		return &v.Health
+	}
+	return nil
+}
+
+// sorted lists what a filter selects by id, for rules whose effects depend on order.
+func sorted[T any](f ecs.Filter1[T], keep func(*T) bool) (list []ecs.Entity) {
+	for q := f.Query(); q.Next(); {
+		if keep(q.Get()) {
+			list = append(list, q.Entity())
+		}
+	}
+	slices.Sort(list)
+	return list
+}
+
+// tag adds or removes the tag T, and leaves the entity alone if it is so already.
+func tag[T any](w *ecs.World, e ecs.Entity, on bool) {
+	var zero T
+	if has := ecs.Has[T](w, e); on && !has {
+		ecs.Set(w, e, zero)
+	} else if has && !on {
+		ecs.Remove[T](w, e)
+	}
+}
