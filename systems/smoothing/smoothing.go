@@ -24,6 +24,9 @@ type Config struct {
 	HalfLife time.Duration
 	// SnapDistance is the error, in metres, above which it snaps anyway: 3.
 	SnapDistance float64
+	// Except lists components whose entities get no Visual. A crowd that is never
+	// predicted then costs nothing until Drawn asks about one of them.
+	Except []ecs.Comp
 }
 
 // A Visual is on the local child of each simulation entity that has a
@@ -96,7 +99,7 @@ func Drawn(c *foretick.Context, e ecs.Entity) (foretick.Transform, bool) {
 
 func (config *Config) place(c *foretick.Context) {
 	w := c.World()
-	adopt(w)
+	adopt(w, config.Except)
 	keep := geom.Pow(0.5, c.Elapsed()/config.HalfLife.Seconds())
 	predicted := ecs.NewMap[foretick.Predicted](w)
 	for q := ecs.NewFilter2[Visual, ecs.ChildOf](w).Query(); q.Next(); {
@@ -117,7 +120,7 @@ func (config *Config) place(c *foretick.Context) {
 }
 
 // adopt gives a visual to each entity that needs one, and to no other.
-func adopt(w *ecs.World) {
+func adopt(w *ecs.World, except []ecs.Comp) {
 	index := ecs.Local[children](w)
 	if *index == nil {
 		*index = children{}
@@ -131,7 +134,7 @@ func adopt(w *ecs.World) {
 			w.Despawn(q.Entity())
 		}
 	}
-	for q := ecs.NewFilter1[foretick.Transform](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[foretick.Transform](w).Without(except...).Query(); q.Next(); {
 		if e := q.Entity(); !ecs.IsLocal(e) && (*index)[e] == 0 {
 			child := w.SpawnLocal()
 			ecs.Set(w, child, ecs.ChildOf{Parent: e})

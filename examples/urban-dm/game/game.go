@@ -17,6 +17,7 @@ import (
 	"github.com/foretick/foretick/systems/attributes"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/systems/smoothing"
 )
 
 // Settings are what a host can choose. A round with no time or score limit is endless.
@@ -44,7 +45,10 @@ func New() *foretick.Game {
 	foretick.UseSettings(g, Settings{WarmupSeconds: 8, RoundSeconds: 180, ScoreLimit: 20, Citizens: 2000})
 	foretick.UseInput[Input](g)
 	level.Install(g, builtinMap)
-	players.Install(g, players.Config{Place: place, OnJoin: settleIn, OnSpawn: equip})
+	players.Install(g, players.Config{
+		Place: place, OnJoin: settleIn, OnSpawn: equip,
+		Smoothing: smoothing.Config{Except: []ecs.Comp{ecs.Type[Citizen](), ecs.Type[Loot]()}},
+	})
 	attributes.Install[components.Health](g)
 	combat.Install(g, combat.Config{Weapons: weapons(), Health: healthOf, OnHurt: witnessBlow, OnKill: witnessDeath})
 	match.Install(g, match.Config{
