@@ -39,8 +39,8 @@ type Feed struct {
 	waitingAcks  int
 	oldest, next uint32 // the parts in flight
 	lists        [][]record
-	rolls        []roll // by part number
-	exact        bool   // most of the last send's runs could have been
+	rolls        [maxRollBack + 1]roll // by sequence number
+	exact        bool                  // most of the last send's runs could have been
 	confirmed    engine.Tick
 
 	Budget  Budget
@@ -55,9 +55,10 @@ type flight struct {
 	records       []record
 }
 
-// A roll is the entities of the newest acked part of some number, but for predicted ones.
+// A roll is the entities of an acked part, but for predicted ones.
 type roll struct {
 	seq     uint32
+	number  uint8
 	indexes []uint32
 }
 
@@ -159,11 +160,8 @@ func (f *Feed) arrived(p *flight, seq uint32) {
 		e.older, e.olderTick, e.newer, e.newerTick, e.newerExtra = e.newer, e.newerTick, r.state, p.tick, r.extra
 		e.wasPrivate = e.wasPrivate && r.state.private()
 	}
-	for int(p.number) >= len(f.rolls) {
-		f.rolls = append(f.rolls, roll{})
-	}
-	if kept := &f.rolls[p.number]; seq > kept.seq {
-		kept.seq, kept.indexes = seq, kept.indexes[:0]
+	if kept := &f.rolls[int(seq)%len(f.rolls)]; seq > kept.seq {
+		kept.seq, kept.number, kept.indexes = seq, p.number, kept.indexes[:0]
 		for i := range p.records[p.own:] {
 			kept.indexes = append(kept.indexes, p.records[int(p.own)+i].index)
 		}

@@ -93,13 +93,29 @@ func worthCalling(roll []uint32, picks []pick) bool {
 	return on > 2+2*off
 }
 
+// likeliestRoll is the newest acked part of the same number that is about as long as
+// this one, or else the newest. Sends with and without the Important tier alternate.
+func (f *Feed) likeliestRoll(number uint8, picks int) (newest *roll) {
+	for back := uint32(1); back <= maxRollBack && back < f.next-1; back++ {
+		seq := f.next - 1 - back
+		r := &f.rolls[int(seq)%len(f.rolls)]
+		if r.seq != seq || r.number != number {
+			continue
+		}
+		if n := len(r.indexes); 2*n > picks && n < 2*picks {
+			return r
+		} else if newest == nil {
+			newest = r
+		}
+	}
+	return newest
+}
+
 // endOwn starts the section that the picks are for.
 func (f *Feed) endOwn(d *draft, picks []pick) {
 	back := uint32(0)
-	if n := int(d.flight.number); n < len(f.rolls) && f.next-1-f.rolls[n].seq <= maxRollBack {
-		if r := &f.rolls[n]; worthCalling(r.indexes, picks) {
-			back, f.source.coder.roll = f.next-1-r.seq, r.indexes
-		}
+	if r := f.likeliestRoll(d.flight.number, len(picks)); r != nil && worthCalling(r.indexes, picks) {
+		back, f.source.coder.roll = f.next-1-r.seq, r.indexes
 	}
 	d.body.Bool(false)
 	d.body.Uint(uint64(back), 1)
@@ -234,6 +250,10 @@ func (f *Feed) sent(e *entry, extra uint16, size int) {
 			e.due = max(e.due, s.tick-s.rates.every+1) + interval
 		}
 		e.due = min(e.due, s.tick+interval)
+	}
+	if e.tier == engine.Important && interval == s.rates.intervals[e.tier] {
+		// Falling due together, they share their baselines and so can form runs.
+		e.due = s.tick - s.tick%interval + interval
 	}
 	if e.want != e.sent {
 		e.sent.release()
