@@ -53,7 +53,7 @@ func installCars(g *foretick.Game) {
 func placeCars(c *foretick.Context) {
 	w, random := c.World(), c.Sequence("cars")
 	var taken []geom.Vec3
-	for i := range foretick.SettingsOf[Settings](c).Citizens * 2 / 5 {
+	for i := range foretick.SettingsOf[Settings](c).Citizens * 3 / 10 {
 		at, u, moving := gridOf(w).kerbside(parking, random), upkeep{}, i%4 == 0
 		if moving {
 			at = gridOf(w).kerbside(lane, random)

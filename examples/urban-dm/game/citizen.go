@@ -75,7 +75,7 @@ func placeCitizens(c *foretick.Context) {
 		}
 		r.Places, r.To = [...]geom.Vec2{pavement(), pavement(), pavement()}, pavement()
 		r.Stay = c.Ticks(time.Duration(15+random.IntN(40)) * time.Second)
-		if random.Chance(0.3) {
+		if random.Chance(0.36) {
 			r.LeaveAt = foretick.Tick(random.IntN(int(r.Stay)))
 		}
 		at := foretick.Transform{Pos: r.To.WithZ(0)}
@@ -89,7 +89,7 @@ func placeCitizens(c *foretick.Context) {
 		ecs.Set(w, e, at)
 		ecs.Set(w, e, Citizen{Look: uint8(random.IntN(16))})
 		ecs.Set(w, e, r)
-		ecs.Set(w, e, combat.HumanHitbox())
+		ecs.Set(w, e, components.Hitbox{Radius: 0.375, Height: 1.75})
 		ecs.Set(w, e, foretick.OnSchedule{})
 	}
 }

@@ -90,7 +90,7 @@ func (v *Inventory) take(kind ItemKind) bool {
 
 func placeLoot(c *foretick.Context) {
 	w, random := c.World(), c.Sequence("loot")
-	for i := range foretick.SettingsOf[Settings](c).Citizens / 5 {
+	for i := range foretick.SettingsOf[Settings](c).Citizens / 8 {
 		e := c.Spawn(0)
 		ecs.Set(w, e, foretick.Transform{Pos: gridOf(w).kerbside(walkway, random).Pos})
 		ecs.Set(w, e, Loot{Item{ItemKind(i % uint16(Cash)), 1}})

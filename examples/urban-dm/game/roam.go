@@ -66,12 +66,16 @@ func settleIn(c *foretick.Context, _ foretick.PlayerID, controller ecs.Entity) {
 
 // placeInCity starts the first players downtown, where they will meet, and a crowd further out.
 func placeInCity(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
-	const perSeat = 20 // m
+	const nearest, perSeat, townSeats = 35, 30, 6 // m, m and seats
 	w := c.World()
 	grid, random := gridOf(w), c.Random("spawn", p)
-	reach := float64(perSeat * float64(1+ecs.Get[players.Controller](w, players.ControllerOf(w, p)).Seat))
-	near := grid.around(grid.middle(), reach, random)
-	return foretick.Transform{Pos: geom.Vec3{X: grid.xs.nearest(near.X) + walkway, Y: grid.ys.nearest(near.Y) + walkway}}
+	seat := int(ecs.Get[players.Controller](w, players.ControllerOf(w, p)).Seat)
+	near := grid.around(grid.middle(), float64(nearest+perSeat*max(0, seat+1-townSeats)), random)
+	at := geom.Vec3{X: grid.xs.beside(near.X, walkway), Y: near.Y}
+	if random.Chance(0.5) {
+		at = geom.Vec3{X: near.X, Y: grid.ys.beside(near.Y, walkway)}
+	}
+	return foretick.Transform{Pos: at}
 }
 
 func healthOf(w *ecs.World, e ecs.Entity) *float64 {
