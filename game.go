@@ -79,8 +79,9 @@ func (m Model) Peers() bool { return m == Rollback || m == Delay || m == Lockste
 type Mode struct {
 	Name string
 	// Model is used unless the host picks another. The default is Server.
-	Model   Model
-	Profile Profile
+	Model     Model
+	Profile   Profile
+	Crossplay Crossplay
 	// Bots is how many join a player who starts the game with no command.
 	Bots int
 }
@@ -96,6 +97,9 @@ func (g *Game) AddMode(m Mode) {
 	}
 	if err := m.Profile.Filled().Check(); err != nil {
 		panic(fmt.Sprintf("foretick: mode %q: %v", m.Name, err))
+	}
+	if c := m.Crossplay; c.Fence != NoFence && (c.Reason == "" || c.Fence != ByPlatform && c.Fence != ByInput) {
+		panic(fmt.Sprintf("foretick: mode %q opts out of crossplay, so it needs the fence ByPlatform or ByInput, and a reason", m.Name))
 	}
 	*modes = append(*modes, m)
 }

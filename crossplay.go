@@ -1,0 +1,68 @@
+package foretick
+
+import "fmt"
+
+// A Platform is a family of machines.
+type Platform string
+
+// The platforms.
+const (
+	Windows     Platform = "windows"
+	MacOS       Platform = "macos"
+	Linux       Platform = "linux"
+	Web         Platform = "web"
+	PlayStation Platform = "playstation"
+	Xbox        Platform = "xbox"
+	Switch      Platform = "switch"
+	IOS         Platform = "ios"
+	Android     Platform = "android"
+)
+
+// Platforms lists every platform.
+func Platforms() []Platform {
+	return []Platform{Windows, MacOS, Linux, Web, PlayStation, Xbox, Switch, IOS, Android}
+}
+
+// An InputKind is what someone plays with.
+type InputKind string
+
+// The kinds of input.
+const (
+	KeyboardMouse InputKind = "keyboard-mouse"
+	Gamepad       InputKind = "gamepad"
+	Touch         InputKind = "touch"
+)
+
+// A Device is what a machine says that it is. Nothing proves it.
+type Device struct {
+	Platform Platform
+	Input    InputKind
+}
+
+// A Fence is what must be the same for two machines to play together.
+type Fence string
+
+// The fences.
+const (
+	NoFence    Fence = ""
+	ByPlatform Fence = "platform"
+	ByInput    Fence = "input"
+)
+
+// Crossplay is a mode's policy. The zero value lets every platform play together.
+// A mode that opts out must give the Reason, which those turned away are shown.
+type Crossplay struct {
+	Fence  Fence
+	Reason string
+}
+
+// Check is nil if the guest may play in the host's match.
+func (c Crossplay) Check(host, guest Device) error {
+	switch {
+	case c.Fence == ByPlatform && host.Platform != guest.Platform:
+		return fmt.Errorf("this match is for %s, not %s: %s", host.Platform, guest.Platform, c.Reason)
+	case c.Fence == ByInput && host.Input != guest.Input:
+		return fmt.Errorf("this match is for %s, not %s: %s", host.Input, guest.Input, c.Reason)
+	}
+	return nil
+}
