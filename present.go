@@ -17,6 +17,25 @@ func (c *Context) Elapsed() float64 {
 	return l.Elapsed
 }
 
+// A Timing places a drawn frame on the match's clock, in ticks and their fractions.
+type Timing struct {
+	// Local is this world's own time. It stops in a stall, and follows a replay's speed.
+	Local float64
+	// Authority estimates the server's time at this instant, taking the link to be
+	// as quick each way. Without a server it is Local.
+	Authority float64
+	// Latency is how long the server's news takes to come. Without one it is zero.
+	Latency float64
+}
+
+// Timing is for presentation that must agree between machines. The simulation may not ask.
+func (c *Context) Timing() Timing {
+	l := c.loop()
+	l.Need(!l.Stepping(), "Timing", "in the Input or Present phase")
+	local := float64(l.Tick) + l.Alpha
+	return Timing{Local: local, Authority: max(local-l.Ahead, 0), Latency: l.Latency}
+}
+
 // Drawn returns e's T as it should appear in this frame, and whether e has one.
 // What this world simulates lies between its last two ticks. What a server sends
 // lies a little in the past, between two of its reports.

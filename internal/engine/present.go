@@ -29,6 +29,9 @@ type drawing struct {
 	// Alpha is how far the drawn frame lies between the last two ticks, and
 	// Elapsed the seconds since the frame before.
 	Alpha, Elapsed float64
+	// Ahead is how many ticks a predicting client's clock leads the server's by,
+	// and Latency how many the server's news takes to come.
+	Ahead, Latency float64
 
 	presented   uint32 // the version at the last frame
 	poses       []pose

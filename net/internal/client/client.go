@@ -151,6 +151,8 @@ func (c *Client) pace(local float64) {
 	lossy := c.lostAt != 0 && c.heard < c.lostAt+c.loop.Ticks(lossMemory)
 	c.delay = clock.Delay(float64(c.every), c.down.Deviation, lossy, c.plan.Ticks(match.ViewAllowance)-lead-1)
 	c.sim.Advance(local, local+offset+lead)
+	c.loop.Latency = max(offset-c.down.Mean, 0) / 2
+	c.loop.Ahead = c.sim.Now - (local + c.down.Mean + c.loop.Latency)
 }
 
 // advance runs the ticks that are due.
