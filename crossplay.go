@@ -35,8 +35,8 @@ const (
 
 // A Device is what a machine says that it is. Nothing proves it.
 type Device struct {
-	Platform Platform
-	Input    InputKind
+	Platform Platform  `json:"platform"`
+	Input    InputKind `json:"input"`
 }
 
 // A Fence is what must be the same for two machines to play together.
@@ -52,8 +52,8 @@ const (
 // Crossplay is a mode's policy. The zero value lets every platform play together.
 // A mode that opts out must give the Reason, which those turned away are shown.
 type Crossplay struct {
-	Fence  Fence
-	Reason string
+	Fence  Fence  `json:"fence"`
+	Reason string `json:"reason"`
 }
 
 // Check is nil if the guest may play in the host's match.
