@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -27,7 +28,7 @@ func inspectCommand(flags *flag.FlagSet) action {
 		tick = new(engine.Tick(n))
 		return nil
 	})
-	return func(path string, out io.Writer) error {
+	return func(_ context.Context, path string, out output) error {
 		r, err := replay.Open(path)
 		if err != nil {
 			return err

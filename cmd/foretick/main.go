@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,19 +12,31 @@ import (
 	"strings"
 )
 
-// A command is one subcommand, which takes one argument.
+// A command is one subcommand, which takes one argument or none.
 type command struct {
 	name, argument, summary string
 	// setup declares the flags, and returns what to run once they are parsed.
 	setup func(*flag.FlagSet) action
 }
 
-type action func(argument string, out io.Writer) error
+type action func(ctx context.Context, argument string, out output) error
+
+// An output takes a command's result, and apart from that its log.
+type output struct {
+	io.Writer
+	log io.Writer
+}
+
+// A misuse is an error in the command line.
+type misuse struct{ error }
 
 func commands() []command {
 	return []command{
+		{"directory", "", "run a directory in which servers list their rooms", directoryCommand},
 		{"inspect", "FILE", "print a replay's summary, or its world at a tick", inspectCommand},
+		{"issuer", "FILE", "print a token issuer's public key, making the key if it is missing", issuerCommand},
 		{"map", "FILE", "print a Tiled map's size and layers", mapCommand},
+		{"token", "ADDR", "sign a connect token for the server at HOST:PORT", tokenCommand},
 	}
 }
 
@@ -34,9 +47,9 @@ const (
 	exitUsage
 )
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr)) }
 
-func run(args []string, stdout, stderr io.Writer) int {
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
 		usage(stderr)
 		return exitUsage
@@ -47,7 +60,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	}
 	for _, c := range commands() {
 		if c.name == args[0] {
-			return c.run(args[1:], stdout, stderr)
+			return c.run(ctx, args[1:], stdout, stderr)
 		}
 	}
 	fmt.Fprintf(stderr, "foretick: unknown command %q\n", args[0])
@@ -56,14 +69,14 @@ func run(args []string, stdout, stderr io.Writer) int {
 }
 
 func usage(w io.Writer) {
-	fmt.Fprint(w, "usage: foretick COMMAND [flags] ARGUMENT\n\n")
+	fmt.Fprint(w, "usage: foretick COMMAND [flags] [ARGUMENT]\n\n")
 	for _, c := range commands() {
 		fmt.Fprintf(w, "  %-14s %s\n", c.name+" "+c.argument, c.summary)
 	}
 	fmt.Fprintln(w, "\nforetick COMMAND -h lists a command's flags.")
 }
 
-func (c command) run(args []string, stdout, stderr io.Writer) int {
+func (c command) run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	flags.Usage = func() {
@@ -77,13 +90,20 @@ func (c command) run(args []string, stdout, stderr io.Writer) int {
 		return exitOK
 	case err != nil:
 		return exitUsage
-	case len(arguments) != 1:
+	case c.argument == "" && len(arguments) > 0:
+		fmt.Fprintf(stderr, "foretick: %s takes no argument, and got %d\n", c.name, len(arguments))
+		flags.Usage()
+		return exitUsage
+	case c.argument != "" && len(arguments) != 1:
 		fmt.Fprintf(stderr, "foretick: %s takes one %s, and got %d\n", c.name, c.argument, len(arguments))
 		flags.Usage()
 		return exitUsage
 	}
-	if err := act(arguments[0], stdout); err != nil {
+	if err := act(ctx, strings.Join(arguments, ""), output{stdout, stderr}); err != nil {
 		fmt.Fprintln(stderr, "foretick:", strings.ReplaceAll(err.Error(), "\n", "; "))
+		if _, wrong := errors.AsType[misuse](err); wrong {
+			return exitUsage
+		}
 		return exitFailure
 	}
 	return exitOK

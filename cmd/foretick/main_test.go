@@ -20,7 +20,7 @@ import (
 func expect(t *testing.T, status int, args []string, wants ...string) string {
 	t.Helper()
 	var out strings.Builder
-	if got := run(args, &out, &out); got != status {
+	if got := run(t.Context(), args, &out, &out); got != status {
 		t.Errorf("%v: exit status %d; want %d\n%s", args, got, status, &out)
 	}
 	for _, want := range wants {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -27,7 +28,7 @@ type layerSummary struct {
 
 func mapCommand(flags *flag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print the size and layers as JSON")
-	return func(path string, out io.Writer) error {
+	return func(_ context.Context, path string, out output) error {
 		l, err := level.Open(path)
 		if err != nil {
 			return err

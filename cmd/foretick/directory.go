@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"github.com/foretick/foretick/net/lobby/directory"
+)
+
+const (
+	// requestPatience and maxConnections keep slow or idle clients from using up the directory.
+	requestPatience = 10 * time.Second
+	maxConnections  = 8192
+	maxHeaderBytes  = 8 << 10
+)
+
+func directoryCommand(flags *flag.FlagSet) action {
+	var c directory.Config
+	listen := flags.String("listen", "127.0.0.1:7780", "the `address` to listen on")
+	flags.StringVar(&c.Key, "key", "", "the `key` that servers register with; $FORETICK_DIRECTORY_KEY keeps it out of the process list")
+	flags.DurationVar(&c.Lease, "lease", 30*time.Second, "how `long` a room stays without a renewal")
+	flags.IntVar(&c.Capacity, "capacity", 4096, "the most `rooms`")
+	issuer := flags.String("issuer", "", "hand out connect tokens to anyone, signed with the key in this `file`")
+	certificate := flags.String("tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
+	secret := flags.String("tls-key", "", "the PEM `file` with that certificate's key")
+	return func(ctx context.Context, _ string, out output) (err error) {
+		c.Log = slog.New(slog.NewTextHandler(out.log, nil))
+		if c.Key = cmp.Or(c.Key, os.Getenv("FORETICK_DIRECTORY_KEY")); c.Key == "" {
+			return misuse{errors.New("servers need a key to register with; set FORETICK_DIRECTORY_KEY or -key")}
+		}
+		if *issuer != "" {
+			if c.Issuer, err = readIssuer(*issuer); err != nil {
+				return err
+			}
+		}
+		handler, err := directory.New(c)
+		if err != nil {
+			return misuse{err}
+		}
+		listener, url, err := listenHTTP(*listen, *certificate, *secret)
+		if err != nil {
+			return err
+		}
+		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		context.AfterFunc(ctx, stop) // a second signal kills
+		c.Log.Info("listening on " + url)
+		return serveHTTP(ctx, listener, handler, c.Log)
+	}
+}
+
+func listenHTTP(address, certificate, secret string) (l net.Listener, url string, err error) {
+	var secure tls.Config
+	if (certificate == "") != (secret == "") {
+		return nil, "", misuse{errors.New("-tls-cert and -tls-key go together")}
+	} else if certificate != "" {
+		pair, err := tls.LoadX509KeyPair(certificate, secret)
+		if err != nil {
+			return nil, "", fmt.Errorf("cannot use the certificate: %w", err)
+		}
+		secure.Certificates = append(secure.Certificates, pair)
+	}
+	if l, err = net.Listen("tcp", address); err != nil {
+		return nil, "", err
+	}
+	if l = netutil.LimitListener(l, maxConnections); certificate == "" {
+		return l, "http://" + l.Addr().String(), nil
+	}
+	return tls.NewListener(l, &secure), "https://" + l.Addr().String(), nil
+}
+
+// serveHTTP returns once ctx is done and the requests in hand are answered.
+func serveHTTP(ctx context.Context, l net.Listener, h http.Handler, log *slog.Logger) error {
+	server := http.Server{
+		Handler: h, ReadTimeout: requestPatience, WriteTimeout: requestPatience, MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug), // strangers' failed handshakes
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(l) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		return server.Shutdown(context.WithoutCancel(ctx))
+	}
+}

@@ -1,0 +1,142 @@
+package lobby
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/foretick/foretick/net/lobby/internal/api"
+)
+
+// A Directory is the client of a directory service, such as "foretick directory".
+// It is a [Source], a [Board] and an [Identity].
+type Directory struct {
+	// URL is where the service is, such as "https://rooms.example.com".
+	URL string
+	// Key lets a server register. A player's machine needs none.
+	Key string
+	// Login, if set, proves to the directory who is asking for a ticket.
+	Login Identity
+	// Transport defaults to http.DefaultTransport.
+	Transport http.RoundTripper
+}
+
+const (
+	directoryPatience = 5 * time.Second
+	maxAnswer         = MaxRooms * api.MaxRequest // bytes
+)
+
+var errNotListed = errors.New("no such room")
+
+// Check reports a URL that cannot be a directory's.
+func (d Directory) Check() error {
+	_, err := d.base()
+	return err
+}
+
+func (d Directory) base() (*url.URL, error) {
+	u, err := url.Parse(d.URL)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return nil, errors.New("a directory's URL begins with https:// or http://, and a host")
+	}
+	return u, nil
+}
+
+// Rooms implements [Source].
+func (d Directory) Rooms(ctx context.Context, f Filter) ([]Room, error) {
+	var answer api.Rooms[Room]
+	err := d.call(ctx, http.MethodGet, api.RoomsPath, f.query(), nil, &answer)
+	return answer.Rooms, err
+}
+
+// Post implements [Board].
+func (d Directory) Post(ctx context.Context, r Room) (time.Duration, error) {
+	var answer api.Lease
+	err := d.call(ctx, http.MethodPut, api.RoomsPath, nil, r, &answer)
+	return time.Duration(answer.Millis) * time.Millisecond, err
+}
+
+// Remove implements [Board].
+func (d Directory) Remove(ctx context.Context, r Room) error {
+	return d.call(ctx, http.MethodDelete, api.RoomsPath, url.Values{"address": {r.Address}, "key": {r.Key.String()}}, nil, &struct{}{})
+}
+
+// Ticket implements [Identity]. For a listed room it has the server's key, and a
+// connect token if the room needs one. For any other it is a guest's.
+func (d Directory) Ticket(ctx context.Context, r Room) (t Ticket, err error) {
+	if d.Login != nil {
+		if t, err = d.Login.Ticket(ctx, r); err != nil {
+			return Ticket{}, err
+		}
+	}
+	ask := api.TicketRequest{Game: r.Game, Address: r.Address, Credential: t.Credential}
+	t = Ticket{}
+	switch err = d.call(ctx, http.MethodPost, api.TicketsPath, nil, ask, &t); {
+	case errors.Is(err, errNotListed) && !r.NeedsToken:
+		return Guests{}.Ticket(ctx, r)
+	case err != nil:
+		return Ticket{}, err
+	}
+	return t, checkAddress(t.Address)
+}
+
+func (d Directory) call(ctx context.Context, method, path string, query url.Values, ask, answer any) error {
+	base, err := d.base()
+	if err != nil {
+		return err
+	}
+	var body []byte
+	if ask != nil {
+		if body, err = json.Marshal(ask); err != nil {
+			return err
+		}
+	}
+	u := base.JoinPath(path)
+	u.RawQuery = query.Encode()
+	request, err := http.NewRequestWithContext(ctx, method, u.String(), bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	if method == http.MethodPut || method == http.MethodDelete {
+		request.Header.Set("Authorization", "Bearer "+d.Key)
+	}
+	client := http.Client{
+		Transport: d.Transport, Timeout: directoryPatience,
+		// A key or a credential goes only where it was told to.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return fmt.Errorf("cannot reach the directory at %s: %w", base.Redacted(), cmp.Or(errors.Unwrap(err), err))
+	}
+	defer func() { _ = response.Body.Close() }()
+	if err := readAnswer(response, answer); err != nil {
+		return fmt.Errorf("the directory at %s: %w", base.Redacted(), err)
+	}
+	return nil
+}
+
+func readAnswer(response *http.Response, answer any) error {
+	body := json.NewDecoder(io.LimitReader(response.Body, maxAnswer))
+	if response.StatusCode == http.StatusOK {
+		if body.Decode(answer) != nil {
+			return errors.New("its answer is cut short, too long, or not a directory's")
+		}
+		return nil
+	}
+	var refusal api.Refusal
+	switch {
+	case body.Decode(&refusal) != nil || refusal.Error == "":
+		return fmt.Errorf("it answered %d %s; check the URL", response.StatusCode, http.StatusText(response.StatusCode))
+	case response.StatusCode == http.StatusNotFound:
+		return errNotListed
+	}
+	return errors.New(clip(refusal.Error, maxReason))
+}

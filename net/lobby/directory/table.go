@@ -1,0 +1,88 @@
+package directory
+
+import (
+	"cmp"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/foretick/foretick/net/lobby"
+)
+
+// A table holds rooms by address, so a server that restarts replaces itself.
+type table struct {
+	capacity int
+	log      *slog.Logger
+
+	mu      sync.Mutex
+	entries map[string]entry
+}
+
+type entry struct {
+	room    lobby.Room
+	expires time.Time
+}
+
+func (t *table) sweep(now time.Time) {
+	for address, e := range t.entries {
+		if !now.Before(e.expires) {
+			delete(t.entries, address)
+			t.log.Info("room expired", "name", e.room.Name, "address", address)
+		}
+	}
+}
+
+// put reports false if the table is full. A renewal always fits.
+func (t *table) put(now time.Time, r lobby.Room, lease time.Duration) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, known := t.entries[r.Address]; !known {
+		if t.sweep(now); len(t.entries) >= t.capacity {
+			return false
+		}
+		t.log.Info("room listed", "name", r.Name, "address", r.Address, "game", r.Game)
+	}
+	t.entries[r.Address] = entry{r, now.Add(lease)}
+	return true
+}
+
+// remove leaves alone a newer server that has taken the address.
+func (t *table) remove(r lobby.Room) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if e, ok := t.entries[r.Address]; ok && e.room.Key == r.Key {
+		delete(t.entries, r.Address)
+		t.log.Info("room removed", "name", e.room.Name, "address", r.Address)
+	}
+}
+
+func (t *table) find(now time.Time, address string) (lobby.Room, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	e := t.entries[address]
+	return e.room, now.Before(e.expires)
+}
+
+// search puts first the rooms most worth sending: the busiest that have a seat free.
+func (t *table) search(now time.Time, f lobby.Filter) []lobby.Room {
+	rooms := []lobby.Room{}
+	t.mu.Lock()
+	t.sweep(now)
+	for _, e := range t.entries {
+		if f.Match(e.room) {
+			rooms = append(rooms, e.room)
+		}
+	}
+	t.mu.Unlock()
+	worth := func(r lobby.Room) int {
+		if r.Players >= r.Seats {
+			return -1
+		}
+		return r.Players
+	}
+	slices.SortFunc(rooms, func(a, b lobby.Room) int {
+		return cmp.Or(cmp.Compare(worth(b), worth(a)), cmp.Compare(a.Address, b.Address))
+	})
+	return rooms
+}

@@ -1,0 +1,37 @@
+// Package api is what a directory and its clients agree on. docs/rooms.md
+// describes the requests.
+package api
+
+// The paths.
+const (
+	RoomsPath   = "/v1/rooms"
+	TicketsPath = "/v1/tickets"
+)
+
+// MaxRequest is the largest body in bytes. It holds any room that passes its
+// check, however JSON escapes it.
+const MaxRequest = 8 << 10
+
+// Rooms answers a search. Total counts those left out for length as well.
+type Rooms[Room any] struct {
+	Rooms []Room `json:"rooms"`
+	Total int    `json:"total"`
+}
+
+// A Lease answers a registration.
+type Lease struct {
+	Address string `json:"address"`
+	Millis  int64  `json:"lasts_ms"`
+}
+
+// A TicketRequest asks to enter a room.
+type TicketRequest struct {
+	Game       string `json:"game"`
+	Address    string `json:"address"`
+	Credential []byte `json:"credential,omitempty"`
+}
+
+// A Refusal is the body of every answer but 200.
+type Refusal struct {
+	Error string `json:"error"`
+}

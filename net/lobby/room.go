@@ -1,0 +1,140 @@
+// Package lobby finds matches and says who may enter them.
+//
+// A host keeps its [Room] on a [Board] with [Advertise], and a player lists the
+// rooms of some [Source] with [Browse]. [Directory] is both for the internet, and
+// package lan for the local network. An [Identity] gets a player a [Ticket], which
+// the host's [Verifier] checks.
+//
+// This package holds what a player's machine needs. Packages lan, token and
+// directory hold the rest, so that a browser build links none of it.
+package lobby
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/foretick/foretick"
+)
+
+// A Room is a match as strangers see it. It has no place for a password.
+type Room struct {
+	Name string `json:"name"`
+	// Address is HOST:PORT. A host that listens on every interface leaves HOST
+	// unspecified, and whoever hears from it fills that in.
+	Address string `json:"address"`
+	// Key is the server's. A player who joins from a list pins it.
+	Key PublicKey `json:"key"`
+
+	Game    string         `json:"game"`
+	Mode    string         `json:"mode"`
+	Model   foretick.Model `json:"model"`
+	Profile string         `json:"profile,omitempty"`
+	Region  string         `json:"region,omitempty"`
+	Players int            `json:"players"`
+	Seats   int            `json:"seats"`
+
+	// Private rooms ask for a password, and those with NeedsToken for a connect token.
+	Private    bool `json:"private"`
+	NeedsToken bool `json:"needs_token,omitempty"`
+	// Crossplay is the mode's policy, and Device what it holds a guest against.
+	Crossplay foretick.Crossplay `json:"crossplay,omitzero"`
+	Device    foretick.Device    `json:"device,omitzero"`
+
+	// Ping is the round trip that Browse measured. It is zero if there was no
+	// answer, and is never taken from a listing.
+	Ping time.Duration `json:"-"`
+}
+
+// Limits on a room's text, in bytes.
+const (
+	MaxName    = 64
+	maxWord    = 32
+	maxReason  = 200
+	maxAddress = 260 // the longest DNS name, and a port
+)
+
+const maxSeats = 4096
+
+// Check names the first thing that keeps r out of a list. A room that passes is
+// safe to print, and small enough for one datagram.
+func (r Room) Check() error {
+	if r.Game == "" || r.Name == "" {
+		return fmt.Errorf("a room needs a name and a game, and has %.64q and %.64q", r.Name, r.Game)
+	}
+	if r.Players < 0 || r.Players > maxSeats || r.Seats < 1 || r.Seats > maxSeats {
+		return fmt.Errorf("a room cannot have %d players in %d seats; the most is %d", r.Players, r.Seats, maxSeats)
+	}
+	return cmp.Or(
+		checkText("room's name", r.Name, MaxName), checkText("game's name", r.Game, MaxName),
+		checkText("mode", r.Mode, MaxName), checkText("model", string(r.Model), maxWord),
+		checkText("profile", r.Profile, maxWord), checkText("region", r.Region, maxWord),
+		checkText("fence", string(r.Crossplay.Fence), maxWord), checkText("crossplay reason", r.Crossplay.Reason, maxReason),
+		checkText("platform", string(r.Device.Platform), maxWord), checkText("input", string(r.Device.Input), maxWord),
+		checkAddress(r.Address),
+	)
+}
+
+func unprintable(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) }
+
+func checkText(what, s string, most int) error {
+	switch {
+	case len(s) > most:
+		return fmt.Errorf("the %s takes %d bytes; the most is %d", what, len(s), most)
+	case strings.ContainsFunc(s, unprintable):
+		return fmt.Errorf("the %s %q has a character that cannot be printed", what, s)
+	}
+	return nil
+}
+
+// clip makes text pass checkText.
+func clip(s string, most int) string {
+	s = strings.Join(strings.FieldsFunc(s, unprintable), " ")
+	return strings.ToValidUTF8(s[:min(len(s), most)], "")
+}
+
+func checkAddress(address string) error {
+	if err := checkText("address", address, maxAddress); err != nil {
+		return err
+	}
+	host, port, err := net.SplitHostPort(address)
+	if n, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil || n == 0 {
+		return fmt.Errorf("the address %q is not HOST:PORT, with a port from 1 to 65535", address)
+	}
+	// Everyone who lists the room sends to its address.
+	if ip, err := netip.ParseAddr(host); err == nil && (ip.Unmap().IsMulticast() || ip.Unmap() == netip.AddrFrom4([4]byte{255, 255, 255, 255})) {
+		return fmt.Errorf("the address %s is not that of one machine", address)
+	}
+	return nil
+}
+
+// HeardFrom returns r with ip in place of an unspecified host.
+func (r Room) HeardFrom(ip netip.Addr) Room {
+	host, port, err := net.SplitHostPort(r.Address)
+	if given, _ := netip.ParseAddr(host); err == nil && (host == "" || given.IsUnspecified()) {
+		r.Address = net.JoinHostPort(ip.Unmap().String(), port)
+	}
+	return r
+}
+
+// Entry says in a word or two what the room asks of a player.
+func (r Room) Entry() string {
+	switch {
+	case r.Private && r.NeedsToken:
+		return "password, token"
+	case r.Private:
+		return "password"
+	case r.NeedsToken:
+		return "token"
+	}
+	return "open"
+}
+
+// Welcomes is nil if the room's crossplay policy lets in a device, and else says why not.
+func (r Room) Welcomes(d foretick.Device) error { return r.Crossplay.Check(r.Device, d) }

@@ -1,0 +1,9 @@
+package lobby
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+func defaultPing(context.Context, string) (time.Duration, error) { return 0, errors.ErrUnsupported }
