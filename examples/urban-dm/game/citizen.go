@@ -51,9 +51,9 @@ func installCitizens(g *foretick.Game) {
 
 func placeCitizens(c *foretick.Context) {
 	const (
-		commute, downtown = 90, 40 // m
+		commute, downtown = 90, 35 // m
 		// One in so many lives and works downtown.
-		townie = 25
+		townie = 50
 	)
 	w, grid, random := c.World(), gridOf(c.World()), c.Sequence("citizens")
 	for i := range int(foretick.SettingsOf[Settings](c).Citizens) {

@@ -25,6 +25,8 @@ type Settings struct {
 	WarmupSeconds, RoundSeconds, ScoreLimit uint16
 	// Citizens is how many NPCs live in the city of Roam. Its cars and loot are in proportion.
 	Citizens uint16 `net:"max=10000"`
+	// Downtown is how many players start in its middle. The rest are spread out.
+	Downtown uint8
 }
 
 // Input is what each player sends on every tick.
@@ -41,8 +43,8 @@ const Throw = components.Custom1
 func New() *foretick.Game {
 	g := foretick.NewGame("urban-dm")
 	g.AddMode(foretick.Mode{Name: "deathmatch", Profile: presets.Urban(), Bots: 7})
-	g.AddMode(foretick.Mode{Name: Roam, Profile: presets.Urban(), Bots: 5})
-	foretick.UseSettings(g, Settings{WarmupSeconds: 8, RoundSeconds: 180, ScoreLimit: 20, Citizens: 2000})
+	g.AddMode(foretick.Mode{Name: Roam, Profile: presets.Urban(), Bots: 3})
+	foretick.UseSettings(g, Settings{WarmupSeconds: 8, RoundSeconds: 180, ScoreLimit: 20, Citizens: 2000, Downtown: 4})
 	foretick.UseInput[Input](g)
 	level.Install(g, builtinMap)
 	players.Install(g, players.Config{

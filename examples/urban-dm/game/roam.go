@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick/level"
 	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/presets"
+	"github.com/foretick/foretick/rng"
 )
 
 // Roam is the mode that has a whole city, and no rounds.
@@ -64,13 +65,19 @@ func settleIn(c *foretick.Context, _ foretick.PlayerID, controller ecs.Entity) {
 	}
 }
 
-// placeInCity starts the first players downtown, where they will meet, and a crowd further out.
+// placeInCity starts the first few players downtown, where they will meet. Each
+// of the rest has a neighbourhood, so that a respawn seldom brings a whole new view.
 func placeInCity(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
-	const nearest, perSeat, townSeats = 35, 30, 6 // m, m and seats
+	const reach = 35 // m
 	w := c.World()
 	grid, random := gridOf(w), c.Random("spawn", p)
-	seat := int(ecs.Get[players.Controller](w, players.ControllerOf(w, p)).Seat)
-	near := grid.around(grid.middle(), float64(nearest+perSeat*max(0, seat+1-townSeats)), random)
+	home := grid.middle()
+	if seat := ecs.Get[players.Controller](w, players.ControllerOf(w, p)).Seat; int(seat) >= int(foretick.SettingsOf[Settings](c).Downtown) {
+		// Two seats share each.
+		address := rng.Keyed(c.Seed(), "neighbourhood", uint64(seat/2), 0)
+		home = grid.anywhere(&address)
+	}
+	near := grid.around(home, reach, random)
 	at := geom.Vec3{X: grid.xs.beside(near.X, walkway), Y: near.Y}
 	if random.Chance(0.5) {
 		at = geom.Vec3{X: near.X, Y: grid.ys.beside(near.Y, walkway)}

@@ -61,14 +61,18 @@ func chest(w *ecs.World, e ecs.Entity, pos geom.Vec3) geom.Vec3 {
 // down, and without it a crouch in the open would duck every shot. It is for
 // controls, not for the simulation.
 func Elevation(c *foretick.Context, pawn ecs.Entity, yaw float64) (pitch float64) {
-	const lane = 1.2 // metres to each side of the line of fire
+	// In metres: the width to each side of the line of fire, and a length beyond any weapon's range.
+	const lane, reach = 1.2, 100
 	w := c.World()
 	at := ecs.Get[foretick.Transform](w, pawn)
 	if at == nil {
 		return 0
 	}
 	eye, along, nearest := combat.Eye(w, pawn, at.Pos), geom.Direction(yaw, 0).XY(), math.Inf(1)
-	for q := ecs.NewFilter1[components.Hitbox](w).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
+	for q := ecs.NewFilter1[foretick.Transform](w).With(ecs.Type[components.Hitbox]()).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
+		if q.Get().Pos.Sub(eye).LenSq() > reach*reach {
+			continue
+		}
 		seen, _ := foretick.Drawn[foretick.Transform](c, q.Entity())
 		to := chest(w, q.Entity(), seen.Pos).Sub(eye)
 		if ahead := along.Dot(to.XY()); q.Entity() != pawn && ahead > 0 && ahead < nearest && math.Abs(along.Cross(to.XY())) < lane {
