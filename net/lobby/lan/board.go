@@ -81,6 +81,8 @@ func (b *Board) Post(_ context.Context, r lobby.Room) (time.Duration, error) {
 	switch {
 	case len(b.responders) > 0:
 		return recheck, nil
+	case len(all) == 0:
+		err = errNoNetwork
 	case err == nil:
 		err = fmt.Errorf("no IPv4 network with multicast has the address %s", at.Addr())
 	}

@@ -8,6 +8,7 @@ package lan
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -24,6 +25,8 @@ const (
 	// pieceSize leaves room for a key in a TXT string's 255 bytes.
 	pieceSize = 248
 )
+
+var errNoNetwork = errors.New("this machine is on no IPv4 network with multicast")
 
 func encode(r lobby.Room) ([]string, error) {
 	text, err := json.Marshal(r)

@@ -3,7 +3,6 @@ package lan
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -34,8 +33,9 @@ func (s Source) Rooms(ctx context.Context, f lobby.Filter) ([]lobby.Room, error)
 		return nil, err
 	}
 	if len(all) == 0 {
-		return nil, errors.New("cannot search the LAN: this machine is on no IPv4 network with multicast")
+		return nil, fmt.Errorf("cannot search the LAN: %w", errNoNetwork)
 	}
+	f.MaxPing = 0 // nothing has been measured yet
 	found, errs := make([][]lobby.Room, len(all)), make([]error, len(all))
 	var group sync.WaitGroup
 	for i, n := range all {
