@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	scifi "github.com/foretick/foretick/examples/scifi-duel/game"
 	urban "github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
@@ -69,15 +70,31 @@ func measureGames(f *figures, chart string) error {
 		bouts = append(bouts, b)
 	}
 	full := bouts[len(bouts)-1]
-	lossy, err := fight(urban.New, "deathmatch", 30, 0.05)
 	*f = append(*f, figures{
-		{"deathmatch_kbps", full.kbps}, {"deathmatch_kbps_5pct_loss", lossy.kbps}, {"deathmatch_payload_bytes", full.payload / 30},
+		{"deathmatch_kbps", full.kbps}, {"deathmatch_payload_bytes", full.payload / 30},
 		{"deathmatch_tick_us", full.micros / 30}, {"matches_per_core", 1e6 / full.micros},
 	}...)
-	if err == nil && chart != "" {
-		err = drawChart(chart, bouts)
+	for _, run := range []struct {
+		name, mode     string
+		newGame        func() *foretick.Game
+		players, sends int
+		loss           float64
+	}{
+		{"deathmatch_lossy", "deathmatch", urban.New, 30, 30, 0.05},
+		{"raid", "raid", scifi.New, 10, 60, 0},
+		{"raid_lossy", "raid", scifi.New, 10, 60, 0.05},
+	} {
+		b, err := fight(run.newGame, run.mode, run.players, run.loss)
+		if err != nil {
+			return fmt.Errorf("%s: %w", run.name, err)
+		}
+		f.add(run.name+"_kbps", b.kbps)
+		f.add(run.name+"_payload_bytes", b.payload/float64(run.sends))
 	}
-	return err
+	if chart == "" {
+		return nil
+	}
+	return drawChart(chart, bouts)
 }
 
 // measureSoak plays an hour, and compares the heap at its end with that after ten minutes.
