@@ -22,9 +22,10 @@ type Timing struct {
 	// Local is this world's own time. It stops in a stall, and follows a replay's speed.
 	Local float64
 	// Authority estimates the server's time at this instant, taking the link to be
-	// as quick each way. Without a server it is Local.
+	// as quick each way. Among peers it is the mean of the players' times, and
+	// otherwise Local.
 	Authority float64
-	// Latency is how long the server's news takes to come. Without one it is zero.
+	// Latency is how long a server's news takes to come. Without one it is zero.
 	Latency float64
 }
 

@@ -149,6 +149,21 @@ func (p *Peer) pace(elapsed float64) {
 	// The hub's figure is a round trip old, so count what has been made up since.
 	p.lead += step
 	p.hurried = p.hurried*math.Exp(-elapsed/max(p.plan.Ticks(p.guest.Conn.Stats().RTT), 1)) + step
+	p.loop.Ahead = p.overMean()
+}
+
+// overMean is a player's lead over the mean of all the players' clocks, its own included.
+func (p *Peer) overMean() float64 {
+	playing := 0.0
+	for _, s := range p.streams {
+		if s.first <= p.loop.Tick && p.loop.Tick <= s.last {
+			playing++
+		}
+	}
+	if p.own == nil || p.loop.Tick < p.own.first || playing == 0 {
+		return 0
+	}
+	return p.lead * (playing - 1) / playing
 }
 
 // advance runs the ticks that are due and that its inputs allow.
