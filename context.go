@@ -116,6 +116,34 @@ func (c *Context) effect(call string, kind engine.EffectKind, p PlayerID, reason
 	c.loop().AddEffect(engine.Effect{Kind: kind, Player: p, Reason: schema.Clip(reason, engine.MaxReason)})
 }
 
+// A Destination is where a match travels. What is left empty stays as it is,
+// except that another mode is played on its own map.
+type Destination struct {
+	Mode string
+	// Map is a name from the host's play.Config.Maps, or BuiltinMap.
+	Map      string
+	Settings Settings
+}
+
+// BuiltinMap names the mode's own map in a Destination.
+const BuiltinMap = "builtin"
+
+// Travel ends this world, once this tick is confirmed, and starts a new one on
+// every machine. The players join it again under the same ids and names, and nothing
+// else carries over. It belongs to Rules, and panics on settings that are not the game's.
+func (c *Context) Travel(to Destination) {
+	l := c.loop()
+	l.NeedRules("Travel")
+	e := engine.Effect{Kind: engine.TravelEffect, To: engine.Destination{Mode: to.Mode, Map: to.Map}}
+	if to.Settings != (Settings{}) {
+		var err error
+		if e.To.Settings, err = l.Def.EncodeSettings(engine.Boxed(to.Settings)); err != nil {
+			panic("foretick: cannot travel: " + err.Error())
+		}
+	}
+	l.AddEffect(e)
+}
+
 // SetAdmission opens or closes the match to new players. It starts open. It
 // belongs to Rules.
 func (c *Context) SetAdmission(open bool) {

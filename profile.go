@@ -10,6 +10,8 @@ import (
 // A Profile is plain data that sets a game's network posture. A zero field
 // takes the default given with it.
 type Profile struct {
+	// Name is what lists of rooms call it.
+	Name string
 	// Offline rules out every networked model.
 	Offline bool
 	// Players is the most seats that a match has: 30.

@@ -114,7 +114,7 @@ func (l *Loop) answer(def *CommandDef, cmd *Command, err error) {
 			result.Rejection = "rejected"
 		}
 		if _, ok := errors.AsType[Strike](err); ok {
-			l.AddEffect(Effect{StrikeEffect, cmd.Player, result.Rejection})
+			l.AddEffect(Effect{Kind: StrikeEffect, Player: cmd.Player, Reason: result.Rejection})
 		}
 	} else if cmd.Reply {
 		result.Data = l.encode(def.Result.Type, def.Result.Scratch)

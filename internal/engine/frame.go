@@ -125,6 +125,7 @@ const (
 	StrikeEffect EffectKind = iota
 	KickEffect
 	EndEffect
+	TravelEffect
 )
 
 // An Effect takes hold once its tick is confirmed.
@@ -132,4 +133,11 @@ type Effect struct {
 	Kind   EffectKind
 	Player PlayerID
 	Reason string
+	To     Destination
+}
+
+// A Destination is where a match travels. What is empty stays as it is.
+type Destination struct {
+	Mode, Map string
+	Settings  []byte
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -119,6 +120,18 @@ func (l *Loop) Answer(r Result) {
 		l.answered = append(l.answered, answer{l.awaiting[i], r})
 		l.awaiting = slices.Delete(l.awaiting, i, i+1)
 	}
+}
+
+// Inherit takes over from the world that this machine had before a new connection:
+// its counters, and the commands whose results can no longer come.
+func (l *Loop) Inherit(old *Loop) {
+	l.Counts = old.Counts
+	for _, cmd := range slices.Concat(old.awaiting, old.queued) {
+		if cmd.Reply {
+			l.answered = append(l.answered, answer{cmd, Result{Rejection: string(ErrNoReply)}})
+		}
+	}
+	l.Counts.Tallies, old.awaiting, old.queued = maps.Clone(old.Counts.Tallies), nil, nil
 }
 
 // AnswerAgain has the result just given presented twice, as a test of its listeners.

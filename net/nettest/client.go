@@ -34,29 +34,50 @@ func (m *Match) Join(link Link) *Client {
 // JoinTogether adds players who share one connection.
 func (m *Match) JoinTogether(link Link, players int) []*Client {
 	m.t.Helper()
-	def := (*engine.Game)(m.newGame()).Def()
-	var clients []*Client
+	return m.join(link, players, nil)
+}
+
+// JoinWith is Join for a machine whose play.Config adjust may change, as to give
+// a password or declare an upload.
+func (m *Match) JoinWith(link Link, adjust func(*play.Config)) *Client {
+	m.t.Helper()
+	return m.join(link, 1, adjust)[0]
+}
+
+// Host is the player who began as the host. It is nil unless Config.Hosted is set.
+func (m *Match) Host() *Client { return m.hosting }
+
+func (m *Match) newClient() (*Client, play.Player) {
+	c := &Client{match: m, machine: m.host}
+	m.clients = append(m.clients, c)
+	return c, play.Player{Controls: foretick.Controls(engine.NewControls(m.input, func(ctx *engine.Context, p engine.PlayerID, dst unsafe.Pointer) {
+		c.controls.Sample(ctx, p, dst)
+	}))}
+}
+
+func (m *Match) join(link Link, players int, adjust func(*play.Config)) (clients []*Client) {
+	m.t.Helper()
 	var seats []play.Player
 	for i := range players {
-		c := &Client{match: m, machine: m.host, player: m.lastID + 1 + foretick.PlayerID(i)}
-		controls := engine.NewControls(def.Input.Go, func(ctx *engine.Context, p engine.PlayerID, dst unsafe.Pointer) {
-			c.controls.Sample(ctx, p, dst)
-		})
-		clients, seats = append(clients, c), append(seats, play.Player{Controls: foretick.Controls(controls)})
+		c, seat := m.newClient()
+		c.player, clients, seats = m.lastID+1+foretick.PlayerID(i), append(clients, c), append(seats, seat)
 		if offline, ok := m.host.probe.Front.(*solo.Offline); ok {
 			var err error
-			if c.player, err = offline.Add(match.Local{Controls: controls}); err != nil {
+			if c.player, err = offline.Add(match.Local{Controls: engine.Controls(seat.Controls)}); err != nil {
 				m.t.Fatal(err)
 			}
 		}
 	}
 	if m.config.Model != foretick.Offline {
-		mc := m.dial(link, players, func(config *play.Config, _ *match.Probe) { config.Players = seats })
+		mc := m.dial(link, players, func(config *play.Config, _ *match.Probe) {
+			if config.Players = seats; adjust != nil {
+				adjust(config)
+			}
+		})
 		for _, c := range clients {
 			c.machine = mc
 		}
 	}
-	m.clients = append(m.clients, clients...)
 	return clients
 }
 
@@ -93,7 +114,7 @@ func (c *Client) Bot(behave foretick.Behaviour) {
 }
 
 // Player is zero for a spectator. Ids count from 1 under every model: first
-// Config.Bots, then the clients in the order of the calls to Join.
+// Match.Host and Config.Bots, then the clients in the order of the calls to Join.
 func (c *Client) Player() foretick.PlayerID { return c.player }
 
 // Context is nil until the client has a world.
@@ -130,6 +151,13 @@ func (c *Client) Partition(cut bool) {
 	}
 }
 
+// Deafen loses every packet to the client, but none from it, or with false stops doing so.
+func (c *Client) Deafen(cut bool) {
+	if link := c.machine.link; link != nil {
+		link.Cut(false, cut)
+	}
+}
+
 // Delay keeps back every packet to and from the client, or with false lets them all go.
 func (c *Client) Delay(held bool) {
 	if link := c.machine.link; link != nil {
@@ -153,6 +181,27 @@ func (c *Client) Leave() {
 		c.match.t.Error(err)
 	}
 }
+
+// Kill stops the client's machine without a word, as a power cut would.
+func (c *Client) Kill() {
+	c.Partition(true)
+	c.machine.left, c.machine.dead = true, true
+}
+
+// HandOver has a host leave the match to its successor.
+func (c *Client) HandOver() {
+	c.match.t.Helper()
+	c.machine.left = true
+	if err := c.machine.session.HandOver(); err != nil {
+		c.match.t.Error(err)
+	}
+}
+
+// Hosting reports whether the client's machine is the host.
+func (c *Client) Hosting() bool { return c.machine.hosting() }
+
+// Successors lists who would take over from the host, as this client knows it.
+func (c *Client) Successors() []play.Successor { return c.machine.session.Successors() }
 
 // Tamper has f run in the Rules phase of a coming tick in this peer's world alone,
 // which plants a desync. It takes no time.
@@ -180,8 +229,8 @@ func (c *Client) ClaimViewLag(ticks float64) {
 	}
 }
 
-// Capture starts to keep every payload that the client receives, unsealed, and
-// returns a function that lists them so far.
+// Capture starts to keep every payload of the match that the client receives,
+// unsealed, and returns a function that lists them so far.
 func (c *Client) Capture() func() [][]byte {
 	var all [][]byte
 	c.machine.probe.Received = func(b []byte) { all = append(all, slices.Clone(b)) }

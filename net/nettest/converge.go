@@ -41,7 +41,7 @@ func (m *Match) Converged() (err error) {
 		tick := m.newest()
 		check = func(mc *machine) error { return m.sameHashes(mc, tick) }
 	default:
-		past := &serverPast{server: m.host.probe.Back.(*server.Server), values: map[fingerprint]bool{}, alive: map[store.Entity]bool{}}
+		past := &serverPast{server: m.judge.probe.Back.(*server.Server), values: map[fingerprint]bool{}, alive: map[store.Entity]bool{}}
 		past.note()
 		m.sent, check = past.note, past.check
 		defer func() { m.sent = nil }()
@@ -53,7 +53,7 @@ func (m *Match) Converged() (err error) {
 			if status.Cause == play.Desynced {
 				return status.Err
 			}
-			if status.State == play.Ended || mc == m.judge {
+			if status.State == play.Ended || mc.dead || mc == m.judge && !m.config.Hosted {
 				continue
 			}
 			if err = check(mc); err != nil {

@@ -2,6 +2,7 @@ package nettest
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -34,9 +35,10 @@ type Match struct {
 	judge    *machine // the world with authority; among peers, a spectator
 	machines []*machine
 	clients  []*Client
+	hosting  *Client
+	input    reflect.Type
 	lastID   foretick.PlayerID
 	began    bool
-	hostDue  time.Time
 
 	errands []errand
 	check   *checker
@@ -55,7 +57,7 @@ type errand struct {
 type machine struct {
 	session *play.Session
 	probe   match.Probe
-	link    *transport.Conditioner // nil for the host
+	link    *transport.Conditioner // nil offline
 	firstID foretick.PlayerID
 	hashes  []uint64 // by tick, of those confirmed
 	frames  int
@@ -63,6 +65,12 @@ type machine struct {
 	frame   func(n int) time.Duration
 	rules   map[Traffic]*rule
 	left    bool
+	dead    bool
+	backDue time.Time
+}
+
+func (mc *machine) hosting() bool {
+	return !mc.dead && mc.probe.Back != nil && mc.probe.Back.State().Stage != match.Ended
 }
 
 func (m *Match) open(newGame func() *foretick.Game) {
@@ -70,34 +78,36 @@ func (m *Match) open(newGame func() *foretick.Game) {
 	m.newGame, m.network = newGame, transport.NewMemory()
 	c := m.config
 	m.host = m.newMachine(hostName)
+	m.input = (*engine.Game)(newGame()).Def().Input.Go
 	m.host.probe.Gate, m.lastID = m.gateOnServer, foretick.PlayerID(c.Bots)
-	m.host.probe.FirstID = func(from transport.Addr) engine.PlayerID {
-		if i := slices.IndexFunc(m.machines, func(mc *machine) bool { return mc.probe.LocalAddr() == from }); i >= 0 {
-			return m.machines[i].firstID
-		}
-		return 0
-	}
-	m.host.probe.Sent = func() {
-		if m.sent != nil {
-			m.sent()
-		}
-	}
+	m.host.probe.Conditioned = func(link *transport.Conditioner) { m.host.link = link }
 	start := play.Serve
 	if c.Model == foretick.Offline {
 		start = play.Offline
 	}
 	config := play.Config{
 		Model: c.Model, Mode: c.Mode, Seed: c.Seed, Settings: c.Settings, Map: c.Map, Tune: c.Tune, Seats: c.Seats,
-		Bots: c.Bots, Behave: c.Behave, InputDelay: c.InputDelay, Profile: c.Profile, Transport: &m.host.probe,
+		Bots: c.Bots, Behave: c.Behave, InputDelay: c.InputDelay, Profile: c.Profile, Transport: &m.host.probe, Maps: c.Maps,
 	}
-	if m.judge = m.host; !c.Model.Peers() {
+	if c.Hosted {
+		var seat play.Player
+		m.hosting, seat = m.newClient()
+		m.hosting.player, m.lastID, config.Players = 1, m.lastID+1, []play.Player{seat}
+		if c.Model != foretick.Offline {
+			start = play.Host
+		}
+	}
+	if c.Adjust != nil {
+		c.Adjust(&config)
+	}
+	if m.judge = m.host; !c.Model.Peers() || c.Hosted {
 		config.Record, m.host.probe.Looped = c.Record, m.watch
 	}
 	var err error
 	if m.host.session, err = start(m.gameOf(m.host), config); err != nil {
 		m.t.Fatal(err)
 	}
-	if c.Model == foretick.Offline {
+	if c.Model == foretick.Offline || c.Hosted {
 		m.machines = append(m.machines, m.host)
 	} else if c.Model.Peers() {
 		m.judge = m.dial(Link{}, 0, func(config *play.Config, probe *match.Probe) { config.Record, probe.Looped = c.Record, m.watch })
@@ -124,9 +134,21 @@ func (m *Match) newMachine(name string) *machine {
 	mc := &machine{probe: match.Probe{Transport: t, Manual: true, Scratch: m.scratch}, rules: map[Traffic]*rule{}}
 	// Machines are out of step with each other, as real ones are.
 	mc.due = time.Now().Add(time.Duration(len(m.machines)*7%16) * time.Millisecond)
+	mc.probe.FirstID = func(from transport.Addr) engine.PlayerID {
+		if i := slices.IndexFunc(m.machines, func(mc *machine) bool { return mc.probe.LocalAddr() == from }); i >= 0 {
+			return m.machines[i].firstID
+		}
+		return 0
+	}
+	mc.probe.Sent = func() {
+		if m.sent != nil {
+			m.sent()
+		}
+	}
+	mc.probe.Travelled = func() { mc.hashes, m.errands = nil, nil }
 	if m.config.Model != foretick.Server {
 		mc.probe.Confirmed = func(tick engine.Tick, hash uint64) {
-			mc.hashes = append(mc.hashes, make([]uint64, int(tick)+1-len(mc.hashes))...)
+			mc.hashes = append(mc.hashes, make([]uint64, max(0, int(tick)+1-len(mc.hashes)))...)
 			mc.hashes[tick] = hash
 		}
 	}
@@ -159,7 +181,7 @@ func (m *Match) dial(link Link, players int, adjust func(*play.Config, *match.Pr
 		}
 		link.Record()
 	}
-	config := play.Config{Seed: m.config.Seed*1000 + uint64(n), Players: make([]play.Player, players), Link: link, Transport: &mc.probe, Profile: m.config.Profile}
+	config := play.Config{Seed: m.config.Seed*1000 + uint64(n), Players: make([]play.Player, players), Link: link, Transport: &mc.probe, Profile: m.config.Profile, Maps: m.config.Maps}
 	if adjust != nil {
 		adjust(&config, &mc.probe)
 	}
@@ -177,7 +199,8 @@ func (m *Match) close() {
 	}
 	for _, mc := range append(m.machines, m.host) {
 		if mc != nil && mc.session != nil {
-			if err := mc.session.Close(); err != nil {
+			lost := mc.session.Status().Reconnecting
+			if err := mc.session.Close(); err != nil && !lost {
 				m.t.Error(err)
 			}
 		}
@@ -206,8 +229,8 @@ func (m *Match) authority() *engine.Loop {
 }
 
 // Authority is the world that is right: the server's, the offline one, or among
-// peers that of a spectator who simulates only confirmed ticks. Do not change it
-// but through InRules.
+// peers that of a spectator who simulates only confirmed ticks. In a hosted match it
+// is the present host's, guesses and all. Do not change it but through InRules.
 func (m *Match) Authority() *ecs.World { return (*ecs.World)(m.authority().World) }
 
 // Tick is the tick that Authority is at.
@@ -281,6 +304,9 @@ func (m *Match) moment(now time.Time) (next time.Time) {
 		}
 	}
 	for _, mc := range m.machines {
+		if mc.dead {
+			continue
+		}
 		if !now.Before(mc.due) {
 			mc.session.Update(now)
 			mc.frames++
@@ -288,21 +314,27 @@ func (m *Match) moment(now time.Time) (next time.Time) {
 		}
 		earliest(mc.due)
 	}
-	if m.config.Model == foretick.Offline {
-		return next
+	peers, backs := m.config.Model.Peers(), m.machines
+	if !m.config.Hosted {
+		backs = []*machine{m.host}
 	}
-	peers := m.config.Model.Peers()
-	if !peers && now.Before(m.hostDue) {
-		earliest(m.hostDue)
-		return next
-	}
-	for _, mc := range m.machines {
-		mc.link.Flush(now)
-	}
-	m.hostDue = m.host.probe.Pump(now)
-	if earliest(m.hostDue); peers {
-		// A relay forwards on arrival.
-		earliest(now.Add(2 * time.Millisecond))
+	for _, back := range backs {
+		if back.dead || back.probe.Back == nil {
+			continue
+		}
+		if peers || !now.Before(back.backDue) {
+			for _, mc := range m.machines {
+				mc.link.Flush(now)
+			}
+			back.backDue = back.probe.Pump(now)
+		}
+		if earliest(back.backDue); peers {
+			// A hub forwards on arrival.
+			earliest(now.Add(2 * time.Millisecond))
+		}
+		if m.config.Hosted && back.hosting() && !m.judge.hosting() {
+			m.judge = back
+		}
 	}
 	return next
 }
@@ -320,7 +352,9 @@ func (m *Match) Ready() {
 	m.t.Helper()
 	m.RunUntil(patience, func() bool {
 		for _, mc := range m.machines {
-			if s := mc.session.Status(); s.State == play.Ended && mc.session.Context() == nil && !mc.left {
+			if s := mc.session.Status(); mc.dead {
+				continue
+			} else if s.State == play.Ended && mc.session.Context() == nil && !mc.left {
 				m.t.Fatalf("nettest: a client could not join: %s", s.Reason)
 			} else if s.State < play.Playing || s.State == play.Playing && mc.session.Context() == nil {
 				return false
@@ -335,7 +369,7 @@ func (m *Match) Ready() {
 func (m *Match) newest() foretick.Tick {
 	tick := m.Tick()
 	for _, mc := range m.machines {
-		if l := mc.loop(); l != nil && !l.Predicting {
+		if l := mc.loop(); l != nil && !l.Predicting && !mc.dead {
 			tick = max(tick, l.Tick)
 		}
 	}
@@ -344,7 +378,10 @@ func (m *Match) newest() foretick.Tick {
 
 func (m *Match) reach(tick foretick.Tick) {
 	m.t.Helper()
-	m.RunUntil(patience, func() bool { return m.Tick() >= tick || m.judge.session.Status().State == play.Ended })
+	l := m.authority()
+	m.RunUntil(patience, func() bool {
+		return m.Tick() >= tick || m.authority() != l || m.judge.session.Status().State == play.Ended
+	})
 }
 
 // InRules runs the match until f has run in the Rules phase of one tick. Among
@@ -372,7 +409,10 @@ func (m *Match) Report() foretick.Report {
 	if m.config.Model == foretick.Offline {
 		return r
 	}
-	if m.judge != m.host {
+	if m.config.Hosted {
+		r = m.judge.session.Report()
+		r.Players = nil
+	} else if m.judge != m.host {
 		judged := m.judge.session.Report()
 		r.Ticks, r.StateHash, r.Systems = judged.Ticks, judged.StateHash, judged.Systems
 	}

@@ -14,6 +14,7 @@ import (
 	"testing/synctest"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -29,6 +30,7 @@ type Config struct {
 	Seed     uint64
 	Settings foretick.Settings
 	Map      string
+	Maps     map[string]string
 	Tune     func(*foretick.Profile)
 	// Seats is the most players. Peers start with whoever has joined by the first Run.
 	Seats      int
@@ -37,6 +39,11 @@ type Config struct {
 	InputDelay int
 	Record     string
 	Profile    bool
+	// Hosted has a player host the match, in place of a dedicated server or a relay.
+	// That player is Match.Host.
+	Hosted bool
+	// Adjust changes what else the host's play.Config has, such as its Admit.
+	Adjust func(*play.Config)
 	// Trace gives each packet the fate that it had in an earlier run, in place of
 	// what the links would do.
 	Trace Trace

@@ -210,12 +210,14 @@ func TestPeersJoinWatchLeaveAndVanish(t *testing.T) {
 		m.Run(sec)
 		clients[2].Partition(true)
 		m.Run(8 * sec)
+		lost := clients[2].Status()
+		clients[2].Kill()
 		back := wandering(m, far)[0]
 		m.Ready()
 		m.Run(2 * sec)
 		m.RequireConverged()
-		if n := count[fixture.Body](watcher.World()); n != 4 || clients[2].Status().Cause != play.TimedOut {
-			t.Errorf("%d bodies; the one that vanished has %+v", n, clients[2].Status())
+		if n := count[fixture.Body](watcher.World()); n != 5 || !lost.Reconnecting {
+			t.Errorf("%d bodies, one of them held; the one that vanished has %+v", n, lost)
 		}
 		for _, c := range []*nettest.Client{clients[0], late, back} {
 			if r := c.Report(); r.MetresMoved < 3 || r.Desyncs != 0 || r.HashesCompared == 0 || c.Status().State != play.Playing {
@@ -230,7 +232,7 @@ func TestAPeerThatVanishesBeforeItsFirstTickIsDropped(t *testing.T) {
 		clients := wandering(m, near, near, nettest.Link{RTT: 300 * ms})
 		// The first tick is half its round trip away when the host says to start.
 		m.RunUntil(5*sec, func() bool { return clients[0].Report().InputDelayTicks > 0 })
-		clients[2].Partition(true)
+		clients[2].Kill()
 		m.Run(8 * sec)
 		if m.RequireConverged(); count[fixture.Body](m.Authority()) != 2 || m.Tick() < 120 || clients[2].Report().Ticks != 0 {
 			t.Errorf("%d bodies on tick %d", count[fixture.Body](m.Authority()), m.Tick())

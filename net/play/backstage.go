@@ -7,8 +7,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/peer"
+	"github.com/foretick/foretick/net/internal/server"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -21,16 +25,75 @@ const (
 )
 
 // backstage is the part of a session that runs by itself: a server or hub, and
-// its bots.
+// its bots. A guest's is empty until it takes over.
 type backstage struct {
+	newGame func() *foretick.Game
+	config  *Config
+	options match.Options
+	wake    chan struct{}
+
 	sync.Mutex
-	node interface {
-		match.Node
-		Idle() bool
-	}
+	name        string // the game's
+	plan        *match.Plan
+	door        *match.Door
+	node        host
+	address     transport.Addr
 	transport   transport.Transport
 	conditioner *transport.Conditioner
 	visitors    []*visitor
+}
+
+// A host is a server or a hub.
+type host interface {
+	match.Node
+	TakeOver(now time.Time, t *match.Takeover) error
+}
+
+func (b *backstage) hosting() bool { return b.node != nil && b.node.State().Stage != match.Ended }
+
+// rouse has the session's goroutine look for work now.
+func (b *backstage) rouse() {
+	select {
+	case b.wake <- struct{}{}:
+	default:
+	}
+}
+
+// stage puts a new server or hub behind the door.
+func (b *backstage) stage(g *foretick.Game, plan *match.Plan, m engine.Map) error {
+	game, o := (*engine.Game)(g), b.options
+	b.door.Replan(game.Def(), plan, m)
+	o.Record = numbered(o.Record, b.door.World+1)
+	if plan.Model.Peers() {
+		b.node = peer.NewHub(game.Def(), b.door, o)
+	} else if node, err := server.New(game, b.door, o); err != nil {
+		return err
+	} else {
+		b.node = node
+	}
+	b.name, b.plan, o.Probe.Back = g.Name(), plan, b.node
+	return nil
+}
+
+// travel moves the match to where its rules have asked. Everyone dials again.
+func (b *backstage) travel(now time.Time) {
+	g, from := b.newGame(), b.node
+	plan, m, err := b.config.replan(g, b.plan, b.door.Map, from.State().Travel)
+	if err != nil {
+		from.State().Fail(err)
+		from.Close(now)
+		return
+	}
+	from.State().Fail(&link.Error{Cause: link.Travelled})
+	from.Close(now)
+	b.door.World++
+	b.options.Probe.Travel()
+	b.options.Log.Info("travelling", "mode", plan.Mode)
+	if err := b.stage(g, plan, m); err != nil {
+		*from.State() = match.State{}
+		from.State().Fail(fmt.Errorf("cannot travel: %w", err))
+		from.Close(now)
+	}
 }
 
 // pump runs what is due, and returns when more will be.
@@ -44,7 +107,9 @@ func (b *backstage) pump(now time.Time) time.Time {
 			next = t
 		}
 	}
-	b.node.Update(now)
+	if b.node.Update(now); b.node.State().Travel != nil {
+		b.travel(now)
+	}
 	for _, v := range b.visitors {
 		if v.updated.IsZero() || !now.Before(v.next(v.updated)) {
 			v.update(now)
@@ -100,13 +165,19 @@ func (b *backstage) guarded(now time.Time, log *slog.Logger) (next time.Time) {
 	return b.pump(now)
 }
 
+// arrivals is signalled when a hub has a packet to forward.
+func (b *backstage) arrivals() <-chan struct{} {
+	b.Lock()
+	defer b.Unlock()
+	if _, hub := b.node.(*peer.Hub); hub {
+		return b.transport.Ready()
+	}
+	return nil
+}
+
 // drive is the session's one goroutine.
 func (s *Session) drive() {
 	defer close(s.stopped)
-	var arrivals <-chan struct{}
-	if _, hub := s.back.node.(*peer.Hub); hub {
-		arrivals = s.back.transport.Ready()
-	}
 	log := s.config.Log
 	if log == nil {
 		log = slog.Default()
@@ -117,8 +188,8 @@ func (s *Session) drive() {
 		select {
 		case <-s.stop:
 			return
-		case <-arrivals:
-		case <-s.wake:
+		case <-s.back.arrivals():
+		case <-s.back.wake:
 		case <-timer.C:
 		}
 		now := time.Now()
@@ -134,7 +205,7 @@ func (s *Session) drive() {
 // time, and keeps the connection alive for a game that has stopped updating.
 func (s *Session) tend(now time.Time) (next time.Time, ok bool) {
 	v := s.front
-	if v == nil || v.guest == nil {
+	if v == nil {
 		return next, false
 	}
 	if s.mu.TryLock() {

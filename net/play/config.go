@@ -2,10 +2,8 @@ package play
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
@@ -24,6 +22,8 @@ type Config struct {
 	Settings foretick.Settings
 	// Map names a file to play in place of the built-in map.
 	Map string
+	// Maps are the files that Rules may travel to, by the names that Rules use.
+	Maps map[string]string
 	// Tune changes the mode's profile.
 	Tune func(*foretick.Profile)
 	// Seats is the most players; zero means the profile's, which peers cap at 8.
@@ -51,11 +51,39 @@ type Config struct {
 	// own players' alone.
 	Link transport.Link
 
+	// Device is what this machine is, for the crossplay policy. The default is its
+	// operating system, with keyboard and mouse.
+	Device foretick.Device
+	// Password makes a host's room private, and lets a guest into one.
+	Password string
+	// Key is a host's identity; the default is a fresh one. With a Pin, a guest
+	// refuses a host that has any other.
+	Key Key
+	Pin PublicKey
+	// Credential, of up to 4 KB, is what a guest shows the host's Admit.
+	Credential []byte
+	// Admit decides about each newcomer but the host's own players. It runs on a
+	// goroutine of its own, and has 30 s. The text of its error reaches the player.
+	Admit func(*Applicant) error
+
+	// UploadKbps is what this machine could send as a host. With zero, the host
+	// estimates it from the link's loss.
+	UploadKbps int
+	// NoMigration has a host's match end with it, and a guest never become the host.
+	NoMigration bool
+	// TakeOverAlone lets a host's only guest go on without it. That guest cannot
+	// tell a dead host from a dead link, so the match may split in two.
+	TakeOverAlone bool
+	// NoReconnect ends a guest's session when its link is lost. By default it
+	// tries for 30 s to get its seats back.
+	NoReconnect bool
+
 	// Manual starts no goroutine. Update then runs the server, the bots and the
 	// keep-alives as well, on whatever clock it is given, and Close waits for nobody.
 	Manual bool
 
-	// Record names a file to save a replay in. A client of a server cannot record.
+	// Record names a file to save a replay in. A client of a server cannot record. A new
+	// world, after travel or a peer's reconnect, goes in NAME.2.EXT and so on.
 	Record string
 	// Profile counts where the time and the bytes go, for the report.
 	Profile bool
@@ -90,82 +118,19 @@ func (c *Config) locals(g *foretick.Game, players []Player, nth int) ([]match.Lo
 	}
 	var locals []match.Local
 	for i, p := range players {
-		controls := engine.Controls(p.Controls)
-		if p.Bot && controls.Empty() {
-			controls = engine.Controls(g.Bot(c.Seed<<16+c.Seed>>48+uint64(nth+i), cmp.Or(c.Behave, foretick.Fight)))
+		who := match.Local{Name: p.Name, Bot: p.Bot, Controls: engine.Controls(p.Controls)}
+		if p.Bot && who.Controls.Empty() {
+			who.Renew = func(g *engine.Game) engine.Controls {
+				controls := engine.Controls((*foretick.Game)(g).Bot(c.Seed<<16+c.Seed>>48+uint64(nth+i), cmp.Or(c.Behave, foretick.Fight)))
+				_ = controls.Fit(g.Def()) // as it did the first time
+				return controls
+			}
+			who.Controls = who.Renew((*engine.Game)(g))
 		}
-		if err := controls.Fit((*engine.Game)(g).Def()); err != nil {
+		if err := who.Controls.Fit((*engine.Game)(g).Def()); err != nil {
 			return nil, err
 		}
-		locals = append(locals, match.Local{Name: p.Name, Bot: p.Bot, Controls: controls})
+		locals = append(locals, who)
 	}
 	return locals, nil
-}
-
-// plan makes the host's decisions, and loads the map.
-func (c *Config) plan(g *foretick.Game) (*match.Plan, engine.Map, error) {
-	p, err := c.decide(g)
-	if err != nil {
-		return nil, engine.Map{}, err
-	}
-	var m engine.Map
-	switch maps := (*engine.Game)(g).Def().Maps; {
-	case maps == nil && c.Map != "":
-		err = fmt.Errorf("game %q takes no map", g.Name())
-	case c.Map != "":
-		m, err = maps.Open(c.Map)
-	case maps != nil:
-		m, err = maps.Builtin(p.Mode)
-	}
-	p.SetMap(m)
-	return p, m, err
-}
-
-func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
-	modes := g.Modes()
-	i := slices.IndexFunc(modes, func(m foretick.Mode) bool { return m.Name == c.Mode || c.Mode == "" })
-	if i < 0 {
-		var names []string
-		for _, m := range modes {
-			names = append(names, m.Name)
-		}
-		return nil, fmt.Errorf("unknown mode %q; %s has %q", c.Mode, g.Name(), names)
-	}
-	p := &match.Plan{Model: cmp.Or(c.Model, modes[i].Model), Mode: modes[i].Name, Profile: modes[i].Profile, Seed: c.Seed, Quorum: c.Seats, InputDelay: c.InputDelay}
-	if c.Tune != nil {
-		c.Tune(&p.Profile)
-		if p.Profile.TickRate != modes[i].Profile.TickRate && p.Profile.SendRate == modes[i].Profile.SendRate {
-			p.Profile.SendRate = 0
-		}
-		if p.Profile.BurstKbps == modes[i].Profile.BurstKbps {
-			p.Profile.BurstKbps = max(p.Profile.BurstKbps, p.Profile.BudgetKbps)
-		}
-		if p.Profile = p.Profile.Filled(); p.Profile.Offline && c.Model == "" {
-			p.Model = foretick.Offline
-		}
-	}
-	most := p.Profile.Players
-	if p.Model.Peers() {
-		most = min(most, match.MaxPeers)
-	}
-	p.Seats = cmp.Or(c.Seats, most)
-	switch err := p.Profile.Check(); {
-	case err != nil:
-		return nil, err
-	case !slices.Contains(foretick.Models(), p.Model):
-		return nil, fmt.Errorf("unknown model %q; the models are %q", p.Model, foretick.Models())
-	case p.Profile.Offline && p.Model != foretick.Offline:
-		return nil, fmt.Errorf("mode %q is played offline only", p.Mode)
-	case p.Seats < 1 || p.Seats > most:
-		return nil, fmt.Errorf("cannot have %d seats: mode %q takes from 1 to %d players under the %s model", p.Seats, p.Mode, most, p.Model)
-	case c.Bots < 0:
-		return nil, errors.New("the number of bots cannot be negative")
-	case len(c.Players)+c.Bots > p.Seats:
-		return nil, fmt.Errorf("%d players and %d bots do not fit in %d seats", len(c.Players), c.Bots, p.Seats)
-	case c.InputDelay > match.MaxInputDelay:
-		return nil, fmt.Errorf("an input delay of %d ticks is over the limit of %d", c.InputDelay, match.MaxInputDelay)
-	}
-	var err error
-	p.Settings, err = (*engine.Game)(g).Def().EncodeSettings(engine.Boxed(c.Settings))
-	return p, err
 }

@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/peer"
-	"github.com/foretick/foretick/net/internal/server"
 	"github.com/foretick/foretick/net/internal/solo"
+	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -38,7 +39,11 @@ func Serve(newGame func() *foretick.Game, c Config) (*Session, error) {
 // Join starts to join the match at an address such as "127.0.0.1:7777". Apart
 // from looking up a host name it returns at once, and Status tells how it goes.
 func Join(newGame func() *foretick.Game, address string, c Config) (*Session, error) {
-	s := newSession(c)
+	s := newSession(newGame, c)
+	if len(c.Credential) > wire.MaxCredential {
+		return s.start(fmt.Errorf("the credential has %d bytes, over the limit of %d", len(c.Credential), wire.MaxCredential))
+	}
+	s.back.options.Record = ""
 	t, to, err := c.Transport, transport.NamedAddr(address), error(nil)
 	if t == nil {
 		if t, to, err = transport.DialUDP(address); err != nil {
@@ -46,30 +51,30 @@ func Join(newGame func() *foretick.Game, address string, c Config) (*Session, er
 		}
 	}
 	s.address = address
-	s.front, err = s.visit(newGame, t, to, c.Players, 0, s.options, &c.Link)
+	s.front, err = s.visit(t, to, c.Players, 0, s.options, &c.Link)
 	return s.start(err)
 }
 
 // Replay plays a recording, and checks every hash in it. Driven by Run it goes
 // at full speed and ends. Driven by Update it stays at its last tick until closed.
 func Replay(newGame func() *foretick.Game, path string, c Config) (*Session, error) {
-	s := newSession(c)
+	s := newSession(newGame, c)
 	p, err := solo.NewPlayback((*engine.Game)(newGame()), path, s.options)
 	if err == nil {
 		p.Stay = true
 		s.front, s.playback = &visitor{node: p}, &Playback{p}
-		s.plan = &match.Plan{Model: foretick.Model(match.CleanLine(p.Replay.Model)), Mode: match.CleanLine(p.Replay.Mode)}
+		s.back.plan = &match.Plan{Model: foretick.Model(match.CleanLine(p.Replay.Model)), Mode: match.CleanLine(p.Replay.Mode)}
 	}
 	return s.start(err)
 }
 
 func open(newGame func() *foretick.Game, c Config, plays bool) (*Session, error) {
-	s, g := newSession(c), newGame()
+	s, g := newSession(newGame, c), newGame()
 	plan, m, err := c.plan(g)
-	switch s.plan = plan; {
+	switch s.back.plan = plan; {
 	case err != nil:
 	case plan.Model != foretick.Offline:
-		err = s.host(newGame, g, m, plays)
+		err = s.host(g, m, plays)
 	case plays:
 		err = s.alone(g, m)
 	default:
@@ -86,11 +91,11 @@ func (s *Session) alone(g *foretick.Game, m engine.Map) error {
 	if err != nil {
 		return err
 	}
-	node, err := solo.NewOffline((*engine.Game)(g), s.plan, m, s.options)
+	node, err := solo.NewOffline((*engine.Game)(g), s.back.plan, m, s.options)
 	if err != nil {
 		return err
 	}
-	s.front = &visitor{node: node, options: s.options}
+	s.front = &visitor{back: &s.back, node: node, options: s.options, worlds: 1}
 	for i, who := range locals {
 		who.Guest = i >= len(c.Players)
 		if _, err := node.Add(who); err != nil {
@@ -101,33 +106,32 @@ func (s *Session) alone(g *foretick.Game, m engine.Map) error {
 }
 
 // host opens the server or hub, and joins this machine's players and bots to it.
-func (s *Session) host(newGame func() *foretick.Game, g *foretick.Game, m engine.Map, plays bool) (err error) {
-	c, peers := &s.config, s.plan.Model.Peers()
+func (s *Session) host(g *foretick.Game, m engine.Map, plays bool) (err error) {
+	c, plan, peers := &s.config, s.back.plan, s.back.plan.Model.Peers()
+	plan.Migrates = plays && !c.NoMigration
 	outside := c.Transport
 	if outside == nil {
 		if outside, err = transport.ListenUDP(cmp.Or(c.Listen, "127.0.0.1:0")); err != nil {
 			return err
 		}
 	}
-	s.address = outside.LocalAddr().String()
+	s.address, s.back.address = outside.LocalAddr().String(), outside.LocalAddr()
 	loopback := c.Loopback && c.Transport == nil
 	if !loopback || !plays {
 		s.back.conditioner = transport.Condition(outside, c.Link, ^c.Seed)
-		outside = s.back.conditioner
-	}
-	memory := transport.NewMemory()
-	inside, _ := memory.Listen(insidePrefix + "host") // the network is empty
-	s.back.transport = transport.Merge(private{inside}, outside)
-
-	own, plain := s.options, match.Options{Log: s.options.Log, Probe: &match.Probe{}}
-	if peers {
-		s.back.node = peer.NewHub(g, s.plan, m, s.back.transport, s.options)
-	} else {
-		node, err := server.New((*engine.Game)(g), s.plan, m, s.back.transport, s.options)
-		if err != nil {
-			return err
+		if outside = s.back.conditioner; s.options.Probe.Conditioned != nil {
+			s.options.Probe.Conditioned(s.back.conditioner)
 		}
-		s.back.node, own.Record = node, ""
+	}
+	memory, inside := indoors()
+	s.back.transport, s.home = transport.Merge(inside, outside), match.NewSecret()
+	s.back.door = match.NewDoor(link.NewEndpoint(s.back.transport, link.Config{Key: link.Key(c.Key)}), c.guard(s.home), s.options.Probe)
+	if err := s.back.stage(g, plan, m); err != nil {
+		return err
+	}
+	own, plain := s.options, match.Options{Log: slog.New(slog.DiscardHandler), Probe: &match.Probe{}}
+	if !peers {
+		own.Record = ""
 	}
 	join := func(players []Player, nth int, o match.Options, link *transport.Link) (*visitor, error) {
 		t, err := memory.Listen(fmt.Sprint(insidePrefix, nth, "+", len(players)))
@@ -138,7 +142,7 @@ func (s *Session) host(newGame func() *foretick.Game, g *foretick.Game, m engine
 		if err != nil {
 			return nil, err
 		}
-		return s.visit(newGame, t, to, players, nth, o, link)
+		return s.visit(t, to, players, nth, o, link)
 	}
 	extra := func(players []Player, nth int, o match.Options) {
 		if err == nil {
@@ -171,6 +175,13 @@ func (s *Session) host(newGame func() *foretick.Game, g *foretick.Game, m engine
 // insidePrefix begins the names by which a host's own players and bots reach it.
 const insidePrefix = "this-process/"
 
+// indoors makes the network by which a host is reached from its own process.
+func indoors() (*transport.Memory, private) {
+	memory := transport.NewMemory()
+	inside, _ := memory.Listen(insidePrefix + "host") // the network is empty
+	return memory, private{inside}
+}
+
 // private is a host's end of that network. It leaves other names to the transport
 // that it is merged with.
 type private struct{ transport.Transport }
@@ -183,20 +194,32 @@ func (p private) Send(now time.Time, to transport.Addr, data []byte) error {
 }
 
 // visit dials a match. With a link, the connection goes through a conditioner.
-func (s *Session) visit(newGame func() *foretick.Game, t transport.Transport, to transport.Addr, players []Player, nth int, o match.Options, link *transport.Link) (*visitor, error) {
-	g := newGame()
-	locals, err := s.config.locals(g, players, nth)
+func (s *Session) visit(t transport.Transport, to transport.Addr, players []Player, nth int, o match.Options, worse *transport.Link) (*visitor, error) {
+	c, g := &s.config, s.back.newGame()
+	locals, err := c.locals(g, players, nth)
 	if err != nil {
 		_ = t.Close() // nothing was sent
 		return nil, err
 	}
-	v := &visitor{game: (*engine.Game)(g), options: o, transport: t}
-	if link != nil {
-		v.conditioner = transport.Condition(t, *link, s.config.Seed)
-		if v.transport = v.conditioner; o.Probe.Conditioned != nil {
+	v := &visitor{back: &s.back, game: g, options: o, transport: t, home: s.back.door != nil}
+	if worse != nil {
+		v.conditioner = transport.Condition(t, *worse, c.Seed)
+		if v.transport = v.conditioner; o.Probe.Conditioned != nil && !v.home {
 			o.Probe.Conditioned(v.conditioner)
 		}
 	}
-	v.guest = match.Dial(v.transport, to, v.game.Def(), locals)
+	var home transport.Transport
+	var inside transport.Addr
+	pin := link.PublicKey(c.Pin)
+	if v.home {
+		pin = s.back.door.PublicKey()
+	} else if !c.NoMigration && c.device().Platform != foretick.Web {
+		memory, own := indoors()
+		home, _ = memory.Listen(insidePrefix + "heir") // the name is free
+		v.transport, inside = transport.Merge(own, v.transport), own.LocalAddr()
+	}
+	line := match.NewLine(v.transport, home, inside, (*engine.Game)(g).Def(), locals)
+	line.Hello, line.Password, line.UploadKbps = wire.Hello{Device: c.device(), Credential: c.Credential, Home: s.home}, c.Password, c.UploadKbps
+	v.guest = line.Dial(to, pin)
 	return v, nil
 }

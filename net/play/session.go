@@ -15,9 +15,11 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/client"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/peer"
+	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -26,7 +28,7 @@ import (
 type Session struct {
 	config   Config
 	options  match.Options
-	plan     *match.Plan // nil for a guest
+	home     wire.Secret // by which a host knows its own players and bots
 	address  string
 	playback *Playback
 	back     backstage
@@ -35,11 +37,15 @@ type Session struct {
 	front   *visitor   // nil for Serve
 	updated time.Time
 
-	stop, stopped, wake chan struct{}
-	closed              bool
+	stop, stopped chan struct{}
+	closed        bool
 }
 
-func newSession(c Config) *Session { return &Session{config: c, options: c.options()} }
+func newSession(newGame func() *foretick.Game, c Config) *Session {
+	s := &Session{config: c, options: c.options()}
+	s.back = backstage{newGame: newGame, config: &s.config, options: s.options, wake: make(chan struct{}, 1)}
+	return s
+}
 
 func (s *Session) manual() bool { return s.config.Manual || s.options.Probe.Manual }
 
@@ -50,11 +56,11 @@ func (s *Session) start(err error) (*Session, error) {
 		return nil, err
 	}
 	probe := s.options.Probe
-	if probe.Back, probe.Pump = s.back.node, s.back.pump; s.front != nil {
+	if probe.Pump = s.back.pump; s.front != nil {
 		probe.Front = s.front.node
 	}
 	if !s.manual() && (s.back.node != nil || s.front.guest != nil) {
-		s.stop, s.stopped, s.wake = make(chan struct{}), make(chan struct{}), make(chan struct{}, 1)
+		s.stop, s.stopped = make(chan struct{}), make(chan struct{})
 		go s.drive()
 	}
 	return s, nil
@@ -73,10 +79,7 @@ func (s *Session) Update(now time.Time) {
 	defer s.mu.Unlock()
 	s.front.update(now)
 	if s.updated = time.Now(); s.front.conditioner != nil && s.front.conditioner.Link() != (transport.Link{}) {
-		select {
-		case s.wake <- struct{}{}:
-		default:
-		}
+		s.back.rouse()
 	}
 }
 
@@ -108,12 +111,20 @@ func (s *Session) Run(ctx context.Context) error {
 }
 
 // Context is for reading the world and sending commands between updates. It is
-// nil until the world has had its first tick, and always for Serve.
+// nil until the world has had its first tick, and always for Serve. A reconnect, a
+// travel or a server's migration brings a new one, so ask again for each frame.
 func (s *Session) Context() *foretick.Context {
-	if s.front == nil || s.front.node == nil || s.front.node.Loop().Tick == 0 {
+	if l := s.loop(); l != nil && l.Tick > 0 {
+		return (*foretick.Context)(l.Context())
+	}
+	return nil
+}
+
+func (s *Session) loop() *engine.Loop {
+	if s.front == nil || s.front.shown() == nil {
 		return nil
 	}
-	return (*foretick.Context)(s.front.node.Loop().Context())
+	return s.front.shown().Loop()
 }
 
 // World is Context's world, or nil.
@@ -126,8 +137,8 @@ func (s *Session) World() *ecs.World {
 
 // Players lists the ids of Config.Players, once they have been given.
 func (s *Session) Players() (ids []foretick.PlayerID) {
-	if s.front != nil && s.front.node != nil {
-		for _, seat := range s.front.node.Loop().Seats {
+	if l := s.loop(); l != nil {
+		for _, seat := range l.Seats {
 			if !seat.Guest {
 				ids = append(ids, seat.Player)
 			}
@@ -201,24 +212,11 @@ func (s *Session) Close() error {
 		close(s.stop)
 		<-s.stopped
 	}
-	if v := s.front; v != nil {
-		s.windDown()
-		// What the host's own peer has still to say must get out before the hub goes.
-		if v.close(time.Now()); s.back.node != nil && s.plan.Model.Peers() && v.state().Err != nil {
-			s.linger(v.idle)
-			s.back.node.State().Fail(v.state().Err)
-		}
-	}
-	if s.back.node != nil {
-		s.back.node.Close(time.Now())
-	}
-	for _, v := range s.back.visitors {
-		v.close(time.Now())
-	}
-	s.linger(func() bool { return (s.front == nil || s.front.idle()) && (s.back.node == nil || s.back.node.Idle()) })
-	if !s.options.Probe.Manual {
-		s.release(time.Now())
-	}
+	s.mu.Lock()
+	s.back.Lock()
+	s.shutDown()
+	s.back.Unlock()
+	s.mu.Unlock()
 	if before != nil {
 		return nil
 	}
@@ -231,11 +229,32 @@ func (s *Session) Close() error {
 	return err
 }
 
+func (s *Session) shutDown() {
+	if v := s.front; v != nil {
+		s.windDown()
+		// What the host's own peer has still to say must get out before the hub goes.
+		if v.close(time.Now()); s.back.node != nil && s.back.plan.Model.Peers() && v.state().Err != nil {
+			s.linger(v.idle)
+			s.back.node.State().Fail(v.state().Err)
+		}
+	}
+	if s.back.node != nil {
+		s.back.node.Close(time.Now())
+	}
+	for _, v := range s.back.visitors {
+		v.close(time.Now())
+	}
+	s.linger(func() bool { return (s.front == nil || s.front.idle()) && (s.back.node == nil || s.back.door.Idle()) })
+	if !s.options.Probe.Manual {
+		s.release(time.Now())
+	}
+}
+
 // windDown lets peers confirm the host's last inputs, so that all end on one tick.
 func (s *Session) windDown() {
 	hub, hosting := s.back.node.(*peer.Hub)
 	own, playing := s.front.node.(*peer.Peer)
-	if !hosting || !playing || s.manual() {
+	if !hosting || !playing || s.manual() || !s.back.hosting() {
 		return
 	}
 	last := own.WindDown()

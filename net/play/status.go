@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/foretick/foretick"
@@ -39,6 +40,7 @@ const (
 	Kicked     Cause = "kicked"      // the host removed the player
 	Overloaded Cause = "overloaded"  // one side could not keep up with the other
 	Desynced   Cause = "desync"      // two simulations disagree
+	Replaced   Cause = "replaced"    // the match went on under another host
 	Failed     Cause = "failed"      // anything else; see Reason
 )
 
@@ -49,10 +51,12 @@ type Status struct {
 	Progress float64
 	// Stalled is set while a peer waits for inputs.
 	Stalled bool
+	// Reconnecting is set while a guest that lost its link tries to get its seats back.
+	Reconnecting bool
 	// Model and Mode are empty until a guest has been told them.
 	Model foretick.Model
 	Mode  string
-	// Address is where a host listens, or where a guest joined.
+	// Address is where a host listens, or where a guest's host does.
 	Address string
 
 	// Once the session has ended, Cause names why and Reason says it in words.
@@ -62,26 +66,32 @@ type Status struct {
 	Err    error
 }
 
-// Status may be called at any time.
+// Status may be called at any time, from any goroutine.
 func (s *Session) Status() Status {
 	var state match.State
-	plan := s.plan
-	if s.front != nil {
+	var plan *match.Plan
+	out := Status{Address: s.address}
+	if v := s.front; v != nil {
 		s.mu.Lock()
-		if state = *s.front.state(); plan == nil {
-			plan = s.front.guest.Plan
+		if state = v.state(); v.guest != nil {
+			plan = cmp.Or(v.guest.Plan, v.plan)
+			if out.Reconnecting = v.searching() && !v.lost.Is(link.Travelled); !v.home && v.guest.Seated() {
+				out.Address = v.guest.Host.String()
+			}
 		}
 		s.mu.Unlock()
 	}
-	// A host's own world hears of its server's end like any other.
-	if s.back.node != nil && (s.front == nil || state.Stage == match.Ended) {
+	if plan == nil || state.Stage == match.Ended {
 		s.back.Lock()
-		if back := *s.back.node.State(); s.front == nil || back.Err != nil && !foundHere(&state) {
-			state = back
+		// A host's own world hears of its server's end like any other.
+		if plan = cmp.Or(plan, s.back.plan); s.back.node != nil {
+			if back := *s.back.node.State(); s.front == nil || state.Stage == match.Ended && back.Err != nil && !foundHere(&state) {
+				state = back
+			}
 		}
 		s.back.Unlock()
 	}
-	out := Status{State: State(state.Stage), Progress: state.Progress, Stalled: state.Stalled, Address: s.address, Reason: state.Reason, Err: state.Err}
+	out.State, out.Progress, out.Stalled, out.Reason, out.Err = State(state.Stage), state.Progress, state.Stalled, state.Reason, state.Err
 	if plan != nil {
 		out.Model, out.Mode = plan.Model, plan.Mode
 	}
@@ -117,6 +127,8 @@ func causeOf(s *match.State) Cause {
 		return Kicked
 	case link.Overloaded:
 		return Overloaded
+	case link.Migrated:
+		return Replaced
 	case link.Desync:
 		return Desynced
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/client"
+	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/peer"
 	"github.com/foretick/foretick/net/internal/solo"
@@ -16,35 +17,50 @@ import (
 // pollEvery is how often a visitor with no ticks to run looks for packets.
 const pollEvery = 5 * time.Millisecond
 
-// A visitor is one world that someone plays in or watches, and its link if it has one.
+// A visitor is someone who plays or watches, with their link if they have one. Each
+// connection has a world of its own.
 type visitor struct {
-	game        *engine.Game
+	back        *backstage
+	game        *foretick.Game // not yet used, or nil
 	options     match.Options
 	transport   transport.Transport
 	conditioner *transport.Conditioner
+	home        bool // the host is in this process
 	guest       *match.Guest
 	node        match.Viewer // nil until admitted
+	former      match.Viewer // shown until node has had a tick
+	plan        *match.Plan  // of the last world
+	worlds      int
+	search
 
 	updated, presented time.Time
 	closed             bool
 }
 
-func (v *visitor) state() *match.State {
-	if v.node != nil {
-		return v.node.State()
+func (v *visitor) state() match.State {
+	switch {
+	case v.guest == nil:
+		return *v.node.State()
+	case v.searching() && v.guest.State.Stage == match.Ended:
+		return match.State{Stage: match.Connecting}
 	}
-	return &v.guest.State
+	return v.guest.State
+}
+
+// shown is the node whose world is drawn, or nil.
+func (v *visitor) shown() match.Viewer {
+	if v.former != nil && (v.node == nil || v.node.Loop().Tick == 0) {
+		return v.former
+	}
+	return v.node
 }
 
 // update receives, ticks, sends and presents.
 func (v *visitor) update(now time.Time) {
 	if v.updated = now; v.closed {
 		v.keepAlive(now)
-	} else if v.node == nil && v.guest.Admit(now) {
-		v.enter(now)
-	}
-	if v.node != nil && !v.closed {
-		v.node.Update(now)
+	} else {
+		v.advance(now)
 	}
 	// A replay can be sought after its end.
 	if _, replay := v.node.(*solo.Playback); v.state().Stage == match.Ended && !replay {
@@ -53,35 +69,102 @@ func (v *visitor) update(now time.Time) {
 	v.present(now)
 }
 
-func (v *visitor) present(now time.Time) {
-	if v.node == nil || v.node.Loop().Tick == 0 {
+func (v *visitor) advance(now time.Time) {
+	if v.node == nil && v.guest.Admit(now) {
+		v.enter(now)
+	}
+	if v.node != nil {
+		v.node.Update(now)
+	}
+	if alone, ok := v.node.(*solo.Offline); ok && alone.State().Travel != nil {
+		v.travel(now, alone)
+	}
+	if v.guest == nil {
 		return
+	}
+	if v.node != nil && !v.home {
+		v.standBy(now)
+	}
+	v.seek(now)
+}
+
+func (v *visitor) present(now time.Time) {
+	node := v.shown()
+	if node == nil || node.Loop().Tick == 0 {
+		return
+	}
+	if node == v.node {
+		v.former = nil
 	}
 	elapsed := 0.0
 	if !v.presented.IsZero() {
 		elapsed = max(0, now.Sub(v.presented).Seconds())
 	}
 	v.presented = now
-	v.node.Loop().Present(v.node.Alpha(), elapsed)
+	node.Loop().Present(node.Alpha(), elapsed)
+}
+
+// prepare is what the visitor's next world is built from.
+func (v *visitor) prepare() (*foretick.Game, match.Options) {
+	g, o := v.game, v.options
+	if v.game, v.worlds = nil, v.worlds+1; g == nil {
+		g = v.back.newGame()
+	}
+	if o.Record = numbered(o.Record, v.worlds); v.former != nil {
+		o.Before = v.former.Loop()
+	}
+	return g, o
 }
 
 // enter builds the world that the host has described.
 func (v *visitor) enter(now time.Time) {
 	var node match.Viewer
 	var err error
-	switch {
+	switch g, o := v.prepare(); {
 	case v.guest.Plan.Model.Peers():
-		node, err = peer.New(v.game, v.guest, v.options)
-	case v.options.Record != "":
+		node, err = peer.New((*engine.Game)(g), v.guest, o)
+	case o.Record != "":
 		err = errors.New("cannot record: a client sees only part of a server's world; record on the server")
 	default:
-		node, err = client.New(now, v.game, v.guest, v.options)
+		node, err = client.New(now, (*engine.Game)(g), v.guest, o)
 	}
 	if err != nil {
 		v.guest.State.Fail(err)
 		return
 	}
-	v.node, v.options.Probe.Front = node, node
+	v.node, v.plan, v.options.Probe.Front = node, v.guest.Plan, node
+}
+
+// move closes one connection and its world, and goes on with another.
+func (v *visitor) move(now time.Time, next *match.Guest) {
+	v.hangUp(now)
+	v.present(now)
+	v.former, v.node, v.guest = v.shown(), nil, next
+}
+
+// travel replaces an offline world.
+func (v *visitor) travel(now time.Time, from *solo.Offline) {
+	v.present(now)
+	v.former = from
+	g, o := v.prepare()
+	b := v.back
+	plan, m, err := b.config.replan(g, b.plan, from.Loop().Setup.Map, from.State().Travel)
+	var next *solo.Offline
+	if err == nil {
+		next, err = solo.NewOffline((*engine.Game)(g), plan, m, o)
+	}
+	if err != nil {
+		from.State().Fail(err)
+		return
+	}
+	if from.Close(now); from.State().Err != nil {
+		next.State().Fail(from.State().Err)
+	}
+	next.Receive(from)
+	v.options.Probe.Travel()
+	b.Lock()
+	b.plan, v.node, v.options.Probe.Front = plan, next, next
+	b.Unlock()
 }
 
 func (v *visitor) next(now time.Time) time.Time {
@@ -98,23 +181,42 @@ func (v *visitor) keepAlive(now time.Time) {
 	}
 }
 
-func (v *visitor) close(now time.Time) {
-	if v.closed {
-		return
-	}
-	if v.closed = true; v.node != nil {
+func (v *visitor) hangUp(now time.Time) {
+	if v.node != nil {
 		v.node.Close(now)
 	} else {
 		v.guest.Close(now)
 	}
 }
 
+func (v *visitor) close(now time.Time) {
+	if v.closed {
+		return
+	}
+	if v.searching() && v.lost.Is(link.Travelled) {
+		v.lost = match.State{Stage: match.Ended}
+	}
+	if v.closed = true; v.searching() {
+		v.abandon()
+	}
+	v.hangUp(now)
+}
+
 func (v *visitor) idle() bool { return v.guest == nil || v.guest.Idle() }
 
 func (v *visitor) report(r *foretick.Report) {
-	if v.node != nil {
-		v.node.Report(r)
-	} else {
-		new(match.Meter).Report(r, nil, v.guest.Players, &v.guest.State, v.guest)
+	node := v.shown()
+	if node != nil {
+		node.Report(r)
+	}
+	if node != v.node || node == nil {
+		if v.guest == nil {
+			return
+		}
+		var l *engine.Loop
+		if r.Players = r.Players[:0]; node != nil {
+			l = node.Loop()
+		}
+		v.guest.Meter.Report(r, l, v.guest.Players, new(v.state()), v.guest)
 	}
 }

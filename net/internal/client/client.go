@@ -13,7 +13,6 @@ import (
 	"github.com/foretick/foretick/net/internal/clock"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/replica"
-	"github.com/foretick/foretick/net/internal/wire"
 )
 
 const (
@@ -34,7 +33,7 @@ type Client struct {
 	loop        *engine.Loop
 	mirror      *replica.Mirror
 	predictions *replica.Predictions
-	meter       match.Meter
+	meter       *match.Meter
 
 	id     engine.ConnID
 	origin time.Time
@@ -43,6 +42,10 @@ type Client struct {
 	lostAt engine.Tick // when a snapshot was last missed
 	unsent int         // entities that the server has yet to send
 	loaded bool
+	// sampled is set once it has sent an input, and lateBefore counts those that
+	// were late on earlier connections.
+	sampled    bool
+	lateBefore int
 
 	// up is the server's clock when a packet arrives less ours when it left, and
 	// down the server's when one leaves less ours when it arrives.
@@ -79,10 +82,10 @@ func New(now time.Time, game *engine.Game, g *match.Guest, o match.Options) (*Cl
 		return nil, err
 	}
 	p := g.Plan.Profile
-	c := &Client{guest: g, plan: g.Plan, options: o, loop: l, mirror: replica.NewMirror(l, p, o.Profile), origin: now, every: engine.Tick(p.TickRate / p.SendRate)}
+	c := &Client{guest: g, meter: &g.Meter, lateBefore: g.Meter.Shared.LateInputs, plan: g.Plan, options: o, loop: l, mirror: replica.NewMirror(l, p, o.Profile), origin: now, every: engine.Tick(p.TickRate / p.SendRate)}
 	c.predictions = replica.NewPredictions(c.mirror)
 	l.Remote, l.Predictor = c.mirror, c.reconcile
-	g.Tell([]byte{byte(wire.KindReady)})
+	g.Ready()
 	return c, nil
 }
 
@@ -158,7 +161,7 @@ func (c *Client) pace(local float64) {
 // advance runs the ticks that are due.
 func (c *Client) advance(now time.Time) {
 	l, due := c.loop, engine.Tick(max(c.sim.Now, 0))
-	if !c.up.Known() && c.meter.Shared.Ticks == 0 || due > l.Tick+maxBurst {
+	if !c.up.Known() && !c.sampled || due > l.Tick+maxBurst {
 		// The server has run, or will run, these ticks without us.
 		if due > l.Tick+engine.LogTicks/2 {
 			l.Seek(due - 1)
@@ -180,6 +183,7 @@ func (c *Client) advance(now time.Time) {
 		}
 		c.step(tick)
 		c.meter.Ticked(l)
+		c.sampled = true
 		l.Run(engine.Send)
 		c.sendInputs(now, tick, commands)
 	}

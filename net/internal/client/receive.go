@@ -16,7 +16,7 @@ func (c *Client) receive(now time.Time) {
 		if ev.Kind != link.Reliable && ev.Kind != link.Unreliable {
 			continue
 		}
-		if c.options.Probe.Received != nil {
+		if kind, _ := wire.KindOf(ev.Data); c.options.Probe.Received != nil && kind != wire.KindWelcome {
 			c.options.Probe.Received(ev.Data)
 		}
 		switch kind, body := wire.KindOf(ev.Data); {
@@ -24,8 +24,8 @@ func (c *Client) receive(now time.Time) {
 			if w, ok := c.guest.Welcome(body, c.loop); ok {
 				c.id, c.heard = w.Conn, w.Tick
 			}
-		case c.id == 0:
-			// It overtook the welcome. Unacked, it will be sent again.
+		case c.id == 0 || kind == wire.KindWelcome:
+			// What overtook the welcome goes unacked, and will be sent again.
 		case kind < wire.KindSnapshot || kind > wire.KindNotes:
 			c.drop("unknown_message")
 		case !c.take(kind, body, ev.At):
@@ -87,7 +87,7 @@ func (c *Client) takeStatus(tick engine.Tick, s *wire.Status, at time.Time) {
 		c.lostAt = tick
 	}
 	if c.heard = tick; s.Totals {
-		c.meter.Shared.LateInputs, c.meter.Shared.MeanInputLeadTicks = s.Late, s.MeanLead
+		c.meter.Shared.LateInputs, c.meter.Shared.MeanInputLeadTicks = c.lateBefore+s.Late, s.MeanLead
 	}
 }
 

@@ -130,3 +130,13 @@ func (c *Conn) receiveRefusal(at time.Time, cause Cause, version uint16) drop {
 	c.enter(gone)
 	return accepted
 }
+
+// Greeting is a datagram that any listener answers at once and keeps no state for,
+// and a test for that answer. It serves to measure a round trip.
+func Greeting() (datagram []byte, answers func([]byte) bool) {
+	var t ticket
+	random(t[:])
+	datagram = make([]byte, helloSize)
+	appendGreeting(datagram[:0], typeHello, t)
+	return datagram, func(b []byte) bool { return len(b) >= replySize && b[0] != typeHello && ticket(b[1:]) == t }
+}

@@ -72,7 +72,7 @@ type Event struct {
 type Endpoint struct {
 	transport transport.Transport
 	cfg       Config
-	listener  *listener // nil unless cfg.Listen
+	listener  *listener // nil unless it listens
 
 	conns  []*Conn // oldest first, so that Flush sends in a repeatable order
 	byWire map[uint32]*Conn
@@ -99,6 +99,14 @@ func NewEndpoint(t transport.Transport, cfg Config) *Endpoint {
 		e.listener = newListener(cfg.Key)
 	}
 	return e
+}
+
+// Listen has an endpoint accept up to maxConns connections from now on, with the
+// key that it has, or else that of its Config.
+func (e *Endpoint) Listen(maxConns int) {
+	if e.cfg.MaxConns, e.cfg.MaxPerHost = maxConns, maxConns; e.listener == nil {
+		e.listener = newListener(e.cfg.Key)
+	}
 }
 
 // Poll reads the transport until it has an event, and reports false if there is none.

@@ -34,6 +34,8 @@ const (
 	Overloaded                 // one side could not keep up with the other
 	Desync                     // the simulations disagree
 	Failed                     // an internal error, or a breach of the protocol
+	Migrated                   // another machine hosts the match
+	Travelled                  // the match has moved to another map or mode
 )
 
 // String returns the cause in a player's words.
@@ -52,6 +54,8 @@ func (c Cause) String() string {
 		Overloaded:    "could not keep up",
 		Desync:        "desync",
 		Failed:        "failed",
+		Migrated:      "the match has another host",
+		Travelled:     "the match has moved on",
 	}
 	if int(c) < len(words) {
 		return words[c]

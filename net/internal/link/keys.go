@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/cipher"
 	"encoding/binary"
+	"encoding/hex"
 
 	"github.com/flynn/noise"
 	"golang.org/x/crypto/chacha20poly1305"
@@ -14,6 +15,21 @@ type Key [keySize]byte
 
 // A PublicKey identifies a listener to those who dial it.
 type PublicKey [keySize]byte
+
+// MarshalText gives the key in hexadecimal.
+func (k PublicKey) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, k[:]), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (k *PublicKey) UnmarshalText(text []byte) error { return DecodeHex(k[:], text) }
+
+// DecodeHex fills dst from text of exactly twice its length.
+func DecodeHex(dst, text []byte) error {
+	if len(text) != 2*len(dst) {
+		return hex.ErrLength
+	}
+	_, err := hex.Decode(dst, text)
+	return err
+}
 
 // NewKey returns a random key.
 func NewKey() Key {

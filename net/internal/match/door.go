@@ -1,7 +1,9 @@
 package match
 
 import (
-	"errors"
+	"cmp"
+	"crypto/hmac"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/wire"
+	"github.com/foretick/foretick/net/transport"
 )
 
 const (
@@ -22,37 +25,67 @@ const (
 	mapChunk          = 8 << 10
 )
 
-// A Door takes connections through admission, and passes on the rest.
+// A Guard is what a host demands of a newcomer.
+type Guard struct {
+	Password string
+	// Admit starts to consider a newcomer. It may change h until it has answered.
+	Admit func(from transport.Addr, h *wire.Hello) <-chan error
+	// Home is how the host's own players and bots are known.
+	Home wire.Secret
+}
+
+// A Door takes connections through admission, and keeps the register. It outlives
+// a travel, which replaces the server or hub behind it.
 type Door struct {
 	*link.Endpoint
-	// Room returns nil if that many more players may enter, else why not.
-	Room func(players int) *link.Error
+	Register
+	Plan *Plan
+	Map  engine.Map
+	// Open reports whether the rules admit players.
+	Open func() bool
+	// Arrivals counts distinct players.
+	Arrivals int
+	// Deposed is set once another machine has taken over.
+	Deposed *link.Error
 
-	def     *engine.Definition
-	plan    *Plan
-	mapData []byte
-	waiting []*applicant
-	lastID  engine.PlayerID
+	def      *engine.Definition
+	guard    Guard
+	probe    *Probe
+	shut     *link.Error
+	waiting  []*applicant
+	admitted map[*link.Conn]*Party
+	succession
 }
 
 type applicant struct {
 	conn     *link.Conn
 	hello    *wire.Hello
 	deadline time.Time
+	verdict  <-chan error // until the guard has answered
 	wantsMap bool
 	unsent   []byte
 }
 
-// An Arrival is an event of an admitted connection. Connected comes with the players.
+// An Arrival is an event of a party's connection. After Connected, any earlier
+// connection of the party's has been closed.
 type Arrival struct {
 	link.Event
-	Players []engine.Join // without ids
+	Party *Party
+	// Voted is set for one that came on a standby link, and has had no Offer.
+	Voted bool
 }
 
-// NewDoor admits through e to the planned match.
-func NewDoor(e *link.Endpoint, def *engine.Definition, plan *Plan, m engine.Map) *Door {
+// NewDoor admits through e. Replan must follow.
+func NewDoor(e *link.Endpoint, guard Guard, probe *Probe) *Door {
+	return &Door{Endpoint: e, Register: Register{Host: NewSecret()}, guard: guard, probe: probe, admitted: map[*link.Conn]*Party{}}
+}
+
+// Replan sets the match that is behind the door.
+func (d *Door) Replan(def *engine.Definition, plan *Plan, m engine.Map) {
 	def.Freeze()
-	return &Door{Endpoint: e, def: def, plan: plan, mapData: m.Bytes}
+	d.def, d.Plan, d.Map, d.shut = def, plan, m, nil
+	// Spectators and those still joining take connections but no seats.
+	d.Listen(2*plan.Seats + 64)
 }
 
 // Poll returns the next event of an admitted connection.
@@ -62,71 +95,156 @@ func (d *Door) Poll(now time.Time) (Arrival, bool) {
 		if !ok {
 			return Arrival{}, false
 		}
-		if ev.Kind == link.Connected {
-			d.waiting = append(d.waiting, &applicant{conn: ev.Conn, deadline: now.Add(helloPatience)})
+		if p := d.admitted[ev.Conn]; p != nil {
+			if !d.hearOfSuccessor(now, p, ev) {
+				return Arrival{Event: ev, Party: p}, true
+			}
 			continue
 		}
+		if ev.Conn == d.herald.conn {
+			d.hearFromDeposed(now, ev)
+			continue
+		}
+		if ev.Kind == link.Connected {
+			d.waiting = append(d.waiting, &applicant{conn: ev.Conn, deadline: now.Add(helloPatience)})
+		}
 		i := slices.IndexFunc(d.waiting, func(a *applicant) bool { return a.conn == ev.Conn })
-		if i < 0 {
-			return Arrival{Event: ev}, true
+		if i < 0 || ev.Kind == link.Connected {
+			continue
 		}
 		a := d.waiting[i]
-		var ready bool
-		var refusal *link.Error
-		if ev.Kind == link.Reliable {
-			ready, refusal = d.hear(now, a, ev.Data)
-		}
-		if ready || refusal != nil || ev.Kind == link.Closed {
+		party, refusal := d.hear(now, a, ev)
+		if party != nil || refusal != nil || ev.Kind == link.Closed {
 			d.waiting = slices.Delete(d.waiting, i, i+1)
 		}
 		if refusal != nil {
 			a.conn.Close(now, refusal.Cause, refusal.Detail)
-		} else if ready {
-			return Arrival{link.Event{Kind: link.Connected, Conn: a.conn, At: ev.At}, a.hello.Players}, true
+		} else if party != nil {
+			d.LastConn++
+			party.ID = d.LastConn
+			d.Attach(now, party, a.conn)
+			return Arrival{link.Event{Kind: link.Connected, Conn: a.conn, At: ev.At}, party, a.hello == nil}, true
 		}
 	}
 }
 
-func (d *Door) hear(now time.Time, a *applicant, msg []byte) (ready bool, refusal *link.Error) {
-	switch kind, body := wire.KindOf(msg); {
+// Attach makes conn the party's connection.
+func (d *Door) Attach(now time.Time, p *Party, conn *link.Conn) {
+	if p.Conn != nil {
+		p.Conn.Close(now, link.Left, "its players came back on another connection")
+		delete(d.admitted, p.Conn)
+	}
+	d.waiting = slices.DeleteFunc(d.waiting, func(a *applicant) bool { return a.conn == conn })
+	p.Conn, d.admitted[conn], d.changed = conn, p, true
+	p.told, p.supplied = "", false
+}
+
+func (d *Door) hear(now time.Time, a *applicant, ev link.Event) (*Party, *link.Error) {
+	kind, body := wire.KindOf(ev.Data)
+	switch {
+	case ev.Kind == link.Closed:
+	case d.shut != nil && d.shut.Cause == link.Migrated:
+		return nil, d.shut
+	case d.shut != nil:
+		return nil, &link.Error{Cause: link.Refused, Detail: "the match is over"}
+	case kind == wire.KindStandby || kind == wire.KindVote:
+		return d.hearStandby(now, a, kind, body)
+	case ev.Kind != link.Reliable:
+	case a.verdict != nil:
+		return nil, &link.Error{Cause: link.Failed, Detail: "a message came out of turn"}
 	case kind == wire.KindHello && a.hello == nil:
-		hello, ok := wire.Parse[wire.Hello](body)
-		if !ok || hello.Protocol != wire.Protocol {
-			return false, &link.Error{Cause: link.WrongProtocol, Detail: fmt.Sprintf("the host speaks protocol %d", wire.Protocol)}
-		}
-		if hello.Schema != d.def.Hash {
-			_ = a.conn.SendReliable(wire.JSON(wire.KindSchema, Compress([]byte(d.def.Description)))) // the refusal stands without it
-			return false, &link.Error{Cause: link.WrongSchema}
-		}
-		if refusal = d.Room(len(hello.Players)); refusal == nil {
-			a.hello, a.deadline = &hello, now.Add(admissionPatience)
-			_ = a.conn.SendReliable(wire.JSON(wire.KindOffer, d.plan)) // the queue is empty
-		}
-		return false, refusal
+		return nil, d.greet(now, a, body)
 	case kind == wire.KindWantMap && a.hello != nil && !a.wantsMap:
-		a.wantsMap, a.unsent = true, d.mapData
-		return false, nil
+		a.wantsMap, a.unsent = true, d.Map.Bytes
 	case kind == wire.KindReady && a.hello != nil:
-		return true, d.Room(len(a.hello.Players))
+		return d.enter(a, body)
+	default:
+		return nil, &link.Error{Cause: link.Failed, Detail: "a message came out of turn"}
 	}
-	return false, &link.Error{Cause: link.Failed, Detail: "a message came out of turn"}
+	return nil, nil
 }
 
-// Assign gives each player an id that is not in use, and a printable name.
-func (d *Door) Assign(conn *link.Conn, players []engine.Join, probe *Probe, inUse func(engine.PlayerID) bool) {
-	last := &d.lastID
-	if probe.FirstID != nil {
-		if first := probe.FirstID(conn.RemoteAddr()); first != 0 {
-			last = new(first - 1)
+func (d *Door) greet(now time.Time, a *applicant, body []byte) *link.Error {
+	hello, ok := wire.Parse[wire.Hello](body)
+	switch {
+	case !ok || hello.Protocol != wire.Protocol || len(hello.Credential) > wire.MaxCredential:
+		return &link.Error{Cause: link.WrongProtocol, Detail: fmt.Sprintf("the host speaks protocol %d", wire.Protocol)}
+	case hello.Epoch > d.Epoch && same(hello.Resume, d.Host):
+		d.Deposed = &link.Error{Cause: link.Migrated, Detail: fmt.Sprintf("while this one was cut off, the players went on at %s", a.conn.RemoteAddr())}
+		return &link.Error{Cause: link.Migrated}
+	case hello.Schema != d.def.Hash:
+		_ = a.conn.SendReliable(wire.JSON(wire.KindSchema, Compress([]byte(d.def.Description)))) // the refusal stands without it
+		return &link.Error{Cause: link.WrongSchema}
+	}
+	a.hello, a.deadline = &hello, now.Add(admissionPatience)
+	if d.Find(hello.Resume) == nil {
+		if refusal := cmp.Or(d.vet(a), d.room(&hello)); refusal != nil {
+			return refusal
+		}
+		if d.guard.Admit != nil && !same(hello.Home, d.guard.Home) {
+			a.verdict = d.guard.Admit(a.conn.RemoteAddr(), a.hello)
+			return nil
 		}
 	}
-	for i := range players {
-		for *last++; *last == 0 || inUse(*last); {
-			*last++
-		}
-		p := &players[i]
-		p.Player, p.Name = *last, Name(CleanName(p.Name), *last, p.Bot)
+	d.offer(a)
+	return nil
+}
+
+func (d *Door) offer(a *applicant) {
+	_ = a.conn.SendReliable(wire.JSON(wire.KindOffer, d.Plan)) // the queue is empty
+}
+
+// PasswordProof binds a password to one listener, so that it is no use to another.
+func PasswordProof(password string, listener link.PublicKey) []byte {
+	mac := hmac.New(sha256.New, []byte(password))
+	mac.Write(listener[:])
+	return mac.Sum(nil)
+}
+
+// vet decides about a newcomer.
+func (d *Door) vet(a *applicant) *link.Error {
+	h, g := a.hello, &d.guard
+	refuse := func(why string) *link.Error { return &link.Error{Cause: link.Refused, Detail: why} }
+	switch {
+	case same(h.Home, g.Home):
+		return nil
+	case d.Plan.Private && g.Password == "" || d.Plan.Guarded && g.Admit == nil:
+		return refuse("the match has changed hosts, and this one cannot check newcomers")
+	case d.Plan.Private && h.Password == nil:
+		return refuse("this room needs a password")
+	case d.Plan.Private && !hmac.Equal(h.Password, PasswordProof(g.Password, d.PublicKey())):
+		return refuse("the password is wrong")
 	}
+	if err := d.Plan.Crossplay.Check(d.Plan.Device, h.Device); err != nil && len(h.Players) > 0 {
+		return refuse(err.Error())
+	}
+	return nil
+}
+
+func (d *Door) room(h *wire.Hello) *link.Error {
+	if h.Resume != (wire.Secret{}) && len(h.Players) > 0 {
+		return &link.Error{Cause: link.Refused, Detail: "the seat is no longer held"}
+	}
+	return Refusal(len(h.Players), d.Seated(), d.Plan.Seats, d.Open())
+}
+
+func (d *Door) enter(a *applicant, body []byte) (*Party, *link.Error) {
+	p := d.Find(a.hello.Resume)
+	if p == nil {
+		if refusal := d.room(a.hello); refusal != nil {
+			return nil, refusal
+		}
+		var first engine.PlayerID
+		if d.probe.FirstID != nil {
+			first = d.probe.FirstID(a.conn.RemoteAddr())
+		}
+		p = &Party{Secret: NewSecret(), Players: a.hello.Players}
+		d.assign(p.Players, first)
+		d.Parties, d.Arrivals = append(d.Parties, p), d.Arrivals+len(p.Players)
+	}
+	ready, _ := wire.Parse[wire.Ready](body)
+	p.Home, p.candidacy = same(a.hello.Home, d.guard.Home), candidacy{Key: ready.Key, UploadKbps: ready.UploadKbps}
+	return p, nil
 }
 
 // CleanName cuts a name to size, and drops what cannot be printed.
@@ -142,7 +260,7 @@ func CleanName(name string) string {
 // Refusal is why no more players may enter, or nil.
 func Refusal(asking, seated, seats int, open bool) *link.Error {
 	switch {
-	case asking > seats-seated:
+	case asking > 0 && asking > seats-seated:
 		return &link.Error{Cause: link.Full, Detail: fmt.Sprintf("%d of %d seats are taken", seated, seats)}
 	case asking > 0 && !open:
 		return &link.Error{Cause: link.Refused, Detail: "the match is closed to new players"}
@@ -153,9 +271,18 @@ func Refusal(asking, seated, seats int, open bool) *link.Error {
 // Flush sends maps, turns away the slow, and runs the link's timers.
 func (d *Door) Flush(now time.Time) {
 	d.waiting = slices.DeleteFunc(d.waiting, func(a *applicant) bool {
+		select {
+		case err := <-a.verdict:
+			if a.verdict = nil; err != nil {
+				a.conn.Close(now, link.Refused, err.Error())
+				return true
+			}
+			d.offer(a)
+		default:
+		}
 		for len(a.unsent) > 0 && a.conn.Queued() < 8*mapChunk {
 			n := min(len(a.unsent), mapChunk)
-			if err := a.conn.SendReliable(append([]byte{byte(wire.KindMap)}, a.unsent[:n]...)); errors.Is(err, link.ErrBackPressure) {
+			if a.conn.SendReliable(append([]byte{byte(wire.KindMap)}, a.unsent[:n]...)) != nil {
 				break
 			}
 			a.unsent, a.deadline = a.unsent[n:], now.Add(admissionPatience)
@@ -166,16 +293,27 @@ func (d *Door) Flush(now time.Time) {
 		}
 		return late
 	})
+	if d.shut == nil {
+		d.Publish(now)
+		d.announce(now)
+	}
 	d.Endpoint.Flush(now)
 }
 
-// Shut turns away those who are waiting, and all who come later.
+// Shut ends every connection, and turns away all who come before the next Replan.
+// For a travel, the players' seats are held.
 func (d *Door) Shut(now time.Time, cause link.Cause, detail string) {
 	for _, a := range d.waiting {
 		a.conn.Close(now, cause, detail)
 	}
-	d.waiting = nil
-	d.Room = func(int) *link.Error { return &link.Error{Cause: link.Refused, Detail: "the match is over"} }
+	for _, p := range slices.Clone(d.Parties) {
+		d.Depart(now, p, &link.Error{Cause: cause, Detail: detail})
+		p.Joined = false
+	}
+	if d.herald.conn != nil {
+		d.herald.conn.Close(now, link.Left, "")
+	}
+	d.waiting, d.shut, d.herald, d.order = nil, &link.Error{Cause: cause, Detail: detail}, herald{}, Order{}
 }
 
 // Linger keeps a shut door saying its goodbyes.

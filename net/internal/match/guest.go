@@ -19,42 +19,107 @@ const (
 	keptBytes    = 16 << 20
 )
 
-// A Guest is the dialling end of a connection to a match.
-type Guest struct {
-	Conn    *link.Conn
+// A Line is one machine's way to a match. It outlives each connection.
+type Line struct {
 	Players []Local
+	Meter   Meter
+	// Host is where to dial, and Pin the key to expect there unless it is zero.
+	Host transport.Addr
+	Pin  link.PublicKey
+	// Fallbacks are the heirs, as of the last connection.
+	Fallbacks []Successor
+	Hello     wire.Hello
+	Password  string
+	// Candidate offers this machine as a successor. HomeSecret is its Guard's, should it host.
+	Candidate  bool
+	UploadKbps int
+	HomeSecret wire.Secret
+
+	def *engine.Definition
+	// A successor reaches its own endpoint from home, at inside.
+	endpoint, home *link.Endpoint
+	inside         transport.Addr
+
+	secret       wire.Secret
+	epoch, world int
+	past         link.Stats // of the connections that have ended
+	began, heard time.Time
+	silence      time.Duration
+	payload      int
+}
+
+// NewLine prepares to join over t. A machine that may host also gives a second
+// transport, from which t is reached at inside.
+func NewLine(t, home transport.Transport, inside transport.Addr, def *engine.Definition, players []Local) *Line {
+	def.Freeze()
+	l := &Line{endpoint: link.NewEndpoint(t, link.Config{}), inside: inside, def: def, Players: players, HomeSecret: NewSecret()}
+	if l.Candidate = home != nil; l.Candidate {
+		l.home = link.NewEndpoint(home, link.Config{})
+	}
+	return l
+}
+
+// Key is what this machine is known by as a successor.
+func (l *Line) Key() link.PublicKey { return l.endpoint.PublicKey() }
+
+// Seated reports whether the line has been welcomed, and so has a seat to return to.
+func (l *Line) Seated() bool { return l.secret != wire.Secret{} }
+
+// A Guest is the dialling end of one connection to a match.
+type Guest struct {
+	*Line
+	Conn *link.Conn
 	// Plan and Map are set once Admit has reported true.
 	Plan  *Plan
 	Map   engine.Map
 	State State
+	// Voted is set if the connection was a standby link, which needs no admission.
+	Voted bool
+	// Greeted is set once the other end has answered.
+	Greeted bool
 
-	endpoint *link.Endpoint
-	to       transport.Addr
-	def      *engine.Definition
-	mapData  []byte
-	kept     []link.Event
-	bytes    int // in kept
-	payload  int
-	began    time.Time
-	silence  time.Duration
-	heard    time.Time
-	ended    time.Time
+	to                transport.Addr
+	pin               link.PublicKey
+	id                engine.ConnID
+	mapData           []byte
+	kept              []link.Event
+	bytes             int // in kept
+	closed            bool
+	tended, abandoned time.Time
+	standby
 }
 
-// Dial prepares to join the match at to. It starts when it is first given the time.
-func Dial(t transport.Transport, to transport.Addr, def *engine.Definition, players []Local) *Guest {
-	def.Freeze()
-	return &Guest{endpoint: link.NewEndpoint(t, link.Config{}), to: to, def: def, Players: players}
+// Dial prepares a connection. It starts when it is first given the time.
+func (l *Line) Dial(to transport.Addr, pin link.PublicKey) *Guest {
+	return &Guest{Line: l, to: to, pin: pin}
 }
 
-func (g *Guest) dial(now time.Time) {
-	g.Conn, g.began = g.endpoint.Dial(now, g.to), now
-	hello := wire.Hello{Protocol: wire.Protocol, Schema: g.def.Hash}
+func (g *Guest) greet() {
+	hello := g.Hello
+	hello.Protocol, hello.Schema, hello.Resume, g.Greeted = wire.Protocol, g.def.Hash, g.secret, true
 	for _, p := range g.Players {
 		hello.Players = append(hello.Players, engine.Join{Name: p.Name, Bot: p.Bot})
 	}
+	if g.Password != "" {
+		hello.Password = PasswordProof(g.Password, g.Conn.ListenerKey())
+	}
 	g.Tell(wire.JSON(wire.KindHello, hello))
 }
+
+// Ready says that the world is built.
+func (g *Guest) Ready() {
+	var ready wire.Ready
+	if g.Plan.Migrates && g.Candidate {
+		g.endpoint.Listen(maxVoters)
+		ready = wire.Ready{Key: g.endpoint.PublicKey(), UploadKbps: g.UploadKbps}
+	}
+	if !g.Voted {
+		g.Tell(wire.JSON(wire.KindReady, ready))
+	}
+}
+
+// Welcomed reports whether the host has seated this connection.
+func (g *Guest) Welcomed() bool { return g.id != 0 }
 
 // Tell sends a reliable message. If the link cannot take it the match ends here.
 func (g *Guest) Tell(msg []byte) {
@@ -129,41 +194,80 @@ func (g *Guest) Welcome(body []byte, l *engine.Loop) (wire.Welcome, bool) {
 		return w, false
 	}
 	for i, p := range w.Players {
-		g.Players[i].Name = CleanName(p.Name)
-		Seat(l, p.Player, g.Players[i])
+		if g.Players[i].Name = CleanName(p.Name); i == len(l.Seats) {
+			Seat(l, p.Player, g.Players[i])
+		}
 	}
+	switch r := &g.Meter.Shared; {
+	case !g.Seated():
+	case w.Epoch > g.epoch:
+		r.Migrations += w.Epoch - g.epoch
+	case w.World == g.world:
+		r.Reconnects++
+	}
+	g.id, g.secret, g.epoch, g.world = w.Conn, w.Secret, w.Epoch, w.World
+	g.Host, g.Pin = g.Conn.RemoteAddr(), g.Conn.ListenerKey()
 	return w, true
 }
 
-// Poll returns the next message. The end of the connection goes to State.
+// Poll returns the next message of the match. The end of the connection goes to State.
 func (g *Guest) Poll(now time.Time) (ev link.Event, ok bool) {
-	if ok = len(g.kept) > 0; ok {
-		ev, g.kept = g.kept[0], g.kept[1:]
-		g.bytes -= len(ev.Data)
-	} else if ev, ok = g.poll(now); !ok {
-		return ev, false
+	for {
+		if ok = len(g.kept) > 0; ok {
+			ev, g.kept = g.kept[0], g.kept[1:]
+			g.bytes -= len(ev.Data)
+		} else if ev, ok = g.poll(now); !ok {
+			return ev, false
+		}
+		switch {
+		case ev.Kind == link.Closed && g.blessed:
+			// A host that hands over goes before its successor is there.
+			g.abandoned = now
+		case ev.Kind == link.Closed:
+			g.State.Closed(ev.Err)
+			return ev, true
+		case !g.hearHost(ev):
+			return ev, true
+		}
 	}
-	if ev.Kind == link.Closed {
-		g.State.Closed(ev.Err)
-	}
-	return ev, true
 }
 
 func (g *Guest) poll(now time.Time) (link.Event, bool) {
 	if g.Conn == nil && g.State.Stage != Ended {
-		g.dial(now)
-	}
-	ev, ok := g.endpoint.Poll(now)
-	g.payload += len(ev.Data)
-	if ok && ev.Kind == link.Unreliable {
-		if !g.heard.IsZero() {
-			g.silence = max(g.silence, ev.At.Sub(g.heard))
-		}
-		if ev.At.After(g.heard) {
-			g.heard = ev.At
+		if g.Conn = g.endpoint.DialPinned(now, g.to, g.pin); g.began.IsZero() {
+			g.began = now
 		}
 	}
-	return ev, ok
+	for _, endpoint := range [...]*link.Endpoint{g.endpoint, g.home} {
+		for endpoint != nil {
+			ev, ok := endpoint.Poll(now)
+			if !ok {
+				break
+			}
+			if ev.Conn != g.Conn {
+				g.hearOther(now, ev)
+			} else if ev.Kind == link.Connected {
+				g.greet()
+			} else {
+				g.note(ev)
+				return ev, true
+			}
+		}
+	}
+	return link.Event{}, false
+}
+
+func (l *Line) note(ev link.Event) {
+	kind, _ := wire.KindOf(ev.Data)
+	if l.payload += len(ev.Data); ev.Kind != link.Unreliable || kind != wire.KindSnapshot && kind != wire.KindRecords {
+		return
+	}
+	if !l.heard.IsZero() {
+		l.silence = max(l.silence, ev.At.Sub(l.heard))
+	}
+	if ev.At.After(l.heard) {
+		l.heard = ev.At
+	}
 }
 
 // KeepAlive serves the link for a game that is not updating, and keeps what
@@ -190,16 +294,37 @@ func (g *Guest) KeepAlive(now time.Time) {
 }
 
 // Flush runs the link's timers.
-func (g *Guest) Flush(now time.Time) { g.endpoint.Flush(now) }
-
-// Close says goodbye, with the cause in State. KeepAlive repeats it until Idle.
-func (g *Guest) Close(now time.Time) {
-	if g.State.Finish(""); g.ended.IsZero() && g.Conn != nil {
-		g.ended = now
-		cause, detail := g.State.Cause(link.Left)
-		g.Conn.Close(now, cause, detail)
+func (l *Line) Flush(now time.Time) {
+	if l.endpoint.Flush(now); l.home != nil {
+		l.home.Flush(now)
 	}
 }
 
+// Close says goodbye, with the cause in State. KeepAlive repeats it until Idle.
+func (g *Guest) Close(now time.Time) {
+	if g.State.Finish(""); g.closed || g.Conn == nil {
+		return
+	}
+	cause, detail := g.State.Cause(link.Left)
+	g.Conn.Close(now, cause, detail)
+	if g.id != 0 {
+		g.standDown(now)
+	}
+	g.past, g.closed = g.stats(), true
+}
+
+// stats are those of this connection, with the counts of the ones before.
+func (g *Guest) stats() link.Stats {
+	if g.Conn == nil || g.closed {
+		return g.past
+	}
+	s, p := g.Conn.Stats(), &g.past
+	s.BytesReceived, s.BytesSent, s.PacketsLost = s.BytesReceived+p.BytesReceived, s.BytesSent+p.BytesSent, s.PacketsLost+p.PacketsLost
+	if s.PeakDown = max(s.PeakDown, p.PeakDown); s.LastHeard.Before(p.LastHeard) {
+		s.LastHeard, s.RTT = p.LastHeard, p.RTT
+	}
+	return s
+}
+
 // Idle reports whether the goodbye is over.
-func (g *Guest) Idle() bool { return g.endpoint.Idle() }
+func (l *Line) Idle() bool { return l.endpoint.Idle() }

@@ -44,6 +44,14 @@ type Plan struct {
 	Seats, Quorum int
 	// InputDelay is in ticks. Zero follows the links, and a negative one is none.
 	InputDelay int
+
+	Crossplay foretick.Crossplay
+	Device    foretick.Device // the first host's
+	// Migrates says that a guest may take over. Private and Guarded say that the host
+	// asks for a password, and has an admission hook.
+	Migrates, Private, Guarded bool
+	// Alone lets the last guest take over with no majority.
+	Alone bool
 }
 
 // SetMap names the map by its content.
@@ -88,10 +96,15 @@ type Local struct {
 	Name       string
 	Bot, Guest bool
 	Controls   engine.Controls
+	// Renew, if set, makes controls that remember no earlier world.
+	Renew func(*engine.Game) engine.Controls
 }
 
 // Seat gives a local player their place in the loop.
 func Seat(l *engine.Loop, p engine.PlayerID, who Local) {
+	if who.Renew != nil {
+		who.Controls = who.Renew(l.Game)
+	}
 	l.Seats = append(l.Seats, &engine.Seat{Player: p, Controls: who.Controls, Log: engine.NewLog(l.Def), Guest: who.Guest})
 }
 
@@ -126,6 +139,8 @@ type State struct {
 	// Once it has ended, Err is nil for a clean end, and Reason is for the player.
 	Reason string
 	Err    error
+	// Travel is set when the rules have asked for that, and the node has stopped.
+	Travel *engine.Destination
 }
 
 // Finish ends the node cleanly, unless it has ended.
@@ -149,6 +164,12 @@ func (s *State) Closed(err *link.Error) {
 	} else {
 		s.Fail(err)
 	}
+}
+
+// Is reports whether the node ended with a link's error of one of these causes.
+func (s *State) Is(causes ...link.Cause) bool {
+	e, ok := errors.AsType[*link.Error](s.Err)
+	return ok && slices.Contains(causes, e.Cause)
 }
 
 // Cause is what to tell the other side of a node that has ended.

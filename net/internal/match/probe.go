@@ -14,6 +14,8 @@ type Options struct {
 	Profile bool
 	Log     *slog.Logger
 	Probe   *Probe // never nil
+	// Before is the world that this machine had until its last connection ended.
+	Before *engine.Loop
 }
 
 // NewLoop builds the node's world.
@@ -24,6 +26,9 @@ func (o *Options) NewLoop(g *engine.Game, setup engine.Setup, predicting bool) (
 	}
 	if start := time.Now(); o.Profile {
 		l.Clock = func() time.Duration { return time.Since(start) }
+	}
+	if o.Before != nil {
+		l.Inherit(o.Before)
 	}
 	if o.Probe.Looped != nil {
 		o.Probe.Looped(l)
@@ -63,6 +68,8 @@ type Probe struct {
 
 	// Looped is called with each new world.
 	Looped func(*engine.Loop)
+	// Travelled is called when a world has been left for another, whose ticks start again.
+	Travelled func()
 	// Confirmed is called with the hash of each tick that is certain.
 	Confirmed func(tick engine.Tick, hash uint64)
 	// Sent is called when a server has sent the state of its world.
@@ -74,6 +81,13 @@ type Probe struct {
 	Gate func(conn engine.ConnID, class Class, kind int) func(deliver func(twice bool))
 	// Lag replaces the view lag that a client claims.
 	Lag func(engine.Lag) engine.Lag
+}
+
+// Travel tells a test that the world has been left for another.
+func (p *Probe) Travel() {
+	if p.Travelled != nil {
+		p.Travelled()
+	}
 }
 
 // Intercept is nil unless a test wants to handle this message.

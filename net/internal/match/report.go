@@ -63,7 +63,7 @@ func (m *Meter) Report(r *foretick.Report, l *engine.Loop, players []Local, s *S
 			shared.EndReason = s.Reason
 		}
 	}
-	if g != nil && g.Conn != nil {
+	if g != nil {
 		g.describe(&shared)
 	}
 	r.Ticks = max(r.Ticks, shared.Ticks)
@@ -87,7 +87,7 @@ func (m *Meter) Report(r *foretick.Report, l *engine.Loop, players []Local, s *S
 func round(v float64) float64 { return math.Round(v*100) / 100 }
 
 func (g *Guest) describe(r *foretick.PlayerReport) {
-	s := g.Conn.Stats()
+	s := g.stats()
 	r.RTTMillis, r.Loss, r.PacketsLost = round(s.RTT.Seconds()*1000), math.Round(s.Loss*1e4)/1e4, s.PacketsLost
 	r.BytesDown, r.BytesUp, r.DownPeakKbps = s.BytesReceived, s.BytesSent, round(float64(s.PeakDown)/125)
 	if seconds := s.LastHeard.Sub(g.began).Seconds(); seconds > 0 {

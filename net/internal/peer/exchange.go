@@ -3,7 +3,6 @@ package peer
 import (
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/foretick/foretick/internal/bitio"
@@ -23,11 +22,12 @@ func (p *Peer) receive(now time.Time) {
 			p.options.Probe.Received(ev.Data)
 		}
 		switch kind, body := wire.KindOf(ev.Data); {
-		case kind == wire.KindWelcome && p.id == 0:
+		case kind == wire.KindWelcome && !p.guest.Welcomed():
 			if w, ok := p.guest.Welcome(body, p.loop); ok {
 				p.id, p.late = w.Conn, w.Tick != 0
 			}
-		case p.id == 0 || p.late && kind == wire.KindRecords:
+		case kind == wire.KindWelcome || p.guest.HandedOver():
+		case !p.guest.Welcomed() || p.late && kind == wire.KindRecords:
 			// It overtook the welcome or the state, and will be sent again.
 		case kind == wire.KindRecords && p.takePacket(body):
 		case ev.Kind == link.Reliable && p.takeMessage(now, kind, body):
@@ -78,7 +78,7 @@ func (p *Peer) load(s stateMessage) {
 
 func (p *Peer) takePacket(body []byte) bool {
 	r, s := bitio.NewReader(body), &p.guest.State
-	if !r.Bool() {
+	if p.logged = false; !r.Bool() {
 		if seated, quorum := r.Uint(2), r.Uint(2); !p.started && s.Stage != match.Ended {
 			s.Stage, s.Progress = match.Waiting, min(1, float64(seated)/float64(max(quorum, 1)))
 		}
@@ -118,7 +118,6 @@ func (p *Peer) takePacket(body []byte) bool {
 	}
 	if p.own != nil {
 		p.acked = max(p.acked, engine.Tick(max(0, min(acked, int64(p.own.have)))))
-		p.own.trim(p.acked)
 	}
 	for r.Bool() {
 		from := p.stream(engine.ConnID(r.Uint(3)))
@@ -134,12 +133,7 @@ func (p *Peer) takePacket(body []byte) bool {
 	return r.Done()
 }
 
-func (p *Peer) stream(id engine.ConnID) *stream {
-	if i := slices.IndexFunc(p.streams, func(s *stream) bool { return s.id == id }); i >= 0 {
-		return p.streams[i]
-	}
-	return nil
-}
+func (p *Peer) stream(id engine.ConnID) *stream { return find(p.streams, id) }
 
 // enrol takes in a newer roster.
 func (p *Peer) enrol(list []listing) {
@@ -147,7 +141,7 @@ func (p *Peer) enrol(list []listing) {
 	for _, entry := range list {
 		s := p.stream(entry.id)
 		if s == nil {
-			s = &stream{id: entry.id, players: entry.players, first: entry.first, have: max(entry.first-1, p.origin)}
+			s = &stream{listing: entry, have: max(entry.first-1, p.origin)}
 			for range s.players {
 				s.logs = append(s.logs, engine.NewLog(p.loop.Def))
 			}
@@ -155,7 +149,7 @@ func (p *Peer) enrol(list []listing) {
 				p.own, p.acked = s, s.have
 			}
 		}
-		s.last = entry.last
+		s.last, s.held = entry.last, entry.held
 	}
 }
 
@@ -170,11 +164,8 @@ func (p *Peer) take(s *stream, tick engine.Tick, record []byte) {
 		p.guest.State.Fail(&link.Error{Cause: link.Failed, Detail: breach.Detail})
 		return
 	}
-	if *slot = commands; s == p.own {
-		s.add(record)
-	} else {
-		s.have, p.news = tick, true
-	}
+	*slot, p.news = commands, p.news || s != p.own
+	s.add(record)
 }
 
 func (p *Peer) send(now time.Time) {

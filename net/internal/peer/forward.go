@@ -38,24 +38,17 @@ const (
 	checkpointEvery = 4
 )
 
-func (h *Hub) member(conn *link.Conn) *member {
-	if i := slices.IndexFunc(h.members, func(m *member) bool { return m.conn == conn }); i >= 0 {
-		return h.members[i]
-	}
-	return nil
-}
-
 func (h *Hub) receive(now time.Time) {
 	for ev, ok := h.door.Poll(now); ok; ev, ok = h.door.Poll(now) {
-		m := h.member(ev.Conn)
+		m := h.member(ev.Party)
 		switch kind, body := wire.KindOf(ev.Data); {
 		case ev.Kind == link.Connected:
-			h.admit(now, ev.Conn, ev.Players)
+			h.admit(now, ev.Party)
 		case m == nil || m.end != nil:
 		case ev.Kind == link.Closed:
 			m.end = ev.Err
 		case kind == wire.KindRecords && h.takeRecords(m, body, ev.At):
-		case ev.Kind == link.Reliable && h.takeMessage(m, kind, body):
+		case ev.Kind == link.Reliable && h.takeMessage(now, m, kind, body):
 		default:
 			match.Add(&h.report.DroppedPackets, "malformed", 1)
 			h.expel(m, &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: a message cannot be read"})
@@ -91,7 +84,9 @@ func (h *Hub) takeRecords(m *member, body []byte, at time.Time) bool {
 	if m.packets++; confirmed >= m.confirmed && !at.Before(m.heardAt) {
 		m.confirmed, m.chain, m.admitting, m.position, m.heardAt = confirmed, chain, admitting, position, at
 	}
-	m.roster = max(m.roster, min(roster, h.roster))
+	if m.roster = max(m.roster, min(roster, h.roster)); m.roster == h.roster {
+		m.welcome = nil
+	}
 	for range r.Count(1, maxStreams) {
 		id, have := engine.ConnID(r.Uint(3)), int64(confirmed)+r.Int(3)
 		if i := slices.IndexFunc(h.streams, func(s *stream) bool { return s.id == id }); i >= 0 && r.OK() && have > 0 {
@@ -128,11 +123,11 @@ func (h *Hub) check(m *member, tick engine.Tick, record []byte) bool {
 	return breach == nil
 }
 
-func (h *Hub) takeMessage(m *member, kind wire.Kind, body []byte) (ok bool) {
+func (h *Hub) takeMessage(now time.Time, m *member, kind wire.Kind, body []byte) (ok bool) {
 	switch kind {
 	case wire.KindState:
 		var s stateMessage
-		if s, ok = wire.Parse[stateMessage](body); ok && m.stream != nil {
+		if s, ok = wire.Parse[stateMessage](body); ok && (m.stream != nil || m == h.donor) {
 			h.donor = nil
 			for _, late := range h.members {
 				if late.needsState && s.Tick >= late.from && s.Tick <= h.sealed {
@@ -153,6 +148,12 @@ func (h *Hub) takeMessage(m *member, kind wire.Kind, body []byte) (ok bool) {
 		var e evidence
 		if e, ok = wire.Parse[evidence](body); ok && m.stream != nil {
 			h.passEvidence(m, e)
+		}
+	case wire.KindTravel:
+		var j journey
+		if j, ok = wire.Parse[journey](body); ok && m.stream != nil {
+			m.journey = string(body)
+			h.embark(now, m.journey, &j)
 		}
 	case wire.KindKick:
 		var v verdict
@@ -192,6 +193,21 @@ func (h *Hub) judge(v verdict) {
 	}
 	if accused != nil && 2*votes > voters {
 		h.expel(accused, &link.Error{Cause: link.Kicked, Detail: v.Reason})
+	}
+}
+
+// embark decides to travel once most of the players ask for the same.
+func (h *Hub) embark(now time.Time, asked string, j *journey) {
+	margin := 0
+	for _, m := range h.members {
+		if m.stream != nil && m.journey == asked {
+			margin++
+		} else if m.stream != nil {
+			margin--
+		}
+	}
+	if margin > 0 && h.journey == nil {
+		h.journey, h.leaveAt = j, now.Add(travelPatience)
 	}
 }
 
@@ -248,7 +264,9 @@ func (h *Hub) sendTo(m *member, now time.Time) {
 	if now.Before(h.due(m)) {
 		return
 	}
-	m.sentAt = now
+	if m.sentAt = now; m.welcome != nil {
+		_ = m.conn.Send(now, m.welcome)
+	}
 	w := &h.writer
 	if !h.writeHead(m, now) {
 		_ = m.conn.Send(now, w.Bytes()) // Poll reports a connection that has ended

@@ -12,7 +12,6 @@ import (
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
-	"github.com/foretick/foretick/net/transport"
 )
 
 const (
@@ -27,8 +26,8 @@ const (
 	donorPatience = 5 * time.Second
 	// joinNotice is the time that a latecomer is given to take the lead's place.
 	joinNotice = 500 * time.Millisecond
-	// maxSpectators is how many may watch.
-	maxSpectators = 64
+	// travelPatience is how long the slow are given to see the tick that travels.
+	travelPatience = time.Second
 )
 
 // A Hub is where peers meet: the host's process, or a relay.
@@ -53,6 +52,8 @@ type Hub struct {
 	donor   *member
 	askedAt time.Time
 	desync  *link.Error
+	journey *journey // that most have asked for
+	leaveAt time.Time
 
 	writer   bitio.Writer
 	buffer   []byte
@@ -63,6 +64,7 @@ type Hub struct {
 
 // A member is one admitted connection.
 type member struct {
+	party   *match.Party
 	conn    *link.Conn
 	id      engine.ConnID
 	players []engine.Join
@@ -72,6 +74,8 @@ type member struct {
 	// from is the tick that its world started at. needsState is set until it has one.
 	from       engine.Tick
 	needsState bool
+	// welcome is sent with each packet until it is answered, when there is no time for a resend.
+	welcome []byte
 
 	// What it last reported.
 	packets    int
@@ -84,6 +88,7 @@ type member struct {
 	roster     uint32
 	cursors    map[engine.ConnID]*cursor
 	verdicts   []engine.PlayerID
+	journey    string
 
 	sentAt time.Time
 	turn   int // whose checkpoint it gets next
@@ -95,17 +100,13 @@ type cursor struct {
 	sentAt            time.Time
 }
 
-// NewHub starts a hub on t. It needs the game only for its schema.
-func NewHub(g *foretick.Game, plan *match.Plan, m engine.Map, t transport.Transport, o match.Options) *Hub {
-	def := (*engine.Game)(g).Def()
-	h := &Hub{Quorum: plan.Quorum, plan: plan, def: def, options: o, state: match.State{Stage: match.Waiting}}
-	h.door = match.NewDoor(link.NewEndpoint(t, link.Config{Listen: true, MaxConns: plan.Seats + maxSpectators}), def, plan, m)
-	h.door.Room = func(players int) *link.Error {
-		admitting := true
-		if i := slices.IndexFunc(h.members, func(m *member) bool { return m.stream != nil && m.confirmed > 0 }); i >= 0 {
-			admitting = h.members[i].admitting
-		}
-		return match.Refusal(players, h.seated(), plan.Seats, admitting)
+// NewHub starts a hub for the match that the door is planned for. It needs the game
+// only for its schema.
+func NewHub(def *engine.Definition, door *match.Door, o match.Options) *Hub {
+	h := &Hub{Quorum: door.Plan.Quorum, plan: door.Plan, def: def, options: o, door: door, state: match.State{Stage: match.Waiting}}
+	door.Open = func() bool {
+		i := slices.IndexFunc(h.members, func(m *member) bool { return m.stream != nil && m.confirmed > 0 })
+		return i < 0 || h.members[i].admitting
 	}
 	return h
 }
@@ -131,9 +132,6 @@ func (h *Hub) Loop() *engine.Loop { return nil }
 // State implements match.Node.
 func (h *Hub) State() *match.State { return &h.state }
 
-// Idle reports whether every connection has finished its goodbye.
-func (h *Hub) Idle() bool { return h.door.Idle() }
-
 // Update implements match.Node. It should also be called when a packet arrives.
 func (h *Hub) Update(now time.Time) {
 	if h.state.Stage == match.Ended {
@@ -152,6 +150,12 @@ func (h *Hub) Update(now time.Time) {
 		h.chooseDelay(now, false)
 		h.trim()
 	}
+	if h.journey != nil && (h.Reached(h.journey.Tick) || now.After(h.leaveAt)) {
+		h.state.Travel = &h.journey.To
+	}
+	if h.door.Deposed != nil {
+		h.state.Fail(h.door.Deposed)
+	}
 	for _, m := range h.members {
 		h.sendTo(m, now)
 	}
@@ -162,26 +166,6 @@ func (h *Hub) Update(now time.Time) {
 	h.timings.Add(time.Since(began))
 }
 
-func (h *Hub) admit(now time.Time, conn *link.Conn, players []engine.Join) {
-	h.door.Assign(conn, players, h.options.Probe, func(p engine.PlayerID) bool {
-		return slices.ContainsFunc(h.streams, func(s *stream) bool { return s.seats(p) })
-	})
-	m := &member{
-		conn: conn, id: engine.ConnID(conn.ID()), players: players, cursors: map[engine.ConnID]*cursor{},
-		needsState: h.state.Stage == match.Playing, heardAt: now, from: h.oldestKept(),
-	}
-	for _, p := range players {
-		h.options.Log.Info("joined", "player", p.Player, "name", p.Name, "from", conn.RemoteAddr())
-	}
-	h.members = append(h.members, m)
-	h.report.PlayersJoined += len(players)
-	welcome := wire.Welcome{Conn: m.id, Players: players}
-	if m.needsState {
-		welcome.Tick = max(h.sealed, 1)
-	}
-	h.tell(m, wire.JSON(wire.KindWelcome, welcome))
-}
-
 func (h *Hub) tell(m *member, msg []byte) {
 	if err := m.conn.SendReliable(msg); err != nil && m.end == nil {
 		m.end = &link.Error{Cause: link.Overloaded, Detail: err.Error()}
@@ -189,6 +173,9 @@ func (h *Hub) tell(m *member, msg []byte) {
 }
 
 func (h *Hub) tryStart(now time.Time) {
+	if h.door.World > 0 {
+		h.Quorum = h.door.Seated() // those who travelled
+	}
 	if h.seated() < max(h.Quorum, 1) {
 		return
 	}
@@ -206,15 +193,6 @@ func (h *Hub) tryStart(now time.Time) {
 	h.chooseDelay(now, true)
 }
 
-// schedule has a member's players join on a tick.
-func (h *Hub) schedule(m *member, tick engine.Tick, now time.Time) {
-	if len(m.players) > 0 {
-		m.stream, m.advancedAt = &stream{id: m.id, players: m.players, first: tick, last: open, have: tick - 1}, now
-		h.streams = append(h.streams, m.stream)
-		h.roster++
-	}
-}
-
 // serveLatecomers fetches a state for those who lack one, and seats those who
 // have caught up.
 func (h *Hub) serveLatecomers(now time.Time) {
@@ -223,7 +201,11 @@ func (h *Hub) serveLatecomers(now time.Time) {
 		waiting = waiting || m.needsState
 		trip := h.plan.Ticks(m.conn.Stats().RTT)
 		if len(m.players) > 0 && m.stream == nil && !m.needsState && m.packets >= warmUp && float64(m.confirmed)+trip+30 >= float64(h.complete()) {
-			h.schedule(m, h.sealed+1+engine.Tick(trip+h.plan.Ticks(joinNotice)), now)
+			notice := engine.Tick(trip + h.plan.Ticks(joinNotice))
+			if !h.peopled() {
+				notice = 0 // nobody would move the match on
+			}
+			h.schedule(m, h.sealed+1+notice, now)
 			h.chooseDelay(now, true)
 		}
 	}
@@ -231,7 +213,7 @@ func (h *Hub) serveLatecomers(now time.Time) {
 		return
 	}
 	// The nearest is asked first, and then the others in turn.
-	donors := slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return m.stream == nil })
+	donors := slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return m.needsState || m.stream == nil && h.peopled() })
 	slices.SortStableFunc(donors, func(a, b *member) int { return cmp.Compare(a.conn.Stats().RTT, b.conn.Stats().RTT) })
 	if len(donors) > 0 {
 		h.donor, h.askedAt = donors[(slices.Index(donors, h.donor)+1)%len(donors)], now
@@ -305,69 +287,18 @@ func (h *Hub) chooseDelay(now time.Time, joined bool) {
 	}
 }
 
-// watch drops those whom the rest cannot wait for.
-func (h *Hub) watch(now time.Time) {
-	complete := h.complete()
-	for _, m := range h.members {
-		if s := m.stream; s != nil && (s.have > complete || s.have == h.sealed) {
-			m.advancedAt = now
-		}
-		switch {
-		case m.end != nil:
-		case m.stream != nil && now.Sub(m.advancedAt) > silencePatience+time.Second:
-			m.end = &link.Error{Cause: link.TimedOut, Detail: "its inputs stopped, and the others could not wait"}
-		case float64(max(m.confirmed, m.from))+h.plan.Ticks(backlog) < float64(complete):
-			m.end = &link.Error{Cause: link.Overloaded, Detail: "it fell a minute behind the match"}
-		}
-	}
-}
-
-// dismiss ends the streams of those who have gone, at the last record that came.
-func (h *Hub) dismiss(now time.Time) {
-	h.members = slices.DeleteFunc(h.members, func(m *member) bool {
-		if m.end == nil {
-			return false
-		}
-		m.conn.Close(now, m.end.Cause, m.end.Detail)
-		for _, p := range m.players {
-			h.options.Log.Info("left", "player", p.Player, "reason", m.end)
-		}
-		if s := m.stream; s != nil {
-			s.last = s.have
-			h.roster++
-			if m.end.Cause == link.Desync {
-				h.desync = m.end
-			}
-		}
-		return true
-	})
-	if h.state.Stage != match.Playing || slices.ContainsFunc(h.members, func(m *member) bool { return m.stream != nil }) {
-		return
-	}
-	// Spectators are given the time to see the end.
-	if h.desync != nil {
-		h.state.Fail(h.desync)
-	} else if !slices.ContainsFunc(h.members, func(m *member) bool {
-		return !m.needsState && m.confirmed < h.sealed && now.Sub(m.heardAt) < time.Second
-	}) {
-		h.state.Finish("every player has left")
-	}
-}
-
 // Close implements match.Node.
 func (h *Hub) Close(now time.Time) {
 	h.state.Finish("")
 	cause, detail := h.state.Cause(link.Finished)
 	h.door.Shut(now, cause, detail)
-	for _, m := range h.members {
-		m.conn.Close(now, cause, detail)
-	}
 	h.members = nil
 }
 
 // Report implements match.Node.
 func (h *Hub) Report(r *foretick.Report) {
 	own := h.report
+	own.PlayersJoined = h.door.Arrivals
 	own.TickP50Micros, own.TickP99Micros, own.DroppedPackets = h.timings.Micros(0.5), h.timings.Micros(0.99), h.door.Drops()
 	for reason, n := range h.report.DroppedPackets {
 		own.DroppedPackets[reason] += n

@@ -8,7 +8,6 @@ import (
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/wire"
 )
 
 const (
@@ -32,7 +31,7 @@ type Peer struct {
 	options  match.Options
 	loop     *engine.Loop
 	recorder *match.Recorder
-	meter    match.Meter
+	meter    *match.Meter
 
 	id      engine.ConnID
 	late    bool // it joined a running match, and has no state yet
@@ -47,6 +46,7 @@ type Peer struct {
 	window  engine.Tick // how many ticks it may guess
 	last    engine.Tick // if not zero, it takes no more input and stops there
 	news    bool
+	logged  bool // nothing has come from the hub since the last Log
 
 	clock   float64 // in ticks
 	lead    float64
@@ -68,7 +68,7 @@ func New(game *engine.Game, g *match.Guest, o match.Options) (*Peer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Peer{guest: g, plan: g.Plan, options: o, loop: l, strikes: map[engine.PlayerID]int{}}
+	p := &Peer{guest: g, meter: &g.Meter, stalled: float64(g.Meter.Shared.StalledTicks), plan: g.Plan, options: o, loop: l, strikes: map[engine.PlayerID]int{}}
 	if p.plan.Model == foretick.Rollback {
 		p.window = engine.Tick(p.plan.Profile.RollbackWindow)
 	}
@@ -78,7 +78,7 @@ func New(game *engine.Game, g *match.Guest, o match.Options) (*Peer, error) {
 	l.Predictor = p.reconcile
 	p.past = make([]moment, keptTicks+p.window)
 	p.begin(0, 0)
-	g.Tell([]byte{byte(wire.KindReady)})
+	g.Ready()
 	return p, nil
 }
 
@@ -125,7 +125,7 @@ func (p *Peer) Update(now time.Time) {
 		}
 		p.advance(now, elapsed)
 	}
-	if p.id != 0 && p.guest.State.Stage != match.Ended && now.Sub(p.sentAt) > p.plan.Duration(1) {
+	if p.guest.Welcomed() && p.guest.State.Stage != match.Ended && now.Sub(p.sentAt) > p.plan.Duration(1) {
 		p.send(now)
 	}
 	p.guest.Flush(now)
@@ -234,6 +234,7 @@ func (p *Peer) Close(now time.Time) {
 		_ = p.guest.Conn.SendReliable(p.writer.Bytes()) // there may be no link left
 	}
 	p.giveUp()
+	p.meter.Shared.StalledTicks = int(p.stalled)
 	p.guest.Close(now)
 	p.recorder.Close(&p.guest.State)
 }

@@ -10,6 +10,7 @@ package peer
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
@@ -31,10 +32,7 @@ const (
 
 // A stream is one connection's part in the match.
 type stream struct {
-	id      engine.ConnID
-	players []engine.Join
-	// Its players join on first and leave on the tick after last.
-	first, last engine.Tick
+	listing
 
 	have    engine.Tick // every record up to here has come
 	records [][]byte    // the newest of them
@@ -42,6 +40,13 @@ type stream struct {
 	// A peer keeps them decoded as well.
 	logs     []*engine.Log
 	commands [engine.LogTicks][]engine.Command
+}
+
+func find(streams []*stream, id engine.ConnID) *stream {
+	if i := slices.IndexFunc(streams, func(s *stream) bool { return s.id == id }); i >= 0 {
+		return streams[i]
+	}
+	return nil
 }
 
 func (s *stream) active(tick engine.Tick) bool { return s.first <= tick && tick <= s.last }
@@ -166,8 +171,10 @@ func writeRoster(w *bitio.Writer, streams []*stream) {
 	for _, s := range streams {
 		w.Uint(uint64(s.id), 3)
 		w.Uint(uint64(s.first), 8)
+		w.Bool(s.resumes)
 		if w.Bool(s.last != open) {
 			w.Uint(uint64(s.last), 8)
+			w.Bool(s.held)
 		}
 		w.Uint(uint64(len(s.players)), 0)
 		for _, p := range s.players {
@@ -180,16 +187,22 @@ func writeRoster(w *bitio.Writer, streams []*stream) {
 
 // A listing is a stream as the roster has it.
 type listing struct {
-	id          engine.ConnID
-	first, last engine.Tick
-	players     []engine.Join
+	id engine.ConnID
+	// Its players join on first, unless it resumes an earlier stream of theirs. They
+	// leave on the tick after last, unless their seats are held.
+	first, last   engine.Tick
+	resumes, held bool
+	players       []engine.Join
 }
+
+// entered reports whether its players were ever in the world.
+func (l *listing) entered() bool { return l.resumes || l.last >= l.first }
 
 func readRoster(r *bitio.Reader) (list []listing) {
 	for range r.Count(2, maxStreams) {
-		s := listing{id: engine.ConnID(r.Uint(3)), first: engine.Tick(r.Count(8, int(open))), last: open}
+		s := listing{id: engine.ConnID(r.Uint(3)), first: engine.Tick(r.Count(8, int(open))), resumes: r.Bool(), last: open}
 		if r.Bool() {
-			s.last = engine.Tick(r.Count(8, int(open)))
+			s.last, s.held = engine.Tick(r.Count(8, int(open))), r.Bool()
 		}
 		for range r.Count(0, match.MaxPeers) {
 			s.players = append(s.players, engine.Join{Player: engine.PlayerID(r.Uint(3)), Bot: r.Bool(), Name: match.CleanName(string(r.Blob(nil, wire.MaxName)))})
@@ -233,6 +246,11 @@ type (
 		Hash  uint64
 		State []byte // compressed
 		Draws []engine.Draw
+	}
+	// journey says that the rules have asked to travel, on a confirmed tick.
+	journey struct {
+		Tick engine.Tick
+		To   engine.Destination
 	}
 	// verdict says that the rules have kicked a player.
 	verdict struct {

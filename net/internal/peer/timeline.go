@@ -27,7 +27,7 @@ type timeline struct {
 	origin    engine.Tick // the tick that this world started at
 	confirmed engine.Tick
 	admitting bool
-	over      bool // the rules ended the match on the confirmed tick
+	over      bool // the rules ended the match, or moved it, on the confirmed tick
 
 	trial     engine.Frame
 	signature []byte
@@ -82,14 +82,14 @@ func (p *Peer) known() engine.Tick {
 func (p *Peer) compose(tick engine.Tick, f *engine.Frame, signature []byte) []byte {
 	f.Reset(tick)
 	for _, s := range p.streams {
-		if s.last < s.first {
+		if !s.entered() {
 			continue // it left before it joined
 		}
 		for i, who := range s.players {
-			if tick == s.first {
+			if tick == s.first && !s.resumes {
 				f.Joins = append(f.Joins, who)
 			}
-			if tick == s.last+1 {
+			if tick == s.last+1 && !s.held {
 				f.Leaves = append(f.Leaves, who.Player)
 			}
 			if s.active(tick) {
@@ -175,7 +175,14 @@ func (p *Peer) confirm() {
 		}
 		p.compare()
 	}
-	p.streams = slices.DeleteFunc(p.streams, func(s *stream) bool { return s.last < p.oldest() })
+	p.streams = slices.DeleteFunc(p.streams, func(s *stream) bool {
+		logged := p.confirmed - min(p.confirmed, loggedTicks)
+		if s == p.own {
+			logged = min(logged, p.acked)
+		}
+		s.trim(logged)
+		return s.last < p.oldest()
+	})
 }
 
 func (p *Peer) effect(e engine.Effect) {
@@ -183,6 +190,10 @@ func (p *Peer) effect(e engine.Effect) {
 	case engine.EndEffect:
 		p.guest.State.Finish(e.Reason)
 		p.over = true
+		return
+	case engine.TravelEffect:
+		p.guest.Tell(wire.JSON(wire.KindTravel, journey{p.confirmed, e.To}))
+		p.over, p.last = true, p.confirmed
 		return
 	case engine.StrikeEffect:
 		if p.strikes[e.Player]++; p.strikes[e.Player] != match.MaxStrikes {

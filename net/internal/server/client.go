@@ -22,6 +22,7 @@ const (
 
 // A client is one admitted connection.
 type client struct {
+	party   *match.Party
 	conn    *link.Conn
 	id      engine.ConnID
 	players []engine.PlayerID
@@ -29,6 +30,9 @@ type client struct {
 	feed    *replica.Feed
 	end     *link.Error // set when it is to be dismissed
 	strikes int
+	// welcome is sent with each snapshot until it is answered, when there is no time for a resend.
+	welcome []byte
+	supply  supply
 
 	// arrivals is, by tick, how long after its time that tick's input came.
 	arrivals       [2 * maxAhead]float32

@@ -23,14 +23,15 @@ const (
 
 func (s *Server) receive(now time.Time) {
 	for ev, ok := s.door.Poll(now); ok; ev, ok = s.door.Poll(now) {
-		c := s.byConn[ev.Conn]
+		c := s.byParty[ev.Party]
 		switch kind, body := wire.KindOf(ev.Data); {
 		case ev.Kind == link.Connected:
-			s.admit(ev.Conn, ev.Players)
+			s.admit(ev)
 		case c == nil || c.end != nil:
 		case ev.Kind == link.Closed:
 			c.end = ev.Err
 		case kind == wire.KindInputs:
+			c.welcome = nil
 			s.gateInputs(c, body, ev.At)
 		case kind == wire.KindCommand:
 			r := bitio.NewReader(body)

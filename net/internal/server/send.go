@@ -34,6 +34,7 @@ func (s *Server) send(now time.Time) {
 	if s.loop.Tick%s.every == 0 {
 		s.source.Update()
 	}
+	s.supplyHeirs(now)
 	if int(s.loop.Tick)%s.plan.Profile.TickRate == 0 {
 		slices.SortStableFunc(s.clients, func(a, b *client) int { return cmp.Compare(a.feed.Place(), b.feed.Place()) })
 	}
@@ -52,6 +53,9 @@ func (s *Server) sendTo(c *client, now time.Time) {
 	whole := tick%s.every == 0 // only the end of the match comes between sends
 	if whole {
 		c.feed.Prepare()
+	}
+	if c.welcome != nil {
+		_ = c.conn.Send(now, c.welcome)
 	}
 	s.notes.Reset()
 	for _, out := range s.outputs[:s.unsent] {
@@ -74,7 +78,7 @@ func (s *Server) sendTo(c *client, now time.Time) {
 	c.status.AllEvents = s.repeatForeseen(c, now)
 
 	stats := c.conn.Stats()
-	c.feed.Budget.Observe(stats.BytesSent, stats.RTT, stats.Loss)
+	c.feed.Budget.Observe(stats.BytesSent-c.supply.bytes, stats.RTT, stats.Loss)
 	c.status.Unsent = c.feed.Choose(datagramCost + headBytes + statusBytes + s.notes.Len()/8)
 	if c.status.Totals = c.late != c.reported || int(tick)%s.plan.Profile.TickRate == 0; c.status.Totals {
 		c.reported, c.status.Late, c.status.MeanLead = c.late, c.late, max(c.waited/float64(max(c.waits, 1)), 0)

@@ -16,8 +16,6 @@ import (
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/replica"
-	"github.com/foretick/foretick/net/internal/wire"
-	"github.com/foretick/foretick/net/transport"
 )
 
 // maxCatchUp is the most lost time that a server makes up. The rest it skips.
@@ -37,8 +35,9 @@ type Server struct {
 	every engine.Tick
 
 	clients []*client
-	byConn  map[*link.Conn]*client
-	seats   []*seat // in order of player
+	byParty map[*match.Party]*client
+	present []engine.PlayerID // in the world
+	seats   []*seat           // in order of player
 	joins   []engine.Join
 	leaves  []engine.PlayerID
 
@@ -48,6 +47,7 @@ type Server struct {
 	writer  bitio.Writer
 	notes   bitio.Writer
 	note    bitio.Writer
+	frames  bitio.Writer // for the heirs
 	packet  []byte
 
 	report   foretick.ServerReport
@@ -56,20 +56,18 @@ type Server struct {
 	events   map[string]int
 }
 
-// New starts a server on t.
-func New(g *engine.Game, plan *match.Plan, m engine.Map, t transport.Transport, o match.Options) (*Server, error) {
-	l, err := o.NewLoop(g, plan.Setup(m), false)
+// New starts a server for the match that the door is planned for.
+func New(g *engine.Game, door *match.Door, o match.Options) (*Server, error) {
+	plan := door.Plan
+	l, err := o.NewLoop(g, plan.Setup(door.Map), false)
 	if err != nil {
 		return nil, err
 	}
-	// Spectators and those still joining take connections but no seats.
-	conns := 2*plan.Seats + 64
 	s := &Server{
-		plan: plan, options: o, loop: l, source: replica.NewSource(l, plan.Profile, o.Profile), state: match.State{Stage: match.Playing},
-		door:  match.NewDoor(link.NewEndpoint(t, link.Config{Listen: true, MaxConns: conns, MaxPerHost: conns}), l.Def, plan, m),
-		every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate), byConn: map[*link.Conn]*client{},
+		plan: plan, options: o, door: door, loop: l, source: replica.NewSource(l, plan.Profile, o.Profile), state: match.State{Stage: match.Playing},
+		every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate), byParty: map[*match.Party]*client{},
 	}
-	s.door.Room = func(players int) *link.Error { return match.Refusal(players, len(s.seats), plan.Seats, l.Admitting()) }
+	door.Open = l.Admitting
 	l.Seer = func(p engine.PlayerID, view float64, yield func(store.Entity, geom.Vec3)) {
 		if st := s.seat(p); st != nil {
 			st.client.feed.Drawn(view, yield)
@@ -84,9 +82,6 @@ func (s *Server) Loop() *engine.Loop { return s.loop }
 
 // State implements match.Node.
 func (s *Server) State() *match.State { return &s.state }
-
-// Idle reports whether every connection has finished its goodbye.
-func (s *Server) Idle() bool { return s.door.Idle() }
 
 // Sees reports whether the client on a connection should have e.
 func (s *Server) Sees(conn engine.ConnID, e store.Entity) bool {
@@ -111,7 +106,7 @@ func (s *Server) Update(now time.Time) {
 		return
 	}
 	if s.start.IsZero() {
-		s.start = now.Add(-s.plan.Duration(float64(s.every)))
+		s.start = now.Add(-s.plan.Duration(float64(s.loop.Tick + s.every)))
 	}
 	late := now.Sub(s.Next(now))
 	if late < 0 {
@@ -123,11 +118,14 @@ func (s *Server) Update(now time.Time) {
 	began := time.Now()
 	s.receive(now)
 	s.loop.Run(engine.Receive)
-	for s.state.Stage != match.Ended && (s.loop.Tick%s.every != 0 || !now.Before(s.Next(now))) {
+	for s.state.Stage != match.Ended && s.state.Travel == nil && (s.loop.Tick%s.every != 0 || !now.Before(s.Next(now))) {
 		s.step(now)
 	}
 	s.loop.Run(engine.Send)
 	s.send(now)
+	if s.door.Deposed != nil {
+		s.state.Fail(s.door.Deposed)
+	}
 	if s.state.Stage == match.Ended {
 		s.Close(now)
 	}
@@ -157,10 +155,16 @@ func (s *Server) step(now time.Time) {
 	s.unsent++
 	s.loop.Step(f, out)
 	s.recorder.Stepped(s.loop, f, s.options.Probe)
+	s.notePresent()
+	s.logFrame()
 	for _, e := range out.Effects {
 		switch st := s.seat(e.Player); {
 		case e.Kind == engine.EndEffect:
 			s.state.Finish(e.Reason)
+		case e.Kind == engine.TravelEffect:
+			s.state.Travel = &e.To
+		case st == nil && e.Kind == engine.KickEffect:
+			s.door.Evict(e.Player)
 		case st == nil:
 		case e.Kind == engine.StrikeEffect:
 			s.strike(st.client, e.Reason)
@@ -177,19 +181,27 @@ func (s *Server) seat(p engine.PlayerID) *seat {
 	return nil
 }
 
-func (s *Server) admit(conn *link.Conn, players []engine.Join) {
-	s.door.Assign(conn, players, s.options.Probe, func(p engine.PlayerID) bool { return s.seat(p) != nil })
-	c := &client{conn: conn, id: engine.ConnID(conn.ID()), nextReliable: 2}
-	for _, p := range players {
-		st := &seat{player: p.Player, client: c, log: engine.NewLog(s.loop.Def)}
-		c.players, c.seats, s.seats = append(c.players, p.Player), append(c.seats, st), append(s.seats, st)
-		s.options.Log.Info("joined", "player", p.Player, "name", p.Name, "from", conn.RemoteAddr())
+func (s *Server) admit(a match.Arrival) {
+	p := a.Party
+	if old := s.byParty[p]; old != nil {
+		s.forget(old)
+		s.clients = slices.DeleteFunc(s.clients, func(c *client) bool { return c == old })
+	}
+	c := &client{party: p, conn: p.Conn, id: p.ID, players: p.IDs(), nextReliable: 2}
+	for _, j := range p.Players {
+		st := &seat{player: j.Player, client: c, log: engine.NewLog(s.loop.Def)}
+		c.seats, s.seats = append(c.seats, st), append(s.seats, st)
+		s.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", p.Conn.RemoteAddr(), "again", p.Joined)
 	}
 	slices.SortFunc(s.seats, func(a, b *seat) int { return cmp.Compare(a.player, b.player) })
-	c.feed = s.source.NewFeed(c.players)
-	s.clients, s.byConn[conn], s.joins = append(s.clients, c), c, append(s.joins, players...)
-	s.report.PlayersJoined += len(players)
-	s.tell(c, wire.JSON(wire.KindWelcome, wire.Welcome{Conn: c.id, Players: players, Tick: s.loop.Tick}))
+	if !p.Joined {
+		s.joins, p.Joined = append(s.joins, p.Players...), true
+	}
+	c.feed, s.clients, s.byParty[p] = s.source.NewFeed(c.players), append(s.clients, c), c
+	welcome := s.door.Welcome(p, s.loop.Tick)
+	if s.tell(c, welcome); a.Voted {
+		c.welcome = welcome
+	}
 }
 
 func (s *Server) tell(c *client, msg []byte) {
@@ -213,27 +225,41 @@ func (s *Server) kick(c *client, reason string) {
 	}
 }
 
-// dismiss removes the clients whose connections have ended, or are to.
+// dismiss removes the clients whose connections have ended, or are to, and the
+// players whose seats are held no longer.
 func (s *Server) dismiss(now time.Time) {
 	s.clients = slices.DeleteFunc(s.clients, func(c *client) bool {
 		if c.end == nil {
 			return false
 		}
-		c.conn.Close(now, c.end.Cause, c.end.Detail)
-		s.count(&s.report, c)
-		c.feed.Close()
-		delete(s.byConn, c.conn)
-		s.seats = slices.DeleteFunc(s.seats, func(st *seat) bool { return st.client == c })
-		for _, p := range c.players {
-			s.options.Log.Info("left", "player", p, "reason", c.end)
-			if i := slices.IndexFunc(s.joins, func(j engine.Join) bool { return j.Player == p }); i >= 0 {
-				s.joins = slices.Delete(s.joins, i, i+1)
-			} else {
-				s.leaves = append(s.leaves, p)
-			}
+		s.forget(c)
+		held := s.door.Depart(now, c.party, c.end)
+		if s.options.Log.Info("left", "players", c.players, "reason", c.end, "held", held); !held {
+			s.remove(c.party)
 		}
 		return true
 	})
+	for p := s.door.Expired(now); p != nil; p = s.door.Expired(now) {
+		s.remove(p)
+	}
+}
+
+func (s *Server) forget(c *client) {
+	s.count(&s.report, c)
+	c.feed.Close()
+	c.end = cmp.Or(c.end, &link.Error{Cause: link.Left})
+	delete(s.byParty, c.party)
+	s.seats = slices.DeleteFunc(s.seats, func(st *seat) bool { return st.client == c })
+}
+
+func (s *Server) remove(p *match.Party) {
+	for _, player := range p.IDs() {
+		if i := slices.IndexFunc(s.joins, func(j engine.Join) bool { return j.Player == player }); i >= 0 {
+			s.joins = slices.Delete(s.joins, i, i+1)
+		} else if p.Joined {
+			s.leaves = append(s.leaves, player)
+		}
+	}
 }
 
 func (s *Server) count(r *foretick.ServerReport, c *client) {
@@ -246,17 +272,18 @@ func (s *Server) count(r *foretick.ServerReport, c *client) {
 func (s *Server) Close(now time.Time) {
 	s.state.Finish("")
 	cause, detail := s.state.Cause(link.Finished)
-	s.door.Shut(now, cause, detail)
 	for _, c := range s.clients {
-		c.end = cmp.Or(c.end, &link.Error{Cause: cause, Detail: detail})
+		s.forget(c)
 	}
-	s.dismiss(now)
+	s.clients = nil
+	s.door.Shut(now, cause, detail)
 	s.recorder.Close(&s.state)
 }
 
 // Report implements match.Node.
 func (s *Server) Report(r *foretick.Report) {
 	own := s.report
+	own.PlayersJoined = s.door.Arrivals
 	for _, c := range s.clients {
 		s.count(&own, c)
 	}

@@ -57,9 +57,21 @@ func (s *Offline) Add(who match.Local) (engine.PlayerID, error) {
 	}
 	s.lastID++
 	who.Name = match.Name(match.CleanName(who.Name), s.lastID, who.Bot)
-	match.Seat(s.loop, s.lastID, who)
-	s.players, s.joins = append(s.players, who), append(s.joins, engine.Join{Player: s.lastID, Name: who.Name, Bot: who.Bot})
+	s.seat(s.lastID, who)
 	return s.lastID, nil
+}
+
+func (s *Offline) seat(p engine.PlayerID, who match.Local) {
+	match.Seat(s.loop, p, who)
+	s.players, s.joins = append(s.players, who), append(s.joins, engine.Join{Player: p, Name: who.Name, Bot: who.Bot})
+}
+
+// Receive seats the players of a match that has travelled here.
+func (s *Offline) Receive(from *Offline) {
+	s.lastID, s.meter = from.lastID, from.meter
+	for i, who := range from.players {
+		s.seat(from.loop.Seats[i].Player, who)
+	}
 }
 
 // Remove has a player leave on the next tick.
@@ -98,7 +110,7 @@ func (s *Offline) Update(now time.Time) {
 		s.start = s.start.Add(late - maxCatchUp)
 	}
 	s.clock = s.plan.Ticks(now.Sub(s.start))
-	for s.state.Stage != match.Ended && !now.Before(s.Next(now)) {
+	for s.state.Stage != match.Ended && s.state.Travel == nil && !now.Before(s.Next(now)) {
 		s.step()
 	}
 }
@@ -128,6 +140,8 @@ func (s *Offline) step() {
 		switch e.Kind {
 		case engine.EndEffect:
 			s.state.Finish(e.Reason)
+		case engine.TravelEffect:
+			s.state.Travel = &e.To
 		case engine.StrikeEffect:
 			if s.strikes[e.Player]++; s.strikes[e.Player] == match.MaxStrikes {
 				s.kick(e)

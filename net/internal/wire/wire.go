@@ -3,10 +3,13 @@
 package wire
 
 import (
+	"encoding/hex"
 	"encoding/json"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
 )
 
 // Protocol changes whenever a message does.
@@ -41,6 +44,17 @@ const (
 	KindDispute
 	KindEvidence
 	KindKick
+	KindTravel
+
+	// Migration.
+	KindOrder       // who takes over, from the host to all
+	KindUnreachable // a successor that this machine cannot reach
+	KindRegister    // from the host to the successors, as are the next two
+	KindKeyframe
+	KindFrames
+	KindHandOver
+	KindStandby // a heartbeat between a machine and a successor
+	KindVote
 )
 
 // KindOf splits a message. An empty one has kind zero.
@@ -54,11 +68,38 @@ func KindOf(msg []byte) (Kind, []byte) {
 // MaxName bounds a player's name, in bytes.
 const MaxName = 32
 
+// A Secret proves who a connection's players are, when they come back on another.
+type Secret [16]byte
+
+// MarshalText gives every secret the same length on the wire.
+func (s Secret) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, s[:]), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (s *Secret) UnmarshalText(text []byte) error { return link.DecodeHex(s[:], text) }
+
+// MaxCredential is in bytes.
+const MaxCredential = 4 << 10
+
 // Hello opens a connection.
 type Hello struct {
-	Protocol int
-	Schema   uint64
-	Players  []engine.Join // without ids
+	Protocol   int
+	Schema     uint64
+	Players    []engine.Join // without ids
+	Device     foretick.Device
+	Credential []byte
+	Password   []byte // a MAC of the listener's key
+	// Resume is the secret of an earlier Welcome, and Home is known only inside the
+	// host's process.
+	Resume, Home Secret
+	// Epoch, if not zero, makes this no request to join. It tells a host, whose own
+	// secret is in Resume, that it has been replaced.
+	Epoch int
+}
+
+// Ready ends admission. A machine that could host gives its key.
+type Ready struct {
+	Key        link.PublicKey
+	UploadKbps int
 }
 
 // Welcome seats a connection's players, in the order of its Hello.
@@ -66,6 +107,9 @@ type Welcome struct {
 	Conn    engine.ConnID
 	Players []engine.Join
 	Tick    engine.Tick
+	Secret  Secret
+	// Epoch counts migrations, and World travels.
+	Epoch, World int
 }
 
 // JSON encodes a message of plain data.

@@ -1,0 +1,132 @@
+package match
+
+import (
+	"crypto/rand"
+	"crypto/subtle"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+// SeatPatience is how long the seats of a connection that was lost are held.
+const SeatPatience = 30 * time.Second
+
+// A Party is the players of one machine, who outlive its connections.
+type Party struct {
+	Secret  wire.Secret
+	Players []engine.Join
+	// ID is that of its latest connection.
+	ID engine.ConnID
+	// Home is set for the host's own players and bots, and Joined while they are in the world.
+	Home, Joined bool
+
+	// Conn is nil while their seats are held.
+	Conn  *link.Conn `json:"-"`
+	until time.Time
+	candidacy
+}
+
+// A Register is who is in a match. A host's successors are given it.
+type Register struct {
+	Epoch, World int
+	Parties      []*Party
+	LastPlayer   engine.PlayerID
+	LastConn     engine.ConnID
+	// Host is the secret by which the host knows news of its replacement.
+	Host wire.Secret
+}
+
+// NewSecret makes a secret.
+func NewSecret() (s wire.Secret) {
+	_, _ = rand.Read(s[:]) // it cannot fail
+	return s
+}
+
+func same(a, b wire.Secret) bool {
+	return subtle.ConstantTimeCompare(a[:], b[:]) == 1 && a != wire.Secret{}
+}
+
+// Find is nil unless a party has that secret.
+func (r *Register) Find(secret wire.Secret) *Party {
+	if i := slices.IndexFunc(r.Parties, func(p *Party) bool { return same(p.Secret, secret) }); i >= 0 {
+		return r.Parties[i]
+	}
+	return nil
+}
+
+// Seated counts the players, those whose seats are held included.
+func (r *Register) Seated() (n int) {
+	for _, p := range r.Parties {
+		n += len(p.Players)
+	}
+	return n
+}
+
+// Has reports whether a player is of this party.
+func (p *Party) Has(player engine.PlayerID) bool {
+	return slices.ContainsFunc(p.Players, func(j engine.Join) bool { return j.Player == player })
+}
+
+// IDs lists the party's players.
+func (p *Party) IDs() (ids []engine.PlayerID) {
+	for _, j := range p.Players {
+		ids = append(ids, j.Player)
+	}
+	return ids
+}
+
+// assign gives each player an id that is not in use, and a printable name.
+func (r *Register) assign(players []engine.Join, first engine.PlayerID) {
+	last := &r.LastPlayer
+	if first != 0 {
+		last = new(first - 1)
+	}
+	for i := range players {
+		for *last++; *last == 0 || slices.ContainsFunc(r.Parties, func(p *Party) bool { return p.Has(*last) }); {
+			*last++
+		}
+		p := &players[i]
+		p.Player, p.Name = *last, Name(CleanName(p.Name), *last, p.Bot)
+	}
+}
+
+// Welcome is what a party is told on entering.
+func (r *Register) Welcome(p *Party, tick engine.Tick) []byte {
+	return wire.JSON(wire.KindWelcome, wire.Welcome{Conn: p.ID, Players: p.Players, Tick: tick, Secret: p.Secret, Epoch: r.Epoch, World: r.World})
+}
+
+// Depart closes a party's connection, and reports whether its seats are held.
+func (d *Door) Depart(now time.Time, p *Party, why *link.Error) (held bool) {
+	if p.Conn != nil {
+		p.Conn.Close(now, why.Cause, why.Detail)
+		delete(d.admitted, p.Conn)
+	}
+	p.Conn, p.until, d.changed = nil, now.Add(SeatPatience), true
+	if held = len(p.Players) > 0 && (why.Cause == link.TimedOut || why.Cause == link.Travelled || why.Cause == link.Migrated); !held {
+		d.Parties = slices.DeleteFunc(d.Parties, func(o *Party) bool { return o == p })
+	}
+	return held
+}
+
+// Expired removes and returns a party that was held for too long, or else nil.
+func (d *Door) Expired(now time.Time) *Party {
+	i := slices.IndexFunc(d.Parties, func(p *Party) bool { return p.Conn == nil && now.After(p.until) })
+	if i < 0 {
+		return nil
+	}
+	p := d.Parties[i]
+	d.Parties, d.changed = slices.Delete(d.Parties, i, i+1), true
+	return p
+}
+
+// Evict ends the hold on a player's seat, if there is one.
+func (d *Door) Evict(player engine.PlayerID) {
+	for _, p := range d.Parties {
+		if p.Conn == nil && p.Has(player) {
+			p.until = time.Time{}
+		}
+	}
+}

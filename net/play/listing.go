@@ -1,0 +1,81 @@
+package play
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/transport"
+)
+
+// A Listing is what a list of rooms says about a match.
+type Listing struct {
+	Game, Mode string
+	Model      foretick.Model
+	Profile    string
+	// Players counts the seats that are taken or held.
+	Players, Seats int
+	// Private says that it takes a password.
+	Private   bool
+	Crossplay foretick.Crossplay
+	Device    foretick.Device
+	Key       PublicKey
+	Address   transport.Addr
+}
+
+// Listing is zero unless the session is hosting, as a guest's is once it has taken
+// over. It may be called from any goroutine.
+func (s *Session) Listing() Listing {
+	b := &s.back
+	b.Lock()
+	defer b.Unlock()
+	if !b.hosting() {
+		return Listing{}
+	}
+	p := b.door.Plan
+	return Listing{
+		Game: b.name, Mode: p.Mode, Model: p.Model, Profile: p.Profile.Name, Players: b.door.Seated(), Seats: p.Seats,
+		Private: p.Private, Crossplay: p.Crossplay, Device: p.Device, Key: PublicKey(b.door.PublicKey()), Address: b.address,
+	}
+}
+
+// Ping measures the round trip to a session that listens at a UDP address, without
+// connecting. It gives up after a second, or when ctx is done.
+func Ping(ctx context.Context, address string) (time.Duration, error) {
+	const tries, every = 5, 200 * time.Millisecond
+	t, to, err := transport.DialUDP(address)
+	if err != nil {
+		return 0, err
+	}
+	defer t.Close() //nolint:errcheck // nothing more is to be sent
+	var sent []time.Time
+	var tests []func([]byte) bool
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return 0, fmt.Errorf("no answer from %s: %w", address, ctx.Err())
+		case <-timer.C:
+			if len(sent) == tries {
+				return 0, fmt.Errorf("no answer from %s", address)
+			}
+			datagram, answers := link.Greeting()
+			sent, tests = append(sent, time.Now()), append(tests, answers)
+			if err := t.Send(time.Now(), to, datagram); err != nil {
+				return 0, fmt.Errorf("cannot reach %s: %w", address, err)
+			}
+			timer.Reset(every)
+		case <-t.Ready():
+		}
+		for p, ok := t.Receive(time.Now()); ok; p, ok = t.Receive(time.Now()) {
+			for i, answers := range tests {
+				if answers(p.Data) {
+					return p.At.Sub(sent[i]), nil
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package play
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/match"
+)
+
+// plan makes the host's decisions, and loads the map.
+func (c *Config) plan(g *foretick.Game) (*match.Plan, engine.Map, error) {
+	p, err := c.decide(g)
+	if err != nil {
+		return nil, engine.Map{}, err
+	}
+	var m engine.Map
+	switch maps := (*engine.Game)(g).Def().Maps; {
+	case maps == nil && c.Map != "":
+		err = fmt.Errorf("game %q takes no map", g.Name())
+	case c.Map != "":
+		m, err = maps.Open(c.Map)
+	case maps != nil:
+		m, err = maps.Builtin(p.Mode)
+	}
+	p.SetMap(m)
+	return p, m, err
+}
+
+func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
+	modes := g.Modes()
+	i := slices.IndexFunc(modes, func(m foretick.Mode) bool { return m.Name == c.Mode || c.Mode == "" })
+	if i < 0 {
+		var names []string
+		for _, m := range modes {
+			names = append(names, m.Name)
+		}
+		return nil, fmt.Errorf("unknown mode %q; %s has %q", c.Mode, g.Name(), names)
+	}
+	p := &match.Plan{Model: cmp.Or(c.Model, modes[i].Model), Mode: modes[i].Name, Profile: modes[i].Profile, Seed: c.Seed, Quorum: c.Seats, InputDelay: c.InputDelay}
+	p.Crossplay, p.Device, p.Private, p.Guarded, p.Alone = modes[i].Crossplay, c.device(), c.Password != "", c.Admit != nil, c.TakeOverAlone
+	if c.Tune != nil {
+		c.Tune(&p.Profile)
+		if p.Profile.TickRate != modes[i].Profile.TickRate && p.Profile.SendRate == modes[i].Profile.SendRate {
+			p.Profile.SendRate = 0
+		}
+		if p.Profile.BurstKbps == modes[i].Profile.BurstKbps {
+			p.Profile.BurstKbps = max(p.Profile.BurstKbps, p.Profile.BudgetKbps)
+		}
+		if p.Profile = p.Profile.Filled(); p.Profile.Offline && c.Model == "" {
+			p.Model = foretick.Offline
+		}
+	}
+	most := p.Profile.Players
+	if p.Model.Peers() {
+		most = min(most, match.MaxPeers)
+	}
+	p.Seats = cmp.Or(c.Seats, most)
+	switch err := p.Profile.Check(); {
+	case err != nil:
+		return nil, err
+	case !slices.Contains(foretick.Models(), p.Model):
+		return nil, fmt.Errorf("unknown model %q; the models are %q", p.Model, foretick.Models())
+	case p.Profile.Offline && p.Model != foretick.Offline:
+		return nil, fmt.Errorf("mode %q is played offline only", p.Mode)
+	case p.Seats < 1 || p.Seats > most:
+		return nil, fmt.Errorf("cannot have %d seats: mode %q takes from 1 to %d players under the %s model", p.Seats, p.Mode, most, p.Model)
+	case c.Bots < 0:
+		return nil, errors.New("the number of bots cannot be negative")
+	case len(c.Players)+c.Bots > p.Seats:
+		return nil, fmt.Errorf("%d players and %d bots do not fit in %d seats", len(c.Players), c.Bots, p.Seats)
+	case c.InputDelay > match.MaxInputDelay:
+		return nil, fmt.Errorf("an input delay of %d ticks is over the limit of %d", c.InputDelay, match.MaxInputDelay)
+	}
+	var err error
+	p.Settings, err = (*engine.Game)(g).Def().EncodeSettings(engine.Boxed(c.Settings))
+	return p, err
+}
+
+// replan makes the decisions for where a match travels.
+func (c *Config) replan(g *foretick.Game, from *match.Plan, m engine.Map, to *engine.Destination) (*match.Plan, engine.Map, error) {
+	next, known := Config{Model: from.Model, Mode: cmp.Or(to.Mode, from.Mode), Tune: c.Tune}, to.Map == "" || to.Map == foretick.BuiltinMap
+	if !known {
+		if next.Map, known = c.Maps[to.Map]; !known {
+			return nil, m, fmt.Errorf("cannot travel to map %q: the host's maps are %q", to.Map, slices.Sorted(maps.Keys(c.Maps)))
+		}
+	}
+	fresh, loaded, err := next.plan(g)
+	if err != nil {
+		return nil, m, fmt.Errorf("cannot travel: %w", err)
+	}
+	p := *from
+	if p.Seed++; fresh.Mode != from.Mode {
+		p.Mode, p.Profile, p.Crossplay, p.Seats = fresh.Mode, fresh.Profile, fresh.Crossplay, min(cmp.Or(c.Seats, fresh.Seats), fresh.Seats)
+	}
+	if to.Map != "" || fresh.Mode != from.Mode {
+		m = loaded
+	}
+	if p.SetMap(m); to.Settings != nil {
+		p.Settings = to.Settings
+	}
+	return &p, m, nil
+}
+
+// numbered is where the nth world of a session is recorded.
+func numbered(path string, n int) string {
+	if path == "" || n <= 1 {
+		return path
+	}
+	ext := filepath.Ext(path)
+	return fmt.Sprint(strings.TrimSuffix(path, ext), ".", n, ext)
+}
