@@ -11,6 +11,8 @@ import (
 const (
 	serveAddress = "127.0.0.1:7777"
 	hostAddress  = "127.0.0.1:7778"
+	// publicHostAddress is for a host who asked the menu to let others in.
+	publicHostAddress = ":7778"
 
 	// listenSeats suits a home connection's upload.
 	listenSeats = 6
@@ -34,6 +36,8 @@ func (o *options) seated() int {
 // take the given controls, and bots play the rest.
 func (o *options) config(controls []foretick.Controls) play.Config {
 	c := play.Config{Seed: o.seed, Behave: o.behave, Link: o.link, Profile: o.profile || o.overlay || o.page != "", InputDelay: o.inputDelay}
+	c.Device, c.Password = o.device, o.password
+	c.UploadKbps, c.TakeOverAlone, c.NoMigration = o.upload, o.takeOverAlone, o.noMigration
 	if o.given["input-delay"] && o.inputDelay == 0 {
 		c.InputDelay = -1
 	}

@@ -1,5 +1,5 @@
 // Package launch is the command line that every game gets: play, host, serve,
-// join, bots and replay, as docs/commands.md describes them. It is a convenience
+// join, bots, replay, rooms and menu, as docs/commands.md describes them. It is a convenience
 // over package play, and takes the window as an interface so that a server
 // links no graphics.
 package launch
@@ -17,6 +17,7 @@ import (
 	"syscall"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -26,7 +27,8 @@ type Window interface {
 	// of each of o.Players, or why there can be no window.
 	Prepare(o WindowOptions) ([]foretick.Controls, error)
 	// Show updates and draws s until it ends, the user leaves or ctx is done. Its
-	// error is the window's own, not the session's. It does not close s.
+	// error is the window's own, not the session's. It does not close s, which is
+	// nil under the menu command.
 	Show(ctx context.Context, s *play.Session) error
 }
 
@@ -43,7 +45,14 @@ type WindowOptions struct {
 	Screenshot string
 	// Unattended is set for a timed run, which should never wait for a key.
 	Unattended bool
+	// Menu lets the window change matches. It is nil in a replay.
+	Menu *Menu
+	// MenuPage, if set, is the menu's page to start on: one of MenuPages.
+	MenuPage string
 }
+
+// MenuPages lists the pages that the menu command can start on.
+func MenuPages() []string { return []string{"main", "host", "browse", "join"} }
 
 // Main runs the process's command line and exits. Call it from func main, since
 // a window needs the main goroutine. With a nil window every command is headless.
@@ -52,7 +61,7 @@ type WindowOptions struct {
 func Main(newGame func() *foretick.Game, window Window) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
-	os.Exit(Program{NewGame: newGame, Window: window, Stdout: os.Stdout, Stderr: os.Stderr}.Run(ctx, os.Args[1:]))
+	os.Exit(Program{NewGame: newGame, Window: window, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}.Run(ctx, os.Args[1:]))
 }
 
 // A Program is Main with its surroundings spelt out, for tests and for games
@@ -60,8 +69,15 @@ func Main(newGame func() *foretick.Game, window Window) {
 type Program struct {
 	NewGame func() *foretick.Game
 	Window  Window
-	// Stdout takes only the report. Stderr takes logs, errors and tables.
+	// Stdout takes only the report or the list of rooms. Stderr takes logs, errors and tables.
 	Stdout, Stderr io.Writer
+	// Getenv reads the environment. With nil there is none.
+	Getenv func(name string) string
+
+	// Identity and Verifier plug in an online service, for players and for hosts.
+	// The default is guests, and -token and -issuer replace them.
+	Identity lobby.Identity
+	Verifier lobby.Verifier
 }
 
 // Exit statuses.
@@ -75,7 +91,7 @@ const (
 // returns the exit status: 0 for a clean end, 1 for a failure, 2 for wrong usage.
 func (p Program) Run(ctx context.Context, args []string) int {
 	g := p.NewGame()
-	o, err := parse(g, args, p.Window != nil)
+	o, err := parse(g, args, p.Window != nil, p.Getenv)
 	if errors.Is(err, flag.ErrHelp) {
 		usage(p.Stderr, g)
 		return exitOK

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -22,14 +24,21 @@ type command struct {
 }
 
 func commands() []command {
-	const hosts = "listen model mode players bots map "
+	const (
+		hosts  = "listen model mode players bots map " + doorFlags
+		window = "spectate autoplay overlay page "
+	)
 	return []command{
-		{"", "", "host a match with bots, and play it", "n"},
-		{"host", "", "play and host: a listen server, or the first peer", "n"},
-		{"serve", "", "run a dedicated server, or a relay for peers", "n local name spectate autoplay overlay page"},
-		{"join", "ADDR", "play in the match at HOST:PORT", hosts + "n"},
-		{"bots", "ADDR", "join it with -n bots, each on its own socket", hosts + "local spectate autoplay overlay page record"},
-		{"replay", "FILE", "play a recording, checking every hash", hosts + "n local name spectate autoplay record link behave seed input-delay"},
+		{"", "", "host a match with bots, and play it", searchFlags + "n"},
+		{"host", "", "play and host: a listen server, or the first peer", searchFlags + guestFlags + "n"},
+		{"serve", "", "run a dedicated server, or a relay for peers", searchFlags + guestFlags + window + "n local name upload take-over-alone no-migration"},
+		{"join", "ADDR", "play in the match at HOST:PORT, or the one that -token names", searchFlags + hosts + "n advertise"},
+		{"bots", "ADDR", "join it with -n bots, each on its own socket", searchFlags + hosts + window + "local record room region advertise directory-key lan"},
+		{"replay", "FILE", "play a recording, checking every hash", searchFlags + listingFlags + guestFlags + hosts +
+			"n local name spectate autoplay record link behave seed input-delay password directory device"},
+		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + window +
+			"listen model players bots map n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration"},
+		{"menu", "[PAGE]", "open the menu: play, host, browse, or join by address", "n json"},
 	}
 }
 
@@ -47,6 +56,12 @@ type options struct {
 	listen, name, mapFile, record, reportFile, screenshot string
 	page                                                  string
 	headless, spectate, autoplay, overlay, profile        bool
+
+	online
+	modes []foretick.Mode
+	// target is the room to join, and anyPort lets a host move from a port that is taken.
+	target  lobby.Room
+	anyPort bool
 
 	given   map[string]bool
 	ignored []string
@@ -105,6 +120,7 @@ func (o *options) declare(g *foretick.Game) *flag.FlagSet {
 	f.StringVar(&o.reportFile, "report", "", "write a JSON report to this `file` on exit; - is standard output")
 	f.BoolVar(&o.profile, "profile", false, "print where the time and the bytes went, on exit")
 	f.StringVar(&o.screenshot, "screenshot", "", "save the last drawn frame in this PNG `file`")
+	o.online.declare(f)
 	return f
 }
 
@@ -122,8 +138,8 @@ func usage(w io.Writer, g *foretick.Game) {
 	f.PrintDefaults()
 }
 
-func parse(g *foretick.Game, args []string, hasWindow bool) (*options, error) {
-	o := &options{mode: g.Modes()[0], behave: foretick.Fight, given: map[string]bool{}}
+func parse(g *foretick.Game, args []string, hasWindow bool, getenv func(string) string) (*options, error) {
+	o := &options{mode: g.Modes()[0], modes: g.Modes(), behave: foretick.Fight, given: map[string]bool{}}
 	f := o.declare(g)
 	var words []string
 	for {
@@ -135,12 +151,18 @@ func parse(g *foretick.Game, args []string, hasWindow bool) (*options, error) {
 		}
 		words, args = append(words, f.Arg(0)), f.Args()[1:]
 	}
+	f.Visit(func(f *flag.Flag) { o.given[f.Name] = true })
+	o.environ(getenv)
 	c, err := o.choose(words)
 	if err != nil {
 		return nil, err
 	}
+	o.anyPort = c.name == "" && o.listen == ""
+	if c.argument == "ADDR" {
+		o.target.Address = o.argument
+	}
 	f.Visit(func(f *flag.Flag) {
-		if o.given[f.Name] = true; slices.Contains(strings.Fields(c.ignores), f.Name) {
+		if slices.Contains(strings.Fields(c.ignores), f.Name) {
 			o.ignored = append(o.ignored, "-"+f.Name)
 		}
 	})
@@ -151,7 +173,7 @@ func parse(g *foretick.Game, args []string, hasWindow bool) (*options, error) {
 	if !o.given["seed"] {
 		o.seed = uint64(rand.Uint32()) // short enough to type again
 	}
-	return o, o.check()
+	return o, cmp.Or(o.check(), o.checkOnline())
 }
 
 // choose finds the command and its argument among the words that are not flags.
@@ -170,6 +192,9 @@ func (o *options) choose(words []string) (command, error) {
 	switch c := all[i]; {
 	case c.argument == "" && len(words) > 0:
 		return c, fmt.Errorf("%s takes no argument, and got %q", c.name, words[0])
+	case len(words) == 0 && c.name == "menu":
+		o.argument = MenuPages()[0]
+	case len(words) == 0 && c.argument == "ADDR" && o.token != "":
 	case c.argument != "" && len(words) != 1:
 		return c, fmt.Errorf("%s takes one %s, and got %d", c.name, c.argument, len(words))
 	case c.argument != "":
@@ -195,6 +220,10 @@ func (o *options) check() error {
 		return fmt.Errorf("-for is %v; it must be a length of time, such as 20s", o.duration)
 	case o.screenshot != "" && o.headless:
 		return errors.New("-screenshot needs a window, and this run has none")
+	case o.command == "menu" && o.headless:
+		return errors.New("the menu needs a window, and this run has none; rooms lists the matches without one")
+	case o.command == "menu" && !slices.Contains(MenuPages(), o.argument):
+		return fmt.Errorf("the menu has no page %q; it has %s", o.argument, spell(MenuPages(), text))
 	case o.spectate && o.given["local"]:
 		return errors.New("-spectate takes no seat, so it cannot go with -local")
 	case o.command == "serve" && o.model == foretick.Offline:

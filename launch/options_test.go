@@ -8,16 +8,25 @@ import (
 
 func TestWrongUsageExitsWithTwoAndSaysWhy(t *testing.T) {
 	for line, want := range map[string]string{
-		"dance":                 "there are host, serve, join, bots, replay",
-		"join":                  "takes one ADDR",
-		"serve here":            "takes no argument",
-		"-model psychic":        "offline, server, rollback, delay, lockstep",
-		"-mode moon":            "park, alone",
-		"-link rtt=far":         "rtt",
-		"-for 0s":               "such as 20s",
-		"bots -n 0 127.0.0.1:1": "-n is 0",
-		"-screenshot a.png":     "needs a window",
-		"serve -model offline":  "has no server",
+		"dance":                               "there are host, serve, join, bots, replay",
+		"join":                                "takes one ADDR",
+		"serve here":                          "takes no argument",
+		"-model psychic":                      "offline, server, rollback, delay, lockstep",
+		"-mode moon":                          "park, alone",
+		"-link rtt=far":                       "rtt",
+		"-for 0s":                             "such as 20s",
+		"bots -n 0 127.0.0.1:1":               "-n is 0",
+		"-screenshot a.png":                   "needs a window",
+		"menu":                                "needs a window",
+		"join -device toaster x:1":            "playstation",
+		"join -upload 0 x:1":                  "-upload is 0",
+		"join -pin 12 x:1":                    "64 hexadecimal",
+		"rooms -lan=false":                    "nowhere to look",
+		"rooms -lan=false -directory here":    "https://",
+		"serve -directory-key k":              "needs -directory",
+		"serve -directory http://127.0.0.1:1": "takes its key",
+		"serve -advertise nowhere":            "HOST:PORT",
+		"serve -model offline":                "has no server",
 	} {
 		if r := finish(t, Program{NewGame: stroll(1)}, line); r.status != exitUsage || !strings.Contains(r.stderr, want) {
 			t.Errorf("%s: exit status %d and %q; want 2 and %q", line, r.status, r.stderr, want)
@@ -40,7 +49,7 @@ func TestEachCommandsDefaults(t *testing.T) {
 		"join -local 2 127.0.0.1:1":   " : 0 seats, 2 here, 0 bots",
 		"join -bots 2 127.0.0.1:7777": " : 0 seats, 1 here, 0 bots",
 	} {
-		o, err := parse(stroll(1)(), strings.Fields(line), true)
+		o, err := parse(stroll(1)(), strings.Fields(line), true, nil)
 		if err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}

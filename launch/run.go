@@ -11,33 +11,48 @@ import (
 	"sync"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
 )
 
-// A run is one command being carried out.
+// A run is one command being carried out. The menu makes another for each match that it opens.
 type run struct {
 	Program
 	*options
 	title    string
 	log      *slog.Logger
+	controls []foretick.Controls
 	sessions []*play.Session // several only for the bots command
+
+	key lobby.PublicKey // a host's
+	// vouched is a guest that showed a kind of credential which it could not check.
+	vouched bool
+	unlist  context.CancelFunc
+	listing sync.WaitGroup
 }
 
 func (r *run) execute(ctx context.Context) error {
+	if len(r.ignored) > 0 {
+		r.log.Warn("this command has no use for " + strings.Join(r.ignored, ", "))
+	}
+	if r.command == "rooms" {
+		return r.rooms(ctx)
+	}
 	out, err := r.openReport()
 	if err != nil {
 		return err
 	}
-	if len(r.ignored) > 0 {
-		r.log.Warn("this command has no use for " + strings.Join(r.ignored, ", "))
+	menu := &Menu{first: r, last: r}
+	if err = r.prepare(menu); err == nil && r.command != "menu" {
+		err = r.open(ctx)
 	}
-	if err = r.open(); err == nil {
-		err = r.play(ctx)
+	if err == nil {
+		err = r.play(ctx, menu)
 	}
-	err = cmp.Or(err, r.each((*play.Session).Close))
+	err = cmp.Or(err, menu.last.close((*play.Session).Close), menu.err)
 	var reports []foretick.Report
-	for _, s := range r.sessions {
+	for _, s := range menu.last.sessions {
 		reports = append(reports, s.Report())
 	}
 	report := merge(reports)
@@ -47,43 +62,76 @@ func (r *run) execute(ctx context.Context) error {
 	return errors.Join(err, writeReport(out, report, err))
 }
 
-func (r *run) open() (err error) {
-	var controls []foretick.Controls
-	if !r.headless {
-		o := WindowOptions{Title: r.title, Overlay: r.overlay, Page: r.page, Screenshot: r.screenshot, Unattended: r.duration > 0}
-		if !r.autoplay {
-			o.Players = r.seated()
-		}
-		if controls, err = r.Window.Prepare(o); err != nil {
-			return err
-		}
+// prepare readies the window, if there is to be one.
+func (r *run) prepare(menu *Menu) (err error) {
+	if r.headless {
+		return nil
 	}
-	c := r.config(controls)
+	o := WindowOptions{Title: r.title, Overlay: r.overlay, Page: r.page, Screenshot: r.screenshot, Unattended: r.duration > 0, Menu: menu}
+	switch r.command {
+	case "replay":
+		o.Menu = nil
+	case "menu":
+		o.MenuPage = r.argument
+	}
+	if !r.autoplay {
+		o.Players = r.seated()
+	}
+	r.controls, err = r.Window.Prepare(o)
+	return err
+}
+
+func (r *run) open(ctx context.Context) (err error) {
+	c := r.config(r.controls)
 	c.Log = r.log
 	switch r.command {
-	case "join":
-		return r.keep(play.Join(r.NewGame, r.argument, c))
 	case "replay":
 		return r.keep(play.Replay(r.NewGame, r.argument, c))
 	case "bots":
 		for i := 0; i < r.n && err == nil; i++ {
 			c.Seed, c.Players = r.seed+uint64(i), []play.Player{{Name: r.playerName(i, r.n), Bot: true}}
-			err = r.keep(play.Join(r.NewGame, r.argument, c))
+			err = r.join(ctx, c)
 		}
 		return err
-	case "serve":
-		err = r.keep(play.Serve(r.NewGame, c))
+	case "join":
+		err = r.join(ctx, c)
 	default:
-		err = r.keep(play.Host(r.NewGame, c))
-		if errors.Is(err, transport.ErrPortTaken) && r.command == "" && r.listen == "" {
-			c.Listen = ""
-			err = r.keep(play.Host(r.NewGame, c))
-		}
+		err = r.listenFor(c)
+	}
+	// Were a vouched guest to take over, it could admit nobody.
+	if err == nil && !r.vouched && c.Model != foretick.Offline {
+		r.list(r.sessions[0])
+	}
+	return err
+}
+
+// listenFor opens the match that c describes, as its host or server.
+func (r *run) listenFor(c play.Config) error {
+	if err := r.guard(&c); err != nil {
+		return err
+	}
+	open := play.Host
+	if r.command == "serve" {
+		open = play.Serve
+	}
+	err := r.keep(open(r.NewGame, c))
+	if errors.Is(err, transport.ErrPortTaken) && r.anyPort {
+		c.Listen = c.Listen[:strings.LastIndex(c.Listen, ":")] + ":0"
+		err = r.keep(open(r.NewGame, c))
 	}
 	if err == nil {
 		r.announce(c)
 	}
 	return err
+}
+
+// close takes the room off the lists, and ends the sessions.
+func (r *run) close(end func(*play.Session) error) error {
+	if r.unlist != nil {
+		r.unlist()
+	}
+	defer r.listing.Wait()
+	return r.each(end)
 }
 
 func (r *run) keep(s *play.Session, err error) error {
@@ -102,19 +150,25 @@ func (r *run) announce(c play.Config) {
 			what += fmt.Sprintf(", for this machine only; add -listen :%d to let others in", a.Port())
 		}
 	}
-	r.log.Info(what, "model", c.Model, "mode", c.Mode, "seed", c.Seed)
+	facts := []any{"model", c.Model, "mode", c.Mode, "seed", c.Seed}
+	if r.keyFile != "" || !r.issuer.IsZero() {
+		facts = append(facts, "key", r.key)
+	}
+	r.log.Info(what, facts...)
 }
 
 // play drives the sessions until all have ended or the time is up.
-func (r *run) play(ctx context.Context) error {
+func (r *run) play(ctx context.Context, menu *Menu) error {
 	if r.duration > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, r.duration)
 		defer cancel()
 	}
 	if !r.headless {
-		s := r.sessions[0]
-		return cmp.Or(r.Window.Show(ctx, s), r.outcome(ctx, s))
+		if err := r.Window.Show(ctx, menu.Session()); err != nil || menu.Session() == nil {
+			return err
+		}
+		return r.outcome(ctx, menu.Session())
 	}
 	return r.each(func(s *play.Session) error { return cmp.Or(s.Run(ctx), r.outcome(ctx, s)) })
 }
@@ -126,7 +180,7 @@ func (r *run) outcome(ctx context.Context, s *play.Session) error {
 	}
 	status := s.Status()
 	if status.State == play.Connecting && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return fmt.Errorf("timed out: no answer from the server at %s in %v", cmp.Or(r.argument, status.Address), r.duration)
+		return fmt.Errorf("timed out: no answer from the server at %s in %v", status.Address, r.duration)
 	}
 	return status.Err
 }

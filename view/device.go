@@ -20,6 +20,7 @@ type Device struct {
 
 	pads        []ebiten.GamepadID
 	typing      bool
+	muted       bool // a menu has the keys, mouse and gamepad
 	move, stick geom.Vec2
 	cursor      geom.Vec2
 	pointing    bool // the mouse was used more recently than the right stick
@@ -110,6 +111,9 @@ func (d *Device) Poll() {
 		return !ebiten.IsStandardGamepadLayoutAvailable(id)
 	})
 	pad, desk := d.padIndex(len(d.pads)), d.seat == 0 && !d.typing
+	if d.muted {
+		pad, desk = -1, false
+	}
 	for _, b := range d.buttons {
 		b.observe(desk && (slices.ContainsFunc(b.binding.Keys, ebiten.IsKeyPressed) || slices.ContainsFunc(b.binding.Mouse, ebiten.IsMouseButtonPressed)) ||
 			pad >= 0 && slices.ContainsFunc(b.binding.Pad, func(p ebiten.StandardGamepadButton) bool {

@@ -30,7 +30,7 @@ type Frame struct {
 	Speaker Speaker
 	Font    *Font
 	// Devices are those of the people who play here, in the order of
-	// Session.Players. There are none if bots have the controls.
+	// Session.Players. There are none if bots have the controls, or while the menu is open.
 	Devices []*Device
 }
 

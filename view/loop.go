@@ -2,6 +2,7 @@ package view
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -30,17 +31,27 @@ type loop struct {
 	playback playbackBar
 	owners   []foretick.PlayerID
 
+	menu     *menu // nil in a replay
+	gestures gestures
+	world    *ecs.World // the latest to have been shown
+
 	last   time.Time
 	screen *ebiten.Image // as last drawn
 	err    error
 }
 
-func newLoop(w *window, s *play.Session, done <-chan struct{}) *loop {
-	w.frame.Session, w.frame.Font = s, NewFont()
-	l := &loop{window: w, done: done, overlay: NewOverlay(w.frame.Font, w.pages...), last: time.Now()}
+func newLoop(ctx context.Context, w *window, s *play.Session) *loop {
+	w.frame.Session, w.frame.Font, w.frame.Devices = s, NewFont(), w.devices
+	l := &loop{window: w, done: ctx.Done(), overlay: NewOverlay(w.frame.Font, w.pages...), last: time.Now()}
 	l.overlay.Show(w.options.Overlay)
-	l.notices = notices{panel: newPanel(w.frame.Font), title: w.title}
+	l.notices = notices{panel: newPanel(w.frame.Font), title: w.title, hasMenu: w.options.Menu != nil}
 	l.playback = playbackBar{panel: l.notices.panel}
+	if w.options.Menu != nil {
+		l.menu = newMenu(ctx, w.options.Menu, func() { l.watch(nil) })
+		if page := w.options.MenuPage; page != "" {
+			l.menu.show(page)
+		}
+	}
 	return l
 }
 
@@ -53,10 +64,56 @@ func (l *loop) Update() error {
 		}
 		return ebiten.Termination
 	}
-	for _, d := range f.Devices {
+	if l.menu != nil {
+		l.updateMenu(now)
+	}
+	for _, d := range l.devices {
 		d.Poll()
 	}
-	f.Elapsed, l.last = min(now.Sub(l.last), longestFrame).Seconds(), now
+	if inpututil.IsKeyJustPressed(ebiten.KeyF9) {
+		f.Speaker.Muted = !f.Speaker.Muted
+	}
+	if inpututil.IsKeyJustPressed(ebiten.KeyF11) {
+		ebiten.SetFullscreen(!ebiten.IsFullscreen())
+	}
+	if f.Elapsed, l.last = min(now.Sub(l.last), longestFrame).Seconds(), now; f.Session != nil {
+		l.updateMatch(now)
+	}
+	return nil
+}
+
+func (l *loop) updateMenu(now time.Time) {
+	g, was := l.gestures.read(now), l.menu.open
+	// Esc first belongs to a message that is being written.
+	g.escape = g.escape && (was || !slices.ContainsFunc(l.devices, func(d *Device) bool { return d.typing }))
+	l.menu.update(g, l.frame.Camera.Screen.X)
+	l.watch(l.menu.session())
+	// The key or click that closes the menu is not for the game.
+	busy := was || l.menu.open
+	for _, d := range l.devices {
+		d.muted = busy || d.muted && ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	}
+	if l.frame.Devices = l.devices; busy {
+		l.frame.Devices = nil
+		ebiten.SetCursorMode(ebiten.CursorModeVisible)
+	}
+}
+
+// watch turns the window to a session, or away from all.
+func (l *loop) watch(s *play.Session) {
+	f := &l.frame
+	if s == f.Session {
+		return
+	}
+	if f.Context != nil {
+		ecs.Local[shown](f.Context.World()).frame = nil
+	}
+	f.Session, f.Context = s, nil
+	l.overlay.forget()
+}
+
+func (l *loop) updateMatch(now time.Time) {
+	f := &l.frame
 	if p := f.Session.Playback(); p != nil {
 		l.playback.update(p, f.Camera.Screen)
 		f.Elapsed *= p.Speed()
@@ -67,24 +124,23 @@ func (l *loop) Update() error {
 	l.overlay.Update(f.Session, now)
 	l.notices.update(f.Session.Status(), now)
 	f.Debug, f.Page = l.overlay.Shown(), l.overlay.Page()
-	if inpututil.IsKeyJustPressed(ebiten.KeyF9) {
-		f.Speaker.Muted = !f.Speaker.Muted
-	}
-	if inpututil.IsKeyJustPressed(ebiten.KeyF11) {
-		ebiten.SetFullscreen(!ebiten.IsFullscreen())
-	}
 	if f.Context != nil {
 		l.follow()
 		f.Camera.Update(f.Elapsed)
 		l.update(f)
 	}
-	return nil
 }
 
 func (l *loop) attach() {
-	if l.frame.Context = l.frame.Session.Context(); l.frame.Context != nil {
-		ecs.Local[shown](l.frame.Context.World()).frame = &l.frame
+	f := &l.frame
+	if f.Context = f.Session.Context(); f.Context == nil {
+		return
 	}
+	w := f.Context.World()
+	if ecs.Local[shown](w).frame = f; l.world != nil && l.world != w {
+		l.reset()
+	}
+	l.world = w
 }
 
 func (l *loop) finished() bool {
@@ -96,8 +152,11 @@ func (l *loop) finished() bool {
 		return true
 	default:
 	}
-	return ebiten.IsWindowBeingClosed() ||
-		l.frame.Session.Status().State == play.Ended && (l.options.Unattended || inpututil.IsKeyJustPressed(ebiten.KeyEscape))
+	ended := l.frame.Session != nil && l.frame.Session.Status().State == play.Ended
+	if l.menu != nil {
+		return ebiten.IsWindowBeingClosed() || l.menu.quit || ended && l.options.Unattended
+	}
+	return ebiten.IsWindowBeingClosed() || ended && (l.options.Unattended || inpututil.IsKeyJustPressed(ebiten.KeyEscape))
 }
 
 func (l *loop) follow() {
@@ -117,6 +176,10 @@ func (l *loop) Draw(screen *ebiten.Image) {
 	l.screen = screen
 	if l.frame.Context != nil {
 		l.draw(screen, &l.frame)
+	}
+	if l.menu != nil && l.menu.open {
+		l.notices.drawMenu(screen, l.menu, l.title, l.frame.Context != nil)
+		return
 	}
 	if p := l.frame.Session.Playback(); p != nil {
 		l.playback.draw(screen, p)

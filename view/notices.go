@@ -1,7 +1,6 @@
 package view
 
 import (
-	"image/color"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -17,6 +16,7 @@ const stallPatience = 250 * time.Millisecond
 type notices struct {
 	*panel
 	title   string
+	hasMenu bool
 	status  play.Status
 	flowing time.Time // when it was last not stalled
 	stalled bool
@@ -46,21 +46,29 @@ func (n *notices) words() (headline, detail string) {
 	return "", ""
 }
 
+// banner is shown over a match that is held up.
+func (n *notices) banner() string {
+	switch {
+	case n.status.Reconnecting:
+		return "Reconnecting…"
+	case n.stalled:
+		return "Waiting for the network…"
+	}
+	return ""
+}
+
 func (n *notices) draw(screen *ebiten.Image, overWorld bool) {
 	size := point(screen.Bounds().Size())
 	middle := size.X / 2
 	headline, detail := n.words()
 	if headline == "" {
-		if n.stalled {
+		if banner := n.banner(); banner != "" {
 			n.fill(screen, pixels(middle-160, 110), pixels(320, 36), n.back)
-			n.Draw(screen, "Waiting for the network…", pixels(middle, 117), Style{Size: 18, Color: n.warn, Align: Center})
+			n.Draw(screen, banner, pixels(middle, 117), Style{Size: 18, Color: n.warn, Align: Center})
 		}
 		return
 	}
-	if !overWorld {
-		screen.Fill(color.NRGBA{22, 30, 44, 255})
-	}
-	n.fill(screen, pixels(0, 0), size, n.back)
+	n.veil(screen, overWorld)
 	y, loud := size.Y*0.36, Style{Size: 40, Bold: true, Align: Center}
 	if n.status.Err != nil {
 		loud.Color = n.warn
@@ -76,7 +84,9 @@ func (n *notices) draw(screen *ebiten.Image, overWorld bool) {
 	if n.status.State == play.Loading {
 		n.bar(screen, pixels(middle-180, y+20), pixels(360, 8), n.status.Progress)
 	}
-	if n.status.State == play.Ended {
+	if n.hasMenu {
+		n.Draw(screen, "Press Esc for the menu", pixels(middle, y+44), Style{Align: Center})
+	} else if n.status.State == play.Ended {
 		n.Draw(screen, "Press Esc to close", pixels(middle, y+30), Style{Align: Center})
 	}
 }

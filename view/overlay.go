@@ -99,6 +99,9 @@ func (o *Overlay) Update(s *play.Session, now time.Time) {
 	}
 }
 
+// forget drops what was sampled from another session.
+func (o *Overlay) forget() { o.trail, o.rows = nil, nil }
+
 // presetOf is negative for a link that is no preset.
 func presetOf(l transport.Link) int {
 	return slices.IndexFunc(transport.Presets(), func(p transport.Preset) bool { return p.Link == l })
@@ -199,11 +202,7 @@ func (o *Overlay) Draw(screen *ebiten.Image) {
 
 func (o *Overlay) row(screen *ebiten.Image, label, value string, at geom.Vec2, right float64) {
 	room := right - at.X - o.panel.Draw(screen, value, pixels(right, at.Y), Style{Size: 13, Align: Right})
-	for letters := []rune(label); len(letters) > 0 && o.panel.Width(label, Style{Size: 13}) > room; {
-		letters = letters[:len(letters)*7/8]
-		label = string(letters) + "…"
-	}
-	o.panel.Draw(screen, label, at, Style{Size: 13, Color: o.panel.dim})
+	o.panel.Draw(screen, o.panel.fit(label, room, Style{Size: 13}), at, Style{Size: 13, Color: o.panel.dim})
 }
 
 func (o *Overlay) graph(g gauge, at geom.Vec2) {

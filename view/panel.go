@@ -33,3 +33,22 @@ func (p *panel) bar(dst *ebiten.Image, at, size geom.Vec2, share float64) {
 	p.shapes.Rect(at, size, Fade(p.dim, 0.3))
 	p.fill(dst, at, pixels(size.X*geom.Clamp(share, 0, 1), size.Y), p.accent)
 }
+
+// veil dims the world or stands in for it, and returns the screen's size.
+func (p *panel) veil(screen *ebiten.Image, overWorld bool) geom.Vec2 {
+	if !overWorld {
+		screen.Fill(color.NRGBA{22, 30, 44, 255})
+	}
+	size := point(screen.Bounds().Size())
+	p.fill(screen, pixels(0, 0), size, p.back)
+	return size
+}
+
+// fit cuts a line to a width in pixels.
+func (p *panel) fit(line string, width float64, s Style) string {
+	for letters := []rune(line); len(letters) > 0 && p.Width(line, s) > width; {
+		letters = letters[:len(letters)*15/16]
+		line = string(letters) + "…"
+	}
+	return line
+}

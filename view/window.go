@@ -40,6 +40,11 @@ func WithControls(controls func(*Device, *Camera) foretick.Controls) Option {
 	return Option{func(w *window) { w.controls = controls }}
 }
 
+// WithReset calls reset when a new world replaces the one shown, before its first
+// event: after the menu, travel, a reconnect or a migration. It is the place to
+// forget effects, and anything kept by entity.
+func WithReset(reset func()) Option { return Option{func(w *window) { w.reset = reset }} }
+
 // WithPage adds a page to the overlay.
 func WithPage(p Page) Option { return Option{func(w *window) { w.pages = append(w.pages, p) }} }
 
@@ -47,12 +52,13 @@ func WithPage(p Page) Option { return Option{func(w *window) { w.pages = append(
 // It shows its own screens while a session connects, waits, stalls or fails, and
 // has these keys:
 //
+//	Esc   the menu: play, host, browse, join by address
 //	F3    the overlay's next page     F9     mute
 //	F4    the next simulated link     F11    full screen
 //	F     follow the next player, when there is none of your own
 //	Space, Up, Down, Left, Right, Home    a replay's pause, speed and place
 func Window(draw func(screen *ebiten.Image, f *Frame), options ...Option) launch.Window {
-	w := &window{draw: draw, update: func(*Frame) {}}
+	w := &window{draw: draw, update: func(*Frame) {}, reset: func() {}}
 	w.controls = func(d *Device, c *Camera) foretick.Controls { return players.Control(WalkerControls(d, c)) }
 	w.frame.Camera = Camera{Height: 20, Screen: pixels(screenWidth, screenHeight)}
 	for _, o := range options {
@@ -66,10 +72,12 @@ type window struct {
 	draw     func(*ebiten.Image, *Frame)
 	update   func(*Frame)
 	controls func(*Device, *Camera) foretick.Controls
+	reset    func()
 	pages    []Page
 
 	options launch.WindowOptions
 	frame   Frame
+	devices []*Device
 }
 
 const headlessHint = "add -headless to run without one"
@@ -86,7 +94,7 @@ func (w *window) Prepare(o launch.WindowOptions) ([]foretick.Controls, error) {
 	var controls []foretick.Controls
 	for seat := range o.Players {
 		d := NewDevice(seat, o.Players)
-		w.frame.Devices, controls = append(w.frame.Devices, d), append(controls, w.controls(d, &w.frame.Camera))
+		w.devices, controls = append(w.devices, d), append(controls, w.controls(d, &w.frame.Camera))
 	}
 	return controls, nil
 }
@@ -102,7 +110,12 @@ func (w *window) Show(ctx context.Context, s *play.Session) error {
 	ebiten.SetWindowClosingHandled(true)
 	// The session keeps its own clock, so Ebitengine's would only drop time.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	l := newLoop(w, s, ctx.Done())
+	ctx, cancel := context.WithCancel(ctx)
+	l := newLoop(ctx, w, s)
+	if l.menu != nil {
+		defer l.menu.wait()
+	}
+	defer cancel()
 	if page := w.options.Page; page != "" && !l.overlay.Open(page) {
 		var titles []string
 		for _, p := range l.overlay.pages {

@@ -21,5 +21,10 @@ func main() {
 		s.listen(g)
 		return g
 	}
-	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Sci-Fi Duel"), view.WithUpdate(s.update), view.WithControls(controls)))
+	reset := func() {
+		fresh, _ := newScene() // the same files have loaded once
+		*s = *fresh
+	}
+	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Sci-Fi Duel"), view.WithUpdate(s.update), view.WithReset(reset),
+		view.WithControls(controls)))
 }

@@ -21,5 +21,11 @@ func main() {
 		s.listen(g)
 		return g
 	}
-	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Urban DM"), view.WithUpdate(s.update), view.WithControls(s.controls), view.WithPage(tiersPage())))
+	reset := func() {
+		fresh, _ := newScene() // the same files have loaded once
+		fresh.scoreKeys = s.scoreKeys
+		*s = *fresh
+	}
+	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Urban DM"), view.WithUpdate(s.update), view.WithReset(reset),
+		view.WithControls(s.controls), view.WithPage(tiersPage())))
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/play"
 )
 
 // A Source is somewhere to look for rooms.
@@ -89,7 +90,7 @@ func (s Search) gather(ctx context.Context) (rooms []Room, err error) {
 func (s Search) measure(ctx context.Context, rooms []Room) {
 	ping := s.Ping
 	if ping == nil {
-		ping = defaultPing
+		ping = play.Ping
 	}
 	var group sync.WaitGroup
 	turns := make(chan struct{}, pingsAtOnce)

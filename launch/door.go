@@ -1,0 +1,63 @@
+package launch
+
+import (
+	"context"
+	"errors"
+
+	"github.com/foretick/foretick/net/lobby"
+	"github.com/foretick/foretick/net/play"
+)
+
+// guard gives a host its key, and says whom it admits.
+func (r *run) guard(c *play.Config) (err error) {
+	if c.Key = play.NewKey(); r.keyFile != "" {
+		if c.Key, err = lobby.KeyFile(r.keyFile); err != nil {
+			return err
+		}
+	}
+	r.key = lobby.PublicKey(c.Key.Public())
+	verifier := r.Verifier
+	if !r.issuer.IsZero() {
+		if verifier, err = tokenVerifier(r.issuer, r.key, r.advertise); err != nil {
+			return err
+		}
+	}
+	if verifier != nil {
+		c.Admit = lobby.Admit(verifier)
+	}
+	return nil
+}
+
+// identity also returns what would check such tickets here, if anything can.
+func (r *run) identity() (lobby.Identity, lobby.Verifier) {
+	switch d := r.directory; {
+	case r.token != "":
+		return lobby.Token(r.token), nil
+	case d.URL != "" && (r.target.NeedsToken || r.target.Key.IsZero() && r.Identity == nil):
+		d.Login = r.Identity
+		return d, nil
+	case r.Identity != nil:
+		return r.Identity, r.Verifier
+	}
+	return lobby.Guests{}, nil
+}
+
+// join gets a ticket for the target, and starts to join with it.
+func (r *run) join(ctx context.Context, c play.Config) error {
+	r.target.Game = r.title
+	identity, verifier := r.identity()
+	if verifier != nil {
+		c.Admit = lobby.Admit(verifier) // for when this guest takes over
+	}
+	ticket, err := identity.Ticket(ctx, r.target)
+	switch {
+	case err != nil:
+		return err
+	case ticket.Key.IsZero():
+		ticket.Key = r.pin
+	case !r.pin.IsZero() && r.pin != ticket.Key:
+		return errors.New("the token or the directory gives the server another key than -pin does")
+	}
+	r.vouched = len(ticket.Credential) > 0 && verifier == nil
+	return r.keep(ticket.Join(r.NewGame, c))
+}
