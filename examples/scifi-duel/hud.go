@@ -37,7 +37,16 @@ func (h *hud) draw() {
 	if fresh := 1 - (h.clock-h.hurtAt)/0.3; fresh > 0 {
 		h.batch.Rect(geom.Vec2{}, h.Camera.Screen, view.Fade(red, 0.12*fresh))
 	}
-	h.drawMarkers()
+	if h.drawMarkers(); h.opening.Active() {
+		h.drawOpening()
+	} else {
+		h.drawPanels()
+	}
+	h.drawPointer()
+	h.batch.Flush(h.screen)
+}
+
+func (h *hud) drawPanels() {
 	for i, p := range h.watched {
 		h.drawGauges(p, xy(margin+float64(i)*290, h.Camera.Screen.Y-margin-104))
 	}
@@ -52,8 +61,6 @@ func (h *hud) draw() {
 		h.text("WASD thrust    Mouse aim    Left guns    Right torpedo    Shift boost    Space brake    F3 network",
 			h.Camera.Screen.Sub(xy(margin, margin+16)), view.Style{Size: 13, Color: grey, Align: view.Right, Shadow: true})
 	}
-	h.drawPointer()
-	h.batch.Flush(h.screen)
 }
 
 func (h *hud) text(line string, at geom.Vec2, style view.Style) {
@@ -130,6 +137,8 @@ func (h *hud) drawMarkers() {
 		at := h.Camera.ToScreen(pos.Sub(xy(0, 4.6)))
 		if p.Player == h.Following {
 			h.batch.Polygon(white, at, at.Add(xy(-6, -9)), at.Add(xy(6, -9)))
+			continue
+		} else if h.opening.wide() > 0.5 {
 			continue
 		}
 		h.bar(at.Sub(xy(22, 9)), xy(44, 3), ship.Shield/max(ship.MaxShield, 1), ice)

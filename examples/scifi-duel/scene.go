@@ -29,8 +29,10 @@ type scene struct {
 	clock, flight float64
 	// watched are the players whose view this is: all who play here, or else the one followed.
 	watched []foretick.PlayerID
-	// zoom is the camera's height in metres.
+	// eye and zoom are the middle and the height, in metres, of play's view, which the opening ends on.
+	eye     geom.Vec2
 	zoom    float64
+	opening opening
 	humAt   float64
 	hurtAt  float64
 	aims    map[uint8]float64 // where each turret last fired, by slot
@@ -78,6 +80,8 @@ func (s *scene) update(f *view.Frame) {
 	s.clock, s.flight = s.clock+f.Elapsed, geom.Clamp(s.flight+f.Elapsed, now-c.Dt(), now)
 	s.ranking = match.Standings(c.World(), s.ranking)
 	s.moveCamera(f)
+	s.opening = opening{game.Opening.Playhead(c)}
+	s.opening.sweep(f)
 	// Effects follow the Flight clock, so a hitstop holds them too.
 	passed := geom.Clamp(s.flight-was, 0, f.Elapsed)
 	s.ageParticles(passed)
@@ -112,8 +116,9 @@ func (s *scene) moveCamera(f *view.Frame) {
 		height = furthest
 	}
 	s.zoom = geom.Lerp(height, s.zoom, math.Exp(-2.5*f.Elapsed))
-	camera.Height = s.zoom
+	camera.Center, camera.Height = s.eye, s.zoom
 	camera.Follow(low.Lerp(high, 0.5), 0.15, f.Elapsed)
+	s.eye = camera.Center
 }
 
 func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"image/color"
 	"math"
 
@@ -141,7 +140,7 @@ func (s *scene) phaseChanged(f *view.Frame, e foretick.Event[match.PhaseChanged]
 	switch e.Value.Phase {
 	case components.Playing:
 		s.play(f, assets.SoundRoundStart, 0.8)
-		s.banner, s.kills = banner{fmt.Sprint("Round ", e.Value.Round), s.clock}, s.kills[:0]
+		s.kills = s.kills[:0]
 	case components.Intermission:
 		s.play(f, assets.SoundRoundEnd, 0.8)
 	}

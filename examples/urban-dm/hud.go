@@ -51,6 +51,18 @@ func (h *hud) draw() {
 	h.standings = match.Standings(h.world, h.standings)
 	h.drawLabels()
 	h.drawHits()
+	if !h.drawOpening() {
+		h.drawPanels()
+	}
+	if len(h.Devices) > 0 {
+		if pointer, pointing := h.Devices[0].Pointer(); pointing {
+			h.batch.Sprite(h.sprites.Crosshair, view.Pose{Pos: pointer, Scale: 1.1, Tint: gold})
+		}
+	}
+	h.batch.Flush(h.screen)
+}
+
+func (h *hud) drawPanels() {
 	if roaming(h.Frame) {
 		h.drawStanding()
 		h.drawInventory()
@@ -75,11 +87,7 @@ func (h *hud) draw() {
 	}
 	if len(h.Devices) > 0 {
 		h.drawHelp()
-		if pointer, pointing := h.Devices[0].Pointer(); pointing {
-			h.batch.Sprite(h.sprites.Crosshair, view.Pose{Pos: pointer, Scale: 1.1, Tint: gold})
-		}
 	}
-	h.batch.Flush(h.screen)
 }
 
 // drawLabels puts a name and a health bar over each of the others, and a prompt on a door in reach.

@@ -33,7 +33,8 @@ type scene struct {
 	walls     []level.Object
 	scoreKeys []*view.Button
 
-	clock float64 // seconds
+	clock float64   // seconds
+	eye   geom.Vec2 // the middle of play's view
 	// watched are the players whose view this is: all who play here, or else the one followed.
 	watched []foretick.PlayerID
 
@@ -80,7 +81,13 @@ func (s *scene) update(f *view.Frame) {
 		s.watched = append(s.watched, f.Following)
 	}
 	s.clock += f.Elapsed
+	// Play's camera carries on under the opening, which ends on it.
+	if f.Camera.Center, f.Camera.Height = s.eye, viewHeight; roaming(f) {
+		f.Camera.Height = roamHeight
+	}
 	s.moveCamera(f)
+	s.eye = f.Camera.Center
+	s.swoop(f)
 	s.animatePeople(f)
 	s.animateDoors(f)
 	s.effects.update(f.Elapsed)
@@ -107,11 +114,7 @@ func (s *scene) moveCamera(f *view.Frame) {
 		return
 	}
 	target := low.Lerp(high, 0.5)
-	height := float64(viewHeight)
-	if roaming(f) {
-		height = roamHeight
-	}
-	camera.Height = max(height, high.Y-low.Y+margin, (high.X-low.X+margin)*camera.Screen.Y/camera.Screen.X)
+	camera.Height = max(camera.Height, high.Y-low.Y+margin, (high.X-low.X+margin)*camera.Screen.Y/camera.Screen.X)
 	if len(f.Devices) == 1 {
 		if pointer, pointing := f.Devices[0].Pointer(); pointing {
 			target = target.Add(camera.ToWorld(pointer).Sub(camera.Center).ClampLen(viewHeight).Scale(lean))

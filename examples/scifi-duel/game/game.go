@@ -15,6 +15,7 @@ import (
 	"github.com/foretick/foretick/presets"
 	"github.com/foretick/foretick/systems/clocks"
 	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/systems/sequence"
 	"github.com/foretick/foretick/systems/smoothing"
 )
 
@@ -29,6 +30,12 @@ const (
 	Flight clocks.Clock = "flight" // ships, shots and the capital ship's turn
 	Guns   clocks.Clock = "guns"   // reloading
 	Power  clocks.Clock = "power"  // reactors and shields recharging
+)
+
+// Each round starts with the Opening, which lasts about as long as ships take to close.
+const (
+	Opening       sequence.ID = 1
+	OpeningFrames             = 120
 )
 
 // WinsNeeded is how many rounds win a duel.
@@ -46,7 +53,10 @@ type Input struct {
 // New builds the game.
 func New() *foretick.Game {
 	g := foretick.NewGame("scifi-duel")
-	g.AddMode(foretick.Mode{Name: Duel, Model: foretick.Rollback, Bots: 1, Profile: foretick.Profile{Players: 8, SnapshotBudget: 8 << 10}})
+	g.AddMode(foretick.Mode{
+		Name: Duel, Model: foretick.Rollback, Bots: 1, Profile: foretick.Profile{Players: 8, SnapshotBudget: 8 << 10},
+		Crossplay: foretick.Crossplay{Fence: foretick.ByInput, Reason: "high-precision flight is fair only between like controls"},
+	})
 	g.AddMode(foretick.Mode{Name: Raid, Model: foretick.Server, Bots: 4, Profile: presets.CapitalRaid(presets.SciFi())})
 	foretick.UseInput[Input](g)
 	clocks.Declare(g, Flight, Guns, Power)
@@ -58,6 +68,7 @@ func New() *foretick.Game {
 	installCapital(g)
 	installHits(g)
 	match.Install(g, match.Config{Tune: rulesOfMode, Decide: decide, OnPhase: resetArena})
+	sequence.Install(g, sequence.DefaultSettings())
 	g.SetBot(newBot)
 	return g
 }
@@ -101,6 +112,7 @@ func resetArena(c *foretick.Context, phase components.MatchPhase) {
 	if phase != components.Playing {
 		return
 	}
+	_ = Opening.Play(c, sequence.Options{Length: OpeningFrames}) // these options are valid
 	w := c.World()
 	for q := ecs.NewFilter1[Torpedo](w).Query(); q.Next(); {
 		w.Despawn(q.Entity())

@@ -17,6 +17,7 @@ import (
 	"github.com/foretick/foretick/systems/attributes"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/systems/sequence"
 	"github.com/foretick/foretick/systems/smoothing"
 )
 
@@ -38,6 +39,12 @@ type Input struct {
 
 // Throw is the button that throws a grenade.
 const Throw = components.Custom1
+
+// Opening is the sequence that starts each round, and OpeningFrames its length. Play goes on under it.
+const (
+	Opening       sequence.ID = 1
+	OpeningFrames             = 140
+)
 
 // New builds the game.
 func New() *foretick.Game {
@@ -63,6 +70,7 @@ func New() *foretick.Game {
 	installGrenades(g)
 	installChat(g)
 	installRoam(g)
+	sequence.Install(g, sequence.DefaultSettings())
 	g.SetBot(newBot)
 	return g
 }
@@ -86,6 +94,11 @@ func tidyUp(c *foretick.Context, phase components.MatchPhase) {
 	if phase != components.Playing {
 		return
 	}
+	opening := sequence.Options{Length: OpeningFrames}
+	if roaming(c) {
+		opening.Rate = 0.625 // the city takes its first second to load
+	}
+	_ = Opening.Play(c, opening) // constants cannot be rejected
 	for q := ecs.NewFilter1[Pickup](w).Query(); q.Next(); {
 		q.Get().BackAt = 0
 	}
