@@ -3,11 +3,14 @@ package lan_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"log"
 	"os"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -57,7 +60,7 @@ type found struct {
 	Millis float64 `json:"ping_ms"`
 }
 
-// awaitRooms searches until it finds what is wanted.
+// awaitRooms searches until what it finds matches a pattern.
 func awaitRooms(t *testing.T, want string) (rooms []found) {
 	t.Helper()
 	var got []string
@@ -69,7 +72,7 @@ func awaitRooms(t *testing.T, want string) (rooms []found) {
 		for _, r := range rooms {
 			got = append(got, fmt.Sprintf("%s %s %d %s", r.Name, r.Address, r.Players, r.Entry()))
 		}
-		if strings.Join(got, "; ") == want {
+		if regexp.MustCompile("^" + want + "$").MatchString(strings.Join(got, "; ")) {
 			return rooms
 		}
 	}
@@ -116,4 +119,31 @@ func TestAHostOnLoopbackOpensNoMulticastSocket(t *testing.T) {
 			t.Errorf("%v: in the mDNS group: want %v; got %v\n%s", m.Args[1:], want, err, groups)
 		}
 	}
+}
+
+func TestTheNewHostAnnouncesTheRoomAfterAMigration(t *testing.T) {
+	if !isolated(t) {
+		return
+	}
+	host := startMachine(t, 1, "host -listen :7778 -room den -password swordfish")
+	awaitRooms(t, "den 10.77.1.2:7778 1 password")
+	ctx, stop := context.WithCancel(t.Context())
+	var guests sync.WaitGroup
+	defer guests.Wait()
+	defer stop()
+	for _, flags := range []string{"-room slow -upload 100", "-room fast -upload 5000"} {
+		guests.Go(func() {
+			launch.Program{NewGame: newGame, Stdout: io.Discard, Stderr: t.Output()}.Run(ctx, strings.Fields("join 10.77.1.2:7778 -password swordfish "+flags))
+		})
+	}
+	for range 3 { // long enough for the guests to stand by, and to show that they announce nothing yet
+		awaitRooms(t, "den 10.77.1.2:7778 3 password")
+	}
+	// The cable would go with the host's namespace.
+	cable, err := os.Open(fmt.Sprintf("/proc/%d/ns/net", host.Process.Pid))
+	if err = errors.Join(err, host.Process.Kill()); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = cable.Close() }()
+	awaitRooms(t, `fast 10.77.1.1:\d+ 2 password`)
 }
