@@ -32,11 +32,11 @@ const (
 	Power  clocks.Clock = "power"  // reactors and shields recharging
 )
 
-// Each round starts with the Opening, which lasts about as long as ships take to close.
-const (
-	Opening       sequence.ID = 1
-	OpeningFrames             = 120
-)
+// Opening sweeps over the arena as a round begins.
+const Opening sequence.ID = 1
+
+// OpeningFrames is about as long as ships take to close.
+const OpeningFrames = 120
 
 // WinsNeeded is how many rounds win a duel.
 const WinsNeeded = 2

@@ -3,6 +3,7 @@ package game_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,9 +13,11 @@ import (
 	"github.com/foretick/foretick/examples/scifi-duel/game"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/net/nettest"
+	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/presets"
 	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/systems/sequence"
 )
 
 var (
@@ -169,4 +172,35 @@ func TestTwoRoundsWinTheMatchAndARematchFollows(t *testing.T) {
 			t.Errorf("got %+v; want a fresh match", match.State(w))
 		}
 	})
+}
+
+func TestEachRoundHasAnOpening(t *testing.T) {
+	nettest.Run(t, game.New, under(foretick.Offline, duel), func(t *testing.T, m *nettest.Match) {
+		bot := join(m, far, far)[0]
+		bot.Bot(foretick.Fight)
+		for round := range sequence.SessionID(2) {
+			await(m, 60*time.Second, components.Playing)
+			m.Run(time.Second)
+			if h := game.Opening.Playhead(bot.Context()); !h.Active() || h.Session != round+1 || math.Abs(h.Frame-60) > 3 {
+				t.Errorf("a second into round %d the opening is at %+v", round+1, h)
+			}
+			if m.Run(1100 * time.Millisecond); game.Opening.Playhead(bot.Context()).Active() {
+				t.Error("it does not end")
+			}
+			m.RunUntil(60*time.Second, func() bool { return match.State(m.Authority()).Phase != components.Playing })
+		}
+	})
+}
+
+func TestOnlyTheDuelIsFencedByInput(t *testing.T) {
+	for _, c := range []nettest.Config{duel, raid} {
+		nettest.Run(t, game.New, c, func(t *testing.T, m *nettest.Match) {
+			mouse := m.JoinWith(far, func(c *play.Config) { c.Device.Platform = foretick.Xbox })
+			pad := m.JoinWith(far, func(c *play.Config) { c.Device.Input = foretick.Gamepad })
+			m.Run(2 * time.Second)
+			if refused := strings.Contains(pad.Status().Reason, "high-precision flight"); mouse.Status().State != play.Playing || refused != (c.Mode != game.Raid) {
+				t.Errorf("mode %q: a mouse got %+v, and a gamepad %+v", c.Mode, mouse.Status(), pad.Status())
+			}
+		})
+	}
 }

@@ -40,11 +40,11 @@ type Input struct {
 // Throw is the button that throws a grenade.
 const Throw = components.Custom1
 
-// Opening is the sequence that starts each round, and OpeningFrames its length. Play goes on under it.
-const (
-	Opening       sequence.ID = 1
-	OpeningFrames             = 140
-)
+// Opening is the sequence that starts each round. Play goes on under it.
+const Opening sequence.ID = 1
+
+// OpeningFrames is its length.
+const OpeningFrames = 140
 
 // New builds the game.
 func New() *foretick.Game {

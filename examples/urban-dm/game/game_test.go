@@ -168,3 +168,16 @@ func TestSomeoneWhoJoinsMidRoundSeesTheScoreDoorsAndCountdown(t *testing.T) {
 		}
 	})
 }
+
+func TestBothModesHaveAnOpeningThatIsOverWithinFourSeconds(t *testing.T) {
+	for _, c := range []nettest.Config{endless, town(0)} {
+		nettest.Run(t, game.New, c, func(t *testing.T, m *nettest.Match) {
+			viewer := start(m, far, street, street)[0]
+			early := game.Opening.Playhead(viewer.Context())
+			m.Run(3 * time.Second)
+			if late := game.Opening.Playhead(viewer.Context()); !early.Active() || late.Active() || late.Frame != game.OpeningFrames {
+				t.Errorf("mode %q: got %+v and then %+v", c.Mode, early, late)
+			}
+		})
+	}
+}
