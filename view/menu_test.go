@@ -26,6 +26,10 @@ func strollGame() *foretick.Game {
 	return g
 }
 
+func idle() foretick.Controls {
+	return players.Control(func(*foretick.Context, foretick.PlayerID) (in players.MoveIntent) { return in })
+}
+
 // A hand is a launch.Window that works the menu as a player would, and draws nothing.
 type hand struct {
 	*menu
@@ -45,7 +49,7 @@ func useMenu(t *testing.T, line string, script func(*hand)) {
 
 func (h *hand) Prepare(o launch.WindowOptions) ([]foretick.Controls, error) {
 	h.options = o
-	return []foretick.Controls{players.Control(func(*foretick.Context, foretick.PlayerID) (in players.MoveIntent) { return in })}, nil
+	return []foretick.Controls{idle()}, nil
 }
 
 func (h *hand) Show(ctx context.Context, _ *play.Session) error {
@@ -181,6 +185,27 @@ func TestOnePlayerHostsAndAnotherBrowsesAndJoins(t *testing.T) {
 				t.Error("it joined another match")
 			}
 		})
+	})
+}
+
+func TestAHostWhoQuitsHandsTheMatchOver(t *testing.T) {
+	t.Parallel()
+	useMenu(t, "host -listen 127.0.0.1:0", func(h *hand) {
+		guest, err := play.Join(strollGame, h.enter().Address, play.Config{Players: []play.Player{{Controls: idle()}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = guest.Close() }()
+		ticks := func() foretick.Tick {
+			if guest.Update(time.Now()); guest.Context() == nil {
+				return 0
+			}
+			return guest.Context().Tick()
+		}
+		h.until("successor", func() bool { return ticks() > 90 && len(h.session().Successors()) > 0 })
+		h.do(gesture{escape: true})
+		h.choose("Quit")
+		h.until("new host", func() bool { return ticks() > 0 && guest.Listing().Players == 1 })
 	})
 }
 

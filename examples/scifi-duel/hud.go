@@ -58,7 +58,7 @@ func (h *hud) drawPanels() {
 		}
 	}
 	if len(h.Devices) > 0 && h.clock < 20 {
-		h.text("WASD thrust    Mouse aim    Left guns    Right torpedo    Shift boost    Space brake    F3 network",
+		h.text("WASD thrust    Mouse aim    Left guns    Right torpedo    Shift boost    Space brake    F3 network    Esc menu",
 			h.Camera.Screen.Sub(xy(margin, margin+16)), view.Style{Size: 13, Color: grey, Align: view.Right, Shadow: true})
 	}
 }

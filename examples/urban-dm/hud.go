@@ -191,7 +191,7 @@ func (h *hud) drawHelp() {
 	const width, lineHeight = 190, 19
 	keys := [...][2]string{
 		{"WASD", "move"}, {"Left click", "fire"}, {"Right click", "grenade"}, {"Space", "jump"}, {"Shift, C", "sprint, crouch"},
-		{"R, Q", "reload, swap"}, {"E", "door"}, {"Tab, Enter", "scores, chat"}, {"F3", "net graph"}, {"F4", "worse link"},
+		{"R, Q", "reload, swap"}, {"E", "door"}, {"Tab, Enter", "scores, chat"}, {"F3", "net graph"}, {"F4", "worse link"}, {"Esc", "menu"},
 	}
 	if roaming(h.Frame) {
 		keys[6] = [2]string{"E, 3, 4", "car, heal, refuel"}
