@@ -48,6 +48,7 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/components/**"
+            - "${base-path}/save/**"
             - "!$test"
           allow:
             - github.com/foretick/foretick/ecs
@@ -56,7 +57,7 @@ linters:
             - github.com/foretick/foretick/rng
           deny:
             - pkg: github.com/foretick/foretick/
-              desc: components stand on package foretick and the base
+              desc: components and saves stand on package foretick and the base
         gameplay:
           list-mode: lax
           files:
@@ -98,6 +99,7 @@ linters:
             - github.com/foretick/foretick/internal/
             - github.com/foretick/foretick/net/
             - github.com/foretick/foretick/rng
+            - github.com/foretick/foretick/save
           deny:
             - pkg: github.com/foretick/foretick/
               desc: the network meets gameplay only in the world's data

@@ -18,6 +18,8 @@ type CommandOptions struct {
 	// Predicted handles it in Simulate, on the sender's client as well, where it
 	// is logged and replayed with the inputs.
 	Predicted bool
+	// FromHost keeps it from players. Only play.Submit sends it, and its Caller is zero.
+	FromHost bool
 	// PerSecond and Burst limit how often one player may send it. Burst defaults
 	// to a second's worth.
 	PerSecond float64
@@ -66,7 +68,7 @@ func HandleCommand[C, R any](g *Game, o CommandOptions, handle func(c *Context, 
 	def := &engine.CommandDef{
 		Message:    d.Compile(reflect.TypeFor[C](), "use as a command", schema.Message),
 		Result:     d.Compile(reflect.TypeFor[R](), "use as a result", schema.Message),
-		Unreliable: o.Unreliable, Predicted: o.Predicted, PerSecond: cmp.Or(o.PerSecond, 10),
+		Unreliable: o.Unreliable, Predicted: o.Predicted, FromHost: o.FromHost, PerSecond: cmp.Or(o.PerSecond, 10),
 	}
 	if def.Burst = cmp.Or(o.Burst, int(math.Ceil(def.PerSecond))); !(def.PerSecond > 0) || def.Burst < 1 {
 		panic(fmt.Sprintf("foretick: command %s needs a positive PerSecond and Burst", def.Name))

@@ -18,7 +18,7 @@ type PlayerID = engine.PlayerID
 type Tick = engine.Tick
 
 // A Join is a player entering the match: its Player, its Name, and whether it
-// is a Bot.
+// is a Bot. PayloadOf reads what else it brings.
 type Join = engine.Join
 
 // A Context is a system's view of the loop. A method that belongs to certain
@@ -48,6 +48,14 @@ func (c *Context) Mode() string { return c.loop().Setup.Mode }
 
 // Seed is the match's seed.
 func (c *Context) Seed() uint64 { return c.loop().Setup.Seed }
+
+// Resumed reports whether the match started from a save, which was imported before
+// the Start phase. It belongs to that phase.
+func (c *Context) Resumed() bool {
+	l := c.loop()
+	l.Need(l.Phase == Start, "Resumed", "in the Start phase")
+	return l.Setup.Resume != nil
+}
 
 // Joins lists who joins on this tick. It belongs to Rules.
 func (c *Context) Joins() []Join {

@@ -73,6 +73,9 @@ func ToOwner() Audience { return Audience{reach: engine.ToOwner} }
 // ToPlayers is these players.
 func ToPlayers(players ...PlayerID) Audience { return Audience{engine.ToPlayers, players} }
 
+// ToHost is no player, so only the host's play.Config.Handlers hear it.
+func ToHost() Audience { return Audience{reach: engine.ToPlayers} }
+
 // ToAll is everyone.
 func ToAll() Audience { return Audience{reach: engine.ToAll} }
 

@@ -39,6 +39,7 @@ type CommandDef struct {
 	Kind                  int
 	Result                Message
 	Unreliable, Predicted bool
+	FromHost              bool
 	PerSecond             float64
 	Burst                 int
 
@@ -66,6 +67,9 @@ func (d *Definition) CheckCommand(cmd *Command) (*CommandDef, error) {
 		return nil, fmt.Errorf("unknown command %d", cmd.Kind)
 	}
 	def := d.Commands[cmd.Kind]
+	if def.FromHost && cmd.Player != 0 {
+		return def, fmt.Errorf("only the host may send %s", def.Name)
+	}
 	if err := def.Decode(cmd.Data, def.Scratch); err != nil {
 		return def, fmt.Errorf("bad %s: %w", def.Name, err)
 	}

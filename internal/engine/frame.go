@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/base64"
 	"unsafe"
 
 	"github.com/foretick/foretick/internal/store"
@@ -27,6 +28,26 @@ type Join struct {
 	Player PlayerID
 	Name   string
 	Bot    bool
+	// Payload is read with foretick.PayloadOf.
+	Payload Encoded
+}
+
+// MaxOutside bounds, in bytes as encoded, a join's payload and a host's command.
+const MaxOutside = 1000
+
+// Encoded is a message as the wire has it.
+type Encoded string
+
+// MarshalText lets JSON carry it.
+func (e Encoded) MarshalText() ([]byte, error) {
+	return base64.StdEncoding.AppendEncode(nil, []byte(e)), nil
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (e *Encoded) UnmarshalText(text []byte) error {
+	b, err := base64.StdEncoding.AppendDecode(nil, text)
+	*e = Encoded(b)
+	return err
 }
 
 // A Lag is how far behind a tick a player's view was, in LagUnits of a tick.

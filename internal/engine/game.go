@@ -32,6 +32,7 @@ type Definition struct {
 	Histories  []*Message
 
 	Input    Message
+	Payload  Message
 	Settings Message
 	Defaults unsafe.Pointer // the settings that a match has unless its host gives others
 	Maps     *Maps
@@ -76,6 +77,8 @@ type Maps struct {
 type Map struct {
 	Bytes   []byte
 	Install func(*store.World)
+	// Save, if there is one, is what a world on this map starts from.
+	Save []byte
 }
 
 // NewGame returns a game with the built-in components and systems.
@@ -83,7 +86,7 @@ func NewGame(name string) *Game {
 	g := &Game{Definition{Name: name, Scale: 1, Attached: map[reflect.Type]any{}, byType: map[reflect.Type]any{}}}
 	d := g.Def()
 	d.Input = d.Compile(reflect.TypeFor[struct{}](), "", schema.Plain)
-	d.Settings = d.Input
+	d.Settings, d.Payload = d.Input, d.Input
 	d.Defaults = d.Input.Scratch
 	for _, t := range []reflect.Type{
 		reflect.TypeFor[Transform](), reflect.TypeFor[Owner](), reflect.TypeFor[OwnerOnly](),
@@ -206,6 +209,9 @@ func (d *Definition) Freeze() {
 		describe("history", *h, "")
 	}
 	describe("input", d.Input, "")
+	if d.Payload.Go.Size() > 0 {
+		describe("payload", d.Payload, "")
+	}
 	describe("settings", d.Settings, "")
 	b.WriteString(strings.Join(sortByName(d.Statics, strings.Clone), ""))
 	d.Description = b.String()

@@ -58,6 +58,7 @@ func (l *Loop) past(t reflect.Type, tick Tick) *pastList {
 	return &ring[i]
 }
 
+// Invariant: the words are at least count×size bytes, and hold plain data alone.
 func (p *pastList) resize(count int, size uintptr) []byte {
 	words := count*int(size)/8 + 1
 	p.words, p.count = slices.Grow(p.words, max(0, words-len(p.words)))[:words], count

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/foretick/foretick/internal/layout"
@@ -28,6 +29,7 @@ func NewLog(d *Definition) *Log {
 	return &Log{size: d.Input.Go.Size(), values: reflect.New(reflect.ArrayOf(LogTicks+1, d.Input.Go)).UnsafePointer()}
 }
 
+// Invariant: i is at most LogTicks, so the pointer stays within the array.
 func (g *Log) slot(i Tick) unsafe.Pointer { return unsafe.Add(g.values, uintptr(i)*g.size) }
 
 // Zero points at an input that is all zeros. Do not write to it.
@@ -146,6 +148,12 @@ func (l *Loop) Seat(p PlayerID) *Seat {
 		}
 	}
 	return nil
+}
+
+// Unseat takes a player off this machine, with the commands that they have yet to send.
+func (l *Loop) Unseat(p PlayerID) {
+	l.Seats = slices.DeleteFunc(l.Seats, func(s *Seat) bool { return s.Player == p })
+	l.queued = slices.DeleteFunc(l.queued, func(cmd Command) bool { return cmd.Player == p })
 }
 
 // Shows reports whether the seat counts as local in this phase.

@@ -169,8 +169,8 @@ func (l *Loop) record(n Notice) {
 	}
 }
 
-// Forget clears the ledger, as when a replay seeks.
-func (l *Loop) Forget() { l.ledger = ledger{} }
+// Forget clears the ledger and the commands' rates, for a world whose time has jumped.
+func (l *Loop) Forget() { l.ledger, l.limiter, l.stamp = ledger{}, Limiter{}, l.Tick }
 
 // notify is the system that calls listeners. They may add notices as it runs.
 func (l *Loop) notify() {

@@ -113,6 +113,12 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	}
 	if !predicting {
 		w.SetScope(l.scope)
+		if l.Phase = Start; setup.Resume != nil {
+			if err := setup.Resume(&l.context); err != nil {
+				return nil, err
+			}
+		}
+		l.Phase = phaseCount
 		l.Run(Start)
 		w.SetScope(store.Scope{})
 	}
@@ -189,6 +195,22 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	l.World.Advance()
 	l.World.SetScope(outer)
 	l.Frame, l.Tick, l.Stepped = &l.idle, f.Tick, l.World.Version()
+}
+
+// Visit calls f on the world as it was after a tick, in s or at present if that is
+// nil, and then undoes whatever f did.
+func (l *Loop) Visit(tick Tick, s *store.Snapshot, f func()) {
+	var present store.Snapshot
+	l.World.Save(&present)
+	now, stepped, history := l.Tick, l.Stepped, l.AppendHistory(nil)
+	l.World.Rewind(s, func() {
+		l.Seek(tick)
+		f()
+		l.World.Restore(&present)
+	})
+	l.Seek(now)
+	l.Stepped = stepped
+	_ = l.LoadHistory(history) // it was just written
 }
 
 // Seek tells the loop which tick a restored world is at.

@@ -45,6 +45,9 @@ func (l *Loop) Send(player PlayerID, def *CommandDef) (uint32, error) {
 	if l.Seat(player) == nil {
 		return 0, fmt.Errorf("cannot send %s: player %d is not on this machine", def.Name, player)
 	}
+	if def.FromHost {
+		return 0, fmt.Errorf("cannot send %s: it is the host's, through play.Submit", def.Name)
+	}
 	if err := def.Check(def.Scratch); err != nil {
 		return 0, fmt.Errorf("cannot send %s: %w", def.Name, err)
 	}

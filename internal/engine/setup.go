@@ -16,6 +16,8 @@ type Setup struct {
 	MaxLag   Lag // the most view lag that a frame may carry
 	Settings []byte
 	Map      Map
+	// Resume, if set, fills a world with authority before the Start phase.
+	Resume func(*Context) error
 }
 
 // Boxed is a value whose type is checked when it is used.
@@ -26,6 +28,49 @@ type Boxed struct {
 
 // Box wraps a pointer to a value of type t.
 func Box(t reflect.Type, value unsafe.Pointer) Boxed { return Boxed{t, value} }
+
+// Open returns the value if it is a t, or else nil.
+func (b Boxed) Open(t reflect.Type) unsafe.Pointer {
+	if b.typ != t {
+		return nil
+	}
+	return b.value
+}
+
+// EncodePayload checks and encodes what a player joins with. It is safe on any goroutine.
+func (d *Definition) EncodePayload(b Boxed) (Encoded, error) {
+	if b.typ == nil {
+		return "", nil
+	}
+	if b.typ != d.Payload.Go {
+		return "", fmt.Errorf("the payload is a %s, but game %q takes a %s; see foretick.UsePayload", layout.Name(b.typ), d.Name, d.Payload.Name)
+	}
+	data, err := d.Payload.Outside(b.value)
+	return Encoded(data), err
+}
+
+// DecodePayload is the reverse.
+func (d *Definition) DecodePayload(e Encoded) (b Boxed, err error) {
+	if e != "" {
+		b = Boxed{d.Payload.Go, d.Payload.New()}
+		if err = d.Payload.Decode([]byte(e), b.value); err == nil && len(e) > MaxOutside {
+			err = fmt.Errorf("it is over %d bytes", MaxOutside)
+		}
+	}
+	return b, err
+}
+
+// Outside checks and encodes a value that enters a tick from outside the game.
+func (m Message) Outside(value unsafe.Pointer) ([]byte, error) {
+	if err := m.Check(value); err != nil {
+		return nil, fmt.Errorf("bad %s: %w", m.Name, err)
+	}
+	data := m.Encode(value)
+	if len(data) > MaxOutside {
+		return nil, fmt.Errorf("this %s takes %d bytes, over the limit of %d", m.Name, len(data), MaxOutside)
+	}
+	return data, nil
+}
 
 // EncodeSettings checks and encodes a host's settings, or the defaults if b is zero.
 func (d *Definition) EncodeSettings(b Boxed) ([]byte, error) {

@@ -81,6 +81,9 @@ func (e *encoder) header(h Header) {
 	e.number(uint64(h.MaxLag))
 	e.bytes(h.Settings)
 	e.bytes(h.Map)
+	if len(h.Save) > 0 {
+		e.bytes(h.Save)
+	}
 }
 
 func (d *decoder) header() Header {
@@ -88,9 +91,18 @@ func (d *decoder) header() Header {
 		Game: d.text(), Description: d.text(), Model: d.text(), Mode: d.text(), Seed: d.word(),
 		TickRate: int(d.number(maxTickRate)), MaxLag: d.lag(), Settings: d.bytes(), Map: d.bytes(),
 	}
+	if len(d.rest) > 0 {
+		h.Save = d.bytes()
+	}
 	d.bad = d.bad || h.TickRate == 0
 	return h
 }
+
+// The flags of a join.
+const (
+	joinBot = 1 << iota
+	joinPayload
+)
 
 // A record is a frame whose inputs are still bytes, so it needs no game.
 type record struct {
@@ -105,7 +117,16 @@ func (e *encoder) frame(f *engine.Frame, hash uint64, value func(engine.PlayerIn
 	for _, j := range f.Joins {
 		e.number(uint64(j.Player))
 		e.text(j.Name)
-		e.flag(j.Bot)
+		var flags uint64
+		if j.Bot {
+			flags = joinBot
+		}
+		if j.Payload == "" {
+			e.number(flags)
+		} else {
+			e.number(flags | joinPayload)
+			e.text(string(j.Payload))
+		}
 	}
 	e.count(len(f.Leaves))
 	for _, p := range f.Leaves {
@@ -142,7 +163,12 @@ func (d *decoder) frame(tick engine.Tick, r *record) {
 	r.Reset(tick)
 	r.hash, r.values = d.word(), r.values[:0]
 	for range d.count() {
-		r.Joins = append(r.Joins, engine.Join{Player: d.player(), Name: d.text(), Bot: d.flag()})
+		j := engine.Join{Player: d.player(), Name: d.text()}
+		flags := d.number(joinBot | joinPayload)
+		if j.Bot = flags&joinBot != 0; flags&joinPayload != 0 {
+			j.Payload = engine.Encoded(d.text())
+		}
+		r.Joins = append(r.Joins, j)
 	}
 	for range d.count() {
 		r.Leaves = append(r.Leaves, d.player())

@@ -20,12 +20,12 @@ import (
 
 // A Header is all that playback needs before the first frame.
 type Header struct {
-	Game, Description string // Definition.Name and .Description
-	Model, Mode       string
-	Seed              uint64
-	TickRate          int
-	MaxLag            engine.Lag
-	Settings, Map     []byte
+	Game, Description   string // Definition.Name and .Description
+	Model, Mode         string
+	Seed                uint64
+	TickRate            int
+	MaxLag              engine.Lag
+	Settings, Map, Save []byte
 }
 
 // A Keyframe is the world after a tick.

@@ -10,7 +10,6 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/solo"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -21,6 +20,7 @@ type Client struct {
 	machine   *machine
 	player    foretick.PlayerID
 	spectator bool
+	joining   *play.Joining // for one added to a running machine
 	controls  engine.Controls
 }
 
@@ -61,14 +61,19 @@ func (m *Match) join(link Link, players int, adjust func(*play.Config)) (clients
 	for i := range players {
 		c, seat := m.newClient()
 		c.player, clients, seats = m.lastID+1+foretick.PlayerID(i), append(clients, c), append(seats, seat)
-		if offline, ok := m.host.probe.Front.(*solo.Offline); ok {
-			var err error
-			if c.player, err = offline.Add(match.Local{Controls: engine.Controls(seat.Controls)}); err != nil {
-				m.t.Fatal(err)
+	}
+	if m.config.Model == foretick.Offline {
+		config := play.Config{Players: seats}
+		if adjust != nil {
+			adjust(&config)
+		}
+		for i, c := range clients {
+			j := m.host.session.AddPlayer(config.Players[i])
+			if c.player = j.Player(); j.Err() != nil {
+				m.t.Fatal(j.Err())
 			}
 		}
-	}
-	if m.config.Model != foretick.Offline {
+	} else {
 		mc := m.dial(link, players, func(config *play.Config, _ *match.Probe) {
 			if config.Players = seats; adjust != nil {
 				adjust(config)
@@ -115,7 +120,37 @@ func (c *Client) Bot(behave foretick.Behaviour) {
 
 // Player is zero for a spectator. Ids count from 1 under every model: first
 // Match.Host and Config.Bots, then the clients in the order of the calls to Join.
-func (c *Client) Player() foretick.PlayerID { return c.player }
+func (c *Client) Player() foretick.PlayerID {
+	if c.joining != nil {
+		return c.joining.Player()
+	}
+	return c.player
+}
+
+// AddPlayer brings another player in on this client's machine. Their id is zero until
+// the host has answered, and Refusal says if that was no.
+func (c *Client) AddPlayer(payload foretick.Payload) *Client {
+	other, seat := c.match.newClient()
+	seat.Payload = payload
+	other.machine, other.joining = c.machine, new(c.machine.session.AddPlayer(seat))
+	return other
+}
+
+// Refusal is why AddPlayer failed, or nil.
+func (c *Client) Refusal() error {
+	if c.joining == nil {
+		return nil
+	}
+	return c.joining.Err()
+}
+
+// RemovePlayer has this player leave, and their machine stay.
+func (c *Client) RemovePlayer() {
+	c.match.t.Helper()
+	if err := c.machine.session.RemovePlayer(c.Player()); err != nil {
+		c.match.t.Error(err)
+	}
+}
 
 // Context is nil until the client has a world.
 func (c *Client) Context() *foretick.Context { return c.machine.session.Context() }
@@ -172,8 +207,8 @@ func (c *Client) SetFrames(frame func(n int) time.Duration) { c.machine.frame = 
 // Leave closes the client's connection, and so removes all who share it.
 func (c *Client) Leave() {
 	c.match.t.Helper()
-	if offline, ok := c.machine.probe.Front.(*solo.Offline); ok {
-		offline.Remove(c.player)
+	if c.match.config.Model == foretick.Offline {
+		_ = c.machine.session.RemovePlayer(c.Player()) // a spectator has none
 		return
 	}
 	c.machine.left = true

@@ -134,7 +134,11 @@ func (m *Match) newMachine(name string) *machine {
 	mc := &machine{probe: match.Probe{Transport: t, Manual: true, Scratch: m.scratch}, rules: map[Traffic]*rule{}}
 	// Machines are out of step with each other, as real ones are.
 	mc.due = time.Now().Add(time.Duration(len(m.machines)*7%16) * time.Millisecond)
-	mc.probe.FirstID = func(from transport.Addr) engine.PlayerID {
+	mc.probe.FirstID = func(from transport.Addr, added bool) engine.PlayerID {
+		if added {
+			m.lastID++
+			return m.lastID
+		}
 		if i := slices.IndexFunc(m.machines, func(mc *machine) bool { return mc.probe.LocalAddr() == from }); i >= 0 {
 			return m.machines[i].firstID
 		}
@@ -197,7 +201,7 @@ func (m *Match) close() {
 	if m.t.Failed() {
 		m.t.Logf("nettest: the %s model, seed %d", m.config.Model, m.config.Seed)
 	}
-	for _, mc := range append(m.machines, m.host) {
+	for _, mc := range append([]*machine{m.host}, m.machines...) {
 		if mc != nil && mc.session != nil {
 			lost := mc.session.Status().Reconnecting
 			if err := mc.session.Close(); err != nil && !lost {
@@ -206,6 +210,9 @@ func (m *Match) close() {
 		}
 	}
 }
+
+// Session is that of the server, the relay or the first host, for play.Submit.
+func (m *Match) Session() *play.Session { return m.host.session }
 
 // Model is the match's model.
 func (m *Match) Model() foretick.Model { return m.config.Model }
@@ -273,7 +280,7 @@ func (m *Match) advance(limit time.Duration, done func() bool) bool {
 	if hub, ok := m.host.probe.Back.(*peer.Hub); ok && !m.began {
 		hub.Quorum = m.config.Bots
 		for _, c := range m.clients {
-			if !c.spectator {
+			if !c.spectator && c.joining == nil {
 				hub.Quorum++
 			}
 		}

@@ -227,14 +227,14 @@ func TestPeersJoinWatchLeaveAndVanish(t *testing.T) {
 	})
 }
 
-func TestAPeerThatVanishesBeforeItsFirstTickIsDropped(t *testing.T) {
+func TestAPeerThatVanishesBeforeItsFirstTickHoldsNobodyUp(t *testing.T) {
 	everyPeerModel(t, fixture.New, func(t *testing.T, m *nettest.Match) {
 		clients := wandering(m, near, near, nettest.Link{RTT: 300 * ms})
 		// The first tick is half its round trip away when the host says to start.
 		m.RunUntil(5*sec, func() bool { return clients[0].Report().InputDelayTicks > 0 })
 		clients[2].Kill()
 		m.Run(8 * sec)
-		if m.RequireConverged(); count[fixture.Body](m.Authority()) != 2 || m.Tick() < 120 || clients[2].Report().Ticks != 0 {
+		if m.RequireConverged(); count[fixture.Body](m.Authority()) != 3 || m.Tick() < 120 || clients[2].Report().Ticks != 0 {
 			t.Errorf("%d bodies on tick %d", count[fixture.Body](m.Authority()), m.Tick())
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
@@ -32,6 +33,8 @@ type Applicant struct {
 	Credential []byte
 	// Names has one for each player, and none for a spectator. Admit may replace them.
 	Names []string
+	// Payloads is like Names, and may be replaced too.
+	Payloads []foretick.Payload
 }
 
 func (c *Config) device() foretick.Device {
@@ -41,19 +44,20 @@ func (c *Config) device() foretick.Device {
 	return foretick.Device{Platform: cmp.Or(c.Device.Platform, platform, foretick.Linux), Input: cmp.Or(c.Device.Input, foretick.KeyboardMouse)}
 }
 
-func (c *Config) guard(home wire.Secret) match.Guard {
+func (b *backstage) guard(home wire.Secret) match.Guard {
+	c := b.config
 	g := match.Guard{Password: c.Password, Home: home}
 	if c.Admit != nil {
 		g.Admit = func(from transport.Addr, h *wire.Hello) <-chan error {
-			verdict := make(chan error, 1)
-			go func() { verdict <- c.consider(from, h) }()
+			verdict, def := make(chan error, 1), b.schema()
+			go func() { verdict <- c.consider(def, from, h) }()
 			return verdict
 		}
 	}
 	return g
 }
 
-func (c *Config) consider(from transport.Addr, h *wire.Hello) (err error) {
+func (c *Config) consider(def *engine.Definition, from transport.Addr, h *wire.Hello) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.options().Log.Error("Admit panicked", "cause", cause)
@@ -62,11 +66,15 @@ func (c *Config) consider(from transport.Addr, h *wire.Hello) (err error) {
 	}()
 	a := Applicant{Address: from, Device: h.Device, Credential: h.Credential}
 	for _, p := range h.Players {
-		a.Names = append(a.Names, match.CleanName(p.Name))
+		payload, _ := def.DecodePayload(p.Payload) // the door has checked it
+		a.Names, a.Payloads = append(a.Names, match.CleanName(p.Name)), append(a.Payloads, foretick.Payload(payload))
 	}
 	err = c.Admit(&a)
 	for i := range min(len(a.Names), len(h.Players)) {
 		h.Players[i].Name = a.Names[i]
+	}
+	for i := 0; i < min(len(a.Payloads), len(h.Players)) && err == nil; i++ {
+		h.Players[i].Payload, err = def.EncodePayload(engine.Boxed(a.Payloads[i]))
 	}
 	return err
 }

@@ -31,6 +31,10 @@ type backstage struct {
 	config  *Config
 	options match.Options
 	wake    chan struct{}
+	// schema is a game that runs no world, for use on any goroutine.
+	schema  func() *engine.Definition
+	outside *match.Outside
+	courier *courier // nil without handlers
 
 	sync.Mutex
 	name        string // the game's
@@ -50,6 +54,13 @@ type host interface {
 }
 
 func (b *backstage) hosting() bool { return b.node != nil && b.node.State().Stage != match.Ended }
+
+// silence keeps any more events from the handlers, which are now another host's to hear.
+func (b *backstage) silence() {
+	if b.courier != nil {
+		b.courier.shut()
+	}
+}
 
 // rouse has the session's goroutine look for work now.
 func (b *backstage) rouse() {

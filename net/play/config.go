@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/transport"
+	"github.com/foretick/foretick/save"
 )
 
 // Config sets up a session. The zero value is the game's first mode with nobody
@@ -24,6 +25,8 @@ type Config struct {
 	Map string
 	// Maps are the files that Rules may travel to, by the names that Rules use.
 	Maps map[string]string
+	// From is a save to start from. It is imported before the Start phase.
+	From *save.File
 	// Tune changes the mode's profile.
 	Tune func(*foretick.Profile)
 	// Seats is the most players; zero means the profile's, which peers cap at 8.
@@ -66,6 +69,9 @@ type Config struct {
 	// goroutine of its own, and has 30 s. The text of its error reaches the player.
 	Admit func(*Applicant) error
 
+	// Handlers hear confirmed events while this machine hosts. See On.
+	Handlers []Handler
+
 	// UploadKbps is what this machine could send as a host. With zero, the host
 	// estimates it from the link's loss.
 	UploadKbps int
@@ -98,6 +104,8 @@ type Player struct {
 	Controls foretick.Controls
 	// Bot tells the game so. With no Controls, the game's own bot plays.
 	Bot bool
+	// Payload is what they join with, if the game calls foretick.UsePayload.
+	Payload foretick.Payload
 }
 
 func (c *Config) options() match.Options {
@@ -112,13 +120,17 @@ func (c *Config) options() match.Options {
 }
 
 // locals seats players in g. The first is the nth of this session, for its seed.
-func (c *Config) locals(g *foretick.Game, players []Player, nth int) ([]match.Local, error) {
+func (c *Config) locals(g *foretick.Game, players []Player, nth int) ([]*match.Local, error) {
 	if c.Behave != "" && c.Behave != foretick.Fight && c.Behave != foretick.Walk {
 		return nil, fmt.Errorf("unknown behaviour %q; bots can %s or %s", c.Behave, foretick.Fight, foretick.Walk)
 	}
-	var locals []match.Local
+	var locals []*match.Local
 	for i, p := range players {
-		who := match.Local{Name: p.Name, Bot: p.Bot, Controls: engine.Controls(p.Controls)}
+		payload, err := (*engine.Game)(g).Def().EncodePayload(engine.Boxed(p.Payload))
+		if err != nil {
+			return nil, err
+		}
+		who := &match.Local{Join: engine.Join{Name: p.Name, Bot: p.Bot, Payload: payload}, Controls: engine.Controls(p.Controls)}
 		if p.Bot && who.Controls.Empty() {
 			who.Renew = func(g *engine.Game) engine.Controls {
 				controls := engine.Controls((*foretick.Game)(g).Bot(c.Seed<<16+c.Seed>>48+uint64(nth+i), cmp.Or(c.Behave, foretick.Fight)))

@@ -36,7 +36,8 @@ func (s *Session) HandOver() error {
 	b := &s.back
 	b.Lock()
 	if now := time.Now(); !s.closed && b.hosting() && b.door.HandOver(now) {
-		b.node.State().Finish("the host has handed over")
+		b.node.State().Finish(match.HandedOver)
+		b.silence()
 		b.node.Close(now)
 	}
 	b.Unlock()
@@ -57,7 +58,10 @@ func (v *visitor) standBy(now time.Time) {
 		if err := v.back.takeOver(now, v, next, endpoint, takeover); err != nil {
 			next.State.Fail(err)
 		}
-		v.home = true
+		if v.home = true; isPeer {
+			v.options.Witness = v.back.outside
+			own.Witness(v.back.outside)
+		}
 	}
 	if next == nil {
 		return
@@ -79,7 +83,7 @@ func (v *visitor) standBy(now time.Time) {
 func (b *backstage) takeOver(now time.Time, v *visitor, g *match.Guest, endpoint *link.Endpoint, t *match.Takeover) error {
 	b.Lock()
 	defer b.Unlock()
-	b.door = match.NewDoor(endpoint, b.config.guard(g.HomeSecret), b.options.Probe)
+	b.door = match.NewDoor(endpoint, b.guard(g.HomeSecret), b.options.Probe)
 	b.door.Inherit(now, t)
 	b.transport, b.conditioner, b.address = v.transport, v.conditioner, v.conditioner.LocalAddr()
 	if err := b.stage(b.newGame(), g.Plan, g.Map); err != nil {

@@ -91,15 +91,15 @@ func (s *Session) alone(g *foretick.Game, m engine.Map) error {
 	if err != nil {
 		return err
 	}
-	node, err := solo.NewOffline((*engine.Game)(g), s.back.plan, m, s.options)
+	node, err := solo.NewOffline((*engine.Game)(g), s.back.plan, m, s.back.options)
 	if err != nil {
 		return err
 	}
-	s.front = &visitor{back: &s.back, node: node, options: s.options, worlds: 1}
+	s.front = &visitor{back: &s.back, node: node, options: s.back.options, worlds: 1}
 	for i, who := range locals {
 		who.Guest = i >= len(c.Players)
-		if _, err := node.Add(who); err != nil {
-			return err
+		if node.Add(who); who.Err != nil {
+			return who.Err
 		}
 	}
 	return nil
@@ -125,13 +125,15 @@ func (s *Session) host(g *foretick.Game, m engine.Map, plays bool) (err error) {
 	}
 	memory, inside := indoors()
 	s.back.transport, s.home = transport.Merge(inside, outside), match.NewSecret()
-	s.back.door = match.NewDoor(link.NewEndpoint(s.back.transport, link.Config{Key: link.Key(c.Key)}), c.guard(s.home), s.options.Probe)
+	s.back.door = match.NewDoor(link.NewEndpoint(s.back.transport, link.Config{Key: link.Key(c.Key)}), s.back.guard(s.home), s.options.Probe)
 	if err := s.back.stage(g, plan, m); err != nil {
 		return err
 	}
 	own, plain := s.options, match.Options{Log: slog.New(slog.DiscardHandler), Probe: &match.Probe{}}
 	if !peers {
 		own.Record = ""
+	} else {
+		own.Witness = s.back.outside
 	}
 	join := func(players []Player, nth int, o match.Options, link *transport.Link) (*visitor, error) {
 		t, err := memory.Listen(fmt.Sprint(insidePrefix, nth, "+", len(players)))
@@ -158,9 +160,9 @@ func (s *Session) host(g *foretick.Game, m engine.Map, plays bool) (err error) {
 		s.front, err = join(c.Players, 0, own, nil)
 	case plays:
 		s.front, err = join(c.Players, 0, own, &c.Link)
-	case peers && c.Record != "":
-		// A relay simulates nothing, so a spectator records for it.
-		extra(nil, 0, match.Options{Record: c.Record, Log: plain.Log, Probe: plain.Probe})
+	case peers && (c.Record != "" || len(c.Handlers) > 0):
+		// A relay simulates nothing, so a spectator records and listens for it.
+		extra(nil, 0, match.Options{Record: c.Record, Witness: own.Witness, Log: plain.Log, Probe: plain.Probe})
 	}
 	// A server's bot sees only what a client of its own is sent. Peers see it all.
 	for n := 0; !peers && n < c.Bots; n++ {

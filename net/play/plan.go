@@ -29,6 +29,9 @@ func (c *Config) plan(g *foretick.Game) (*match.Plan, engine.Map, error) {
 	case maps != nil:
 		m, err = maps.Builtin(p.Mode)
 	}
+	if c.From != nil {
+		m.Save = c.From.Bytes()
+	}
 	p.SetMap(m)
 	return p, m, err
 }
@@ -102,6 +105,7 @@ func (c *Config) replan(g *foretick.Game, from *match.Plan, m engine.Map, to *en
 	if to.Map != "" || fresh.Mode != from.Mode {
 		m = loaded
 	}
+	m.Save = nil
 	if p.SetMap(m); to.Settings != nil {
 		p.Settings = to.Settings
 	}

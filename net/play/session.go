@@ -39,11 +39,22 @@ type Session struct {
 
 	stop, stopped chan struct{}
 	closed        bool
+	added         int // players, for their bots' seeds
 }
 
 func newSession(newGame func() *foretick.Game, c Config) *Session {
 	s := &Session{config: c, options: c.options()}
-	s.back = backstage{newGame: newGame, config: &s.config, options: s.options, wake: make(chan struct{}, 1)}
+	s.back = backstage{newGame: newGame, config: &s.config, options: s.options, wake: make(chan struct{}, 1), outside: &match.Outside{}}
+	b := &s.back
+	b.options.Outside, b.options.Witness = b.outside, b.outside
+	b.schema = sync.OnceValue(func() *engine.Definition {
+		def := (*engine.Game)(newGame()).Def()
+		def.Freeze()
+		return def
+	})
+	if len(c.Handlers) > 0 {
+		b.courier = newCourier(b.schema(), c.Handlers, b.outside, s.options.Log)
+	}
 	return s
 }
 
@@ -53,6 +64,7 @@ func (s *Session) manual() bool { return s.config.Manual || s.options.Probe.Manu
 func (s *Session) start(err error) (*Session, error) {
 	if err != nil {
 		s.release(time.Now())
+		s.back.courier.finish()
 		return nil, err
 	}
 	probe := s.options.Probe
@@ -135,7 +147,7 @@ func (s *Session) World() *ecs.World {
 	return nil
 }
 
-// Players lists the ids of Config.Players, once they have been given.
+// Players lists the ids of this machine's players, once they have been given.
 func (s *Session) Players() (ids []foretick.PlayerID) {
 	if l := s.loop(); l != nil {
 		for _, seat := range l.Seats {
@@ -201,7 +213,8 @@ func (s *Session) Report() foretick.Report {
 }
 
 // Close leaves the match, or ends it if this is the host, and finishes the replay.
-// It waits up to 4 s for the others to hear, and usually one round trip. Its error
+// It waits up to 4 s for the others to hear, and usually one round trip, and for
+// the handlers to finish. Its error
 // is one that arose only now, such as a full disk. It may be called again.
 func (s *Session) Close() error {
 	if s.closed {
@@ -217,7 +230,7 @@ func (s *Session) Close() error {
 	s.shutDown()
 	s.back.Unlock()
 	s.mu.Unlock()
-	if before != nil {
+	if s.back.courier.finish(); before != nil {
 		return nil
 	}
 	err := s.Status().Err

@@ -199,7 +199,9 @@ func (v *visitor) close(now time.Time) {
 	if v.closed = true; v.searching() {
 		v.abandon()
 	}
-	v.hangUp(now)
+	if v.hangUp(now); v.guest != nil {
+		v.guest.Refuse(errors.New("the session has ended"))
+	}
 }
 
 func (v *visitor) idle() bool { return v.guest == nil || v.guest.Idle() }

@@ -28,6 +28,7 @@ type bound struct {
 }
 
 // at points at the float64 field that compile found at offset in T.
+// Invariant: offset is that of a float64 field of T, as reflection found it.
 func at[T any](values *T, offset uintptr) *float64 {
 	return (*float64)(unsafe.Add(unsafe.Pointer(values), offset))
 }

@@ -1,9 +1,10 @@
-// Package clocks gives gameplay named clocks, and a hitstop that pauses some of
-// them. Ticks, the network and all else carry on.
+// Package clocks gives gameplay named clocks, which Rules can pause for a hitstop
+// or suspend for longer. Ticks, the network and all else carry on.
 package clocks
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -96,5 +97,22 @@ func Hitstop(c *foretick.Context, d time.Duration, paused ...Clock) {
 			*p = pause{Earlier: p.Earlier + p.Until - p.From, From: next}
 		}
 		p.Until = max(p.Until, next+c.Ticks(d))
+	}
+}
+
+// Suspend pauses the clocks from the next tick until Resume, as for a shop between
+// waves. It belongs to Rules.
+func Suspend(c *foretick.Context, paused ...Clock) {
+	Hitstop(c, 0, paused...)
+	for _, clock := range paused {
+		clock.pause(c).Until = math.MaxInt32
+	}
+}
+
+// Resume has the clocks run from the next tick, whatever paused them. It belongs to Rules.
+func Resume(c *foretick.Context, clocks ...Clock) {
+	for _, clock := range clocks {
+		p := clock.pause(c)
+		p.Until = min(p.Until, c.Tick()+1)
 	}
 }

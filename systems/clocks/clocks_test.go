@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/systems/clocks"
 	"github.com/foretick/foretick/systems/internal/looptest"
 )
@@ -58,4 +60,38 @@ func TestAnUnknownClockIsNamed(t *testing.T) {
 		}
 	}()
 	flight.Now(looptest.New(foretick.NewGame("none")).Context())
+}
+
+func TestASuspendedClockStopsGameplayButNotCommands(t *testing.T) {
+	type flown struct{ Ticks, Bought int32 }
+	type buy struct{}
+	game := func() *foretick.Game {
+		g := foretick.NewGame("shop")
+		clocks.Declare(g, flight)
+		foretick.ReplicateResource[flown](g)
+		g.AddSystem(foretick.Rules, "fly", func(c *foretick.Context) { ecs.Resource[flown](c.World()).Ticks++ }, foretick.If(flight.Running))
+		foretick.HandleCommand(g, foretick.CommandOptions{}, func(c *foretick.Context, _ foretick.Caller, _ buy) (foretick.None, error) {
+			ecs.Resource[flown](c.World()).Bought++
+			return foretick.None{}, nil
+		})
+		return g
+	}
+	nettest.EveryModel(t, game, func(t *testing.T, m *nettest.Match) {
+		client := m.Join(nettest.Link{RTT: 100 * time.Millisecond, Loss: 0.05})
+		m.Ready()
+		m.InRules(func(c *foretick.Context) { clocks.Suspend(c, flight) })
+		before := *ecs.Resource[flown](m.Authority())
+		if _, err := foretick.SendCommand(client.Context(), client.Player(), buy{}); err != nil {
+			t.Fatal(err)
+		}
+		m.Run(2 * time.Second)
+		if got := *ecs.Resource[flown](client.World()); got != (flown{before.Ticks, 1}) || flight.Running(client.Context()) {
+			t.Errorf("while suspended, %+v became %+v", before, got)
+		}
+		m.InRules(func(c *foretick.Context) { clocks.Resume(c, flight) })
+		m.Run(time.Second)
+		if got := ecs.Resource[flown](m.Authority()).Ticks; got < before.Ticks+55 || got > before.Ticks+65 {
+			t.Errorf("a second after it resumed, %d had become %d", before.Ticks, got)
+		}
+	})
 }

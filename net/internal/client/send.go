@@ -19,7 +19,7 @@ const leastInputs = 3
 //
 //	ack        if any: the newest part, and the 32 before it unless all came
 //	count      of ticks, then the newest tick and each one's view lag
-//	inputs     by seat, newest first, each but the first only if it differs
+//	inputs     by seat: the player, then newest first, each but the first only if it differs
 //	commands   the predicted ones of all those ticks
 func (c *Client) sendInputs(now time.Time, tick engine.Tick, fresh []engine.Command) {
 	l := c.loop
@@ -75,13 +75,17 @@ func (c *Client) writeInputs(tick, count engine.Tick) {
 		w.Int(int64(int16(lag-last)), 3)
 		last = lag
 	}
-	for _, s := range l.Seats {
+	var player engine.PlayerID
+	for n, s := range l.Seats {
+		w.Int(int64(int16(s.Player-player)), 3)
+		player = s.Player
 		for i := range count {
-			value, _ := s.Log.At(tick - i)
-			if newer, _ := s.Log.At(tick - i + 1); i == 0 || w.Bool(!l.Def.Input.Equal(value, newer)) {
+			value, _ := s.Log.Held(tick - i)
+			if newer, _ := s.Log.Held(tick - i + 1); i == 0 || w.Bool(!l.Def.Input.Equal(value, newer)) {
 				l.Def.Input.Write(w, value)
 			}
 		}
+		w.Bool(n+1 < len(l.Seats))
 	}
 }
 

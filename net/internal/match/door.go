@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/net/internal/link"
@@ -53,6 +54,7 @@ type Door struct {
 	probe    *Probe
 	shut     *link.Error
 	waiting  []*applicant
+	requests []*request
 	admitted map[*link.Conn]*Party
 	succession
 }
@@ -73,6 +75,9 @@ type Arrival struct {
 	Party *Party
 	// Voted is set for one that came on a standby link, and has had no Offer.
 	Voted bool
+	// With no Event, one of these says that the party has one player more, or fewer.
+	Added   engine.Join
+	Removed engine.PlayerID
 }
 
 // NewDoor admits through e. Replan must follow.
@@ -93,10 +98,12 @@ func (d *Door) Poll(now time.Time) (Arrival, bool) {
 	for {
 		ev, ok := d.Endpoint.Poll(now)
 		if !ok {
-			return Arrival{}, false
+			return d.grant()
 		}
 		if p := d.admitted[ev.Conn]; p != nil {
-			if !d.hearOfSuccessor(now, p, ev) {
+			if gone, heard := d.hearOfSeat(p, ev); gone != 0 {
+				return Arrival{Party: p, Removed: gone}, true
+			} else if !heard && !d.hearOfSuccessor(now, p, ev) {
 				return Arrival{Event: ev, Party: p}, true
 			}
 			continue
@@ -123,7 +130,7 @@ func (d *Door) Poll(now time.Time) (Arrival, bool) {
 			d.LastConn++
 			party.ID = d.LastConn
 			d.Attach(now, party, a.conn)
-			return Arrival{link.Event{Kind: link.Connected, Conn: a.conn, At: ev.At}, party, a.hello == nil}, true
+			return Arrival{Event: link.Event{Kind: link.Connected, Conn: a.conn, At: ev.At}, Party: party, Voted: a.hello == nil}, true
 		}
 	}
 }
@@ -135,6 +142,7 @@ func (d *Door) Attach(now time.Time, p *Party, conn *link.Conn) {
 		delete(d.admitted, p.Conn)
 	}
 	d.waiting = slices.DeleteFunc(d.waiting, func(a *applicant) bool { return a.conn == conn })
+	d.forgetRequests(p)
 	p.Conn, d.admitted[conn], d.changed = conn, p, true
 	p.told, p.supplied = "", false
 }
@@ -156,6 +164,9 @@ func (d *Door) hear(now time.Time, a *applicant, ev link.Event) (*Party, *link.E
 		return nil, d.greet(now, a, body)
 	case kind == wire.KindWantMap && a.hello != nil && !a.wantsMap:
 		a.wantsMap, a.unsent = true, d.Map.Bytes
+		if d.Plan.SaveSize > 0 {
+			a.unsent = slices.Concat(d.Map.Bytes, d.Map.Save)
+		}
 	case kind == wire.KindReady && a.hello != nil:
 		return d.enter(a, body)
 	default:
@@ -178,7 +189,7 @@ func (d *Door) greet(now time.Time, a *applicant, body []byte) *link.Error {
 	}
 	a.hello, a.deadline = &hello, now.Add(admissionPatience)
 	if d.Find(hello.Resume) == nil {
-		if refusal := cmp.Or(d.vet(a), d.room(&hello)); refusal != nil {
+		if refusal := cmp.Or(d.vet(&hello), d.room(&hello)); refusal != nil {
 			return refusal
 		}
 		if d.guard.Admit != nil && !same(hello.Home, d.guard.Home) {
@@ -202,9 +213,14 @@ func PasswordProof(password string, listener link.PublicKey) []byte {
 }
 
 // vet decides about a newcomer.
-func (d *Door) vet(a *applicant) *link.Error {
-	h, g := a.hello, &d.guard
+func (d *Door) vet(h *wire.Hello) *link.Error {
+	g := &d.guard
 	refuse := func(why string) *link.Error { return &link.Error{Cause: link.Refused, Detail: why} }
+	for _, j := range h.Players {
+		if _, err := d.def.DecodePayload(j.Payload); err != nil {
+			return refuse("the payload cannot be read: " + err.Error())
+		}
+	}
 	switch {
 	case same(h.Home, g.Home):
 		return nil
@@ -234,12 +250,8 @@ func (d *Door) enter(a *applicant, body []byte) (*Party, *link.Error) {
 		if refusal := d.room(a.hello); refusal != nil {
 			return nil, refusal
 		}
-		var first engine.PlayerID
-		if d.probe.FirstID != nil {
-			first = d.probe.FirstID(a.conn.RemoteAddr())
-		}
 		p = &Party{Secret: NewSecret(), Players: a.hello.Players}
-		d.assign(p.Players, first)
+		d.assign(p.Players, d.probe.firstID(a.conn.RemoteAddr(), false))
 		d.Parties, d.Arrivals = append(d.Parties, p), d.Arrivals+len(p.Players)
 	}
 	ready, _ := wire.Parse[wire.Ready](body)
@@ -255,6 +267,13 @@ func CleanName(name string) string {
 		}
 		return -1
 	}, name), wire.MaxName))
+}
+
+// ReadJoin reads a join, and cleans its name.
+func ReadJoin(r *bitio.Reader) engine.Join {
+	j := wire.ReadJoin(r)
+	j.Name = CleanName(j.Name)
+	return j
 }
 
 // Refusal is why no more players may enter, or nil.
@@ -308,7 +327,6 @@ func (d *Door) Shut(now time.Time, cause link.Cause, detail string) {
 	}
 	for _, p := range slices.Clone(d.Parties) {
 		d.Depart(now, p, &link.Error{Cause: cause, Detail: detail})
-		p.Joined = false
 	}
 	if d.herald.conn != nil {
 		d.herald.conn.Close(now, link.Left, "")

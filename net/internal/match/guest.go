@@ -21,7 +21,7 @@ const (
 
 // A Line is one machine's way to a match. It outlives each connection.
 type Line struct {
-	Players []Local
+	Players []*Local
 	Meter   Meter
 	// Host is where to dial, and Pin the key to expect there unless it is zero.
 	Host transport.Addr
@@ -35,7 +35,8 @@ type Line struct {
 	UploadKbps int
 	HomeSecret wire.Secret
 
-	def *engine.Definition
+	def    *engine.Definition
+	asking []*Local // for a seat, in order
 	// A successor reaches its own endpoint from home, at inside.
 	endpoint, home *link.Endpoint
 	inside         transport.Addr
@@ -50,7 +51,7 @@ type Line struct {
 
 // NewLine prepares to join over t. A machine that may host also gives a second
 // transport, from which t is reached at inside.
-func NewLine(t, home transport.Transport, inside transport.Addr, def *engine.Definition, players []Local) *Line {
+func NewLine(t, home transport.Transport, inside transport.Addr, def *engine.Definition, players []*Local) *Line {
 	def.Freeze()
 	l := &Line{endpoint: link.NewEndpoint(t, link.Config{}), inside: inside, def: def, Players: players, HomeSecret: NewSecret()}
 	if l.Candidate = home != nil; l.Candidate {
@@ -81,6 +82,7 @@ type Guest struct {
 	to                transport.Addr
 	pin               link.PublicKey
 	id                engine.ConnID
+	loop              *engine.Loop // once it is welcomed
 	mapData           []byte
 	kept              []link.Event
 	bytes             int // in kept
@@ -95,15 +97,21 @@ func (l *Line) Dial(to transport.Addr, pin link.PublicKey) *Guest {
 }
 
 func (g *Guest) greet() {
+	hello := g.hello(g.Players)
+	hello.Resume, g.Greeted = g.secret, true
+	g.Tell(wire.JSON(wire.KindHello, hello))
+}
+
+func (g *Guest) hello(players []*Local) wire.Hello {
 	hello := g.Hello
-	hello.Protocol, hello.Schema, hello.Resume, g.Greeted = wire.Protocol, g.def.Hash, g.secret, true
-	for _, p := range g.Players {
-		hello.Players = append(hello.Players, engine.Join{Name: p.Name, Bot: p.Bot})
+	hello.Protocol, hello.Schema = wire.Protocol, g.def.Hash
+	for _, who := range players {
+		hello.Players = append(hello.Players, who.Join)
 	}
 	if g.Password != "" {
 		hello.Password = PasswordProof(g.Password, g.Conn.ListenerKey())
 	}
-	g.Tell(wire.JSON(wire.KindHello, hello))
+	return hello
 }
 
 // Ready says that the world is built.
@@ -161,25 +169,27 @@ func (g *Guest) hear(msg []byte) (done bool, err error) {
 			return false, fmt.Errorf("the host offers a match that cannot be played: %w", err)
 		}
 		g.Plan, g.State.Stage = &plan, Loading
-		if g.def.Maps == nil {
-			return true, nil
+		if g.def.Maps != nil {
+			g.Map, err = g.def.Maps.Builtin(plan.Mode)
 		}
-		if g.Map, err = g.def.Maps.Builtin(plan.Mode); err == nil && plan.hasMap(g.Map.Bytes) {
+		if err == nil && plan.hasMap(g.Map.Bytes) && plan.SaveSize == 0 {
 			return true, nil
 		}
 		g.Tell([]byte{byte(wire.KindWantMap)})
 		return false, nil
 	case kind == wire.KindMap && g.Plan != nil:
-		if g.mapData = append(g.mapData, body...); len(g.mapData) < g.Plan.MapSize {
-			g.State.Progress = float64(len(g.mapData)) / float64(g.Plan.MapSize)
+		size := g.Plan.MapSize
+		if g.mapData = append(g.mapData, body...); len(g.mapData) < size+g.Plan.SaveSize {
+			g.State.Progress = float64(len(g.mapData)) / float64(size+g.Plan.SaveSize)
 			return false, nil
 		}
-		if !g.Plan.hasMap(g.mapData) {
+		if !g.Plan.hasMap(g.mapData[:size]) {
 			return false, &link.Error{Cause: link.Failed, Detail: "the host's map is not the one that it named"}
 		}
-		if g.Map, err = g.def.DecodeMap(g.mapData); err != nil {
+		if g.Map, err = g.def.DecodeMap(g.mapData[:size:size]); err != nil {
 			return false, fmt.Errorf("the host's map cannot be played: %w", err)
 		}
+		g.Map.Save = g.mapData[size:]
 		g.mapData, g.State.Progress = nil, 0
 		return true, nil
 	}
@@ -189,15 +199,12 @@ func (g *Guest) hear(msg []byte) (done bool, err error) {
 // Welcome seats the local players as the body of a Welcome says.
 func (g *Guest) Welcome(body []byte, l *engine.Loop) (wire.Welcome, bool) {
 	w, ok := wire.Parse[wire.Welcome](body)
-	if !ok || len(w.Players) != len(g.Players) || w.Conn == 0 {
+	if !ok || !g.Seated() && len(w.Players) != len(g.Players) || w.Conn == 0 {
 		g.State.Fail(&link.Error{Cause: link.Failed, Detail: "the host's welcome is garbled"})
 		return w, false
 	}
-	for i, p := range w.Players {
-		if g.Players[i].Name = CleanName(p.Name); i == len(l.Seats) {
-			Seat(l, p.Player, g.Players[i])
-		}
-	}
+	g.loop = l
+	g.seat(w.Players)
 	switch r := &g.Meter.Shared; {
 	case !g.Seated():
 	case w.Epoch > g.epoch:
@@ -219,7 +226,9 @@ func (g *Guest) Poll(now time.Time) (ev link.Event, ok bool) {
 		} else if ev, ok = g.poll(now); !ok {
 			return ev, false
 		}
-		switch {
+		switch kind, body := wire.KindOf(ev.Data); {
+		case ev.Kind == link.Reliable && kind == wire.KindSeating:
+			g.hearSeating(body)
 		case ev.Kind == link.Closed && g.blessed:
 			// A host that hands over goes before its successor is there.
 			g.abandoned = now

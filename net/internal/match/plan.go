@@ -40,6 +40,8 @@ type Plan struct {
 	Settings []byte
 	MapHash  uint64
 	MapSize  int
+	// SaveSize is that of the save that peers start from, which follows the map.
+	SaveSize int
 	// Seats is the most players, and Quorum how many peers wait for.
 	Seats, Quorum int
 	// InputDelay is in ticks. Zero follows the links, and a negative one is none.
@@ -55,7 +57,11 @@ type Plan struct {
 }
 
 // SetMap names the map by its content.
-func (p *Plan) SetMap(m engine.Map) { p.MapHash, p.MapSize = xxh3.Hash(m.Bytes), len(m.Bytes) }
+func (p *Plan) SetMap(m engine.Map) {
+	if p.MapHash, p.MapSize, p.SaveSize = xxh3.Hash(m.Bytes), len(m.Bytes), 0; p.Model.Peers() {
+		p.SaveSize = len(m.Save)
+	}
+}
 
 func (p *Plan) hasMap(data []byte) bool {
 	return len(data) == p.MapSize && xxh3.Hash(data) == p.MapHash
@@ -65,7 +71,7 @@ func (p *Plan) check() error {
 	if p.Model != foretick.Server && !p.Model.Peers() {
 		return fmt.Errorf("unknown model %q", p.Model)
 	}
-	if p.MapSize < 0 || p.MapSize > maxMapSize {
+	if p.MapSize < 0 || p.MapSize > maxMapSize || p.SaveSize < 0 || p.SaveSize > maxMapSize {
 		return errors.New("its map is too large")
 	}
 	return p.Profile.Check()
@@ -90,23 +96,6 @@ func (p *Plan) Duration(ticks float64) time.Duration {
 
 // Lag converts a duration.
 func (p *Plan) Lag(d time.Duration) engine.Lag { return engine.Lag(p.Ticks(d)*engine.LagUnits + 0.5) }
-
-// A Local is a player on this machine, before it has an id.
-type Local struct {
-	Name       string
-	Bot, Guest bool
-	Controls   engine.Controls
-	// Renew, if set, makes controls that remember no earlier world.
-	Renew func(*engine.Game) engine.Controls
-}
-
-// Seat gives a local player their place in the loop.
-func Seat(l *engine.Loop, p engine.PlayerID, who Local) {
-	if who.Renew != nil {
-		who.Controls = who.Renew(l.Game)
-	}
-	l.Seats = append(l.Seats, &engine.Seat{Player: p, Controls: who.Controls, Log: engine.NewLog(l.Def), Guest: who.Guest})
-}
 
 // Name is what a player is called who asks for name.
 func Name(name string, p engine.PlayerID, bot bool) string {
@@ -164,6 +153,14 @@ func (s *State) Closed(err *link.Error) {
 	} else {
 		s.Fail(err)
 	}
+}
+
+// HandedOver is the Reason of a host whose match goes on under another.
+const HandedOver = "the host has handed over"
+
+// Over reports whether the node's world has come to an orderly end.
+func (s *State) Over() bool {
+	return s.Stage == Ended && s.Err == nil && s.Reason != HandedOver || s.Is(link.Travelled)
 }
 
 // Is reports whether the node ended with a link's error of one of these causes.

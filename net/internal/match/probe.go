@@ -4,8 +4,10 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/transport"
+	"github.com/foretick/foretick/save"
 )
 
 // Options are what a node takes besides its plan.
@@ -16,10 +18,24 @@ type Options struct {
 	Probe   *Probe // never nil
 	// Before is the world that this machine had until its last connection ended.
 	Before *engine.Loop
+	// Outside is set for the host's server, hub or offline world, and Witness for
+	// the one world whose confirmed events go to it.
+	Outside, Witness *Outside
 }
 
 // NewLoop builds the node's world.
 func (o *Options) NewLoop(g *engine.Game, setup engine.Setup, predicting bool) (*engine.Loop, error) {
+	if data := setup.Map.Save; len(data) > 0 {
+		setup.Resume = func(c *engine.Context) error {
+			f, err := save.Decode(data)
+			if err == nil {
+				var report save.Report
+				report, err = save.Import((*foretick.Context)(c), f)
+				o.Log.Info("resumed from a save", "entities", len(report.Entities), "dropped", report.Dropped)
+			}
+			return err
+		}
+	}
 	l, err := engine.NewLoop(g, setup, predicting)
 	if err != nil {
 		return nil, err
@@ -61,8 +77,9 @@ type Probe struct {
 	Front, Back Node
 	// Conditioned is called with the conditioner of the session's own link.
 	Conditioned func(*transport.Conditioner)
-	// FirstID, unless it returns zero, picks the id of a connection's first player.
-	FirstID func(transport.Addr) engine.PlayerID
+	// FirstID, unless it returns zero, picks the id of a connection's first player, or of
+	// one that it adds.
+	FirstID func(from transport.Addr, added bool) engine.PlayerID
 	// Scratch is a directory for files that the session saves unasked.
 	Scratch string
 
@@ -81,6 +98,13 @@ type Probe struct {
 	Gate func(conn engine.ConnID, class Class, kind int) func(deliver func(twice bool))
 	// Lag replaces the view lag that a client claims.
 	Lag func(engine.Lag) engine.Lag
+}
+
+func (p *Probe) firstID(from transport.Addr, added bool) engine.PlayerID {
+	if p.FirstID == nil {
+		return 0
+	}
+	return p.FirstID(from, added)
 }
 
 // Travel tells a test that the world has been left for another.

@@ -37,7 +37,7 @@ func Record(path string, plan *Plan, l *engine.Loop) (*Recorder, error) {
 	}
 	s := l.Setup
 	w, err := replay.NewWriter(f, replay.Header{
-		Model: string(plan.Model), Mode: s.Mode, Seed: s.Seed, TickRate: s.TickRate, MaxLag: s.MaxLag, Settings: s.Settings, Map: s.Map.Bytes,
+		Model: string(plan.Model), Mode: s.Mode, Seed: s.Seed, TickRate: s.TickRate, MaxLag: s.MaxLag, Settings: s.Settings, Map: s.Map.Bytes, Save: s.Map.Save,
 	}, l.Def)
 	if err != nil {
 		_ = f.Close() // the write's error says more

@@ -20,8 +20,8 @@ type Party struct {
 	Players []engine.Join
 	// ID is that of its latest connection.
 	ID engine.ConnID
-	// Home is set for the host's own players and bots, and Joined while they are in the world.
-	Home, Joined bool
+	// Home is set for the host's own players and bots.
+	Home bool
 
 	// Conn is nil while their seats are held.
 	Conn  *link.Conn `json:"-"`
@@ -95,7 +95,11 @@ func (r *Register) assign(players []engine.Join, first engine.PlayerID) {
 
 // Welcome is what a party is told on entering.
 func (r *Register) Welcome(p *Party, tick engine.Tick) []byte {
-	return wire.JSON(wire.KindWelcome, wire.Welcome{Conn: p.ID, Players: p.Players, Tick: tick, Secret: p.Secret, Epoch: r.Epoch, World: r.World})
+	players := slices.Clone(p.Players)
+	for i := range players {
+		players[i].Payload = "" // what the host made of it is not theirs to see
+	}
+	return wire.JSON(wire.KindWelcome, wire.Welcome{Conn: p.ID, Players: players, Tick: tick, Secret: p.Secret, Epoch: r.Epoch, World: r.World})
 }
 
 // Depart closes a party's connection, and reports whether its seats are held.
@@ -104,6 +108,7 @@ func (d *Door) Depart(now time.Time, p *Party, why *link.Error) (held bool) {
 		p.Conn.Close(now, why.Cause, why.Detail)
 		delete(d.admitted, p.Conn)
 	}
+	d.forgetRequests(p)
 	p.Conn, p.until, d.changed = nil, now.Add(SeatPatience), true
 	if held = len(p.Players) > 0 && (why.Cause == link.TimedOut || why.Cause == link.Travelled || why.Cause == link.Migrated); !held {
 		d.Parties = slices.DeleteFunc(d.Parties, func(o *Party) bool { return o == p })

@@ -19,6 +19,7 @@ import (
 type Meter struct {
 	// Shared holds the figures that are the same for all of them.
 	Shared foretick.PlayerReport
+	gone   []foretick.PlayerReport
 	moved  map[engine.PlayerID]float64
 }
 
@@ -56,7 +57,7 @@ func (m *Meter) Corrected(l *engine.Loop, depth int, moved []engine.Correction) 
 
 // Report appends a line for each player. l is nil if they never had a world, and
 // g if they have no link.
-func (m *Meter) Report(r *foretick.Report, l *engine.Loop, players []Local, s *State, g *Guest) {
+func (m *Meter) Report(r *foretick.Report, l *engine.Loop, players []*Local, s *State, g *Guest) {
 	shared := m.Shared
 	if s.Stage == Ended {
 		if shared.EndReason = "finished"; s.Err != nil {
@@ -67,21 +68,23 @@ func (m *Meter) Report(r *foretick.Report, l *engine.Loop, players []Local, s *S
 		g.describe(&shared)
 	}
 	r.Ticks = max(r.Ticks, shared.Ticks)
-	for i, who := range players {
-		line := shared
-		if line.Name = who.Name; l != nil && i < len(l.Seats) {
-			line.ID = l.Seats[i].Player
-			line.MetresMoved = round(m.moved[line.ID])
-			line.EventsPlayed, line.EventsConfirmed, line.EventsCancelled = l.Counts.EventsPlayed, l.Counts.EventsConfirmed, l.Counts.EventsCancelled
-			c := maps.Clone(l.Counts.Tallies[line.ID])
-			line.Shots, line.ShotsResolved, line.Hits = c["shots"], c["shots_resolved"], c["hits"]
-			maps.DeleteFunc(c, func(name string, _ int) bool { return name == "shots" || name == "shots_resolved" || name == "hits" })
-			line.Counters = c
-		}
+	r.Players = append(r.Players, m.gone...)
+	for _, who := range players {
 		if !who.Guest {
-			r.Players = append(r.Players, line)
+			r.Players = append(r.Players, m.line(shared, l, who))
 		}
 	}
+}
+
+func (m *Meter) line(line foretick.PlayerReport, l *engine.Loop, who *Local) foretick.PlayerReport {
+	if line.ID, line.Name, line.MetresMoved = who.Player, who.Name, round(m.moved[who.Player]); l != nil {
+		line.EventsPlayed, line.EventsConfirmed, line.EventsCancelled = l.Counts.EventsPlayed, l.Counts.EventsConfirmed, l.Counts.EventsCancelled
+		c := maps.Clone(l.Counts.Tallies[line.ID])
+		line.Shots, line.ShotsResolved, line.Hits = c["shots"], c["shots_resolved"], c["hits"]
+		maps.DeleteFunc(c, func(name string, _ int) bool { return name == "shots" || name == "shots_resolved" || name == "hits" })
+		line.Counters = c
+	}
+	return line
 }
 
 func round(v float64) float64 { return math.Round(v*100) / 100 }

@@ -93,9 +93,6 @@ func (d *Door) Heir(p *Party) bool {
 // Order is the line of succession.
 func (d *Door) Order() Order { return d.order }
 
-// Changed notes that a party's Joined has.
-func (d *Door) Changed() { d.changed = true }
-
 func (d *Door) hearOfSuccessor(now time.Time, from *Party, ev link.Event) bool {
 	kind, body := wire.KindOf(ev.Data)
 	if kind == wire.KindUnreachable {

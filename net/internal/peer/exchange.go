@@ -89,11 +89,11 @@ func (p *Peer) takePacket(body []byte) bool {
 	if r.Bool() {
 		acked = int64(sealed) + r.Int(2)
 	}
-	roster := uint32(r.Uint(2))
+	version := uint32(r.Uint(2))
 	if r.Bool() {
-		if list := readRoster(&r); r.OK() && roster > p.roster {
-			p.enrol(list)
-			p.roster = roster
+		if list := readRoster(&r); r.OK() && version > p.version {
+			p.enrol(&list)
+			p.version = version
 		}
 	}
 	if r.Bool() {
@@ -104,7 +104,7 @@ func (p *Peer) takePacket(body []byte) bool {
 	if !r.OK() {
 		return false
 	}
-	if roster > p.roster {
+	if version > p.version {
 		return true // its list is on the way, and the rest makes no sense without it
 	}
 	if !p.started && p.own != nil && p.origin == 0 && p.own.first == 1 {
@@ -133,23 +133,16 @@ func (p *Peer) takePacket(body []byte) bool {
 	return r.Done()
 }
 
-func (p *Peer) stream(id engine.ConnID) *stream { return find(p.streams, id) }
-
 // enrol takes in a newer roster.
-func (p *Peer) enrol(list []listing) {
-	p.news = true
-	for _, entry := range list {
-		s := p.stream(entry.id)
-		if s == nil {
-			s = &stream{listing: entry, have: max(entry.first-1, p.origin)}
-			for range s.players {
-				s.logs = append(s.logs, engine.NewLog(p.loop.Def))
-			}
-			if p.streams = append(p.streams, s); s.id == p.id && len(s.players) == len(p.loop.Seats) {
-				p.own, p.acked = s, s.have
-			}
+func (p *Peer) enrol(list *roster) {
+	for _, s := range list.streams {
+		s.have = max(s.have, p.origin)
+	}
+	p.learn(list, true)
+	if p.news = true; p.own == nil {
+		if p.own = p.stream(p.id); p.own != nil {
+			p.acked = p.own.have
 		}
-		s.last, s.held = entry.last, entry.held
 	}
 }
 
@@ -159,9 +152,18 @@ func (p *Peer) take(s *stream, tick engine.Tick, record []byte) {
 		return
 	}
 	input, slot := p.loop.Def.Input, &s.commands[tick%engine.LogTicks]
-	commands, breach := s.decode(p.loop.Def, tick, record, (*slot)[:0], func(seat int) { s.logs[seat].Put(tick, 0, input.Scratch) })
-	if breach != nil {
-		p.guest.State.Fail(&link.Error{Cause: link.Failed, Detail: breach.Detail})
+	commands, err := s.decode(p.loop.Def, tick, record, (*slot)[:0], func(player engine.PlayerID) {
+		from := p.inputs[player]
+		if from == nil {
+			from = &source{log: engine.NewLog(p.loop.Def), stream: s}
+			p.inputs[player] = from
+		}
+		if from.log.Put(tick, 0, input.Scratch); s.first > from.stream.first {
+			from.stream = s
+		}
+	})
+	if err != nil {
+		p.guest.State.Fail(&link.Error{Cause: link.Failed, Detail: "a breach of the protocol: " + err.Error()})
 		return
 	}
 	*slot, p.news = commands, p.news || s != p.own
@@ -182,7 +184,7 @@ func (p *Peer) send(now time.Time) {
 func (p *Peer) writePacket(reliable bool) (last engine.Tick) {
 	w := &p.writer
 	wire.Begin(w, wire.KindRecords)
-	w.Uint(uint64(p.roster), 2)
+	w.Uint(uint64(p.version), 2)
 	wire.WriteTick(w, p.confirmed)
 	w.Bits(p.at(p.confirmed).chain, 64)
 	w.Bool(p.admitting)

@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -44,7 +45,12 @@ func (h *Hub) receive(now time.Time) {
 		switch kind, body := wire.KindOf(ev.Data); {
 		case ev.Kind == link.Connected:
 			h.admit(now, ev.Party)
-		case m == nil || m.end != nil:
+		case m == nil:
+		case ev.Added.Player != 0:
+			h.add(m, ev.Added)
+		case ev.Removed != 0:
+			h.leave(h.sealed, ev.Removed)
+		case m.end != nil:
 		case ev.Kind == link.Closed:
 			m.end = ev.Err
 		case kind == wire.KindRecords && h.takeRecords(m, body, ev.At):
@@ -76,7 +82,7 @@ func (m *member) cursor(s *stream) *cursor {
 
 func (h *Hub) takeRecords(m *member, body []byte, at time.Time) bool {
 	r := bitio.NewReader(body)
-	roster, confirmed := uint32(r.Uint(2)), wire.ReadTick(&r, h.sealed)
+	version, confirmed := uint32(r.Uint(2)), wire.ReadTick(&r, h.sealed)
 	chain, admitting, position := r.Bits(64), r.Bool(), float64(confirmed)+float64(r.Int(6))/fractions
 	if !r.OK() || confirmed > h.sealed {
 		return false
@@ -84,7 +90,7 @@ func (h *Hub) takeRecords(m *member, body []byte, at time.Time) bool {
 	if m.packets++; confirmed >= m.confirmed && !at.Before(m.heardAt) {
 		m.confirmed, m.chain, m.admitting, m.position, m.heardAt = confirmed, chain, admitting, position, at
 	}
-	if m.roster = max(m.roster, min(roster, h.roster)); m.roster == h.roster {
+	if m.version = max(m.version, min(version, h.version)); m.version == h.version {
 		m.welcome = nil
 	}
 	for range r.Count(1, maxStreams) {
@@ -107,18 +113,22 @@ func (h *Hub) takeRecords(m *member, body []byte, at time.Time) bool {
 
 // check holds a record to the limits that a server would.
 func (h *Hub) check(m *member, tick engine.Tick, record []byte) bool {
-	var breach *link.Error
-	h.commands, breach = m.stream.decode(h.def, tick, record, h.commands[:0], func(int) {})
-	for i := range h.commands {
-		cmd := &h.commands[i]
+	foreign := false
+	commands, breach := m.stream.decode(h.def, tick, record, h.commands[:0], func(p engine.PlayerID) { foreign = foreign || !slices.Contains(m.speaksFor, p) })
+	for i := range commands {
+		cmd := &commands[i]
+		foreign = foreign || !slices.Contains(m.speaksFor, cmd.Player)
 		if def, err := h.def.CheckCommand(cmd); err != nil {
-			breach = &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: " + err.Error()}
-		} else if !m.limiter.Allow(def, cmd.Player, tick, h.plan.Profile.TickRate, 1) {
-			breach = &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: " + def.Name + " was sent too often"}
+			breach = err
+		} else if !foreign && !m.limiter.Allow(def, cmd.Player, tick, h.plan.Profile.TickRate, 1) {
+			breach = fmt.Errorf("%s was sent too often", def.Name)
 		}
 	}
+	if h.commands = commands; foreign {
+		breach = errors.New("it names a player who is not on this connection")
+	}
 	if breach != nil {
-		h.expel(m, breach)
+		h.expel(m, &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: " + breach.Error()})
 	}
 	return breach == nil
 }
@@ -170,7 +180,7 @@ func (h *Hub) takeMessage(now time.Time, m *member, kind wire.Kind, body []byte)
 func (h *Hub) passEvidence(from *member, e evidence) {
 	asker := e.Peer
 	private := asker != 0 && !slices.ContainsFunc(h.members, func(m *member) bool { return m.id == asker && m.stream != nil })
-	e.Peer, e.Who = from.id, fmt.Sprintf("the world of player %d", from.players[0].Player)
+	e.Peer, e.Who = from.id, fmt.Sprintf("the world of player %d", from.speaksFor[0])
 	for _, m := range h.members {
 		if m != from && !m.needsState && (!private || m.id == asker) {
 			h.tell(m, wire.JSON(wire.KindEvidence, e))
@@ -183,7 +193,7 @@ func (h *Hub) judge(v verdict) {
 	var accused *member
 	votes, voters := 0, 0
 	for _, m := range h.members {
-		if m.stream != nil && m.stream.seats(v.Player) {
+		if m.stream != nil && m.party.Has(v.Player) {
 			accused = m
 		} else if m.stream != nil {
 			if voters++; slices.Contains(m.verdicts, v.Player) {
@@ -276,7 +286,7 @@ func (h *Hub) sendTo(m *member, now time.Time) {
 		// A roster this long would leave no room.
 		w.Bool(false)
 		h.tell(m, w.Bytes())
-		m.roster = h.roster
+		m.version = h.version
 		h.writeHead(m, now)
 	}
 	wanted := func(s *stream) bool {
@@ -306,7 +316,7 @@ func (h *Hub) sendTo(m *member, now time.Time) {
 	}
 	w.Bool(false)
 	_ = m.conn.Send(now, w.Bytes())
-	if bulk != nil && m.roster == h.roster {
+	if bulk != nil && m.version == h.version {
 		c := m.cursor(bulk)
 		h.writeHead(m, now)
 		w.Bool(true)
@@ -332,8 +342,8 @@ func (h *Hub) writeHead(m *member, now time.Time) bool {
 	if w.Bool(m.stream != nil) {
 		w.Int(int64(m.stream.have)-int64(h.sealed), 2)
 	}
-	if w.Uint(uint64(h.roster), 2); w.Bool(m.roster != h.roster) {
-		writeRoster(w, h.streams)
+	if w.Uint(uint64(h.version), 2); w.Bool(m.version != h.version) {
+		h.write(w)
 	}
 	m.turn++
 	other := h.members[m.turn/checkpointEvery%len(h.members)]

@@ -13,8 +13,9 @@ import (
 )
 
 // When the host dies, peers keep their worlds, and each sends its successor a log:
-// first its confirmed and sealed ticks, input delay and roster, and then for each
-// stream its id and recent records. The successor merges those, so a stream whose
+// first its confirmed and sealed ticks, input delay and roster, and then pieces that
+// are either one bulky item of that roster, or a stream's id and recent records.
+// The successor merges those, so a stream whose
 // peer is gone ends on the last record that anyone has.
 //
 // loggedTicks is how far before its confirmed tick a peer's log begins. Nobody who
@@ -28,15 +29,33 @@ func (p *Peer) Log() (pieces [][]byte) {
 	w.Bits(uint64(p.confirmed), 32)
 	w.Bits(uint64(p.sealed), 32)
 	w.Uint(uint64(p.delay), 2)
-	w.Uint(uint64(p.roster), 2)
-	from := p.confirmed - min(p.confirmed, loggedTicks)
-	streams := slices.DeleteFunc(slices.Clone(p.streams), func(s *stream) bool { return s.last < from })
-	writeRoster(&w, streams)
+	w.Uint(uint64(p.version), 2)
+	var bulky []roster
+	head := roster{streams: p.streams}
+	for i, s := range p.seats {
+		if s.Payload == "" {
+			head.seats = append(head.seats, s)
+		} else {
+			bulky = append(bulky, roster{seats: p.seats[i : i+1]})
+		}
+	}
+	for i := range p.orders {
+		bulky = append(bulky, roster{orders: p.orders[i : i+1]})
+	}
+	head.write(&w)
 	pieces = append(pieces, slices.Clone(w.Bytes()))
-	for _, s := range streams {
+	for _, item := range bulky {
+		w.Reset()
+		w.Bool(true)
+		item.write(&w)
+		pieces = append(pieces, slices.Clone(w.Bytes()))
+	}
+	from := p.confirmed - min(p.confirmed, loggedTicks)
+	for _, s := range p.streams {
 		// A long run takes several pieces.
 		for at, more := max(from, s.have-engine.Tick(len(s.records))), true; more && len(pieces) < 255; {
 			w.Reset()
+			w.Bool(false)
 			w.Uint(uint64(s.id), 3)
 			next := s.writeRun(&w, at, match.VoteRoom*8-8, false)
 			pieces, more, at = append(pieces, slices.Clone(w.Bytes())), next > at && next < s.have, next
@@ -65,8 +84,8 @@ func (p *Peer) Follow(g *match.Guest) bool {
 type testimony struct {
 	match.Ballot
 	confirmed, sealed, delay engine.Tick
-	roster                   uint32
-	list                     []listing
+	version                  uint32
+	list                     roster
 }
 
 // TakeOver has a new hub go on from the logs of those who voted.
@@ -74,16 +93,16 @@ func (h *Hub) TakeOver(now time.Time, t *match.Takeover) error {
 	var all []testimony
 	for _, b := range t.Ballots {
 		r := bitio.NewReader(b.Pieces[0])
-		x := testimony{Ballot: b, confirmed: engine.Tick(r.Bits(32)), sealed: engine.Tick(r.Bits(32)), delay: engine.Tick(r.Count(2, match.MaxInputDelay)), roster: uint32(r.Uint(2))}
+		x := testimony{Ballot: b, confirmed: engine.Tick(r.Bits(32)), sealed: engine.Tick(r.Bits(32)), delay: engine.Tick(r.Count(2, match.MaxInputDelay)), version: uint32(r.Uint(2))}
 		if x.list = readRoster(&r); r.OK() {
 			all = append(all, x)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b testimony) int { return cmp.Compare(b.roster, a.roster) })
+	slices.SortStableFunc(all, func(a, b testimony) int { return cmp.Compare(b.version, a.version) })
 	if len(all) == 0 {
 		return errors.New("no peer's log can be read")
 	}
-	if h.roster = all[0].roster + 1<<10; len(all[0].list) > 0 {
+	if h.version = all[0].version + 1<<10; len(all[0].list.streams) > 0 {
 		h.state.Stage, h.startAt = match.Playing, now
 	}
 	h.merge(all)
@@ -102,15 +121,23 @@ func (h *Hub) TakeOver(now time.Time, t *match.Takeover) error {
 		m.stream, m.confirmed, m.from, m.admitting, m.packets = own, x.confirmed, x.confirmed, true, warmUp
 		m.welcome, m.advancedAt = h.door.Welcome(x.Party, 0), now
 	}
-	slices.SortStableFunc(h.streams, func(a, b *stream) int { return cmp.Compare(a.id, b.id) })
 	for _, s := range h.streams {
-		i := slices.IndexFunc(h.door.Parties, func(p *match.Party) bool { return p.Has(s.players[0].Player) })
 		if s.last == open && !slices.ContainsFunc(h.members, func(m *member) bool { return m.stream == s }) {
-			s.last, s.held = s.have, i >= 0
+			s.last = s.have
 		}
-		// The roster is newer than the register.
-		if i >= 0 {
-			h.door.Parties[i].Joined = s.last == open || s.held && s.entered()
+	}
+	// The roster may be newer than the register, or older.
+	for _, s := range h.seats {
+		if !slices.ContainsFunc(h.door.Parties, func(p *match.Party) bool { return p.Has(s.Player) }) {
+			h.leave(h.sealed, s.Player)
+			for _, m := range h.members {
+				m.speaksFor = append(m.speaksFor, s.Player)
+			}
+		}
+	}
+	for _, m := range h.members {
+		if m.stream != nil {
+			h.join(max(h.sealed+1, m.stream.first), m.party.Players...)
 		}
 	}
 	return nil
@@ -120,17 +147,21 @@ func (h *Hub) merge(all []testimony) {
 	logged := map[engine.ConnID]map[engine.Tick][]byte{}
 	for _, x := range all {
 		h.sealed, h.delay = max(h.sealed, x.sealed), max(h.delay, int(x.delay))
-		// One that is behind may know a stream that the others are done with.
-		for _, entry := range x.list {
-			if h.stream(entry.id) == nil && len(entry.players) > 0 {
-				h.streams, logged[entry.id] = append(h.streams, &stream{listing: entry}), map[engine.Tick][]byte{}
-			}
-		}
+		// One that is behind may know what the others are done with.
+		h.learn(&x.list, false)
 		for _, piece := range x.Pieces[1:] {
 			r := bitio.NewReader(piece)
-			if records := logged[engine.ConnID(r.Uint(3))]; records != nil {
-				readRun(&r, x.confirmed, &h.buffer, func(tick engine.Tick, record []byte) { records[tick] = slices.Clone(record) })
+			if r.Bool() {
+				if item := readRoster(&r); r.OK() {
+					h.learn(&item, false)
+				}
+				continue
 			}
+			id := engine.ConnID(r.Uint(3))
+			if logged[id] == nil {
+				logged[id] = map[engine.Tick][]byte{}
+			}
+			readRun(&r, x.confirmed, &h.buffer, func(tick engine.Tick, record []byte) { logged[id][tick] = slices.Clone(record) })
 		}
 	}
 	newest := slices.MaxFunc(all, func(a, b testimony) int { return cmp.Compare(a.confirmed, b.confirmed) }).confirmed
@@ -152,5 +183,3 @@ func (h *Hub) merge(all []testimony) {
 		}
 	}
 }
-
-func (h *Hub) stream(id engine.ConnID) *stream { return find(h.streams, id) }

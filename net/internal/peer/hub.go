@@ -42,8 +42,8 @@ type Hub struct {
 	state   match.State
 
 	members []*member
-	streams []*stream // in order of their first tick
-	roster  uint32    // counts changes to streams
+	roster
+	version uint32 // counts changes to the roster
 	// sealed is the newest tick of any record. Nobody joins on it or before.
 	sealed  engine.Tick
 	startAt time.Time
@@ -64,13 +64,13 @@ type Hub struct {
 
 // A member is one admitted connection.
 type member struct {
-	party   *match.Party
-	conn    *link.Conn
-	id      engine.ConnID
-	players []engine.Join
-	stream  *stream // nil for a spectator, and until a latecomer has caught up
-	end     *link.Error
-	limiter engine.Limiter
+	party     *match.Party
+	conn      *link.Conn
+	id        engine.ConnID
+	speaksFor []engine.PlayerID // all who have been its players
+	stream    *stream           // nil for a spectator, and until a latecomer has caught up
+	end       *link.Error
+	limiter   engine.Limiter
 	// from is the tick that its world started at. needsState is set until it has one.
 	from       engine.Tick
 	needsState bool
@@ -85,7 +85,7 @@ type member struct {
 	confirmed  engine.Tick
 	chain      uint64
 	admitting  bool
-	roster     uint32
+	version    uint32
 	cursors    map[engine.ConnID]*cursor
 	verdicts   []engine.PlayerID
 	journey    string
@@ -113,7 +113,7 @@ func NewHub(def *engine.Definition, door *match.Door, o match.Options) *Hub {
 
 func (h *Hub) seated() (n int) {
 	for _, m := range h.members {
-		n += len(m.players)
+		n += len(m.party.Players)
 	}
 	return n
 }
@@ -149,6 +149,7 @@ func (h *Hub) Update(now time.Time) {
 		h.serveLatecomers(now)
 		h.chooseDelay(now, false)
 		h.trim()
+		h.decree()
 	}
 	if h.journey != nil && (h.Reached(h.journey.Tick) || now.After(h.leaveAt)) {
 		h.state.Travel = &h.journey.To
@@ -181,7 +182,7 @@ func (h *Hub) tryStart(now time.Time) {
 	}
 	furthest := time.Duration(0)
 	for _, m := range h.members {
-		if len(m.players) > 0 && m.packets < warmUp {
+		if len(m.party.Players) > 0 && m.packets < warmUp {
 			return
 		}
 		furthest = max(furthest, m.conn.Stats().RTT/2)
@@ -200,7 +201,7 @@ func (h *Hub) serveLatecomers(now time.Time) {
 	for _, m := range h.members {
 		waiting = waiting || m.needsState
 		trip := h.plan.Ticks(m.conn.Stats().RTT)
-		if len(m.players) > 0 && m.stream == nil && !m.needsState && m.packets >= warmUp && float64(m.confirmed)+trip+30 >= float64(h.complete()) {
+		if len(m.party.Players) > 0 && m.stream == nil && !m.needsState && m.packets >= warmUp && float64(m.confirmed)+trip+30 >= float64(h.complete()) {
 			notice := engine.Tick(trip + h.plan.Ticks(joinNotice))
 			if !h.peopled() {
 				notice = 0 // nobody would move the match on
@@ -243,15 +244,22 @@ func (h *Hub) oldestKept() engine.Tick {
 
 func (h *Hub) trim() {
 	oldest := h.oldestKept()
-	h.streams = slices.DeleteFunc(h.streams, func(s *stream) bool {
-		if s.trim(oldest); s.last >= oldest {
-			return false
+	for _, s := range h.streams {
+		if s.trim(oldest); s.last < oldest {
+			for _, m := range h.members {
+				delete(m.cursors, s.id)
+			}
 		}
-		for _, m := range h.members {
-			delete(m.cursors, s.id)
-		}
-		return true
-	})
+	}
+	h.forget(oldest)
+}
+
+// decree puts the host's commands on the next tick that is not sealed.
+func (h *Hub) decree() {
+	had := len(h.orders)
+	if h.orders = h.options.Outside.Take(h.orders, h.sealed+1, maxOrders-had); len(h.orders) > had {
+		h.version++
+	}
 }
 
 // chooseDelay sets the input delay from the longest way that an input must go.

@@ -23,7 +23,7 @@ func (h *Hub) peopled() bool {
 
 func (h *Hub) admit(now time.Time, p *match.Party) {
 	if old := h.member(p); old != nil {
-		h.retire(old, true)
+		h.retire(old)
 		h.members = slices.DeleteFunc(h.members, func(m *member) bool { return m == old })
 	}
 	var late engine.Tick
@@ -36,45 +36,63 @@ func (h *Hub) admit(now time.Time, p *match.Party) {
 // enter welcomes a party, which needs a state unless tick is zero.
 func (h *Hub) enter(now time.Time, p *match.Party, tick engine.Tick) *member {
 	m := &member{
-		party: p, conn: p.Conn, id: p.ID, players: p.Players, cursors: map[engine.ConnID]*cursor{},
+		party: p, conn: p.Conn, id: p.ID, speaksFor: p.IDs(), cursors: map[engine.ConnID]*cursor{},
 		needsState: tick != 0, heardAt: now, from: h.oldestKept(),
 	}
 	for _, j := range p.Players {
-		h.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", p.Conn.RemoteAddr(), "again", p.Joined)
+		h.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", p.Conn.RemoteAddr(), "again", h.seat(j.Player) != nil)
 	}
 	h.members = append(h.members, m)
 	h.tell(m, h.door.Welcome(p, tick))
 	return m
 }
 
-// schedule has a member's players join, or resume, on a tick.
+// schedule starts a member's stream on a tick, on which any new players of its join.
 func (h *Hub) schedule(m *member, tick engine.Tick, now time.Time) {
-	if len(m.players) > 0 {
-		m.stream, m.advancedAt = h.begin(m.id, m.party, tick), now
+	if len(m.party.Players) > 0 {
+		m.stream, m.advancedAt = &stream{listing: listing{m.id, tick, open}, have: tick - 1}, now
+		h.streams = append(h.streams, m.stream)
+		h.join(tick, m.party.Players...)
 	}
 }
 
-func (h *Hub) begin(id engine.ConnID, p *match.Party, tick engine.Tick) *stream {
-	s := &stream{listing: listing{id: id, players: p.Players, first: tick, last: open, resumes: p.Joined}, have: tick - 1}
-	h.streams, h.roster, p.Joined = append(h.streams, s), h.roster+1, true
-	h.door.Changed()
-	return s
+func (h *Hub) join(tick engine.Tick, players ...engine.Join) {
+	var news roster
+	for _, j := range players {
+		news.seats = append(news.seats, seat{j, tick, open})
+	}
+	h.learn(&news, false)
+	h.version++
 }
 
-// retire ends a member's stream at the last record that came.
-func (h *Hub) retire(m *member, held bool) {
-	if s := m.stream; s != nil {
-		s.last, s.held, h.roster = s.have, held, h.roster+1
-		m.party.Joined = held && s.entered()
+// leave has players leave after a tick.
+func (h *Hub) leave(tick engine.Tick, players ...engine.PlayerID) {
+	for _, p := range players {
+		if s := h.seat(p); s != nil && s.last == open {
+			s.last, h.version = tick, h.version+1
+		}
 	}
 }
 
-// release has players whose seats were held leave, by a stream with no records.
-func (h *Hub) release(p *match.Party) {
-	if p.Joined {
-		h.door.LastConn++
-		h.begin(h.door.LastConn, p, h.sealed+1).last = h.sealed
+// add seats one more player of a member's. With no stream yet, they wait for it.
+func (h *Hub) add(m *member, j engine.Join) {
+	h.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", m.conn.RemoteAddr())
+	if m.speaksFor = append(m.speaksFor, j.Player); m.stream != nil {
+		h.join(max(h.sealed+1, m.stream.first), j)
 	}
+}
+
+// retire ends a member's stream at the last record that came, and returns the
+// earliest tick after which its players can leave.
+func (h *Hub) retire(m *member) engine.Tick {
+	if m.stream == nil {
+		return h.sealed
+	}
+	m.stream.last, h.version = m.stream.have, h.version+1
+	if m.stream.have < m.stream.first {
+		return min(h.sealed, m.stream.have)
+	}
+	return m.stream.have
 }
 
 // watch drops those whom the rest cannot wait for.
@@ -102,8 +120,8 @@ func (h *Hub) dismiss(now time.Time) {
 		}
 		held := h.door.Depart(now, m.party, m.end)
 		h.options.Log.Info("left", "players", m.party.IDs(), "reason", m.end, "held", held)
-		if h.retire(m, held); !held {
-			h.release(m.party)
+		if last := h.retire(m); !held {
+			h.leave(last, m.party.IDs()...)
 		}
 		if m.stream != nil && m.end.Cause == link.Desync {
 			h.desync = m.end
@@ -111,7 +129,7 @@ func (h *Hub) dismiss(now time.Time) {
 		return true
 	})
 	for p := h.door.Expired(now); p != nil; p = h.door.Expired(now) {
-		h.release(p)
+		h.leave(h.sealed, p.IDs()...)
 	}
 	if h.state.Stage != match.Playing || h.peopled() {
 		return

@@ -3,6 +3,7 @@ package peer
 import (
 	"math"
 	"time"
+	"unsafe"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/bitio"
@@ -36,16 +37,18 @@ type Peer struct {
 	id      engine.ConnID
 	late    bool // it joined a running match, and has no state yet
 	started bool
-	streams []*stream
-	own     *stream // nil while it only watches
+	inputs  map[engine.PlayerID]*source
+	idle    unsafe.Pointer // an input of zeros
+	own     *stream        // nil while it only watches
 	acked   engine.Tick
 	bulk    engine.Tick
-	roster  uint32
+	version uint32 // of the roster
 	sealed  engine.Tick
 	delay   engine.Tick
 	window  engine.Tick // how many ticks it may guess
 	last    engine.Tick // if not zero, it takes no more input and stops there
 	news    bool
+	parted  bool
 	logged  bool // nothing has come from the hub since the last Log
 
 	clock   float64 // in ticks
@@ -55,11 +58,18 @@ type Peer struct {
 	updated time.Time
 	sentAt  time.Time
 
+	roster
 	timeline
 	quarrel
 	strikes map[engine.PlayerID]int
 	writer  bitio.Writer
 	buffer  []byte
+}
+
+// A source is one player's inputs, and the stream that they last came by.
+type source struct {
+	log    *engine.Log
+	stream *stream
 }
 
 // New builds the world of the match that g was offered, and says that it is ready.
@@ -68,7 +78,7 @@ func New(game *engine.Game, g *match.Guest, o match.Options) (*Peer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Peer{guest: g, meter: &g.Meter, stalled: float64(g.Meter.Shared.StalledTicks), plan: g.Plan, options: o, loop: l, strikes: map[engine.PlayerID]int{}}
+	p := &Peer{guest: g, meter: &g.Meter, stalled: float64(g.Meter.Shared.StalledTicks), plan: g.Plan, options: o, loop: l, inputs: map[engine.PlayerID]*source{}, idle: l.Def.Input.New(), strikes: map[engine.PlayerID]int{}}
 	if p.plan.Model == foretick.Rollback {
 		p.window = engine.Tick(p.plan.Profile.RollbackWindow)
 	}
@@ -217,6 +227,12 @@ func (p *Peer) sample(tick engine.Tick) (some bool) {
 	return some
 }
 
+// Inspect calls f on the world as of the confirmed tick.
+func (p *Peer) Inspect(f func()) { p.loop.Visit(p.confirmed, &p.at(p.confirmed).snapshot, f) }
+
+// Witness has the peer's confirmed events go to the host's process from now on.
+func (p *Peer) Witness(o *match.Outside) { p.options.Witness = o }
+
 // WindDown takes no more input, and returns the tick on which the match will
 // therefore stop for everyone.
 func (p *Peer) WindDown() engine.Tick {
@@ -235,6 +251,17 @@ func (p *Peer) Close(now time.Time) {
 	}
 	p.giveUp()
 	p.meter.Shared.StalledTicks = int(p.stalled)
+	p.guest.State.Finish("")
+	if !p.parted {
+		var present []engine.PlayerID
+		for _, s := range p.seats {
+			if s.active(p.confirmed) {
+				present = append(present, s.Player)
+			}
+		}
+		p.options.Witness.Farewell(p.loop, &p.guest.State, p.confirmed, &p.at(p.confirmed).snapshot, present)
+	}
+	p.parted = true
 	p.guest.Close(now)
 	p.recorder.Close(&p.guest.State)
 }

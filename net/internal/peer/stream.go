@@ -3,18 +3,19 @@
 //
 // Each connection with players makes a stream: one record per tick, holding
 // their inputs and commands. A Hub, which simulates nothing, forwards the streams
-// and alone decides on which tick each begins and ends. Every Peer simulates the
+// and alone decides, in its roster, on which tick each begins and ends, each player
+// joins and leaves, and each command of the host's runs. Every Peer simulates the
 // whole world from them.
 package peer
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"math"
-	"slices"
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
 )
@@ -38,15 +39,7 @@ type stream struct {
 	records [][]byte    // the newest of them
 
 	// A peer keeps them decoded as well.
-	logs     []*engine.Log
 	commands [engine.LogTicks][]engine.Command
-}
-
-func find(streams []*stream, id engine.ConnID) *stream {
-	if i := slices.IndexFunc(streams, func(s *stream) bool { return s.id == id }); i >= 0 {
-		return streams[i]
-	}
-	return nil
 }
 
 func (s *stream) active(tick engine.Tick) bool { return s.first <= tick && tick <= s.last }
@@ -115,13 +108,18 @@ func readRun(r *bitio.Reader, near engine.Tick, buffer *[]byte, take func(engine
 	}
 }
 
-// writeRecord encodes the seats' inputs for a tick, and then the commands.
+// writeRecord encodes the seats' players and inputs for a tick, and then the commands.
 func writeRecord(w *bitio.Writer, l *engine.Loop, tick engine.Tick, commands []engine.Command) {
 	w.Reset()
+	var player engine.PlayerID
 	for _, s := range l.Seats {
 		value, _ := s.Log.At(tick)
+		w.Bool(true)
+		w.Int(int64(int16(s.Player-player)), 2)
 		l.Def.Input.Write(w, value)
+		player = s.Player
 	}
+	w.Bool(false)
 	for i := range commands {
 		w.Bool(true)
 		wire.WriteCommand(w, &commands[i])
@@ -129,89 +127,29 @@ func writeRecord(w *bitio.Writer, l *engine.Loop, tick engine.Tick, commands []e
 	w.Bool(false)
 }
 
-// decode checks a record, calls input with each player's in d.Input.Scratch, and
-// appends its commands.
-func (s *stream) decode(d *engine.Definition, tick engine.Tick, record []byte, commands []engine.Command, input func(seat int)) ([]engine.Command, *link.Error) {
-	bad := func(why string) *link.Error {
-		return &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: " + why}
-	}
+// decode checks a record, calls input with each player whose input is in
+// d.Input.Scratch, and appends its commands.
+func (s *stream) decode(d *engine.Definition, tick engine.Tick, record []byte, commands []engine.Command, input func(engine.PlayerID)) ([]engine.Command, error) {
 	r := bitio.NewReader(record)
-	for i := range s.players {
+	var player engine.PlayerID
+	for n := 0; r.Bool(); n++ {
+		player += engine.PlayerID(r.Int(2))
 		if err := d.Input.Read(&r, d.Input.Scratch); err != nil {
-			return nil, bad("bad input: " + err.Error())
+			return nil, fmt.Errorf("bad input: %w", err)
+		} else if n == match.MaxPeers {
+			return nil, errors.New("a record has too many players")
 		}
-		input(i)
+		input(player)
 	}
 	for r.Bool() {
 		cmd := wire.ReadCommand(&r)
-		if !s.seats(cmd.Player) {
-			return nil, bad("a command names a player who is not on this connection")
-		}
 		cmd.Conn, cmd.Tick = s.id, tick
 		commands = append(commands, cmd)
 	}
 	if !r.Done() {
-		return nil, bad("a record cannot be read")
+		return nil, errors.New("a record cannot be read")
 	}
 	return commands, nil
-}
-
-func (s *stream) seats(p engine.PlayerID) bool {
-	for _, j := range s.players {
-		if j.Player == p {
-			return true
-		}
-	}
-	return false
-}
-
-// writeRoster writes who plays from when to when.
-func writeRoster(w *bitio.Writer, streams []*stream) {
-	w.Uint(uint64(len(streams)), 2)
-	for _, s := range streams {
-		w.Uint(uint64(s.id), 3)
-		w.Uint(uint64(s.first), 8)
-		w.Bool(s.resumes)
-		if w.Bool(s.last != open) {
-			w.Uint(uint64(s.last), 8)
-			w.Bool(s.held)
-		}
-		w.Uint(uint64(len(s.players)), 0)
-		for _, p := range s.players {
-			w.Uint(uint64(p.Player), 3)
-			w.Bool(p.Bot)
-			w.Blob([]byte(p.Name))
-		}
-	}
-}
-
-// A listing is a stream as the roster has it.
-type listing struct {
-	id engine.ConnID
-	// Its players join on first, unless it resumes an earlier stream of theirs. They
-	// leave on the tick after last, unless their seats are held.
-	first, last   engine.Tick
-	resumes, held bool
-	players       []engine.Join
-}
-
-// entered reports whether its players were ever in the world.
-func (l *listing) entered() bool { return l.resumes || l.last >= l.first }
-
-func readRoster(r *bitio.Reader) (list []listing) {
-	for range r.Count(2, maxStreams) {
-		s := listing{id: engine.ConnID(r.Uint(3)), first: engine.Tick(r.Count(8, int(open))), resumes: r.Bool(), last: open}
-		if r.Bool() {
-			s.last, s.held = engine.Tick(r.Count(8, int(open))), r.Bool()
-		}
-		for range r.Count(0, match.MaxPeers) {
-			s.players = append(s.players, engine.Join{Player: engine.PlayerID(r.Uint(3)), Bot: r.Bool(), Name: match.CleanName(string(r.Blob(nil, wire.MaxName)))})
-		}
-		if list = append(list, s); s.first == 0 {
-			r.Fail()
-		}
-	}
-	return list
 }
 
 // fractions is how many steps of a reported position or lead make a tick.

@@ -5,7 +5,8 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"slices"
+	"maps"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -81,29 +82,36 @@ func (p *Peer) known() engine.Tick {
 // to be the one before.
 func (p *Peer) compose(tick engine.Tick, f *engine.Frame, signature []byte) []byte {
 	f.Reset(tick)
-	for _, s := range p.streams {
-		if !s.entered() {
-			continue // it left before it joined
+	for i := range p.seats {
+		s := &p.seats[i]
+		if s.last < s.first {
+			continue // they left before they joined
 		}
-		for i, who := range s.players {
-			if tick == s.first && !s.resumes {
-				f.Joins = append(f.Joins, who)
-			}
-			if tick == s.last+1 && !s.held {
-				f.Leaves = append(f.Leaves, who.Player)
-			}
-			if s.active(tick) {
-				value, _ := s.logs[i].Held(tick)
-				f.Inputs = append(f.Inputs, engine.PlayerInput{Player: who.Player, Value: value})
-			}
+		if tick == s.first {
+			f.Joins = append(f.Joins, s.Join)
 		}
-		if s.active(tick) && tick <= s.have {
-			f.Commands = append(f.Commands, s.commands[tick%engine.LogTicks]...)
+		if tick == s.last+1 {
+			f.Leaves = append(f.Leaves, s.Player)
+		}
+		if s.active(tick) {
+			f.Inputs = append(f.Inputs, engine.PlayerInput{Player: s.Player, Value: p.input(s.Player, tick)})
 		}
 	}
-	slices.SortFunc(f.Joins, func(a, b engine.Join) int { return cmp.Compare(a.Player, b.Player) })
-	slices.SortFunc(f.Inputs, func(a, b engine.PlayerInput) int { return cmp.Compare(a.Player, b.Player) })
-	slices.Sort(f.Leaves)
+	for _, cmd := range p.orders {
+		if cmd.Tick == tick {
+			f.Commands = append(f.Commands, cmd)
+		}
+	}
+	for _, s := range p.streams {
+		if !s.active(tick) || tick > s.have {
+			continue
+		}
+		for _, cmd := range s.commands[tick%engine.LogTicks] {
+			if sender := p.seat(cmd.Player); sender != nil && sender.active(tick) {
+				f.Commands = append(f.Commands, cmd)
+			}
+		}
+	}
 	match.SortCommands(f.Commands)
 
 	// Commands, joins and leaves are never guessed, so their counts tell frames apart.
@@ -112,6 +120,18 @@ func (p *Peer) compose(tick engine.Tick, f *engine.Frame, signature []byte) []by
 		signature = append(binary.LittleEndian.AppendUint16(signature, uint16(in.Player)), p.loop.Def.Input.Bytes(in.Value)...)
 	}
 	return signature
+}
+
+// input is zeros for a player whose seat is held.
+func (p *Peer) input(player engine.PlayerID, tick engine.Tick) (value unsafe.Pointer) {
+	switch from := p.inputs[player]; {
+	case from == nil:
+	case from.stream.active(tick) && tick > from.stream.have:
+		value, _ = from.log.Held(tick)
+	case tick <= from.stream.last:
+		value, _ = from.log.At(tick)
+	}
+	return cmp.Or(value, p.idle)
 }
 
 // simulate steps a tick, whether for the first time or again.
@@ -168,6 +188,7 @@ func (p *Peer) confirm() {
 		if p.options.Probe.Confirmed != nil {
 			p.options.Probe.Confirmed(p.confirmed, m.hash)
 		}
+		p.options.Witness.Confirmed(&m.output)
 		l.ConfirmAll(&m.output, p.id)
 		l.CancelThrough(p.confirmed)
 		for _, e := range m.output.Effects {
@@ -175,14 +196,20 @@ func (p *Peer) confirm() {
 		}
 		p.compare()
 	}
-	p.streams = slices.DeleteFunc(p.streams, func(s *stream) bool {
-		logged := p.confirmed - min(p.confirmed, loggedTicks)
+	logged := p.confirmed - min(p.confirmed, loggedTicks)
+	for _, s := range p.streams {
 		if s == p.own {
-			logged = min(logged, p.acked)
+			s.trim(min(logged, p.acked))
+		} else {
+			s.trim(logged)
 		}
-		s.trim(logged)
-		return s.last < p.oldest()
-	})
+	}
+	seats := len(p.seats)
+	if p.forget(logged); len(p.seats) < seats {
+		maps.DeleteFunc(p.inputs, func(player engine.PlayerID, from *source) bool {
+			return p.seat(player) == nil && from.log.Newest() <= p.confirmed
+		})
+	}
 }
 
 func (p *Peer) effect(e engine.Effect) {

@@ -70,9 +70,12 @@ type record struct {
 	pace
 }
 
-// NewFeed starts a client that seats these players, and has nothing yet.
-func (s *Source) NewFeed(players []engine.PlayerID) *Feed {
-	f := &Feed{source: s, players: players, oldest: 1, next: 1, Budget: newBudget(s.profile)}
+// Seat says which players the client has from now on.
+func (f *Feed) Seat(players []engine.PlayerID) { f.players, f.scanned = players, 0 }
+
+// NewFeed starts a client that has nothing yet.
+func (s *Source) NewFeed() *Feed {
+	f := &Feed{source: s, oldest: 1, next: 1, Budget: newBudget(s.profile)}
 	f.resize(16)
 	return f
 }

@@ -26,6 +26,7 @@ type client struct {
 	conn    *link.Conn
 	id      engine.ConnID
 	players []engine.PlayerID
+	former  []engine.PlayerID // who have left, and may have messages in flight
 	seats   []*seat
 	feed    *replica.Feed
 	end     *link.Error // set when it is to be dismissed
@@ -81,7 +82,7 @@ func (s *Server) prepare(c *client, now time.Time) {
 		c.assumed = engine.Lag(math.Round(s.plan.Ticks(rtt/2))) * engine.LagUnits
 	}
 	c.absent = f.Tick > c.newest+s.loop.Ticks(holdInput) && c.first != 0
-	if c.first != 0 && f.Tick >= c.first {
+	if c.first != 0 && f.Tick >= c.first && len(c.seats) > 0 {
 		if value, _ := c.seats[0].log.At(f.Tick); value == nil {
 			c.late++
 		} else {

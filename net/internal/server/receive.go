@@ -27,7 +27,12 @@ func (s *Server) receive(now time.Time) {
 		switch kind, body := wire.KindOf(ev.Data); {
 		case ev.Kind == link.Connected:
 			s.admit(ev)
-		case c == nil || c.end != nil:
+		case c == nil:
+		case ev.Added.Player != 0:
+			s.add(c, ev.Added)
+		case ev.Removed != 0:
+			s.subtract(c, ev.Removed)
+		case c.end != nil:
 		case ev.Kind == link.Closed:
 			c.end = ev.Err
 		case kind == wire.KindInputs:
@@ -84,12 +89,15 @@ func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
 			lags[i] = lags[i-1] + engine.Lag(r.Int(3))
 		}
 	}
-	if !r.OK() || count > newest || count > 0 && len(c.seats) == 0 {
+	if !r.OK() || count > newest {
 		s.garbled(c, "malformed")
 		return
 	}
 	arrival := s.clock(at)
-	for _, st := range c.seats {
+	var player engine.PlayerID
+	for more := count > 0; more; more = r.Bool() {
+		player += engine.PlayerID(r.Int(3))
+		st := s.seat(player)
 		for i := range count {
 			if i == 0 || r.Bool() {
 				if err := input.Read(&r, input.Scratch); err != nil {
@@ -99,6 +107,9 @@ func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
 				}
 			}
 			tick := newest - i
+			if st == nil || st.client != c {
+				continue // they have just left
+			}
 			if have, _ := st.log.At(tick); have == nil && tick <= s.loop.Tick+maxAhead && tick+maxAhead > s.loop.Tick {
 				st.log.Put(tick, lags[i], input.Scratch)
 				c.arrivals[int(tick)%len(c.arrivals)] = float32(arrival - float64(tick))
@@ -159,6 +170,8 @@ func (s *Server) takeCommand(c *client, cmd engine.Command, ordered, twice bool)
 	def, err := s.loop.Def.CheckCommand(&cmd)
 	switch {
 	case err != nil:
+	case slices.Contains(c.former, cmd.Player):
+		return
 	case !c.seated(cmd.Player):
 		err = fmt.Errorf("%s names player %d, who is not on this connection", def.Name, cmd.Player)
 	case def.Unreliable == engine.Reliable(cmd.Seq):

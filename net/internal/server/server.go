@@ -2,8 +2,6 @@
 package server
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -141,6 +139,7 @@ func (s *Server) step(now time.Time) {
 	for _, c := range s.clients {
 		s.prepare(c, now)
 	}
+	f.Commands = s.options.Outside.Take(f.Commands, f.Tick, maxWaiting)
 	match.SortCommands(f.Commands)
 	for _, st := range s.seats {
 		if c := st.client; !c.absent {
@@ -155,6 +154,7 @@ func (s *Server) step(now time.Time) {
 	s.unsent++
 	s.loop.Step(f, out)
 	s.recorder.Stepped(s.loop, f, s.options.Probe)
+	s.options.Witness.Confirmed(out)
 	s.notePresent()
 	s.logFrame()
 	for _, e := range out.Effects {
@@ -174,94 +174,6 @@ func (s *Server) step(now time.Time) {
 	}
 }
 
-func (s *Server) seat(p engine.PlayerID) *seat {
-	if i, ok := slices.BinarySearchFunc(s.seats, p, func(st *seat, p engine.PlayerID) int { return cmp.Compare(st.player, p) }); ok {
-		return s.seats[i]
-	}
-	return nil
-}
-
-func (s *Server) admit(a match.Arrival) {
-	p := a.Party
-	if old := s.byParty[p]; old != nil {
-		s.forget(old)
-		s.clients = slices.DeleteFunc(s.clients, func(c *client) bool { return c == old })
-	}
-	c := &client{party: p, conn: p.Conn, id: p.ID, players: p.IDs(), nextReliable: 2}
-	for _, j := range p.Players {
-		st := &seat{player: j.Player, client: c, log: engine.NewLog(s.loop.Def)}
-		c.seats, s.seats = append(c.seats, st), append(s.seats, st)
-		s.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", p.Conn.RemoteAddr(), "again", p.Joined)
-	}
-	slices.SortFunc(s.seats, func(a, b *seat) int { return cmp.Compare(a.player, b.player) })
-	if !p.Joined {
-		s.joins, p.Joined = append(s.joins, p.Players...), true
-	}
-	c.feed, s.clients, s.byParty[p] = s.source.NewFeed(c.players), append(s.clients, c), c
-	welcome := s.door.Welcome(p, s.loop.Tick)
-	if s.tell(c, welcome); a.Voted {
-		c.welcome = welcome
-	}
-}
-
-func (s *Server) tell(c *client, msg []byte) {
-	if err := c.conn.SendReliable(msg); err != nil && c.end == nil {
-		c.end = &link.Error{Cause: link.Overloaded, Detail: "the client fell too far behind on reliable messages"}
-	}
-}
-
-func (s *Server) strike(c *client, reason string) {
-	s.report.Strikes++
-	s.options.Log.Warn("strike", "players", c.players, "reason", reason)
-	if c.strikes++; c.strikes >= match.MaxStrikes {
-		s.kick(c, fmt.Sprintf("%d breaches of the protocol, the last: %s", c.strikes, reason))
-	}
-}
-
-func (s *Server) kick(c *client, reason string) {
-	if c.end == nil {
-		c.end = &link.Error{Cause: link.Kicked, Detail: reason}
-		s.report.Kicks++
-	}
-}
-
-// dismiss removes the clients whose connections have ended, or are to, and the
-// players whose seats are held no longer.
-func (s *Server) dismiss(now time.Time) {
-	s.clients = slices.DeleteFunc(s.clients, func(c *client) bool {
-		if c.end == nil {
-			return false
-		}
-		s.forget(c)
-		held := s.door.Depart(now, c.party, c.end)
-		if s.options.Log.Info("left", "players", c.players, "reason", c.end, "held", held); !held {
-			s.remove(c.party)
-		}
-		return true
-	})
-	for p := s.door.Expired(now); p != nil; p = s.door.Expired(now) {
-		s.remove(p)
-	}
-}
-
-func (s *Server) forget(c *client) {
-	s.count(&s.report, c)
-	c.feed.Close()
-	c.end = cmp.Or(c.end, &link.Error{Cause: link.Left})
-	delete(s.byParty, c.party)
-	s.seats = slices.DeleteFunc(s.seats, func(st *seat) bool { return st.client == c })
-}
-
-func (s *Server) remove(p *match.Party) {
-	for _, player := range p.IDs() {
-		if i := slices.IndexFunc(s.joins, func(j engine.Join) bool { return j.Player == player }); i >= 0 {
-			s.joins = slices.Delete(s.joins, i, i+1)
-		} else if p.Joined {
-			s.leaves = append(s.leaves, player)
-		}
-	}
-}
-
 func (s *Server) count(r *foretick.ServerReport, c *client) {
 	r.LateInputs += c.late
 	r.CriticalOverBudget += c.feed.Budget.OverSeconds
@@ -275,7 +187,8 @@ func (s *Server) Close(now time.Time) {
 	for _, c := range s.clients {
 		s.forget(c)
 	}
-	s.clients = nil
+	s.options.Witness.Farewell(s.loop, &s.state, s.loop.Tick, nil, s.present)
+	s.clients, s.present = nil, nil
 	s.door.Shut(now, cause, detail)
 	s.recorder.Close(&s.state)
 }

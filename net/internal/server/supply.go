@@ -56,9 +56,7 @@ func (s *Server) logFrame() {
 	w.Bool(true)
 	w.Uint(uint64(len(f.Joins)), 0)
 	for _, j := range f.Joins {
-		w.Uint(uint64(j.Player), 3)
-		w.Bool(j.Bot)
-		w.Blob([]byte(j.Name))
+		wire.WriteJoin(w, j)
 	}
 	w.Uint(uint64(len(f.Leaves)), 0)
 	for _, p := range f.Leaves {
@@ -90,7 +88,7 @@ func (s *Server) readFrame(r *bitio.Reader, tick engine.Tick) error {
 	f.Reset(tick)
 	count := func(order uint) int { return r.Count(order, min(maxFrameItems, r.Left())) }
 	for range count(0) {
-		f.Joins = append(f.Joins, engine.Join{Player: engine.PlayerID(r.Uint(3)), Bot: r.Bool(), Name: match.CleanName(string(r.Blob(nil, wire.MaxName)))})
+		f.Joins = append(f.Joins, match.ReadJoin(r))
 	}
 	for range count(0) {
 		f.Leaves = append(f.Leaves, engine.PlayerID(r.Uint(3)))
@@ -170,9 +168,6 @@ func (s *Server) TakeOver(now time.Time, t *match.Takeover) error {
 		if !slices.ContainsFunc(s.door.Parties, func(p *match.Party) bool { return p.Has(player) }) {
 			s.leaves = append(s.leaves, player)
 		}
-	}
-	for _, p := range s.door.Parties {
-		p.Joined = len(p.Players) > 0 && slices.Contains(s.present, p.Players[0].Player)
 	}
 	for _, b := range t.Ballots {
 		s.door.Attach(now, b.Party, b.Conn)

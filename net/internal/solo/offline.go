@@ -2,6 +2,7 @@
 package solo
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -27,13 +28,15 @@ type Offline struct {
 	state    match.State
 	meter    match.Meter
 
-	players []match.Local // like the loop's seats
+	players []*match.Local
+	present []engine.PlayerID // in the world
 	lastID  engine.PlayerID
-	joins   []engine.Join
-	leaves  []engine.PlayerID
 	strikes map[engine.PlayerID]int
 
-	start  time.Time
+	// Speed is how many times faster than real time it runs.
+	Speed float64
+
+	last   time.Time
 	clock  float64 // in ticks
 	frame  engine.Frame
 	output engine.Output
@@ -45,46 +48,30 @@ func NewOffline(g *engine.Game, plan *match.Plan, m engine.Map, o match.Options)
 	if err != nil {
 		return nil, err
 	}
-	s := &Offline{plan: plan, options: o, loop: l, state: match.State{Stage: match.Playing, Progress: 1}, strikes: map[engine.PlayerID]int{}}
+	s := &Offline{Speed: 1, plan: plan, options: o, loop: l, state: match.State{Stage: match.Playing, Progress: 1}, strikes: map[engine.PlayerID]int{}}
 	s.recorder, err = match.Record(o.Record, plan, l)
 	return s, err
 }
 
-// Add seats a player, who joins on the next tick.
-func (s *Offline) Add(who match.Local) (engine.PlayerID, error) {
+// Add seats a player, who joins on the next tick, or else sets their Err.
+func (s *Offline) Add(who *match.Local) {
 	if err := match.Refusal(1, len(s.players), s.plan.Seats, s.loop.Admitting()); err != nil {
-		return 0, err
+		who.Err = err
+		return
 	}
 	s.lastID++
-	who.Name = match.Name(match.CleanName(who.Name), s.lastID, who.Bot)
-	s.seat(s.lastID, who)
-	return s.lastID, nil
+	who.Player, who.Name, s.players = s.lastID, match.Name(match.CleanName(who.Name), s.lastID, who.Bot), append(s.players, who)
+	match.Seat(s.loop, who)
 }
 
-func (s *Offline) seat(p engine.PlayerID, who match.Local) {
-	match.Seat(s.loop, p, who)
-	s.players, s.joins = append(s.players, who), append(s.joins, engine.Join{Player: p, Name: who.Name, Bot: who.Bot})
-}
+// Remove has a player leave on the next tick, and reports whether they were seated.
+func (s *Offline) Remove(p engine.PlayerID) bool { return s.meter.Unseat(s.loop, &s.players, p) }
 
 // Receive seats the players of a match that has travelled here.
 func (s *Offline) Receive(from *Offline) {
-	s.lastID, s.meter = from.lastID, from.meter
-	for i, who := range from.players {
-		s.seat(from.loop.Seats[i].Player, who)
-	}
-}
-
-// Remove has a player leave on the next tick.
-func (s *Offline) Remove(p engine.PlayerID) {
-	i := slices.IndexFunc(s.loop.Seats, func(st *engine.Seat) bool { return st.Player == p })
-	if i < 0 {
-		return
-	}
-	s.loop.Seats, s.players = slices.Delete(s.loop.Seats, i, i+1), slices.Delete(s.players, i, i+1)
-	if k := slices.IndexFunc(s.joins, func(j engine.Join) bool { return j.Player == p }); k >= 0 {
-		s.joins = slices.Delete(s.joins, k, k+1)
-	} else {
-		s.leaves = append(s.leaves, p)
+	s.lastID, s.meter, s.players, s.Speed = from.lastID, from.meter, from.players, from.Speed
+	for _, who := range s.players {
+		match.Seat(s.loop, who)
 	}
 }
 
@@ -98,20 +85,30 @@ func (s *Offline) State() *match.State { return &s.state }
 func (s *Offline) Alpha() float64 { return max(0, min(1, s.clock-float64(s.loop.Tick))) }
 
 // Next implements match.Node.
-func (s *Offline) Next(time.Time) time.Time {
-	return s.start.Add(s.plan.Duration(float64(s.loop.Tick + 1)))
+func (s *Offline) Next(now time.Time) time.Time {
+	return now.Add(s.plan.Duration(min(1, (float64(s.loop.Tick+1)-s.clock)/max(s.Speed, 1e-3))))
 }
 
 // Update implements match.Node.
 func (s *Offline) Update(now time.Time) {
-	if s.start.IsZero() {
-		s.start = now.Add(-s.plan.Duration(1))
-	} else if late := now.Sub(s.Next(now)); late > maxCatchUp {
-		s.start = s.start.Add(late - maxCatchUp)
+	if s.last.IsZero() {
+		s.clock = float64(s.loop.Tick + 1)
+	} else {
+		s.clock += s.plan.Ticks(max(0, min(now.Sub(s.last), maxCatchUp))) * s.Speed
 	}
-	s.clock = s.plan.Ticks(now.Sub(s.start))
-	for s.state.Stage != match.Ended && s.state.Travel == nil && !now.Before(s.Next(now)) {
+	// The sum of many frames must not fall a hair short of a tick.
+	for s.last = now; s.running() && float64(s.loop.Tick+1) <= s.clock+1e-6; {
 		s.step()
+	}
+}
+
+func (s *Offline) running() bool { return s.state.Stage != match.Ended && s.state.Travel == nil }
+
+// Step runs one tick now.
+func (s *Offline) Step() {
+	if s.running() {
+		s.step()
+		s.clock = max(s.clock, float64(s.loop.Tick)+0.999) // drawn as it is after the tick
 	}
 }
 
@@ -122,9 +119,20 @@ func (s *Offline) step() {
 		cmd.Conn = localConn
 		f.Commands = append(f.Commands, cmd)
 	}
+	f.Commands = s.options.Outside.Take(f.Commands, f.Tick, math.MaxInt)
 	match.SortCommands(f.Commands)
-	f.Joins, s.joins = append(f.Joins, s.joins...), s.joins[:0]
-	f.Leaves, s.leaves = append(f.Leaves, s.leaves...), s.leaves[:0]
+	s.present = slices.DeleteFunc(s.present, func(p engine.PlayerID) bool {
+		gone := !slices.ContainsFunc(s.players, func(who *match.Local) bool { return who.Player == p })
+		if gone {
+			f.Leaves = append(f.Leaves, p)
+		}
+		return gone
+	})
+	for _, who := range s.players {
+		if !slices.Contains(s.present, who.Player) {
+			f.Joins, s.present = append(f.Joins, who.Join), append(s.present, who.Player)
+		}
+	}
 	for _, st := range l.Seats {
 		value, _ := st.Log.Held(f.Tick)
 		// A game may remove the rounding system, but no other model would carry more.
@@ -134,6 +142,7 @@ func (s *Offline) step() {
 	l.Step(f, &s.output)
 	s.meter.Ticked(l)
 	s.recorder.Stepped(l, f, s.options.Probe)
+	s.options.Witness.Confirmed(&s.output)
 	l.ConfirmAll(&s.output, localConn)
 	l.CancelThrough(f.Tick)
 	for _, e := range s.output.Effects {
@@ -170,6 +179,8 @@ func (s *Offline) kick(e engine.Effect) {
 // Close implements match.Node.
 func (s *Offline) Close(time.Time) {
 	s.state.Finish("")
+	s.options.Witness.Farewell(s.loop, &s.state, s.loop.Tick, nil, s.present)
+	s.present = nil
 	s.recorder.Close(&s.state)
 }
 

@@ -43,6 +43,7 @@ func NewPlayback(g *engine.Game, path string, o match.Options) (*Playback, error
 	if err != nil {
 		return nil, fmt.Errorf("%s: its map cannot be played: %w", path, err)
 	}
+	m.Save = r.Save
 	l, err := o.NewLoop(g, engine.Setup{Seed: r.Seed, Mode: r.Mode, TickRate: r.TickRate, MaxLag: r.MaxLag, Settings: r.Settings, Map: m}, false)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

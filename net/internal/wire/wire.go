@@ -28,6 +28,9 @@ const (
 	KindMap
 	KindReady
 	KindWelcome
+	KindAdd // a Hello for one more player, answered by a Seating
+	KindSeating
+	KindRemove
 
 	// The server model.
 	KindInputs
@@ -110,6 +113,25 @@ type Welcome struct {
 	Secret  Secret
 	// Epoch counts migrations, and World travels.
 	Epoch, World int
+}
+
+// A Seating answers a request for one more player.
+type Seating struct {
+	Player  engine.Join
+	Refusal *link.Error
+}
+
+// WriteJoin writes a join.
+func WriteJoin(w *bitio.Writer, j engine.Join) {
+	w.Uint(uint64(j.Player), 3)
+	w.Bool(j.Bot)
+	w.Blob([]byte(j.Name))
+	w.Blob([]byte(j.Payload))
+}
+
+// ReadJoin reads one. Its name may hold anything.
+func ReadJoin(r *bitio.Reader) engine.Join {
+	return engine.Join{Player: engine.PlayerID(r.Uint(3)), Bot: r.Bool(), Name: string(r.Blob(nil, MaxName)), Payload: engine.Encoded(r.Blob(nil, engine.MaxOutside))}
 }
 
 // JSON encodes a message of plain data.

@@ -1,0 +1,141 @@
+package peer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+// maxOrders bounds the host's commands that someone has yet to confirm.
+const maxOrders = 64
+
+// A roster is all that the hub decides. Whatever it adds is on a tick after the
+// sealed one, or after a stream's last record, which nobody can have confirmed.
+type roster struct {
+	streams []*stream
+	seats   []seat           // in order of player
+	orders  []engine.Command // the host's, in order
+}
+
+// A listing is a stream as the roster has it.
+type listing struct {
+	id          engine.ConnID
+	first, last engine.Tick
+}
+
+// A seat is a player who joins on first, and leaves on the tick after last.
+type seat struct {
+	engine.Join
+	first, last engine.Tick
+}
+
+func (s *seat) active(tick engine.Tick) bool { return s.first <= tick && tick <= s.last }
+
+func (r *roster) stream(id engine.ConnID) *stream {
+	if i := slices.IndexFunc(r.streams, func(s *stream) bool { return s.id == id }); i >= 0 {
+		return r.streams[i]
+	}
+	return nil
+}
+
+func (r *roster) seat(p engine.PlayerID) *seat {
+	if i := slices.IndexFunc(r.seats, func(s seat) bool { return s.Player == p }); i >= 0 {
+		return &r.seats[i]
+	}
+	return nil
+}
+
+// learn adds what news has and r lacks. If news is newer, it also says what has ended.
+func (r *roster) learn(news *roster, newer bool) {
+	for _, s := range news.streams {
+		if known := r.stream(s.id); known == nil {
+			r.streams = append(r.streams, s)
+		} else if newer {
+			known.last = s.last
+		}
+	}
+	for _, s := range news.seats {
+		if known := r.seat(s.Player); known == nil {
+			r.seats = append(r.seats, s)
+		} else if newer {
+			known.last = s.last
+		}
+	}
+	for _, cmd := range news.orders {
+		if !slices.ContainsFunc(r.orders, func(o engine.Command) bool { return o.Seq == cmd.Seq && o.Tick == cmd.Tick }) {
+			r.orders = append(r.orders, cmd)
+		}
+	}
+	slices.SortFunc(r.seats, func(a, b seat) int { return cmp.Compare(a.Player, b.Player) })
+	slices.SortFunc(r.orders, func(a, b engine.Command) int { return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(a.Seq, b.Seq)) })
+}
+
+// forget drops what matters only up to a tick.
+func (r *roster) forget(tick engine.Tick) {
+	r.streams = slices.DeleteFunc(r.streams, func(s *stream) bool { return s.last < tick })
+	r.seats = slices.DeleteFunc(r.seats, func(s seat) bool { return s.last < tick })
+	r.orders = slices.DeleteFunc(r.orders, func(cmd engine.Command) bool { return cmd.Tick <= tick })
+	for i := range r.seats {
+		if r.seats[i].first <= tick {
+			r.seats[i].Payload = ""
+		}
+	}
+}
+
+func writeSpan(w *bitio.Writer, first, last engine.Tick) {
+	if w.Uint(uint64(first), 8); w.Bool(last != open) {
+		w.Uint(uint64(last), 8)
+	}
+}
+
+func readSpan(r *bitio.Reader) (first, last engine.Tick) {
+	if first, last = engine.Tick(r.Count(8, int(open))), open; r.Bool() {
+		last = engine.Tick(r.Count(8, int(open)))
+	}
+	if first == 0 {
+		r.Fail()
+	}
+	return first, last
+}
+
+func (r *roster) write(w *bitio.Writer) {
+	w.Uint(uint64(len(r.streams)), 2)
+	for _, s := range r.streams {
+		w.Uint(uint64(s.id), 3)
+		writeSpan(w, s.first, s.last)
+	}
+	w.Uint(uint64(len(r.seats)), 2)
+	for _, s := range r.seats {
+		wire.WriteJoin(w, s.Join)
+		writeSpan(w, s.first, s.last)
+	}
+	w.Uint(uint64(len(r.orders)), 0)
+	for i := range r.orders {
+		w.Bits(uint64(r.orders[i].Tick), 32)
+		wire.WriteCommand(w, &r.orders[i])
+	}
+}
+
+// readRoster gives streams that have no record yet.
+func readRoster(r *bitio.Reader) (list roster) {
+	for range r.Count(2, maxStreams) {
+		s := &stream{listing: listing{id: engine.ConnID(r.Uint(3))}}
+		s.first, s.last = readSpan(r)
+		s.have, list.streams = s.first-1, append(list.streams, s)
+	}
+	for range r.Count(2, maxStreams) {
+		s := seat{Join: match.ReadJoin(r)}
+		s.first, s.last = readSpan(r)
+		list.seats = append(list.seats, s)
+	}
+	for range r.Count(0, maxStreams) {
+		tick, cmd := engine.Tick(r.Bits(32)), wire.ReadCommand(r)
+		cmd.Tick = tick
+		list.orders = append(list.orders, cmd)
+	}
+	return list
+}

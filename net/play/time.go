@@ -1,0 +1,52 @@
+package play
+
+import (
+	"errors"
+
+	"github.com/foretick/foretick/net/internal/solo"
+)
+
+// Time controls an offline match's time, as a training mode does.
+type Time struct{ v *visitor }
+
+// A Moment is a saved state of one offline world. It lives in memory alone; package
+// save has what lasts.
+type Moment struct{ saved *solo.Moment }
+
+// Time is nil unless the session is offline.
+func (s *Session) Time() *Time {
+	if s.front != nil {
+		if _, ok := s.front.node.(*solo.Offline); ok {
+			return &Time{s.front}
+		}
+	}
+	return nil
+}
+
+func (t *Time) node() *solo.Offline { return t.v.node.(*solo.Offline) }
+
+// Speed is how many times faster than real time the match runs.
+func (t *Time) Speed() float64 { return t.node().Speed }
+
+// SetSpeed sets that, from 0, which pauses, to 64. A tick's length never changes.
+func (t *Time) SetSpeed(speed float64) {
+	if speed >= 0 {
+		t.node().Speed = min(speed, 64)
+	}
+}
+
+// Step runs one tick now, whatever the speed.
+func (t *Time) Step() { t.node().Step() }
+
+// Save keeps the present moment.
+func (t *Time) Save() Moment { return Moment{t.node().Save()} }
+
+// Restore returns to a moment, as often as is wanted. Players who have come or gone since
+// join or leave on the next tick. It fails after a travel.
+func (t *Time) Restore(m Moment) error {
+	if m.saved == nil {
+		return errors.New("the moment was never saved")
+	}
+	t.v.worlds++
+	return t.node().Restore(m.saved, numbered(t.v.options.Record, t.v.worlds))
+}
