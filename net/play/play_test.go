@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"log"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -23,6 +24,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	if spec := os.Getenv(roleVariable); spec != "" {
+		log.Fatal(act(spec))
+	}
 	goleak.VerifyTestMain(m, goleak.IgnoreCurrent())
 }
 

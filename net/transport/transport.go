@@ -12,6 +12,10 @@ import (
 // and a WebTransport datagram without fragmenting.
 const MaxDatagram = 1200
 
+// Headroom is how many of those bytes a session leaves unused, for a transport that
+// puts a header of its own on datagrams and sends them over another.
+const Headroom = 16
+
 // Errors to test for with [errors.Is].
 var (
 	ErrPortTaken   = errors.New("the port is taken")

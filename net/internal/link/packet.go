@@ -33,7 +33,7 @@ func (c *Conn) sendPacket(now time.Time, flags byte, rest []byte) {
 		b = binary.BigEndian.AppendUint32(b, uint32(sequence))
 	}
 	header := len(b)
-	limit := transport.MaxDatagram - tagSize - len(rest)
+	limit := transport.MaxDatagram - transport.Headroom - tagSize - len(rest)
 
 	if c.ackOwed && now.Sub(c.ackedAt) >= ackInterval && len(b)+ackSize <= limit {
 		flags |= flagAck

@@ -74,7 +74,7 @@ const (
 
 const (
 	// MaxPayload is the largest unreliable payload in bytes.
-	MaxPayload = transport.MaxDatagram - longHeader - tagSize
+	MaxPayload = transport.MaxDatagram - transport.Headroom - longHeader - tagSize
 	// MaxMessage is the largest reliable message in bytes.
 	MaxMessage = 4 << 20
 )

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/foretick/foretick/net/relay"
+	"github.com/foretick/foretick/net/transport"
+)
+
+func relayCommand(flags *flag.FlagSet) action {
+	var l relay.Limits
+	listen := flags.String("listen", "127.0.0.1:7781", "the UDP `address` to listen on")
+	flags.IntVar(&l.Rooms, "rooms", 1024, "the most `rooms`")
+	flags.IntVar(&l.RoomsPerAddress, "rooms-per-address", 8, "the most `rooms` that one address may open")
+	flags.IntVar(&l.Members, "members", 64, "the most `machines` in a room")
+	flags.IntVar(&l.MembersPerAddress, "members-per-address", 128, "the most `machines` at one address")
+	flags.IntVar(&l.Kbps, "kbps", 4000, "the `rate` at which one machine may send")
+	return func(ctx context.Context, _ string, out output) error {
+		if min(l.Rooms, l.RoomsPerAddress, l.Members, l.MembersPerAddress, l.Kbps) < 1 {
+			return misuse{errors.New("each limit must be at least 1")}
+		}
+		socket, err := transport.ListenUDP(*listen)
+		if err != nil {
+			return err
+		}
+		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		log := slog.New(slog.NewTextHandler(out.log, nil))
+		log.Info("listening on " + socket.LocalAddr().String())
+		stats := relay.NewServer(socket, l).Run(ctx)
+		log.Info("stopped", "rooms", stats.Rooms, "forwarded", stats.Forwarded, "throttled", stats.Throttled, "dropped", stats.Dropped)
+		return socket.Close()
+	}
+}

@@ -1,0 +1,175 @@
+package relay
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
+)
+
+const (
+	enterPatience = 5 * time.Second
+	retryEvery    = 200 * time.Millisecond
+	// renewEvery keeps an idle member's place, and its router's mapping.
+	renewEvery = 10 * time.Second
+	namePrefix = "relay-"
+)
+
+// Host opens a room at the relay with this UDP address, and returns the code for friends
+// to type. It sets c up for play.Host or play.Serve, whose session then closes the room.
+// With c.Transport set, it reaches the relay over that, by name. It waits up to 5 s.
+func Host(ctx context.Context, address string, c *play.Config) (joinCode string, err error) {
+	if c.Key == (play.Key{}) {
+		c.Key = play.NewKey()
+	}
+	key := c.Key.Public()
+	return codeOf(key).String(), (&port{code: codeOf(key), opens: key}).open(ctx, address, c)
+}
+
+// Join enters the room with this code. It sets c up for play.Join, with the host's key
+// pinned, and returns the address to give that. It waits up to 5 s.
+func Join(ctx context.Context, address, joinCode string, c *play.Config) (host string, err error) {
+	wanted, err := parseCode(joinCode)
+	if err != nil {
+		return "", err
+	}
+	p := &port{code: wanted}
+	if err := p.open(ctx, address, c); err != nil {
+		return "", err
+	}
+	c.Pin = p.key
+	return nameOf(hostID).String(), nil
+}
+
+func nameOf(id uint16) transport.Addr { return transport.NamedAddr(namePrefix + strconv.Itoa(int(id))) }
+
+// A port is the transport of one member, on which every other has the same name for all.
+type port struct {
+	transport.Transport
+	relay transport.Addr
+	token token
+	code  code
+	opens play.PublicKey // zero for a guest
+
+	mu      sync.Mutex
+	id      uint16
+	key     play.PublicKey
+	cookie  cookie
+	refusal error
+	due     time.Time // for its next enter
+	asked   time.Time
+	names   map[uint16]transport.Addr
+	out     []byte
+}
+
+func (p *port) open(ctx context.Context, address string, c *play.Config) (err error) {
+	if p.Transport, p.relay = c.Transport, transport.NamedAddr(address); c.Transport == nil {
+		if p.Transport, p.relay, err = transport.DialUDP(address); err != nil {
+			return err
+		}
+	}
+	_, _ = rand.Read(p.token[:]) // it cannot fail
+	p.names = map[uint16]transport.Addr{}
+	ctx, cancel := context.WithTimeoutCause(ctx, enterPatience, errors.New("it does not answer"))
+	defer cancel()
+	retry := time.NewTicker(retryEvery)
+	defer retry.Stop()
+	for p.Receive(time.Now()); p.id == 0 && p.refusal == nil; p.Receive(time.Now()) {
+		select {
+		case <-ctx.Done():
+			p.refusal = context.Cause(ctx)
+		case <-retry.C:
+		case <-p.Ready():
+		}
+	}
+	if p.refusal != nil {
+		return fmt.Errorf("the relay at %s: %w", address, errors.Join(p.refusal, p.Close()))
+	}
+	c.Transport = p
+	return nil
+}
+
+func (p *port) write(now time.Time, kind byte, id uint16, parts ...[]byte) error {
+	p.out = binary.BigEndian.AppendUint16(append(append(p.out[:0], kind), p.token[:]...), id)
+	for _, part := range parts {
+		p.out = append(p.out, part...)
+	}
+	return p.Transport.Send(now, p.relay, p.out)
+}
+
+// Send implements transport.Transport.
+func (p *port) Send(now time.Time, to transport.Addr, data []byte) error {
+	number, ours := strings.CutPrefix(to.String(), namePrefix)
+	id, err := strconv.ParseUint(number, 10, 16)
+	if !ours || err != nil {
+		return transport.ErrUnreachable
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.write(now, kindSend, uint16(id), data)
+}
+
+// Receive implements transport.Transport, and keeps the member's place.
+func (p *port) Receive(now time.Time) (transport.Packet, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for {
+		if !now.Before(p.due) {
+			p.due, p.asked = now.Add(retryEvery), now
+			_ = p.write(now, kindEnter, p.id, p.code[:], p.opens[:], p.cookie[:]) // it is repeated
+		}
+		packet, ok := p.Transport.Receive(now)
+		switch b := packet.Data; {
+		case !ok:
+			return packet, false
+		case packet.From != p.relay || len(b) < 4:
+		case b[0] == kindDeliver:
+			id := binary.BigEndian.Uint16(b[1:])
+			if p.names[id].IsZero() {
+				p.names[id] = nameOf(id)
+			}
+			return transport.Packet{From: p.names[id], Data: b[3:], At: packet.At}, true
+		case len(b) >= headSize && token(b[1:]) == p.token:
+			p.hear(now, b[0], b[headSize:])
+		}
+	}
+}
+
+func (p *port) hear(now time.Time, kind byte, body []byte) {
+	switch {
+	case kind == kindCookie && len(body) == len(p.cookie) && cookie(body) != p.cookie:
+		p.cookie, p.due = cookie(body), now
+	case kind == kindStranger:
+		p.due = p.asked.Add(retryEvery)
+	case kind == kindRefused && len(body) == 1 && int(body[0]) < len(refusals):
+		p.refusal = refusals[body[0]]
+	case kind != kindEntered || len(body) != 2+len(p.key):
+	case codeOf(play.PublicKey(body[2:])) != p.code:
+		p.refusal = errors.New("it names a key that is not the code's")
+	default:
+		p.id, p.key, p.due = binary.BigEndian.Uint16(body), play.PublicKey(body[2:]), now.Add(renewEvery)
+	}
+}
+
+// LocalAddr implements transport.Transport.
+func (p *port) LocalAddr() transport.Addr {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return nameOf(p.id)
+}
+
+// Close implements transport.Transport.
+func (p *port) Close() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_ = p.write(time.Now(), kindLeave, 0) // failing that, its place expires
+	return p.Transport.Close()
+}

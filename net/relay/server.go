@@ -1,0 +1,223 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/binary"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
+)
+
+const (
+	// memberLife is how long a silent member keeps its place: longer than a host holds seats.
+	memberLife = 45 * time.Second
+	// cookieLife is the least time for which a proof of address lasts.
+	cookieLife = time.Minute
+	// overhead is what IP and UDP add to a datagram.
+	overhead = 28
+)
+
+// Limits bound what a relay carries. A zero field takes the default given with it.
+type Limits struct {
+	// Rooms is 1,024, and RoomsPerAddress, for those opened from one machine, 8.
+	Rooms, RoomsPerAddress int
+	// Members is the most machines in a room, 64, and MembersPerAddress the most in all
+	// rooms from one address, 128.
+	Members, MembersPerAddress int
+	// Kbps is the most that one machine may send, in any second: 4,000.
+	Kbps int
+}
+
+// Stats are a relay's counts.
+type Stats struct {
+	Rooms, Members int
+	// These count datagrams: passed on, over a member's rate, and of no use.
+	Forwarded, Throttled, Dropped int
+}
+
+// A Server is a relay.
+type Server struct {
+	transport transport.Transport
+	limits    Limits
+	secret    play.Key
+	rooms     map[code]*room
+	members   map[token]*member
+	loads     map[string]load // by machine
+	stats     Stats
+	swept     time.Time
+	out       []byte
+}
+
+type load struct{ rooms, members int }
+
+type room struct {
+	key     play.PublicKey
+	opener  string
+	members map[uint16]*member
+	lastID  uint16
+}
+
+type member struct {
+	room    *room
+	id      uint16
+	address transport.Addr
+	heard   time.Time
+	// busy is until when it has used up its rate.
+	busy time.Time
+}
+
+// NewServer prepares a relay on t, which stays the caller's to close.
+func NewServer(t transport.Transport, l Limits) *Server {
+	l = Limits{cmp.Or(l.Rooms, 1024), cmp.Or(l.RoomsPerAddress, 8), cmp.Or(l.Members, 64), cmp.Or(l.MembersPerAddress, 128), cmp.Or(l.Kbps, 4000)}
+	return &Server{transport: t, limits: l, secret: play.NewKey(), rooms: map[code]*room{}, members: map[token]*member{}, loads: map[string]load{}}
+}
+
+// Run forwards until ctx is done, and returns what it counted.
+func (s *Server) Run(ctx context.Context) Stats {
+	sweep := time.NewTicker(time.Second)
+	defer sweep.Stop()
+	for {
+		for p, ok := s.transport.Receive(time.Now()); ok && ctx.Err() == nil; p, ok = s.transport.Receive(time.Now()) {
+			s.take(time.Now(), p)
+		}
+		select {
+		case <-ctx.Done():
+			s.stats.Rooms, s.stats.Members = len(s.rooms), len(s.members)
+			return s.stats
+		case now := <-sweep.C:
+			s.sweep(now)
+		case <-s.transport.Ready():
+		}
+	}
+}
+
+func (s *Server) sweep(now time.Time) {
+	if now.Sub(s.swept) >= time.Second {
+		s.swept = now
+		maps.DeleteFunc(s.members, func(_ token, m *member) bool { return now.Sub(m.heard) > memberLife && s.release(m) })
+	}
+}
+
+func (s *Server) charge(machine string, rooms, members int) {
+	if l := s.loads[machine]; l.rooms+rooms == 0 && l.members+members == 0 {
+		delete(s.loads, machine)
+	} else {
+		s.loads[machine] = load{l.rooms + rooms, l.members + members}
+	}
+}
+
+// release frees a member's place, and its room if that is then empty.
+func (s *Server) release(m *member) bool {
+	s.charge(m.address.Host(), 0, -1)
+	if delete(m.room.members, m.id); len(m.room.members) == 0 {
+		s.charge(m.room.opener, -1, 0)
+		delete(s.rooms, codeOf(m.room.key))
+	}
+	return true
+}
+
+func (s *Server) answer(now time.Time, to transport.Addr, kind byte, t token, rest ...byte) {
+	s.out = append(append(append(s.out[:0], kind), t[:]...), rest...)
+	_ = s.transport.Send(now, to, s.out) // as if it were lost
+}
+
+func (s *Server) take(now time.Time, p transport.Packet) {
+	s.sweep(now)
+	if len(p.Data) < headSize || len(p.Data) > transport.MaxDatagram {
+		s.stats.Dropped++
+		return
+	}
+	kind, t, body := p.Data[0], token(p.Data[1:]), p.Data[headSize:]
+	m := s.members[t]
+	switch known := m != nil && m.address == p.From; {
+	case kind == kindEnter && len(p.Data) == enterSize:
+		s.enter(now, p.From, t, body)
+	case kind == kindSend && known && len(body) > 2:
+		s.forward(now, m, binary.BigEndian.Uint16(body), body[2:])
+	case kind == kindSend && !known:
+		s.answer(now, p.From, kindStranger, t)
+	case kind == kindLeave && known:
+		s.release(m)
+		delete(s.members, t)
+	default:
+		s.stats.Dropped++
+	}
+}
+
+func (s *Server) forward(now time.Time, from *member, id uint16, payload []byte) {
+	if from.heard = now; from.busy.Before(now) {
+		from.busy = now
+	}
+	// A quarter of a second may come at once.
+	switch to := from.room.members[id]; {
+	case from.busy.Sub(now) > time.Second/4:
+		s.stats.Throttled++
+	case to == nil:
+		s.stats.Dropped++
+	default:
+		from.busy = from.busy.Add(time.Duration(len(payload)+overhead) * 8 * time.Millisecond / time.Duration(s.limits.Kbps))
+		s.out = append(binary.BigEndian.AppendUint16(append(s.out[:0], kindDeliver), from.id), payload...)
+		_ = s.transport.Send(now, to.address, s.out) // as if it were lost
+		s.stats.Forwarded++
+	}
+}
+
+func (s *Server) bake(now time.Time, from transport.Addr, t token) []byte {
+	mac := hmac.New(sha256.New, s.secret[:])
+	mac.Write(from.AppendTo(binary.BigEndian.AppendUint64(t[:], uint64(now.Truncate(cookieLife).Unix()))))
+	return mac.Sum(nil)[:len(cookie{})]
+}
+
+func (s *Server) enter(now time.Time, from transport.Addr, t token, body []byte) {
+	id, wanted, key, proof := binary.BigEndian.Uint16(body), code(body[2:]), play.PublicKey(body[2+codeSize:]), body[len(body)-len(cookie{}):]
+	if fresh := s.bake(now, from, t); !hmac.Equal(proof, fresh) && !hmac.Equal(proof, s.bake(now.Add(-cookieLife), from, t)) {
+		s.answer(now, from, kindCookie, t, fresh...)
+		return
+	}
+	m := s.members[t]
+	if m == nil {
+		var err error
+		if m, err = s.seat(from, id, wanted, key); err != nil {
+			s.answer(now, from, kindRefused, t, byte(slices.Index(refusals[:], err)))
+			return
+		}
+	} else {
+		s.charge(m.address.Host(), 0, -1) // its router may have given it another address
+	}
+	s.charge(from.Host(), 0, 1)
+	s.members[t], m.address, m.heard = m, from, now
+	s.answer(now, from, kindEntered, t, append(binary.BigEndian.AppendUint16(nil, m.id), m.room.key[:]...)...)
+}
+
+func (s *Server) seat(from transport.Addr, id uint16, wanted code, key play.PublicKey) (*member, error) {
+	r, load, opens := s.rooms[wanted], s.loads[from.Host()], codeOf(key) == wanted
+	switch {
+	case r == nil && !opens:
+		return nil, ErrNoRoom
+	case load.members >= s.limits.MembersPerAddress || r == nil && (len(s.rooms) >= s.limits.Rooms || load.rooms >= s.limits.RoomsPerAddress):
+		return nil, ErrBusy
+	case r == nil:
+		r = &room{key: key, opener: from.Host(), members: map[uint16]*member{}}
+		s.rooms[wanted] = r
+		s.charge(r.opener, 1, 0)
+	case opens && r.members[hostID] != nil:
+		return nil, ErrTaken
+	case len(r.members) >= s.limits.Members:
+		return nil, ErrRoomFull
+	}
+	if opens {
+		id = hostID
+	}
+	for !opens && (id <= hostID || r.members[id] != nil) {
+		r.lastID++
+		id = r.lastID
+	}
+	r.members[id] = &member{room: r, id: id}
+	return r.members[id], nil
+}

@@ -1,0 +1,84 @@
+// Package relay lets players meet who cannot reach each other, as behind home routers.
+// Everyone sends to one [Server], which carries many rooms, each found by a short code.
+// It needs no game, and forwards what it cannot read.
+package relay
+
+// The layout of every datagram. A token is 8 bytes that a member makes up, and an id is
+// a member's number in its room, in 2 bytes, big-endian.
+//
+//	enter     E1 token id code:10 key:32 cookie:16   the id that it had, if any; a key opens the room
+//	cookie    E2 token cookie:16                     proves the address; enter again with it
+//	entered   E3 token id key:32                     the key is the room's
+//	refused   E4 token reason:1
+//	send      E5 token id payload                    to that member
+//	deliver   E6 id payload                          from that member
+//	stranger  E7 token                               the sender of a send must enter again
+//	leave     E8 token
+//
+// No answer is longer than what it answers, so a forged sender amplifies nothing.
+
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/foretick/foretick/net/play"
+)
+
+const (
+	kindEnter = 0xe1 + iota
+	kindCookie
+	kindEntered
+	kindRefused
+	kindSend
+	kindDeliver
+	kindStranger
+	kindLeave
+)
+
+type (
+	token  [8]byte
+	cookie [16]byte
+)
+
+const (
+	codeSize  = 10
+	headSize  = 1 + len(token{})
+	enterSize = headSize + 2 + codeSize + len(play.PublicKey{}) + len(cookie{})
+	hostID    = 1
+)
+
+// Why a relay refuses.
+var (
+	ErrNoRoom   = errors.New("no room has that code")
+	ErrRoomFull = errors.New("the room takes no more machines")
+	ErrBusy     = errors.New("the relay takes no more rooms or machines, at least from this address")
+	ErrTaken    = errors.New("a room with this key is open already")
+)
+
+// refusals go on the wire by their index.
+var refusals = [...]error{ErrNoRoom, ErrRoomFull, ErrBusy, ErrTaken}
+
+// alphabet has no I, L, O or U, which are easily misread.
+const alphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+// A code is 50 bits of the hash of the host's key. A guest checks the key that the relay
+// names against it, so the relay cannot put itself in the middle.
+type code [codeSize]byte
+
+func codeOf(key play.PublicKey) code {
+	sum := sha256.Sum256(key[:])
+	return code([]byte(base32.NewEncoding(alphabet).EncodeToString(sum[:])))
+}
+
+func (c code) String() string { return string(c[:codeSize/2]) + "-" + string(c[codeSize/2:]) }
+
+func parseCode(typed string) (code, error) {
+	s := strings.NewReplacer("-", "", " ", "", "I", "1", "L", "1", "O", "0").Replace(strings.ToUpper(strings.TrimSpace(typed)))
+	if len(s) != codeSize || strings.Trim(s, alphabet) != "" {
+		return code{}, fmt.Errorf("%q is no join code; one looks like 7K2QM-X94TB", typed)
+	}
+	return code([]byte(s)), nil
+}
