@@ -6,6 +6,7 @@ import (
 
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/relay"
 )
 
 // guard gives a host its key, and says whom it admits.
@@ -28,6 +29,15 @@ func (r *run) guard(c *play.Config) (err error) {
 	return nil
 }
 
+// openRoom has a host play through the relay.
+func (r *run) openRoom(ctx context.Context, c *play.Config) error {
+	code, err := relay.Host(ctx, r.relay, c)
+	if err == nil {
+		r.log.Info("others can come in with: join -relay " + r.relay + " " + code)
+	}
+	return err
+}
+
 // identity also returns what would check such tickets here, if anything can.
 func (r *run) identity() (lobby.Identity, lobby.Verifier) {
 	switch d := r.directory; {
@@ -45,6 +55,13 @@ func (r *run) identity() (lobby.Identity, lobby.Verifier) {
 // join gets a ticket for the target, and starts to join with it.
 func (r *run) join(ctx context.Context, c play.Config) error {
 	r.target.Game = r.title
+	if r.relay != "" {
+		address, err := relay.Join(ctx, r.relay, r.target.Address, &c)
+		if err != nil {
+			return err
+		}
+		return r.keep(play.Join(r.NewGame, address, c))
+	}
 	identity, verifier := r.identity()
 	if verifier != nil {
 		c.Admit = lobby.Admit(verifier) // for when this guest takes over

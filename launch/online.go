@@ -16,6 +16,7 @@ import (
 // online holds the flags for finding a match and getting into it.
 type online struct {
 	room, region, advertise, keyFile string
+	relay                            string
 	password, token                  string
 	directory                        lobby.Directory
 	issuer, pin                      lobby.PublicKey
@@ -51,6 +52,7 @@ func (o *online) declare(f *flag.FlagSet) {
 	f.StringVar(&o.directory.URL, "directory", "", "the `URL` of a directory of rooms, or $FORETICK_DIRECTORY")
 	f.StringVar(&o.directory.Key, "directory-key", "", "the `key` that lists your room there, or $FORETICK_DIRECTORY_KEY")
 	f.StringVar(&o.advertise, "advertise", "", "the `address` at which the directory's players reach you (default: as it sees you)")
+	f.StringVar(&o.relay, "relay", "", "play through the relay at this `address`; join then takes the code that the host prints")
 	f.StringVar(&o.token, "token", "", "join with this connect `token`, or $FORETICK_TOKEN")
 	f.Func("issuer", "admit only connect tokens signed by the issuer with this public `key`", key(&o.issuer))
 	f.StringVar(&o.keyFile, "key", "", "keep the server's key in this `file`, made if missing (default: a new key each run)")

@@ -96,19 +96,24 @@ func (r *run) open(ctx context.Context) (err error) {
 	case "join":
 		err = r.join(ctx, c)
 	default:
-		err = r.listenFor(c)
+		err = r.listenFor(ctx, c)
 	}
 	// Were a vouched guest to take over, it could admit nobody.
-	if err == nil && !r.vouched && c.Model != foretick.Offline {
+	if err == nil && !r.vouched && r.relay == "" && c.Model != foretick.Offline {
 		r.list(r.sessions[0])
 	}
 	return err
 }
 
 // listenFor opens the match that c describes, as its host or server.
-func (r *run) listenFor(c play.Config) error {
+func (r *run) listenFor(ctx context.Context, c play.Config) error {
 	if err := r.guard(&c); err != nil {
 		return err
+	}
+	if r.relay != "" && c.Model != foretick.Offline {
+		if err := r.openRoom(ctx, &c); err != nil {
+			return err
+		}
 	}
 	open := play.Host
 	if r.command == "serve" {

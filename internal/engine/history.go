@@ -50,9 +50,9 @@ func (h *history) begin(tick Tick) {
 }
 
 func (l *Loop) past(t reflect.Type, tick Tick) *pastList {
-	i := int(tick) % len(l.history.ticks)
+	i := int(tick) % len(l.ticks)
 	ring := l.lists[slices.Index(l.Def.Histories, lookup[Message](l.Def, t, "KeepHistory"))]
-	if l.history.ticks[i] != tick || tick == 0 || tick > l.Now || l.Now-tick > l.Depth() {
+	if l.ticks[i] != tick || tick == 0 || tick > l.Now || l.Now-tick > l.Depth() {
 		return nil
 	}
 	return &ring[i]
@@ -116,7 +116,7 @@ func (l *Loop) LoadHistory(b []byte) error {
 		b = b[n:]
 		return v
 	}
-	clear(l.history.ticks)
+	clear(l.ticks)
 	for range number(uint64(len(l.history.ticks))) {
 		tick := Tick(number(1<<31 - 1))
 		l.history.begin(tick)

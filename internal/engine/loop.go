@@ -179,7 +179,7 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	out.reset()
 	l.Frame, l.out, l.Now = f, out, f.Tick
 	l.spawns, l.questions = l.spawns[:0], 0
-	l.random.reset()
+	l.resetDraws()
 	l.history.begin(f.Tick)
 	if l.Predicting && l.Stepped > 0 {
 		// News from the server closes versions of its own between ticks.

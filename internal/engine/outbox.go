@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// MaxCommand bounds a reliable command, and MaxFleeting a command or event
-	// that must share a datagram. Both are in bytes as encoded.
-	MaxCommand  = 16 << 10
+	// MaxCommand bounds a reliable command, in bytes as encoded.
+	MaxCommand = 16 << 10
+	// MaxFleeting bounds a command or event that must share a datagram.
 	MaxFleeting = 512
 
 	// replyPatience is how long an unreliable command waits for its result.

@@ -37,7 +37,7 @@ type openStream struct {
 	counted int
 }
 
-func (r *random) reset() { r.used = 0 }
+func (r *random) resetDraws() { r.used = 0 }
 
 func (r *random) open(stream rng.Stream) *openStream {
 	if r.used == len(r.inUse) {

@@ -33,7 +33,7 @@ func (v *visitor) seek(now time.Time) {
 		v.search = search{}
 	}
 	if !v.searching() {
-		lost := g.State.Is(link.TimedOut, link.Migrated) && !v.back.config.NoReconnect && !(v.home && g.State.Is(link.Migrated))
+		lost := (g.State.Is(link.TimedOut) || g.State.Is(link.Migrated) && !v.home) && !v.back.config.NoReconnect
 		if g.Seated() && (lost || g.State.Is(link.Travelled)) {
 			v.search = search{lost: g.State, until: now.Add(match.SeatPatience)}
 			if v.options.Log.Info("reconnecting", "reason", g.State.Reason); g.State.Is(link.Travelled) {

@@ -200,7 +200,7 @@ func (s *Server) takeCommand(c *client, cmd engine.Command, ordered, twice bool)
 	}
 	cmd.Tick = min(cmd.Tick, stamp)
 	at := len(c.commands)
-	for at > 0 && c.commands[at-1].Tick > cmd.Tick && !(engine.Reliable(cmd.Seq) && engine.Reliable(c.commands[at-1].Seq)) {
+	for at > 0 && c.commands[at-1].Tick > cmd.Tick && (!engine.Reliable(cmd.Seq) || !engine.Reliable(c.commands[at-1].Seq)) {
 		at--
 	}
 	if c.commands = slices.Insert(c.commands, at, cmd); twice {
