@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/foretick/foretick/assets/generate/internal/horde"
 	"github.com/foretick/foretick/assets/generate/internal/pack"
 	"github.com/foretick/foretick/assets/generate/internal/scifi"
 	"github.com/foretick/foretick/assets/generate/internal/urban"
@@ -28,7 +29,7 @@ func main() {
 // generate returns the files of every game.
 func generate() (pack.Files, error) {
 	files := pack.Files{}
-	return files, errors.Join(urban.Generate(files), scifi.Generate(files))
+	return files, errors.Join(urban.Generate(files), scifi.Generate(files), horde.Generate(files))
 }
 
 func write(dir string) error {
