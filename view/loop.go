@@ -109,7 +109,6 @@ func (l *loop) watch(s *play.Session) {
 		ecs.Local[shown](f.Context.World()).frame = nil
 	}
 	f.Session, f.Context = s, nil
-	l.overlay.forget()
 }
 
 func (l *loop) updateMatch(now time.Time) {

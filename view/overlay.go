@@ -32,6 +32,7 @@ type Overlay struct {
 	pages []Page // after the net graph
 	page  int    // 0 is hidden, and 1 the net graph
 
+	session *play.Session
 	model   foretick.Model
 	link    string
 	sampled time.Time
@@ -74,8 +75,12 @@ func (o *Overlay) Page() string {
 // Shown reports whether a page is open, so that a game can draw its own aids too.
 func (o *Overlay) Shown() bool { return o.page != 0 }
 
-// Update reads the overlay's keys and samples the session.
+// Update reads the overlay's keys and samples the session. Given another session,
+// it starts its graphs afresh.
 func (o *Overlay) Update(s *play.Session, now time.Time) {
+	if s != o.session {
+		o.session, o.trail, o.rows = s, nil, nil
+	}
 	if inpututil.IsKeyJustPressed(ebiten.KeyF3) {
 		o.page, o.rows = (o.page+1)%(len(o.pages)+2), nil
 	}
@@ -98,9 +103,6 @@ func (o *Overlay) Update(s *play.Session, now time.Time) {
 		o.rows = o.pages[o.page-2].Rows(s)
 	}
 }
-
-// forget drops what was sampled from another session.
-func (o *Overlay) forget() { o.trail, o.rows = nil, nil }
 
 // presetOf is negative for a link that is no preset.
 func presetOf(l transport.Link) int {
