@@ -20,7 +20,7 @@ func (r *run) list(s *play.Session) {
 			room, ok := lobby.Describe(s)
 			room.Name = cmp.Or(r.room, r.target.Name, room.Name)
 			room.Region, room.Address = cmp.Or(r.region, r.target.Region), cmp.Or(address, room.Address)
-			room.NeedsToken = r.hosts() && !r.issuer.IsZero()
+			room.NeedsToken, room.Web = r.hosts() && !r.issuer.IsZero(), r.gateway
 			return room, ok
 		}
 		r.listing.Go(func() {

@@ -3,10 +3,38 @@
 package launch
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"syscall/js"
 
 	"github.com/foretick/foretick/net/lobby"
+	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport/browser"
 )
+
+const inBrowser = true
+
+// uncover tells the page that the window takes over from its loading screen.
+func uncover() {
+	if js.Global().Get("dispatchEvent").Truthy() {
+		js.Global().Call("dispatchEvent", js.Global().Get("Event").New("foretick-show"))
+	}
+}
+
+// dial connects to the server's -web address: the one that it lists, or else the one given.
+func (r *run) dial(ctx context.Context, t *lobby.Ticket, c *play.Config) (err error) {
+	switch gateway := cmp.Or(t.Web, r.target.Web); {
+	case gateway.Port != 0:
+		t.Address = gateway.URL(t.Address)
+	case !r.target.Key.IsZero():
+		return errors.New("that room takes no browsers; its host would need -web")
+	}
+	c.Transport, err = browser.Dial(ctx, t.Address)
+	return err
+}
+
+func (*run) admitBrowsers(*play.Config) error { return nil }
 
 func lanSources() []lobby.Source { return nil }
 

@@ -67,7 +67,7 @@ func (o *options) playerName(i, of int) string {
 
 func (o *options) host(c *play.Config) {
 	c.Mode, c.Map, c.Seats, c.Bots = o.mode.Name, o.mapFile, o.seats, o.bots
-	if c.Model = cmp.Or(o.model, o.mode.Model); o.model == "" && o.mode.Profile.Offline {
+	if c.Model = cmp.Or(o.model, o.mode.Model); o.model == "" && o.mode.Profile.Offline || inBrowser {
 		c.Model = foretick.Offline
 	}
 	if c.Listen = cmp.Or(o.listen, hostAddress); o.command == "serve" {

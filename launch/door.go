@@ -55,7 +55,7 @@ func (r *run) identity() (lobby.Identity, lobby.Verifier) {
 // join gets a ticket for the target, and starts to join with it.
 func (r *run) join(ctx context.Context, c play.Config) error {
 	r.target.Game = r.title
-	if r.relay != "" {
+	if r.relay != "" && !inBrowser {
 		address, err := relay.Join(ctx, r.relay, r.target.Address, &c)
 		if err != nil {
 			return err
@@ -76,5 +76,8 @@ func (r *run) join(ctx context.Context, c play.Config) error {
 		return errors.New("the token or the directory gives the server another key than -pin does")
 	}
 	r.vouched = len(ticket.Credential) > 0 && verifier == nil
+	if err := r.dial(ctx, &ticket, &c); err != nil {
+		return err
+	}
 	return r.keep(ticket.Join(r.NewGame, c))
 }

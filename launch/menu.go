@@ -86,12 +86,15 @@ func (m *Menu) Session() *play.Session {
 func (m *Menu) Play(ctx context.Context, c Choices) error {
 	r := m.next("", c)
 	r.model, r.seats, r.bots, r.listen, r.password = m.first.model, 0, 0, "", ""
-	r.given["bots"] = false
+	r.given["bots"], r.web = false, ""
 	return m.enter(ctx, r, c)
 }
 
 // Host starts a match for others to join, on another port if the usual one is taken.
 func (m *Menu) Host(ctx context.Context, c Choices) error {
+	if inBrowser {
+		return errors.New("a browser cannot host, since nobody can dial it")
+	}
 	r := m.next("host", c)
 	r.model, r.seats, r.bots, r.room = c.Model, c.Seats, c.Bots, strings.TrimSpace(c.Room)
 	if c.Public != beyondLoopback(r.listen) {

@@ -3,14 +3,26 @@
 package launch
 
 import (
+	"context"
 	"errors"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/lan"
 	"github.com/foretick/foretick/net/lobby/token"
+	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
+	"github.com/foretick/foretick/net/transport/web"
 )
 
 // This file has all that launch takes from packages that a browser must not link.
+
+const inBrowser = false
+
+func uncover() {}
+
+// dial leaves it to the session, which dials UDP.
+func (*run) dial(context.Context, *lobby.Ticket, *play.Config) error { return nil }
 
 func lanSources() []lobby.Source { return []lobby.Source{lan.Source{}} }
 
@@ -21,4 +33,29 @@ func keptToItself(err error) bool { return errors.Is(err, lan.ErrLoopback) }
 
 func tokenVerifier(issuer, server lobby.PublicKey, address string) (lobby.Verifier, error) {
 	return token.Verifier{Issuer: issuer, Key: server, Address: address}, nil
+}
+
+// admitBrowsers adds their transports to a host's, if -web asks for that.
+func (r *run) admitBrowsers(c *play.Config) (err error) {
+	if r.web == "" {
+		return nil
+	} else if c.Model == foretick.Offline {
+		return errors.New("an offline match lets no browser in; leave out -web, or pick another -model")
+	}
+	if c.Transport == nil {
+		if c.Transport, err = transport.ListenUDP(c.Listen); err != nil {
+			return err
+		}
+	}
+	dir, command := r.build()
+	s, err := web.Listen(web.Config{Address: r.web, Dir: dir, BuildCommand: command, Origins: r.origins, CertFile: r.certFile, KeyFile: r.certKey, Log: r.log})
+	if err != nil {
+		return errors.Join(err, c.Transport.Close())
+	}
+	c.Transport, r.gateway = transport.Merge(c.Transport, s), lobby.Gateway{Port: s.Port(), Secure: s.Secure()}
+	r.log.Info("browsers can play at " + s.URL())
+	if err := s.CheckBuild(); err != nil && len(r.origins) == 0 {
+		r.log.Warn(err.Error())
+	}
+	return nil
 }

@@ -25,7 +25,7 @@ type command struct {
 
 func commands() []command {
 	const (
-		hosts  = "listen model mode players bots map " + doorFlags
+		hosts  = "listen model mode players bots map " + doorFlags + webFlags
 		window = "spectate autoplay overlay page "
 	)
 	return []command{
@@ -36,7 +36,7 @@ func commands() []command {
 		{"bots", "ADDR", "join it with -n bots, each on its own socket", searchFlags + hosts + window + "local record room region advertise directory-key lan"},
 		{"replay", "FILE", "play a recording, checking every hash", searchFlags + listingFlags + guestFlags + hosts +
 			"n local name spectate autoplay record link behave seed input-delay password directory device"},
-		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + window +
+		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + webFlags + window +
 			"listen model players bots map n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration"},
 		{"menu", "[PAGE]", "open the menu: play, host, browse, or join by address", "n json"},
 	}
@@ -58,6 +58,7 @@ type options struct {
 	headless, spectate, autoplay, overlay, profile        bool
 
 	online
+	browsers
 	modes []foretick.Mode
 	// target is the room to join, and anyPort lets a host move from a port that is taken.
 	target  lobby.Room
@@ -121,6 +122,7 @@ func (o *options) declare(g *foretick.Game) *flag.FlagSet {
 	f.BoolVar(&o.profile, "profile", false, "print where the time and the bytes went, on exit")
 	f.StringVar(&o.screenshot, "screenshot", "", "save the last drawn frame in this PNG `file`")
 	o.online.declare(f)
+	o.browsers.declare(f)
 	return f
 }
 
@@ -173,7 +175,7 @@ func parse(g *foretick.Game, args []string, hasWindow bool, getenv func(string) 
 	if !o.given["seed"] {
 		o.seed = uint64(rand.Uint32()) // short enough to type again
 	}
-	return o, cmp.Or(o.check(), o.checkOnline())
+	return o, cmp.Or(o.check(), o.checkOnline(), o.checkWeb())
 }
 
 // choose finds the command and its argument among the words that are not flags.

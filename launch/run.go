@@ -25,7 +25,8 @@ type run struct {
 	controls []foretick.Controls
 	sessions []*play.Session // several only for the bots command
 
-	key lobby.PublicKey // a host's
+	key     lobby.PublicKey // a host's
+	gateway lobby.Gateway
 	// vouched is a guest that showed a kind of credential which it could not check.
 	vouched bool
 	unlist  context.CancelFunc
@@ -119,10 +120,16 @@ func (r *run) listenFor(ctx context.Context, c play.Config) error {
 	if r.command == "serve" {
 		open = play.Serve
 	}
-	err := r.keep(open(r.NewGame, c))
+	try := func(c play.Config) error {
+		if err := r.admitBrowsers(&c); err != nil {
+			return err
+		}
+		return r.keep(open(r.NewGame, c))
+	}
+	err := try(c)
 	if errors.Is(err, transport.ErrPortTaken) && r.anyPort {
 		c.Listen = c.Listen[:strings.LastIndex(c.Listen, ":")] + ":0"
-		err = r.keep(open(r.NewGame, c))
+		err = try(c)
 	}
 	if err == nil {
 		r.announce(c)
@@ -170,6 +177,7 @@ func (r *run) play(ctx context.Context, menu *Menu) error {
 		defer cancel()
 	}
 	if !r.headless {
+		uncover()
 		if err := r.Window.Show(ctx, menu.Session()); err != nil || menu.Session() == nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,9 +51,11 @@ func (m *menu) mainRows() (rows []row) {
 		rows = append(rows, button("Resume", "The match goes on behind this menu.", m.back))
 	}
 	inputs := []foretick.InputKind{foretick.KeyboardMouse, foretick.Gamepad, foretick.Touch}
+	rows = append(rows, button("Play", "A match among bots, on this machine alone.", func() { m.start("Starting the match", m.launcher.Play) }))
+	if runtime.GOOS != "js" { // nobody can dial a browser
+		rows = append(rows, button("Host", "Start a match for others to join.", to(hostPage)))
+	}
 	rows = append(rows,
-		button("Play", "A match among bots, on this machine alone.", func() { m.start("Starting the match", m.launcher.Play) }),
-		button("Host", "Start a match for others to join.", to(hostPage)),
 		button("Browse", "Find a match, nearest first.", to(browsePage)),
 		button("Join by address", "For a match that is in no list.", to(joinPage)),
 		m.modeRow(m.launcher.Modes(), "What Play and Host start."),

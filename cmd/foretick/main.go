@@ -38,6 +38,7 @@ func commands() []command {
 		{"map", "FILE", "print a Tiled map's size and layers", mapCommand},
 		{"relay", "", "forward for players who cannot reach each other", relayCommand},
 		{"token", "ADDR", "sign a connect token for the server at HOST:PORT", tokenCommand},
+		{"web", "PACKAGE", "build a game for the browser", webCommand},
 	}
 }
 

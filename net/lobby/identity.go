@@ -27,6 +27,8 @@ type Ticket struct {
 	// Key, unless zero, is pinned: a server with any other never sees the credential.
 	Key        PublicKey `json:"key,omitzero"`
 	Credential []byte    `json:"credential,omitempty"`
+	// Web is the room's, for a browser.
+	Web Gateway `json:"web,omitzero"`
 }
 
 // An Account is who a service says that someone is.
@@ -42,7 +44,7 @@ type Guests struct{}
 
 // Ticket implements [Identity].
 func (Guests) Ticket(_ context.Context, r Room) (Ticket, error) {
-	return Ticket{Address: r.Address, Key: r.Key}, nil
+	return Ticket{Address: r.Address, Key: r.Key, Web: r.Web}, nil
 }
 
 // Verify implements [Verifier].
@@ -67,7 +69,7 @@ func (t Token) Ticket(_ context.Context, r Room) (Ticket, error) {
 			if r.Address == "" {
 				r.Address = claims.Audience[0]
 			}
-			return Ticket{Address: r.Address, Key: claims.Key, Credential: []byte(text)}, nil
+			return Ticket{Address: r.Address, Key: claims.Key, Credential: []byte(text), Web: r.Web}, nil
 		}
 	}
 	return Ticket{}, errors.New("the connect token is damaged, or is not one; get a new one")

@@ -31,6 +31,8 @@ type Room struct {
 	Address string `json:"address"`
 	// Key is the server's. A player who joins from a list pins it.
 	Key PublicKey `json:"key"`
+	// Web is zero unless browsers can join.
+	Web Gateway `json:"web,omitzero"`
 
 	Game    string         `json:"game"`
 	Mode    string         `json:"mode"`
@@ -50,6 +52,23 @@ type Room struct {
 	// Ping is the round trip that Browse measured. It is zero if there was no
 	// answer, and is never taken from a listing.
 	Ping time.Duration `json:"-"`
+}
+
+// A Gateway is where a room takes browsers, on the host of its address.
+type Gateway struct {
+	Port uint16 `json:"port"`
+	// Secure says that it speaks HTTPS.
+	Secure bool `json:"secure,omitempty"`
+}
+
+// URL is the gateway's, for a room at HOST:PORT.
+func (g Gateway) URL(address string) string {
+	scheme := "http://"
+	if g.Secure {
+		scheme = "https://"
+	}
+	host, _, _ := net.SplitHostPort(address)
+	return scheme + net.JoinHostPort(host, strconv.Itoa(int(g.Port)))
 }
 
 // Limits on a room's text, in bytes.

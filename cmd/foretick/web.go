@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	_ "embed"
+	"errors"
+	"flag"
+	"fmt"
+	"html/template"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+//go:embed page/index.html
+var pageTemplate string
+
+//go:embed page/loader.js
+var loader []byte
+
+// A page is what index.html is made from.
+type page struct {
+	Title, Server string
+	Bytes         int
+}
+
+func webCommand(flags *flag.FlagSet) action {
+	var p page
+	dir := flags.String("o", "", "the `directory` to write (default: web/NAME, where the game's serve -web looks)")
+	flags.StringVar(&p.Title, "title", "", "the page's `title` (default: the package's name)")
+	flags.StringVar(&p.Server, "server", "", "the `URL` of the server to join, for files that are hosted apart from it")
+	return func(ctx context.Context, target string, out output) error {
+		found, err := goForBrowser(ctx, "list", "-f", "{{.Name}} {{.ImportPath}}", "--", target)
+		if err != nil {
+			return err
+		}
+		words := strings.Fields(found)
+		if len(words) != 2 || words[0] != "main" {
+			return misuse{fmt.Errorf("%s is not one program; name the package that has the game's func main", target)}
+		}
+		p.Title, *dir = cmp.Or(p.Title, path.Base(words[1])), cmp.Or(*dir, filepath.Join("web", path.Base(words[1])))
+		code, err := compile(ctx, words[1])
+		if err != nil {
+			return err
+		}
+		if err := p.write(ctx, *dir, code); err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "wrote %s: %.1f MB of WebAssembly, %.1f MB to download\n", *dir, float64(len(code))/1e6, float64(p.Bytes)/1e6)
+		return nil
+	}
+}
+
+func goForBrowser(ctx context.Context, args ...string) (string, error) {
+	var complaint strings.Builder
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0"), &complaint
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}
+
+func compile(ctx context.Context, program string) ([]byte, error) {
+	scratch, err := os.MkdirTemp("", "foretick-web")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch) //nolint:errcheck // it is temporary
+	file := filepath.Join(scratch, "game.wasm")
+	if _, err := goForBrowser(ctx, "build", "-ldflags=-s -w", "-o", file, program); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(file)
+}
+
+func (p *page) write(ctx context.Context, dir string, code []byte) error {
+	// The glue must be that of the toolchain which compiled the game.
+	root, err := goForBrowser(ctx, "env", "GOROOT")
+	if err != nil {
+		return err
+	}
+	glue, err := os.ReadFile(filepath.Join(root, "lib", "wasm", "wasm_exec.js"))
+	if err != nil {
+		return err
+	}
+	var packed, index bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, err = packer.Write(code)
+	err = errors.Join(err, packer.Close())
+	p.Bytes = packed.Len()
+	err = cmp.Or(err, template.Must(template.New("").Parse(pageTemplate)).Execute(&index, p), os.MkdirAll(dir, 0o777))
+	for name, data := range map[string][]byte{"game.wasm.gz": packed.Bytes(), "index.html": index.Bytes(), "loader.js": loader, "wasm_exec.js": glue} {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), data, 0o666)
+		}
+	}
+	return err
+}

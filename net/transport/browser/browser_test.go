@@ -1,0 +1,269 @@
+//go:build !js
+
+package browser_test
+
+import (
+	"context"
+	"encoding/json"
+	"image"
+	"image/color"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	duel "github.com/foretick/foretick/examples/scifi-duel/game"
+	urban "github.com/foretick/foretick/examples/urban-dm/game"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/launch"
+	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/players"
+)
+
+const module = "github.com/foretick/foretick"
+
+func TestABrowserBuildLinksNothingThatIsForServers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the go command")
+	}
+	list := exec.Command("go", "list", "-deps", module+"/examples/urban-dm", module+"/examples/scifi-duel")
+	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	out, err := list.Output()
+	if err != nil || !strings.Contains(string(out), "net/transport/browser\n") {
+		t.Fatalf("got %v and\n%s", err, out)
+	}
+	forServers := regexp.MustCompile(`.*(quic-go|coder/websocket|prometheus|protobuf|golang-jwt|mdns|miekg|http/pprof|net/fleet|transport/web|lobby/(lan|token|directory)).*`)
+	if found := forServers.FindAllString(string(out), -1); found != nil {
+		t.Errorf("it links %v", found)
+	}
+}
+
+// build runs the documented command.
+func build(t *testing.T, example string) string {
+	if *chromiumPath == "" {
+		t.Skip("add -chromium chromium to run the browser tests")
+	}
+	dir := t.TempDir()
+	out, err := exec.Command("go", "run", module+"/cmd/foretick", "web", "-o", dir, module+"/examples/"+example).CombinedOutput()
+	if t.Logf("%s", out); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// A host is a native command line with -web, in this process.
+type host struct {
+	log       journal
+	udp, page string
+	stop      func() foretick.Report
+}
+
+func newHost(t *testing.T, newGame func() *foretick.Game, args ...string) *host {
+	h, status := new(host), make(chan int, 1)
+	ctx, cancel := context.WithCancel(context.Background())
+	var stdout journal
+	go func() {
+		p := launch.Program{NewGame: newGame, Stdout: &stdout, Stderr: &h.log}
+		status <- p.Run(ctx, append(args, "-listen=127.0.0.1:0", "-web=127.0.0.1:0", "-lan=false", "-seed=1", "-report=-"))
+	}()
+	h.stop = sync.OnceValue(func() (r foretick.Report) {
+		cancel()
+		if <-status != 0 || json.Unmarshal([]byte(stdout.String()), &r) != nil || t.Failed() {
+			t.Errorf("the host:\n%s", &h.log)
+		}
+		return r
+	})
+	t.Cleanup(func() { h.stop() })
+	eventually(t, "the host to listen", func() bool {
+		m := regexp.MustCompile(`(?s)play at ([^"]+).*listening on ([\d.:]+)`).FindStringSubmatch(h.log.String())
+		if m != nil {
+			h.page, h.udp = m[1], m[2]
+		}
+		return m != nil
+	})
+	return h
+}
+
+func (h *host) count(text string) int { return strings.Count(h.log.String(), text) }
+
+// A sighting is where some world last had Ada's pawn.
+type sighting struct {
+	mu     sync.Mutex
+	player foretick.PlayerID
+	at     geom.Vec2
+	walked float64 // metres, without respawns
+}
+
+// watch adds a system that keeps s up to date.
+func (s *sighting) watch(newGame func() *foretick.Game, phase foretick.Phase) func() *foretick.Game {
+	return func() *foretick.Game {
+		g := newGame()
+		g.AddSystem(phase, "watch", func(c *foretick.Context) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			for q := ecs.NewFilter1[components.PlayerState](c.World()).All().Query(); q.Next(); {
+				if q.Get().Name.String() != "Ada" {
+					continue
+				}
+				if at := ecs.Get[foretick.Transform](c.World(), players.PawnOf(c.World(), q.Get().Player)); at != nil {
+					if step := at.Pos.XY().Dist(s.at); step < 2 {
+						s.walked += step
+					}
+					s.player, s.at = q.Get().Player, at.Pos.XY()
+				}
+			}
+		})
+		return g
+	}
+}
+
+func (s *sighting) get() (foretick.PlayerID, geom.Vec2, float64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.player, s.at, s.walked
+}
+
+// walk holds keys, another whenever a wall is in the way, until every world has seen Ada go 3 m.
+func walk(t *testing.T, b *tab, worlds ...*sighting) {
+	t.Helper()
+	var from []float64
+	for _, w := range worlds {
+		_, _, walked := w.get()
+		from = append(from, walked)
+	}
+	turn := 0
+	eventually(t, "a held key to move the pawn", func() bool {
+		key := rune("DSAW"[turn%4])
+		turn++
+		b.key("keyDown", key)
+		time.Sleep(time.Second)
+		b.key("keyUp", key)
+		for i, w := range worlds {
+			if _, _, walked := w.get(); walked-from[i] < 3 {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// joinUrban has a page join a server, and a native bot after it.
+func joinUrban(t *testing.T, b *tab, h *host, url string, server *sighting) (bot *sighting) {
+	b.visit(url)
+	eventually(t, "Ada to join", func() bool { id, _, _ := server.get(); return id != 0 })
+	bot = new(sighting)
+	s, err := play.Join(bot.watch(urban.New, foretick.Present), h.udp, play.Config{Players: []play.Player{{Bot: true}}, Behave: foretick.Walk})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var running sync.WaitGroup
+	running.Go(func() { _, _ = s.Run(t.Context()), s.Close() })
+	t.Cleanup(running.Wait)
+	eventually(t, "the bot to see Ada", func() bool { id, _, _ := bot.get(); return id != 0 })
+	if _, _, walked := server.get(); walked > 0.5 {
+		t.Fatalf("Ada walked %.1f m with no key held", walked)
+	}
+	return bot
+}
+
+// requireScene tells the game from a blank canvas or a notice, in which one colour is nearly all.
+func requireScene(t *testing.T, picture image.Image) {
+	counts, most, size := map[color.Color]int{}, 0, picture.Bounds().Size()
+	for i := range size.X * size.Y {
+		c := picture.At(i%size.X, i/size.X)
+		counts[c]++
+		most = max(most, counts[c])
+	}
+	if len(counts) < 2000 || most > size.X*size.Y/2 {
+		t.Errorf("the screenshot has %d colours, and %d pixels of one; want the game", len(counts), most)
+	}
+}
+
+func requireOneAda(t *testing.T, h *host, by string) {
+	t.Helper()
+	joins := regexp.MustCompile(`msg=joined player=(\d+) name=Ada from=\S+:(\w+)-`).FindAllStringSubmatch(h.log.String(), -1)
+	for _, j := range joins {
+		if j[1] != joins[0][1] || j[2] != by {
+			t.Errorf("got %q; want player %s by %s", j[0], joins[0][1], by)
+		}
+	}
+	if joins == nil {
+		t.Error("Ada never joined")
+	}
+}
+
+func TestUrbanDM(t *testing.T) {
+	dir := build(t, "urban-dm")
+	t.Run("OverWebTransportAndBackFromAHiddenTab", func(t *testing.T) {
+		server, b := new(sighting), newTab(t)
+		h := newHost(t, server.watch(urban.New, foretick.Rules), "serve", "-web-dir", dir)
+		b.before(`said = []; new MutationObserver(() => said.push(document.getElementById("status")?.textContent)).observe(document, {subtree: true, childList: true})`)
+		bot := joinUrban(t, b, h, strings.Replace(h.page, "127.0.0.1", "localhost", 1)+"?name=Ada", server)
+		walk(t, b, server, bot)
+		requireScene(t, b.screenshot("browser-webtransport"))
+		if said := b.eval("said"); !regexp.MustCompile(`Loading: [\d.]+ of [\d.]+ MB.*Connecting`).MatchString(said) {
+			t.Errorf("the page said %q; want its progress", said)
+		}
+		b.hideFor(20*time.Second, 0)
+		walk(t, b, server)
+		requireOneAda(t, h, "webtransport")
+	})
+	t.Run("FromAnotherHostWithoutWebTransportAndBackFromAFrozenTab", func(t *testing.T) {
+		static := httptest.NewServer(http.FileServer(http.Dir(dir)))
+		defer static.Close()
+		server, b := new(sighting), newTab(t)
+		h := newHost(t, server.watch(urban.New, foretick.Rules), "serve", "-origins", static.URL)
+		b.before("delete window.WebTransport")
+		walk(t, b, server, joinUrban(t, b, h, static.URL+"?name=Ada&server="+h.page, server))
+		requireScene(t, b.screenshot("browser-websocket"))
+		b.hideFor(20*time.Second, 15*time.Second)
+		walk(t, b, server)
+		if requireOneAda(t, h, "websocket"); h.count("name=Ada") < 2 {
+			t.Error("the frozen tab never lost its link, so it had no need to reconnect")
+		}
+	})
+	t.Run("ThePageSaysWhyItCannotConnect", func(t *testing.T) {
+		static := httptest.NewServer(http.FileServer(http.Dir(dir)))
+		defer static.Close()
+		b, h := newTab(t), newHost(t, urban.New, "serve")
+		for server, want := range map[string]string{h.page: "start it with -origins " + static.URL, static.URL: "is not a game's server"} {
+			b.visit(static.URL + "?server=" + server)
+			eventually(t, "the page to say: "+want, func() bool { return strings.Contains(b.eval("document.body?.innerText"), want) })
+		}
+		b.screenshot("browser-error")
+	})
+}
+
+func TestABrowserAndANativePeerDuelWithEqualHashes(t *testing.T) {
+	dir := build(t, "scifi-duel")
+	b, h := newTab(t), newHost(t, duel.New, "host", "-web-dir", dir, "-link", "rtt=60ms,loss=2%")
+	b.visit(h.page + "?name=Ada&autoplay&for=5m")
+	eventually(t, "Ada to join", func() bool { return h.count("name=Ada") > 0 })
+	time.Sleep(10 * time.Second)
+	b.screenshot("browser-duel")
+	b.hideFor(20*time.Second, 0)
+	eventually(t, "Ada to return", func() bool { return h.count("name=Ada") > 1 })
+	time.Sleep(8 * time.Second)
+	native := h.stop()
+	var web foretick.Report
+	eventually(t, "the page's report", func() bool {
+		return json.Unmarshal([]byte(regexp.MustCompile(`(?ms)^\{.*^\}`).FindString(b.console.String())), &web) == nil
+	})
+	if requireOneAda(t, h, "webtransport"); web.Model != foretick.Rollback || web.StateHash != native.StateHash {
+		t.Errorf("under %s the browser ended on %s and the host on %s", web.Model, web.StateHash, native.StateHash)
+	}
+	for _, p := range []foretick.PlayerReport{web.Players[0], native.Players[0]} {
+		t.Logf("player %d: %d ticks, %d rollbacks, %d hashes compared, %.0f m", p.ID, p.Ticks, p.Rollbacks, p.HashesCompared, p.MetresMoved)
+		if p.EndReason != "finished" || p.Desyncs != 0 || p.HashesCompared < 10 || p.Rollbacks == 0 || p.MetresMoved < 10 {
+			t.Errorf("got %+v; want flight, rollbacks, compared hashes and no desync", p)
+		}
+	}
+}

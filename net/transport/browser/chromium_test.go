@@ -1,0 +1,215 @@
+//go:build !js
+
+package browser_test
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"image"
+	"image/png"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+)
+
+var chromiumPath = flag.String("chromium", "", "run the browser tests with this Chromium `program`")
+
+// patience is long because Chromium draws in software, on whatever cores are left.
+const patience = 90 * time.Second
+
+// A journal is a log that tests wait on.
+type journal struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (j *journal) Write(b []byte) (int, error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.text.Write(b)
+}
+
+func (j *journal) String() string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.text.String()
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for end := time.Now().Add(patience); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(end) {
+			t.Fatalf("waited %v for %s", patience, what)
+		}
+	}
+}
+
+// A tab is the one tab of a Chromium of its own, driven by the DevTools protocol.
+type tab struct {
+	t       *testing.T
+	conn    *websocket.Conn
+	console journal
+	calls   int
+	replies chan message
+}
+
+type message struct {
+	ID     int
+	Method string
+	Params struct{ Args []struct{ Value any } }
+	Result json.RawMessage
+	Error  *struct{ Message string }
+}
+
+type object = map[string]any
+
+func newTab(t *testing.T, flags ...string) *tab {
+	profile, err := os.MkdirTemp("", "chromium")
+	if err != nil {
+		t.Fatal(err)
+	}
+	flags = append(flags, "--headless", "--remote-debugging-port=0", "--user-data-dir="+profile, "--no-first-run", "--mute-audio",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server", "--disable-dev-shm-usage",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+		"--use-angle=swiftshader", "--enable-unsafe-swiftshader")
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox")
+	}
+	var stderr journal
+	cmd := exec.Command(*chromiumPath, append(flags, "about:blank")...)
+	cmd.Stderr, cmd.WaitDelay = &stderr, 5*time.Second
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	b := &tab{t: t, replies: make(chan message, 1)}
+	t.Cleanup(func() {
+		if cmd.Process.Signal(os.Interrupt) != nil {
+			_ = cmd.Process.Kill()
+		}
+		_, _ = cmd.Wait(), os.RemoveAll(profile)
+		if t.Failed() {
+			t.Logf("Chromium:\n%s\nits console:\n%s", &stderr, &b.console)
+		}
+	})
+	eventually(t, "Chromium to start", func() bool {
+		b.conn = attach(t.Context(), profile)
+		return b.conn != nil
+	})
+	b.conn.SetReadLimit(-1)
+	go b.listen()
+	b.call("Runtime.enable", nil, nil)
+	b.call("Page.enable", nil, nil)
+	b.call("Emulation.setDeviceMetricsOverride", object{"width": 960, "height": 540, "deviceScaleFactor": 1, "mobile": false}, nil)
+	return b
+}
+
+func attach(ctx context.Context, profile string) *websocket.Conn {
+	file, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
+	port, _, ok := strings.Cut(string(file), "\n")
+	if !ok {
+		return nil
+	}
+	response, err := http.Get("http://127.0.0.1:" + port + "/json/list")
+	if err != nil {
+		return nil
+	}
+	defer response.Body.Close() //nolint:errcheck // it is only read
+	var targets []struct{ Type, WebSocketDebuggerURL string }
+	_ = json.NewDecoder(response.Body).Decode(&targets)
+	for _, target := range targets {
+		if target.Type == "page" {
+			conn, _, _ := websocket.Dial(ctx, target.WebSocketDebuggerURL, nil)
+			return conn
+		}
+	}
+	return nil
+}
+
+func (b *tab) listen() {
+	defer close(b.replies)
+	for {
+		var m message
+		if wsjson.Read(b.t.Context(), b.conn, &m) != nil {
+			return
+		}
+		if m.ID != 0 {
+			b.replies <- m
+		} else if m.Method == "Runtime.consoleAPICalled" && len(m.Params.Args) > 0 {
+			fmt.Fprintln(&b.console, m.Params.Args[0].Value)
+		}
+	}
+}
+
+func (b *tab) call(method string, params object, result any) {
+	b.t.Helper()
+	b.calls++
+	if params == nil {
+		params = object{}
+	}
+	if err := wsjson.Write(b.t.Context(), b.conn, object{"id": b.calls, "method": method, "params": params}); err != nil {
+		b.t.Fatal(err)
+	}
+	select {
+	case m, open := <-b.replies:
+		if !open || m.Error != nil || result != nil && json.Unmarshal(m.Result, result) != nil {
+			b.t.Fatalf("%s: got %s, %v", method, m.Result, m.Error)
+		}
+	case <-time.After(patience):
+		b.t.Fatalf("%s: no reply", method)
+	}
+}
+
+func (b *tab) visit(url string) { b.call("Page.navigate", object{"url": url}, nil) }
+
+// before runs a script ahead of each page's own.
+func (b *tab) before(script string) {
+	b.call("Page.addScriptToEvaluateOnNewDocument", object{"source": script}, nil)
+}
+
+func (b *tab) eval(expression string) string {
+	var r struct{ Result struct{ Value string } }
+	b.call("Runtime.evaluate", object{"expression": "String(" + expression + ")"}, &r)
+	return r.Result.Value
+}
+
+// key presses or releases a letter.
+func (b *tab) key(event string, letter rune) {
+	b.call("Input.dispatchKeyEvent", object{"type": event, "code": "Key" + string(letter), "key": string(letter), "windowsVirtualKeyCode": letter}, nil)
+}
+
+// screenshot also saves it, in $SCREENSHOTS if that is set.
+func (b *tab) screenshot(name string) image.Image {
+	var r struct{ Data []byte }
+	b.call("Page.captureScreenshot", nil, &r)
+	picture, err := png.Decode(strings.NewReader(string(r.Data)))
+	if err = cmp.Or(err, os.WriteFile(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), b.t.TempDir()), name+".png"), r.Data, 0o666)); err != nil {
+		b.t.Fatal(err)
+	}
+	return picture
+}
+
+// hideFor puts another tab in front, and freezes this one for the last of that time, as a browser may.
+func (b *tab) hideFor(hidden, frozen time.Duration) {
+	var other struct{ TargetID string }
+	b.call("Target.createTarget", object{"url": "about:blank"}, &other)
+	eventually(b.t, "the tab to be hidden", func() bool { return b.eval("document.visibilityState") == "hidden" })
+	if time.Sleep(hidden - frozen); frozen > 0 {
+		b.call("Page.setWebLifecycleState", object{"state": "frozen"}, nil)
+		time.Sleep(frozen)
+		b.call("Page.setWebLifecycleState", object{"state": "active"}, nil)
+	}
+	b.call("Target.closeTarget", object{"targetId": other.TargetID}, nil)
+	b.call("Page.bringToFront", nil, nil)
+	eventually(b.t, "the tab to be shown", func() bool { return b.eval("document.visibilityState") == "visible" })
+}

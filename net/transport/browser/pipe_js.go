@@ -1,0 +1,166 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"syscall/js"
+)
+
+const (
+	// datagramQueue is how many datagrams the browser holds each way. Its default of
+	// one would lose most of what arrives during a frame.
+	datagramQueue = 256
+	// socketBacklog is how many bytes may wait in a WebSocket. Later datagrams are
+	// lost, since they would only arrive stale.
+	socketBacklog = 64 << 10
+)
+
+// A pipe is one connection, of either kind.
+type pipe struct {
+	send  func(js.Value)
+	close func() // may be called again
+	ended chan struct{}
+}
+
+func toJS(data []byte) js.Value {
+	array := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(array, data)
+	return array
+}
+
+func toGo(array js.Value) []byte {
+	data := make([]byte, array.Length())
+	js.CopyBytesToGo(data, array)
+	return data
+}
+
+// construct is "new", with an exception as an error.
+func construct(class string, args ...any) (v js.Value, err error) {
+	if js.Global().Get(class).Type() != js.TypeFunction {
+		return v, fmt.Errorf("this page has no %s", class)
+	}
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			err = fmt.Errorf("%v", thrown)
+		}
+	}()
+	return js.Global().Get(class).New(args...), nil
+}
+
+// settled calls f once, with a promise's value or its error.
+func settled(promise js.Value, f func(js.Value, error)) {
+	var kept, broken js.Func
+	handler := func(failed bool) js.Func {
+		return js.FuncOf(func(_ js.Value, args []js.Value) any {
+			kept.Release()
+			if broken.Release(); failed {
+				f(js.Value{}, errors.New(js.Global().Call("String", args[0]).String()))
+			} else {
+				f(args[0], nil)
+			}
+			return nil
+		})
+	}
+	kept, broken = handler(false), handler(true)
+	promise.Call("then", kept, broken)
+}
+
+func await(ctx context.Context, outcome <-chan error) error {
+	select {
+	case err := <-outcome:
+		return err
+	case <-ctx.Done():
+		return errors.New("no answer")
+	}
+}
+
+func openWebTransport(ctx context.Context, url string, hashes [][]byte, deliver func([]byte)) (*pipe, error) {
+	options := map[string]any{"congestionControl": "low-latency"}
+	var pins []any
+	for _, h := range hashes {
+		pins = append(pins, map[string]any{"algorithm": "sha-256", "value": toJS(h)})
+		options["serverCertificateHashes"] = pins
+	}
+	session, err := construct("WebTransport", url, options)
+	if err != nil {
+		return nil, err
+	}
+	p, ready := &pipe{ended: make(chan struct{}), close: func() { session.Call("close") }}, make(chan error, 1)
+	end := sync.OnceFunc(func() { close(p.ended) })
+	settled(session.Get("closed"), func(js.Value, error) { end() })
+	settled(session.Get("ready"), func(_ js.Value, err error) { ready <- err })
+	if err := await(ctx, ready); err != nil {
+		p.close()
+		return nil, err
+	}
+	datagrams := session.Get("datagrams")
+	for _, limit := range []string{"incomingHighWaterMark", "outgoingHighWaterMark", "incomingMaxBufferedDatagrams", "outgoingMaxBufferedDatagrams"} {
+		datagrams.Set(limit, datagramQueue) // the standard has renamed them
+	}
+	writable := datagrams.Get("writable")
+	if datagrams.Get("createWritable").Truthy() {
+		writable = datagrams.Call("createWritable")
+	}
+	if !writable.Truthy() {
+		p.close()
+		return nil, errors.New("it cannot send datagrams")
+	}
+	// A write fails only on a session that has ended, which is heard of above.
+	writer, ignore := writable.Call("getWriter"), js.Global().Get("Boolean")
+	p.send = func(data js.Value) {
+		if writer.Get("desiredSize").Truthy() {
+			writer.Call("write", data).Call("catch", ignore)
+		}
+	}
+	reader := datagrams.Get("readable").Call("getReader")
+	var hear func(js.Value, error)
+	hear = func(result js.Value, err error) {
+		if err != nil || result.Get("done").Bool() {
+			end()
+			return
+		}
+		deliver(toGo(result.Get("value")))
+		settled(reader.Call("read"), hear)
+	}
+	settled(reader.Call("read"), hear)
+	return p, nil
+}
+
+func openWebSocket(ctx context.Context, url string, deliver func([]byte)) (*pipe, error) {
+	socket, err := construct("WebSocket", url)
+	if err != nil {
+		return nil, err
+	}
+	socket.Set("binaryType", "arraybuffer")
+	// There is room for both an opening and a closing.
+	p, ready := &pipe{ended: make(chan struct{}), close: func() { socket.Call("close") }}, make(chan error, 2)
+	var handlers []js.Func
+	on := func(event string, f func(js.Value)) {
+		handlers = append(handlers, js.FuncOf(func(_ js.Value, args []js.Value) any {
+			f(args[0])
+			return nil
+		}))
+		socket.Set("on"+event, handlers[len(handlers)-1])
+	}
+	on("open", func(js.Value) { ready <- nil })
+	on("message", func(e js.Value) { deliver(toGo(js.Global().Get("Uint8Array").New(e.Get("data")))) })
+	on("close", func(e js.Value) {
+		ready <- fmt.Errorf("closed with code %d", e.Get("code").Int())
+		close(p.ended)
+		for _, h := range handlers {
+			h.Release()
+		}
+	})
+	if err := await(ctx, ready); err != nil {
+		p.close()
+		return nil, err
+	}
+	p.send = func(data js.Value) {
+		if socket.Get("readyState").Equal(socket.Get("OPEN")) && socket.Get("bufferedAmount").Int() < socketBacklog {
+			socket.Call("send", data)
+		}
+	}
+	return p, nil
+}
