@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/foretick/foretick/assets"
+	"github.com/foretick/foretick/examples/horde/game"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/view"
+)
+
+// The screen's size, and that of the bar along its top, in pixels.
+const screenWidth, screenHeight, barHeight = 1280, 720, 40
+
+// A window is the ebiten.Game. It runs at Ebitengine's default 60 updates a
+// second; the session keeps its own clock, so any rate would do.
+type window struct {
+	*app
+	done     context.Context
+	hardware hardware
+
+	art     assets.HordeSprites
+	batch   *view.Batch
+	font    *view.Font
+	overlay *view.Overlay
+	camera  view.Camera
+	speaker view.Speaker
+	sounds  map[string]*view.Sound
+
+	cave    caveImage
+	effects effects
+	screen  *ebiten.Image // as last drawn
+}
+
+func newWindow(ctx context.Context, a *app) (*window, error) {
+	w := &window{app: a, done: ctx, art: assets.Horde(), font: view.NewFont(), sounds: map[string]*view.Sound{}}
+	w.hardware.last, w.overlay = map[device]gesture{}, view.NewOverlay(w.font)
+	w.camera = view.Camera{Center: xy(game.Columns*game.Tile/2, (game.Rows*game.Tile-barHeight)/2), Height: screenHeight, Screen: xy(screenWidth, screenHeight)}
+	for _, name := range []string{
+		assets.HordeShot, assets.HordeSquash, assets.HordeDig, assets.HordeBite, assets.HordeGem,
+		assets.HordeBlip, assets.HordeBuy, assets.HordeWave, assets.HordeClear, assets.HordeOver,
+	} {
+		file, err := assets.FS.ReadFile(name)
+		if err == nil {
+			w.sounds[name], err = view.LoadSound(file)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	atlas, err := assets.FS.ReadFile(assets.HordeAtlas)
+	if err == nil {
+		w.batch, err = view.LoadAtlas(atlas, assets.HordePixelsPerMetre/game.Tile)
+	}
+	return w, err
+}
+
+func show(ctx context.Context, a *app) error {
+	w, err := newWindow(ctx, a)
+	if err != nil {
+		return err
+	}
+	ebiten.SetWindowTitle("Horde")
+	ebiten.SetWindowSize(screenWidth, screenHeight)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetWindowClosingHandled(true)
+	if err = ebiten.RunGame(w); err != nil && w.screen == nil {
+		return fmt.Errorf("cannot open a window: %w; add -headless to run without one", err)
+	}
+	return err
+}
+
+// Update implements ebiten.Game.
+func (w *window) Update() error {
+	if w.screen != nil && (w.quit || w.done.Err() != nil || ebiten.IsWindowBeingClosed()) {
+		if w.screenshot != "" {
+			if err := view.SaveScreenshot(w.screen, w.screenshot); err != nil {
+				return err
+			}
+		}
+		return ebiten.Termination
+	}
+	now, in := time.Now(), w.hardware.poll()
+	w.update(now, in)
+	if w.session != nil {
+		w.overlay.Update(w.session, now)
+	}
+	w.react(in)
+	if inpututil.IsKeyJustPressed(ebiten.KeyF9) {
+		w.speaker.Muted = !w.speaker.Muted
+	}
+	if inpututil.IsKeyJustPressed(ebiten.KeyF11) {
+		ebiten.SetFullscreen(!ebiten.IsFullscreen())
+	}
+	return nil
+}
+
+// Draw implements ebiten.Game.
+func (w *window) Draw(screen *ebiten.Image) {
+	w.screen = screen
+	switch scene := w.scene(); scene {
+	case titleScene:
+		w.drawTitle()
+	case connectingScene:
+		w.drawConnecting()
+	default:
+		c := w.session.Context()
+		w.drawWorld(c)
+		switch scene {
+		case lobbyScene:
+			w.drawLobby(c.World())
+		case shopScene:
+			w.drawShop(c.World())
+		case overScene:
+			w.drawOver(c.World())
+		}
+		w.drawBar(c)
+	}
+	w.drawNotices()
+	if w.session != nil {
+		w.overlay.Draw(screen)
+	}
+}
+
+// Layout implements ebiten.Game.
+func (*window) Layout(int, int) (int, int) { return screenWidth, screenHeight }
+
+func xy(x, y float64) geom.Vec2 { return geom.Vec2{X: x, Y: y} }
