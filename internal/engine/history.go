@@ -15,6 +15,10 @@ import (
 type history struct {
 	ticks []Tick
 	lists [][]pastList // by history, then like ticks
+
+	// Rewinds counts the ticks in which a system recalled an earlier one.
+	Rewinds int
+	rewound Tick
 }
 
 type pastList struct {
@@ -80,6 +84,9 @@ func Record[T any](l *Loop, values ...T) {
 // Recall returns a tick's list of T, and whether that tick is still kept.
 func Recall[T any](l *Loop, tick Tick) ([]T, bool) {
 	p := l.past(reflect.TypeFor[T](), tick)
+	if p != nil && tick < l.Now && l.rewound != l.Now {
+		l.Rewinds, l.rewound = l.Rewinds+1, l.Now
+	}
 	if p == nil || p.count == 0 {
 		return nil, p != nil
 	}

@@ -2,9 +2,8 @@ package play
 
 import (
 	"fmt"
-	"log/slog"
-	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -35,6 +34,7 @@ type backstage struct {
 	schema  func() *engine.Definition
 	outside *match.Outside
 	courier *courier // nil without handlers
+	crash   atomic.Pointer[crash]
 
 	sync.Mutex
 	name        string // the game's
@@ -45,12 +45,14 @@ type backstage struct {
 	transport   transport.Transport
 	conditioner *transport.Conditioner
 	visitors    []*visitor
+	woke        time.Time
 }
 
 // A host is a server or a hub.
 type host interface {
 	match.Node
 	TakeOver(now time.Time, t *match.Takeover) error
+	Vitals() match.Vitals
 }
 
 func (b *backstage) hosting() bool { return b.node != nil && b.node.State().Stage != match.Ended }
@@ -121,6 +123,8 @@ func (b *backstage) pump(now time.Time) time.Time {
 	if b.node.Update(now); b.node.State().Travel != nil {
 		b.travel(now)
 	}
+	b.succumb(now)
+	b.woke = now
 	for _, v := range b.visitors {
 		if v.updated.IsZero() || !now.Before(v.next(v.updated)) {
 			v.update(now)
@@ -142,40 +146,6 @@ func (b *backstage) pump(now time.Time) time.Time {
 	return next
 }
 
-// guarded is pump for a goroutine that no caller can recover for. A panic in a
-// game's system ends the match and names the system.
-func (b *backstage) guarded(now time.Time, log *slog.Logger) (next time.Time) {
-	b.Lock()
-	defer b.Unlock()
-	defer func() {
-		cause := recover()
-		if cause == nil {
-			return
-		}
-		err := fmt.Errorf("panic: %v", cause)
-		nodes := []match.Node{b.node}
-		for _, v := range b.visitors {
-			if v.node != nil {
-				nodes = append(nodes, v.node)
-			}
-		}
-		for _, n := range nodes {
-			if l := n.Loop(); l != nil && l.Running != nil {
-				err = fmt.Errorf("system %q panicked on tick %d: %v", l.Running.Name, l.Now, cause)
-				l.Abandon()
-			}
-		}
-		log.Error(err.Error(), "stack", string(debug.Stack()))
-		b.node.State().Fail(err)
-		b.node.Close(now)
-		for _, v := range b.visitors {
-			v.close(now)
-		}
-		b.visitors, next = nil, now
-	}()
-	return b.pump(now)
-}
-
 // arrivals is signalled when a hub has a packet to forward.
 func (b *backstage) arrivals() <-chan struct{} {
 	b.Lock()
@@ -189,10 +159,6 @@ func (b *backstage) arrivals() <-chan struct{} {
 // drive is the session's one goroutine.
 func (s *Session) drive() {
 	defer close(s.stopped)
-	log := s.config.Log
-	if log == nil {
-		log = slog.Default()
-	}
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for {
@@ -204,7 +170,7 @@ func (s *Session) drive() {
 		case <-timer.C:
 		}
 		now := time.Now()
-		next := s.back.guarded(now, log)
+		next := s.back.guarded(now)
 		if due, ok := s.tend(now); ok && due.Before(next) {
 			next = due
 		}

@@ -26,12 +26,12 @@ type Listing struct {
 }
 
 // Listing is zero unless the session is hosting, as a guest's is once it has taken
-// over. It may be called from any goroutine.
+// over, and is not draining. It may be called from any goroutine.
 func (s *Session) Listing() Listing {
 	b := &s.back
 	b.Lock()
 	defer b.Unlock()
-	if !b.hosting() {
+	if !b.hosting() || b.door.Draining != "" {
 		return Listing{}
 	}
 	p := b.door.Plan

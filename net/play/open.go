@@ -62,7 +62,8 @@ func Replay(newGame func() *foretick.Game, path string, c Config) (*Session, err
 	p, err := solo.NewPlayback((*engine.Game)(newGame()), path, s.options)
 	if err == nil {
 		p.Stay = true
-		s.front, s.playback = &visitor{node: p}, &Playback{p}
+		s.front = &visitor{back: &s.back, node: p}
+		s.playback = &Playback{p, s.front}
 		s.back.plan = &match.Plan{Model: foretick.Model(match.CleanLine(p.Replay.Model)), Mode: match.CleanLine(p.Replay.Mode)}
 	}
 	return s.start(err)

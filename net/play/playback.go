@@ -8,7 +8,10 @@ import (
 )
 
 // Playback controls a replay.
-type Playback struct{ node *solo.Playback }
+type Playback struct {
+	node *solo.Playback
+	v    *visitor
+}
 
 // First is the earliest tick recorded.
 func (p *Playback) First() foretick.Tick { return p.node.Replay.First }
@@ -23,7 +26,10 @@ func (p *Playback) Tick() foretick.Tick { return p.node.Loop().Tick }
 func (p *Playback) Cut() bool { return p.node.Replay.Cut }
 
 // Seek jumps to a tick, or to the nearest that there is. No event plays on the way.
-func (p *Playback) Seek(tick foretick.Tick) { p.node.Seek(max(tick, p.First())) }
+func (p *Playback) Seek(tick foretick.Tick) {
+	defer p.v.rescue(time.Now())
+	p.node.Seek(max(tick, p.First()))
+}
 
 // Speed is how many times faster than it was played the replay runs.
 func (p *Playback) Speed() float64 { return p.node.Speed }
@@ -36,8 +42,9 @@ func (p *Playback) SetSpeed(speed float64) {
 }
 
 // rush plays the next second at once.
-func (p *Playback) rush(v *visitor) {
+func (p *Playback) rush() {
+	defer p.v.rescue(time.Now())
 	p.node.Stay = false
 	p.node.Advance(p.Tick() + foretick.Tick(p.node.Replay.TickRate))
-	v.present(time.Now())
+	p.v.present(time.Now())
 }

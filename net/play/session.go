@@ -82,7 +82,7 @@ func (s *Session) start(err error) (*Session, error) {
 // phase. Call it once for each drawn frame, at any rate, with the present time.
 func (s *Session) Update(now time.Time) {
 	if s.config.Manual && !s.closed {
-		s.back.pump(now)
+		s.back.guarded(now)
 	}
 	if s.front == nil || s.closed && !s.options.Probe.Manual {
 		return
@@ -102,7 +102,7 @@ func (s *Session) Run(ctx context.Context) error {
 	defer timer.Stop()
 	for s.Status().State != Ended && ctx.Err() == nil {
 		if s.playback != nil {
-			s.playback.rush(s.front)
+			s.playback.rush()
 			continue
 		}
 		select {
@@ -252,7 +252,7 @@ func (s *Session) shutDown() {
 		}
 	}
 	if s.back.node != nil {
-		s.back.node.Close(time.Now())
+		s.back.conclude(time.Now())
 	}
 	for _, v := range s.back.visitors {
 		v.close(time.Now())
@@ -267,9 +267,10 @@ func (s *Session) shutDown() {
 func (s *Session) windDown() {
 	hub, hosting := s.back.node.(*peer.Hub)
 	own, playing := s.front.node.(*peer.Peer)
-	if !hosting || !playing || s.manual() || !s.back.hosting() {
+	if !hosting || !playing || s.manual() || !s.back.hosting() || s.front.crash != nil {
 		return
 	}
+	defer s.front.rescue(time.Now())
 	last := own.WindDown()
 	for end := time.Now().Add(goodbyePatience / 2); own.State().Stage != match.Ended && !hub.Reached(last) && time.Now().Before(end); time.Sleep(pollEvery) {
 		own.Update(time.Now())

@@ -2,6 +2,7 @@ package play
 
 import (
 	"errors"
+	"time"
 
 	"github.com/foretick/foretick/net/internal/solo"
 )
@@ -36,7 +37,10 @@ func (t *Time) SetSpeed(speed float64) {
 }
 
 // Step runs one tick now, whatever the speed.
-func (t *Time) Step() { t.node().Step() }
+func (t *Time) Step() {
+	defer t.v.rescue(time.Now())
+	t.node().Step()
+}
 
 // Save keeps the present moment.
 func (t *Time) Save() Moment { return Moment{t.node().Save()} }

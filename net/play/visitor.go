@@ -35,6 +35,7 @@ type visitor struct {
 
 	updated, presented time.Time
 	closed             bool
+	crash              *crash
 }
 
 func (v *visitor) state() match.State {
@@ -57,7 +58,12 @@ func (v *visitor) shown() match.Viewer {
 
 // update receives, ticks, sends and presents.
 func (v *visitor) update(now time.Time) {
-	if v.updated = now; v.closed {
+	if v.updated = now; v.crash != nil {
+		v.languish(now)
+		return
+	}
+	defer v.rescue(now)
+	if v.closed {
 		v.keepAlive(now)
 	} else {
 		v.advance(now)
@@ -169,7 +175,7 @@ func (v *visitor) travel(now time.Time, from *solo.Offline) {
 
 func (v *visitor) next(now time.Time) time.Time {
 	next := now.Add(pollEvery)
-	if v.node != nil && !v.closed {
+	if v.node != nil && !v.closed && v.crash == nil {
 		next = v.node.Next(now)
 	}
 	return next
@@ -199,6 +205,7 @@ func (v *visitor) close(now time.Time) {
 	if v.closed = true; v.searching() {
 		v.abandon()
 	}
+	v.confess()
 	if v.hangUp(now); v.guest != nil {
 		v.guest.Refuse(errors.New("the session has ended"))
 	}

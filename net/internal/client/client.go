@@ -27,6 +27,8 @@ const (
 
 // A Client predicts what its players own, and interpolates the rest.
 type Client struct {
+	stepping []engine.Command // of the tick being stepped for the first time
+
 	guest       *match.Guest
 	plan        *match.Plan
 	options     match.Options
@@ -181,7 +183,9 @@ func (c *Client) advance(now time.Time) {
 				c.predicted = append(c.predicted, cmd)
 			}
 		}
+		c.stepping = commands
 		c.step(tick)
+		c.stepping = nil
 		c.meter.Ticked(l)
 		c.sampled = true
 		l.Run(engine.Send)

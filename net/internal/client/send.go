@@ -102,3 +102,7 @@ func (c *Client) sendCommand(now time.Time, cmd *engine.Command) {
 		_ = c.guest.Conn.Send(now, c.writer.Bytes()) // it is unreliable
 	}
 }
+
+// RecordFatal implements match.Simulator. It sends the input that was being
+// predicted, so that the server comes to the same tick and records it.
+func (c *Client) RecordFatal(now time.Time) { c.sendInputs(now, c.loop.Now, c.stepping) }

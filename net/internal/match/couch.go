@@ -36,7 +36,7 @@ func (d *Door) hearOfSeat(p *Party, ev link.Event) (removed engine.PlayerID, hea
 		if !ok || len(hello.Players) != 1 || len(hello.Credential) > wire.MaxCredential || len(others) >= maxRequests {
 			return 0, false
 		}
-		r := &request{party: p, hello: hello, refusal: cmp.Or(d.vet(&hello), Refusal(1, d.Seated(), d.Plan.Seats, d.Open()))}
+		r := &request{party: p, hello: hello, refusal: cmp.Or(d.vet(&hello), d.vacancy(1))}
 		if r.refusal == nil && d.guard.Admit != nil && !p.Home {
 			r.verdict = d.guard.Admit(p.Conn.RemoteAddr(), &r.hello)
 		}
@@ -66,7 +66,7 @@ func (d *Door) grant() (Arrival, bool) {
 			continue
 		}
 		d.requests, i = slices.Delete(d.requests, i, i+1), i-1
-		p, answer := r.party, wire.Seating{Refusal: cmp.Or(r.refusal, Refusal(1, d.Seated(), d.Plan.Seats, d.Open()))}
+		p, answer := r.party, wire.Seating{Refusal: cmp.Or(r.refusal, d.vacancy(1))}
 		if answer.Refusal == nil {
 			d.assign(r.hello.Players, d.probe.firstID(p.Conn.RemoteAddr(), true))
 			p.Players, d.Arrivals, d.changed = append(slices.Clip(p.Players), r.hello.Players[0]), d.Arrivals+1, true

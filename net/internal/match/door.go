@@ -46,6 +46,8 @@ type Door struct {
 	Open func() bool
 	// Arrivals counts distinct players.
 	Arrivals int
+	// Draining, if set, is why no newcomer is admitted. Those with a seat may still return.
+	Draining string
 	// Deposed is set once another machine has taken over.
 	Deposed *link.Error
 
@@ -241,7 +243,7 @@ func (d *Door) room(h *wire.Hello) *link.Error {
 	if h.Resume != (wire.Secret{}) && len(h.Players) > 0 {
 		return &link.Error{Cause: link.Refused, Detail: "the seat is no longer held"}
 	}
-	return Refusal(len(h.Players), d.Seated(), d.Plan.Seats, d.Open())
+	return d.vacancy(len(h.Players))
 }
 
 func (d *Door) enter(a *applicant, body []byte) (*Party, *link.Error) {

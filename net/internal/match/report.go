@@ -140,16 +140,17 @@ func CleanLine(s string) string {
 
 // Timings is a histogram of durations, to within 3%.
 type Timings struct {
-	counts [512]uint32
+	counts [timingBuckets]uint32
 	total  int
+	sum    time.Duration
 }
 
-const bucketsPerOctave = 24
+const timingBuckets, bucketsPerOctave = 512, 24
 
 // Add counts one duration.
 func (t *Timings) Add(d time.Duration) {
-	t.counts[min(int(math.Log2(1+float64(max(d, 0))/1e3)*bucketsPerOctave+0.5), len(t.counts)-1)]++
-	t.total++
+	t.counts[bucket(d)]++
+	t.total, t.sum = t.total+1, t.sum+d
 }
 
 // Micros is the duration that this share of them did not exceed.

@@ -54,9 +54,8 @@ func (f *Feed) Send(firstRoom, room int, emit func(part []byte)) {
 					f.begin(d, number)
 				}
 			}
-			if d.flight.records = append(d.flight.records, r); k.fieldBits != nil {
-				k.spentOn(r.state, r.tier, size)
-			}
+			d.flight.records = append(d.flight.records, r)
+			k.spentOn(r.state, r.tier, size)
 			f.sent(e, r.extra, size)
 		}
 	}

@@ -42,3 +42,12 @@ func (s *Source) Traffic() *foretick.Traffic { return s.coder.traffic() }
 
 // Traffic is where the bytes received went, or nil unless profiling.
 func (m *Mirror) Traffic() *foretick.Traffic { return m.coder.traffic() }
+
+// TierBytes is the part of Traffic that is always counted.
+func (s *Source) TierBytes() map[string]int {
+	bytes := map[string]int{}
+	for tier, bits := range s.coder.tierBits {
+		bytes[engine.Tier(tier).String()] = bits / 8
+	}
+	return bytes
+}

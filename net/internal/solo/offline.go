@@ -189,3 +189,6 @@ func (s *Offline) Report(r *foretick.Report) {
 	s.meter.Report(r, s.loop, s.players, &s.state, nil)
 	r.StateHash, r.Systems = match.Hash(s.loop.World.Hash()), match.Systems(s.loop)
 }
+
+// RecordFatal implements match.Simulator.
+func (s *Offline) RecordFatal(time.Time) { s.recorder.Frame(s.loop.Frame, match.NoHash) }

@@ -123,7 +123,8 @@ func (p *Playback) step() {
 			p.compare(w.State, replay.Printable(w.Who))
 		}
 	}
-	if l.World.Hash() == want {
+	// A tick that panicked when it was recorded has no hash, and the game may have been mended since.
+	if l.World.Hash() == want || want == match.NoHash && tick == p.Replay.Last {
 		return
 	}
 	for _, k := range p.Replay.Keyframes {

@@ -1,0 +1,95 @@
+package play
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"time"
+
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/net/internal/match"
+)
+
+const (
+	drainPoll = 50 * time.Millisecond
+	// resultPause is how long players are left to read the result of the last round.
+	resultPause = 2 * time.Second
+)
+
+// Drain has a host admit no newcomer, and waits for a good moment to Close: when the
+// round is over, when no player of another machine is left, or when ctx is done.
+// Those who are turned away, and at Close those who are left, are told the reason.
+//
+// Rounds are those of components.MatchState. A game without it, or a hub that has
+// neither bots nor a recording spectator, plays on until it is empty or ctx is done. Drain may be called
+// from any goroutine, and a host who plays must go on calling Update meanwhile.
+func (s *Session) Drain(ctx context.Context, reason string) {
+	b := &s.back
+	b.Lock()
+	if b.door != nil {
+		b.door.Draining = cmp.Or(reason, "the host is closing the match")
+	}
+	b.Unlock()
+	pause := func(d time.Duration) bool {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(d):
+			return true
+		}
+	}
+	began := s.round()
+	for now := began; s.Vitals().RemotePlayers > 0 && now.playing && pause(drainPoll); {
+		if now = s.round(); now != began {
+			pause(resultPause)
+			return
+		}
+	}
+}
+
+// A round is what Drain waits for a change in.
+type round struct {
+	playing       bool
+	world, number int
+}
+
+func (s *Session) round() round {
+	b := &s.back
+	b.Lock()
+	defer b.Unlock()
+	if !b.hosting() || b.node.State().Stage == match.Waiting {
+		return round{}
+	}
+	r, l := round{playing: true, world: b.door.World}, b.node.Loop()
+	for _, v := range b.visitors {
+		if l == nil && v.node != nil {
+			l = v.node.Loop()
+		}
+	}
+	if state := matchState(l); state != nil {
+		r.playing, r.number = state.Phase == components.Playing, int(state.Round)
+	}
+	return r
+}
+
+func matchState(l *engine.Loop) *components.MatchState {
+	if l == nil {
+		return nil
+	}
+	def := l.Def.Component(reflect.TypeFor[components.MatchState]())
+	if def == nil {
+		return nil
+	}
+	return (*components.MatchState)(l.World.Peek(store.Globals, def.Store))
+}
+
+// conclude closes the server or hub, for the reason that the players should hear.
+func (b *backstage) conclude(now time.Time) {
+	if c := b.crash.Load(); c != nil {
+		b.node.State().Fail(c.err)
+	}
+	b.node.State().Finish(b.door.Draining)
+	b.node.Close(now)
+}
