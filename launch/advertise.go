@@ -10,17 +10,28 @@ import (
 	"github.com/foretick/foretick/net/play"
 )
 
+// A place is where a room says that it is.
+type place struct {
+	region, address string
+	gateway         lobby.Gateway
+}
+
 // list keeps the session's room on the LAN and in the directory whenever this
 // machine is its host, which a guest becomes in a migration.
-func (r *run) list(s *play.Session) {
+func (r *run) list(s *play.Session, at place) {
+	r.listMu.Lock()
+	defer r.listMu.Unlock()
+	if r.unlisted {
+		return
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	r.unlist = cancel
 	post := func(b lobby.Board, where, address string) {
 		room := func() (lobby.Room, bool) {
 			room, ok := lobby.Describe(s)
 			room.Name = cmp.Or(r.room, r.target.Name, room.Name)
-			room.Region, room.Address = cmp.Or(r.region, r.target.Region), cmp.Or(address, room.Address)
-			room.NeedsToken, room.Web = r.hosts() && !r.issuer.IsZero(), r.gateway
+			room.Region, room.Address = cmp.Or(at.region, r.target.Region), cmp.Or(address, room.Address)
+			room.NeedsToken, room.Web = r.hosts() && !r.issuer.IsZero(), at.gateway
 			return room, ok
 		}
 		r.listing.Go(func() {
@@ -39,7 +50,7 @@ func (r *run) list(s *play.Session) {
 		if exposed(r.directory.URL) {
 			r.log.Warn("the directory's key travels in the clear; give it an https URL")
 		}
-		address := r.advertise
+		address := at.address
 		if !r.hosts() {
 			address = "" // a guest that takes over listens on the port that it dialled from
 		}

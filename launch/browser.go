@@ -36,6 +36,13 @@ func (r *run) dial(ctx context.Context, t *lobby.Ticket, c *play.Config) (err er
 
 func (*run) admitBrowsers(*play.Config) error { return nil }
 
+// Fleet has no use in a browser.
+type Fleet interface{}
+
+func (*run) enlisted() bool { return false }
+
+func (*run) operate(context.CancelCauseFunc) (stop func(), err error) { return func() {}, nil }
+
 func lanSources() []lobby.Source { return nil }
 
 func lanBoards() []lobby.Board { return nil }

@@ -43,7 +43,7 @@ func (r *run) identity() (lobby.Identity, lobby.Verifier) {
 	switch d := r.directory; {
 	case r.token != "":
 		return lobby.Token(r.token), nil
-	case d.URL != "" && (r.target.NeedsToken || r.target.Key.IsZero() && r.Identity == nil):
+	case d.URL != "" && (r.seeks() || r.target.NeedsToken || r.target.Key.IsZero() && r.Identity == nil):
 		d.Login = r.Identity
 		return d, nil
 	case r.Identity != nil:
@@ -61,6 +61,11 @@ func (r *run) join(ctx context.Context, c play.Config) error {
 			return err
 		}
 		return r.keep(play.Join(r.NewGame, address, c))
+	}
+	if r.seeks() {
+		if r.target.Region, r.target.Device = r.region, r.device; r.given["mode"] {
+			r.target.Mode = r.mode.Name
+		}
 	}
 	identity, verifier := r.identity()
 	if verifier != nil {

@@ -10,7 +10,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"os/signal"
 	"strings"
@@ -57,10 +56,20 @@ func MenuPages() []string { return []string{"main", "host", "browse", "join"} }
 // Main runs the process's command line and exits. Call it from func main, since
 // a window needs the main goroutine. With a nil window every command is headless.
 //
-// The first interrupt ends the run cleanly, and a second kills it.
+// An interrupt ends the run cleanly, and so does SIGTERM, for which a host first
+// drains. A second signal exits at once, with status 1.
 func Main(newGame func() *foretick.Game, window Window) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	ctx, stop := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		if <-signals == syscall.SIGTERM {
+			stop(ErrDrain)
+		}
+		stop(nil)
+		fmt.Fprintln(os.Stderr, "stopped at once by a second signal:", <-signals)
+		os.Exit(exitFailure)
+	}()
 	os.Exit(Program{NewGame: newGame, Window: window, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}.Run(ctx, os.Args[1:]))
 }
 
@@ -78,6 +87,8 @@ type Program struct {
 	// The default is guests, and -token and -issuer replace them.
 	Identity lobby.Identity
 	Verifier lobby.Verifier
+	// Fleet plugs a scheduler into serve. The default is Agones if its variable is set, and else none.
+	Fleet Fleet
 }
 
 // Exit statuses.
@@ -99,9 +110,13 @@ func (p Program) Run(ctx context.Context, args []string) int {
 		fmt.Fprintf(p.Stderr, "%s: %v\nRun it with -h for the commands and flags.\n", g.Name(), err)
 		return exitUsage
 	}
-	r := &run{Program: p, options: o, title: g.Name(), log: slog.New(slog.NewTextHandler(p.Stderr, nil))}
+	r := &run{Program: p, options: o, title: g.Name(), log: o.logger(p.Stderr)}
 	if err := r.execute(ctx); err != nil {
-		fmt.Fprintf(p.Stderr, "%s: %s\n", g.Name(), oneLine(err))
+		if o.logFormat == jsonLog {
+			r.log.Error(oneLine(err))
+		} else {
+			fmt.Fprintf(p.Stderr, "%s: %s\n", g.Name(), oneLine(err))
+		}
 		return exitFailure
 	}
 	return exitOK

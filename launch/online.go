@@ -96,12 +96,24 @@ func (o *online) setDevice(spec string) error {
 
 // environ fills in the flags that were not given. They are not the flags'
 // defaults, since -h would print those.
-func (o *options) environ(getenv func(string) string) {
-	for name, to := range map[string]*string{"password": &o.password, "token": &o.token, "directory": &o.directory.URL, "directory-key": &o.directory.Key} {
-		if getenv != nil && !o.given[name] {
-			*to = getenv("FORETICK_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_")))
+func (o *options) environ(flags *flag.FlagSet, getenv func(string) string) (err error) {
+	flags.VisitAll(func(f *flag.Flag) {
+		name := "FORETICK_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		if getenv == nil || o.given[f.Name] || getenv(name) == "" {
+			return
 		}
-	}
+		if bad := f.Value.Set(getenv(name)); bad != nil {
+			err = cmp.Or(err, fmt.Errorf("invalid value %q for %s: %w", getenv(name), name, bad))
+		}
+		// A player's machine may always have a directory set, which then obliges a host to nothing.
+		o.given[f.Name] = !strings.HasPrefix(f.Name, "directory")
+	})
+	return err
+}
+
+// seeks reports a guest that leaves the choice of a room to the directory.
+func (o *options) seeks() bool {
+	return (o.command == "join" || o.command == "bots") && o.target.Address == "" && o.token == ""
 }
 
 // maxUpload is 100 Gbps, in kbps.

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -25,18 +26,18 @@ type command struct {
 
 func commands() []command {
 	const (
-		hosts  = "listen model mode players bots map " + doorFlags + webFlags
+		hosts  = "listen model mode players bots map " + doorFlags + webFlags + operatorFlags
 		window = "spectate autoplay overlay page "
 	)
 	return []command{
 		{"", "", "host a match with bots, and play it", searchFlags + "n"},
 		{"host", "", "play and host: a listen server, or the first peer", searchFlags + guestFlags + "n"},
 		{"serve", "", "run a dedicated server, or a relay for peers", searchFlags + guestFlags + window + "n local name upload take-over-alone no-migration"},
-		{"join", "ADDR", "play in the match at HOST:PORT, or the one that -token names", searchFlags + hosts + "n advertise"},
+		{"join", "ADDR", "play in the match at HOST:PORT, or the one that -token or -directory gives", searchFlags + hosts + "n advertise"},
 		{"bots", "ADDR", "join it with -n bots, each on its own socket", searchFlags + hosts + window + "local record room region advertise directory-key lan"},
 		{"replay", "FILE", "play a recording, checking every hash", searchFlags + listingFlags + guestFlags + hosts +
 			"n local name spectate autoplay record link behave seed input-delay password directory device"},
-		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + webFlags + window +
+		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + webFlags + operatorFlags + window +
 			"listen model players bots map n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration"},
 		{"menu", "[PAGE]", "open the menu: play, host, browse, or join by address", "n json"},
 	}
@@ -59,6 +60,7 @@ type options struct {
 
 	online
 	browsers
+	operations
 	modes []foretick.Mode
 	// target is the room to join, and anyPort lets a host move from a port that is taken.
 	target  lobby.Room
@@ -123,6 +125,7 @@ func (o *options) declare(g *foretick.Game) *flag.FlagSet {
 	f.StringVar(&o.screenshot, "screenshot", "", "save the last drawn frame in this PNG `file`")
 	o.online.declare(f)
 	o.browsers.declare(f)
+	o.operations.declare(f)
 	return f
 }
 
@@ -134,7 +137,7 @@ func usage(w io.Writer, g *foretick.Game) {
 		}
 		fmt.Fprintf(w, "  %-12s %s\n", c.name+" "+c.argument, c.summary)
 	}
-	fmt.Fprintln(w, "\nFlags go before or after the argument.")
+	fmt.Fprintln(w, "\nFlags go before or after the argument. Each has a variable, such as FORETICK_LOG_LEVEL for -log-level.")
 	f := new(options).declare(g)
 	f.SetOutput(w)
 	f.PrintDefaults()
@@ -154,7 +157,10 @@ func parse(g *foretick.Game, args []string, hasWindow bool, getenv func(string) 
 		words, args = append(words, f.Arg(0)), f.Args()[1:]
 	}
 	f.Visit(func(f *flag.Flag) { o.given[f.Name] = true })
-	o.environ(getenv)
+	typed := maps.Clone(o.given)
+	if err := o.environ(f, getenv); err != nil {
+		return nil, err
+	}
 	c, err := o.choose(words)
 	if err != nil {
 		return nil, err
@@ -164,7 +170,8 @@ func parse(g *foretick.Game, args []string, hasWindow bool, getenv func(string) 
 		o.target.Address = o.argument
 	}
 	f.Visit(func(f *flag.Flag) {
-		if slices.Contains(strings.Fields(c.ignores), f.Name) {
+		// With no address, the mode says which room to ask the directory for.
+		if typed[f.Name] && slices.Contains(strings.Fields(c.ignores), f.Name) && !(o.seeks() && (f.Name == "mode" || f.Name == "region")) {
 			o.ignored = append(o.ignored, "-"+f.Name)
 		}
 	})
@@ -175,7 +182,7 @@ func parse(g *foretick.Game, args []string, hasWindow bool, getenv func(string) 
 	if !o.given["seed"] {
 		o.seed = uint64(rand.Uint32()) // short enough to type again
 	}
-	return o, cmp.Or(o.check(), o.checkOnline(), o.checkWeb())
+	return o, cmp.Or(o.check(), o.checkOnline(), o.checkWeb(), o.checkOperations())
 }
 
 // choose finds the command and its argument among the words that are not flags.
@@ -196,7 +203,7 @@ func (o *options) choose(words []string) (command, error) {
 		return c, fmt.Errorf("%s takes no argument, and got %q", c.name, words[0])
 	case len(words) == 0 && c.name == "menu":
 		o.argument = MenuPages()[0]
-	case len(words) == 0 && c.argument == "ADDR" && o.token != "":
+	case len(words) == 0 && c.argument == "ADDR" && (o.token != "" || o.directory.URL != ""):
 	case c.argument != "" && len(words) != 1:
 		return c, fmt.Errorf("%s takes one %s, and got %d", c.name, c.argument, len(words))
 	case c.argument != "":

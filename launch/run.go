@@ -31,6 +31,9 @@ type run struct {
 	vouched bool
 	unlist  context.CancelFunc
 	listing sync.WaitGroup
+	// listMu guards unlist and unlisted, since a fleet lists the room from another goroutine.
+	listMu   sync.Mutex
+	unlisted bool
 }
 
 func (r *run) execute(ctx context.Context) error {
@@ -47,6 +50,13 @@ func (r *run) execute(ctx context.Context) error {
 	menu := &Menu{first: r, last: r}
 	if err = r.prepare(menu); err == nil && r.command != "menu" {
 		err = r.open(ctx)
+	}
+	ctx, dismiss := context.WithCancelCause(ctx)
+	defer dismiss(nil)
+	if err == nil {
+		var stop func()
+		stop, err = r.operate(dismiss)
+		defer stop()
 	}
 	if err == nil {
 		err = r.play(ctx, menu)
@@ -100,8 +110,8 @@ func (r *run) open(ctx context.Context) (err error) {
 		err = r.listenFor(ctx, c)
 	}
 	// Were a vouched guest to take over, it could admit nobody.
-	if err == nil && !r.vouched && r.relay == "" && c.Model != foretick.Offline {
-		r.list(r.sessions[0])
+	if err == nil && !r.vouched && r.relay == "" && c.Model != foretick.Offline && !r.enlisted() {
+		r.list(r.sessions[0], place{r.region, r.advertise, r.gateway})
 	}
 	return err
 }
@@ -139,9 +149,11 @@ func (r *run) listenFor(ctx context.Context, c play.Config) error {
 
 // close takes the room off the lists, and ends the sessions.
 func (r *run) close(end func(*play.Session) error) error {
-	if r.unlist != nil {
+	r.listMu.Lock()
+	if r.unlisted = true; r.unlist != nil {
 		r.unlist()
 	}
+	r.listMu.Unlock()
 	defer r.listing.Wait()
 	return r.each(end)
 }
@@ -171,8 +183,9 @@ func (r *run) announce(c play.Config) {
 
 // play drives the sessions until all have ended or the time is up.
 func (r *run) play(ctx context.Context, menu *Menu) error {
+	ctx, cancel := r.drained(ctx)
+	defer cancel()
 	if r.duration > 0 {
-		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, r.duration)
 		defer cancel()
 	}
@@ -194,6 +207,9 @@ func (r *run) outcome(ctx context.Context, s *play.Session) error {
 	status := s.Status()
 	if status.State == play.Connecting && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return fmt.Errorf("timed out: no answer from the server at %s in %v", status.Address, r.duration)
+	}
+	if status.Cause == play.Finished && status.Reason != string(play.Finished) && s.Playback() == nil {
+		r.log.Info("the match is over", "reason", status.Reason)
 	}
 	return status.Err
 }

@@ -12,11 +12,13 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
 	"golang.org/x/net/netutil"
 
+	"github.com/foretick/foretick/net/fleet/agones"
 	"github.com/foretick/foretick/net/lobby/directory"
 )
 
@@ -36,6 +38,12 @@ func directoryCommand(flags *flag.FlagSet) action {
 	issuer := flags.String("issuer", "", "hand out connect tokens to anyone, signed with the key in this `file`")
 	certificate := flags.String("tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
 	secret := flags.String("tls-key", "", "the PEM `file` with that certificate's key")
+	var fleet agones.Allocator
+	flags.StringVar(&fleet.URL, "allocator", "", "take servers from the Agones allocator service at this `URL`")
+	flags.StringVar(&fleet.Namespace, "namespace", "default", "the Kubernetes `namespace` of the fleet")
+	fleetCert := flags.String("allocator-cert", "", "the PEM `file` with a client certificate for the allocator")
+	fleetKey := flags.String("allocator-key", "", "the PEM `file` with that certificate's key")
+	fleetCA := flags.String("allocator-ca", "", "the PEM `file` with the authority of the allocator's own certificate")
 	return func(ctx context.Context, _ string, out output) (err error) {
 		c.Log = slog.New(slog.NewTextHandler(out.log, nil))
 		if c.Key = cmp.Or(c.Key, os.Getenv("FORETICK_DIRECTORY_KEY")); c.Key == "" {
@@ -45,6 +53,15 @@ func directoryCommand(flags *flag.FlagSet) action {
 			if c.Issuer, err = readIssuer(*issuer); err != nil {
 				return err
 			}
+		}
+		if fleet.URL != "" {
+			if !strings.HasPrefix(fleet.URL, "https://") || *fleetCert == "" || *fleetKey == "" || *fleetCA == "" {
+				return misuse{errors.New("-allocator takes an https URL, and needs -allocator-cert, -allocator-key and -allocator-ca")}
+			}
+			if fleet.Transport, err = agones.MutualTLS(*fleetCert, *fleetKey, *fleetCA); err != nil {
+				return err
+			}
+			c.Allocator = fleet
 		}
 		handler, err := directory.New(c)
 		if err != nil {

@@ -70,6 +70,9 @@ func (d Directory) Remove(ctx context.Context, r Room) error {
 
 // Ticket implements [Identity]. For a listed room it has the server's key, and a
 // connect token if the room needs one. For any other it is a guest's.
+//
+// With no address, the directory picks a room of r's Game, and its Mode and Region if
+// set, that welcomes r's Device. It may allocate a server for that.
 func (d Directory) Ticket(ctx context.Context, r Room) (t Ticket, err error) {
 	if d.Login != nil {
 		if t, err = d.Login.Ticket(ctx, r); err != nil {
@@ -77,9 +80,11 @@ func (d Directory) Ticket(ctx context.Context, r Room) (t Ticket, err error) {
 		}
 	}
 	ask := api.TicketRequest{Game: r.Game, Address: r.Address, Credential: t.Credential}
-	t = Ticket{}
+	if t = (Ticket{}); r.Address == "" {
+		ask.Mode, ask.Region, ask.Platform, ask.Input = r.Mode, r.Region, string(r.Device.Platform), string(r.Device.Input)
+	}
 	switch err = d.call(ctx, http.MethodPost, api.TicketsPath, nil, ask, &t); {
-	case errors.Is(err, errNotListed) && !r.NeedsToken:
+	case errors.Is(err, errNotListed) && !r.NeedsToken && r.Address != "":
 		return Guests{}.Ticket(ctx, r)
 	case err != nil:
 		return Ticket{}, err

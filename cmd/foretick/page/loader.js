@@ -40,7 +40,7 @@
     const args = flags.filter((f) => given.has(f)).map((f) => (given.get(f) ? `-${f}=${given.get(f)}` : `-${f}`));
     args.push("-report=-");
     let server = given.get("server") || setting("server");
-    if (!server && given.has("directory")) return [...args, "join", "any"];
+    if (!server && given.has("directory")) return [...args, "join"];
     if (!server && !given.has("offline")) {
       // A host of static files has no offer to make.
       const offer = await fetch("foretick/v1/offer", { cache: "no-store" });

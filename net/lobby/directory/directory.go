@@ -34,6 +34,8 @@ type Config struct {
 	Issuer *token.Issuer
 	// Players says who is asking for one. The default is lobby.Guests: anyone.
 	Players lobby.Verifier
+	// Allocator, if set, supplies a server for a player who asks for any room when none has a seat.
+	Allocator Allocator
 
 	// Log hears of rooms that come and go. The default is silence.
 	Log *slog.Logger
@@ -47,6 +49,9 @@ const (
 type service struct {
 	Config
 	rooms *table
+	// turn is held while allocating, and guards resting.
+	turn    chan struct{}
+	resting time.Time
 }
 
 // New returns a directory. It starts no goroutine.
@@ -64,7 +69,7 @@ func New(c Config) (http.Handler, error) {
 		c.Players = lobby.Guests{}
 	}
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
-	s := &service{c, &table{capacity: c.Capacity, log: c.Log, entries: map[string]entry{}}}
+	s := &service{Config: c, turn: make(chan struct{}, 1), rooms: &table{capacity: c.Capacity, log: c.Log, entries: map[string]entry{}}}
 	mux := http.NewServeMux()
 	mux.Handle("GET "+api.RoomsPath, endpoint(s.list))
 	mux.Handle("PUT "+api.RoomsPath, endpoint(s.register))

@@ -22,6 +22,8 @@ type table struct {
 type entry struct {
 	room    lobby.Room
 	expires time.Time
+	// promised has when each ticket was given for a seat that the listing does not show as taken yet.
+	promised []time.Time
 }
 
 func (t *table) sweep(now time.Time) {
@@ -43,7 +45,9 @@ func (t *table) put(now time.Time, r lobby.Room, lease time.Duration) bool {
 		}
 		t.log.Info("room listed", "name", r.Name, "address", r.Address, "game", r.Game)
 	}
-	t.entries[r.Address] = entry{r, now.Add(lease)}
+	old := t.entries[r.Address]
+	arrived := min(max(r.Players-old.room.Players, 0), len(old.promised))
+	t.entries[r.Address] = entry{r, now.Add(lease), old.promised[arrived:]}
 	return true
 }
 
@@ -85,4 +89,26 @@ func (t *table) search(now time.Time, f lobby.Filter) []lobby.Room {
 		return cmp.Or(cmp.Compare(worth(b), worth(a)), cmp.Compare(a.Address, b.Address))
 	})
 	return rooms
+}
+
+// promise counts one more player for the busiest room that suits and has a seat.
+func (t *table) promise(now time.Time, suits func(lobby.Room) bool) (lobby.Room, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.sweep(now)
+	var best entry
+	most := -1
+	for _, e := range t.entries {
+		for len(e.promised) > 0 && now.Sub(e.promised[0]) > promiseLife {
+			e.promised = e.promised[1:]
+		}
+		if n := e.room.Players + len(e.promised); n > most && n < e.room.Seats && suits(e.room) {
+			best, most = e, n
+		}
+	}
+	if most >= 0 {
+		best.promised = append(best.promised, now)
+		t.entries[best.room.Address] = best
+	}
+	return best.room, most >= 0
 }

@@ -26,14 +26,17 @@ func (s *service) ticket(r *http.Request) (lobby.Ticket, error) {
 	if err != nil {
 		return lobby.Ticket{}, refusal{err, http.StatusForbidden}
 	}
-	room, err := s.choose(ask)
+	room, err := s.choose(r.Context(), ask)
 	if err != nil {
 		return lobby.Ticket{}, err
 	}
 	return s.grant(r.Context(), who, room)
 }
 
-func (s *service) choose(ask api.TicketRequest) (lobby.Room, error) {
+func (s *service) choose(ctx context.Context, ask api.TicketRequest) (lobby.Room, error) {
+	if ask.Address == "" {
+		return s.place(ctx, ask)
+	}
 	room, ok := s.rooms.find(time.Now(), ask.Address)
 	if !ok || ask.Game != "" && !strings.EqualFold(ask.Game, room.Game) {
 		return lobby.Room{}, refusal{errors.New("no such room is listed"), http.StatusNotFound}

@@ -24,11 +24,16 @@ type Lease struct {
 	Millis  int64  `json:"lasts_ms"`
 }
 
-// A TicketRequest asks to enter a room.
+// A TicketRequest asks to enter a room, or with no Address any that suits.
 type TicketRequest struct {
 	Game       string `json:"game"`
 	Address    string `json:"address"`
 	Credential []byte `json:"credential,omitempty"`
+
+	Mode     string `json:"mode,omitempty"`
+	Region   string `json:"region,omitempty"`
+	Platform string `json:"platform,omitempty"`
+	Input    string `json:"input,omitempty"`
 }
 
 // A Refusal is the body of every answer but 200.
