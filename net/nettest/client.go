@@ -212,7 +212,8 @@ func (c *Client) Leave() {
 		return
 	}
 	c.machine.left = true
-	if err := c.machine.session.Close(); err != nil {
+	lost := c.Status().Reconnecting
+	if err := c.machine.session.Close(); err != nil && !lost {
 		c.match.t.Error(err)
 	}
 }

@@ -149,7 +149,11 @@ func (m *Match) newMachine(name string) *machine {
 			m.sent()
 		}
 	}
-	mc.probe.Travelled = func() { mc.hashes, m.errands = nil, nil }
+	mc.probe.Travelled = func(host bool) {
+		if mc.hashes = nil; host {
+			m.errands = nil
+		}
+	}
 	if m.config.Model != foretick.Server {
 		mc.probe.Confirmed = func(tick engine.Tick, hash uint64) {
 			mc.hashes = append(mc.hashes, make([]uint64, max(0, int(tick)+1-len(mc.hashes)))...)

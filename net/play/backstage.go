@@ -84,7 +84,7 @@ func (b *backstage) stage(g *foretick.Game, plan *match.Plan, m engine.Map) erro
 	} else {
 		b.node = node
 	}
-	b.name, b.plan, o.Probe.Back = g.Name(), plan, b.node
+	b.name, b.plan, o.Probe.Back, o.Probe.Door = g.Name(), plan, b.node, b.door
 	return nil
 }
 
@@ -100,7 +100,7 @@ func (b *backstage) travel(now time.Time) {
 	from.State().Fail(&link.Error{Cause: link.Travelled})
 	from.Close(now)
 	b.door.World++
-	b.options.Probe.Travel()
+	b.options.Probe.Travel(true)
 	b.options.Log.Info("travelling", "mode", plan.Mode)
 	if err := b.stage(g, plan, m); err != nil {
 		*from.State() = match.State{}

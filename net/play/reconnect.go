@@ -33,12 +33,10 @@ func (v *visitor) seek(now time.Time) {
 		v.search = search{}
 	}
 	if !v.searching() {
-		lost := (g.State.Is(link.TimedOut) || g.State.Is(link.Migrated) && !v.home) && !v.back.config.NoReconnect
-		if g.Seated() && (lost || g.State.Is(link.Travelled)) {
+		lost := (g.State.Is(link.TimedOut) || g.State.Is(link.Migrated) && !v.deposed()) && !v.back.config.NoReconnect
+		if g.Seated() && lost || g.State.Is(link.Travelled) {
 			v.search = search{lost: g.State, until: now.Add(match.SeatPatience)}
-			if v.options.Log.Info("reconnecting", "reason", g.State.Reason); g.State.Is(link.Travelled) {
-				v.options.Probe.Travel()
-			}
+			v.options.Log.Info("reconnecting", "reason", g.State.Reason)
 			v.attempt(now)
 		}
 		return
@@ -69,5 +67,16 @@ func (v *visitor) attempt(now time.Time) {
 
 // abandon ends the search with the error that started it.
 func (v *visitor) abandon() {
+	if v.lost.Is(link.Travelled) {
+		v.lost = match.State{}
+		v.lost.Fail(&link.Error{Cause: link.TimedOut, Detail: "the match travelled, and its host was not there"})
+	}
 	v.guest.State, v.search = v.lost, search{}
+}
+
+// deposed reports whether this process's host has said that another has replaced it.
+// Without a reason, the same cause only asks a peer to join afresh.
+func (v *visitor) deposed() bool {
+	_, reason := v.guest.State.Cause(link.Left)
+	return v.home && reason != ""
 }

@@ -138,7 +138,7 @@ func (v *visitor) enter(now time.Time) {
 		v.guest.State.Fail(err)
 		return
 	}
-	v.node, v.plan, v.options.Probe.Front = node, v.guest.Plan, node
+	v.node, v.plan, v.options.Probe.Front, v.options.Probe.Guest = node, v.guest.Plan, node, v.guest
 }
 
 // move closes one connection and its world, and goes on with another.
@@ -146,6 +146,7 @@ func (v *visitor) move(now time.Time, next *match.Guest) {
 	v.hangUp(now)
 	v.present(now)
 	v.former, v.node, v.guest = v.shown(), nil, next
+	v.options.Probe.Travel(false)
 }
 
 // travel replaces an offline world.
@@ -167,7 +168,7 @@ func (v *visitor) travel(now time.Time, from *solo.Offline) {
 		next.State().Fail(from.State().Err)
 	}
 	next.Receive(from)
-	v.options.Probe.Travel()
+	v.options.Probe.Travel(true)
 	b.Lock()
 	b.plan, v.node, v.options.Probe.Front = plan, next, next
 	b.Unlock()

@@ -33,7 +33,7 @@ const (
 	ackTries = 3
 )
 
-var errBadLength = errors.New("a reliable message claimed to be over 4 MiB")
+var errBadLength = errors.New("a reliable message is over the size limit")
 
 // A channel is the reliable, ordered half of a connection. KCP carries a stream
 // of length-prefixed messages in pieces of one segment each, so its limits on
@@ -174,10 +174,10 @@ func (ch *channel) input(now time.Time, segments []byte, p *path) {
 
 // message returns the next whole message. The buffer grows only as bytes come,
 // never by what a prefix claims.
-func (ch *channel) message() (msg []byte, ok bool, err error) {
+func (ch *channel) message(limit int) (msg []byte, ok bool, err error) {
 	rest := ch.in[ch.read:]
 	size, n := binary.Uvarint(rest)
-	if ch.broken || n < 0 || size > MaxMessage {
+	if ch.broken || n < 0 || size > uint64(limit) {
 		ch.broken, ch.in, ch.read = true, nil, 0
 		return nil, false, errBadLength
 	}

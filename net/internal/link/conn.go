@@ -39,6 +39,8 @@ type Conn struct {
 	wireID, peerID uint32 // what incoming and outgoing packets carry
 	ticket         ticket
 	remote         transport.Addr
+	move           move
+	limit          int // on an incoming reliable message
 	inbound        bool
 	host           string // what an inbound connection counts against
 	listenerKey    PublicKey
@@ -66,7 +68,10 @@ type Conn struct {
 // ID is unique within the endpoint, and counts up from 1.
 func (c *Conn) ID() uint32 { return c.id }
 
-// RemoteAddr is where the newest packet came from.
+// Limit ends the connection if a reliable message of over size bytes starts to come.
+func (c *Conn) Limit(size int) { c.limit = size }
+
+// RemoteAddr is the address that the other side last proved.
 func (c *Conn) RemoteAddr() transport.Addr { return c.remote }
 
 // ListenerKey is the key of the side that was dialled, once connected.

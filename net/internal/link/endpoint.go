@@ -101,10 +101,10 @@ func NewEndpoint(t transport.Transport, cfg Config) *Endpoint {
 	return e
 }
 
-// Listen has an endpoint accept up to maxConns connections from now on, with the
-// key that it has, or else that of its Config.
+// Listen has an endpoint accept up to maxConns connections from now on, half of them from
+// one machine, with the key that it has, or else that of its Config.
 func (e *Endpoint) Listen(maxConns int) {
-	if e.cfg.MaxConns, e.cfg.MaxPerHost = maxConns, maxConns; e.listener == nil {
+	if e.cfg.MaxConns, e.cfg.MaxPerHost = maxConns, maxConns/2; e.listener == nil {
 		e.listener = newListener(e.cfg.Key)
 	}
 }

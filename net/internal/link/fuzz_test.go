@@ -87,7 +87,7 @@ func FuzzSegments(f *testing.F) {
 		for range 2 {
 			ch.pump(now, &path{})
 			ch.input(now, segments, &path{})
-			for msg, ok, _ := ch.message(); ok; msg, ok, _ = ch.message() {
+			for msg, ok, _ := ch.message(MaxMessage); ok; msg, ok, _ = ch.message(MaxMessage) {
 				delivered += 1 + len(msg)
 			}
 		}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"encoding/binary"
 	"time"
 
@@ -22,30 +23,33 @@ func (c *Conn) write(now time.Time, datagram []byte) {
 	c.e.write(now, c.remote, datagram)
 }
 
+// header starts the next sealed packet.
+func (c *Conn) header(now time.Time, flags byte) (b []byte, sequence uint64) {
+	sequence = c.path.send(now.Sub(c.born))
+	b = binary.BigEndian.AppendUint32(append(c.e.out[:0], typeSealed|flags), c.peerID)
+	if sequence-c.path.acked < shortReach {
+		return binary.BigEndian.AppendUint16(b, uint16(sequence)), sequence
+	}
+	b[0] |= flagLongSequence
+	return binary.BigEndian.AppendUint32(b, uint32(sequence)), sequence
+}
+
 // sendPacket seals rest, with an ack and reliable segments where they fit.
 func (c *Conn) sendPacket(now time.Time, flags byte, rest []byte) {
-	sequence := c.path.send(now.Sub(c.born))
-	b := binary.BigEndian.AppendUint32(c.e.out[:1], c.peerID)
-	if sequence-c.path.acked < shortReach {
-		b = binary.BigEndian.AppendUint16(b, uint16(sequence))
-	} else {
-		flags |= flagLongSequence
-		b = binary.BigEndian.AppendUint32(b, uint32(sequence))
-	}
+	b, sequence := c.header(now, flags&^flagLongSequence)
 	header := len(b)
 	limit := transport.MaxDatagram - transport.Headroom - tagSize - len(rest)
 
 	if c.ackOwed && now.Sub(c.ackedAt) >= ackInterval && len(b)+ackSize <= limit {
-		flags |= flagAck
+		b[0] |= flagAck
 		b = c.window.appendAck(b, now)
 		c.ackOwed, c.ackedAt = false, now
 	}
 	if segments := c.channel.take(limit - len(b) - 2); len(segments) > 0 {
-		flags |= flagReliable
+		b[0] |= flagReliable
 		b = append(binary.BigEndian.AppendUint16(b, uint16(len(segments))), segments...)
 		c.channel.discard(len(segments))
 	}
-	b[0] = typeSealed | flags
 	c.write(now, c.sealOut.close(sequence, append(b, rest...), header))
 }
 
@@ -71,7 +75,7 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 	}
 
 	if sequence >= c.window.next {
-		c.remote = p.From // only the newest may move us, or a straggler would move us back
+		defer c.challenge(now, p) // only the newest may move us, or a straggler would move us back
 	}
 	c.window.mark(sequence, p.At)
 	if c.state == accepting {
@@ -85,6 +89,8 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 		c.receiveReliable(now, p.At, b.reliable)
 	}
 	switch {
+	case flags&flagsProof == flagsProof:
+		c.receiveProof(now, b.rest)
 	case flags&flagGoodbye != 0:
 		c.receiveGoodbye(now, p.At, b.rest)
 	case flags&flagGoodbyeHeard != 0 && c.state == parting:
@@ -98,7 +104,7 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 func (c *Conn) receiveReliable(now, at time.Time, segments []byte) {
 	c.channel.input(now, segments, &c.path)
 	for {
-		msg, ok, err := c.channel.message()
+		msg, ok, err := c.channel.message(cmp.Or(c.limit, MaxMessage))
 		if err != nil && c.state == open {
 			c.report(at, &Error{Cause: Failed, Detail: err.Error()})
 			c.leave(now, Failed, err.Error())

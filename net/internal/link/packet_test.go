@@ -59,13 +59,37 @@ func TestConnectionFollowsOnlyTheNewestPacket(t *testing.T) {
 		client.tap.pass = func(data []byte) bool { straggler = bytes.Clone(data); return false }
 		w.must(client.conn.Send(time.Now(), []byte("old")))
 		client.tap.pass, client.tap.Transport = nil, w.port("moved")
-		w.must(client.conn.Send(time.Now(), []byte("new")))
+		w.must(client.conn.Send(time.Now(), []byte("from a new address")))
 		w.must(client.wire.Send(time.Now(), w.server.wire.LocalAddr(), straggler))
-		w.tick()
+		for range 3 {
+			w.tick()
+		}
 		w.must(w.server.conn.Send(time.Now(), []byte("found you")))
 		w.tick()
 		if to := w.server.conn.RemoteAddr(); to.String() != "moved" || len(w.server.events[Unreliable]) != 2 || len(client.events[Unreliable]) != 1 {
 			w.Errorf("the server sends to %v, and the client got %d payloads", to, len(client.events[Unreliable]))
+		}
+	})
+}
+
+func TestAForgedSenderGetsNoMoreThanWasSentInItsName(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client, victim, forged, received := w.connect(perfect, 0), w.port("victim"), 0, 0
+		client.tap.pass = func(data []byte) bool {
+			forged += len(data)
+			w.must(victim.Send(time.Now(), w.server.wire.LocalAddr(), data))
+			return false
+		}
+		for range 100 {
+			w.must(client.conn.Send(time.Now(), nil))
+			w.must(w.server.conn.Send(time.Now(), make([]byte, 1000)))
+			w.tick()
+		}
+		for p, ok := victim.Receive(time.Now()); ok; p, ok = victim.Receive(time.Now()) {
+			received += len(p.Data)
+		}
+		if received == 0 || received > forged || w.server.conn.RemoteAddr() == victim.LocalAddr() {
+			w.Errorf("%d forged bytes brought %d", forged, received)
 		}
 	})
 }

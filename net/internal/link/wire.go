@@ -17,6 +17,7 @@ package link
 //	reliable  length:2 segments, each kind:1 time:4 number:4 next:4 [length:2 data]
 //	payload   the rest
 //	goodbye   cause:1 detail, in place of a payload
+//	proof     answer:1 number:8, flagged as both of those
 
 import (
 	"encoding/binary"
@@ -48,6 +49,8 @@ const (
 	flagGoodbye
 	flagGoodbyeHeard
 	flagLongSequence
+
+	flagsProof = flagPayload | flagGoodbye
 )
 
 const (
@@ -135,5 +138,5 @@ func parseBody(flags byte, b []byte) (p body, ok bool) {
 	case flagGoodbye:
 		return p, len(b) > 0
 	}
-	return p, false
+	return p, len(b) == proofSize
 }

@@ -24,6 +24,10 @@ const (
 	admissionPatience = 30 * time.Second
 	helloPatience     = 5 * time.Second
 	mapChunk          = 8 << 10
+	// maxRequest bounds a reliable message from anyone but a peer, who may supply a world.
+	maxRequest = 64 << 10
+	// maxEvents is how many a host takes between flushes, so that a flood cannot stop its ticks.
+	maxEvents = 1 << 15
 )
 
 // A Guard is what a host demands of a newcomer.
@@ -57,6 +61,7 @@ type Door struct {
 	shut     *link.Error
 	waiting  []*applicant
 	requests []*request
+	polled   int
 	admitted map[*link.Conn]*Party
 	succession
 }
@@ -97,10 +102,11 @@ func (d *Door) Replan(def *engine.Definition, plan *Plan, m engine.Map) {
 
 // Poll returns the next event of an admitted connection.
 func (d *Door) Poll(now time.Time) (Arrival, bool) {
-	for {
+	for d.polled < maxEvents {
+		d.polled++
 		ev, ok := d.Endpoint.Poll(now)
 		if !ok {
-			return d.grant()
+			break
 		}
 		if p := d.admitted[ev.Conn]; p != nil {
 			if gone, heard := d.hearOfSeat(p, ev); gone != 0 {
@@ -110,11 +116,11 @@ func (d *Door) Poll(now time.Time) (Arrival, bool) {
 			}
 			continue
 		}
-		if ev.Conn == d.herald.conn {
-			d.hearFromDeposed(now, ev)
+		if d.hearFromDeposed(now, ev) {
 			continue
 		}
 		if ev.Kind == link.Connected {
+			ev.Conn.Limit(maxRequest)
 			d.waiting = append(d.waiting, &applicant{conn: ev.Conn, deadline: now.Add(helloPatience)})
 		}
 		i := slices.IndexFunc(d.waiting, func(a *applicant) bool { return a.conn == ev.Conn })
@@ -135,6 +141,7 @@ func (d *Door) Poll(now time.Time) (Arrival, bool) {
 			return Arrival{Event: link.Event{Kind: link.Connected, Conn: a.conn, At: ev.At}, Party: party, Voted: a.hello == nil}, true
 		}
 	}
+	return d.grant()
 }
 
 // Attach makes conn the party's connection.
@@ -144,7 +151,9 @@ func (d *Door) Attach(now time.Time, p *Party, conn *link.Conn) {
 		delete(d.admitted, p.Conn)
 	}
 	d.waiting = slices.DeleteFunc(d.waiting, func(a *applicant) bool { return a.conn == conn })
-	d.forgetRequests(p)
+	if d.forgetRequests(p); d.Plan.Model.Peers() {
+		conn.Limit(link.MaxMessage)
+	}
 	p.Conn, d.admitted[conn], d.changed = conn, p, true
 	p.told, p.supplied = "", false
 }
@@ -291,6 +300,7 @@ func Refusal(asking, seated, seats int, open bool) *link.Error {
 
 // Flush sends maps, turns away the slow, and runs the link's timers.
 func (d *Door) Flush(now time.Time) {
+	d.polled = 0
 	d.waiting = slices.DeleteFunc(d.waiting, func(a *applicant) bool {
 		select {
 		case err := <-a.verdict:
@@ -330,10 +340,8 @@ func (d *Door) Shut(now time.Time, cause link.Cause, detail string) {
 	for _, p := range slices.Clone(d.Parties) {
 		d.Depart(now, p, &link.Error{Cause: cause, Detail: detail})
 	}
-	if d.herald.conn != nil {
-		d.herald.conn.Close(now, link.Left, "")
-	}
-	d.waiting, d.shut, d.herald, d.order = nil, &link.Error{Cause: cause, Detail: detail}, herald{}, Order{}
+	d.recallHeralds(now)
+	d.waiting, d.shut, d.order = nil, &link.Error{Cause: cause, Detail: detail}, Order{}
 }
 
 // Linger keeps a shut door saying its goodbyes.

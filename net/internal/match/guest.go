@@ -1,6 +1,7 @@
 package match
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -88,6 +89,7 @@ type Guest struct {
 	bytes             int // in kept
 	closed            bool
 	tended, abandoned time.Time
+	progressed        time.Time // in admission
 	standby
 }
 
@@ -129,9 +131,9 @@ func (g *Guest) Ready() {
 // Welcomed reports whether the host has seated this connection.
 func (g *Guest) Welcomed() bool { return g.id != 0 }
 
-// Tell sends a reliable message. If the link cannot take it the match ends here.
+// Tell sends a reliable message. If the link has no room the match ends here.
 func (g *Guest) Tell(msg []byte) {
-	if err := g.Conn.SendReliable(msg); err != nil {
+	if err := g.Conn.SendReliable(msg); err != nil && !errors.Is(err, link.ErrClosed) {
 		g.State.Fail(&link.Error{Cause: link.Overloaded, Detail: err.Error()})
 	}
 }
@@ -224,12 +226,18 @@ func (g *Guest) Poll(now time.Time) (ev link.Event, ok bool) {
 			ev, g.kept = g.kept[0], g.kept[1:]
 			g.bytes -= len(ev.Data)
 		} else if ev, ok = g.poll(now); !ok {
+			if !g.Welcomed() && !g.progressed.IsZero() && now.Sub(g.progressed) > admissionPatience+helloPatience {
+				g.State.Fail(&link.Error{Cause: link.TimedOut, Detail: "the host answers, but admits nobody"})
+			}
 			return ev, false
+		}
+		if ev.Kind == link.Reliable {
+			g.progressed = now
 		}
 		switch kind, body := wire.KindOf(ev.Data); {
 		case ev.Kind == link.Reliable && kind == wire.KindSeating:
 			g.hearSeating(body)
-		case ev.Kind == link.Closed && g.blessed:
+		case ev.Kind == link.Closed && g.HandedOver():
 			// A host that hands over goes before its successor is there.
 			g.abandoned = now
 		case ev.Kind == link.Closed:
@@ -256,6 +264,7 @@ func (g *Guest) poll(now time.Time) (link.Event, bool) {
 			if ev.Conn != g.Conn {
 				g.hearOther(now, ev)
 			} else if ev.Kind == link.Connected {
+				g.progressed = now
 				g.greet()
 			} else {
 				g.note(ev)

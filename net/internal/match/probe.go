@@ -75,6 +75,8 @@ type Probe struct {
 	Pump func(now time.Time) (next time.Time)
 	// Front and Back are filled in too: the session's own node, and its server or hub.
 	Front, Back Node
+	Door        *Door
+	Guest       *Guest // of Front
 	// Conditioned is called with the conditioner of the session's own link.
 	Conditioned func(*transport.Conditioner)
 	// FirstID, unless it returns zero, picks the id of a connection's first player, or of
@@ -85,8 +87,9 @@ type Probe struct {
 
 	// Looped is called with each new world.
 	Looped func(*engine.Loop)
-	// Travelled is called when a world has been left for another, whose ticks start again.
-	Travelled func()
+	// Travelled is called when a world has been left for another, by a host that travels
+	// or by a guest with a new connection.
+	Travelled func(host bool)
 	// Confirmed is called with the hash of each tick that is certain.
 	Confirmed func(tick engine.Tick, hash uint64)
 	// Sent is called when a server has sent the state of its world.
@@ -108,9 +111,9 @@ func (p *Probe) firstID(from transport.Addr, added bool) engine.PlayerID {
 }
 
 // Travel tells a test that the world has been left for another.
-func (p *Probe) Travel() {
+func (p *Probe) Travel(host bool) {
 	if p.Travelled != nil {
-		p.Travelled()
+		p.Travelled(host)
 	}
 }
 

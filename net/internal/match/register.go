@@ -37,6 +37,8 @@ type Register struct {
 	LastConn     engine.ConnID
 	// Host is the secret by which the host knows news of its replacement.
 	Host wire.Secret
+	// Former is the hosts before it that have yet to hear.
+	Former []Herald
 }
 
 // NewSecret makes a secret.
@@ -134,4 +136,14 @@ func (d *Door) Evict(player engine.PlayerID) {
 			p.until = time.Time{}
 		}
 	}
+}
+
+// Queued is the most reliable bytes that wait for any one party.
+func (r *Register) Queued() (most int) {
+	for _, p := range r.Parties {
+		if p.Conn != nil {
+			most = max(most, p.Conn.Queued())
+		}
+	}
+	return most
 }

@@ -34,6 +34,8 @@ const (
 	VoteRoom  = link.MaxPayload - voteHead - 1
 	voteHead  = len(wire.Secret{}) + 2
 	maxVoters = 192
+
+	notHosting = "this machine is not hosting"
 )
 
 // standby is a guest's part in migration.
@@ -46,7 +48,7 @@ type standby struct {
 	ties     []*tie
 	voters   []*voter
 	newest   rumour
-	blessed  bool // the host has handed over
+	blessed  engine.ConnID // whom the host has handed over to
 	beat     time.Time
 	voted    time.Time
 	majority time.Time
@@ -129,7 +131,7 @@ func (g *Guest) hearHost(ev link.Event) bool {
 			g.register = &r
 		}
 	case kind == wire.KindHandOver:
-		g.blessed = true
+		g.blessed, _ = wire.Parse[engine.ConnID](body)
 	default:
 		g.Supply.add(kind, body)
 	}
@@ -137,7 +139,7 @@ func (g *Guest) hearHost(ev link.Event) bool {
 }
 
 // HandedOver reports whether the host has told everyone to go to its successor.
-func (s *standby) HandedOver() bool { return s.blessed }
+func (s *standby) HandedOver() bool { return s.blessed != 0 }
 
 func (s *standby) heirs() []Successor {
 	return s.Order.Successors[:min(Heirs, len(s.Order.Successors))]
@@ -155,15 +157,19 @@ func (g *Guest) hearOther(now time.Time, ev link.Event) {
 		return
 	}
 	if ev.Kind == link.Connected {
+		ev.Conn.Limit(maxRequest)
 		g.voters = append(g.voters, &voter{conn: ev.Conn, heard: now})
 	}
 	i := slices.IndexFunc(g.voters, func(v *voter) bool { return v.conn == ev.Conn })
+	if i < 0 {
+		ev.Conn.Close(now, link.Migrated, notHosting) // it dates from an earlier connection to the host
+	}
 	if i < 0 || ev.Kind == link.Connected {
 		return
 	}
 	v := g.voters[i]
 	if ev.Kind == link.Closed || kind != wire.KindStandby && kind != wire.KindVote || len(body) < len(wire.Secret{}) {
-		v.conn.Close(now, link.Migrated, "this machine is not hosting")
+		v.conn.Close(now, link.Migrated, notHosting)
 		g.voters = slices.Delete(g.voters, i, i+1)
 		return
 	}
@@ -217,11 +223,13 @@ func (g *Guest) Tend(now time.Time, log func() [][]byte) (*Guest, *Takeover) {
 	if g.tie(now); !g.abandoned.IsZero() && now.Sub(g.abandoned) > helloPatience {
 		g.State.Fail(&link.Error{Cause: link.Migrated, Detail: "its successor did not take over"})
 	}
-	if !g.blessed && now.Sub(g.Conn.Stats().LastHeard) < hostPatience {
+	if !g.HandedOver() && now.Sub(g.Conn.Stats().LastHeard) < hostPatience {
 		g.majority = time.Time{}
 		return nil, nil
 	}
-	i := slices.IndexFunc(g.ties, func(t *tie) bool { return now.Sub(t.answered) < heirPatience })
+	i := slices.IndexFunc(g.ties, func(t *tie) bool {
+		return t.Conn == g.blessed || !g.HandedOver() && now.Sub(t.answered) < heirPatience
+	})
 	if i >= 0 && now.Sub(g.voted) >= voteEvery {
 		pieces := [][]byte{nil}
 		if log != nil {
@@ -268,7 +276,7 @@ func (g *Guest) tie(now time.Time) {
 	g.voters = slices.DeleteFunc(g.voters, func(v *voter) bool {
 		silent := now.Sub(v.heard) > SeatPatience
 		if silent {
-			v.conn.Close(now, link.Migrated, "this machine is not hosting")
+			v.conn.Close(now, link.Migrated, notHosting)
 		}
 		return silent
 	})
@@ -277,7 +285,7 @@ func (g *Guest) tie(now time.Time) {
 
 // count takes over on the host's word, or on that of a majority of the machines.
 func (g *Guest) count(now time.Time) *Takeover {
-	if !g.able() {
+	if !g.able() || g.HandedOver() && g.blessed != g.id {
 		return nil
 	}
 	t := &Takeover{Register: g.register, Supply: g.Supply, Own: g.secret, OldHost: g.Conn.RemoteAddr(), OldKey: g.Conn.ListenerKey()}
@@ -294,7 +302,7 @@ func (g *Guest) count(now time.Time) *Takeover {
 			t.Ballots, own = append(t.Ballots, Ballot{v.conn, party, v.pieces}), own || same(party.Secret, g.secret)
 		}
 	}
-	if !own || !g.blessed && 2*len(t.Ballots) <= g.Order.Machines && (!g.Plan.Alone || g.Order.Machines > 2) {
+	if !own || !g.HandedOver() && 2*len(t.Ballots) <= g.Order.Machines && (!g.Plan.Alone || g.Order.Machines > 2) {
 		g.majority = time.Time{}
 		return nil
 	}
@@ -302,7 +310,7 @@ func (g *Guest) count(now time.Time) *Takeover {
 		g.majority = now
 	}
 	if patience := stragglerPatience; g.Plan.Model.Peers() && len(t.Ballots) < alive {
-		if g.blessed {
+		if g.HandedOver() {
 			patience *= 5 // the word may be slow to reach them
 		}
 		if now.Sub(g.majority) < patience {

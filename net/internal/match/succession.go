@@ -23,8 +23,6 @@ const (
 	lossSlack = 0.08
 	// shunned is how long a report that a successor cannot be reached stands.
 	shunned = time.Minute
-	// heraldPatience is how long a new host tries to tell the old one.
-	heraldPatience = 5 * time.Minute
 )
 
 // candidacy is what decides whether, and how soon, a party's machine would host.
@@ -51,11 +49,13 @@ type Successor struct {
 }
 
 // Addr is where the host hears it from.
-func (s *Successor) Addr() transport.Addr {
-	if ap, err := netip.ParseAddrPort(s.Address); err == nil {
+func (s *Successor) Addr() transport.Addr { return parseAddr(s.Address) }
+
+func parseAddr(address string) transport.Addr {
+	if ap, err := netip.ParseAddrPort(address); err == nil {
 		return transport.UDPAddr(ap)
 	}
-	return transport.NamedAddr(s.Address)
+	return transport.NamedAddr(address)
 }
 
 // An Order is the line of succession, as the host publishes it.
@@ -73,16 +73,6 @@ type succession struct {
 	message   string
 	published time.Time
 	changed   bool
-	herald    herald
-}
-
-// A herald tells the host that was replaced, should it come back.
-type herald struct {
-	to          transport.Addr
-	key         link.PublicKey
-	secret      wire.Secret
-	conn        *link.Conn
-	next, until time.Time
 }
 
 // Heir reports whether the party is one of those to keep supplied, and has the register.
@@ -177,14 +167,22 @@ func (d *Door) Publish(now time.Time) {
 	d.published, d.changed = now, false
 }
 
-// HandOver tells everyone to go to the successor now. It is false if there is none.
+// HandOver names the first heir that is still heard from, and tells everyone to go
+// there now. No other may then take over, or two might. It is false if there is none.
 func (d *Door) HandOver(now time.Time) bool {
-	if d.Publish(now); len(d.order.Successors) == 0 {
+	d.Publish(now)
+	heirs := d.order.Successors[:min(Heirs, len(d.order.Successors))]
+	if len(heirs) == 0 {
 		return false
 	}
+	chosen := heirs[max(0, slices.IndexFunc(heirs, func(s Successor) bool {
+		return slices.ContainsFunc(d.Parties, func(p *Party) bool {
+			return p.ID == s.Conn && p.Conn != nil && now.Sub(p.Conn.Stats().LastHeard) < heirPatience/2
+		})
+	}))]
 	for _, p := range d.Parties {
 		if p.Conn != nil && !p.Home {
-			_ = p.Conn.SendReliable([]byte{byte(wire.KindHandOver)}) // failing that, they notice the silence
+			_ = p.Conn.SendReliable(wire.JSON(wire.KindHandOver, chosen.Conn)) // failing that, they notice the silence
 		}
 	}
 	return true
@@ -194,7 +192,11 @@ func (d *Door) HandOver(now time.Time) bool {
 // parties expire at once, and the others are held until they come.
 func (d *Door) Inherit(now time.Time, t *Takeover) {
 	d.Register = *t.Register
-	d.herald = herald{to: t.OldHost, key: t.OldKey, secret: d.Host, until: now.Add(heraldPatience)}
+	d.Former = append(d.Former, Herald{Address: t.OldHost.String(), Key: t.OldKey, Secret: d.Host})
+	d.Former = d.Former[max(0, len(d.Former)-maxFormer):]
+	for i := range d.Former {
+		d.Former[i].until = now.Add(heraldPatience)
+	}
 	d.Epoch, d.Host, d.changed = d.Epoch+1, NewSecret(), true
 	// The old host may have given out a few more than it told.
 	d.LastConn, d.LastPlayer = d.LastConn+64, d.LastPlayer+8
@@ -227,20 +229,4 @@ func (d *Door) hearStandby(now time.Time, a *applicant, kind wire.Kind, body []b
 		return p, nil
 	}
 	return nil, nil
-}
-
-func (d *Door) announce(now time.Time) {
-	if h := &d.herald; h.conn == nil && now.Before(h.until) && !now.Before(h.next) {
-		h.conn = d.DialPinned(now, h.to, h.key)
-		_ = h.conn.SendReliable(wire.JSON(wire.KindHello, wire.Hello{Protocol: wire.Protocol, Resume: h.secret, Epoch: d.Epoch})) // the queue is empty
-	}
-}
-
-func (d *Door) hearFromDeposed(now time.Time, ev link.Event) {
-	if ev.Kind != link.Closed {
-		return
-	}
-	if d.herald.conn, d.herald.next = nil, now.Add(2*time.Second); ev.Err.Cause != link.NoAnswer && ev.Err.Cause != link.TimedOut {
-		d.herald = herald{}
-	}
 }
