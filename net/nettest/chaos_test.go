@@ -21,7 +21,7 @@ var (
 )
 
 // provenSeeds each found a fault once.
-var provenSeeds = []uint64{26, 34, 370, 620, 786, 1106, 1285}
+var provenSeeds = []uint64{26, 34, 370, 620, 786, 1106, 1285, 1413, 1840}
 
 type (
 	// A deed is a command that must take effect once at most.
@@ -208,7 +208,7 @@ func (x *chaos) settled() (players []*nettest.Client, ok bool) {
 	for _, m := range x.machines {
 		switch s := m[0].Status(); {
 		case slices.Contains(x.dead, m[0]):
-		case s.State == play.Playing && !s.Stalled:
+		case s.State == play.Playing:
 			players = append(players, m[0])
 		case s.State == play.Waiting && s.Progress < 1:
 			waiting = true // for a seat whose player left before the start

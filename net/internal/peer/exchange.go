@@ -41,7 +41,7 @@ func (p *Peer) takeMessage(now time.Time, kind wire.Kind, body []byte) (ok bool)
 	switch kind {
 	case wire.KindWantState:
 		image := state.Capture(&p.at(p.confirmed).snapshot).Bytes()
-		p.guest.Tell(wire.JSON(wire.KindState, stateMessage{p.confirmed, p.at(p.confirmed).chain, match.Compress(image)}))
+		p.guest.Tell(wire.JSON(wire.KindState, stateMessage{p.confirmed, p.at(p.confirmed).chain, match.Compress(image), p.journey}))
 		return true
 	case wire.KindState:
 		var s stateMessage

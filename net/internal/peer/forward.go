@@ -138,7 +138,10 @@ func (h *Hub) takeMessage(now time.Time, m *member, kind wire.Kind, body []byte)
 	case wire.KindState:
 		var s stateMessage
 		if s, ok = wire.Parse[stateMessage](body); ok && (m.stream != nil || m == h.donor) {
-			h.donor = nil
+			if h.donor = nil; s.Journey != nil {
+				h.journey, h.leaveAt = s.Journey, now
+				return true
+			}
 			for _, late := range h.members {
 				if late.needsState && s.Tick >= late.from && s.Tick <= h.sealed {
 					late.needsState, late.from = false, s.Tick
@@ -160,10 +163,8 @@ func (h *Hub) takeMessage(now time.Time, m *member, kind wire.Kind, body []byte)
 			h.passEvidence(m, e)
 		}
 	case wire.KindTravel:
-		var j journey
-		if j, ok = wire.Parse[journey](body); ok && m.stream != nil {
+		if _, ok = wire.Parse[journey](body); ok {
 			m.journey = string(body)
-			h.embark(now, m.journey, &j)
 		}
 	case wire.KindKick:
 		var v verdict
@@ -207,17 +208,22 @@ func (h *Hub) judge(v verdict) {
 }
 
 // embark decides to travel once most of the players ask for the same.
-func (h *Hub) embark(now time.Time, asked string, j *journey) {
-	margin := 0
-	for _, m := range h.members {
-		if m.stream != nil && m.journey == asked {
-			margin++
-		} else if m.stream != nil {
-			margin--
+func (h *Hub) embark(now time.Time) {
+	for _, asker := range h.members {
+		if asker.journey == "" || h.journey != nil {
+			continue
 		}
-	}
-	if margin > 0 && h.journey == nil {
-		h.journey, h.leaveAt = j, now.Add(travelPatience)
+		margin := 0
+		for _, m := range h.members {
+			if m.stream != nil && m.journey == asker.journey {
+				margin++
+			} else if m.stream != nil {
+				margin--
+			}
+		}
+		if j, _ := wire.Parse[journey]([]byte(asker.journey)); margin > 0 {
+			h.journey, h.leaveAt = &j, now.Add(travelPatience)
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/wire"
 )
 
 // When the host dies, peers keep their worlds, and each sends its successor a log:
@@ -74,6 +75,9 @@ func (p *Peer) Follow(g *match.Guest) bool {
 		g.State = match.State{Stage: match.Playing, Progress: 1}
 	}
 	p.guest, p.bulk, p.acked = g, 0, min(p.acked, p.confirmed)
+	if p.journey != nil {
+		g.Tell(wire.JSON(wire.KindTravel, p.journey))
+	}
 	if p.own != nil {
 		p.acked = max(p.acked, p.own.first-1)
 	}

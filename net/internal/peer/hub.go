@@ -151,7 +151,7 @@ func (h *Hub) Update(now time.Time) {
 		h.trim()
 		h.decree()
 	}
-	if h.journey != nil && (h.Reached(h.journey.Tick) || now.After(h.leaveAt)) {
+	if h.embark(now); h.journey != nil && (h.Reached(h.journey.Tick) || now.After(h.leaveAt)) {
 		h.state.Travel = &h.journey.To
 	}
 	if h.door.Deposed != nil {

@@ -169,6 +169,8 @@ type (
 		Tick  engine.Tick
 		Chain uint64
 		State []byte // compressed
+		// Journey is set if the rules asked to travel on that tick.
+		Journey *journey
 	}
 	// dispute asks another peer which of these hashes, from tick First on, it lacks.
 	dispute struct {

@@ -29,6 +29,7 @@ type timeline struct {
 	confirmed engine.Tick
 	admitting bool
 	over      bool // the rules ended the match, or moved it, on the confirmed tick
+	journey   *journey
 
 	trial     engine.Frame
 	signature []byte
@@ -219,8 +220,8 @@ func (p *Peer) effect(e engine.Effect) {
 		p.over = true
 		return
 	case engine.TravelEffect:
-		p.guest.Tell(wire.JSON(wire.KindTravel, journey{p.confirmed, e.To}))
-		p.over, p.last = true, p.confirmed
+		p.journey, p.over, p.last = &journey{p.confirmed, e.To}, true, p.confirmed
+		p.guest.Tell(wire.JSON(wire.KindTravel, p.journey))
 		return
 	case engine.StrikeEffect:
 		if p.strikes[e.Player]++; p.strikes[e.Player] != match.MaxStrikes {
