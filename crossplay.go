@@ -1,6 +1,10 @@
 package foretick
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
 
 // A Platform is a family of machines.
 type Platform string
@@ -54,6 +58,17 @@ const (
 type Crossplay struct {
 	Fence  Fence  `json:"fence"`
 	Reason string `json:"reason"`
+}
+
+// Validate names what is wrong with the policy itself, if anything.
+func (c Crossplay) Validate() error {
+	switch {
+	case c.Fence != NoFence && c.Fence != ByPlatform && c.Fence != ByInput:
+		return fmt.Errorf("the fence %q is neither %q nor %q", c.Fence, ByPlatform, ByInput)
+	case c.Fence != NoFence && strings.TrimSpace(c.Reason) == "":
+		return errors.New("opting out of crossplay needs a reason")
+	}
+	return nil
 }
 
 // Check is nil if the guest may play in the host's match.

@@ -10,6 +10,7 @@
 package foretick
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -95,11 +96,8 @@ func (g *Game) AddMode(m Mode) {
 	if slices.ContainsFunc(*modes, func(o Mode) bool { return o.Name == m.Name }) {
 		panic(fmt.Sprintf("foretick: there is already a mode called %q", m.Name))
 	}
-	if err := m.Profile.Filled().Check(); err != nil {
+	if err := cmp.Or(m.Profile.Filled().Check(), m.Crossplay.Validate()); err != nil {
 		panic(fmt.Sprintf("foretick: mode %q: %v", m.Name, err))
-	}
-	if c := m.Crossplay; c.Fence != NoFence && (c.Reason == "" || c.Fence != ByPlatform && c.Fence != ByInput) {
-		panic(fmt.Sprintf("foretick: mode %q opts out of crossplay, so it needs the fence ByPlatform or ByInput, and a reason", m.Name))
 	}
 	*modes = append(*modes, m)
 }

@@ -11,6 +11,11 @@ import (
 
 // guard gives a host its key, and says whom it admits.
 func (r *run) guard(c *play.Config) (err error) {
+	if r.policyFile != "" {
+		if c.Crossplay, err = lobby.ReadCrossplay(r.policyFile); err != nil {
+			return err
+		}
+	}
 	if c.Key = play.NewKey(); r.keyFile != "" {
 		if c.Key, err = lobby.KeyFile(r.keyFile); err != nil {
 			return err

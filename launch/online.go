@@ -16,6 +16,7 @@ import (
 // online holds the flags for finding a match and getting into it.
 type online struct {
 	room, region, advertise, keyFile string
+	policyFile                       string
 	relay                            string
 	password, token                  string
 	directory                        lobby.Directory
@@ -30,7 +31,7 @@ type online struct {
 // The flags that only some commands have a use for.
 const (
 	listingFlags = "room region advertise directory-key lan upload take-over-alone no-migration "
-	doorFlags    = "key issuer "
+	doorFlags    = "key issuer crossplay "
 	guestFlags   = "token pin "
 	searchFlags  = "net-profile access max-ping json "
 )
@@ -55,6 +56,7 @@ func (o *online) declare(f *flag.FlagSet) {
 	f.StringVar(&o.relay, "relay", "", "play through the relay at this `address`; join then takes the code that the host prints")
 	f.StringVar(&o.token, "token", "", "join with this connect `token`, or $FORETICK_TOKEN")
 	f.Func("issuer", "admit only connect tokens signed by the issuer with this public `key`", key(&o.issuer))
+	f.StringVar(&o.policyFile, "crossplay", "", "replace the modes' crossplay policies with those in this JSON `file`")
 	f.StringVar(&o.keyFile, "key", "", "keep the server's key in this `file`, made if missing (default: a new key each run)")
 	f.Func("pin", "join only a server with this public `key`", key(&o.pin))
 	f.IntVar(&o.upload, "upload", 0, "your upload in `kbps`, which counts when a new host is chosen (default: estimated)")

@@ -37,7 +37,7 @@ func decodeKey(k *[32]byte, text []byte) error {
 // KeyFile returns the private key in a file, for a server or a token issuer. If
 // there is no such file it makes one with a new key, which only its owner can read.
 func KeyFile(path string) (key [32]byte, err error) {
-	text, err := os.ReadFile(path)
+	text, err := readTyped(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		_, _ = rand.Read(key[:]) // it cannot fail

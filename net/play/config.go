@@ -57,6 +57,8 @@ type Config struct {
 	// Device is what this machine is, for the crossplay policy. The default is its
 	// operating system, with keyboard and mouse.
 	Device foretick.Device
+	// Crossplay replaces the policies of the modes that it names.
+	Crossplay map[string]foretick.Crossplay
 	// Password makes a host's room private, and lets a guest into one.
 	Password string
 	// Key is a host's identity; the default is a fresh one. With a Pin, a guest

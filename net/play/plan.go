@@ -48,6 +48,17 @@ func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
 	}
 	p := &match.Plan{Model: cmp.Or(c.Model, modes[i].Model), Mode: modes[i].Name, Profile: modes[i].Profile, Seed: c.Seed, Quorum: c.Seats, InputDelay: c.InputDelay}
 	p.Crossplay, p.Device, p.Private, p.Guarded, p.Alone = modes[i].Crossplay, c.device(), c.Password != "", c.Admit != nil, c.TakeOverAlone
+	for _, mode := range slices.Sorted(maps.Keys(c.Crossplay)) {
+		err := c.Crossplay[mode].Validate()
+		if !slices.ContainsFunc(modes, func(m foretick.Mode) bool { return m.Name == mode }) {
+			err = fmt.Errorf("%s has no such mode", g.Name())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the crossplay policy for mode %q: %w", mode, err)
+		} else if mode == p.Mode {
+			p.Crossplay = c.Crossplay[mode]
+		}
+	}
 	if c.Tune != nil {
 		c.Tune(&p.Profile)
 		if p.Profile.TickRate != modes[i].Profile.TickRate && p.Profile.SendRate == modes[i].Profile.SendRate {
@@ -88,7 +99,7 @@ func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
 
 // replan makes the decisions for where a match travels.
 func (c *Config) replan(g *foretick.Game, from *match.Plan, m engine.Map, to *engine.Destination) (*match.Plan, engine.Map, error) {
-	next, known := Config{Model: from.Model, Mode: cmp.Or(to.Mode, from.Mode), Tune: c.Tune}, to.Map == "" || to.Map == foretick.BuiltinMap
+	next, known := Config{Model: from.Model, Mode: cmp.Or(to.Mode, from.Mode), Tune: c.Tune, Crossplay: c.Crossplay}, to.Map == "" || to.Map == foretick.BuiltinMap
 	if !known {
 		if next.Map, known = c.Maps[to.Map]; !known {
 			return nil, m, fmt.Errorf("cannot travel to map %q: the host's maps are %q", to.Map, slices.Sorted(maps.Keys(c.Maps)))

@@ -24,7 +24,7 @@ func ExampleBoard() {
 	// Output: a room on loopback is not announced
 }
 
-func answer(t *testing.T, r lobby.Room) []byte {
+func answer(t testing.TB, r lobby.Room) []byte {
 	txt, _ := encode(r)
 	packet, err := (&dns.Msg{Answer: []dns.RR{&dns.TXT{Hdr: dns.RR_Header{Name: "a." + service + "." + domain, Rrtype: dns.TypeTXT}, Txt: txt}}}).Pack()
 	if err != nil {
@@ -69,6 +69,18 @@ func TestAnswersAreRationed(t *testing.T) {
 		}
 		if answers != 2*answersPerSecond {
 			t.Errorf("%d answers in 2 s", answers)
+		}
+	})
+}
+
+func FuzzAnswer(f *testing.F) {
+	f.Add(answer(f, lobby.Room{Name: "The den", Address: "[::]:7778", Game: "walk", Seats: 6}))
+	n := network{prefixes: []netip.Prefix{netip.MustParsePrefix("192.0.2.1/24")}}
+	f.Fuzz(func(t *testing.T, packet []byte) {
+		for _, r := range n.collect(nil, packet, netip.MustParseAddr("192.0.2.9"), lobby.Filter{}) {
+			if err := r.Check(); err != nil || !strings.HasPrefix(r.Address, "192.0.2.") {
+				t.Errorf("took %+v, with %v", r, err)
+			}
 		}
 	})
 }

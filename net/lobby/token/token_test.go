@@ -112,3 +112,17 @@ func TestAnIncompleteGrantIsNotSigned(t *testing.T) {
 		}
 	}
 }
+
+func FuzzVerify(f *testing.F) {
+	good, _ := token.NewIssuer([32]byte{1}).Issue(token.Grant{
+		Account: lobby.Account{ID: "1815", Name: "Ada"}, Address: "127.0.0.1:7777", Key: lobby.PublicKey{2}, Expires: time.Now().Add(time.Hour),
+	})
+	f.Add(string(good))
+	f.Add("eyJhbGciOiJub25lIn0.e30.")
+	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = lobby.Token(text).Ticket(t.Context(), lobby.Room{})
+		if account, err := verifier().Verify(t.Context(), []byte(text)); err == nil && account.ID != "1815" {
+			t.Errorf("%q passed as %+v", text, account)
+		}
+	})
+}
