@@ -126,7 +126,9 @@ func (a *app) open(how string, first device) (err error) {
 	if how == playAlone {
 		c.Model = foretick.Offline
 	}
-	a.session, err = play.Host(newGame, c)
+	if a.session, err = play.Host(newGame, c); err == nil && c.Model != foretick.Offline {
+		a.log.Info("hosting; -listen :7778 opens it to other machines", "address", a.session.Status().Address, "model", c.Model)
+	}
 	return err
 }
 

@@ -10,8 +10,9 @@ import (
 
 // The cave's size: Columns by Rows cells, each Tile pixels wide.
 const (
-	Tile          = 20
-	Columns, Rows = 62, 32
+	Tile    = 20
+	Columns = 62
+	Rows    = 32
 )
 
 // What a cell can be. Each blow of a pick turns it into the next in worn.
