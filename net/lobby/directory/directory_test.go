@@ -30,13 +30,14 @@ type wire struct {
 
 func (w *wire) RoundTrip(r *http.Request) (*http.Response, error) {
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.requests++; w.handler == nil {
+	handler := w.handler
+	w.requests++
+	if w.mu.Unlock(); handler == nil {
 		return nil, errors.New("connection refused")
 	}
 	in, out := httptest.NewRequest(r.Method, r.URL.String(), r.Body), httptest.NewRecorder()
 	in.Header = r.Header
-	w.handler.ServeHTTP(out, in)
+	handler.ServeHTTP(out, in)
 	return out.Result(), nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -201,6 +202,7 @@ func requireOneAda(t *testing.T, h *host, by string) {
 }
 
 func TestUrbanDM(t *testing.T) {
+	t.Parallel() // each tab spends 20 s hidden
 	dir := build(t, "urban-dm")
 	t.Run("OverWebTransportAndBackFromAHiddenTab", func(t *testing.T) {
 		server, b := new(sighting), newTab(t)
@@ -243,15 +245,25 @@ func TestUrbanDM(t *testing.T) {
 }
 
 func TestABrowserAndANativePeerDuelWithEqualHashes(t *testing.T) {
+	t.Parallel()
 	dir := build(t, "scifi-duel")
-	b, h := newTab(t), newHost(t, duel.New, "host", "-web-dir", dir, "-link", "rtt=60ms,loss=2%")
+	var tick atomic.Uint32
+	counted := func() *foretick.Game {
+		g := duel.New()
+		g.AddSystem(foretick.Rules, "count", func(c *foretick.Context) { tick.Store(uint32(c.Tick())) })
+		return g
+	}
+	playFor := func(ticks uint32) {
+		until := tick.Load() + ticks
+		eventually(t, "the duel to go on", func() bool { return tick.Load() >= until })
+	}
+	b, h := newTab(t), newHost(t, counted, "host", "-web-dir", dir, "-link", "rtt=60ms,loss=2%")
 	b.visit(h.page + "?name=Ada&autoplay&for=5m")
 	eventually(t, "Ada to join", func() bool { return h.count("name=Ada") > 0 })
-	time.Sleep(10 * time.Second)
-	b.screenshot("browser-duel")
+	playFor(480)
 	b.hideFor(20*time.Second, 0)
 	eventually(t, "Ada to return", func() bool { return h.count("name=Ada") > 1 })
-	time.Sleep(8 * time.Second)
+	playFor(300)
 	native := h.stop()
 	var web foretick.Report
 	eventually(t, "the page's report", func() bool {
@@ -262,7 +274,7 @@ func TestABrowserAndANativePeerDuelWithEqualHashes(t *testing.T) {
 	}
 	for _, p := range []foretick.PlayerReport{web.Players[0], native.Players[0]} {
 		t.Logf("player %d: %d ticks, %d rollbacks, %d hashes compared, %.0f m", p.ID, p.Ticks, p.Rollbacks, p.HashesCompared, p.MetresMoved)
-		if p.EndReason != "finished" || p.Desyncs != 0 || p.HashesCompared < 10 || p.Rollbacks == 0 || p.MetresMoved < 10 {
+		if p.EndReason != "finished" || p.Desyncs != 0 || p.Ticks < 600 || p.HashesCompared < 10 || p.Rollbacks == 0 || p.MetresMoved < 10 {
 			t.Errorf("got %+v; want flight, rollbacks, compared hashes and no desync", p)
 		}
 	}

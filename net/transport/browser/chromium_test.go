@@ -98,8 +98,10 @@ func newTab(t *testing.T, flags ...string) *tab {
 			_ = cmd.Process.Kill()
 		}
 		_, _ = cmd.Wait(), os.RemoveAll(profile)
-		if t.Failed() {
-			t.Logf("Chromium:\n%s\nits console:\n%s", &stderr, &b.console)
+		if t.Failed() && b.conn == nil {
+			t.Logf("Chromium:\n%s", &stderr)
+		} else if t.Failed() {
+			t.Logf("the console:\n%s", &b.console)
 		}
 	})
 	eventually(t, "Chromium to start", func() bool {
@@ -110,8 +112,22 @@ func newTab(t *testing.T, flags ...string) *tab {
 	go b.listen()
 	b.call("Runtime.enable", nil, nil)
 	b.call("Page.enable", nil, nil)
-	b.call("Emulation.setDeviceMetricsOverride", object{"width": 960, "height": 540, "deviceScaleFactor": 1, "mobile": false}, nil)
+	// In software a frame can take a second, so once the game has had the time to fill its
+	// atlases, triangles are filled only for a screenshot.
+	b.before(`{
+		const gl = WebGL2RenderingContext.prototype, draw = gl.drawElements;
+		gl.drawElements = function (...args) { if (window.painting || !window.resting) draw.apply(this, args); };
+		addEventListener("foretick-show", async () => {
+			for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
+			window.resting = true;
+		});
+	}`)
+	b.resize(160, 90)
 	return b
+}
+
+func (b *tab) resize(width, height int) {
+	b.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
 }
 
 func attach(ctx context.Context, profile string) *websocket.Conn {
@@ -191,7 +207,14 @@ func (b *tab) key(event string, letter rune) {
 // screenshot also saves it, in $SCREENSHOTS if that is set.
 func (b *tab) screenshot(name string) image.Image {
 	var r struct{ Data []byte }
+	b.resize(960, 540)
+	b.call("Runtime.evaluate", object{"awaitPromise": true, "expression": `(async () => {
+		window.painting = true;
+		for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
+	})()`}, nil)
 	b.call("Page.captureScreenshot", nil, &r)
+	b.eval("window.painting = false")
+	b.resize(160, 90)
 	picture, err := png.Decode(strings.NewReader(string(r.Data)))
 	if err = cmp.Or(err, os.WriteFile(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), b.t.TempDir()), name+".png"), r.Data, 0o666)); err != nil {
 		b.t.Fatal(err)

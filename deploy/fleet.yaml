@@ -1,0 +1,63 @@
+# Urban DM under Agones. Set the image, the region and the directory's URL, and make
+# the secret: docs/servers.md has the steps.
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: urban-dm
+spec:
+  replicas: 2
+  scheduling: Packed
+  template:
+    metadata:
+      # A directory allocates by these.
+      labels:
+        foretick/game: urban-dm
+        foretick/mode: deathmatch
+        foretick/region: local
+    spec:
+      ports:
+        - name: game
+          portPolicy: Dynamic
+          containerPort: 7777
+          protocol: UDP
+        - name: web
+          portPolicy: Dynamic
+          containerPort: 8080
+          protocol: TCPUDP
+      health:
+        initialDelaySeconds: 10
+        periodSeconds: 5
+        failureThreshold: 3
+      template:
+        metadata:
+          annotations:
+            prometheus.io/scrape: "true"
+            prometheus.io/port: "9100"
+        spec:
+          # Longer than FORETICK_DRAIN, which is longer than a round.
+          terminationGracePeriodSeconds: 210
+          containers:
+            - name: server
+              image: urban-dm:latest
+              imagePullPolicy: IfNotPresent
+              args: [serve]
+              env:
+                - name: FORETICK_MODE
+                  value: deathmatch
+                - name: FORETICK_DRAIN
+                  value: 195s
+                - name: FORETICK_DIRECTORY
+                  value: http://directory:7780
+                - name: FORETICK_DIRECTORY_KEY
+                  valueFrom:
+                    secretKeyRef: {name: foretick, key: directory-key}
+                - name: FORETICK_ISSUER
+                  valueFrom:
+                    secretKeyRef: {name: foretick, key: issuer-public}
+              resources:
+                requests: {cpu: 250m, memory: 128Mi}
+                limits: {memory: 512Mi}
+              securityContext:
+                runAsNonRoot: true
+                readOnlyRootFilesystem: true
+                allowPrivilegeEscalation: false
