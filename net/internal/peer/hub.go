@@ -148,6 +148,7 @@ func (h *Hub) Update(now time.Time) {
 	if h.state.Stage == match.Playing {
 		h.serveLatecomers(now)
 		h.chooseDelay(now, false)
+		h.bridge()
 		h.trim()
 		h.decree()
 	}
@@ -202,11 +203,7 @@ func (h *Hub) serveLatecomers(now time.Time) {
 		waiting = waiting || m.needsState
 		trip := h.plan.Ticks(m.conn.Stats().RTT)
 		if len(m.party.Players) > 0 && m.stream == nil && !m.needsState && m.packets >= warmUp && float64(m.confirmed)+trip+30 >= float64(h.complete()) {
-			notice := engine.Tick(trip + h.plan.Ticks(joinNotice))
-			if !h.peopled() {
-				notice = 0 // nobody would move the match on
-			}
-			h.schedule(m, h.sealed+1+notice, now)
+			h.schedule(m, h.sealed+1+engine.Tick(trip+h.plan.Ticks(joinNotice)), now)
 			h.chooseDelay(now, true)
 		}
 	}
@@ -231,6 +228,19 @@ func (h *Hub) complete() engine.Tick {
 		}
 	}
 	return tick
+}
+
+// bridge seals the ticks before the next stream begins, if no record is to come that would.
+func (h *Hub) bridge() {
+	tick := open
+	for _, s := range h.streams {
+		if s.last == open {
+			tick = min(tick, s.have)
+		}
+	}
+	if tick != open {
+		h.sealed = max(h.sealed, tick)
+	}
 }
 
 // oldestKept is the tick after which someone may still need records.

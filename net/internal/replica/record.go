@@ -46,8 +46,8 @@ const (
 
 	// maxRollBack is in parts.
 	maxRollBack = 31
-	// maxIndex bounds the memory that a server can make a client take.
-	maxIndex = 1 << 22
+	// MaxEntities bounds the memory that a server can make a client take.
+	MaxEntities = 1 << 20
 	// maxExtra bounds a pace, in ticks.
 	maxExtra = 1023
 
@@ -196,7 +196,7 @@ func (k *coder) readIndex(r *bitio.Reader) (index uint32) {
 	case len(k.roll) > 1 && r.Bool():
 		index = k.roll[1]
 	default:
-		if index = k.next + uint32(min(get(r, &k.gap, gapOrder), maxIndex)); index >= maxIndex {
+		if index = k.next + uint32(min(get(r, &k.gap, gapOrder), MaxEntities)); index >= MaxEntities {
 			r.Fail()
 		}
 	}

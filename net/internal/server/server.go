@@ -2,6 +2,7 @@
 package server
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -155,6 +156,9 @@ func (s *Server) step(now time.Time) {
 	s.loop.Step(f, out)
 	s.recorder.Stepped(s.loop, f, s.options.Probe)
 	s.options.Witness.Confirmed(out)
+	if s.loop.World.Len() >= replica.MaxEntities {
+		s.state.Fail(fmt.Errorf("the world has reached the limit of %d entities", replica.MaxEntities))
+	}
 	s.notePresent()
 	s.logFrame()
 	for _, e := range out.Effects {
