@@ -25,6 +25,8 @@ import (
 	urban "github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/launch"
+	"github.com/foretick/foretick/net/lobby/directory"
+	"github.com/foretick/foretick/net/lobby/token"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/players"
 )
@@ -188,6 +190,14 @@ func requireScene(t *testing.T, picture image.Image) {
 	}
 }
 
+// report waits for the game to exit.
+func (b *tab) report() (r foretick.Report) {
+	eventually(b.t, "the page's report", func() bool {
+		return json.Unmarshal([]byte(regexp.MustCompile(`(?ms)^\{.*^\}`).FindString(b.console.String())), &r) == nil
+	})
+	return r
+}
+
 func requireOneAda(t *testing.T, h *host, by string) {
 	t.Helper()
 	joins := regexp.MustCompile(`msg=joined player=(\d+) name=Ada from=\S+:(\w+)-`).FindAllStringSubmatch(h.log.String(), -1)
@@ -205,6 +215,7 @@ func TestUrbanDM(t *testing.T) {
 	t.Parallel() // each tab spends 20 s hidden
 	dir := build(t, "urban-dm")
 	t.Run("OverWebTransportAndBackFromAHiddenTab", func(t *testing.T) {
+		t.Parallel()
 		server, b := new(sighting), newTab(t)
 		h := newHost(t, server.watch(urban.New, foretick.Rules), "serve", "-web-dir", dir)
 		b.before(`said = []; new MutationObserver(() => said.push(document.getElementById("status")?.textContent)).observe(document, {subtree: true, childList: true})`)
@@ -219,6 +230,7 @@ func TestUrbanDM(t *testing.T) {
 		requireOneAda(t, h, "webtransport")
 	})
 	t.Run("FromAnotherHostWithoutWebTransportAndBackFromAFrozenTab", func(t *testing.T) {
+		t.Parallel()
 		static := httptest.NewServer(http.FileServer(http.Dir(dir)))
 		defer static.Close()
 		server, b := new(sighting), newTab(t)
@@ -233,6 +245,7 @@ func TestUrbanDM(t *testing.T) {
 		}
 	})
 	t.Run("ThePageSaysWhyItCannotConnect", func(t *testing.T) {
+		t.Parallel()
 		static := httptest.NewServer(http.FileServer(http.Dir(dir)))
 		defer static.Close()
 		b, h := newTab(t), newHost(t, urban.New, "serve")
@@ -240,35 +253,54 @@ func TestUrbanDM(t *testing.T) {
 			b.visit(static.URL + "?server=" + server)
 			eventually(t, "the page to say: "+want, func() bool { return strings.Contains(b.eval("document.body?.innerText"), want) })
 		}
-		b.screenshot("browser-error")
+	})
+	t.Run("StaticFilesPlayAloneOrByADirectorysToken", func(t *testing.T) {
+		t.Parallel()
+		const key = "a key of enough bytes"
+		issuer := token.NewIssuer([32]byte{1})
+		handler, _ := directory.New(directory.Config{Key: key, Issuer: issuer})
+		static, rooms := httptest.NewServer(http.FileServer(http.Dir(dir))), httptest.NewServer(handler)
+		t.Cleanup(static.Close)
+		t.Cleanup(rooms.Close)
+		b := newTab(t)
+		h := newHost(t, urban.New, "serve", "-origins", static.URL, "-directory", rooms.URL, "-directory-key", key, "-issuer", issuer.Public().String())
+		b.visit(static.URL + "?autoplay&for=5s")
+		if r := b.report(); r.Model != foretick.Offline || r.Ticks == 0 {
+			t.Errorf("with no server it reports %+v", r)
+		}
+		b.visit(static.URL + "?name=Ada&directory=" + rooms.URL)
+		eventually(t, "Ada to join", func() bool { return h.count("name=Ada") > 0 })
 	})
 }
 
 func TestABrowserAndANativePeerDuelWithEqualHashes(t *testing.T) {
 	t.Parallel()
 	dir := build(t, "scifi-duel")
-	var tick atomic.Uint32
+	var played atomic.Uint32 // ticks in which the host had an input of the browser's
+	var newest foretick.Tick
 	counted := func() *foretick.Game {
 		g := duel.New()
-		g.AddSystem(foretick.Rules, "count", func(c *foretick.Context) { tick.Store(uint32(c.Tick())) })
+		g.AddSystem(foretick.Rules, "count", func(c *foretick.Context) {
+			if c.Tick() > newest && foretick.InputOf[duel.Input](c, 2) != (duel.Input{}) {
+				played.Add(1)
+			}
+			newest = max(newest, c.Tick())
+		})
 		return g
 	}
 	playFor := func(ticks uint32) {
-		until := tick.Load() + ticks
-		eventually(t, "the duel to go on", func() bool { return tick.Load() >= until })
+		until := played.Load() + ticks
+		eventually(t, "the duel to go on", func() bool { return played.Load() >= until })
 	}
 	b, h := newTab(t), newHost(t, counted, "host", "-web-dir", dir, "-link", "rtt=60ms,loss=2%")
 	b.visit(h.page + "?name=Ada&autoplay&for=5m")
 	eventually(t, "Ada to join", func() bool { return h.count("name=Ada") > 0 })
-	playFor(480)
+	playFor(400)
 	b.hideFor(20*time.Second, 0)
 	eventually(t, "Ada to return", func() bool { return h.count("name=Ada") > 1 })
 	playFor(300)
 	native := h.stop()
-	var web foretick.Report
-	eventually(t, "the page's report", func() bool {
-		return json.Unmarshal([]byte(regexp.MustCompile(`(?ms)^\{.*^\}`).FindString(b.console.String())), &web) == nil
-	})
+	web := b.report()
 	if requireOneAda(t, h, "webtransport"); web.Model != foretick.Rollback || web.StateHash != native.StateHash {
 		t.Errorf("under %s the browser ended on %s and the host on %s", web.Model, web.StateHash, native.StateHash)
 	}

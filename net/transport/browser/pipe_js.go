@@ -110,7 +110,8 @@ func openWebTransport(ctx context.Context, url string, hashes [][]byte, deliver 
 	// A write fails only on a session that has ended, which is heard of above.
 	writer, ignore := writable.Call("getWriter"), js.Global().Get("Boolean")
 	p.send = func(data js.Value) {
-		if writer.Get("desiredSize").Truthy() {
+		// The stream counts down from one, and does not drain until this frame has returned.
+		if room := writer.Get("desiredSize"); !room.IsNull() && room.Int() > -datagramQueue {
 			writer.Call("write", data).Call("catch", ignore)
 		}
 	}
