@@ -3,6 +3,7 @@ package foretick
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 )
 
@@ -25,6 +26,20 @@ const (
 // Platforms lists every platform.
 func Platforms() []Platform {
 	return []Platform{Windows, MacOS, Linux, Web, PlayStation, Xbox, Switch, IOS, Android}
+}
+
+// ThisPlatform is the one that this program was built for. It differs from one machine to
+// the next, so the simulation may not ask.
+func ThisPlatform() Platform {
+	switch runtime.GOOS {
+	case "darwin":
+		return MacOS
+	case "js":
+		return Web
+	case "windows", "ios", "android":
+		return Platform(runtime.GOOS)
+	}
+	return Linux
 }
 
 // An InputKind is what someone plays with.
@@ -60,8 +75,8 @@ type Crossplay struct {
 	Reason string `json:"reason"`
 }
 
-// Validate names what is wrong with the policy itself, if anything.
-func (c Crossplay) Validate() error {
+// Check names what is wrong with the policy itself, if anything.
+func (c Crossplay) Check() error {
 	switch {
 	case c.Fence != NoFence && c.Fence != ByPlatform && c.Fence != ByInput:
 		return fmt.Errorf("the fence %q is neither %q nor %q", c.Fence, ByPlatform, ByInput)
@@ -71,8 +86,8 @@ func (c Crossplay) Validate() error {
 	return nil
 }
 
-// Check is nil if the guest may play in the host's match.
-func (c Crossplay) Check(host, guest Device) error {
+// Admits is nil if the guest may play in the host's match.
+func (c Crossplay) Admits(host, guest Device) error {
 	switch {
 	case c.Fence == ByPlatform && host.Platform != guest.Platform:
 		return fmt.Errorf("this match is for %s, not %s: %s", host.Platform, guest.Platform, c.Reason)

@@ -96,7 +96,7 @@ func (g *Game) AddMode(m Mode) {
 	if slices.ContainsFunc(*modes, func(o Mode) bool { return o.Name == m.Name }) {
 		panic(fmt.Sprintf("foretick: there is already a mode called %q", m.Name))
 	}
-	if err := cmp.Or(m.Profile.Filled().Check(), m.Crossplay.Validate()); err != nil {
+	if err := cmp.Or(m.Profile.Filled().Check(), m.Crossplay.Check()); err != nil {
 		panic(fmt.Sprintf("foretick: mode %q: %v", m.Name, err))
 	}
 	*modes = append(*modes, m)

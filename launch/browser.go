@@ -49,6 +49,6 @@ func lanBoards() []lobby.Board { return nil }
 
 func keptToItself(error) bool { return false }
 
-func tokenVerifier(_, _ lobby.PublicKey, _ string) (lobby.Verifier, error) {
+func tokenVerifier(_, _ play.PublicKey, _ string) (lobby.Verifier, error) {
 	return nil, errors.New("a browser cannot check connect tokens")
 }

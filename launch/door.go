@@ -21,7 +21,7 @@ func (r *run) guard(c *play.Config) (err error) {
 			return err
 		}
 	}
-	r.key = lobby.PublicKey(c.Key.Public())
+	r.key = c.Key.Public()
 	verifier := r.Verifier
 	if !r.issuer.IsZero() {
 		if verifier, err = tokenVerifier(r.issuer, r.key, r.advertise); err != nil {

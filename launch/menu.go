@@ -117,7 +117,7 @@ func (m *Menu) Join(ctx context.Context, room lobby.Room, c Choices) error {
 		r.token = ""
 	}
 	if m.first.target.Address != "" && !m.cameFor(room) {
-		r.pin = lobby.PublicKey{}
+		r.pin = play.PublicKey{}
 	}
 	return m.enter(ctx, r, c)
 }

@@ -31,7 +31,7 @@ func lanBoards() []lobby.Board { return []lobby.Board{new(lan.Board)} }
 // keptToItself reports a room that was not announced because it is on loopback.
 func keptToItself(err error) bool { return errors.Is(err, lan.ErrLoopback) }
 
-func tokenVerifier(issuer, server lobby.PublicKey, address string) (lobby.Verifier, error) {
+func tokenVerifier(issuer, server play.PublicKey, address string) (lobby.Verifier, error) {
 	return token.Verifier{Issuer: issuer, Key: server, Address: address}, nil
 }
 

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
+	"github.com/foretick/foretick/net/play"
 )
 
 // online holds the flags for finding a match and getting into it.
@@ -20,7 +20,7 @@ type online struct {
 	relay                            string
 	password, token                  string
 	directory                        lobby.Directory
-	issuer, pin                      lobby.PublicKey
+	issuer, pin                      play.PublicKey
 	device                           foretick.Device
 	filter                           lobby.Filter
 	upload                           int
@@ -37,7 +37,7 @@ const (
 )
 
 func (o *online) declare(f *flag.FlagSet) {
-	key := func(to *lobby.PublicKey) func(string) error {
+	key := func(to *play.PublicKey) func(string) error {
 		return func(s string) error {
 			if err := to.UnmarshalText([]byte(s)); err != nil || !to.IsZero() {
 				return err
@@ -45,7 +45,7 @@ func (o *online) declare(f *flag.FlagSet) {
 			return errors.New("a key cannot be all zeros")
 		}
 	}
-	o.device = foretick.Device{Platform: platformOf(runtime.GOOS), Input: foretick.KeyboardMouse}
+	o.device = foretick.Device{Platform: foretick.ThisPlatform(), Input: foretick.KeyboardMouse}
 	f.StringVar(&o.room, "room", "", "the `name` of your room in lists")
 	f.StringVar(&o.region, "region", "", "the `region` of your room, or of the rooms to list")
 	f.StringVar(&o.password, "password", "", "the room's `password`; $FORETICK_PASSWORD keeps it out of the process list")
@@ -67,18 +67,6 @@ func (o *online) declare(f *flag.FlagSet) {
 	choice(f, &o.filter.Access, "access", "list only rooms of this `kind`", []lobby.Access{lobby.Open, lobby.Private}, text)
 	f.DurationVar(&o.filter.MaxPing, "max-ping", 0, "list only rooms within this round `trip`, such as 80ms")
 	f.BoolVar(&o.json, "json", false, "list the rooms as JSON")
-}
-
-func platformOf(goos string) foretick.Platform {
-	switch goos {
-	case "darwin":
-		return foretick.MacOS
-	case "js":
-		return foretick.Web
-	case "windows", "ios", "android":
-		return foretick.Platform(goos)
-	}
-	return foretick.Linux
 }
 
 func (o *online) setDevice(spec string) error {

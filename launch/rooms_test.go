@@ -173,7 +173,7 @@ func TestOnlyAGoodTokenGetsIn(t *testing.T) {
 	secret, _ := lobby.KeyFile(file)
 	alone := Program{NewGame: w.NewGame} // it knows of no directory
 	join := func(by *token.Issuer, change func(*token.Grant)) result {
-		g := token.Grant{Account: lobby.Account{ID: "1", Name: "Ada"}, Address: address, Key: lobby.PublicKey(play.Key(secret).Public()), Expires: time.Now().Add(time.Hour)}
+		g := token.Grant{Account: lobby.Account{ID: "1", Name: "Ada"}, Address: address, Key: play.Key(secret).Public(), Expires: time.Now().Add(time.Hour)}
 		change(&g)
 		signed, err := by.Issue(g)
 		if err != nil {
@@ -184,7 +184,7 @@ func TestOnlyAGoodTokenGetsIn(t *testing.T) {
 	finish(t, alone, "join -for 5s "+address).requireRefusal(t, "only players with a connect token")
 	join(issuer(), func(g *token.Grant) { g.Expires = time.Now().Add(-time.Hour) }).requireRefusal(t, "has expired")
 	join(token.NewIssuer([32]byte{2}), func(*token.Grant) {}).requireRefusal(t, "altered")
-	join(issuer(), func(g *token.Grant) { g.Key = lobby.PublicKey(play.NewKey().Public()) }).requireRefusal(t, "could not prove who it is")
+	join(issuer(), func(g *token.Grant) { g.Key = play.NewKey().Public() }).requireRefusal(t, "could not prove who it is")
 	finish(t, alone, "join -token junk").requireRefusal(t, "damaged")
 	if len(names) > 0 {
 		t.Fatalf("%s got in", <-names)

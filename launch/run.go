@@ -25,7 +25,7 @@ type run struct {
 	controls []foretick.Controls
 	sessions []*play.Session // several only for the bots command
 
-	key     lobby.PublicKey // a host's
+	key     play.PublicKey // a host's
 	gateway lobby.Gateway
 	// vouched is a guest that showed a kind of credential which it could not check.
 	vouched bool

@@ -15,6 +15,7 @@ import (
 
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/token"
+	"github.com/foretick/foretick/net/play"
 )
 
 const directoryKey = "a key of enough bytes"
@@ -43,7 +44,7 @@ func startDirectory(t *testing.T, flags ...string) string {
 	return regexp.MustCompile(`https?://[\d.:]+`).FindString(first)
 }
 
-func newIssuer(t *testing.T) (file string, public lobby.PublicKey) {
+func newIssuer(t *testing.T) (file string, public play.PublicKey) {
 	file = filepath.Join(t.TempDir(), "issuer.key")
 	if err := public.UnmarshalText([]byte(strings.TrimSpace(expect(t, exitOK, []string{"issuer", file})))); err != nil {
 		t.Fatal(err)
@@ -62,7 +63,7 @@ func TestTheDirectoryServesRoomsAndTokensOverHTTPS(t *testing.T) {
 	t.Setenv("FORETICK_DIRECTORY_KEY", directoryKey)
 	d := lobby.Directory{URL: startDirectory(t, "-issuer", file, "-tls-cert", pair, "-tls-key", pair), Key: directoryKey, Transport: lender.Client().Transport}
 
-	if _, err := d.Post(t.Context(), lobby.Room{Name: "den", Address: ":7777", Key: lobby.PublicKey{1}, Game: "walk", Seats: 2, NeedsToken: true}); err != nil {
+	if _, err := d.Post(t.Context(), lobby.Room{Name: "den", Address: ":7777", Key: play.PublicKey{1}, Game: "walk", Seats: 2, NeedsToken: true}); err != nil {
 		t.Fatal(err)
 	}
 	rooms, err := d.Rooms(t.Context(), lobby.Filter{})
@@ -70,14 +71,14 @@ func TestTheDirectoryServesRoomsAndTokensOverHTTPS(t *testing.T) {
 		t.Fatalf("%s lists %+v, %v", d.URL, rooms, err)
 	}
 	ticket, err := d.Ticket(t.Context(), rooms[0])
-	if _, refused := (token.Verifier{Issuer: issuer, Key: lobby.PublicKey{1}}).Verify(t.Context(), ticket.Credential); err != nil || refused != nil {
+	if _, refused := (token.Verifier{Issuer: issuer, Key: play.PublicKey{1}}).Verify(t.Context(), ticket.Credential); err != nil || refused != nil {
 		t.Errorf("got %v; the server says %v", err, refused)
 	}
 }
 
 func TestATokenFromTheToolPassesItsServer(t *testing.T) {
 	file, issuer := newIssuer(t)
-	v := token.Verifier{Issuer: issuer, Key: lobby.PublicKey{1}, Address: "127.0.0.1:7777"}
+	v := token.Verifier{Issuer: issuer, Key: play.PublicKey{1}, Address: "127.0.0.1:7777"}
 	args := []string{"token", v.Address, "-pin", v.Key.String(), "-id", "1815", "-name", "Ada", "-issuer"}
 	signed := expect(t, exitOK, append(args, file))
 	if who, err := v.Verify(t.Context(), []byte(strings.TrimSpace(signed))); err != nil || who != (lobby.Account{ID: "1815", Name: "Ada"}) {

@@ -112,7 +112,7 @@ func (s Search) measure(ctx context.Context, rooms []Room) {
 // LAN and on the internet. Servers may share a key, so the name must agree too.
 func distinct(rooms []Room) []Room {
 	type identity struct {
-		key           PublicKey
+		key           play.PublicKey
 		name, address string
 	}
 	seen := map[identity]bool{}

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"github.com/foretick/foretick/net/play"
 )
 
 // An Identity is the player's side of an online service. One for Steam or EOS
@@ -25,8 +27,8 @@ type Verifier interface {
 type Ticket struct {
 	Address string `json:"address"`
 	// Key, unless zero, is pinned: a server with any other never sees the credential.
-	Key        PublicKey `json:"key,omitzero"`
-	Credential []byte    `json:"credential,omitempty"`
+	Key        play.PublicKey `json:"key,omitzero"`
+	Credential []byte         `json:"credential,omitempty"`
 	// Web is the room's, for a browser.
 	Web Gateway `json:"web,omitzero"`
 }
@@ -58,8 +60,8 @@ type Token string
 // address unless the room has one. It checks no signature: the server does.
 func (t Token) Ticket(_ context.Context, r Room) (Ticket, error) {
 	var claims struct {
-		Audience []string  `json:"aud"`
-		Key      PublicKey `json:"key"`
+		Audience []string       `json:"aud"`
+		Key      play.PublicKey `json:"key"`
 	}
 	text := strings.TrimSpace(string(t))
 	parts := strings.Split(text, ".")

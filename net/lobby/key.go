@@ -3,36 +3,13 @@ package lobby
 import (
 	"bytes"
 	"crypto/rand"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+
+	"github.com/foretick/foretick/net/play"
 )
-
-// A PublicKey is a server's or a token issuer's. As text it is 64 hexadecimal digits.
-type PublicKey [32]byte
-
-// IsZero reports whether k is no key.
-func (k PublicKey) IsZero() bool { return k == PublicKey{} }
-
-// String gives the key as text.
-func (k PublicKey) String() string { return hex.EncodeToString(k[:]) }
-
-// MarshalText implements encoding.TextMarshaler.
-func (k PublicKey) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (k *PublicKey) UnmarshalText(text []byte) error { return decodeKey((*[32]byte)(k), text) }
-
-func decodeKey(k *[32]byte, text []byte) error {
-	b, err := hex.AppendDecode(nil, text)
-	if err != nil || len(b) != len(k) {
-		return errors.New("a key is 64 hexadecimal digits")
-	}
-	copy(k[:], b)
-	return nil
-}
 
 // KeyFile returns the private key in a file, for a server or a token issuer. If
 // there is no such file it makes one with a new key, which only its owner can read.
@@ -43,7 +20,7 @@ func KeyFile(path string) (key [32]byte, err error) {
 		_, _ = rand.Read(key[:]) // it cannot fail
 		err = writeKey(path, key)
 	case err == nil:
-		err = decodeKey(&key, bytes.TrimSpace(text))
+		err = (*play.PublicKey)(&key).UnmarshalText(bytes.TrimSpace(text)) // it is written alike
 	}
 	if err != nil {
 		return [32]byte{}, fmt.Errorf("cannot use the key file %s: %w", path, err)

@@ -21,6 +21,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/play"
 )
 
 // A Room is a match as strangers see it. It has no place for a password.
@@ -30,7 +31,7 @@ type Room struct {
 	// unspecified, and whoever hears from it fills that in.
 	Address string `json:"address"`
 	// Key is the server's. A player who joins from a list pins it.
-	Key PublicKey `json:"key"`
+	Key play.PublicKey `json:"key"`
 	// Web is zero unless browsers can join.
 	Web Gateway `json:"web,omitzero"`
 
@@ -156,4 +157,4 @@ func (r Room) Entry() string {
 }
 
 // Welcomes is nil if the room's crossplay policy lets in a device, and else says why not.
-func (r Room) Welcomes(d foretick.Device) error { return r.Crossplay.Check(r.Device, d) }
+func (r Room) Welcomes(d foretick.Device) error { return r.Crossplay.Admits(r.Device, d) }

@@ -15,7 +15,7 @@ func Describe(s *play.Session) (Room, bool) {
 	l := s.Listing()
 	l.Crossplay.Reason = clip(l.Crossplay.Reason, maxReason)
 	return Room{
-		Name: clip(l.Game+" "+l.Mode, MaxName), Address: l.Address.String(), Key: PublicKey(l.Key),
+		Name: clip(l.Game+" "+l.Mode, MaxName), Address: l.Address.String(), Key: l.Key,
 		Game: l.Game, Mode: l.Mode, Model: l.Model, Profile: clip(l.Profile, maxWord), Players: l.Players, Seats: l.Seats,
 		Private: l.Private, Crossplay: l.Crossplay, Device: l.Device,
 	}, !l.Address.IsZero()
@@ -24,7 +24,7 @@ func Describe(s *play.Session) (Room, bool) {
 // Join is play.Join with the ticket's address, key and credential.
 func (t Ticket) Join(newGame func() *foretick.Game, c play.Config) (*play.Session, error) {
 	if c.Credential = t.Credential; !t.Key.IsZero() {
-		c.Pin = play.PublicKey(t.Key)
+		c.Pin = t.Key
 	}
 	return play.Join(newGame, t.Address, c)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/peer"
+	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -57,7 +58,7 @@ type errand struct {
 type machine struct {
 	session *play.Session
 	probe   match.Probe
-	link    *transport.Conditioner // nil offline
+	link    *weather.Conditioner // nil offline
 	firstID foretick.PlayerID
 	hashes  []uint64 // by tick, of those confirmed
 	frames  int
@@ -80,7 +81,7 @@ func (m *Match) open(newGame func() *foretick.Game) {
 	m.host = m.newMachine(hostName)
 	m.input = (*engine.Game)(newGame()).Def().Input.Go
 	m.host.probe.Gate, m.lastID = m.gateOnServer, foretick.PlayerID(c.Bots)
-	m.host.probe.Conditioned = func(link *transport.Conditioner) { m.host.link = link }
+	m.host.probe.Conditioned = func(link *weather.Conditioner) { m.host.link = link }
 	start := play.Serve
 	if c.Model == foretick.Offline {
 		start = play.Offline
@@ -183,9 +184,9 @@ func (m *Match) dial(link Link, players int, adjust func(*play.Config, *match.Pr
 	mc, n := m.newMachine(""), len(m.machines)
 	mc.probe.Gate, mc.firstID = mc.gate, m.lastID+1
 	m.lastID += foretick.PlayerID(players)
-	mc.probe.Conditioned = func(link *transport.Conditioner) {
-		if mc.link = link; n < len(m.config.Trace) {
-			link.Play(m.config.Trace[n])
+	mc.probe.Conditioned = func(link *weather.Conditioner) {
+		if mc.link = link; n < len(m.config.Trace.connections) {
+			link.Play(m.config.Trace.connections[n])
 		}
 		link.Record()
 	}

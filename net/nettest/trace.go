@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/foretick/foretick/net/transport"
+	"github.com/foretick/foretick/net/internal/weather"
 )
 
 // A Trace is the fate and timing of every packet of a run, by connection in the
 // order of joining. Put it in Config.Trace to have the same run again.
-type Trace []transport.Trace
+type Trace struct{ connections []weather.Trace }
 
 // Trace returns what has happened to the packets so far.
 func (m *Match) Trace() (t Trace) {
 	for _, mc := range m.machines {
 		if link := mc.link; link != nil {
-			t = append(t, link.Trace())
+			t.connections = append(t.connections, link.Trace())
 		}
 	}
 	return t
@@ -25,13 +25,13 @@ func (m *Match) Trace() (t Trace) {
 const traceVersion = 1
 
 type traceFile struct {
-	Version     int   `json:"foretick_trace"`
-	Connections Trace `json:"connections"`
+	Version     int             `json:"foretick_trace"`
+	Connections []weather.Trace `json:"connections"`
 }
 
 // Save writes the trace as JSON.
 func (t Trace) Save(path string) error {
-	b, err := json.Marshal(traceFile{traceVersion, t})
+	b, err := json.Marshal(traceFile{traceVersion, t.connections})
 	if err != nil {
 		return err
 	}
@@ -42,14 +42,14 @@ func (t Trace) Save(path string) error {
 func LoadTrace(path string) (Trace, error) {
 	b, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return Trace{}, err
 	}
 	var f traceFile
 	if err := json.Unmarshal(b, &f); err != nil {
-		return nil, fmt.Errorf("%s is not a packet trace: %w", path, err)
+		return Trace{}, fmt.Errorf("%s is not a packet trace: %w", path, err)
 	}
 	if f.Version != traceVersion {
-		return nil, fmt.Errorf("%s is not a packet trace of version %d", path, traceVersion)
+		return Trace{}, fmt.Errorf("%s is not a packet trace of version %d", path, traceVersion)
 	}
-	return f.Connections, nil
+	return Trace{f.Connections}, nil
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Traffic is one kind of message between a client and a server. A client's Drop,
-// Hold, Repeat and Twice act on it at the receiving end, after the link has
+// Withhold, Repeat and Twice act on it at the receiving end, after the link has
 // delivered it, so a reliable message that is dropped stays lost. Under the other
 // models there are no such messages.
 type Traffic struct {
@@ -97,8 +97,8 @@ func (m *Match) gateOnServer(conn engine.ConnID, class match.Class, kind int) fu
 // Drop loses every such message from now on.
 func (c *Client) Drop(t Traffic) { c.machine.rule(t).action = drop }
 
-// Hold keeps every such message back until Release.
-func (c *Client) Hold(t Traffic) { c.machine.rule(t).action = hold }
+// Withhold keeps every such message back until Release.
+func (c *Client) Withhold(t Traffic) { c.machine.rule(t).action = hold }
 
 // Repeat has every such message arrive twice.
 func (c *Client) Repeat(t Traffic) { c.machine.rule(t).action = repeat }

@@ -3,27 +3,13 @@ package play
 import (
 	"cmp"
 	"errors"
-	"runtime"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
 )
-
-// A Key is a host's private key. Any 32 random bytes make one.
-type Key [32]byte
-
-// A PublicKey is what guests know a host by.
-type PublicKey [32]byte
-
-// NewKey makes a random key.
-func NewKey() Key { return Key(link.NewKey()) }
-
-// Public is the key that guests may pin.
-func (k Key) Public() PublicKey { return PublicKey(link.Key(k).Public()) }
 
 // An Applicant is a machine that asks to join, and has the password and a device
 // that the mode allows.
@@ -38,10 +24,7 @@ type Applicant struct {
 }
 
 func (c *Config) device() foretick.Device {
-	platform := map[string]foretick.Platform{
-		"windows": foretick.Windows, "darwin": foretick.MacOS, "js": foretick.Web, "ios": foretick.IOS, "android": foretick.Android,
-	}[runtime.GOOS]
-	return foretick.Device{Platform: cmp.Or(c.Device.Platform, platform, foretick.Linux), Input: cmp.Or(c.Device.Input, foretick.KeyboardMouse)}
+	return foretick.Device{Platform: cmp.Or(c.Device.Platform, foretick.ThisPlatform()), Input: cmp.Or(c.Device.Input, foretick.KeyboardMouse)}
 }
 
 func (b *backstage) guard(home wire.Secret) match.Guard {

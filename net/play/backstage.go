@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/peer"
 	"github.com/foretick/foretick/net/internal/server"
+	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -43,7 +44,7 @@ type backstage struct {
 	node        host
 	address     transport.Addr
 	transport   transport.Transport
-	conditioner *transport.Conditioner
+	conditioner *weather.Conditioner
 	visitors    []*visitor
 	woke        time.Time
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/solo"
+	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -119,7 +120,7 @@ func (s *Session) host(g *foretick.Game, m engine.Map, plays bool) (err error) {
 	s.address, s.back.address = outside.LocalAddr().String(), outside.LocalAddr()
 	loopback := c.Loopback && c.Transport == nil
 	if !loopback || !plays {
-		s.back.conditioner = transport.Condition(outside, c.Link, ^c.Seed)
+		s.back.conditioner = weather.Condition(outside, c.Link, ^c.Seed)
 		if outside = s.back.conditioner; s.options.Probe.Conditioned != nil {
 			s.options.Probe.Conditioned(s.back.conditioner)
 		}
@@ -206,7 +207,7 @@ func (s *Session) visit(t transport.Transport, to transport.Addr, players []Play
 	}
 	v := &visitor{back: &s.back, game: g, options: o, transport: t, home: s.back.door != nil}
 	if worse != nil {
-		v.conditioner = transport.Condition(t, *worse, c.Seed)
+		v.conditioner = weather.Condition(t, *worse, c.Seed)
 		if v.transport = v.conditioner; o.Probe.Conditioned != nil && !v.home {
 			o.Probe.Conditioned(v.conditioner)
 		}

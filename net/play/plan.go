@@ -49,7 +49,7 @@ func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
 	p := &match.Plan{Model: cmp.Or(c.Model, modes[i].Model), Mode: modes[i].Name, Profile: modes[i].Profile, Seed: c.Seed, Quorum: c.Seats, InputDelay: c.InputDelay}
 	p.Crossplay, p.Device, p.Private, p.Guarded, p.Alone = modes[i].Crossplay, c.device(), c.Password != "", c.Admit != nil, c.TakeOverAlone
 	for _, mode := range slices.Sorted(maps.Keys(c.Crossplay)) {
-		err := c.Crossplay[mode].Validate()
+		err := c.Crossplay[mode].Check()
 		if !slices.ContainsFunc(modes, func(m foretick.Mode) bool { return m.Name == mode }) {
 			err = fmt.Errorf("%s has no such mode", g.Name())
 		}

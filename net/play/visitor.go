@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/peer"
 	"github.com/foretick/foretick/net/internal/solo"
+	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -24,7 +25,7 @@ type visitor struct {
 	game        *foretick.Game // not yet used, or nil
 	options     match.Options
 	transport   transport.Transport
-	conditioner *transport.Conditioner
+	conditioner *weather.Conditioner
 	home        bool // the host is in this process
 	guest       *match.Guest
 	node        match.Viewer // nil until admitted

@@ -3,30 +3,13 @@ package transport
 import (
 	"sync"
 	"time"
+
+	"github.com/foretick/foretick/net/internal/pool"
 )
 
 // inboxLimit is how many packets may wait to be read: 200 ms of a flood of
 // 20,000 a second, in at most 5 MB. Later ones are lost, as in a socket's buffer.
 const inboxLimit = 4096
-
-// buffers recycles datagram copies, so a steady flow allocates nothing.
-type buffers struct{ free [][]byte }
-
-func (b *buffers) clone(data []byte) []byte {
-	n := len(b.free)
-	if n == 0 {
-		return append(make([]byte, 0, MaxDatagram+1), data...)
-	}
-	buf := b.free[n-1]
-	b.free = b.free[:n-1]
-	return append(buf[:0], data...)
-}
-
-func (b *buffers) recycle(buf []byte) {
-	if buf != nil {
-		b.free = append(b.free, buf)
-	}
-}
 
 // An inbox is a bounded queue of packets with many writers and one reader.
 type inbox struct {
@@ -36,7 +19,7 @@ type inbox struct {
 	ring        []Packet
 	head, count int
 	lent        []byte // the Data that the reader still holds
-	pool        buffers
+	pool        pool.Buffers
 	closed      bool
 }
 
@@ -54,7 +37,7 @@ func (q *inbox) put(from Addr, data []byte, at time.Time) {
 		copy(grown[n:], q.ring[:q.head])
 		q.ring, q.head = grown, 0
 	}
-	q.ring[(q.head+q.count)%len(q.ring)] = Packet{From: from, Data: q.pool.clone(data), At: at}
+	q.ring[(q.head+q.count)%len(q.ring)] = Packet{From: from, Data: q.pool.Clone(data), At: at}
 	q.count++
 	signal(q.ready)
 }
@@ -63,7 +46,7 @@ func (q *inbox) put(from Addr, data []byte, at time.Time) {
 func (q *inbox) Receive(time.Time) (Packet, bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.pool.recycle(q.lent)
+	q.pool.Recycle(q.lent)
 	q.lent = nil
 	if q.count == 0 {
 		return Packet{}, false
@@ -82,5 +65,5 @@ func (q *inbox) close() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.closed = true
-	q.ring, q.head, q.count, q.lent, q.pool = nil, 0, 0, nil, buffers{}
+	q.ring, q.head, q.count, q.lent, q.pool = nil, 0, 0, nil, pool.Buffers{}
 }

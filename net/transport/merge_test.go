@@ -12,8 +12,7 @@ func TestMergeRepliesByTheRightTransport(t *testing.T) {
 	socket, far := udpPair(t)
 	m := NewMemory()
 	near := listen(t, m, "near")
-	// A conditioner accepts any address, and must not swallow another part's packets.
-	both := Merge(Condition(socket, Link{Dup: 1e-12}, 1), listen(t, m, "host"))
+	both := Merge(socket, listen(t, m, "host"))
 	for to, client := range map[Addr]Transport{socket.LocalAddr(): far, NamedAddr("host"): near} {
 		woken := both.Ready()
 		send(t, client, time.Now(), to, 1)

@@ -1,6 +1,6 @@
 // Package transport carries datagrams between processes or within one. It has
-// UDP, an in-memory network, and a conditioner that makes either one worse in a
-// repeatable way. Implement [Transport] to run a game over anything else.
+// UDP, an in-memory network, and the [Link] that describes a bad one. Implement
+// [Transport] to run a game over anything else.
 package transport
 
 import (

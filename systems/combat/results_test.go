@@ -73,7 +73,7 @@ func TestEachOrderingGivesOneEffectAndOneOutcome(t *testing.T) {
 			nettest.Run(t, setup{weapon: pistol, extra: seen.install}.game, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 				a, b := pair(m)
 				for _, kind := range c.hold {
-					a.Hold(kind)
+					a.Withhold(kind)
 				}
 				for _, kind := range c.drop {
 					a.Drop(kind)
@@ -141,7 +141,7 @@ func TestStateAloneSettlesAHundredShots(t *testing.T) {
 		reply, p := nettest.ResultsOf[combat.ShotRequest](), a.Player()
 		a.Drop(reply)
 		a.Drop(nettest.EventsOf[combat.Fired]())
-		a.Hold(nettest.States())
+		a.Withhold(nettest.States())
 		nettest.Script(a, func(c *foretick.Context, p foretick.PlayerID) players.MoveInput {
 			if combat.PendingShots(c.World(), p) < 100 {
 				return press(components.Fire)
@@ -188,8 +188,8 @@ func TestAHeldEffectPlaysOnceWhateverBecomesOfTheShooter(t *testing.T) {
 			nettest.Run(t, setup{weapon: pistol, extra: gate}.game, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 				a, b := pair(m)
 				broadcast := nettest.EventsOf[combat.Fired]()
-				a.Hold(broadcast)
-				b.Hold(broadcast)
+				a.Withhold(broadcast)
+				b.Withhold(broadcast)
 				fireOnce(a)
 				m.Run(40 * ms)
 				held = true
@@ -225,7 +225,7 @@ func TestAResultReachesWhoAskedAfterTheWeaponChangesHands(t *testing.T) {
 	nettest.Run(t, setup{weapon: pistol, extra: seen.install}.game, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a, b := pair(m)
 		a.Drop(nettest.ResultsOf[combat.ShotRequest]())
-		a.Hold(nettest.States())
+		a.Withhold(nettest.States())
 		fireOnce(a)
 		m.Run(300 * ms)
 		m.InRules(func(c *foretick.Context) { spawnerOf(c).Possess(c, b.Player(), players.PawnOf(c.World(), a.Player())) })

@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -34,7 +35,7 @@ func (t *tap) Send(now time.Time, to transport.Addr, data []byte) error {
 type node struct {
 	*Endpoint
 	tap    *tap
-	wire   *transport.Conditioner
+	wire   *weather.Conditioner
 	conn   *Conn // the newest
 	events [Closed + 1][]Event
 }
@@ -87,7 +88,7 @@ func (w *world) port(name string) transport.Transport {
 }
 
 func (w *world) add(name string, cfg Config, l transport.Link, seed uint64) *node {
-	n := &node{wire: transport.Condition(w.port(name), l, seed)}
+	n := &node{wire: weather.Condition(w.port(name), l, seed)}
 	n.tap = &tap{Transport: n.wire}
 	n.Endpoint = NewEndpoint(n.tap, cfg)
 	w.nodes = append(w.nodes, n)

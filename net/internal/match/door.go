@@ -242,7 +242,7 @@ func (d *Door) vet(h *wire.Hello) *link.Error {
 	case d.Plan.Private && !hmac.Equal(h.Password, PasswordProof(g.Password, d.PublicKey())):
 		return refuse("the password is wrong")
 	}
-	if err := d.Plan.Crossplay.Check(d.Plan.Device, h.Device); err != nil && len(h.Players) > 0 {
+	if err := d.Plan.Crossplay.Admits(d.Plan.Device, h.Device); err != nil && len(h.Players) > 0 {
 		return refuse(err.Error())
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/transport"
 	"github.com/foretick/foretick/save"
 )
@@ -78,7 +79,7 @@ type Probe struct {
 	Door        *Door
 	Guest       *Guest // of Front
 	// Conditioned is called with the conditioner of the session's own link.
-	Conditioned func(*transport.Conditioner)
+	Conditioned func(*weather.Conditioner)
 	// FirstID, unless it returns zero, picks the id of a connection's first player, or of
 	// one that it adds.
 	FirstID func(from transport.Addr, added bool) engine.PlayerID

@@ -16,6 +16,7 @@ import (
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/directory"
 	"github.com/foretick/foretick/net/lobby/token"
+	"github.com/foretick/foretick/net/play"
 )
 
 const key = "a key of enough bytes"
@@ -62,7 +63,7 @@ func open(t *testing.T, c directory.Config) (lobby.Directory, *wire) {
 }
 
 func room(port int) lobby.Room {
-	return lobby.Room{Name: "den", Address: fmt.Sprint("[::]:", port), Key: lobby.PublicKey{1}, Game: "walk", Mode: "park", Seats: 6}
+	return lobby.Room{Name: "den", Address: fmt.Sprint("[::]:", port), Key: play.PublicKey{1}, Game: "walk", Mode: "park", Seats: 6}
 }
 
 func listed(t *testing.T, d lobby.Directory, f lobby.Filter) []lobby.Room {

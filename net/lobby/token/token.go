@@ -16,6 +16,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/foretick/foretick/net/lobby"
+	"github.com/foretick/foretick/net/play"
 )
 
 // The reasons for which a token is refused.
@@ -32,8 +33,8 @@ const maxSize = 1024
 
 type claims struct {
 	jwt.RegisteredClaims
-	Name string          `json:"name,omitempty"`
-	Key  lobby.PublicKey `json:"key"`
+	Name string         `json:"name,omitempty"`
+	Key  play.PublicKey `json:"key"`
 }
 
 // An Issuer signs tokens.
@@ -43,14 +44,14 @@ type Issuer struct{ key ed25519.PrivateKey }
 func NewIssuer(key [32]byte) *Issuer { return &Issuer{ed25519.NewKeyFromSeed(key[:])} }
 
 // Public is the key that servers verify with.
-func (i *Issuer) Public() lobby.PublicKey { return lobby.PublicKey(i.key.Public().(ed25519.PublicKey)) }
+func (i *Issuer) Public() play.PublicKey { return play.PublicKey(i.key.Public().(ed25519.PublicKey)) }
 
 // A Grant is what a token allows.
 type Grant struct {
 	Account lobby.Account
 	// Address and Key are the server's.
 	Address string
-	Key     lobby.PublicKey
+	Key     play.PublicKey
 	// Expires is the last moment to join, to the second. A player who is in stays in.
 	Expires time.Time
 }
@@ -78,9 +79,9 @@ func (i *Issuer) Issue(g Grant) (lobby.Token, error) {
 
 // A Verifier is a [lobby.Verifier] for one server.
 type Verifier struct {
-	Issuer lobby.PublicKey
+	Issuer play.PublicKey
 	// Key is this server's, which a token must pin.
-	Key lobby.PublicKey
+	Key play.PublicKey
 	// Address, if set, is where players reach this server, which a token must name.
 	// Servers that share a key need it to tell their tokens apart.
 	Address string

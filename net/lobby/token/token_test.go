@@ -14,10 +14,11 @@ import (
 
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/token"
+	"github.com/foretick/foretick/net/play"
 )
 
 func Example() {
-	ctx, issuer, server := context.Background(), token.NewIssuer([32]byte{1}), lobby.PublicKey{2}
+	ctx, issuer, server := context.Background(), token.NewIssuer([32]byte{1}), play.PublicKey{2}
 
 	// The service signs.
 	signed, _ := issuer.Issue(token.Grant{
@@ -34,7 +35,7 @@ func Example() {
 }
 
 func issue(t *testing.T, by byte, change func(*token.Grant)) string {
-	g := token.Grant{Account: lobby.Account{ID: "1815", Name: "Ada"}, Address: "127.0.0.1:7777", Key: lobby.PublicKey{2}, Expires: time.Now().Add(time.Minute)}
+	g := token.Grant{Account: lobby.Account{ID: "1815", Name: "Ada"}, Address: "127.0.0.1:7777", Key: play.PublicKey{2}, Expires: time.Now().Add(time.Minute)}
 	change(&g)
 	signed, err := token.NewIssuer([32]byte{by}).Issue(g)
 	if err != nil {
@@ -46,7 +47,7 @@ func issue(t *testing.T, by byte, change func(*token.Grant)) string {
 func same(*token.Grant) {}
 
 func verifier() token.Verifier {
-	return token.Verifier{Issuer: token.NewIssuer([32]byte{1}).Public(), Key: lobby.PublicKey{2}, Address: "127.0.0.1:7777"}
+	return token.Verifier{Issuer: token.NewIssuer([32]byte{1}).Public(), Key: play.PublicKey{2}, Address: "127.0.0.1:7777"}
 }
 
 func TestEachBadTokenIsRefusedWithItsReason(t *testing.T) {
@@ -99,7 +100,7 @@ func TestNoChangedCharacterPasses(t *testing.T) {
 }
 
 func TestAnIncompleteGrantIsNotSigned(t *testing.T) {
-	who, key, soon := lobby.Account{ID: "1"}, lobby.PublicKey{2}, time.Now()
+	who, key, soon := lobby.Account{ID: "1"}, play.PublicKey{2}, time.Now()
 	for _, g := range []token.Grant{
 		{Address: "127.0.0.1:1", Key: key, Expires: soon},
 		{Account: who, Address: "nowhere", Key: key, Expires: soon},
@@ -115,7 +116,7 @@ func TestAnIncompleteGrantIsNotSigned(t *testing.T) {
 
 func FuzzVerify(f *testing.F) {
 	good, _ := token.NewIssuer([32]byte{1}).Issue(token.Grant{
-		Account: lobby.Account{ID: "1815", Name: "Ada"}, Address: "127.0.0.1:7777", Key: lobby.PublicKey{2}, Expires: time.Now().Add(time.Hour),
+		Account: lobby.Account{ID: "1815", Name: "Ada"}, Address: "127.0.0.1:7777", Key: play.PublicKey{2}, Expires: time.Now().Add(time.Hour),
 	})
 	f.Add(string(good))
 	f.Add("eyJhbGciOiJub25lIn0.e30.")

@@ -1,9 +1,13 @@
-package transport
+// Package weather makes a transport worse in a repeatable way, as a transport.Link says.
+package weather
 
 import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/foretick/foretick/net/internal/pool"
+	"github.com/foretick/foretick/net/transport"
 )
 
 // Counts is what a [Conditioner] has done, over both directions.
@@ -12,7 +16,7 @@ type Counts struct {
 	Sent, Lost, Duplicated, Reordered int
 }
 
-// A Conditioner is a [Transport] that makes another one worse in both
+// A Conditioner is a [transport.Transport] that makes another one worse in both
 // directions: up is what it sends, down what it receives. The same seed and the
 // same calls give the same fates, and delays are whole milliseconds.
 //
@@ -20,12 +24,12 @@ type Counts struct {
 // is called, so a caller that sleeps should wake at [Conditioner.Next] as well
 // as on Ready. It is safe for concurrent use.
 type Conditioner struct {
-	inner Transport
+	inner transport.Transport
 
 	mu        sync.Mutex
-	link      Link
+	link      transport.Link
 	up, down  lane
-	pool      buffers
+	pool      pool.Buffers
 	lent      []byte
 	counts    Counts
 	recording bool
@@ -34,7 +38,7 @@ type Conditioner struct {
 }
 
 // Condition wraps t in the link l.
-func Condition(t Transport, l Link, seed uint64) *Conditioner {
+func Condition(t transport.Transport, l transport.Link, seed uint64) *Conditioner {
 	c := &Conditioner{inner: t, link: l}
 	// A stream each, so that traffic one way does not change fates the other way.
 	c.up.rng.Seed(seed, 0x9e3779b97f4a7c15)
@@ -43,14 +47,14 @@ func Condition(t Transport, l Link, seed uint64) *Conditioner {
 }
 
 // SetLink changes the link. Packets already under way keep their fates.
-func (c *Conditioner) SetLink(l Link) {
+func (c *Conditioner) SetLink(l transport.Link) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.link = l
 }
 
 // Link returns the link in force.
-func (c *Conditioner) Link() Link {
+func (c *Conditioner) Link() transport.Link {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.link
@@ -125,19 +129,19 @@ func (c *Conditioner) flush(now time.Time) {
 	for d, ok := c.up.pop(now); ok; d, ok = c.up.pop(now) {
 		// The sender has long moved on, so a failure here is one more loss.
 		_ = c.inner.Send(d.due, d.addr, d.data)
-		c.pool.recycle(d.data)
+		c.pool.Recycle(d.data)
 	}
 }
 
-// Send implements [Transport].
-func (c *Conditioner) Send(now time.Time, to Addr, data []byte) error {
+// Send implements [transport.Transport].
+func (c *Conditioner) Send(now time.Time, to transport.Addr, data []byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
 	case c.closed:
-		return ErrClosed
-	case len(data) > MaxDatagram:
-		return ErrTooLarge
+		return transport.ErrClosed
+	case len(data) > transport.MaxDatagram:
+		return transport.ErrTooLarge
 	case c.passes(&c.up):
 		c.counts.Sent++
 		return c.inner.Send(now, to, data)
@@ -147,12 +151,12 @@ func (c *Conditioner) Send(now time.Time, to Addr, data []byte) error {
 	return nil
 }
 
-// Receive implements [Transport]. At is the arrival time over the worsened link.
-func (c *Conditioner) Receive(now time.Time) (Packet, bool) {
+// Receive implements [transport.Transport]. At is the arrival time over the worsened link.
+func (c *Conditioner) Receive(now time.Time) (transport.Packet, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.flush(now)
-	c.pool.recycle(c.lent)
+	c.pool.Recycle(c.lent)
 	c.lent = nil
 	if c.passes(&c.down) {
 		p, ok := c.inner.Receive(now)
@@ -171,18 +175,18 @@ func (c *Conditioner) Receive(now time.Time) (Packet, bool) {
 	}
 	d, ok := c.down.pop(now)
 	c.lent = d.data
-	return Packet{From: d.addr, Data: d.data, At: d.due}, ok
+	return transport.Packet{From: d.addr, Data: d.data, At: d.due}, ok
 }
 
 func (c *Conditioner) passes(l *lane) bool {
-	if c.link != (Link{}) || c.recording || !l.clear() {
+	if c.link != (transport.Link{}) || c.recording || !l.clear() {
 		return false
 	}
 	l.released = false
 	return true
 }
 
-func (c *Conditioner) admit(l *lane, oneWayMs int64, at time.Time, addr Addr, data []byte) {
+func (c *Conditioner) admit(l *lane, oneWayMs int64, at time.Time, addr transport.Addr, data []byte) {
 	var f Fate
 	if len(l.script) > 0 {
 		f, l.script = l.script[0], l.script[1:]
@@ -204,23 +208,21 @@ func (c *Conditioner) admit(l *lane, oneWayMs int64, at time.Time, addr Addr, da
 		c.counts.Lost++
 		return
 	}
-	l.push(delayed{addr, c.pool.clone(data), at.Add(time.Duration(f.DelayMs) * time.Millisecond)})
+	l.push(delayed{addr, c.pool.Clone(data), at.Add(time.Duration(f.DelayMs) * time.Millisecond)})
 	if f.Reordered {
 		c.counts.Reordered++
 	}
 	if f.Dup {
 		c.counts.Duplicated++
-		l.push(delayed{addr, c.pool.clone(data), at.Add(time.Duration(f.DupDelayMs) * time.Millisecond)})
+		l.push(delayed{addr, c.pool.Clone(data), at.Add(time.Duration(f.DupDelayMs) * time.Millisecond)})
 	}
 }
-
-func (c *Conditioner) reaches(to Addr) bool { return mayReach(c.inner, to) }
 
 // Ready is the wrapped transport's. It does not fire when a delayed packet falls due.
 func (c *Conditioner) Ready() <-chan struct{} { return c.inner.Ready() }
 
-// LocalAddr implements [Transport].
-func (c *Conditioner) LocalAddr() Addr { return c.inner.LocalAddr() }
+// LocalAddr implements [transport.Transport].
+func (c *Conditioner) LocalAddr() transport.Addr { return c.inner.LocalAddr() }
 
 // Close sends at once what is still on its way up, so that a goodbye is not
 // lost, and closes the wrapped transport.

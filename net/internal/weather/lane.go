@@ -1,8 +1,10 @@
-package transport
+package weather
 
 import (
 	"slices"
 	"time"
+
+	"github.com/foretick/foretick/net/transport"
 )
 
 // laneLimit is how many packets a conditioner holds in each direction. Later
@@ -10,7 +12,7 @@ import (
 const laneLimit = 8192
 
 type delayed struct {
-	addr Addr
+	addr transport.Addr
 	data []byte
 	due  time.Time
 }

@@ -1,15 +1,17 @@
-package transport
+package weather
 
 import (
 	"math"
 	"testing"
+
+	"github.com/foretick/foretick/net/transport"
 )
 
 func TestBurstsKeepTheOverallLoss(t *testing.T) {
 	for _, c := range []struct {
-		link Link
+		link transport.Link
 		run  float64
-	}{{Link{Loss: 0.1}, 1 / 0.9}, {Link{Loss: 0.1, Burst: 4}, 4}, {Link{Loss: 0.9, Burst: 2}, 9}} {
+	}{{transport.Link{Loss: 0.1}, 1 / 0.9}, {transport.Link{Loss: 0.1, Burst: 4}, 4}, {transport.Link{Loss: 0.9, Burst: 2}, 9}} {
 		const packets = 200_000
 		var d dice
 		var lost, runs float64
@@ -34,7 +36,7 @@ func TestJitterSpansBothSides(t *testing.T) {
 	var d dice
 	lo, hi := int64(math.MaxInt64), int64(0)
 	for range 2000 {
-		f := d.draw(Link{Jitter: 20 * ms}, 75)
+		f := d.draw(transport.Link{Jitter: 20 * ms}, 75)
 		lo, hi = min(lo, f.DelayMs), max(hi, f.DelayMs)
 	}
 	if lo != 55 || hi != 95 {

@@ -1,4 +1,4 @@
-package transport
+package weather
 
 import (
 	"encoding/json"
@@ -6,15 +6,17 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/foretick/foretick/net/transport"
 )
 
-func conditioned(t *testing.T, l Link, seed uint64) (*Conditioner, Transport) {
-	m := NewMemory()
+func conditioned(t *testing.T, l transport.Link, seed uint64) (*Conditioner, transport.Transport) {
+	m := transport.NewMemory()
 	return Condition(listen(t, m, "client"), l, seed), listen(t, m, "server")
 }
 
 // exchange sends 250 packets each way, 10 ms apart, and returns what arrived.
-func exchange(t *testing.T, c *Conditioner, server Transport) (up, down []Packet) {
+func exchange(t *testing.T, c *Conditioner, server transport.Transport) (up, down []transport.Packet) {
 	for i := range 250 {
 		now := epoch.Add(time.Duration(i) * 10 * ms)
 		send(t, c, now, server.LocalAddr(), byte(i))
@@ -26,7 +28,7 @@ func exchange(t *testing.T, c *Conditioner, server Transport) (up, down []Packet
 }
 
 func TestArrivalIsExactHoweverRarelyPolled(t *testing.T) {
-	c, server := conditioned(t, Link{RTT: 151 * ms}, 1)
+	c, server := conditioned(t, transport.Link{RTT: 151 * ms}, 1)
 	send(t, c, epoch, server.LocalAddr(), 1)
 	if next, ok := c.Next(); !ok || next.Sub(epoch) != 75*ms {
 		t.Errorf("next due after %v; want 75ms", next.Sub(epoch))
@@ -44,12 +46,12 @@ func TestArrivalIsExactHoweverRarelyPolled(t *testing.T) {
 }
 
 func TestSeedsAndTracesRepeatEveryFate(t *testing.T) {
-	bad := Link{RTT: 100 * ms, Loss: 0.2, Dup: 0.1, Reorder: 0.1, Burst: 2}
+	bad := transport.Link{RTT: 100 * ms, Loss: 0.2, Dup: 0.1, Reorder: 0.1, Burst: 2}
 	c, server := conditioned(t, bad, 7)
 	c.Record()
 	up, down := exchange(t, c, server)
 	n := c.Counts()
-	inOrder := slices.IsSortedFunc(up, func(a, b Packet) int { return int(a.Data[0]) - int(b.Data[0]) })
+	inOrder := slices.IsSortedFunc(up, func(a, b transport.Packet) int { return int(a.Data[0]) - int(b.Data[0]) })
 	if n.Sent != 500 || n.Lost < 50 || n.Duplicated == 0 || n.Reordered == 0 || inOrder || len(up)+len(down) != n.Sent-n.Lost+n.Duplicated {
 		t.Fatalf("got %+v with %d arrivals, in order: %v", n, len(up)+len(down), inOrder)
 	}
@@ -58,19 +60,19 @@ func TestSeedsAndTracesRepeatEveryFate(t *testing.T) {
 	if err != nil || json.Unmarshal(text, &trace) != nil || trace.Up[249].AtMs != 2490 {
 		t.Fatalf("the trace did not survive JSON: %v", err)
 	}
-	same := func(l Link, seed uint64, trace Trace) bool {
+	same := func(l transport.Link, seed uint64, trace Trace) bool {
 		c, server := conditioned(t, l, seed)
 		c.Play(trace)
 		up2, down2 := exchange(t, c, server)
 		return reflect.DeepEqual(up, up2) && reflect.DeepEqual(down, down2)
 	}
-	if seed, other, played := same(bad, 7, Trace{}), same(bad, 8, Trace{}), same(Link{}, 8, trace); !seed || other || !played {
+	if seed, other, played := same(bad, 7, Trace{}), same(bad, 8, Trace{}), same(transport.Link{}, 8, trace); !seed || other || !played {
 		t.Errorf("equal with the seed: %v, another seed: %v, the trace: %v; want true, false, true", seed, other, played)
 	}
 }
 
 func TestCutLosesAndHoldDelays(t *testing.T) {
-	c, server := conditioned(t, Link{}, 1)
+	c, server := conditioned(t, transport.Link{}, 1)
 	c.Cut(true, false)
 	if up, down := exchange(t, c, server); len(up) != 0 || len(down) != 250 {
 		t.Errorf("cut up: got %d up and %d down", len(up), len(down))
@@ -95,7 +97,7 @@ func TestCutLosesAndHoldDelays(t *testing.T) {
 }
 
 func TestCloseSendsTheGoodbye(t *testing.T) {
-	c, server := conditioned(t, Link{RTT: time.Second}, 1)
+	c, server := conditioned(t, transport.Link{RTT: time.Second}, 1)
 	send(t, c, epoch, server.LocalAddr(), 1)
 	if err := c.Close(); err != nil || len(drain(server, epoch)) != 1 {
 		t.Errorf("the held packet was lost; Close gave %v", err)
@@ -103,7 +105,7 @@ func TestCloseSendsTheGoodbye(t *testing.T) {
 }
 
 func TestConditionedMemoryAllocatesNothingWhenSteady(t *testing.T) {
-	c, server := conditioned(t, Link{RTT: 100 * ms, Jitter: 20 * ms}, 1)
+	c, server := conditioned(t, transport.Link{RTT: 100 * ms, Jitter: 20 * ms}, 1)
 	now, data, echoes := epoch, make([]byte, 100), 0
 	step := func() {
 		now = now.Add(ms)

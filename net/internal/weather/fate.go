@@ -1,6 +1,10 @@
-package transport
+package weather
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"github.com/foretick/foretick/net/transport"
+)
 
 // How late a reordered packet is, in milliseconds: around one send interval of
 // a game, so that the next packet usually overtakes it.
@@ -43,7 +47,7 @@ func (d *dice) between(lo, hi int64) int64 {
 
 // lose follows the two-state Gilbert model: a burst ends with chance 1/Burst,
 // and starts just often enough to keep the overall loss.
-func (d *dice) lose(l Link) bool {
+func (d *dice) lose(l transport.Link) bool {
 	if l.Burst <= 1 || l.Loss <= 0 || l.Loss >= 1 {
 		return d.chance(l.Loss)
 	}
@@ -57,7 +61,7 @@ func (d *dice) lose(l Link) bool {
 	return d.inBurst
 }
 
-func (d *dice) draw(l Link, oneWayMs int64) Fate {
+func (d *dice) draw(l transport.Link, oneWayMs int64) Fate {
 	if d.lose(l) {
 		return Fate{Lost: true}
 	}
