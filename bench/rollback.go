@@ -33,7 +33,9 @@ func measureRollback(f *figures) error {
 		var inSystems time.Duration
 		var steps int
 		g.AddSystem(foretick.Receive, "bench-begin", func(*foretick.Context) { began, inSystems, steps = time.Now(), 0, 0 }, foretick.Before(foretick.ReconcileSystem))
+		//foretick:allow the time goes to the report, and never into the world
 		g.AddSystem(foretick.Simulate, "bench-step", func(*foretick.Context) { stepBegan = time.Now() }, foretick.Before(g.Systems(foretick.Simulate)...))
+		//foretick:allow the time goes to the report, and never into the world
 		g.AddSystem(foretick.Publish, "bench-stepped", func(*foretick.Context) { inSystems, steps = inSystems+time.Since(stepBegan), steps+1 })
 		g.AddSystem(foretick.Receive, "bench-end", func(*foretick.Context) {
 			if whole := time.Since(began); steps == depth {

@@ -12,7 +12,10 @@ import (
 	"strings"
 )
 
-// A command is one subcommand, which takes one argument or none.
+// argumentSeparator joins the arguments of a command that takes several. No argument can hold it.
+const argumentSeparator = "\x00"
+
+// A command is one subcommand, which takes one argument or none, or several PACKAGES.
 type command struct {
 	name, argument, summary string
 	// setup declares the flags, and returns what to run once they are parsed.
@@ -38,6 +41,7 @@ func commands() []command {
 		{"map", "FILE", "print a Tiled map's size and layers", mapCommand},
 		{"relay", "", "forward for players who cannot reach each other", relayCommand},
 		{"token", "ADDR", "sign a connect token for the server at HOST:PORT", tokenCommand},
+		{"vet", "PACKAGES", "find what breaks determinism in a game's simulation", vetCommand},
 		{"web", "PACKAGE", "build a game for the browser", webCommand},
 	}
 }
@@ -96,12 +100,13 @@ func (c command) run(ctx context.Context, args []string, stdout, stderr io.Write
 		fmt.Fprintf(stderr, "foretick: %s takes no argument, and got %d\n", c.name, len(arguments))
 		flags.Usage()
 		return exitUsage
+	case c.argument == "PACKAGES" && len(arguments) > 0:
 	case c.argument != "" && len(arguments) != 1:
 		fmt.Fprintf(stderr, "foretick: %s takes one %s, and got %d\n", c.name, c.argument, len(arguments))
 		flags.Usage()
 		return exitUsage
 	}
-	if err := act(ctx, strings.Join(arguments, ""), output{stdout, stderr}); err != nil {
+	if err := act(ctx, strings.Join(arguments, argumentSeparator), output{stdout, stderr}); err != nil {
 		fmt.Fprintln(stderr, "foretick:", strings.ReplaceAll(err.Error(), "\n", "; "))
 		if _, wrong := errors.AsType[misuse](err); wrong {
 			return exitUsage

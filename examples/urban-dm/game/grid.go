@@ -88,7 +88,7 @@ func (g *grid) kerbside(offset float64, random *rng.Source) foretick.Transform {
 	i, side := random.IntN(len(along)-1), float64(2*random.IntN(2)-1)
 	u, road := snap(geom.Lerp(along[i], along[i+1], 0.5)+random.Range(-slack, slack)), across[random.IntN(len(across))]
 	if offset = float64(side * offset); turned {
-		return foretick.Transform{Pos: geom.Vec3{X: road - offset, Y: u}, Yaw: side * (math.Pi / 2)}
+		return foretick.Transform{Pos: geom.Vec3{X: road - offset, Y: u}, Yaw: float64(side * (math.Pi / 2))}
 	}
-	return foretick.Transform{Pos: geom.Vec3{X: u, Y: road + offset}, Yaw: (1 - side) * (math.Pi / 2)}
+	return foretick.Transform{Pos: geom.Vec3{X: u, Y: road + offset}, Yaw: float64((1 - side) * (math.Pi / 2))}
 }
