@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// ErrDrain, as the cause with which the context of Program.Run is cancelled, has a
-// host drain before it ends. Main gives it for SIGTERM.
+// ErrDrain has a host drain before it ends, if it is the cause with which the context
+// of Program.Run is cancelled. Main gives it for SIGTERM.
 var ErrDrain = errors.New("the server is shutting down")
 
 // operations holds the flags for running a server.

@@ -171,7 +171,8 @@ func parse(g *foretick.Game, args []string, hasWindow bool, getenv func(string) 
 	}
 	f.Visit(func(f *flag.Flag) {
 		// With no address, the mode says which room to ask the directory for.
-		if typed[f.Name] && slices.Contains(strings.Fields(c.ignores), f.Name) && !(o.seeks() && (f.Name == "mode" || f.Name == "region")) {
+		asks := o.seeks() && (f.Name == "mode" || f.Name == "region")
+		if typed[f.Name] && !asks && slices.Contains(strings.Fields(c.ignores), f.Name) {
 			o.ignored = append(o.ignored, "-"+f.Name)
 		}
 	})

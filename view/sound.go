@@ -21,6 +21,7 @@ import (
 
 const (
 	sampleRate = 44100
+	lowestRate = 4000
 	frameBytes = 8 // two channels of float32
 	maxVoices  = 32
 	// mixAhead is the delay between asking for a sound and handing it to the device.
@@ -32,7 +33,7 @@ type Sound struct{ frames [][2]float32 }
 
 // LoadSound decodes a WAV file.
 func LoadSound(file []byte) (*Sound, error) {
-	stream, err := wav.DecodeWithSampleRate(sampleRate, bytes.NewReader(file))
+	stream, err := wav.DecodeWithoutResampling(bytes.NewReader(file))
 	var pcm []byte
 	if err == nil {
 		pcm, err = io.ReadAll(stream)
@@ -40,11 +41,30 @@ func LoadSound(file []byte) (*Sound, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the sound: %w", err)
 	}
-	s := &Sound{frames: make([][2]float32, len(pcm)/4)}
-	for i := range 2 * len(s.frames) {
-		s.frames[i/2][i%2] = float32(int16(binary.LittleEndian.Uint16(pcm[2*i:]))) / (1 << 15)
+	if rate := stream.SampleRate(); rate < lowestRate {
+		return nil, fmt.Errorf("cannot read the sound: it has %d samples a second, and the least is %d", rate, lowestRate)
 	}
-	return s, nil
+	frames := make([][2]float32, len(pcm)/4)
+	for i := range 2 * len(frames) {
+		frames[i/2][i%2] = float32(int16(binary.LittleEndian.Uint16(pcm[2*i:]))) / (1 << 15)
+	}
+	return &Sound{resample(frames, float64(stream.SampleRate())/sampleRate)}, nil
+}
+
+// resample reads a cubic spline through the frames at every step. Ebitengine's own
+// filter is finer, but holds up a browser's start for seconds.
+func resample(in [][2]float32, step float64) [][2]float32 {
+	out := make([][2]float32, int(float64(len(in))/step))
+	for i := range out {
+		whole, part := math.Modf(float64(i) * step)
+		n, t := int(whole), float32(part)
+		for ch := range 2 {
+			at := func(offset int) float32 { return in[max(0, min(n+offset, len(in)-1))][ch] }
+			a, b, c, d := at(-1), at(0), at(1), at(2)
+			out[i][ch] = b + t/2*(c-a+t*(2*a-5*b+4*c-d+t*(3*(b-c)+d-a)))
+		}
+	}
+	return out
 }
 
 // A Speaker plays sounds. It opens the sound device at the first of them, and

@@ -30,3 +30,19 @@ func TestTheMixerPansLimitsAndFallsSilent(t *testing.T) {
 		t.Errorf("peaks %v with %d voices left; want it loud, on the right alone, and over", peak, len(m.voices))
 	}
 }
+
+func TestResamplingKeepsAToneAsItWas(t *testing.T) {
+	tone := func(i, rate int) float32 { return float32(math.Sin(2 * math.Pi * 1000 * float64(i) / float64(rate))) }
+	for _, rate := range []int{22050, 44100, 48000} {
+		in := make([][2]float32, rate/10)
+		for i := range in {
+			in[i][1] = tone(i, rate)
+		}
+		out := resample(in, float64(rate)/sampleRate)
+		for i := 4; i < sampleRate/10-5; i++ {
+			if out[i][0] != 0 || math.Abs(float64(out[i][1]-tone(i, sampleRate))) > 0.002 {
+				t.Fatalf("from %d Hz, frame %d is %v; want %v on the right", rate, i, out[i], tone(i, sampleRate))
+			}
+		}
+	}
+}

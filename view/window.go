@@ -42,7 +42,8 @@ func WithControls(controls func(*Device, *Camera) foretick.Controls) Option {
 
 // WithReset calls reset when a new world replaces the one shown, before its first
 // event: after the menu, travel, a reconnect or a migration. It is the place to
-// forget effects, and anything kept by entity.
+// forget effects, and anything kept by entity. Load nothing there: a browser runs
+// nothing else meanwhile, and loses its link after 5 s.
 func WithReset(reset func()) Option { return Option{func(w *window) { w.reset = reset }} }
 
 // WithPage adds a page to the overlay.

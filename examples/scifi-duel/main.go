@@ -21,10 +21,6 @@ func main() {
 		s.listen(g)
 		return g
 	}
-	reset := func() {
-		fresh, _ := newScene() // the same files have loaded once
-		*s = *fresh
-	}
-	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Sci-Fi Duel"), view.WithUpdate(s.update), view.WithReset(reset),
+	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Sci-Fi Duel"), view.WithUpdate(s.update), view.WithReset(s.reset),
 		view.WithControls(controls)))
 }

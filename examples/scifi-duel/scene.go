@@ -44,7 +44,8 @@ type scene struct {
 }
 
 func newScene() (*scene, error) {
-	s := &scene{sprites: assets.Space(), sounds: map[string]*view.Sound{}, aims: map[uint8]float64{}, zoom: 110, hurtAt: -1}
+	s := &scene{sprites: assets.Space(), sounds: map[string]*view.Sound{}}
+	s.reset()
 	atlas, err := assets.FS.ReadFile(assets.SpaceAtlas)
 	if err == nil {
 		s.batch, err = view.LoadAtlas(atlas, assets.SpacePixelsPerMetre)
@@ -58,6 +59,11 @@ func newScene() (*scene, error) {
 		s.sounds[name], err = sound, errors.Join(err, readErr, decodeErr)
 	}
 	return s, err
+}
+
+// reset forgets a world, and keeps the assets: a slow browser would lose its link while it loaded them again.
+func (s *scene) reset() {
+	*s = scene{sprites: s.sprites, batch: s.batch, sounds: s.sounds, aims: map[uint8]float64{}, zoom: 110, hurtAt: -1}
 }
 
 func (s *scene) watches(p foretick.PlayerID) bool { return slices.Contains(s.watched, p) }

@@ -21,11 +21,6 @@ func main() {
 		s.listen(g)
 		return g
 	}
-	reset := func() {
-		fresh, _ := newScene() // the same files have loaded once
-		fresh.scoreKeys = s.scoreKeys
-		*s = *fresh
-	}
-	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Urban DM"), view.WithUpdate(s.update), view.WithReset(reset),
+	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Urban DM"), view.WithUpdate(s.update), view.WithReset(s.reset),
 		view.WithControls(s.controls), view.WithPage(tiersPage())))
 }

@@ -65,6 +65,11 @@ func newScene() (*scene, error) {
 	return s, err
 }
 
+// reset forgets a world, and keeps the assets: a slow browser would lose its link while it loaded them again.
+func (s *scene) reset() {
+	*s = scene{sprites: s.sprites, batch: s.batch, sounds: s.sounds, scoreKeys: s.scoreKeys}
+}
+
 func (s *scene) watches(p foretick.PlayerID) bool { return slices.Contains(s.watched, p) }
 
 // placeOf is where an entity is drawn.

@@ -15,10 +15,6 @@ import (
 type history struct {
 	ticks []Tick
 	lists [][]pastList // by history, then like ticks
-
-	// Rewinds counts the ticks in which a system recalled an earlier one.
-	Rewinds int
-	rewound Tick
 }
 
 type pastList struct {

@@ -54,6 +54,9 @@ type Loop struct {
 	Running *System
 	Frame   *Frame
 	Counts  Counts
+	// Rewinds counts the ticks in which a system recalled an earlier one.
+	Rewinds int
+	rewound Tick
 
 	context   Context
 	out       *Output

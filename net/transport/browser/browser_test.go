@@ -264,6 +264,7 @@ func TestUrbanDM(t *testing.T) {
 		t.Cleanup(rooms.Close)
 		b := newTab(t)
 		h := newHost(t, urban.New, "serve", "-origins", static.URL, "-directory", rooms.URL, "-directory-key", key, "-issuer", issuer.Public().String())
+		b.before(stopPainting)
 		b.visit(static.URL + "?autoplay&for=5s")
 		if r := b.report(); r.Model != foretick.Offline || r.Ticks == 0 {
 			t.Errorf("with no server it reports %+v", r)
@@ -293,6 +294,7 @@ func TestABrowserAndANativePeerDuelWithEqualHashes(t *testing.T) {
 		eventually(t, "the duel to go on", func() bool { return played.Load() >= until })
 	}
 	b, h := newTab(t), newHost(t, counted, "host", "-web-dir", dir, "-link", "rtt=60ms,loss=2%")
+	b.before(stopPainting)
 	b.visit(h.page + "?name=Ada&autoplay&for=5m")
 	eventually(t, "Ada to join", func() bool { return h.count("name=Ada") > 0 })
 	playFor(400)

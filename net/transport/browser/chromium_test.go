@@ -28,6 +28,9 @@ var chromiumPath = flag.String("chromium", "", "run the browser tests with this 
 // patience is long because Chromium draws in software, on whatever cores are left.
 const patience = 90 * time.Second
 
+// stopPainting fills no more triangles, since in software a frame of them can take a second.
+const stopPainting = "window.unpainted = true"
+
 // A journal is a log that tests wait on.
 type journal struct {
 	mu   sync.Mutex
@@ -112,15 +115,9 @@ func newTab(t *testing.T, flags ...string) *tab {
 	go b.listen()
 	b.call("Runtime.enable", nil, nil)
 	b.call("Page.enable", nil, nil)
-	// In software a frame can take a second, so once the game has had the time to fill its
-	// atlases, triangles are filled only for a screenshot.
 	b.before(`{
 		const gl = WebGL2RenderingContext.prototype, draw = gl.drawElements;
-		gl.drawElements = function (...args) { if (window.painting || !window.resting) draw.apply(this, args); };
-		addEventListener("foretick-show", async () => {
-			for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
-			window.resting = true;
-		});
+		gl.drawElements = function (...args) { if (!window.unpainted) draw.apply(this, args); };
 	}`)
 	b.resize(160, 90)
 	return b
@@ -204,16 +201,13 @@ func (b *tab) key(event string, letter rune) {
 	b.call("Input.dispatchKeyEvent", object{"type": event, "code": "Key" + string(letter), "key": string(letter), "windowsVirtualKeyCode": letter}, nil)
 }
 
-// screenshot also saves it, in $SCREENSHOTS if that is set.
+// screenshot also saves it, in $SCREENSHOTS if that is set. Nothing is painted after it.
 func (b *tab) screenshot(name string) image.Image {
 	var r struct{ Data []byte }
 	b.resize(960, 540)
-	b.call("Runtime.evaluate", object{"awaitPromise": true, "expression": `(async () => {
-		window.painting = true;
-		for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
-	})()`}, nil)
+	b.call("Runtime.evaluate", object{"awaitPromise": true, "expression": "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"}, nil)
 	b.call("Page.captureScreenshot", nil, &r)
-	b.eval("window.painting = false")
+	b.eval(stopPainting)
 	b.resize(160, 90)
 	picture, err := png.Decode(strings.NewReader(string(r.Data)))
 	if err = cmp.Or(err, os.WriteFile(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), b.t.TempDir()), name+".png"), r.Data, 0o666)); err != nil {
