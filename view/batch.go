@@ -196,6 +196,27 @@ func (b *Batch) Circle(center geom.Vec2, radius, width float64, c color.NRGBA) {
 	b.Arc(center, radius, 0, 2*math.Pi, width, c)
 }
 
+// Disc adds a filled circle with a smooth edge.
+func (b *Batch) Disc(center geom.Vec2, radius float64, c color.NRGBA) {
+	const pieces = 32
+	center, radius = b.place(center), radius*b.zoom()
+	rim := func(i int, beyond float64) geom.Vec2 {
+		return center.Add(geom.Vec2{X: max(radius+beyond, 0)}.Rotate(2 * math.Pi * float64(i) / pieces))
+	}
+	for i := range pieces {
+		b.plain(rim(i, -0.5), c)
+	}
+	b.fan(pieces)
+	// The outermost pixel fades.
+	for i := range pieces {
+		b.plain(rim(i, -0.5), c)
+		b.plain(rim(i+1, -0.5), c)
+		b.plain(rim(i+1, 0.5), Fade(c, 0))
+		b.plain(rim(i, 0.5), Fade(c, 0))
+		b.fan(4)
+	}
+}
+
 // Flush draws what was added, and empties the batch.
 func (b *Batch) Flush(dst *ebiten.Image) {
 	if b.texture == nil {
