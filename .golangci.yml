@@ -134,6 +134,7 @@ linters:
           files:
             - "$all"
             - "!${base-path}/view/**"
+            - "!${base-path}/cmd/foretick/starter/main.go"
             - "!${base-path}/examples/**"
             - "!$test"
           deny:

@@ -39,6 +39,7 @@ func commands() []command {
 		{"inspect", "FILE", "print a replay's summary, or its world at a tick", inspectCommand},
 		{"issuer", "FILE", "print a token issuer's public key, making the key if it is missing", issuerCommand},
 		{"map", "FILE", "print a Tiled map's size and layers", mapCommand},
+		{"new", "DIR", "write a game that runs and has a passing test", newCommand},
 		{"relay", "", "forward for players who cannot reach each other", relayCommand},
 		{"token", "ADDR", "sign a connect token for the server at HOST:PORT", tokenCommand},
 		{"vet", "PACKAGES", "find what breaks determinism in a game's simulation", vetCommand},

@@ -1,0 +1,45 @@
+// This program is the game in a window. Run it with -h for its commands.
+package main
+
+import (
+	"fmt"
+	"image/color"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/foretick/foretick/cmd/foretick/starter/game"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/launch"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/systems/smoothing"
+	"github.com/foretick/foretick/view"
+)
+
+func main() {
+	shapes := view.NewBatch()
+	launch.Main(game.New, view.Window(func(screen *ebiten.Image, f *view.Frame) { draw(screen, f, shapes) }))
+}
+
+func draw(screen *ebiten.Image, f *view.Frame, shapes *view.Batch) {
+	c, w := f.Context, f.Context.World()
+	screen.Fill(color.NRGBA{24, 30, 44, 255})
+	shapes.Camera = &f.Camera
+	for q := ecs.NewFilter1[game.Coin](w).Query(); q.Next(); {
+		at, _ := smoothing.Drawn(c, q.Entity())
+		shapes.Disc(at.Pos.XY(), 0.3, color.NRGBA{255, 205, 70, 255})
+	}
+	for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
+		player, tint := q.Get(), color.NRGBA{240, 110, 110, 255}
+		if c.IsLocal(player.Player) {
+			tint = color.NRGBA{90, 200, 255, 255}
+		}
+		if at, ok := smoothing.Drawn(c, players.PawnOf(w, player.Player)); ok {
+			shapes.Disc(at.Pos.XY(), 0.6, tint)
+			label := f.Camera.ToScreen(at.Pos.XY().Sub(geom.Vec2{Y: 1.5}))
+			f.Font.Draw(screen, fmt.Sprint(player.Name, ": ", player.Score), label, view.Style{Size: 20, Align: view.Center})
+		}
+	}
+	shapes.Flush(screen)
+}
