@@ -1,0 +1,9 @@
+// Server is the game with no window, for a machine that has no graphics libraries.
+package main
+
+import (
+	"github.com/foretick/foretick/examples/platformer/game"
+	"github.com/foretick/foretick/launch"
+)
+
+func main() { launch.Main(game.New, nil) }
