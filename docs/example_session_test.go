@@ -3,6 +3,7 @@ package docs_test
 import (
 	"context"
 	"fmt"
+	"image/color"
 	"log"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/lan"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/systems/smoothing"
 )
 
 type game struct{ session *play.Session }
@@ -26,7 +29,10 @@ func (g *game) Update() error { g.session.Update(time.Now()); return g.session.S
 
 func (g *game) Draw(screen *ebiten.Image) {
 	if c := g.session.Context(); c != nil {
-		// Query c.World(), and draw each entity at foretick.Drawn[foretick.Transform](c, e).
+		for q := ecs.NewFilter1[players.Pawn](c.World()).Query(); q.Next(); {
+			at, _ := smoothing.Drawn(c, q.Entity())
+			screen.Set(int(at.Pos.X), int(at.Pos.Y), color.White)
+		}
 	}
 }
 
