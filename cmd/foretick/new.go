@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -9,15 +10,11 @@ import (
 	"go/format"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
-	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 )
 
@@ -43,32 +40,19 @@ func newCommand(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		version, local := "", *framework
-		if local == "" {
-			version, local = ownSource()
+		from := source{dir: *framework}
+		if from.dir == "" {
+			if from, err = ownSource(ctx); err != nil {
+				return err
+			}
 		}
-		switch {
-		case local != "":
-			files["go.mod"], files["go.sum"], err = localModule(modulePath, local)
-		case version != "":
-			files["go.mod"] = fmt.Appendf(nil, "module %s\n\nrequire %s %s\n", modulePath, frameworkModule, version)
-		default:
-			err = errors.New("this build is not a release, and its checkout is gone; name a copy of Foretick with -framework")
-		}
-		if err != nil {
+		if files["go.mod"], files["go.sum"], err = from.moduleFiles(modulePath); err != nil {
 			return err
 		}
 		if err := writeFiles(dir, files); err != nil {
 			return err
 		}
-		if local == "" {
-			tidy := exec.CommandContext(ctx, "go", "mod", "tidy")
-			tidy.Dir, tidy.Stderr = dir, out.log
-			if err := tidy.Run(); err != nil {
-				return fmt.Errorf("wrote %s, but could not fetch its modules; run go mod tidy there: %w", dir, err)
-			}
-		}
-		fmt.Fprintf(out, "Wrote %s, on Foretick at %s%s. In that directory:\n\n\tgo run .\n\tgo test ./...\n", dir, version, local)
+		fmt.Fprintf(out, "Wrote %s, on Foretick at %s. In that directory:\n\n\tgo run .\n\tgo test ./...\n", dir, cmp.Or(from.version, from.dir))
 		return nil
 	}
 }
@@ -126,50 +110,6 @@ func starterFiles(modulePath string) (map[string][]byte, error) {
 		return err
 	})
 	return files, err
-}
-
-// ownSource is the version that this tool was installed at, or else the checkout that it was built in.
-func ownSource() (version, dir string) {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Sum != "" {
-		return info.Main.Version, ""
-	}
-	_, file, _, _ := runtime.Caller(0)
-	if _, err := os.Stat(file); err != nil || !filepath.IsAbs(file) {
-		return "", ""
-	}
-	return "", filepath.Join(file, "..", "..", "..")
-}
-
-// localModule is the go.mod and go.sum of a game that uses a copy of Foretick. They
-// take over that copy's requirements, so that writing them needs no network.
-func localModule(modulePath, dir string) (mod, sum []byte, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
-		return nil, nil, err
-	}
-	theirs, err := os.ReadFile(filepath.Join(dir, "go.mod"))
-	if err != nil || modfile.ModulePath(theirs) != frameworkModule {
-		return nil, nil, fmt.Errorf("%s is not a copy of Foretick: it has no go.mod for %s", dir, frameworkModule)
-	}
-	file, err := modfile.Parse(filepath.Join(dir, "go.mod"), theirs, nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	needs := []*modfile.Require{{Mod: module.Version{Path: frameworkModule, Version: "v0.0.0"}}}
-	for _, r := range file.Require {
-		needs = append(needs, &modfile.Require{Mod: r.Mod, Indirect: !strings.Contains(r.Mod.Path, "hajimehoshi/ebiten")})
-	}
-	ours := new(modfile.File)
-	if err := errors.Join(ours.AddModuleStmt(modulePath), ours.AddGoStmt(file.Go.Version)); err != nil {
-		return nil, nil, err
-	}
-	ours.SetRequireSeparateIndirect(needs)
-	if err := ours.AddReplace(frameworkModule, "", dir, ""); err != nil {
-		return nil, nil, err
-	}
-	if sum, err = os.ReadFile(filepath.Join(dir, "go.sum")); err != nil {
-		return nil, nil, err
-	}
-	return modfile.Format(ours.Syntax), sum, nil
 }
 
 func writeFiles(dir string, files map[string][]byte) error {

@@ -43,13 +43,26 @@ func TestNewWritesNothingOnBadInput(t *testing.T) {
 }
 
 func TestNewUsesTheCheckoutThatItWasBuiltIn(t *testing.T) {
-	if _, checkout := ownSource(); checkout == "" {
-		t.Skip("built with -trimpath")
+	if _, err := ownSource(t.Context()); err != nil {
+		t.Skip("built with -trimpath: ", err)
 	}
 	dir := filepath.Join(t.TempDir(), "math")
 	expect(t, exitOK, []string{"new", dir})
 	mod, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
 	if !strings.HasPrefix(string(mod), "module my-math\n") || !strings.Contains(string(mod), "replace "+frameworkModule+" => ") {
 		t.Errorf("go.mod is\n%s", mod)
+	}
+}
+
+func TestAReleaseIsRequiredByVersionWithItsSums(t *testing.T) {
+	mod, sum, err := source{dir: "../..", version: "v1.2.3", sums: "its sums\n"}.moduleFiles("game")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := string(mod); !strings.Contains(text, frameworkModule+" v1.2.3\n") || !strings.Contains(text, "\ngo 1.") || strings.Contains(text, "replace") {
+		t.Errorf("go.mod is\n%s", mod)
+	}
+	if !strings.Contains(string(sum), "its sums\n") || !strings.Contains(string(sum), "kcp-go") {
+		t.Errorf("go.sum is\n%s", sum)
 	}
 }
