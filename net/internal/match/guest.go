@@ -231,7 +231,7 @@ func (g *Guest) Poll(now time.Time) (ev link.Event, ok bool) {
 			}
 			return ev, false
 		}
-		if ev.Kind == link.Reliable {
+		if g.read = now; ev.Kind == link.Reliable {
 			g.progressed = now
 		}
 		switch kind, body := wire.KindOf(ev.Data); {

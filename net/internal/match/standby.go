@@ -45,10 +45,13 @@ type standby struct {
 	// Supply is what a server has sent for it to take over with.
 	Supply Supply
 
-	ties     []*tie
-	voters   []*voter
-	newest   rumour
-	blessed  engine.ConnID // whom the host has handed over to
+	ties    []*tie
+	voters  []*voter
+	newest  rumour
+	blessed engine.ConnID // whom the host has handed over to
+	// read is when news from the host was last taken in. However old it was, it voids
+	// the votes before it.
+	read     time.Time
 	beat     time.Time
 	voted    time.Time
 	majority time.Time
@@ -223,7 +226,7 @@ func (g *Guest) Tend(now time.Time, log func() [][]byte) (*Guest, *Takeover) {
 	if g.tie(now); !g.abandoned.IsZero() && now.Sub(g.abandoned) > helloPatience {
 		g.State.Fail(&link.Error{Cause: link.Migrated, Detail: "its successor did not take over"})
 	}
-	if !g.HandedOver() && now.Sub(g.Conn.Stats().LastHeard) < hostPatience {
+	if !g.HandedOver() && min(now.Sub(g.Conn.Stats().LastHeard), now.Sub(g.read)) < hostPatience {
 		g.majority = time.Time{}
 		return nil, nil
 	}
