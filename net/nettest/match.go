@@ -317,6 +317,9 @@ func (m *Match) moment(now time.Time) (next time.Time) {
 	}
 	for _, mc := range m.machines {
 		if mc.dead {
+			if mc.link != nil {
+				mc.link.Flush(now) // what it had sent is still on its way
+			}
 			continue
 		}
 		if !now.Before(mc.due) {
