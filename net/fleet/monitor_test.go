@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/net/fleet"
+	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -27,7 +27,7 @@ func get(h http.Handler, path string) (int, string) {
 }
 
 func Example() {
-	s, err := play.Serve(game.New, play.Config{})
+	s, err := play.Serve(fixture.New, play.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -38,10 +38,7 @@ func Example() {
 	// Output: <nil> <nil>
 }
 
-func TestMetricsCountAFightOverABadLink(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it plays 12 s of Urban DM in six worlds")
-	}
+func TestMetricsCountAMatchOverABadLink(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		network := transport.NewMemory()
@@ -50,14 +47,22 @@ func TestMetricsCountAFightOverABadLink(t *testing.T) {
 			return socket
 		}
 		type cheat struct{}
+		type pose struct{ X uint8 }
 		cheated := func() *foretick.Game {
-			g := game.New()
+			g := fixture.New()
+			foretick.KeepHistory[pose](g)
+			g.AddSystem(foretick.Rules, "rewind", func(c *foretick.Context) {
+				if c.Tick()%100 == 0 {
+					foretick.Recall[pose](c, c.Tick()-1)
+					foretick.Recall[pose](c, c.Tick()-2)
+				}
+			})
 			foretick.HandleCommand(g, foretick.CommandOptions{}, func(*foretick.Context, foretick.Caller, cheat) (foretick.None, error) {
 				return foretick.None{}, foretick.Strike("no honest client sends this")
 			})
 			return g
 		}
-		server, err := play.Serve(cheated, play.Config{Transport: open("server"), Bots: 4, Seed: 1})
+		server, err := play.Serve(cheated, play.Config{Transport: open("server"), Bots: 1, Seed: 1, Tune: func(p *foretick.Profile) { p.RewindWindow = time.Second / 5 }})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -95,8 +100,8 @@ func TestMetricsCountAFightOverABadLink(t *testing.T) {
 			return v
 		}
 		for name, want := range map[string][2]float64{
-			"players": {5, 5}, "remote_players": {1, 1}, "ticks_total": {700, 724}, "tick_seconds_count": {300, 724}, "strikes_total": {1, 1},
-			"late_inputs_total": {1, 300}, "rewinds_total": {1, 700}, `state_bytes_total{tier="critical"}`: {5e3, 1e6},
+			"players": {2, 2}, "remote_players": {1, 1}, "ticks_total": {700, 724}, "tick_seconds_count": {300, 724}, "strikes_total": {1, 1},
+			"late_inputs_total": {1, 300}, "rewinds_total": {7, 7}, `state_bytes_total{tier="critical"}`: {5e3, 1e6},
 			`dropped_packets_total{reason="truncated"}`: {1, 1}, "rtt_seconds_count": {8, 12},
 		} {
 			if got := value(name); got < want[0] || got > want[1] {
@@ -107,7 +112,9 @@ func TestMetricsCountAFightOverABadLink(t *testing.T) {
 		if rtt < 0.11 || rtt > 0.14 || loss < 0.15 || loss > 0.4 {
 			t.Errorf("the link reads %v s and %v loss", rtt, loss)
 		}
-		server.Drain(t.Context(), "")
+		brief, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		server.Drain(brief, "")
 		time.Sleep(time.Second)
 		health, _ := get(m, "/healthz")
 		if ready, why := get(m, "/readyz"); health != http.StatusOK || ready != http.StatusServiceUnavailable || why != "draining\n" {
