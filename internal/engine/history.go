@@ -41,7 +41,7 @@ func (l *Loop) ReserveHistory(extra int) {
 	}
 }
 
-func (h *history) begin(tick Tick) {
+func (h *history) beginHistory(tick Tick) {
 	i := int(tick) % len(h.ticks)
 	h.ticks[i] = tick
 	for _, ring := range h.lists {
@@ -120,13 +120,13 @@ func (l *Loop) LoadHistory(b []byte) error {
 		return v
 	}
 	clear(l.ticks)
-	for range number(uint64(len(l.history.ticks))) {
+	for range number(uint64(len(l.ticks))) {
 		tick := Tick(number(1<<31 - 1))
-		l.history.begin(tick)
+		l.beginHistory(tick)
 		for k, m := range l.Def.Histories {
 			size := m.Go.Size()
 			count := number(uint64(len(b)) / uint64(max(size, 1)))
-			dst := l.lists[k][int(tick)%len(l.history.ticks)].resize(int(count), size)
+			dst := l.lists[k][int(tick)%len(l.ticks)].resize(int(count), size)
 			bad = bad || len(dst) > len(b)
 			b = b[copy(dst, b):]
 		}

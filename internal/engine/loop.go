@@ -183,7 +183,7 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	l.Frame, l.out, l.Now = f, out, f.Tick
 	l.spawns, l.questions = l.spawns[:0], 0
 	l.resetDraws()
-	l.history.begin(f.Tick)
+	l.beginHistory(f.Tick)
 	if l.Predicting && l.Stepped > 0 {
 		// News from the server closes versions of its own between ticks.
 		l.scope.Since = l.Stepped - 1
