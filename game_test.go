@@ -22,7 +22,9 @@ func ticks(g *foretick.Game, controls foretick.Controls, n foretick.Tick) *play.
 		log.Fatal(err)
 	}
 	for now := time.Now(); s.Context() == nil || s.Context().Tick() < n; now = now.Add(10 * time.Millisecond) {
-		s.Update(now)
+		if s.Update(now); s.Status().Err != nil {
+			panic(s.Status().Reason)
+		}
 	}
 	return s
 }
