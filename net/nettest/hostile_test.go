@@ -89,7 +89,7 @@ func TestJunkAt20000PacketsASecondHarmsNobody(t *testing.T) {
 		a, flood, random := wandering(m, far)[0], m.Flood(), rng.New(1)
 		m.Run(3 * sec)
 		before, junk := a.Report(), make([]byte, 1200)
-		for range long(3 * sec).Milliseconds() {
+		for range 3000 {
 			for range 20 {
 				for i := range 64 {
 					junk[i] = byte(random.Uint64())
@@ -106,7 +106,7 @@ func TestJunkAt20000PacketsASecondHarmsNobody(t *testing.T) {
 		for _, n := range m.Report().Server.DroppedPackets {
 			dropped += n
 		}
-		if r := a.Report(); r.Corrections+r.PacketsLost > 0 || r.LateInputs > before.LateInputs || r.SnapshotsCompared <= before.SnapshotsCompared || dropped < int(long(3*sec).Milliseconds())*14 {
+		if r := a.Report(); r.Corrections+r.PacketsLost > 0 || r.LateInputs > before.LateInputs || r.SnapshotsCompared <= before.SnapshotsCompared || dropped < 40_000 {
 			t.Errorf("got %+v, with %d packets dropped", r, dropped)
 		}
 	})

@@ -27,7 +27,8 @@ func TestMain(m *testing.M) {
 	if spec := os.Getenv(roleVariable); spec != "" {
 		log.Fatal(act(spec))
 	}
-	goleak.VerifyTestMain(m, goleak.IgnoreCurrent())
+	// Under wasm the runtime has a goroutine of its own for the host's events.
+	goleak.VerifyTestMain(m, goleak.IgnoreCurrent(), goleak.IgnoreAnyFunction("runtime.handleEvent"))
 }
 
 const ms = time.Millisecond
