@@ -16,8 +16,8 @@ import (
 // When the host dies, peers keep their worlds, and each sends its successor a log:
 // first its confirmed and sealed ticks, input delay and roster, and then pieces that
 // are either one bulky item of that roster, or a stream's id and recent records.
-// The successor merges those, so a stream whose
-// peer is gone ends on the last record that anyone has.
+// The successor merges those, so a stream whose peer is gone ends on the last record
+// that anyone has.
 //
 // loggedTicks is how far before its confirmed tick a peer's log begins. Nobody who
 // keeps up is further behind than that.
@@ -141,7 +141,7 @@ func (h *Hub) TakeOver(now time.Time, t *match.Takeover) error {
 	}
 	for _, m := range h.members {
 		if m.stream != nil {
-			h.join(max(h.sealed+1, m.stream.first), m.party.Players...)
+			h.joinSoon(m, m.party.Players...)
 		}
 	}
 	return nil

@@ -78,8 +78,13 @@ func (h *Hub) leave(tick engine.Tick, players ...engine.PlayerID) {
 func (h *Hub) add(m *member, j engine.Join) {
 	h.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", m.conn.RemoteAddr())
 	if m.speaksFor = append(m.speaksFor, j.Player); m.stream != nil {
-		h.join(max(h.sealed+1, m.stream.first), j)
+		h.joinSoon(m, j)
 	}
+}
+
+// joinSoon has players of a member that has a stream join on the first tick that they can.
+func (h *Hub) joinSoon(m *member, players ...engine.Join) {
+	h.join(max(h.sealed+1, m.stream.first), players...)
 }
 
 // retire ends a member's stream at the last record that came, and returns the
