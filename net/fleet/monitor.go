@@ -45,8 +45,6 @@ func Watch(ctx context.Context, s *play.Session) *Monitor {
 	m.mux.Handle("GET /readyz", probe(m.Readiness))
 	m.mux.Handle("GET /metrics", promhttp.HandlerFor(m.Registry, promhttp.HandlerOpts{}))
 	go func() {
-		ticker := time.NewTicker(sampleEvery)
-		defer ticker.Stop()
 		for n := 0; ctx.Err() == nil; n++ {
 			v := s.Vitals()
 			if m.latest.Store(&v); n%linksEvery == 0 {
@@ -54,7 +52,7 @@ func Watch(ctx context.Context, s *play.Session) *Monitor {
 			}
 			select {
 			case <-ctx.Done():
-			case <-ticker.C:
+			case <-time.After(sampleEvery):
 			}
 		}
 	}()

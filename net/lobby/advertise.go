@@ -32,8 +32,6 @@ const (
 func Advertise(ctx context.Context, b Board, room func() (Room, bool), outcome func(Room, error)) {
 	a := advert{board: b, outcome: outcome}
 	defer a.remove(ctx)
-	ticker := time.NewTicker(lookEvery)
-	defer ticker.Stop()
 	for ctx.Err() == nil {
 		r, ok := room()
 		if !ok || r.Address != a.posted.Address {
@@ -44,7 +42,7 @@ func Advertise(ctx context.Context, b Board, room func() (Room, bool), outcome f
 		}
 		select {
 		case <-ctx.Done():
-		case <-ticker.C:
+		case <-time.After(lookEvery):
 		}
 	}
 }

@@ -160,22 +160,21 @@ func (b *backstage) arrivals() <-chan struct{} {
 // drive is the session's one goroutine.
 func (s *Session) drive() {
 	defer close(s.stopped)
-	timer := time.NewTimer(0)
-	defer timer.Stop()
+	var wake alarm
+	next := time.Now()
 	for {
 		select {
 		case <-s.stop:
 			return
 		case <-s.back.arrivals():
 		case <-s.back.wake:
-		case <-timer.C:
+		case <-wake.at(next):
 		}
 		now := time.Now()
-		next := s.back.guarded(now)
+		next = s.back.guarded(now)
 		if due, ok := s.tend(now); ok && due.Before(next) {
 			next = due
 		}
-		timer.Reset(time.Until(next))
 	}
 }
 

@@ -52,13 +52,13 @@ func Ping(ctx context.Context, address string) (time.Duration, error) {
 	defer t.Close() //nolint:errcheck // nothing more is to be sent
 	var sent []time.Time
 	var tests []func([]byte) bool
-	timer := time.NewTimer(0)
-	defer timer.Stop()
+	var wake alarm
+	next := time.Now()
 	for {
 		select {
 		case <-ctx.Done():
 			return 0, fmt.Errorf("no answer from %s: %w", address, ctx.Err())
-		case <-timer.C:
+		case <-wake.at(next):
 			if len(sent) == tries {
 				return 0, fmt.Errorf("no answer from %s", address)
 			}
@@ -67,7 +67,7 @@ func Ping(ctx context.Context, address string) (time.Duration, error) {
 			if err := t.Send(time.Now(), to, datagram); err != nil {
 				return 0, fmt.Errorf("cannot reach %s: %w", address, err)
 			}
-			timer.Reset(every)
+			next = time.Now().Add(every)
 		case <-t.Ready():
 		}
 		for p, ok := t.Receive(time.Now()); ok; p, ok = t.Receive(time.Now()) {

@@ -98,8 +98,8 @@ func (s *Session) Update(now time.Time) {
 // Run calls Update until the session ends or ctx is done, for a program with no
 // window. It returns Status().Err. Close must still follow.
 func (s *Session) Run(ctx context.Context) error {
-	timer := time.NewTimer(0)
-	defer timer.Stop()
+	var wake alarm
+	next := time.Now()
 	for s.Status().State != Ended && ctx.Err() == nil {
 		if s.playback != nil {
 			s.playback.rush()
@@ -108,16 +108,15 @@ func (s *Session) Run(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			continue
-		case <-timer.C:
+		case <-wake.at(next):
 		}
 		now := time.Now()
-		next := now.Add(quietAfter / 5)
+		next = now.Add(quietAfter / 5)
 		if s.Update(now); s.front != nil {
 			s.mu.Lock()
 			next = s.front.next(now)
 			s.mu.Unlock()
 		}
-		timer.Reset(time.Until(next))
 	}
 	return s.Status().Err
 }
