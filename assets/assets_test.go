@@ -24,7 +24,7 @@ func TestCityCanBeWalked(t *testing.T) {
 		}
 	}
 	p := motion.DefaultParams()
-	nav, search := level.NewNav(city, p.Radius), new(level.Search)
+	nav, search := level.NewNav(city, level.NavConfig{}), new(level.Search)
 	s := motion.State{Pos: city.Spawns()[0].Pos}
 	for _, stop := range stops {
 		path, _ := nav.Path(search, s.Pos.XY(), stop, nil)
@@ -43,7 +43,8 @@ func TestCityCanBeWalked(t *testing.T) {
 			t.Errorf("spawn %v is on top of something", spawn.Pos)
 		}
 	}
-	if _, ok := city.Image(city.Tilesets()[0].Image); !ok || len(stops) < 60 {
+	tile, _ := city.Tile(1)
+	if _, ok := city.Image(tile.Image); !ok || len(stops) < 60 {
 		t.Errorf("%d stops; tileset image found: %v", len(stops), ok)
 	}
 }

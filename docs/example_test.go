@@ -181,7 +181,7 @@ func Example_travel() {
 }
 
 func Example_maps() {
-	l, err := level.Open("yard.tmx") // or level.Load(assets.FS, assets.CityMap)
+	l, err := level.Read("yard.tmx") // or level.Load(assets.FS, assets.CityMap)
 	if err == nil {
 		err = l.Playable() // fails if there is no spawn point
 	}
@@ -193,8 +193,8 @@ func Example_maps() {
 		random uint64
 		path   []geom.Vec2
 	)
-	nav := level.NewNav(l, 0.4) // once; never changes, so share it
-	var search level.Search     // working memory, one for each goroutine
+	nav := level.NewNav(l, level.NavConfig{}) // once; never changes, so share it
+	var search level.Search                   // working memory, one for each goroutine
 
 	goal, ok := nav.RandomPoint(here, random)
 	if ok {

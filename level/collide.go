@@ -109,9 +109,9 @@ func (l *Level) sweepBounds(body geom.Cylinder, delta geom.Vec3) (geom.Hit, bool
 	return first, found
 }
 
-// standingHeight returns the height at which a person at p is clear of
+// standingHeight returns the height at which a body at p is clear of
 // everything: on top of whatever is in the way, but under what is overhead.
-func (l *Level) standingHeight(p geom.Vec2, radius float64) float64 {
+func (l *Level) standingHeight(p geom.Vec2, radius, height float64) float64 {
 	const (
 		maxStack = 8       // solids that hang one above another
 		maxTests = 1 << 12 // keeps a hostile heap of solids from stalling a load
@@ -126,7 +126,7 @@ func (l *Level) standingHeight(p geom.Vec2, radius float64) float64 {
 					if tests++; tests > maxTests {
 						return z
 					}
-					if top := s.bounds.Max.Z; top > z && s.bounds.Min.Z < z+personHeight {
+					if top := s.bounds.Max.Z; top > z && s.bounds.Min.Z < z+height {
 						if _, ok := s.shape.Sweep(geom.Cylinder{Base: p.WithZ(top), Radius: radius}, geom.Vec3{Z: -1}); ok {
 							z = top
 						}

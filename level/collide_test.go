@@ -76,13 +76,13 @@ func exercise(l *Level) {
 		l.Tile(layer.At(layer.Area.Max.X-1, layer.Area.Max.Y-1))
 	}
 	if size := l.Size(); max(size.X, size.Y) < 25 {
-		NewNav(l, 0.4).Path(new(Search), xy(1, 1), size, nil)
+		NewNav(l, NavConfig{}).Path(new(Search), xy(1, 1), size, nil)
 	}
 }
 
 func TestHashAcrossPlatforms(t *testing.T) {
 	l, r := mustLoad(t, scatter(40, 60)), rand.New(rand.NewPCG(3, 3))
-	nav, h := NewNav(l, 0.4), fnv.New64a()
+	nav, h := NewNav(l, NavConfig{}), fnv.New64a()
 	var search Search
 	for range 100 {
 		a, b := randomPlace(r, 40), randomPlace(r, 40)
@@ -95,7 +95,7 @@ func TestHashAcrossPlatforms(t *testing.T) {
 			}
 		}
 	}
-	if got, want := h.Sum64()^l.Hash(), uint64(0xdf76edfa450ccbf9); got != want {
+	if got, want := h.Sum64()^l.hash(), uint64(0xdf76edfa450ccbf9); got != want {
 		t.Errorf("hash %#x; want %#x", got, want)
 	}
 }
@@ -115,12 +115,12 @@ func BenchmarkKilometreMap(b *testing.B) {
 	var nav *Nav
 	b.Run("NewNav", func(b *testing.B) {
 		for b.Loop() {
-			nav = NewNav(l, 0.4)
+			nav = NewNav(l, NavConfig{})
 		}
 	})
 	b.Run("Path", func(b *testing.B) {
 		if nav == nil {
-			nav = NewNav(l, 0.4)
+			nav = NewNav(l, NavConfig{})
 		}
 		var search Search
 		var path []geom.Vec2

@@ -17,7 +17,6 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/zeebo/xxh3"
 )
 
 const (
@@ -38,16 +37,6 @@ func (l *Level) Bytes() []byte {
 		panic(err) // the options are constants
 	}
 	return z.EncodeAll(encoded, []byte(magic))
-}
-
-// Hash identifies the level at a join and in a replay. It leaves out the bytes
-// of images, and unlike Bytes does not depend on the version of the compressor.
-func (l *Level) Hash() uint64 {
-	var w codec
-	bare := l.content
-	bare.images = nil
-	bare.walk(&w)
-	return xxh3.Hash(w.data)
 }
 
 // Decode rebuilds a level from Bytes. It trusts nothing, takes bounded time and
@@ -101,7 +90,7 @@ func (c *content) walk(w *codec) {
 	w.ints(&c.columns, &c.rows, &c.tileWidth, &c.tileHeight)
 	w.floats(&c.pixelsPerMetre)
 	c.properties.walk(w)
-	list(w, &c.tilesets, (*Tileset).walk)
+	list(w, &c.tilesets, (*tileset).walk)
 	list(w, &c.layers, (*Layer).walk)
 	list(w, &c.images, func(p *picture, w *codec) {
 		imageName(w, &p.name)
@@ -122,7 +111,7 @@ func (p *Properties) walk(w *codec) {
 	w.require(slices.IsSortedFunc(*p, byName), "properties are out of order")
 }
 
-func (t *Tileset) walk(w *codec) {
+func (t *tileset) walk(w *codec) {
 	text(w, &t.Name)
 	unsigned(w, &t.FirstID)
 	imageName(w, &t.Image)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
 )
 
 func pngFile(t testing.TB) string {
@@ -29,11 +30,11 @@ func TestDecodeRebuildsTheLevelWithItsImages(t *testing.T) {
 	if got.name = l.name; !reflect.DeepEqual(got, l) {
 		t.Errorf("got %+v; want %+v", got, l)
 	}
-	if data, _ := got.Image(got.Tilesets()[0].Image); string(data) != pngFile(t) || got.Tilesets()[0].Image != "s.png" {
-		t.Errorf("image %q has %d bytes", got.Tilesets()[0].Image, len(data))
+	if data, _ := got.Image(got.tilesets[0].Image); string(data) != pngFile(t) || got.tilesets[0].Image != "s.png" {
+		t.Errorf("image %q has %d bytes", got.tilesets[0].Image, len(data))
 	}
 	bare := mustLoad(t, text, "art/s.png", "a private file")
-	if _, ok := bare.Image("s.png"); ok || bare.Hash() != l.Hash() {
+	if _, ok := bare.Image("s.png"); ok || bare.hash() != l.hash() {
 		t.Error("a file that is not an image was embedded, or changed the hash")
 	}
 }
@@ -87,9 +88,18 @@ func FuzzDecode(f *testing.F) {
 				return
 			}
 		}
-		if again, err := Decode(l.Bytes()); err != nil || again.Hash() != l.Hash() {
+		if again, err := Decode(l.Bytes()); err != nil || again.hash() != l.hash() {
 			t.Fatalf("does not survive sending: %v", err)
 		}
 		exercise(l)
 	})
+}
+
+// hash leaves out the bytes of images, and unlike Bytes does not depend on the compressor's version.
+func (l *Level) hash() uint64 {
+	var w codec
+	bare := l.content
+	bare.images = nil
+	bare.walk(&w)
+	return xxh3.Hash(w.data)
 }

@@ -32,7 +32,7 @@ type content struct {
 	tileWidth, tileHeight int
 	pixelsPerMetre        float64
 	properties            Properties
-	tilesets              []Tileset
+	tilesets              []tileset
 	layers                []Layer
 	images                []picture
 }
@@ -105,7 +105,7 @@ func build(name string, encoded []byte) (*Level, error) {
 		return nil, overLimit("spawn points", maxSpawns)
 	}
 	for _, o := range spawns {
-		l.spawns = append(l.spawns, Spawn{o.Center.WithZ(l.standingHeight(o.Center, personRadius)), o.Yaw, o.Properties})
+		l.spawns = append(l.spawns, Spawn{o.Center.WithZ(l.standingHeight(o.Center, personRadius, personHeight)), o.Yaw, o.Properties})
 	}
 	return l, nil
 }

@@ -18,8 +18,8 @@ import (
 // images that it names. All must lie within fsys, and only images may be missing.
 func Load(fsys fs.FS, name string) (*Level, error) { return load(fsys.Open, name) }
 
-// Open is Load for a map on disk, which may name files in any directory.
-func Open(path string) (*Level, error) {
+// Read is Load for a map on disk, which may name files in any directory.
+func Read(path string) (*Level, error) {
 	return load(func(name string) (fs.File, error) {
 		name = filepath.FromSlash(name)
 		// Opening a named pipe would wait for ever.

@@ -55,7 +55,7 @@ func TestMapsFromTheTiledRepository(t *testing.T) {
 		row := strings.Split(line, "\t")
 		l := levels[row[0]]
 		if l == nil {
-			if l, err = Open(filepath.Join(dir, row[0])); err != nil {
+			if l, err = Read(filepath.Join(dir, row[0])); err != nil {
 				t.Fatal(err)
 			}
 			levels[row[0]] = l
@@ -132,7 +132,7 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 	if err := mustLoad(t, tmx("")).Playable(); err == nil || !strings.Contains(err.Error(), "m.tmx: has no spawn") {
 		t.Errorf("Playable: %v", err)
 	}
-	if _, err := Open(t.TempDir()); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+	if _, err := Read(t.TempDir()); err == nil || !strings.Contains(err.Error(), "not a regular file") {
 		t.Errorf("opening a directory: %v", err)
 	}
 }
@@ -147,7 +147,7 @@ func FuzzLoad(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := Decode(l.Bytes()); err != nil || again.Hash() != l.Hash() {
+		if again, err := Decode(l.Bytes()); err != nil || again.hash() != l.hash() {
 			t.Fatalf("does not survive sending: %v", err)
 		}
 		exercise(l)

@@ -31,7 +31,7 @@ func (ld *loader) addTileset(from string, raw *tiled.Tileset) (err error) {
 			return err
 		}
 	}
-	set := Tileset{
+	set := tileset{
 		Name: raw.Name, FirstID: firstID, TileWidth: raw.TileWidth, TileHeight: raw.TileHeight,
 		Margin: raw.Margin, Spacing: raw.Spacing, Columns: raw.Columns, Offset: ld.metres(raw.Offset.X, raw.Offset.Y),
 	}

@@ -1,6 +1,7 @@
 package level
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -21,7 +22,7 @@ const (
 type Nav struct {
 	lattice
 	level   *Level
-	radius  float64
+	body    NavConfig
 	heights []float32
 	links   []uint8 // a bit for each heading that can be walked
 	regions []int32 // nodes that can reach each other share one; 0 is not walkable
@@ -33,12 +34,22 @@ func heading(h int) (dx, dy int) {
 	return [8]int{1, 1, 0, -1, -1, -1, 0, 1}[h&7], [8]int{0, 1, 1, 1, 0, -1, -1, -1}[h&7]
 }
 
-// NewNav maps l for a body of the given radius, 1.8 m tall, that can step up 0.375 m.
-func NewNav(l *Level, radius float64) *Nav {
-	if !(radius > 0) {
-		panic(fmt.Sprintf("level: NewNav with radius %v; pass the body's radius in metres", radius))
+// A NavConfig is the body that a Nav is for, in metres. A field left zero is as
+// in motion.DefaultParams.
+type NavConfig struct {
+	Radius     float64 // 0.4 by default
+	Height     float64 // 1.8 by default
+	StepHeight float64 // the most that it walks up or down; 0.375 by default
+}
+
+// NewNav maps where a body can walk in l. It is slow, so keep the result. It
+// panics if a size is negative, or StepHeight is not less than Height.
+func NewNav(l *Level, c NavConfig) *Nav {
+	c = NavConfig{cmp.Or(c.Radius, personRadius), cmp.Or(c.Height, personHeight), cmp.Or(c.StepHeight, personStep)}
+	if !(c.Radius > 0 && c.StepHeight > 0 && c.Height > c.StepHeight) {
+		panic(fmt.Sprintf("level: NewNav with %+v; each size must be positive, and StepHeight less than Height", c))
 	}
-	n := &Nav{lattice: newLattice(l.bounds, finestNode), level: l, radius: radius, extents: make([]block, 1)}
+	n := &Nav{lattice: newLattice(l.bounds, finestNode), level: l, body: c, extents: make([]block, 1)}
 	for n.count() > maxNodes {
 		n.lattice = newLattice(l.bounds, n.side+n.side)
 	}
@@ -47,7 +58,7 @@ func NewNav(l *Level, radius float64) *Nav {
 	// Most of a large map is open, and needs no sweeps.
 	cluttered := make([]bool, n.count())
 	for _, s := range l.solids {
-		b := n.cover(s.bounds.Min.XY(), s.bounds.Max.XY(), radius+n.side)
+		b := n.cover(s.bounds.Min.XY(), s.bounds.Max.XY(), c.Radius+n.side)
 		for y := b.y0; y <= b.y1; y++ {
 			for x := b.x0; x <= b.x1; x++ {
 				cluttered[y*n.columns+x] = true
@@ -56,10 +67,10 @@ func NewNav(l *Level, radius float64) *Nav {
 	}
 	lo, hi := l.bounds.Min, l.bounds.Max
 	for i := range n.heights {
-		if p := n.position(i); min(p.X-lo.X, p.Y-lo.Y, hi.X-p.X, hi.Y-p.Y) < radius {
+		if p := n.position(i); min(p.X-lo.X, p.Y-lo.Y, hi.X-p.X, hi.Y-p.Y) < c.Radius {
 			n.heights[i] = float32(math.NaN()) // links to nothing
 		} else if cluttered[i] {
-			n.heights[i] = float32(l.standingHeight(p, radius))
+			n.heights[i] = float32(l.standingHeight(p, c.Radius, c.Height))
 		}
 	}
 	for i := range n.links {
@@ -67,7 +78,7 @@ func NewNav(l *Level, radius float64) *Nav {
 	}
 	var stack []int32
 	for i, z := range n.heights {
-		if n.regions[i] == 0 && z <= personStep && n.links[i] != 0 {
+		if n.regions[i] == 0 && float64(z) <= c.StepHeight && n.links[i] != 0 {
 			stack = n.flood(i, stack)
 		}
 	}
@@ -91,10 +102,10 @@ func (n *Nav) link(node int, cluttered bool) {
 			continue
 		}
 		next := n.neighbour(node, h)
-		if !(math.Abs(float64(n.heights[next]-z)) <= personStep) {
+		if !(math.Abs(float64(n.heights[next]-z)) <= n.body.StepHeight) {
 			continue
 		}
-		if !cluttered || n.fits(n.position(node), n.position(next), min(z, n.heights[next]), n.radius) {
+		if !cluttered || n.fits(n.position(node), n.position(next), min(z, n.heights[next]), n.body.Radius) {
 			n.links[node] |= 1 << h
 			n.links[next] |= 1 << (h + 4)
 		}
@@ -103,7 +114,7 @@ func (n *Nav) link(node int, cluttered bool) {
 
 // fits reports whether nothing taller than a step stands between a and b, on ground at height z.
 func (n *Nav) fits(a, b geom.Vec2, z float32, radius float64) bool {
-	body := geom.Cylinder{Base: a.WithZ(float64(z) + personStep + 1e-4), Radius: radius, Height: personHeight - personStep - 2e-4}
+	body := geom.Cylinder{Base: a.WithZ(float64(z) + n.body.StepHeight + 1e-4), Radius: radius, Height: n.body.Height - n.body.StepHeight - 2e-4}
 	_, hit := n.level.Sweep(body, b.Sub(a).WithZ(0))
 	return !hit
 }
@@ -141,7 +152,7 @@ func (n *Nav) nearest(p geom.Vec2) (node int, ok bool) {
 				if n.regions[i] == 0 || !(cost < best) {
 					continue
 				}
-				if !n.fits(n.position(i), p, n.heights[i], n.radius/8) {
+				if !n.fits(n.position(i), p, n.heights[i], n.body.Radius/8) {
 					cost += behindWall
 				}
 				if cost < best {
@@ -164,7 +175,7 @@ func (n *Nav) Walkable(a, b geom.Vec2) bool {
 
 // straight is Walkable from ground at height z.
 func (n *Nav) straight(a, b geom.Vec2, z float32) bool {
-	if !n.fits(a, b, z, n.radius) {
+	if !n.fits(a, b, z, n.body.Radius) {
 		return false
 	}
 	if z == 0 {
@@ -174,8 +185,8 @@ func (n *Nav) straight(a, b geom.Vec2, z float32) bool {
 	// down in front of something that is then too tall to step onto.
 	samples, before := 1+int(min(2*a.Dist(b)/n.side, maxNodes)), float64(z)
 	for i := 1; i <= samples; i++ {
-		here := n.level.standingHeight(a.Lerp(b, float64(i)/float64(samples)), n.radius)
-		if math.Abs(here-before) > personStep || math.Abs(here-float64(z)) > personStep {
+		here := n.level.standingHeight(a.Lerp(b, float64(i)/float64(samples)), n.body.Radius, n.body.Height)
+		if math.Abs(here-before) > n.body.StepHeight || math.Abs(here-float64(z)) > n.body.StepHeight {
 			return false
 		}
 		before = here

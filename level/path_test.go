@@ -23,7 +23,7 @@ const courtyard = `<map orientation="orthogonal" width="20" height="20" tilewidt
 
 func TestPathGoesRoundWallsAndUpStairs(t *testing.T) {
 	l := mustLoad(t, courtyard)
-	nav, search := NewNav(l, 0.4), new(Search)
+	nav, search := NewNav(l, NavConfig{}), new(Search)
 	if z := l.Spawns()[0].Pos.Z; z != 0.75 {
 		t.Errorf("the spawn is at height %v; want the platform's", z)
 	}
@@ -44,14 +44,14 @@ func TestPathGoesRoundWallsAndUpStairs(t *testing.T) {
 	if !nav.Walkable(xy(5, 19), xy(15, 19)) || nav.Walkable(xy(5, 9), xy(12, 9)) {
 		t.Error("Walkable disagrees with the wall")
 	}
-	if _, ok := NewNav(l, 1.1).Path(search, xy(6, 9), xy(12, 15), nil); ok {
+	if _, ok := NewNav(l, NavConfig{Radius: 1.1}).Path(search, xy(6, 9), xy(12, 15), nil); ok {
 		t.Error("a wide body passed the gap")
 	}
 }
 
 func TestStepDoesNotMakeDistantCoverWalkable(t *testing.T) {
 	nav := NewNav(mustLoad(t, objects(`<object type="step" width="20" height="40"/>
-		<object x="50" width="10" height="40">`+property("height", "0.5")+`</object>`)), 0.4)
+		<object x="50" width="10" height="40">`+property("height", "0.5")+`</object>`)), NavConfig{})
 	if !nav.Walkable(xy(1, 2), xy(4, 2)) || nav.Walkable(xy(1, 2), xy(8, 2)) {
 		t.Error("want to walk off the step, and not over the cover beyond it")
 	}
@@ -59,7 +59,7 @@ func TestStepDoesNotMakeDistantCoverWalkable(t *testing.T) {
 
 func TestRandomPointsCanBeReached(t *testing.T) {
 	l := mustLoad(t, scatter(40, 60))
-	nav, r := NewNav(l, 0.4), rand.New(rand.NewPCG(5, 5))
+	nav, r := NewNav(l, NavConfig{}), rand.New(rand.NewPCG(5, 5))
 	used, places, corners := new(Search), map[geom.Vec2]bool{}, 0
 	at, _ := nav.RandomPoint(xy(20, 20), r.Uint64())
 	for i := range uint64(200) {
@@ -98,7 +98,7 @@ func Example() {
 	hit, _ := l.Ray(start, geom.Vec3{X: 8})
 	fmt.Println("wall at", hit.Point)
 
-	path, ok := NewNav(l, 0.4).Path(new(Search), start.XY(), geom.Vec2{X: 8, Y: 2}, nil)
+	path, ok := NewNav(l, NavConfig{}).Path(new(Search), start.XY(), geom.Vec2{X: 8, Y: 2}, nil)
 	fmt.Println(ok, path[len(path)-1])
 	// Output:
 	// wall at {5 2 0}

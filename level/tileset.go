@@ -16,8 +16,8 @@ import (
 	"github.com/foretick/foretick/geom"
 )
 
-// A Tileset is a sheet of equal tiles, or a collection with an image for each.
-type Tileset struct {
+// A tileset is a sheet of equal tiles, or a collection with an image for each.
+type tileset struct {
 	Name                  string
 	FirstID               uint32 // the Cell.ID of its first tile
 	Image                 string // the sheet's name for Level.Image; empty in a collection
@@ -47,9 +47,6 @@ type picture struct {
 	name string
 	data []byte
 }
-
-// Tilesets returns the map's tilesets in order of FirstID.
-func (l *Level) Tilesets() []Tileset { return l.tilesets }
 
 // Tile returns a cell's tile, or false for an empty cell.
 func (l *Level) Tile(c Cell) (Tile, bool) { return l.tile(c) }

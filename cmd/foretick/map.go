@@ -29,7 +29,7 @@ type layerSummary struct {
 func mapCommand(flags *flag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print the size and layers as JSON")
 	return func(_ context.Context, path string, out output) error {
-		l, err := level.Open(path)
+		l, err := level.Read(path)
 		if err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ func streetsOf(w *ecs.World) *streets {
 	return s
 }
 
-func newNav(l *level.Level) *level.Nav { return level.NewNav(l, motion.DefaultParams().Radius) }
+func newNav(l *level.Level) *level.Nav { return level.NewNav(l, level.NavConfig{}) }
 
 // A route is the way to where a bot is going.
 type route struct {
