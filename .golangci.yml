@@ -134,7 +134,7 @@ linters:
           files:
             - "$all"
             - "!${base-path}/view/**"
-            - "!${base-path}/cmd/foretick/starter/main.go"
+            - "!${base-path}/cmd/foretick/internal/starter/main.go"
             - "!${base-path}/examples/**"
             - "!$test"
           deny:

@@ -18,19 +18,25 @@ func (c *Context) ViewLag(p PlayerID) float64 {
 	return 0
 }
 
-// A Sight is where, in Pos, a player was drawing its Entity.
-type Sight = engine.Sight
+// A Sight is where a player was drawing an entity.
+type Sight struct {
+	Entity ecs.Entity
+	Pos    geom.Vec3
+}
 
 // Sights completes ViewLag for entities below the Critical tier, which a client
 // draws up to two of their send intervals later still, and between fewer samples.
 // It rebuilds from the samples that the player acked where they drew each such
-// entity, at a view lag, and returns those for which matters holds. Keep them few,
-// since a replay stores them. Without a server there are none. It belongs to the
-// simulation, and the list lasts for the tick.
-func (c *Context) Sights(p PlayerID, viewLag float64, matters func(e ecs.Entity, drawn geom.Vec3) bool) []Sight {
+// entity, at a view lag, and appends to list those for which matters holds. Keep
+// them few, since a replay stores them. Without a server there are none. It belongs
+// to the simulation.
+func (c *Context) Sights(p PlayerID, viewLag float64, matters func(e ecs.Entity, drawn geom.Vec3) bool, list []Sight) []Sight {
 	l := c.loop()
 	l.Need(l.Stepping(), "Sights", "in the simulation")
-	return l.Sights(p, viewLag, matters)
+	for _, s := range l.Sights(p, viewLag, matters) {
+		list = append(list, Sight{s.Entity, s.Pos})
+	}
+	return list
 }
 
 // KeepHistory has the loop remember, for each tick that a view lag can reach, a

@@ -46,8 +46,8 @@ type Map interface{ Bytes() []byte }
 type Maps[M Map] struct {
 	// Builtin returns the map that a mode is played on unless the host names a file.
 	Builtin func(mode string) (M, error)
-	// Open reads the file that the host names.
-	Open func(path string) (M, error)
+	// Read reads the file that the host names.
+	Read func(path string) (M, error)
 	// Decode rebuilds a map from its Bytes, which it must not trust.
 	Decode func(data []byte) (M, error)
 }
@@ -55,7 +55,7 @@ type Maps[M Map] struct {
 // UseMaps gives the game a map, which each world has as its static resource M.
 func UseMaps[M Map](g *Game, maps Maps[M]) {
 	g.def().Change()
-	if maps.Builtin == nil || maps.Open == nil || maps.Decode == nil {
+	if maps.Builtin == nil || maps.Read == nil || maps.Decode == nil {
 		panic("foretick: UseMaps needs Builtin, Open and Decode")
 	}
 	loaded := func(m M, err error) (engine.Map, error) {
@@ -66,7 +66,7 @@ func UseMaps[M Map](g *Game, maps Maps[M]) {
 	}
 	g.def().Maps = &engine.Maps{
 		Builtin: func(mode string) (engine.Map, error) { return loaded(maps.Builtin(mode)) },
-		Open:    func(path string) (engine.Map, error) { return loaded(maps.Open(path)) },
+		Open:    func(path string) (engine.Map, error) { return loaded(maps.Read(path)) },
 		Decode:  func(data []byte) (engine.Map, error) { return loaded(maps.Decode(data)) },
 	}
 }

@@ -25,7 +25,7 @@ type PlayerState struct {
 
 // StateOf returns a player's state, or nil if they are not in the match.
 func StateOf(w *ecs.World, p foretick.PlayerID) *PlayerState {
-	q := ecs.NewFilter1[PlayerState](w).All().Query()
+	q := ecs.NewFilter1[PlayerState](w).WithUnpredicted().Query()
 	defer q.Close()
 	for q.Next() {
 		if state := q.Get(); state.Player == p {

@@ -66,7 +66,7 @@ func collectCoins(c *foretick.Context) {
 }
 
 func TestOneCoinPaysOnce(t *testing.T) {
-	nettest.EveryModel(t, NewGame, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, NewGame, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		far := nettest.Link{RTT: 150 * time.Millisecond, Loss: 0.05}
 		a, b := m.Join(far), m.Join(far)
 		m.Ready()
@@ -208,7 +208,7 @@ func Example_sequence() {
 	var path interface{ At(frame float64) geom.Vec2 }
 	const Opening sequence.ID = 1
 
-	sequence.Install(g, sequence.DefaultSettings())
+	sequence.Install(g, sequence.Config{})
 
 	// In Rules:
 	err := Opening.Play(c, sequence.Options{Length: 180})

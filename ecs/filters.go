@@ -22,10 +22,10 @@ func (f Filter1[A]) Without(c ...Comp) Filter1[A] { f.without(c); return f }
 // their order. In the Present phase it covers all ticks since the last frame.
 func (f Filter1[A]) Changed(c Comp) Filter1[A] { f.changed(c); return f }
 
-// All includes what a predicting client does not predict, which the Simulate
+// WithUnpredicted includes what a predicting client does not predict, which the Simulate
 // phase otherwise skips. Those entities hold their newest authoritative state,
 // and writes to them do not last.
-func (f Filter1[A]) All() Filter1[A] { f.spec.Unscoped = true; return f }
+func (f Filter1[A]) WithUnpredicted() Filter1[A] { f.spec.Unscoped = true; return f }
 
 // Query starts visiting the selected entities.
 func (f Filter1[A]) Query() Query1[A] { return Query1[A]{f.open()} }
@@ -61,8 +61,8 @@ func (f Filter2[A, B]) Without(c ...Comp) Filter2[A, B] { f.without(c); return f
 // Changed is as for Filter1.
 func (f Filter2[A, B]) Changed(c Comp) Filter2[A, B] { f.changed(c); return f }
 
-// All is as for Filter1.
-func (f Filter2[A, B]) All() Filter2[A, B] { f.spec.Unscoped = true; return f }
+// WithUnpredicted is as for Filter1.
+func (f Filter2[A, B]) WithUnpredicted() Filter2[A, B] { f.spec.Unscoped = true; return f }
 
 // Query starts visiting the selected entities.
 func (f Filter2[A, B]) Query() Query2[A, B] { return Query2[A, B]{f.open()} }
@@ -98,8 +98,8 @@ func (f Filter3[A, B, C]) Without(c ...Comp) Filter3[A, B, C] { f.without(c); re
 // Changed is as for Filter1.
 func (f Filter3[A, B, C]) Changed(c Comp) Filter3[A, B, C] { f.changed(c); return f }
 
-// All is as for Filter1.
-func (f Filter3[A, B, C]) All() Filter3[A, B, C] { f.spec.Unscoped = true; return f }
+// WithUnpredicted is as for Filter1.
+func (f Filter3[A, B, C]) WithUnpredicted() Filter3[A, B, C] { f.spec.Unscoped = true; return f }
 
 // Query starts visiting the selected entities.
 func (f Filter3[A, B, C]) Query() Query3[A, B, C] { return Query3[A, B, C]{f.open()} }
@@ -135,8 +135,8 @@ func (f Filter4[A, B, C, D]) Without(c ...Comp) Filter4[A, B, C, D] { f.without(
 // Changed is as for Filter1.
 func (f Filter4[A, B, C, D]) Changed(c Comp) Filter4[A, B, C, D] { f.changed(c); return f }
 
-// All is as for Filter1.
-func (f Filter4[A, B, C, D]) All() Filter4[A, B, C, D] { f.spec.Unscoped = true; return f }
+// WithUnpredicted is as for Filter1.
+func (f Filter4[A, B, C, D]) WithUnpredicted() Filter4[A, B, C, D] { f.spec.Unscoped = true; return f }
 
 // Query starts visiting the selected entities.
 func (f Filter4[A, B, C, D]) Query() Query4[A, B, C, D] { return Query4[A, B, C, D]{f.open()} }

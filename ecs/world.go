@@ -54,7 +54,7 @@ func (w *World) Len() int { return w.raw().Len() }
 
 // Children appends the direct children of parent to list.
 func (w *World) Children(parent Entity, list []Entity) []Entity {
-	q := NewFilter1[ChildOf](w).All().Query()
+	q := NewFilter1[ChildOf](w).WithUnpredicted().Query()
 	for q.Next() {
 		if q.Get().Parent == parent {
 			list = append(list, q.Entity())

@@ -35,7 +35,7 @@ func (o *options) seated() int {
 // config turns the command line into a session's settings. The first players
 // take the given controls, and bots play the rest.
 func (o *options) config(controls []foretick.Controls) play.Config {
-	c := play.Config{Seed: o.seed, Behave: o.behave, Link: o.link, Profile: o.profile || o.overlay || o.page != "", InputDelay: o.inputDelay}
+	c := play.Config{Seed: o.seed, Behave: o.behave, Link: o.link, Profiling: o.profile || o.overlay || o.page != "", InputDelay: o.inputDelay}
 	c.Device, c.Password = o.device, o.password
 	c.UploadKbps, c.TakeOverAlone, c.NoMigration = o.upload, o.takeOverAlone, o.noMigration
 	if o.given["input-delay"] && o.inputDelay == 0 {

@@ -46,12 +46,12 @@ type WindowOptions struct {
 	Unattended bool
 	// Menu lets the window change matches. It is nil in a replay.
 	Menu *Menu
-	// MenuPage, if set, is the menu's page to start on: one of MenuPages.
+	// MenuPage, if set, is the menu's page to start on: main, host, browse or join.
 	MenuPage string
 }
 
-// MenuPages lists the pages that the menu command can start on.
-func MenuPages() []string { return []string{"main", "host", "browse", "join"} }
+// menuPages lists the pages that the menu command can start on.
+func menuPages() []string { return []string{"main", "host", "browse", "join"} }
 
 // Main runs the process's command line and exits. Call it from func main, since
 // a window needs the main goroutine. With a nil window every command is headless.

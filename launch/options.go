@@ -203,7 +203,7 @@ func (o *options) choose(words []string) (command, error) {
 	case c.argument == "" && len(words) > 0:
 		return c, fmt.Errorf("%s takes no argument, and got %q", c.name, words[0])
 	case len(words) == 0 && c.name == "menu":
-		o.argument = MenuPages()[0]
+		o.argument = menuPages()[0]
 	case len(words) == 0 && c.argument == "ADDR" && (o.token != "" || o.directory.URL != ""):
 	case c.argument != "" && len(words) != 1:
 		return c, fmt.Errorf("%s takes one %s, and got %d", c.name, c.argument, len(words))
@@ -232,8 +232,8 @@ func (o *options) check() error {
 		return errors.New("-screenshot needs a window, and this run has none")
 	case o.command == "menu" && o.headless:
 		return errors.New("the menu needs a window, and this run has none; rooms lists the matches without one")
-	case o.command == "menu" && !slices.Contains(MenuPages(), o.argument):
-		return fmt.Errorf("the menu has no page %q; it has %s", o.argument, spell(MenuPages(), text))
+	case o.command == "menu" && !slices.Contains(menuPages(), o.argument):
+		return fmt.Errorf("the menu has no page %q; it has %s", o.argument, spell(menuPages(), text))
 	case o.spectate && o.given["local"]:
 		return errors.New("-spectate takes no seat, so it cannot go with -local")
 	case o.command == "serve" && o.model == foretick.Offline:

@@ -18,7 +18,7 @@ func TestAGuestJoinsByTheCodeThatTheHostPrints(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = socket.Close() })
-	go relay.NewServer(socket, relay.Limits{}).Run(t.Context())
+	go relay.NewServer(socket, relay.Config{}).Run(t.Context())
 	log, stderr := io.Pipe()
 	go func() {
 		p := Program{NewGame: stroll(1), Stdout: io.Discard, Stderr: stderr}

@@ -34,7 +34,7 @@ func Install(g *foretick.Game, builtin func(mode string) (*Level, error)) {
 	}
 	foretick.UseMaps(g, foretick.Maps[played]{
 		Builtin: func(mode string) (played, error) { return play(builtin(mode)) },
-		Open:    func(path string) (played, error) { return play(Read(path)) },
+		Read:    func(path string) (played, error) { return play(Read(path)) },
 		Decode: func(data []byte) (played, error) {
 			p, err := play(Decode(data))
 			p.bytes = func() []byte { return data }

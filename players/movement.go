@@ -16,7 +16,7 @@ import (
 const pulseEvery = 200 * time.Millisecond
 
 // PredictedMovement is the two halves of moving a pawn with no wait for the
-// server. Install runs the same code as IntentSystem, motion.System and
+// server. Install runs the same code as IntentSystem, motion.WalkSystem and
 // foretick.ReconcileSystem; these are for a game that replaces one of them.
 type PredictedMovement struct{}
 

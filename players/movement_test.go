@@ -65,7 +65,7 @@ func TestWithoutInputRoundingCorrectionsAppear(t *testing.T) {
 func byHand(g *foretick.Game) {
 	var movement players.PredictedMovement
 	g.Replace(players.IntentSystem, func(*foretick.Context) {})
-	g.Replace(motion.System, func(c *foretick.Context) {
+	g.Replace(motion.WalkSystem, func(c *foretick.Context) {
 		for q := ecs.NewFilter1[players.Pawn](c.World()).Query(); q.Next(); {
 			movement.Step(c, q.Entity(), foretick.InputOf[players.MoveInput](c, c.OwnerOf(q.Entity())))
 		}
@@ -106,7 +106,7 @@ func TestAShoveIsCorrectedOnceAndOnlyTheVisualLags(t *testing.T) {
 }
 
 func TestPlayersWhoShareAConnectionMoveTheirOwnPawns(t *testing.T) {
-	nettest.EveryModel(t, newGame(players.Config{}), func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, newGame(players.Config{}), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		clients := append(m.JoinTogether(far, 2), m.Join(far))
 		m.Ready()
 		m.Run(time.Second)

@@ -51,8 +51,9 @@ type Config struct {
 
 	// Place says where a pawn starts. The default is match.ChooseSpawn.
 	Place func(c *foretick.Context, p foretick.PlayerID) foretick.Transform
-	// OnJoin is called in Rules with a new controller, before it has a pawn.
-	OnJoin func(c *foretick.Context, p foretick.PlayerID, controller ecs.Entity)
+	// OnJoin is called in Rules with a new controller, before it has a pawn. It is the
+	// place to read foretick.PayloadOf.
+	OnJoin func(c *foretick.Context, j foretick.Join, controller ecs.Entity)
 	// OnSpawn is called in Rules with each new pawn, to add the game's components.
 	OnSpawn func(c *foretick.Context, p foretick.PlayerID, pawn ecs.Entity)
 	// OnLeave is called in Rules before what the player owns is removed.
@@ -112,9 +113,9 @@ func Install(g *foretick.Game, c Config) *Spawner {
 		foretick.UseInput[MoveInput](g)
 		motion.Install(g)
 		g.AddSystem(foretick.Input, TriggerSystem, pullTriggers, foretick.After(foretick.SampleInputSystem))
-		g.AddSystem(foretick.Simulate, IntentSystem, applyInputs, foretick.Before(motion.System))
+		g.AddSystem(foretick.Simulate, IntentSystem, applyInputs, foretick.Before(motion.WalkSystem))
 		if g.HasSystem(combat.WeaponsSystem) {
-			g.Configure(combat.WeaponsSystem, foretick.After(motion.System))
+			g.Configure(combat.WeaponsSystem, foretick.After(motion.WalkSystem))
 		}
 	}
 	return s
@@ -130,7 +131,7 @@ func ControllerOf(w *ecs.World, p foretick.PlayerID) ecs.Entity { return ownedWi
 
 // ownedWith returns the lowest id, should a client see two for a moment.
 func ownedWith[T any](w *ecs.World, p foretick.PlayerID) (found ecs.Entity) {
-	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[T]()).All().Query(); q.Next(); {
+	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[T]()).WithUnpredicted().Query(); q.Next(); {
 		if q.Get().Player == p && (found == 0 || q.Entity() < found) {
 			found = q.Entity()
 		}

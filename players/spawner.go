@@ -50,7 +50,7 @@ func (s *Spawner) Join(c *foretick.Context, j foretick.Join) (controller, pawn e
 	ecs.Set(w, controller, foretick.OwnerOnly{})
 	ecs.Set(w, controller, Controller{Seat: seat})
 	if s.config.OnJoin != nil {
-		s.config.OnJoin(c, p, controller)
+		s.config.OnJoin(c, j, controller)
 	}
 	if !s.config.Wait && PawnOf(w, p) == 0 {
 		s.Respawn(c, p)

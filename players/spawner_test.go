@@ -19,10 +19,10 @@ func TestAClientFindsAPawnThatComesLateAfterADeathAndTwice(t *testing.T) {
 	var bound []ecs.Entity
 	game := newGame(players.Config{
 		Wait:   true,
-		OnJoin: func(c *foretick.Context, _ foretick.PlayerID, e ecs.Entity) { ecs.Set(c.World(), e, camera{3}) },
+		OnJoin: func(c *foretick.Context, _ foretick.Join, e ecs.Entity) { ecs.Set(c.World(), e, camera{3}) },
 		OnBind: func(_ *foretick.Context, _ foretick.PlayerID, pawn ecs.Entity) { bound = append(bound, pawn) },
 	}, foretick.Replicate[camera])
-	nettest.EveryModel(t, game, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, game, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		bound = nil
 		a := m.Join(far)
 		nettest.Hold(a, players.MoveInput{Move: east.Move, Yaw: 1})
@@ -55,7 +55,7 @@ func TestAClientFindsAPawnThatComesLateAfterADeathAndTwice(t *testing.T) {
 }
 
 func TestLeavingRemovesWhatThePlayerOwnsButNotWhatTheyBorrowed(t *testing.T) {
-	nettest.EveryModel(t, newGame(players.Config{}), func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, newGame(players.Config{}), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a, b := m.Join(far), m.Join(far)
 		m.Ready()
 		ride, p := addCar(m), b.Player()

@@ -16,15 +16,15 @@ import (
 	"github.com/foretick/foretick/internal/store"
 )
 
-// A Report says what an import did.
-type Report struct {
+// Imported says what an import did.
+type Imported struct {
 	// Entities are the new ones, in the order in which they were exported.
 	Entities []ecs.Entity
 	// Dropped names, once each, what this build had no place for, and why.
 	Dropped []string
 }
 
-func (r *Report) drop(what, why string) {
+func (r *Imported) drop(what, why string) {
 	line := what + ": " + why
 	if !slices.Contains(r.Dropped, line) {
 		r.Dropped = append(r.Dropped, line)
@@ -50,7 +50,7 @@ type fit struct {
 	fields []*schema.Field // nil for one that is dropped
 }
 
-func (n renames) fit(saved *fileType, to *schema.Type, r *Report) fit {
+func (n renames) fit(saved *fileType, to *schema.Type, r *Imported) fit {
 	out, byName := fit{saved: saved, to: to}, map[string]*schema.Field{}
 	for i := range to.Fields {
 		byName[to.Name+"."+to.Fields[i].Name] = &to.Fields[i]
@@ -77,7 +77,7 @@ func (n renames) fit(saved *fileType, to *schema.Type, r *Report) fit {
 }
 
 // Invariant: p points at a value of the fit's type.
-func (f *fit) unpack(words []int64, p unsafe.Pointer, ids map[ecs.Entity]ecs.Entity, r *Report) {
+func (f *fit) unpack(words []int64, p unsafe.Pointer, ids map[ecs.Entity]ecs.Entity, r *Imported) {
 	for i, field := range f.fields {
 		if field == nil {
 			continue
@@ -141,7 +141,7 @@ func convert(kind reflect.Kind, word int64, to reflect.Value) (exact bool) {
 //
 // It belongs to Start and Rules, outside any query, and among peers every world must
 // import the same file. play.Config.From sees to that.
-func Import(c *foretick.Context, f *File) (r Report, err error) {
+func Import(c *foretick.Context, f *File) (r Imported, err error) {
 	l := (*engine.Context)(c).Loop()
 	if l.NeedRules("save.Import"); f.game != l.Def.Name {
 		return r, fmt.Errorf("the save is of game %q, and this is %q", f.game, l.Def.Name)
@@ -196,7 +196,7 @@ func Resource[T any](f *File) (resource T, ok bool) {
 	for _, rec := range f.records {
 		for _, v := range rec.values {
 			if rec.id == 0 && f.types[v.of].name == t.Name {
-				var r Report
+				var r Imported
 				fit := renames{}.fit(&f.types[v.of], t, &r)
 				fit.unpack(v.words, unsafe.Pointer(&resource), nil, &r)
 				return resource, true

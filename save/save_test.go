@@ -98,7 +98,7 @@ func TestAMatchStartsFromAnotherBuildsSave(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		nettest.Config{Adjust: func(c *play.Config) { c.From = f }}.EveryModel(t, secondBuild, func(t *testing.T, m *nettest.Match) {
+		nettest.EveryModel(t, secondBuild, nettest.Config{Adjust: func(c *play.Config) { c.From = f }}, func(t *testing.T, m *nettest.Match) {
 			client := m.Join(nettest.Link{RTT: 100 * time.Millisecond, Loss: 0.05})
 			m.Ready()
 			m.RequireConverged()

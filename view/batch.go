@@ -15,7 +15,7 @@ import (
 
 // A Sprite is a rectangle of an atlas, in pixels, and the point from its corner
 // by which it is placed and turned.
-type Sprite = struct {
+type Sprite struct {
 	Rect  image.Rectangle
 	Pivot image.Point
 }
@@ -57,9 +57,9 @@ const strip = 4
 // NewBatch returns a batch that draws only shapes.
 func NewBatch() *Batch { return newBatch(image.NewRGBA(image.Rect(0, 0, strip, 0)), 1) }
 
-// LoadAtlas returns a batch that also draws the sprites of an image file, in
+// DecodeAtlas returns a batch that also draws the sprites of an image file, in
 // which pixelsPerUnit pixels make one unit of the world.
-func LoadAtlas(file []byte, pixelsPerUnit float64) (*Batch, error) {
+func DecodeAtlas(file []byte, pixelsPerUnit float64) (*Batch, error) {
 	atlas, _, err := image.Decode(bytes.NewReader(file))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the atlas: %w", err)

@@ -27,13 +27,13 @@ func newGame() *foretick.Game {
 // This is the whole of a game's func main.
 func ExampleWindow() {
 	shapes := view.NewBatch()
-	launch.Main(newGame, view.Window(func(screen *ebiten.Image, f *view.Frame) {
+	launch.Main(newGame, view.Window(view.Config{Draw: func(screen *ebiten.Image, f *view.Frame) {
 		shapes.Camera = &f.Camera
 		for q := ecs.NewFilter1[smoothing.Visual](f.Context.World()).Query(); q.Next(); {
 			shapes.Circle(q.Get().Pos.XY(), 0.4, 0.1, color.NRGBA{255, 200, 80, 255})
 		}
 		shapes.Flush(screen)
-	}))
+	}}))
 }
 
 // ownGame is an ebiten.Game that knows nothing of launch or Window.

@@ -42,9 +42,9 @@ type loop struct {
 
 func newLoop(ctx context.Context, w *window, s *play.Session) *loop {
 	w.frame.Session, w.frame.Font, w.frame.Devices = s, NewFont(), w.devices
-	l := &loop{window: w, done: ctx.Done(), overlay: NewOverlay(w.frame.Font, w.pages...), last: time.Now()}
+	l := &loop{window: w, done: ctx.Done(), overlay: NewOverlay(w.frame.Font, w.config.Pages...), last: time.Now()}
 	l.overlay.Show(w.options.Overlay)
-	l.notices = notices{panel: newPanel(w.frame.Font), title: w.title, hasMenu: w.options.Menu != nil}
+	l.notices = notices{panel: newPanel(w.frame.Font), title: w.config.Title, hasMenu: w.options.Menu != nil}
 	l.playback = playbackBar{panel: l.notices.panel}
 	if w.options.Menu != nil {
 		l.menu = newMenu(ctx, w.options.Menu, func() { l.watch(nil) })
@@ -60,7 +60,7 @@ func (l *loop) Update() error {
 	f, now := &l.frame, time.Now()
 	if l.finished() {
 		if l.options.Screenshot != "" {
-			l.err = SaveScreenshot(l.screen, l.options.Screenshot)
+			l.err = WriteScreenshot(l.screen, l.options.Screenshot)
 		}
 		return ebiten.Termination
 	}
@@ -126,7 +126,7 @@ func (l *loop) updateMatch(now time.Time) {
 	if f.Context != nil {
 		l.follow()
 		f.Camera.Update(f.Elapsed)
-		l.update(f)
+		l.config.Update(f)
 	}
 }
 
@@ -137,7 +137,7 @@ func (l *loop) attach() {
 	}
 	w := f.Context.World()
 	if ecs.Local[shown](w).frame = f; l.world != nil && l.world != w {
-		l.reset()
+		l.config.Reset()
 	}
 	l.world = w
 }
@@ -174,10 +174,10 @@ func (l *loop) follow() {
 func (l *loop) Draw(screen *ebiten.Image) {
 	l.screen = screen
 	if l.frame.Context != nil {
-		l.draw(screen, &l.frame)
+		l.config.Draw(screen, &l.frame)
 	}
 	if l.menu != nil && l.menu.open {
-		l.notices.drawMenu(screen, l.menu, l.title, l.frame.Context != nil)
+		l.notices.drawMenu(screen, l.menu, l.config.Title, l.frame.Context != nil)
 		return
 	}
 	if p := l.frame.Session.Playback(); p != nil {
@@ -195,9 +195,9 @@ func (l *loop) Layout(width, height int) (int, int) {
 	return width, screenHeight
 }
 
-// SaveScreenshot writes what is on the screen to a PNG file. Call it while
+// WriteScreenshot writes what is on the screen to a PNG file. Call it while
 // Ebitengine is running.
-func SaveScreenshot(screen *ebiten.Image, path string) error {
+func WriteScreenshot(screen *ebiten.Image, path string) error {
 	picture := image.NewRGBA(screen.Bounds())
 	screen.ReadPixels(picture.Pix)
 	for i := 3; i < len(picture.Pix); i += 4 {

@@ -8,7 +8,7 @@ import (
 	"github.com/foretick/foretick/net/play"
 )
 
-// The menu's pages. The first four are launch.MenuPages.
+// The menu's pages. The first four are those of launch.WindowOptions.MenuPage.
 const (
 	mainPage, hostPage, browsePage, joinPage = "main", "host", "browse", "join"
 	filterPage, passwordPage                 = "filter", "password"

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -31,8 +32,23 @@ const (
 // A Sound is a clip, decoded and ready to play.
 type Sound struct{ frames [][2]float32 }
 
-// LoadSound decodes a WAV file.
-func LoadSound(file []byte) (*Sound, error) {
+// LoadSounds decodes WAV files, and returns them by name.
+func LoadSounds(fsys fs.FS, names ...string) (map[string]*Sound, error) {
+	sounds := map[string]*Sound{}
+	for _, name := range names {
+		file, err := fs.ReadFile(fsys, name)
+		if err != nil {
+			return nil, err
+		}
+		if sounds[name], err = DecodeSound(file); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return sounds, nil
+}
+
+// DecodeSound decodes a WAV file.
+func DecodeSound(file []byte) (*Sound, error) {
 	stream, err := wav.DecodeWithoutResampling(bytes.NewReader(file))
 	var pcm []byte
 	if err == nil {

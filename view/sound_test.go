@@ -9,8 +9,8 @@ import (
 )
 
 func TestTheMixerPansLimitsAndFallsSilent(t *testing.T) {
-	file, _ := assets.FS.ReadFile(assets.SoundRifle)
-	shot, err := LoadSound(file)
+	file, _ := assets.FS.ReadFile("sounds/rifle.wav")
+	shot, err := DecodeSound(file)
 	if err != nil {
 		t.Fatal(err)
 	}

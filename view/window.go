@@ -24,58 +24,53 @@ import (
 // The screen is always screenHeight pixels high, and as wide as the window's shape makes it.
 const screenWidth, screenHeight = 1280, 720
 
-// An Option changes a window.
-type Option struct{ apply func(*window) }
-
-// WithTitle names the window. The default is the game's name.
-func WithTitle(title string) Option { return Option{func(w *window) { w.title = title }} }
-
-// WithUpdate calls update once a frame while there is a world, after the session
-// has run and before drawing. It is the place to read keys and move the camera.
-func WithUpdate(update func(*Frame)) Option { return Option{func(w *window) { w.update = update }} }
-
-// WithControls says how a device becomes a player's input. It is called once for
-// each player, before there is a session. The default is WalkerControls.
-func WithControls(controls func(*Device, *Camera) foretick.Controls) Option {
-	return Option{func(w *window) { w.controls = controls }}
+// Config says what a game does in its window. Every field is optional.
+type Config struct {
+	// Title defaults to the game's name.
+	Title string
+	// Draw is called once a frame while there is a world.
+	Draw func(screen *ebiten.Image, f *Frame)
+	// Update is called before it, after the session has run. It is the place to read
+	// keys and move the camera.
+	Update func(*Frame)
+	// Controls says how a device becomes a player's input. It is called once for
+	// each player, before there is a session. The default is WalkerControls.
+	Controls func(*Device, *Camera) foretick.Controls
+	// Reset is called when a new world replaces the one shown, before its first
+	// event: after the menu, travel, a reconnect or a migration. It is the place to
+	// forget effects, and anything kept by entity. Load nothing there: a browser runs
+	// nothing else meanwhile, and loses its link after 5 s.
+	Reset func()
+	// Pages are added to the overlay.
+	Pages []Page
 }
 
-// WithReset calls reset when a new world replaces the one shown, before its first
-// event: after the menu, travel, a reconnect or a migration. It is the place to
-// forget effects, and anything kept by entity. Load nothing there: a browser runs
-// nothing else meanwhile, and loses its link after 5 s.
-func WithReset(reset func()) Option { return Option{func(w *window) { w.reset = reset }} }
-
-// WithPage adds a page to the overlay.
-func WithPage(p Page) Option { return Option{func(w *window) { w.pages = append(w.pages, p) }} }
-
-// Window returns a window that calls draw once a frame while there is a world.
-// It shows its own screens while a session connects, waits, stalls or fails, and
-// has these keys:
+// Window returns a window for launch.Main. It shows its own screens while a session
+// connects, waits, stalls or fails, and has these keys:
 //
 //	Esc   the menu: play, host, browse, join by address
 //	F3    the overlay's next page     F9     mute
 //	F4    the next simulated link     F11    full screen
 //	F     follow the next player, when there is none of your own
 //	Space, Up, Down, Left, Right, Home    a replay's pause, speed and place
-func Window(draw func(screen *ebiten.Image, f *Frame), options ...Option) launch.Window {
-	w := &window{draw: draw, update: func(*Frame) {}, reset: func() {}}
-	w.controls = func(d *Device, c *Camera) foretick.Controls { return players.Control(WalkerControls(d, c)) }
-	w.frame.Camera = Camera{Height: 20, Screen: pixels(screenWidth, screenHeight)}
-	for _, o := range options {
-		o.apply(w)
+func Window(c Config) launch.Window {
+	if c.Draw == nil {
+		c.Draw = func(*ebiten.Image, *Frame) {}
 	}
-	return w
+	if c.Update == nil {
+		c.Update = func(*Frame) {}
+	}
+	if c.Reset == nil {
+		c.Reset = func() {}
+	}
+	if c.Controls == nil {
+		c.Controls = func(d *Device, c *Camera) foretick.Controls { return players.Control(WalkerControls(d, c)) }
+	}
+	return &window{config: c, frame: Frame{Camera: Camera{Height: 20, Screen: pixels(screenWidth, screenHeight)}}}
 }
 
 type window struct {
-	title    string
-	draw     func(*ebiten.Image, *Frame)
-	update   func(*Frame)
-	controls func(*Device, *Camera) foretick.Controls
-	reset    func()
-	pages    []Page
-
+	config  Config
 	options launch.WindowOptions
 	frame   Frame
 	devices []*Device
@@ -95,17 +90,17 @@ func (w *window) Prepare(o launch.WindowOptions) ([]foretick.Controls, error) {
 	var controls []foretick.Controls
 	for seat := range o.Players {
 		d := NewDevice(seat, o.Players)
-		w.devices, controls = append(w.devices, d), append(controls, w.controls(d, &w.frame.Camera))
+		w.devices, controls = append(w.devices, d), append(controls, w.config.Controls(d, &w.frame.Camera))
 	}
 	return controls, nil
 }
 
 // Show implements launch.Window.
 func (w *window) Show(ctx context.Context, s *play.Session) error {
-	if w.title == "" {
-		w.title = w.options.Title
+	if w.config.Title == "" {
+		w.config.Title = w.options.Title
 	}
-	ebiten.SetWindowTitle(w.title)
+	ebiten.SetWindowTitle(w.config.Title)
 	ebiten.SetWindowSize(screenWidth, screenHeight)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetWindowClosingHandled(true)

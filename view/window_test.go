@@ -13,7 +13,7 @@ func TestAMissingDisplayIsNamedBeforeAnythingStarts(t *testing.T) {
 		t.Skip("only X11 can be told from the environment")
 	}
 	t.Setenv("DISPLAY", "")
-	_, err := Window(nil).Prepare(launch.WindowOptions{Players: 1})
+	_, err := Window(Config{}).Prepare(launch.WindowOptions{Players: 1})
 	if err == nil || !strings.Contains(err.Error(), "no display") || !strings.Contains(err.Error(), "-headless") {
 		t.Errorf("got %v; want the cause and the remedy", err)
 	}

@@ -22,7 +22,7 @@ const frameworkModule = "github.com/foretick/foretick"
 
 // starter is the game that new copies. It is ordinary source, so it is built and tested with the rest.
 //
-//go:embed starter
+//go:embed internal/starter
 var starter embed.FS
 
 func newCommand(flags *flag.FlagSet) action {
@@ -96,9 +96,9 @@ func moduleName(dir, chosen string) (string, error) {
 
 // starterFiles is the starter's source under another module path, by file name.
 func starterFiles(modulePath string) (map[string][]byte, error) {
-	rename := strings.NewReplacer(frameworkModule+"/cmd/foretick/starter", modulePath, `"starter"`, strconv.Quote(path.Base(modulePath)))
+	rename := strings.NewReplacer(frameworkModule+"/cmd/foretick/internal/starter", modulePath, `"starter"`, strconv.Quote(path.Base(modulePath)))
 	files := map[string][]byte{}
-	err := fs.WalkDir(starter, "starter", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(starter, "internal/starter", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -106,7 +106,7 @@ func starterFiles(modulePath string) (map[string][]byte, error) {
 		if err == nil && path.Ext(name) == ".go" {
 			content, err = format.Source([]byte(rename.Replace(string(content))))
 		}
-		files[strings.TrimPrefix(name, "starter/")] = content
+		files[strings.TrimPrefix(name, "internal/starter/")] = content
 		return err
 	})
 	return files, err

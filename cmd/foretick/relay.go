@@ -14,7 +14,7 @@ import (
 )
 
 func relayCommand(flags *flag.FlagSet) action {
-	var l relay.Limits
+	var l relay.Config
 	listen := flags.String("listen", "127.0.0.1:7781", "the UDP `address` to listen on")
 	flags.IntVar(&l.Rooms, "rooms", 1024, "the most `rooms`")
 	flags.IntVar(&l.RoomsPerAddress, "rooms-per-address", 8, "the most `rooms` that one address may open")

@@ -107,7 +107,7 @@ func (a *app) scene() scene {
 
 // open starts a match, with a first player on the device that asked for it.
 func (a *app) open(how string, first device) (err error) {
-	c := play.Config{Model: a.model, Listen: a.listen, Seed: a.seed, Link: a.link, Profile: a.profile, Log: a.log}
+	c := play.Config{Model: a.model, Listen: a.listen, Seed: a.seed, Link: a.link, Profiling: a.profile, Log: a.log}
 	a.seats = []*seat{{device: first}}
 	for d := leftKeys; len(a.seats) < a.local; d++ {
 		if d != first {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/horde/game"
 	"github.com/foretick/foretick/geom"
@@ -66,7 +65,7 @@ func (w *window) burst(at geom.Vec2, sparks int, reach float64, color uint32) {
 func (w *window) react(in input) {
 	e, scene := &w.effects, w.scene()
 	if scene != playScene && slices.ContainsFunc(in.devices, func(g gesture) bool { return g.confirm || g.step != image.Point{} }) {
-		w.play(assets.HordeBlip, 0.6, w.camera.Center)
+		w.play(soundBlip, 0.6, w.camera.Center)
 	}
 	if scene == titleScene || scene == connectingScene {
 		*e = effects{}
@@ -88,11 +87,11 @@ func (w *window) react(in input) {
 	e.particles = slices.DeleteFunc(e.particles, func(p particle) bool { return p.age >= p.life })
 	switch {
 	case run.Stage != e.run.Stage:
-		w.play([...]string{game.Lobby: assets.HordeBlip, game.Wave: assets.HordeWave, game.Shop: assets.HordeClear, game.Over: assets.HordeOver}[run.Stage], 1, w.camera.Center)
+		w.play([...]string{game.Lobby: soundBlip, game.Wave: soundWave, game.Shop: soundClear, game.Over: soundOver}[run.Stage], 1, w.camera.Center)
 	case progress.Levels != e.progress.Levels:
-		w.play(assets.HordeBuy, 1, w.camera.Center)
+		w.play(soundBuy, 1, w.camera.Center)
 	case progress.Gems > e.progress.Gems:
-		w.play(assets.HordeGem, 0.6, w.camera.Center)
+		w.play(soundGem, 0.6, w.camera.Center)
 	}
 	e.time, e.run, e.progress = now, run, progress
 	w.watchCave(grid.Of(world))
@@ -112,7 +111,7 @@ func (w *window) watchCave(cells *grid.Grid) {
 				continue // it is a new cave
 			}
 			w.burst(cells.Center(at), 8, 20, dim)
-			w.play(assets.HordeDig, 0.7, cells.Center(at))
+			w.play(soundDig, 0.7, cells.Center(at))
 			if was == game.Ore {
 				w.burst(cells.Center(at), 8, 30, jewel)
 			}
@@ -141,7 +140,7 @@ func (w *window) watchBugs(c *foretick.Context, elapsed float64) {
 		e.particles = append(e.particles, particle{shape: splat, pos: b.pos, size: 0.8 + rand.Float64()/2, life: 6, color: breedColor(b.breed)})
 		if !sounded {
 			sounded = true
-			w.play(assets.HordeSquash, 0.4, b.pos)
+			w.play(soundSquash, 0.4, b.pos)
 		}
 	}
 }
@@ -153,13 +152,13 @@ func (w *window) watchCrew(c *foretick.Context) {
 		pos, color := at.Pos.XY(), seatColor(m.Seat)
 		if slices.ContainsFunc(e.crew, func(was game.Member) bool { return was.Player == m.Player && was.Hearts > m.Hearts }) {
 			e.particles = append(e.particles, particle{shape: flare, pos: pos, size: game.FlareRadius, life: 0.35, color: color})
-			w.play(assets.HordeBite, 0.9, pos)
+			w.play(soundBite, 0.9, pos)
 			w.camera.Shake(0.4)
 		}
 		for _, shot := range w.heard.shots {
 			if shot.Source == m.Entity {
 				e.particles = append(e.particles, particle{shape: tracer, pos: pos, move: shot.Value.Reach, size: m.Class.Kit().Width, life: 0.22, color: color})
-				w.play(assets.HordeShot, 0.3, pos)
+				w.play(soundShot, 0.3, pos)
 			}
 		}
 	}

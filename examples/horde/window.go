@@ -24,7 +24,7 @@ type window struct {
 	done     context.Context
 	hardware hardware
 
-	art     assets.HordeSprites
+	art     sprites
 	batch   *view.Batch
 	font    *view.Font
 	overlay *view.Overlay
@@ -38,24 +38,16 @@ type window struct {
 }
 
 func newWindow(ctx context.Context, a *app) (*window, error) {
-	w := &window{app: a, done: ctx, art: assets.Horde(), font: view.NewFont(), sounds: map[string]*view.Sound{}}
+	sounds, err := loadSounds()
+	if err != nil {
+		return nil, err
+	}
+	w := &window{app: a, done: ctx, art: atlasIndex(), font: view.NewFont(), sounds: sounds}
 	w.hardware.last, w.overlay = map[device]gesture{}, view.NewOverlay(w.font)
 	w.camera = view.Camera{Center: xy(game.Columns*game.Tile/2, (game.Rows*game.Tile-barHeight)/2), Height: screenHeight, Screen: xy(screenWidth, screenHeight)}
-	for _, name := range []string{
-		assets.HordeShot, assets.HordeSquash, assets.HordeDig, assets.HordeBite, assets.HordeGem,
-		assets.HordeBlip, assets.HordeBuy, assets.HordeWave, assets.HordeClear, assets.HordeOver,
-	} {
-		file, err := assets.FS.ReadFile(name)
-		if err == nil {
-			w.sounds[name], err = view.LoadSound(file)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	atlas, err := assets.FS.ReadFile(assets.HordeAtlas)
+	atlas, err := assets.FS.ReadFile(atlasFile)
 	if err == nil {
-		w.batch, err = view.LoadAtlas(atlas, assets.HordePixelsPerMetre/game.Tile)
+		w.batch, err = view.DecodeAtlas(atlas, atlasPixelsPerMetre/game.Tile)
 	}
 	return w, err
 }
@@ -79,7 +71,7 @@ func show(ctx context.Context, a *app) error {
 func (w *window) Update() error {
 	if w.screen != nil && (w.quit || w.done.Err() != nil || ebiten.IsWindowBeingClosed()) {
 		if w.screenshot != "" {
-			if err := view.SaveScreenshot(w.screen, w.screenshot); err != nil {
+			if err := view.WriteScreenshot(w.screen, w.screenshot); err != nil {
 				return err
 			}
 		}

@@ -49,7 +49,7 @@ func chase(c *foretick.Context, p foretick.PlayerID) players.MoveIntent {
 
 func main() {
 	shapes := view.NewBatch()
-	launch.Main(newGame, view.Window(func(screen *ebiten.Image, f *view.Frame) {
+	launch.Main(newGame, view.Window(view.Config{Draw: func(screen *ebiten.Image, f *view.Frame) {
 		c, w := f.Context, f.Context.World()
 		screen.Fill(color.NRGBA{24, 30, 44, 255})
 		shapes.Camera = &f.Camera
@@ -67,5 +67,5 @@ func main() {
 			f.Font.Draw(screen, fmt.Sprint(player.Name, ": ", player.Score), label, view.Style{Size: 20, Align: view.Center})
 		}
 		shapes.Flush(screen)
-	}))
+	}}))
 }

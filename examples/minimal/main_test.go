@@ -10,7 +10,7 @@ import (
 )
 
 func TestBotsScoreUnderEveryModel(t *testing.T) {
-	nettest.EveryModel(t, newGame, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, newGame, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		far := nettest.Link{RTT: 100 * time.Millisecond}
 		a, b := m.Join(far), m.Join(far)
 		a.Bot(foretick.Fight)

@@ -21,8 +21,10 @@ import (
 
 func main() {
 	shapes := view.NewBatch()
-	window := view.Window(func(screen *ebiten.Image, f *view.Frame) { draw(screen, f, shapes) }, view.WithControls(controls))
-	launch.Main(game.New, window)
+	launch.Main(game.New, view.Window(view.Config{
+		Draw:     func(screen *ebiten.Image, f *view.Frame) { draw(screen, f, shapes) },
+		Controls: controls,
+	}))
 }
 
 func controls(d *view.Device, _ *view.Camera) foretick.Controls {

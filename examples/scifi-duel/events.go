@@ -2,7 +2,6 @@ package main
 
 import (
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/scifi-duel/game"
@@ -44,12 +43,12 @@ func (s *scene) fired(f *view.Frame, e foretick.Event[game.Fired]) {
 		f.Camera.Shake(0.1)
 	}
 	s.flash(s.sprites.Flare, muzzle.Add(way), colourOf(by), 0.8, 0, 0.07)
-	s.playAt(f, assets.SpaceBolt, volume, at)
+	s.playAt(f, soundBolt, volume, at)
 }
 
 func (s *scene) launched(f *view.Frame, e foretick.Event[game.Launched]) {
 	if at, ok := s.placeOf(f, e.Source); ok {
-		s.playAt(f, assets.SpaceLaunch, 0.8, at)
+		s.playAt(f, soundLaunch, 0.8, at)
 		s.sparks(6, at, white, 20)
 	}
 }
@@ -70,15 +69,15 @@ func (s *scene) struck(f *view.Frame, e foretick.Event[game.Struck]) {
 	switch {
 	case hit.Heavy:
 		s.explode(hit.Pos, game.BlastRadius)
-		s.playAt(f, assets.SpaceBlast, 0.9, hit.Pos)
+		s.playAt(f, soundBlast, 0.9, hit.Pos)
 		f.Camera.Shake(0.7 * max(0, 1-hit.Pos.Dist(f.Camera.Center)/f.Camera.Height))
 	case hit.Shielded:
 		s.sparks(5, hit.Pos, ice, 26)
-		s.playAt(f, assets.SpaceShield, volume, hit.Pos)
+		s.playAt(f, soundShield, volume, hit.Pos)
 	case e.Source != 0:
 		s.sparks(8, hit.Pos, gold, 32)
 		s.flash(s.sprites.Flare, hit.Pos, gold, 1.2, 0, 0.1)
-		s.playAt(f, assets.SpaceHull, volume, hit.Pos)
+		s.playAt(f, soundHull, volume, hit.Pos)
 	default:
 		s.sparks(4, hit.Pos, grey, 16)
 	}
@@ -88,7 +87,7 @@ func (s *scene) destroyed(f *view.Frame, e foretick.Event[game.Destroyed]) {
 	d, w := e.Value, f.Context.World()
 	s.explode(d.Pos, 15)
 	s.sparks(30, d.Pos, colourOf(d.Victim), 70)
-	s.playAt(f, assets.SpaceWreck, 1, d.Pos)
+	s.playAt(f, soundWreck, 1, d.Pos)
 	f.Camera.Shake(max(0, 1-d.Pos.Dist(f.Camera.Center)/(2*f.Camera.Height)))
 	killer, victim := "The capital ship", [...]string{"a turret", "a launcher", "a shield generator", "the core"}[d.Part]
 	if d.Killer != 0 {
@@ -104,20 +103,20 @@ func (s *scene) destroyed(f *view.Frame, e foretick.Event[game.Destroyed]) {
 func (s *scene) bumped(f *view.Frame, e foretick.Event[game.Bumped]) {
 	if at, ok := s.placeOf(f, e.Source); ok && s.watches(f.Context.OwnerOf(e.Source)) {
 		s.sparks(6, at, grey, 18)
-		s.playAt(f, assets.SpaceBump, 0.8, at)
+		s.playAt(f, soundBump, 0.8, at)
 		f.Camera.Shake(0.3)
 	}
 }
 
 func (s *scene) phaseChanged(f *view.Frame, e foretick.Event[match.PhaseChanged]) {
-	sound := assets.SpaceLose
+	sound := soundLose
 	switch v := e.Value; {
 	case v.Phase == components.Warmup:
 		return
 	case v.Phase == components.Playing:
-		sound = assets.SpaceStart
+		sound = soundStart
 	case s.watches(v.Winner.Player) || v.Winner.Team == game.Raiders:
-		sound = assets.SpaceWin
+		sound = soundWin
 	}
 	f.Speaker.Play(s.sounds[sound], 0.8, 0)
 }

@@ -21,6 +21,5 @@ func main() {
 		s.listen(g)
 		return g
 	}
-	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Sci-Fi Duel"), view.WithUpdate(s.update), view.WithReset(s.reset),
-		view.WithControls(controls)))
+	launch.Main(newGame, view.Window(view.Config{Title: "Sci-Fi Duel", Draw: s.draw, Update: s.update, Reset: s.reset, Controls: controls}))
 }

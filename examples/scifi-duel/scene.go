@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -21,7 +20,7 @@ import (
 
 // A scene is all that the window remembers. None of it is simulation state.
 type scene struct {
-	sprites assets.SpaceSprites
+	sprites sprites
 	batch   *view.Batch
 	sounds  map[string]*view.Sound
 
@@ -44,19 +43,14 @@ type scene struct {
 }
 
 func newScene() (*scene, error) {
-	s := &scene{sprites: assets.Space(), sounds: map[string]*view.Sound{}}
+	s := &scene{sprites: atlasIndex()}
 	s.reset()
-	atlas, err := assets.FS.ReadFile(assets.SpaceAtlas)
+	atlas, err := assets.FS.ReadFile(atlasFile)
 	if err == nil {
-		s.batch, err = view.LoadAtlas(atlas, assets.SpacePixelsPerMetre)
+		s.batch, err = view.DecodeAtlas(atlas, atlasPixelsPerMetre)
 	}
-	for _, name := range []string{
-		assets.SpaceBolt, assets.SpaceLaunch, assets.SpaceShield, assets.SpaceHull, assets.SpaceBlast, assets.SpaceWreck,
-		assets.SpaceEngine, assets.SpaceBump, assets.SpaceStart, assets.SpaceWin, assets.SpaceLose,
-	} {
-		file, readErr := assets.FS.ReadFile(name)
-		sound, decodeErr := view.LoadSound(file)
-		s.sounds[name], err = sound, errors.Join(err, readErr, decodeErr)
+	if err == nil {
+		s.sounds, err = loadSounds()
 	}
 	return s, err
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/scifi-duel/game"
@@ -58,7 +57,7 @@ func (s *scene) animateShips(f *view.Frame, elapsed float64) {
 		}
 		if owner == f.Following && s.clock > s.humAt {
 			s.humAt = s.clock + 0.11
-			f.Speaker.Play(s.sounds[assets.SpaceEngine], 0.4*t.burn, 0)
+			f.Speaker.Play(s.sounds[soundEngine], 0.4*t.burn, 0)
 		}
 	}
 }
@@ -110,7 +109,7 @@ func (s *scene) drawCapital(f *view.Frame) {
 		} else if part.Kind >= game.Generator {
 			pose.Yaw = 1.5 * s.flight
 		}
-		s.batch.Sprite([...]assets.Sprite{s.sprites.Turret, s.sprites.Launcher, s.sprites.Generator, s.sprites.Core}[part.Kind], pose)
+		s.batch.Sprite([...]view.Sprite{s.sprites.Turret, s.sprites.Launcher, s.sprites.Generator, s.sprites.Core}[part.Kind], pose)
 		if part.Kind == game.Core && shielded {
 			s.batch.Sprite(s.sprites.Bubble, view.Pose{Pos: pose.Pos, Scale: 1.25, Tint: view.Fade(ice, 0.8+0.2*math.Sin(5*s.clock))})
 		} else if !part.Wrecked {
@@ -131,7 +130,7 @@ func (s *scene) smoulder(f *view.Frame, elapsed float64) {
 		}
 		if beaten && rand.Float64() < 0.35*elapsed {
 			s.explode(at.Scale(rand.Float64()), between(6, 14))
-			s.playAt(f, assets.SpaceBlast, 0.6, at)
+			s.playAt(f, soundBlast, 0.6, at)
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"image/color"
 	"math"
 
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/examples/scifi-duel/game"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/rng"
@@ -39,7 +38,7 @@ func (s *scene) drawArena(f *view.Frame) {
 		s.batch.Line(from, to, 0.3, view.Fade(ice, 0.45))
 		s.batch.Sprite(s.sprites.Flare, view.Pose{Pos: from, Scale: 0.45 + 0.15*math.Sin(3*s.clock-float64(i)), Tint: ice})
 	}
-	rocks := [...]assets.Sprite{s.sprites.Rock0, s.sprites.Rock1, s.sprites.Rock2}
+	rocks := [...]view.Sprite{s.sprites.Rock0, s.sprites.Rock1, s.sprites.Rock2}
 	for i, r := range arena.Rocks {
 		s.batch.Sprite(rocks[i%len(rocks)], view.Pose{Pos: r.Pos, Yaw: 0.4 * math.Sin(float64(i)), Scale: r.Radius / paintedRadius})
 	}

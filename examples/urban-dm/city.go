@@ -4,7 +4,6 @@ import (
 	"image/color"
 	"math"
 
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/urban-dm/game"
@@ -24,8 +23,8 @@ func paintOf(n uint8) color.NRGBA {
 	}[n%8]
 }
 
-func (s *scene) itemSprite(k game.ItemKind) assets.Sprite {
-	return [...]assets.Sprite{s.sprites.HealthPickup, s.sprites.AmmoPickup, s.sprites.FuelPickup, s.sprites.CashPickup}[k]
+func (s *scene) itemSprite(k game.ItemKind) view.Sprite {
+	return [...]view.Sprite{s.sprites.HealthPickup, s.sprites.AmmoPickup, s.sprites.FuelPickup, s.sprites.CashPickup}[k]
 }
 
 // visible calls draw for each T that is on the screen.
@@ -49,7 +48,7 @@ func (s *scene) drawCity(f *view.Frame) {
 		frame := int(math.Abs(pose.Pos.X+pose.Pos.Y)/stride) % 4
 		pose.Scale = 1.2 + 0.15*float64(who.Look/8)
 		b.Sprite(art.Shadow, view.Pose{Pos: pose.Pos.Add(xy(0.12, 0.16))})
-		b.Sprite([...]assets.Sprite{art.Pedestrian0, art.Pedestrian1, art.Pedestrian2, art.Pedestrian3}[frame], pose)
+		b.Sprite([...]view.Sprite{art.Pedestrian0, art.Pedestrian1, art.Pedestrian2, art.Pedestrian3}[frame], pose)
 		pose.Tint = white
 		if b.Sprite(art.PedestrianHead, pose); who.Fleeing {
 			b.Rect(pose.Pos.Sub(xy(0.07, 1.35)), xy(0.14, 0.42), gold)

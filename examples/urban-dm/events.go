@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/geom"
@@ -51,9 +50,9 @@ func (s *scene) fired(f *view.Frame, e foretick.Event[combat.Fired]) {
 	if !ok {
 		return
 	}
-	shot, sound, kick := e.Value, assets.SoundRifle, 0.18
+	shot, sound, kick := e.Value, soundRifle, 0.18
 	if shot.Weapon == game.Shotgun {
-		sound, kick = assets.SoundShotgun, 0.4
+		sound, kick = soundShotgun, 0.4
 	}
 	if s.playAt(f, sound, 0.55, at); s.watches(shot.Player) {
 		f.Camera.Shake(kick)
@@ -92,10 +91,10 @@ func (s *scene) hurt(f *view.Frame, e foretick.Event[combat.Hurt]) {
 	s.mark(s.puff(at.Add(heading(anyWay()).Scale(0.3)), view.Fade(blood, 0.6), between(0.3, 0.6), 0, 12))
 	note := hitNote{at: s.clock, pos: at, from: h.From.XY(), amount: h.Amount, taken: s.watches(h.Victim), drift: between(-1, 1)}
 	if s.hits = append(s.hits, note); note.taken {
-		s.play(f, assets.SoundHurt, 0.7)
+		s.play(f, soundHurt, 0.7)
 		f.Camera.Shake(0.25 + h.Amount/150)
 	} else {
-		s.play(f, assets.SoundHit, 0.7)
+		s.play(f, soundHit, 0.7)
 	}
 }
 
@@ -105,7 +104,7 @@ func (s *scene) killed(f *view.Frame, e foretick.Event[combat.Killed]) {
 		s.kills = append(s.kills, killNote{k, s.clock, game.NameOf(w, k.Killer), game.NameOf(w, k.Victim)})
 	}
 	if at, ok := placeOf(f, k.Target); ok {
-		s.playAt(f, assets.SoundDeath, 0.8, at)
+		s.playAt(f, soundDeath, 0.8, at)
 		s.mark(s.puff(at, view.Fade(blood, 0.8), 1.6, 0, 20))
 		s.burst(10, s.puff(at, blood, 0.4, 0.5, 0.5), 0, math.Pi, 7)
 	}
@@ -116,7 +115,7 @@ func (s *scene) killed(f *view.Frame, e foretick.Event[combat.Killed]) {
 
 func (s *scene) exploded(f *view.Frame, e foretick.Event[game.Exploded]) {
 	at := e.Value.Pos.XY()
-	s.playAt(f, assets.SoundExplosion, 1, at)
+	s.playAt(f, soundExplosion, 1, at)
 	f.Camera.Shake(max(0, 1-at.Dist(f.Camera.Center)/viewHeight))
 	s.mark(s.puff(at, view.Fade(soot, 0.6), 4, 0, 25))
 	s.burst(12, s.puff(at, color.NRGBA{70, 66, 64, 170}, 1.8, 1.2, 1.4), 0, math.Pi, 14)
@@ -128,7 +127,7 @@ func (s *scene) exploded(f *view.Frame, e foretick.Event[game.Exploded]) {
 
 func (s *scene) pickedUp(f *view.Frame, e foretick.Event[game.PickedUp]) {
 	if at, ok := placeOf(f, e.Source); ok {
-		s.playAt(f, assets.SoundPickup, 0.6, at)
+		s.playAt(f, soundPickup, 0.6, at)
 		s.sparks = append(s.sparks, particle{sprite: s.pickupSprite(e.Value.Kind), Pose: view.Pose{Pos: at, Scale: 1, Tint: white}, grow: 3, life: 0.3})
 	}
 }
@@ -139,9 +138,9 @@ func (s *scene) phaseChanged(f *view.Frame, e foretick.Event[match.PhaseChanged]
 	}
 	switch e.Value.Phase {
 	case components.Playing:
-		s.play(f, assets.SoundRoundStart, 0.8)
+		s.play(f, soundRoundStart, 0.8)
 		s.kills = s.kills[:0]
 	case components.Intermission:
-		s.play(f, assets.SoundRoundEnd, 0.8)
+		s.play(f, soundRoundEnd, 0.8)
 	}
 }

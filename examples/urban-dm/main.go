@@ -21,6 +21,7 @@ func main() {
 		s.listen(g)
 		return g
 	}
-	launch.Main(newGame, view.Window(s.draw, view.WithTitle("Urban DM"), view.WithUpdate(s.update), view.WithReset(s.reset),
-		view.WithControls(s.controls), view.WithPage(tiersPage())))
+	launch.Main(newGame, view.Window(view.Config{
+		Title: "Urban DM", Draw: s.draw, Update: s.update, Reset: s.reset, Controls: s.controls, Pages: []view.Page{tiersPage()},
+	}))
 }

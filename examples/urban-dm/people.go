@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/urban-dm/game"
@@ -51,15 +50,15 @@ func (s *scene) animatePeople(f *view.Frame) {
 		body, _ := foretick.Drawn[components.Body](f.Context, child.Parent)
 		arms, _ := foretick.Drawn[combat.Shooter](f.Context, child.Parent)
 		if !body.Grounded && !fig.airborne && step.Z >= 0 {
-			s.playAt(f, assets.SoundJump, 0.3, v.Pos.XY())
+			s.playAt(f, soundJump, 0.3, v.Pos.XY())
 		}
 		if arms.Reloading && !fig.reloading {
-			s.playAt(f, assets.SoundReload, 0.5, v.Pos.XY())
+			s.playAt(f, soundReload, 0.5, v.Pos.XY())
 		}
 		if in := ecs.Get[components.Intent](w, child.Parent); in != nil && f.Context.IsLocal(f.Context.OwnerOf(child.Parent)) &&
 			in.Held.Has(components.Fire) && arms.InHand().Loaded+arms.InHand().Reserve == 0 && s.clock > fig.firedAt+0.4 {
 			fig.firedAt = s.clock
-			s.play(f, assets.SoundEmpty, 0.6)
+			s.play(f, soundEmpty, 0.6)
 		}
 		fig.airborne, fig.reloading = !body.Grounded, arms.Reloading
 	}
@@ -109,7 +108,7 @@ func (s *scene) drawPerson(f *view.Frame, pawn ecs.Entity, at foretick.Transform
 	if s.clock < fig.hurtAt+0.08 {
 		pose.Tint = white
 	}
-	b.Sprite([...]assets.Sprite{art.Body0, art.Body1, art.Body2, art.Body3}[frame], pose)
+	b.Sprite([...]view.Sprite{art.Body0, art.Body1, art.Body2, art.Body3}[frame], pose)
 
 	gun := art.HoldingRifle
 	if arms.InHand().Weapon == game.Shotgun {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/geom"
@@ -39,7 +38,7 @@ func (s *scene) inventoryChanged(f *view.Frame, c foretick.Change[game.Inventory
 			note.text, note.colour = fmt.Sprintf("%v %+d", item.New.Kind, gain), gold
 		}
 		if s.bagNotes = append(s.bagNotes, note); gain > 0 {
-			s.play(f, assets.SoundPickup, 0.6)
+			s.play(f, soundPickup, 0.6)
 		}
 	}
 }

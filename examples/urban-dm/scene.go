@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -24,7 +23,7 @@ const viewHeight = 18
 
 // A scene is all that the window remembers. None of it is simulation state.
 type scene struct {
-	sprites   assets.UrbanSprites
+	sprites   sprites
 	batch     *view.Batch
 	sounds    map[string]*view.Sound
 	level     *level.Level
@@ -49,18 +48,13 @@ type scene struct {
 }
 
 func newScene() (*scene, error) {
-	s := &scene{sprites: assets.Urban(), sounds: map[string]*view.Sound{}}
-	atlas, err := assets.FS.ReadFile(assets.UrbanAtlas)
+	s := &scene{sprites: atlasIndex()}
+	atlas, err := assets.FS.ReadFile(atlasFile)
 	if err == nil {
-		s.batch, err = view.LoadAtlas(atlas, assets.UrbanPixelsPerMetre)
+		s.batch, err = view.DecodeAtlas(atlas, atlasPixelsPerMetre)
 	}
-	for _, name := range []string{
-		assets.SoundRifle, assets.SoundShotgun, assets.SoundExplosion, assets.SoundReload, assets.SoundEmpty, assets.SoundHit, assets.SoundHurt,
-		assets.SoundDeath, assets.SoundPickup, assets.SoundDoor, assets.SoundJump, assets.SoundRoundStart, assets.SoundRoundEnd,
-	} {
-		file, readErr := assets.FS.ReadFile(name)
-		sound, decodeErr := view.LoadSound(file)
-		s.sounds[name], err = sound, errors.Join(err, readErr, decodeErr)
+	if err == nil {
+		s.sounds, err = loadSounds()
 	}
 	return s, err
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/urban-dm/game"
@@ -31,7 +30,7 @@ func (s *scene) animateDoors(f *view.Frame) {
 			continue
 		}
 		if door.open != o.Open {
-			s.playAt(f, assets.SoundDoor, 0.7, at.Pos.XY())
+			s.playAt(f, soundDoor, 0.7, at.Pos.XY())
 		}
 		step := -f.Elapsed / seconds
 		if door.open = o.Open; door.open {
@@ -62,8 +61,8 @@ func (s *scene) drawDoors(f *view.Frame) {
 	}
 }
 
-func (s *scene) pickupSprite(k game.PickupKind) assets.Sprite {
-	return [...]assets.Sprite{s.sprites.HealthPickup, s.sprites.AmmoPickup, s.sprites.ShotgunPickup, s.sprites.GrenadePickup}[k]
+func (s *scene) pickupSprite(k game.PickupKind) view.Sprite {
+	return [...]view.Sprite{s.sprites.HealthPickup, s.sprites.AmmoPickup, s.sprites.ShotgunPickup, s.sprites.GrenadePickup}[k]
 }
 
 func (s *scene) drawPickups(f *view.Frame) {

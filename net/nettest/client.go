@@ -173,7 +173,7 @@ func (c *Client) Report() foretick.PlayerReport {
 	return foretick.PlayerReport{}
 }
 
-// Traffic is where the bytes sent to this client went, if Config.Profile is set.
+// Traffic is where the bytes sent to this client went, if Config.Profiling is set.
 func (c *Client) Traffic() *foretick.Traffic { return c.machine.session.Report().Traffic }
 
 // SetLink changes the client's link.

@@ -89,7 +89,7 @@ func send[C any](t *testing.T, c *nettest.Client, command C) {
 }
 
 func TestCommandsRunOnceInOrderAndAnswer(t *testing.T) {
-	nettest.EveryModel(t, commanded, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, commanded, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a, b := m.Join(awful), m.Join(near)
 		m.Ready()
 		a.Repeat(nettest.CommandsOf[Earn]())
@@ -201,7 +201,7 @@ func TestAbuseEarnsStrikesAndThenAKickWithTheReason(t *testing.T) {
 }
 
 func TestEventsReachTheirAudiencesOnce(t *testing.T) {
-	nettest.Config{}.EveryModel(t, commanded, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, commanded, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		if m.Model() == foretick.Offline {
 			t.Skip("offline, every player is on one machine")
 		}
@@ -229,7 +229,7 @@ func TestEventsReachTheirAudiencesOnce(t *testing.T) {
 }
 
 func TestRulesCanKickCloseAndEnd(t *testing.T) {
-	nettest.EveryModel(t, fixture.New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, fixture.New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a, b, c := m.Join(lossy), m.Join(lossy), m.Join(near)
 		m.Ready()
 		kicked := a.Player()

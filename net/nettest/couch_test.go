@@ -69,7 +69,7 @@ func carrying(n int32) func(*play.Config) {
 }
 
 func TestLocalPlayersComeAndGo(t *testing.T) {
-	nettest.Config{Tune: func(p *foretick.Profile) { p.Players, p.InterestRadius = 4, 500 }}.EveryModel(t, with(shop), func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, with(shop), nettest.Config{Tune: func(p *foretick.Profile) { p.Players, p.InterestRadius = 4, 500 }}, func(t *testing.T, m *nettest.Match) {
 		first, remote := wandering(m, lossy)[0], wandering(m, far)[0]
 		m.Ready()
 		second, third, fourth := first.AddPlayer(foretick.WithPayload(purse{Coins: 5})), first.AddPlayer(foretick.Payload{}), first.AddPlayer(foretick.Payload{})
@@ -141,7 +141,7 @@ func TestAdmissionReplacesAPayload(t *testing.T) {
 }
 
 func TestTheHostSubmitsCommandsFromAnyGoroutine(t *testing.T) {
-	nettest.EveryModel(t, with(shop), func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, with(shop), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		clients := wandering(m, lossy, far)
 		m.Ready()
 		var submitters sync.WaitGroup

@@ -11,7 +11,7 @@ import (
 // The body of a test in a game's own package.
 func Example() {
 	_ = func(t *testing.T) {
-		nettest.EveryModel(t, fixture.New, func(t *testing.T, m *nettest.Match) {
+		nettest.EveryModel(t, fixture.New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 			a := m.Join(nettest.Link{RTT: 150 * time.Millisecond, Loss: 0.05})
 			nettest.Hold(a, fixture.Input{X: 1})
 			m.Run(10 * time.Second)

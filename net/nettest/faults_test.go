@@ -18,7 +18,7 @@ func TestAPressInAFrameOfFourTicksOrNoneFiresOnce(t *testing.T) {
 	shots := map[*ecs.World]int{}
 	nettest.EveryModel(t, with(func(g *foretick.Game) {
 		foretick.OnEvent(g, func(c *foretick.Context, _ foretick.Event[fixture.Shot]) { shots[c.World()]++ })
-	}), func(t *testing.T, m *nettest.Match) {
+	}), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a, witness := m.Join(far), m.Join(near)
 		var latch players.Latch
 		nettest.Script(a, func(*foretick.Context, foretick.PlayerID) fixture.Input {

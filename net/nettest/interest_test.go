@@ -46,7 +46,7 @@ var noisy = with(func(g *foretick.Game) {
 })
 
 func seeing(radius float64) nettest.Config {
-	return nettest.Config{Profile: true, Tune: func(p *foretick.Profile) { p.InterestRadius = radius }}
+	return nettest.Config{Profiling: true, Tune: func(p *foretick.Profile) { p.InterestRadius = radius }}
 }
 
 func noiseAt(c *foretick.Context, x float64) ecs.Entity {

@@ -64,7 +64,7 @@ type machine struct {
 	frames  int
 	due     time.Time
 	frame   func(n int) time.Duration
-	rules   map[Traffic]*rule
+	rules   map[Messages]*rule
 	left    bool
 	dead    bool
 	backDue time.Time
@@ -88,7 +88,7 @@ func (m *Match) open(newGame func() *foretick.Game) {
 	}
 	config := play.Config{
 		Model: c.Model, Mode: c.Mode, Seed: c.Seed, Settings: c.Settings, Map: c.Map, Tune: c.Tune, Seats: c.Seats,
-		Bots: c.Bots, Behave: c.Behave, InputDelay: c.InputDelay, Profile: c.Profile, Transport: &m.host.probe, Maps: c.Maps,
+		Bots: c.Bots, Behave: c.Behave, InputDelay: c.InputDelay, Profiling: c.Profiling, Transport: &m.host.probe, Maps: c.Maps,
 	}
 	if c.Hosted {
 		var seat play.Player
@@ -132,7 +132,7 @@ func (m *Match) newMachine(name string) *machine {
 	if m.scratch == "" && m.config.Model.Peers() {
 		m.scratch = m.t.TempDir()
 	}
-	mc := &machine{probe: match.Probe{Transport: t, Manual: true, Scratch: m.scratch}, rules: map[Traffic]*rule{}}
+	mc := &machine{probe: match.Probe{Transport: t, Manual: true, Scratch: m.scratch}, rules: map[Messages]*rule{}}
 	// Machines are out of step with each other, as real ones are.
 	mc.due = time.Now().Add(time.Duration(len(m.machines)*7%16) * time.Millisecond)
 	mc.probe.FirstID = func(from transport.Addr, added bool) engine.PlayerID {
@@ -190,7 +190,7 @@ func (m *Match) dial(link Link, players int, adjust func(*play.Config, *match.Pr
 		}
 		link.Record()
 	}
-	config := play.Config{Seed: m.config.Seed*1000 + uint64(n), Players: make([]play.Player, players), Link: link, Transport: &mc.probe, Profile: m.config.Profile, Maps: m.config.Maps}
+	config := play.Config{Seed: m.config.Seed*1000 + uint64(n), Players: make([]play.Player, players), Link: link, Transport: &mc.probe, Profiling: m.config.Profiling, Maps: m.config.Maps}
 	if adjust != nil {
 		adjust(&config, &mc.probe)
 	}
@@ -457,7 +457,7 @@ func (m *Match) RequireBudget(meanKbps, peakKbps float64) {
 	m.t.Helper()
 	for _, p := range m.Report().Players {
 		if p.DownKbps > meanKbps || p.DownPeakKbps > peakKbps {
-			m.t.Errorf("nettest: player %d was sent %.1f kbps, and %.1f at the peak; the budget is %v and %v. Config.Profile has the report say where it went",
+			m.t.Errorf("nettest: player %d was sent %.1f kbps, and %.1f at the peak; the budget is %v and %v. Config.Profiling has the report say where it went",
 				p.ID, p.DownKbps, p.DownPeakKbps, meanKbps, peakKbps)
 		}
 	}

@@ -38,7 +38,7 @@ type Config struct {
 	Behave     foretick.Behaviour
 	InputDelay int
 	Record     string
-	Profile    bool
+	Profiling  bool
 	// Hosted has a player host the match, in place of a dedicated server or a relay.
 	// That player is Match.Host.
 	Hosted bool
@@ -73,14 +73,8 @@ func (c Config) run(t *testing.T, newGame func() *foretick.Game, check *checker,
 	})
 }
 
-// EveryModel runs body once under each model, as subtests.
-func EveryModel(t *testing.T, newGame func() *foretick.Game, body func(t *testing.T, m *Match)) {
-	t.Helper()
-	Config{}.EveryModel(t, newGame, body)
-}
-
-// EveryModel runs body once under each model, with the rest of c.
-func (c Config) EveryModel(t *testing.T, newGame func() *foretick.Game, body func(t *testing.T, m *Match)) {
+// EveryModel is Run once under each model, as subtests.
+func EveryModel(t *testing.T, newGame func() *foretick.Game, c Config, body func(t *testing.T, m *Match)) {
 	t.Helper()
 	for _, c.Model = range foretick.Models() {
 		t.Run(string(c.Model), func(t *testing.T) { Run(t, newGame, c, body) })
@@ -90,7 +84,7 @@ func (c Config) EveryModel(t *testing.T, newGame func() *foretick.Game, body fun
 // SyncTest runs body in an offline match that simulates every tick, rewinds, and
 // simulates it again. If the two differ it fails the test, naming the first system
 // and field. That finds state kept outside the world, clocks and unseeded numbers.
-func (c Config) SyncTest(t *testing.T, newGame func() *foretick.Game, body func(t *testing.T, m *Match)) {
+func SyncTest(t *testing.T, newGame func() *foretick.Game, c Config, body func(t *testing.T, m *Match)) {
 	t.Helper()
 	c.Model = foretick.Offline
 	c.run(t, newGame, &checker{}, body)
@@ -99,7 +93,7 @@ func (c Config) SyncTest(t *testing.T, newGame func() *foretick.Game, body func(
 // OrderTest runs body in an offline match that also tries every tick with its
 // queries running backwards. If that changes the outcome it fails the test,
 // naming the first system and field.
-func (c Config) OrderTest(t *testing.T, newGame func() *foretick.Game, body func(t *testing.T, m *Match)) {
+func OrderTest(t *testing.T, newGame func() *foretick.Game, c Config, body func(t *testing.T, m *Match)) {
 	t.Helper()
 	c.Model = foretick.Offline
 	c.run(t, newGame, &checker{order: true}, body)

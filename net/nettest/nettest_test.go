@@ -15,7 +15,7 @@ import (
 )
 
 func TestEveryModelPlaysAndConverges(t *testing.T) {
-	nettest.Config{Bots: 1}.EveryModel(t, fixture.New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, fixture.New, nettest.Config{Bots: 1}, func(t *testing.T, m *nettest.Match) {
 		clients := wandering(m, lossy, near)
 		m.Run(10 * sec)
 		m.RequireConverged()
@@ -54,14 +54,14 @@ func TestASavedTraceGivesTheSameRun(t *testing.T) {
 			wandering(m, link, link)
 			m.Run(6 * sec)
 			r = m.Report()
-			if err := m.Trace().Save(path); err != nil {
+			if err := m.Trace().Write(path); err != nil {
 				t.Fatal(err)
 			}
 		})
 		return r
 	}
 	first := run(nettest.Config{Model: foretick.Rollback}, lossy)
-	trace, err := nettest.LoadTrace(path)
+	trace, err := nettest.ReadTrace(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,19 +91,19 @@ func TestASoundGamePassesTheChecks(t *testing.T) {
 			t.Errorf("got %+v; want shots", c.Report())
 		}
 	}
-	nettest.Config{}.SyncTest(t, fixture.New, play)
-	nettest.Config{}.OrderTest(t, fixture.New, play)
+	nettest.SyncTest(t, fixture.New, nettest.Config{}, play)
+	nettest.OrderTest(t, fixture.New, nettest.Config{}, play)
 }
 
 func TestSyncTestNamesStateKeptInAClosure(t *testing.T) {
-	nettest.Config{}.SyncTest(t, with(func(g *foretick.Game) {
+	nettest.SyncTest(t, with(func(g *foretick.Game) {
 		calls := int32(0)
 		g.AddSystem(foretick.Rules, "bonus", func(c *foretick.Context) {
 			if calls++; c.Tick() >= 30 {
 				ecs.Get[fixture.Body](c.World(), fixture.BodyOf(c.World(), 1)).Score = calls
 			}
 		})
-	}), func(t *testing.T, m *nettest.Match) {
+	}), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a := m.Join(near)
 		m.Run(sec)
 		if d := onlyFault(t, m); d.Tick != 30 || d.System != "bonus" || d.Entity != bodyOf(m, a) || d.Component != "fixture.Body" || d.Field != "Score" || d.Here != "59" || d.There != "60" {
@@ -113,7 +113,7 @@ func TestSyncTestNamesStateKeptInAClosure(t *testing.T) {
 }
 
 func TestOrderTestNamesARuleThatDependsOnOrder(t *testing.T) {
-	nettest.Config{}.OrderTest(t, with(func(g *foretick.Game) {
+	nettest.OrderTest(t, with(func(g *foretick.Game) {
 		g.AddSystem(foretick.Rules, "first-come", func(c *foretick.Context) {
 			taken := c.Tick() != 20
 			for q := ecs.NewFilter1[fixture.Body](c.World()).Query(); q.Next(); taken = true {
@@ -122,7 +122,7 @@ func TestOrderTestNamesARuleThatDependsOnOrder(t *testing.T) {
 				}
 			}
 		})
-	}), func(t *testing.T, m *nettest.Match) {
+	}), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		wandering(m, near, near)
 		m.Run(sec)
 		if d := onlyFault(t, m); d.Tick != 20 || d.System != "first-come" || d.Component != "fixture.Body" || d.Field != "Score" {

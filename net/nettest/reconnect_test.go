@@ -85,7 +85,7 @@ func twoModes(g *foretick.Game) {
 
 func TestTravelKeepsThePlayersAndNothingElse(t *testing.T) {
 	for _, c := range []nettest.Config{{}, {Hosted: true, Bots: 1}} {
-		c.EveryModel(t, with(twoModes), func(t *testing.T, m *nettest.Match) {
+		nettest.EveryModel(t, with(twoModes), c, func(t *testing.T, m *nettest.Match) {
 			clients, watcher := wandering(m, lossy, far), m.Spectate(near)
 			m.Ready()
 			m.InRules(func(c *foretick.Context) { fixture.Drift(c, geom.Vec3{}, geom.Vec2{X: 1}) })
@@ -110,7 +110,7 @@ func TestTravelKeepsThePlayersAndNothingElse(t *testing.T) {
 }
 
 func TestTravelToNowhereIsNamed(t *testing.T) {
-	nettest.EveryModel(t, fixture.New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, fixture.New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		c := m.Join(far)
 		m.Ready()
 		m.InRules(func(c *foretick.Context) { c.Travel(foretick.Destination{Map: "moon"}) })

@@ -95,7 +95,7 @@ func TestEveryClientConvergesAfterHeavyLoss(t *testing.T) {
 }
 
 func TestAPartitionHeals(t *testing.T) {
-	nettest.EveryModel(t, churn(200), func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, churn(200), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a := wandering(m, far, near)[0]
 		m.Run(2 * sec)
 		a.Partition(true)
@@ -128,7 +128,7 @@ func TestSpawnsBetweenSendsAllArrive(t *testing.T) {
 }
 
 func TestCircularReferencesResolveForALateJoiner(t *testing.T) {
-	nettest.EveryModel(t, furnished, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, furnished, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		m.Join(near)
 		m.Ready()
 		m.InRules(func(c *foretick.Context) {
@@ -272,7 +272,7 @@ func TestSomethingStillFor70000TicksMovesPromptly(t *testing.T) {
 }
 
 func TestPlayersOnOneConnectionEachMoveTheirOwn(t *testing.T) {
-	nettest.EveryModel(t, fixture.New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, fixture.New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		clients := append(m.JoinTogether(far, 2), m.Join(lossy))
 		ways := []geom.Vec2{{X: 1}, {Y: 1}, {X: -1}}
 		for i, c := range clients {

@@ -29,8 +29,8 @@ type traceFile struct {
 	Connections []weather.Trace `json:"connections"`
 }
 
-// Save writes the trace as JSON.
-func (t Trace) Save(path string) error {
+// Write saves the trace as JSON.
+func (t Trace) Write(path string) error {
 	b, err := json.Marshal(traceFile{traceVersion, t.connections})
 	if err != nil {
 		return err
@@ -38,8 +38,8 @@ func (t Trace) Save(path string) error {
 	return os.WriteFile(path, b, 0o666)
 }
 
-// LoadTrace reads what Save wrote.
-func LoadTrace(path string) (Trace, error) {
+// ReadTrace reads what Write wrote.
+func ReadTrace(path string) (Trace, error) {
 	b, err := os.ReadFile(path)
 	if err != nil {
 		return Trace{}, err

@@ -8,29 +8,29 @@ import (
 	"github.com/foretick/foretick/net/internal/match"
 )
 
-// Traffic is one kind of message between a client and a server. A client's Drop,
+// Messages are one kind of message between a client and a server. A client's Drop,
 // Withhold, Repeat and Twice act on it at the receiving end, after the link has
 // delivered it, so a reliable message that is dropped stays lost. Under the other
 // models there are no such messages.
-type Traffic struct {
+type Messages struct {
 	class match.Class
 	typ   reflect.Type
 }
 
 // States is the replicated state, apart from the events and results that ride with it.
-func States() Traffic { return Traffic{class: match.States} }
+func States() Messages { return Messages{class: match.States} }
 
 // Inputs is the packets of input, with the acks and predicted commands in them.
-func Inputs() Traffic { return Traffic{class: match.Inputs} }
+func Inputs() Messages { return Messages{class: match.Inputs} }
 
 // CommandsOf is the commands of type C.
-func CommandsOf[C any]() Traffic { return Traffic{match.Commands, reflect.TypeFor[C]()} }
+func CommandsOf[C any]() Messages { return Messages{match.Commands, reflect.TypeFor[C]()} }
 
 // ResultsOf is the results of commands of type C.
-func ResultsOf[C any]() Traffic { return Traffic{match.Results, reflect.TypeFor[C]()} }
+func ResultsOf[C any]() Messages { return Messages{match.Results, reflect.TypeFor[C]()} }
 
 // EventsOf is the events of type E.
-func EventsOf[E any]() Traffic { return Traffic{match.Events, reflect.TypeFor[E]()} }
+func EventsOf[E any]() Messages { return Messages{match.Events, reflect.TypeFor[E]()} }
 
 type action uint8
 
@@ -62,7 +62,7 @@ func (r *rule) take(deliver func(twice bool)) {
 	deliver(r.action == twice)
 }
 
-func (mc *machine) rule(t Traffic) *rule {
+func (mc *machine) rule(t Messages) *rule {
 	if mc.rules[t] == nil {
 		mc.rules[t] = &rule{}
 	}
@@ -70,7 +70,7 @@ func (mc *machine) rule(t Traffic) *rule {
 }
 
 func (mc *machine) gate(_ engine.ConnID, class match.Class, kind int) func(func(bool)) {
-	t := Traffic{class: class}
+	t := Messages{class: class}
 	switch def := mc.loop().Def; {
 	case class == match.Events:
 		t.typ = def.Events[kind].Go
@@ -95,20 +95,20 @@ func (m *Match) gateOnServer(conn engine.ConnID, class match.Class, kind int) fu
 }
 
 // Drop loses every such message from now on.
-func (c *Client) Drop(t Traffic) { c.machine.rule(t).action = drop }
+func (c *Client) Drop(t Messages) { c.machine.rule(t).action = drop }
 
 // Withhold keeps every such message back until Release.
-func (c *Client) Withhold(t Traffic) { c.machine.rule(t).action = hold }
+func (c *Client) Withhold(t Messages) { c.machine.rule(t).action = hold }
 
 // Repeat has every such message arrive twice.
-func (c *Client) Repeat(t Traffic) { c.machine.rule(t).action = repeat }
+func (c *Client) Repeat(t Messages) { c.machine.rule(t).action = repeat }
 
 // Twice calls the handler of every such message twice, past the network's check
 // for duplicates. An event's handler is the check that it has not played yet.
-func (c *Client) Twice(t Traffic) { c.machine.rule(t).action = twice }
+func (c *Client) Twice(t Messages) { c.machine.rule(t).action = twice }
 
 // Release lets such messages pass again, and delivers those that were held, in order.
-func (c *Client) Release(t Traffic) {
+func (c *Client) Release(t Messages) {
 	r := c.machine.rule(t)
 	held := r.held
 	r.action, r.held = pass, nil
@@ -118,4 +118,4 @@ func (c *Client) Release(t Traffic) {
 }
 
 // Seen counts such messages that have been delivered, copies included.
-func (c *Client) Seen(t Traffic) int { return c.machine.rule(t).seen }
+func (c *Client) Seen(t Messages) int { return c.machine.rule(t).seen }

@@ -98,7 +98,7 @@ func TestTravelSendsTheMapAndRecordsEachWorld(t *testing.T) {
 		g := fixture.New()
 		foretick.UseMaps(g, foretick.Maps[terrain]{
 			Builtin: func(string) (terrain, error) { return terrain("home"), nil },
-			Open:    func(path string) (terrain, error) { return terrain(path), nil },
+			Read:    func(path string) (terrain, error) { return terrain(path), nil },
 			Decode:  func(b []byte) (terrain, error) { return b, nil },
 		})
 		g.AddSystem(foretick.Rules, "leave", func(c *foretick.Context) {

@@ -93,8 +93,8 @@ type Config struct {
 	// Record names a file to save a replay in. A client of a server cannot record. A new
 	// world, after travel or a peer's reconnect, goes in NAME.2.EXT and so on.
 	Record string
-	// Profile counts where the time and the bytes go, for the report.
-	Profile bool
+	// Profiling counts where the time and the bytes go, for the report.
+	Profiling bool
 	// Log hears who joins and leaves. The default is silence.
 	Log *slog.Logger
 }
@@ -111,7 +111,7 @@ type Player struct {
 }
 
 func (c *Config) options() match.Options {
-	o := match.Options{Record: c.Record, Profile: c.Profile, Log: c.Log}
+	o := match.Options{Record: c.Record, Profile: c.Profiling, Log: c.Log}
 	if o.Log == nil {
 		o.Log = slog.New(slog.DiscardHandler)
 	}

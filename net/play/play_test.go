@@ -269,7 +269,7 @@ func TestAGuestIsSentAMapThatItLacks(t *testing.T) {
 		g := fixture.New()
 		foretick.UseMaps(g, foretick.Maps[terrain]{
 			Builtin: func(string) (terrain, error) { return terrain("built in"), nil },
-			Open:    func(string) (terrain, error) { return custom, nil },
+			Read:    func(string) (terrain, error) { return custom, nil },
 			Decode:  func(b []byte) (terrain, error) { return b, nil },
 		})
 		return g

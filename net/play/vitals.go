@@ -3,7 +3,7 @@ package play
 import "time"
 
 // Vitals are what a host has counted so far. They cost nothing to keep, unlike
-// Config.Profile. The counts of ticks and below start again in a new world.
+// Config.Profiling. The counts of ticks and below start again in a new world.
 type Vitals struct {
 	// Hosting is false once the match has ended, and Draining is true after Drain.
 	Hosting, Draining bool

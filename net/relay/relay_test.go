@@ -41,7 +41,7 @@ type town struct {
 	stop     func() Stats
 }
 
-func inTown(t *testing.T, l Limits, body func(*town)) {
+func inTown(t *testing.T, l Config, body func(*town)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		w := &town{T: t, network: transport.NewMemory()}
@@ -56,7 +56,7 @@ func inTown(t *testing.T, l Limits, body func(*town)) {
 	})
 }
 
-func (w *town) start(l Limits) {
+func (w *town) start(l Config) {
 	socket, _ := w.network.Listen("relay")
 	ctx, cancel := context.WithCancel(w.Context())
 	var stats Stats
@@ -130,7 +130,7 @@ func (w *town) requirePlay(s *play.Session, bodies int) {
 }
 
 func TestRoomsPlayThroughARelayThatCannotReadThem(t *testing.T) {
-	inTown(t, Limits{}, func(w *town) {
+	inTown(t, Config{}, func(w *town) {
 		served, peers := w.match(foretick.Server, 1), w.match(foretick.Rollback, 2)
 		w.run(4 * time.Second)
 		w.requirePlay(served[1], 2)
@@ -139,7 +139,7 @@ func TestRoomsPlayThroughARelayThatCannotReadThem(t *testing.T) {
 			w.Errorf("got %+v, or the relay saw a name", stats)
 		}
 		// They find their places again in a relay that has restarted.
-		w.start(Limits{})
+		w.start(Config{})
 		w.run(2 * time.Second)
 		w.requirePlay(served[1], 2)
 		w.requirePlay(peers[2], 3)
@@ -147,7 +147,7 @@ func TestRoomsPlayThroughARelayThatCannotReadThem(t *testing.T) {
 }
 
 func TestAMatchMigratesInsideItsRoom(t *testing.T) {
-	inTown(t, Limits{}, func(w *town) {
+	inTown(t, Config{}, func(w *town) {
 		sessions := w.match(foretick.Server, 2)
 		w.run(3 * time.Second)
 		w.routers[0].cut = true
@@ -159,7 +159,7 @@ func TestAMatchMigratesInsideItsRoom(t *testing.T) {
 }
 
 func TestEachLimitAndMistakeIsNamed(t *testing.T) {
-	inTown(t, Limits{Rooms: 3, RoomsPerAddress: 2, Members: 2, Kbps: 80}, func(w *town) {
+	inTown(t, Config{Rooms: 3, RoomsPerAddress: 2, Members: 2, Kbps: 80}, func(w *town) {
 		first := w.config("home:1")
 		code, _ := Host(w.Context(), "relay", first)
 		host := func(name string, key play.Key) error {
@@ -199,9 +199,9 @@ func TestEachLimitAndMistakeIsNamed(t *testing.T) {
 }
 
 func TestARelayCannotPoseAsTheHost(t *testing.T) {
-	inTown(t, Limits{}, func(w *town) {
+	inTown(t, Config{}, func(w *town) {
 		socket, _ := w.network.Listen("impostor")
-		wanted, s := codeOf(play.NewKey().Public()), NewServer(socket, Limits{})
+		wanted, s := codeOf(play.NewKey().Public()), NewServer(socket, Config{})
 		s.rooms[wanted] = &room{key: play.NewKey().Public(), members: map[uint16]*member{}}
 		go s.Run(w.Context())
 		guest, _ := w.network.Listen("")
@@ -219,7 +219,7 @@ func FuzzServer(f *testing.F) {
 		network := transport.NewMemory()
 		socket, _ := network.Listen("relay")
 		stranger, _ := network.Listen("")
-		s := NewServer(socket, Limits{})
+		s := NewServer(socket, Config{})
 		s.take(time.Now(), transport.Packet{From: stranger.LocalAddr(), Data: data})
 		if answer, _ := stranger.Receive(time.Now()); len(answer.Data) > len(data) || len(s.members)+len(s.rooms)+len(s.loads) > 0 {
 			t.Errorf("%d bytes got %d", len(data), len(answer.Data))
@@ -232,7 +232,7 @@ func Example() {
 	defer socket.Close() //nolint:errcheck // the example is over
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	go NewServer(socket, Limits{}).Run(ctx) // or: foretick relay
+	go NewServer(socket, Config{}).Run(ctx) // or: foretick relay
 
 	var host, guest play.Config
 	code, err := Host(ctx, socket.LocalAddr().String(), &host)

@@ -23,8 +23,8 @@ const (
 	overhead = 28
 )
 
-// Limits bound what a relay carries. A zero field takes the default given with it.
-type Limits struct {
+// Config bounds what a relay carries. A zero field takes the default given with it.
+type Config struct {
 	// Rooms is 1,024, and RoomsPerAddress, for those opened from one machine, 8.
 	Rooms, RoomsPerAddress int
 	// Members is the most machines in a room, 64, and MembersPerAddress the most in all
@@ -44,7 +44,7 @@ type Stats struct {
 // A Server is a relay.
 type Server struct {
 	transport transport.Transport
-	limits    Limits
+	limits    Config
 	secret    play.Key
 	rooms     map[code]*room
 	members   map[token]*member
@@ -73,8 +73,8 @@ type member struct {
 }
 
 // NewServer prepares a relay on t, which stays the caller's to close.
-func NewServer(t transport.Transport, l Limits) *Server {
-	l = Limits{cmp.Or(l.Rooms, 1024), cmp.Or(l.RoomsPerAddress, 8), cmp.Or(l.Members, 64), cmp.Or(l.MembersPerAddress, 128), cmp.Or(l.Kbps, 4000)}
+func NewServer(t transport.Transport, l Config) *Server {
+	l = Config{cmp.Or(l.Rooms, 1024), cmp.Or(l.RoomsPerAddress, 8), cmp.Or(l.Members, 64), cmp.Or(l.MembersPerAddress, 128), cmp.Or(l.Kbps, 4000)}
 	return &Server{transport: t, limits: l, secret: play.NewKey(), rooms: map[code]*room{}, members: map[token]*member{}, loads: map[string]load{}}
 }
 

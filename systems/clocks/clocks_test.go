@@ -76,7 +76,7 @@ func TestASuspendedClockStopsGameplayButNotCommands(t *testing.T) {
 		})
 		return g
 	}
-	nettest.EveryModel(t, game, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, game, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		client := m.Join(nettest.Link{RTT: 100 * time.Millisecond, Loss: 0.05})
 		m.Ready()
 		m.InRules(func(c *foretick.Context) { clocks.Suspend(c, flight) })

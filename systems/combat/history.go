@@ -162,10 +162,14 @@ func (v *view) look(c *foretick.Context, shot Shot, weapon *Weapon) {
 	}
 	v.sights = c.Sights(v.player, v.lag, func(e ecs.Entity, drawn geom.Vec3) bool {
 		return near(drawn, widest) || slices.Contains(s.entities, e)
-	})
+	}, s.sights[:0])
+	s.sights = v.sights
 }
 
-type inTheWay struct{ entities []ecs.Entity }
+type inTheWay struct {
+	entities []ecs.Entity
+	sights   []foretick.Sight
+}
 
 // pose returns where the player drew a target, given its proxies on either side
 // of the view time. next is nil if it was gone by the second.

@@ -51,7 +51,7 @@ func Example() {
 func TestEachProtocolFiresOncePerPressUnderEveryModel(t *testing.T) {
 	for _, weapon := range []combat.WeaponID{rifle, pistol, hose, launcher} {
 		seen := newWitness()
-		nettest.EveryModel(t, setup{weapon: weapon, extra: seen.install}.game, func(t *testing.T, m *nettest.Match) {
+		nettest.EveryModel(t, setup{weapon: weapon, extra: seen.install}.game, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 			seen.results = nil
 			a, b := pair(m)
 			var device players.Latch
@@ -214,12 +214,14 @@ func playBrawl(t *testing.T, m *nettest.Match) {
 	}
 }
 
-func TestTheBuiltInSystemsRunUnderEveryModel(t *testing.T) { nettest.EveryModel(t, brawl, playBrawl) }
+func TestTheBuiltInSystemsRunUnderEveryModel(t *testing.T) {
+	nettest.EveryModel(t, brawl, nettest.Config{}, playBrawl)
+}
 
 func TestTheBuiltInSystemsSurviveARewindOnEveryTick(t *testing.T) {
-	nettest.Config{}.SyncTest(t, brawl, playBrawl)
+	nettest.SyncTest(t, brawl, nettest.Config{}, playBrawl)
 }
 
 func TestTheBuiltInSystemsIgnoreTheOrderOfEntities(t *testing.T) {
-	nettest.Config{}.OrderTest(t, brawl, playBrawl)
+	nettest.OrderTest(t, brawl, nettest.Config{}, playBrawl)
 }

@@ -52,7 +52,7 @@ func pairOn(m *nettest.Match, link nettest.Link) (a, b *nettest.Client) {
 }
 
 func TestEachOrderingGivesOneEffectAndOneOutcome(t *testing.T) {
-	type list = []nettest.Traffic
+	type list = []nettest.Messages
 	state, broadcast := nettest.States(), nettest.EventsOf[combat.Fired]()
 	request, reply := nettest.CommandsOf[combat.ShotRequest](), nettest.ResultsOf[combat.ShotRequest]()
 	for name, c := range map[string]struct {

@@ -11,11 +11,10 @@ import (
 )
 
 // A Grid reads one world's cells. It is a geom.Collider.
-//
-// It reads the store directly, since a query would hand the chunks out for
-// writing, and have every one of them compared at the end of the tick.
 type Grid struct {
 	shape *shape
+	// A query would hand the chunks out for writing, and have every one of them
+	// compared at the end of the tick, so the store is read directly.
 	world *store.World
 
 	chunkType, editType *store.Component

@@ -104,13 +104,13 @@ func digThrough(t *testing.T, m *nettest.Match) {
 }
 
 func TestAWallStopsWalkersAndShotsUntilItIsDug(t *testing.T) {
-	nettest.EveryModel(t, newMine(32, 16), digThrough)
-	nettest.Config{}.SyncTest(t, newMine(32, 16), digThrough)
-	nettest.Config{}.OrderTest(t, newMine(32, 16), digThrough)
+	nettest.EveryModel(t, newMine(32, 16), nettest.Config{}, digThrough)
+	nettest.SyncTest(t, newMine(32, 16), nettest.Config{}, digThrough)
+	nettest.OrderTest(t, newMine(32, 16), nettest.Config{}, digThrough)
 }
 
 func TestACellDugOutOfSightIsRightOnArrival(t *testing.T) {
-	nettest.EveryModel(t, newMine(224, 16), func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, newMine(224, 16), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		distant, near := grid.Point{X: 204, Y: 8}, grid.Point{X: 4, Y: 2}
 		a := m.Join(lossy)
 		m.Ready()
@@ -146,7 +146,7 @@ func TestACellDugOutOfSightIsRightOnArrival(t *testing.T) {
 }
 
 func TestAWronglyPredictedDigIsUndone(t *testing.T) {
-	nettest.EveryModel(t, newMine(32, 16), func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, newMine(32, 16), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a := m.Join(far)
 		m.Ready()
 		m.InRules(func(c *foretick.Context) { grid.Set(c, door, claimed) })

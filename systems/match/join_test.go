@@ -19,7 +19,7 @@ import (
 
 func TestSomeoneWhoJoinsMidRoundSeesTheScoreDoorsAndCountdown(t *testing.T) {
 	game := func() *foretick.Game { return newGame(2, match.Config{Rules: match.Rules{Round: time.Minute}}) }
-	nettest.EveryModel(t, game, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, game, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		link := nettest.Link{RTT: 100 * time.Millisecond, Loss: 0.05}
 		a, b := m.Join(link), m.Join(link)
 		m.Ready()

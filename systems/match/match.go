@@ -113,7 +113,7 @@ func Remaining(c *foretick.Context) (time.Duration, bool) {
 // fewest deaths, then by id.
 func Standings(w *ecs.World, list []components.PlayerState) []components.PlayerState {
 	list = list[:0]
-	for q := ecs.NewFilter1[components.PlayerState](w).All().Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.PlayerState](w).WithUnpredicted().Query(); q.Next(); {
 		list = append(list, *q.Get())
 	}
 	slices.SortFunc(list, func(a, b components.PlayerState) int {

@@ -30,7 +30,7 @@ func Solids(c *foretick.Context) geom.Collider {
 	w, scale := c.World(), c.Game().Scale()
 	s := ecs.Scratch[solids](w)
 	s.fixed, s.obstacles = components.Collider(w), s.obstacles[:0]
-	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).All().Query(); q.Next(); {
+	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).WithUnpredicted().Query(); q.Next(); {
 		if at, o := q.Get(); !o.Open {
 			corner := geom.Vec2{X: max(-o.Box.Min.X, o.Box.Max.X), Y: max(-o.Box.Min.Y, o.Box.Max.Y)}
 			s.obstacles = append(s.obstacles, obstacle{q.Entity(), corner.Len(), o.Place(at, scale)})

@@ -8,10 +8,10 @@ import (
 	"github.com/foretick/foretick/systems/clocks"
 )
 
-// System (Simulate, before predicted commands) moves each walker by its Intent.
-const System = "motion"
+// WalkSystem (Simulate, before predicted commands) moves each walker by its Intent.
+const WalkSystem = "motion"
 
-// A Walker is the component of a character that System moves. Rules may change
+// A Walker is the component of a character that WalkSystem moves. Rules may change
 // its Params at any time.
 type Walker struct {
 	Params `net:"owner,snap"`
@@ -19,7 +19,7 @@ type Walker struct {
 
 // Install adds walkers to a game that counts in metres. It may be called twice.
 func Install(g *foretick.Game) {
-	if g.HasSystem(System) {
+	if g.HasSystem(WalkSystem) {
 		return
 	}
 	if g.Scale() != 1 {
@@ -30,7 +30,7 @@ func Install(g *foretick.Game) {
 	foretick.Replicate[components.Intent](g)
 	foretick.Replicate[components.Obstacle](g)
 	clocks.Declare(g, clocks.Motion)
-	g.AddSystem(foretick.Simulate, System, walk, foretick.Before(foretick.PredictedCommandsSystem), foretick.If(clocks.Motion.Running))
+	g.AddSystem(foretick.Simulate, WalkSystem, walk, foretick.Before(foretick.PredictedCommandsSystem), foretick.If(clocks.Motion.Running))
 }
 
 // AddWalker makes e a character that stands at a place, and does as its
@@ -50,7 +50,7 @@ func walk(c *foretick.Context) {
 	}
 }
 
-// Step is Move on a walker's components: one tick of what System does to each.
+// Step is Move on a walker's components: one tick of what WalkSystem does to each.
 func Step(p Params, at *foretick.Transform, body *components.Body, in *components.Intent, world geom.Collider, dt float64) {
 	s := Move(p,
 		State{Pos: at.Pos, Vel: body.Vel, Grounded: body.Grounded, Crouched: body.Crouched},

@@ -36,7 +36,8 @@ type Decision struct {
 // Evaluate says what a client should do about the authority's state. It is pure.
 // The first that applies of Stop, Start and Pause comes before any drift. With an
 // error, which holds each Issue found, the action is None.
-func Evaluate(authority State, client Client, s Settings) (Decision, error) {
+func Evaluate(authority State, client Client, s Config) (Decision, error) {
+	s = s.filled()
 	if err := errors.Join(authority.check(), client.check(authority), s.check()); err != nil {
 		return Decision{}, err
 	}

@@ -15,7 +15,7 @@ const ms = time.Millisecond
 type question struct {
 	state    sequence.State
 	client   sequence.Client
-	settings sequence.Settings
+	settings sequence.Config
 }
 
 // ask evaluates a change to a client that is exactly in step, at frame 63.
@@ -23,7 +23,7 @@ func ask(change func(*question)) (sequence.Decision, error) {
 	q := question{
 		sequence.State{Session: 1, Sequence: intro, Revision: 3, Status: sequence.Playing, Frame: 60, ServerTime: time.Second, Rate: 1, Length: 300},
 		sequence.Client{ID: 1, Loaded: intro, Frame: 63, Applied: 3, Time: time.Second, Latency: 50 * ms},
-		sequence.DefaultSettings(),
+		sequence.Config{},
 	}
 	change(&q)
 	return sequence.Evaluate(q.state, q.client, q.settings)
@@ -49,7 +49,7 @@ func TestTheEvaluatorPredictsAndDecides(t *testing.T) {
 		"own snap":          {func(q *question) { q.client.Frame, q.settings.SnapFrom = 58, 5 }, sequence.Snap, 63},
 		"own frame rate":    {func(q *question) { q.settings.FrameRate = 20 }, sequence.Maintain, 61},
 		"capped latency":    {func(q *question) { q.client.Latency = time.Second }, sequence.Snap, 75},
-		"own cap":           {func(q *question) { q.settings.MaxPrediction = 0 }, sequence.Maintain, 60},
+		"own cap":           {func(q *question) { q.settings.MaxPrediction = 25 * time.Millisecond }, sequence.Maintain, 61.5},
 		"twice the rate":    {func(q *question) { q.state.Rate = 2 }, sequence.Maintain, 66},
 		"reverse":           {func(q *question) { q.state.Direction = sequence.Reverse }, sequence.Blend, 57},
 		"held at the end":   {func(q *question) { q.state.Length = 61 }, sequence.Maintain, 61},
@@ -75,26 +75,26 @@ func TestTheEvaluatorPredictsAndDecides(t *testing.T) {
 func TestEachFaultHasAnIssueOfItsOwn(t *testing.T) {
 	nan := math.NaN()
 	for want, faults := range map[sequence.Issue][]func(*question){
-		sequence.MissingSession:     {func(q *question) { q.state.Session = 0 }},
-		sequence.MissingSequence:    {func(q *question) { q.state.Sequence = 0 }},
-		sequence.MissingClient:      {func(q *question) { q.client.ID = 0 }},
-		sequence.SequenceMismatch:   {func(q *question) { q.client.Loaded = outro }},
-		sequence.InvalidRevision:    {func(q *question) { q.state.Revision = 0 }},
-		sequence.NegativeServerTime: {func(q *question) { q.state.ServerTime = -1 }},
-		sequence.NegativeClientTime: {func(q *question) { q.client.Time = -1 }},
-		sequence.NegativeLatency:    {func(q *question) { q.client.Latency = -1 }},
-		sequence.StaleRevision:      {func(q *question) { q.client.Applied = 4 }},
-		sequence.InvalidStatus:      {func(q *question) { q.state.Status = 9 }, func(q *question) { q.state.Direction = 2 }},
-		sequence.InvalidRate: {
+		sequence.ErrMissingSession:     {func(q *question) { q.state.Session = 0 }},
+		sequence.ErrMissingSequence:    {func(q *question) { q.state.Sequence = 0 }},
+		sequence.ErrMissingClient:      {func(q *question) { q.client.ID = 0 }},
+		sequence.ErrSequenceMismatch:   {func(q *question) { q.client.Loaded = outro }},
+		sequence.ErrInvalidRevision:    {func(q *question) { q.state.Revision = 0 }},
+		sequence.ErrNegativeServerTime: {func(q *question) { q.state.ServerTime = -1 }},
+		sequence.ErrNegativeClientTime: {func(q *question) { q.client.Time = -1 }},
+		sequence.ErrNegativeLatency:    {func(q *question) { q.client.Latency = -1 }},
+		sequence.ErrStaleRevision:      {func(q *question) { q.client.Applied = 4 }},
+		sequence.ErrInvalidStatus:      {func(q *question) { q.state.Status = 9 }, func(q *question) { q.state.Direction = 2 }},
+		sequence.ErrInvalidRate: {
 			func(q *question) { q.state.Rate = 0 }, func(q *question) { q.state.Rate = -1 },
 			func(q *question) { q.state.Rate = nan }, func(q *question) { q.state.Rate = math.Inf(1) },
 		},
-		sequence.InvalidSettings: {
-			func(q *question) { q.settings.FrameRate = 0 }, func(q *question) { q.settings.MaxPrediction = -1 },
+		sequence.ErrInvalidConfig: {
+			func(q *question) { q.settings.FrameRate = -1 }, func(q *question) { q.settings.MaxPrediction = -1 },
 			func(q *question) { q.settings.MaintainWithin = -1 }, func(q *question) { q.settings.SnapFrom = 3 },
 			func(q *question) { q.settings.SnapFrom = nan },
 		},
-		sequence.InvalidFrame: {
+		sequence.ErrInvalidFrame: {
 			func(q *question) { q.state.Frame = 301 }, func(q *question) { q.state.Frame = nan },
 			func(q *question) { q.state.Length = -1 }, func(q *question) { q.client.Frame = nan },
 		},
@@ -107,7 +107,7 @@ func TestEachFaultHasAnIssueOfItsOwn(t *testing.T) {
 		}
 	}
 	_, err := ask(func(q *question) { q.state.Session, q.client.Latency = 0, -1 })
-	if !errors.Is(err, sequence.MissingSession) || !errors.Is(err, sequence.NegativeLatency) {
+	if !errors.Is(err, sequence.ErrMissingSession) || !errors.Is(err, sequence.ErrNegativeLatency) {
 		t.Errorf("got %v; want both issues", err)
 	}
 }

@@ -11,20 +11,20 @@ type Issue string
 
 // The issues.
 const (
-	MissingSession     Issue = "the state has no session id"
-	MissingSequence    Issue = "the state has no sequence id"
-	MissingClient      Issue = "the client has no id"
-	SequenceMismatch   Issue = "the client has loaded another sequence than the authority's"
-	InvalidRevision    Issue = "the revision must be 1 or more"
-	InvalidRate        Issue = "the rate must be above 0 and at most 1000; Reverse plays backwards"
-	InvalidSettings    Issue = "the settings need a FrameRate above 0 and at most 1e6, a MaxPrediction of 0 or more, and 0 <= MaintainWithin < SnapFrom"
-	NegativeServerTime Issue = "the server time is negative"
-	NegativeClientTime Issue = "the client time is negative"
-	NegativeLatency    Issue = "the latency is negative"
-	StaleRevision      Issue = "the authority's revision is older than one that the client has applied"
-	InvalidFrame       Issue = "a frame must be finite, and lie from 0 to the sequence's length"
-	InvalidStatus      Issue = "the status or direction is not a known one"
-	NotRunning         Issue = "it is not playing, paused or scrubbing; call Play first"
+	ErrMissingSession     Issue = "the state has no session id"
+	ErrMissingSequence    Issue = "the state has no sequence id"
+	ErrMissingClient      Issue = "the client has no id"
+	ErrSequenceMismatch   Issue = "the client has loaded another sequence than the authority's"
+	ErrInvalidRevision    Issue = "the revision must be 1 or more"
+	ErrInvalidRate        Issue = "the rate must be above 0 and at most 1000; Reverse plays backwards"
+	ErrInvalidConfig      Issue = "the settings need a FrameRate above 0 and at most 1e6, a MaxPrediction of 0 or more, and 0 <= MaintainWithin < SnapFrom"
+	ErrNegativeServerTime Issue = "the server time is negative"
+	ErrNegativeClientTime Issue = "the client time is negative"
+	ErrNegativeLatency    Issue = "the latency is negative"
+	ErrStaleRevision      Issue = "the authority's revision is older than one that the client has applied"
+	ErrInvalidFrame       Issue = "a frame must be finite, and lie from 0 to the sequence's length"
+	ErrInvalidStatus      Issue = "the status or direction is not a known one"
+	ErrNotRunning         Issue = "it is not playing, paused or scrubbing; call Play first"
 )
 
 // Error gives the cause in words.
@@ -46,31 +46,31 @@ func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 func (s State) check() error {
 	var list issues
-	list.need(s.Session != 0, MissingSession)
-	list.need(s.Sequence != 0, MissingSequence)
-	list.need(s.Revision != 0, InvalidRevision)
-	list.need(s.Rate > 0 && s.Rate <= maxRate, InvalidRate)
-	list.need(s.ServerTime >= 0, NegativeServerTime)
-	list.need(finite(s.Length) && s.Frame >= 0 && s.Frame <= s.last(), InvalidFrame)
-	list.need(s.Status <= Completed && s.Direction <= Reverse, InvalidStatus)
+	list.need(s.Session != 0, ErrMissingSession)
+	list.need(s.Sequence != 0, ErrMissingSequence)
+	list.need(s.Revision != 0, ErrInvalidRevision)
+	list.need(s.Rate > 0 && s.Rate <= maxRate, ErrInvalidRate)
+	list.need(s.ServerTime >= 0, ErrNegativeServerTime)
+	list.need(finite(s.Length) && s.Frame >= 0 && s.Frame <= s.last(), ErrInvalidFrame)
+	list.need(s.Status <= Completed && s.Direction <= Reverse, ErrInvalidStatus)
 	return errors.Join(list...)
 }
 
 func (c Client) check(authority State) error {
 	var list issues
 	same := c.Loaded == authority.Sequence
-	list.need(c.ID != 0, MissingClient)
-	list.need(same || c.Loaded == 0 || authority.Sequence == 0, SequenceMismatch)
-	list.need(c.Time >= 0, NegativeClientTime)
-	list.need(c.Latency >= 0, NegativeLatency)
-	list.need(authority.Revision >= c.Applied || authority.Revision == 0, StaleRevision)
-	list.need(finite(c.Frame), InvalidFrame)
+	list.need(c.ID != 0, ErrMissingClient)
+	list.need(same || c.Loaded == 0 || authority.Sequence == 0, ErrSequenceMismatch)
+	list.need(c.Time >= 0, ErrNegativeClientTime)
+	list.need(c.Latency >= 0, ErrNegativeLatency)
+	list.need(authority.Revision >= c.Applied || authority.Revision == 0, ErrStaleRevision)
+	list.need(finite(c.Frame), ErrInvalidFrame)
 	return errors.Join(list...)
 }
 
-func (s Settings) check() error {
+func (s Config) check() error {
 	if s.FrameRate > 0 && s.FrameRate <= maxFrameRate && s.MaxPrediction >= 0 && s.MaintainWithin >= 0 && s.SnapFrom > s.MaintainWithin {
 		return nil
 	}
-	return InvalidSettings
+	return ErrInvalidConfig
 }

@@ -62,7 +62,7 @@ type follower struct {
 	blending bool
 }
 
-func (s Settings) follow(c *foretick.Context) {
+func (s Config) follow(c *foretick.Context) {
 	w, timing := c.World(), c.Timing()
 	t := ecs.Local[theatre](w)
 	client := Client{ID: spectator, Time: duration(c, timing.Local)}
@@ -90,7 +90,7 @@ func (s Settings) follow(c *foretick.Context) {
 }
 
 // apply moves the playhead on by the time that has elapsed, and then as the evaluator says.
-func (f *follower) apply(state State, client Client, elapsed time.Duration, s Settings) {
+func (f *follower) apply(state State, client Client, elapsed time.Duration, s Config) {
 	// A world's news is never out of order. If its revision falls, a rollback or a
 	// replay's seek has undone the later ones, and the playhead starts afresh.
 	if state.Session == f.Session && state.Revision >= f.applied {

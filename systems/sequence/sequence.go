@@ -25,9 +25,10 @@ const (
 )
 
 // Install adds sequences. Any number may run at once.
-func Install(g *foretick.Game, s Settings) {
+func Install(g *foretick.Game, s Config) {
+	s = s.filled()
 	if err := s.check(); err != nil {
-		panic(fmt.Sprintf("%v; start from sequence.DefaultSettings", err))
+		panic("sequence: " + err.Error())
 	}
 	foretick.Replicate[State](g)
 	// The frame rate decides on which tick a sequence completes, so builds must agree on it.
@@ -69,7 +70,7 @@ func complete(c *foretick.Context) {
 
 // find returns the sequence's state, which is on an entity of its own from its first Play.
 func (id ID) find(w *ecs.World) *State {
-	q := ecs.NewFilter1[State](w).All().Query()
+	q := ecs.NewFilter1[State](w).WithUnpredicted().Query()
 	defer q.Close()
 	for q.Next() {
 		if s := q.Get(); s.Sequence == id {
@@ -126,7 +127,7 @@ func (id ID) revise(c *foretick.Context, call string, change func(*State)) error
 	needRules(c, call)
 	was := id.State(c)
 	if was.Status == Stopped || was.Status == Completed {
-		return NotRunning
+		return ErrNotRunning
 	}
 	s := was
 	change(&s)
@@ -166,5 +167,5 @@ func (id ID) SetLoop(c *foretick.Context, loop bool) error {
 
 // Stop ends the sequence where it is, if it is running.
 func (id ID) Stop(c *foretick.Context) {
-	_ = id.revise(c, "sequence.ID.Stop", func(s *State) { s.Status = Stopped }) // only NotRunning
+	_ = id.revise(c, "sequence.ID.Stop", func(s *State) { s.Status = Stopped }) // only ErrNotRunning
 }

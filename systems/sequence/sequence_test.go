@@ -26,7 +26,7 @@ type remote struct{ Play, Pause bool }
 func newGame() *foretick.Game {
 	g := foretick.NewGame("cinema")
 	foretick.UseInput[remote](g)
-	sequence.Install(g, sequence.DefaultSettings())
+	sequence.Install(g, sequence.Config{})
 	g.AddSystem(foretick.Rules, "remote", func(c *foretick.Context) {
 		if in := foretick.InputOf[remote](c, 1); in.Play && intro.State(c).Status == sequence.Stopped {
 			_ = intro.Play(c, sequence.Options{Length: 600})
@@ -120,7 +120,7 @@ func (a *audience) watch(what string, d time.Duration, frames float64) {
 }
 
 func TestNearFarAndLatePlayersKeepWithinThreeFrames(t *testing.T) {
-	nettest.EveryModel(t, newGame, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, newGame, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a := seat(t, m, near, far)
 		a.play(sequence.Options{Length: 1800})
 		a.watch("20 and 200 ms", 5*time.Second, 300)
@@ -172,11 +172,11 @@ func direction(t *testing.T, m *nettest.Match) {
 }
 
 func TestEveryoneFollowsALoopPauseScrubAndReverse(t *testing.T) {
-	nettest.EveryModel(t, newGame, direction)
+	nettest.EveryModel(t, newGame, nettest.Config{}, direction)
 }
 
 func TestSequencesSurviveARewindOnEveryTick(t *testing.T) {
-	nettest.Config{}.SyncTest(t, newGame, direction)
+	nettest.SyncTest(t, newGame, nettest.Config{}, direction)
 }
 
 func TestADriftIsBlendedAwayAndAGreatOneSnapped(t *testing.T) {
@@ -203,7 +203,7 @@ func TestADriftIsBlendedAwayAndAGreatOneSnapped(t *testing.T) {
 }
 
 func TestPlayingCostsNoBytesAndOutlastsAnOutage(t *testing.T) {
-	nettest.Run(t, newGame, nettest.Config{Profile: true}, func(t *testing.T, m *nettest.Match) {
+	nettest.Run(t, newGame, nettest.Config{Profiling: true}, func(t *testing.T, m *nettest.Match) {
 		a := seat(t, m, far)
 		bytes := func() int { return a.clients[0].Traffic().Components["sequence.State"] }
 		a.play(sequence.Options{Length: 600})
@@ -243,9 +243,9 @@ func TestARejectedChangeOrStateChangesNothing(t *testing.T) {
 		before := a.state()
 		m.InRules(func(c *foretick.Context) {
 			for want, err := range map[sequence.Issue]error{
-				sequence.InvalidRate: intro.SetRate(c, -1, sequence.Forward), sequence.InvalidFrame: intro.Scrub(c, 601),
-				sequence.InvalidStatus: intro.Play(c, sequence.Options{Direction: 2}), sequence.NotRunning: outro.Pause(c),
-				sequence.MissingSequence: sequence.ID(0).Play(c, sequence.Options{}),
+				sequence.ErrInvalidRate: intro.SetRate(c, -1, sequence.Forward), sequence.ErrInvalidFrame: intro.Scrub(c, 601),
+				sequence.ErrInvalidStatus: intro.Play(c, sequence.Options{Direction: 2}), sequence.ErrNotRunning: outro.Pause(c),
+				sequence.ErrMissingSequence: sequence.ID(0).Play(c, sequence.Options{}),
 			} {
 				if !errors.Is(err, want) {
 					t.Errorf("got %v; want %v", err, want)
@@ -264,7 +264,7 @@ func TestARejectedChangeOrStateChangesNothing(t *testing.T) {
 			}
 			return nil
 		})
-		if h := head(a.clients[0]); !errors.Is(h.Err, sequence.InvalidRate) || h.Frame != held.Frame || h.Status != held.Status || h.Session != held.Session {
+		if h := head(a.clients[0]); !errors.Is(h.Err, sequence.ErrInvalidRate) || h.Frame != held.Frame || h.Status != held.Status || h.Session != held.Session {
 			t.Errorf("got %+v; want %+v, and the issue", h, held)
 		}
 	})

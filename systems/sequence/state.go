@@ -121,17 +121,16 @@ type Client struct {
 	Latency time.Duration
 }
 
-// Settings are the evaluator's numbers. Start from DefaultSettings.
-type Settings struct {
-	// FrameRate is a sequence's frames a second, whatever the tick and screen rates are.
+// Config holds the evaluator's settings. A zero field takes the default given with it.
+type Config struct {
+	// FrameRate is a sequence's frames a second, whatever the tick and screen rates are: 60.
 	FrameRate float64
-	// MaxPrediction caps the latency that is made up for.
+	// MaxPrediction caps the latency that is made up for: 250 ms.
 	MaxPrediction time.Duration
-	// A drift of up to MaintainWithin frames is let be, and one of SnapFrom or more is jumped.
+	// A drift of up to MaintainWithin frames, 3, is let be, and one of SnapFrom, 12, or more is jumped.
 	MaintainWithin, SnapFrom float64
 }
 
-// DefaultSettings are 60 frames a second, 250 ms, 3 frames and 12.
-func DefaultSettings() Settings {
-	return Settings{FrameRate: 60, MaxPrediction: 250 * time.Millisecond, MaintainWithin: 3, SnapFrom: 12}
+func (s Config) filled() Config {
+	return Config{cmp.Or(s.FrameRate, 60), cmp.Or(s.MaxPrediction, 250*time.Millisecond), cmp.Or(s.MaintainWithin, 3), cmp.Or(s.SnapFrom, 12)}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/foretick/foretick/geom"
 )
 
-// System (Present, before events) places every Visual. Draw after it.
-const System = "smoothing"
+// VisualSystem (Present, before events) places every Visual. Draw after it.
+const VisualSystem = "smoothing"
 
 // Config says how a correction looks.
 type Config struct {
@@ -58,7 +58,7 @@ func Install(g *foretick.Game, c Config) {
 	config, fresh := foretick.Attached[Config](g)
 	if *config = c; fresh {
 		g.Replace(foretick.ReconcileSystem, func(c *foretick.Context) { Absorb(c, c.Reconcile()) })
-		g.AddSystem(foretick.Present, System, config.place, foretick.Before(foretick.EventsSystem))
+		g.AddSystem(foretick.Present, VisualSystem, config.place, foretick.Before(foretick.EventsSystem))
 	}
 }
 

@@ -24,7 +24,7 @@ func Example() {
 		for q := ecs.NewFilter1[smoothing.Visual](c.World()).Query(); q.Next(); {
 			fmt.Println("a ship at", q.Get().Pos)
 		}
-	}, foretick.After(smoothing.System))
+	}, foretick.After(smoothing.VisualSystem))
 
 	looptest.New(g).Step(1) // in a game, a session runs the ticks
 	// Output: a ship at {3 0 0}
@@ -112,7 +112,7 @@ func TestACorrectionIsSmoothedUnlessItIsLargeOrTheGameSnaps(t *testing.T) {
 
 func TestATeleportIsNeverDrawnOnTheWay(t *testing.T) {
 	var frames []frame
-	nettest.EveryModel(t, newGame(smoothing.Config{}, 1, &frames), func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, newGame(smoothing.Config{}, 1, &frames), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		link := nettest.Link{RTT: 100 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}
 		a, b := m.Join(link), m.Join(link)
 		m.Ready()

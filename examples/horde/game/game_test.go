@@ -85,14 +85,14 @@ func playAWave(t *testing.T, m *nettest.Match) {
 	}
 }
 
-func TestEveryModel(t *testing.T) { with(60, 5).EveryModel(t, New, playAWave) }
+func TestEveryModel(t *testing.T) { nettest.EveryModel(t, New, with(60, 5), playAWave) }
 
-func TestSync(t *testing.T) { with(100, 5).SyncTest(t, New, playAWave) }
+func TestSync(t *testing.T) { nettest.SyncTest(t, New, with(100, 5), playAWave) }
 
-func TestOrder(t *testing.T) { with(100, 5).OrderTest(t, New, playAWave) }
+func TestOrder(t *testing.T) { nettest.OrderTest(t, New, with(100, 5), playAWave) }
 
 func TestTheLobbyWaitsForAllWhoAreThere(t *testing.T) {
-	with(0, 60).EveryModel(t, New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, New, with(0, 60), func(t *testing.T, m *nettest.Match) {
 		a := m.Join(far)
 		m.Ready()
 		b := a.AddPlayer(foretick.WithPayload(Pick{Sapper}))

@@ -32,7 +32,7 @@ func carrier(w *ecs.World) foretick.PlayerID {
 }
 
 func TestADartMakesTheCrateChangeHands(t *testing.T) {
-	nettest.EveryModel(t, New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		lossy := nettest.Link{RTT: 150 * time.Millisecond, Loss: 0.05}
 		a, b := m.Join(lossy), m.Join(lossy)
 		m.Ready()
@@ -49,7 +49,7 @@ func TestADartMakesTheCrateChangeHands(t *testing.T) {
 }
 
 func TestRidingTheLiftAndFiringNeedNoCorrection(t *testing.T) {
-	nettest.EveryModel(t, New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a := m.Join(far)
 		m.Ready()
 		m.InRules(func(c *foretick.Context) {
@@ -76,7 +76,7 @@ func TestRidingTheLiftAndFiringNeedNoCorrection(t *testing.T) {
 }
 
 func TestTheCarrierPredictsTheCrateAndLeavesItBehind(t *testing.T) {
-	nettest.EveryModel(t, New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a, b := m.Join(far), m.Join(far)
 		m.Ready()
 		nettest.Hold(a, Input{Grab: true})
@@ -111,6 +111,6 @@ func brawl(t *testing.T, m *nettest.Match) {
 }
 
 func TestTheRulesAreDeterministic(t *testing.T) {
-	nettest.Config{}.SyncTest(t, New, brawl)
-	nettest.Config{}.OrderTest(t, New, brawl)
+	nettest.SyncTest(t, New, nettest.Config{}, brawl)
+	nettest.OrderTest(t, New, nettest.Config{}, brawl)
 }

@@ -28,7 +28,7 @@ func clearWay(c *nettest.Client) (yaw float64) {
 
 func TestATorpedoCostsNoBytesInFlight(t *testing.T) {
 	c := raid
-	c.Profile = true
+	c.Profiling = true
 	nettest.Run(t, game.New, c, func(t *testing.T, m *nettest.Match) {
 		both := join(m, far, far)
 		m.Run(time.Second)
@@ -60,7 +60,7 @@ func TestTenRaidersStayInBudget(t *testing.T) {
 		t.Skip("a long match")
 	}
 	c := raid
-	c.Profile = true
+	c.Profiling = true
 	nettest.Run(t, game.New, c, func(t *testing.T, m *nettest.Match) {
 		bots := joinBots(m, 10, foretick.Fight)
 		m.Run(30 * time.Second)

@@ -27,7 +27,7 @@ func on(c *nettest.Client, tick foretick.Tick, in game.Input) {
 }
 
 func TestShipsThatKillEachOtherOnOneTickDraw(t *testing.T) {
-	duel.EveryModel(t, game.New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, game.New, duel, func(t *testing.T, m *nettest.Match) {
 		west, east := faceOff(m, far)
 		m.InRules(func(c *foretick.Context) {
 			for q := ecs.NewFilter1[presets.Ship](c.World()).Query(); q.Next(); {

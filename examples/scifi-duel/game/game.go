@@ -68,7 +68,7 @@ func New() *foretick.Game {
 	installCapital(g)
 	installHits(g)
 	match.Install(g, match.Config{Tune: rulesOfMode, Decide: decide, OnPhase: resetArena})
-	sequence.Install(g, sequence.DefaultSettings())
+	sequence.Install(g, sequence.Config{})
 	g.SetBot(newBot)
 	return g
 }

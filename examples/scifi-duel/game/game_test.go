@@ -102,20 +102,20 @@ func assault(_ *testing.T, m *nettest.Match) {
 }
 
 func TestTheSameRulesRunUnderEveryModel(t *testing.T) {
-	t.Run(game.Duel, func(t *testing.T) { duel.EveryModel(t, game.New, fight) })
+	t.Run(game.Duel, func(t *testing.T) { nettest.EveryModel(t, game.New, duel, fight) })
 	if !testing.Short() {
-		t.Run(game.Raid, func(t *testing.T) { raid.EveryModel(t, game.New, assault) })
+		t.Run(game.Raid, func(t *testing.T) { nettest.EveryModel(t, game.New, raid, assault) })
 	}
 }
 
 func TestTheRulesSurviveARewindOnEveryTick(t *testing.T) {
-	duel.SyncTest(t, game.New, fight)
-	raid.SyncTest(t, game.New, assault)
+	nettest.SyncTest(t, game.New, duel, fight)
+	nettest.SyncTest(t, game.New, raid, assault)
 }
 
 func TestTheRulesDoNotDependOnEntityOrder(t *testing.T) {
-	duel.OrderTest(t, game.New, fight)
-	raid.OrderTest(t, game.New, assault)
+	nettest.OrderTest(t, game.New, duel, fight)
+	nettest.OrderTest(t, game.New, raid, assault)
 }
 
 func TestRollbackHoldsItsRateOnABadLinkWithNoInputDelay(t *testing.T) {

@@ -44,7 +44,7 @@ func (s *census) listen(g *foretick.Game) {
 	// A client's tick is ahead of what it hears by about the round trip.
 	const ahead = 15
 	// Nothing is drawn here, and 30 clients' visuals would take a fifth of the time.
-	g.Configure(smoothing.System, foretick.If(func(*foretick.Context) bool { return false }))
+	g.Configure(smoothing.VisualSystem, foretick.If(func(*foretick.Context) bool { return false }))
 	foretick.OnChange(g, func(c *foretick.Context, change foretick.Change[foretick.Transform]) {
 		e, r := change.Entity, s.clients[c.World()]
 		if r == nil || c.IsLocal(c.OwnerOf(e)) {

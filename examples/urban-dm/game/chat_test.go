@@ -12,7 +12,7 @@ import (
 
 func TestChatReachesEveryoneOnceAndClean(t *testing.T) {
 	said := log[game.Said]{}
-	endless.EveryModel(t, gameWith(said.listen), func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, gameWith(said.listen), endless, func(t *testing.T, m *nettest.Match) {
 		both := start(m, lossy, street, byDoor)
 		for _, text := range []string{" \t", "good\n\x1b game "} {
 			if _, err := foretick.SendCommand(both[0].Context(), both[0].Player(), game.Say{Text: text}); err != nil {

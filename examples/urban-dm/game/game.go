@@ -70,7 +70,7 @@ func New() *foretick.Game {
 	installGrenades(g)
 	installChat(g)
 	installRoam(g)
-	sequence.Install(g, sequence.DefaultSettings())
+	sequence.Install(g, sequence.Config{})
 	g.SetBot(newBot)
 	return g
 }

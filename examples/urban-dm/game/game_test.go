@@ -112,12 +112,16 @@ func brawl(t *testing.T, m *nettest.Match) {
 
 func TestTheSameRulesRunUnderEveryModel(t *testing.T) {
 	long(t)
-	endless.EveryModel(t, game.New, brawl)
+	nettest.EveryModel(t, game.New, endless, brawl)
 }
 
-func TestTheRulesSurviveARewindOnEveryTick(t *testing.T) { endless.SyncTest(t, game.New, brawl) }
+func TestTheRulesSurviveARewindOnEveryTick(t *testing.T) {
+	nettest.SyncTest(t, game.New, endless, brawl)
+}
 
-func TestTheRulesDoNotDependOnEntityOrder(t *testing.T) { endless.OrderTest(t, game.New, brawl) }
+func TestTheRulesDoNotDependOnEntityOrder(t *testing.T) {
+	nettest.OrderTest(t, game.New, endless, brawl)
+}
 
 func TestARoundIsWonAndTheNextStartsAfresh(t *testing.T) {
 	c := nettest.Config{Seed: 1, Settings: foretick.WithSettings(game.Settings{RoundSeconds: 60, ScoreLimit: 1})}

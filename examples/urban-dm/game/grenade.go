@@ -56,7 +56,7 @@ func installGrenades(g *foretick.Game) {
 	foretick.Replicate[Belt](g)
 	foretick.Replicate[Grenade](g)
 	foretick.DeclareEvent[Exploded](g, foretick.EventOptions{})
-	g.AddSystem(foretick.Simulate, "grenade-flight", flyGrenades, foretick.After(motion.System))
+	g.AddSystem(foretick.Simulate, "grenade-flight", flyGrenades, foretick.After(motion.WalkSystem))
 	g.AddSystem(foretick.Simulate, "grenade-throw", throwGrenades, foretick.After("grenade-flight"))
 	g.AddSystem(foretick.Rules, "grenade-blast", blastGrenades, foretick.Before(combat.DamageSystem))
 }

@@ -22,7 +22,7 @@ func TestTheInventorySendsItsOwnerOnlyWhatChanged(t *testing.T) {
 		})
 	}
 	c := town(0)
-	c.Profile = true
+	c.Profiling = true
 	nettest.Run(t, gameWith(listen), c, func(t *testing.T, m *nettest.Match) {
 		both := start(m, far, avenue, avenue.Add(geom.Vec3{X: 5}))
 		owner, other := both[0], both[1]

@@ -13,7 +13,7 @@ import (
 
 func TestAPickupGoesToOneWhoNeedsItAndComesBack(t *testing.T) {
 	long(t)
-	endless.EveryModel(t, game.New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, game.New, endless, func(t *testing.T, m *nettest.Match) {
 		kit := geom.Vec3{X: 32, Y: 24.25}
 		// The first is the nearest, and unhurt. The others tie.
 		all := start(m, lossy, kit, kit.Add(geom.Vec3{X: 0.5}), kit.Add(geom.Vec3{X: -0.5}))

@@ -55,7 +55,7 @@ func installRoam(g *foretick.Game) {
 }
 
 // settleIn gives a controller what outlasts its player's deaths.
-func settleIn(c *foretick.Context, _ foretick.PlayerID, controller ecs.Entity) {
+func settleIn(c *foretick.Context, _ foretick.Join, controller ecs.Entity) {
 	if roaming(c) {
 		var bag Inventory
 		bag.add(Medkit, 1)

@@ -77,12 +77,16 @@ func outing(t *testing.T, m *nettest.Match) {
 
 func TestRoamRunsUnderEveryModel(t *testing.T) {
 	long(t)
-	town(100).EveryModel(t, game.New, outing)
+	nettest.EveryModel(t, game.New, town(100), outing)
 }
 
-func TestRoamSurvivesARewindOnEveryTick(t *testing.T) { town(100).SyncTest(t, game.New, outing) }
+func TestRoamSurvivesARewindOnEveryTick(t *testing.T) {
+	nettest.SyncTest(t, game.New, town(100), outing)
+}
 
-func TestRoamDoesNotDependOnEntityOrder(t *testing.T) { town(100).OrderTest(t, game.New, outing) }
+func TestRoamDoesNotDependOnEntityOrder(t *testing.T) {
+	nettest.OrderTest(t, game.New, town(100), outing)
+}
 
 func TestCitizensKeepToThePavementsAndTheirSchedules(t *testing.T) {
 	long(t)

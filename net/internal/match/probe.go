@@ -30,7 +30,7 @@ func (o *Options) NewLoop(g *engine.Game, setup engine.Setup, predicting bool) (
 		setup.Resume = func(c *engine.Context) error {
 			f, err := save.Decode(data)
 			if err == nil {
-				var report save.Report
+				var report save.Imported
 				report, err = save.Import((*foretick.Context)(c), f)
 				o.Log.Info("resumed from a save", "entities", len(report.Entities), "dropped", report.Dropped)
 			}

@@ -41,7 +41,7 @@ type claims struct {
 type Issuer struct{ key ed25519.PrivateKey }
 
 // NewIssuer returns the issuer with a private key, such as that of lobby.KeyFile.
-func NewIssuer(key [32]byte) *Issuer { return &Issuer{ed25519.NewKeyFromSeed(key[:])} }
+func NewIssuer(key play.Key) *Issuer { return &Issuer{ed25519.NewKeyFromSeed(key[:])} }
 
 // Public is the key that servers verify with.
 func (i *Issuer) Public() play.PublicKey { return play.PublicKey(i.key.Public().(ed25519.PublicKey)) }

@@ -112,7 +112,7 @@ func (s *sighting) watch(newGame func() *foretick.Game, phase foretick.Phase) fu
 		g.AddSystem(phase, "watch", func(c *foretick.Context) {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			for q := ecs.NewFilter1[components.PlayerState](c.World()).All().Query(); q.Next(); {
+			for q := ecs.NewFilter1[components.PlayerState](c.World()).WithUnpredicted().Query(); q.Next(); {
 				if q.Get().Name.String() != "Ada" {
 					continue
 				}

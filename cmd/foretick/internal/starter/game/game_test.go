@@ -10,7 +10,7 @@ import (
 )
 
 func TestPlayersScoreOverABadLink(t *testing.T) {
-	nettest.EveryModel(t, New, func(t *testing.T, m *nettest.Match) {
+	nettest.EveryModel(t, New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		far := nettest.Link{RTT: 150 * time.Millisecond, Loss: 0.05}
 		a, b := m.Join(far), m.Join(far)
 		a.Bot(foretick.Fight)

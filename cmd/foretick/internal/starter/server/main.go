@@ -2,7 +2,7 @@
 package main
 
 import (
-	"github.com/foretick/foretick/cmd/foretick/starter/game"
+	"github.com/foretick/foretick/cmd/foretick/internal/starter/game"
 	"github.com/foretick/foretick/launch"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/foretick/foretick/cmd/foretick/starter/game"
+	"github.com/foretick/foretick/cmd/foretick/internal/starter/game"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
@@ -19,7 +19,7 @@ import (
 
 func main() {
 	shapes := view.NewBatch()
-	launch.Main(game.New, view.Window(func(screen *ebiten.Image, f *view.Frame) { draw(screen, f, shapes) }))
+	launch.Main(game.New, view.Window(view.Config{Draw: func(screen *ebiten.Image, f *view.Frame) { draw(screen, f, shapes) }}))
 }
 
 func draw(screen *ebiten.Image, f *view.Frame, shapes *view.Batch) {

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"github.com/foretick/foretick/assets"
+	"github.com/foretick/foretick/view"
+)
+
+// The sounds in assets.FS.
+const (
+	soundShot   = "sounds/horde_shot.wav"
+	soundSquash = "sounds/horde_squash.wav"
+	soundDig    = "sounds/horde_dig.wav"
+	soundBite   = "sounds/horde_bite.wav"
+	soundGem    = "sounds/horde_gem.wav"
+	soundBlip   = "sounds/horde_blip.wav"
+	soundBuy    = "sounds/horde_buy.wav"
+	soundWave   = "sounds/horde_wave.wav"
+	soundClear  = "sounds/horde_clear.wav"
+	soundOver   = "sounds/horde_over.wav"
+)
+
+func loadSounds() (map[string]*view.Sound, error) {
+	return view.LoadSounds(assets.FS,
+		soundShot, soundSquash, soundDig, soundBite, soundGem, soundBlip,
+		soundBuy, soundWave, soundClear, soundOver,
+	)
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"go/types"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+)
+
+const sample = `
+-- m --
+package m
+import "m/internal/core"
+type Place = core.Place
+type Config struct { Rate int; cache map[int]int }
+type Key struct { N int; salt int }
+type List[T any] struct{}
+func (l *List[T]) Add(item T) {}
+type Board interface { Post() }
+const Most = 4
+func Open[T comparable](c Config) (T, error) { panic(0) }
+-- m/internal/core --
+package core
+type Place struct { X float64 }
+func (p Place) Len() float64 { return 0 }
+func Step() {}
+`
+
+func described(t *testing.T, source string) *api {
+	p, err := compiler{files: txtar.Parse([]byte(source)).Files, done: map[string]*types.Package{}}.Import("m")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return describe("m", []*types.Package{p})
+}
+
+func TestOnlyWhatBreaksAProgramIsABreak(t *testing.T) {
+	recorded := described(t, sample).text()
+	for _, c := range []struct{ was, is, want string }{
+		{"Step()", "Step(n int)", "nothing"},
+		{"cache map", "memo map", "nothing"},
+		{"(c Config)", "(config Config)", "nothing"},
+		{"Rate int", "Rate, Burst int", "growth"},
+		{"X float64", "X, Y float64", "growth"},
+		{"Rate int", "Rate uint", "break"},
+		{"X float64", "Y float64", "break"},
+		{"Place) Len", "*Place) Len", "break"},
+		{"salt int", "salt []int", "break"},
+		{"item T", "item T, at int", "break"},
+		{"Post()", "Post(); Remove()", "break"},
+		{"Most = 4", "Most = 5", "break"},
+		{"func Open", "func open", "break"},
+	} {
+		report, err := described(t, strings.Replace(sample, c.was, c.is, 1)).changesFrom(recorded)
+		got := "nothing"
+		if breaks(report) {
+			got = "break"
+		} else if len(report.Changes) > 0 {
+			got = "growth"
+		}
+		if err != nil || got != c.want {
+			t.Errorf("%q to %q is %s (%v); want %s", c.was, c.is, got, err, c.want)
+		}
+	}
+}
