@@ -49,7 +49,7 @@ func Install(g *foretick.Game, builtin func(mode string) (*Level, error)) {
 		points := make(components.SpawnPoints, len(l.Spawns()))
 		for i, s := range l.Spawns() {
 			points[i].Transform = foretick.Transform{Pos: s.Pos, Yaw: s.Yaw}
-			points[i].Team = components.Team(max(0, min(s.Properties.Float("team", 0), components.MaxTeams)))
+			points[i].Team = components.Team(s.Properties.Float("team", 0))
 		}
 		ecs.SetStatic(c.World(), points)
 		components.SetCollider(c.World(), l)

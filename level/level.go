@@ -37,13 +37,6 @@ type content struct {
 	images                []picture
 }
 
-// A Spawn is a place to start, from an object of class "spawn".
-type Spawn struct {
-	Pos        geom.Vec3 // on top of whatever is there
-	Yaw        float64
-	Properties Properties
-}
-
 // Bounds returns the map's edges. Min is zero unless an infinite map has tiles
 // at negative coordinates. Max.Z is the top of the tallest solid.
 func (l *Level) Bounds() geom.Box { return l.bounds }
@@ -66,20 +59,8 @@ func (l *Level) Properties() Properties { return l.properties }
 // Layers returns the tile and object layers, bottom first, with groups flattened.
 func (l *Level) Layers() []Layer { return l.layers }
 
-// Spawns returns the spawn points, in file order.
-func (l *Level) Spawns() []Spawn { return l.spawns }
-
 // Objects returns the objects of a class, such as "door", in file order.
 func (l *Level) Objects(class string) []Object { return l.byClass[class] }
-
-// Playable returns an error if players have nowhere to start. Loading does not
-// ask this, so that tools can open unfinished maps.
-func (l *Level) Playable() error {
-	if len(l.spawns) == 0 {
-		return fmt.Errorf(`level: %s: has no spawn point; add a point object of class "spawn"`, l.name)
-	}
-	return nil
-}
 
 // build derives a Level from its encoded content. Maps from files take this path
 // too, so a host and its clients hold the same level under the same limits.
@@ -100,12 +81,8 @@ func build(name string, encoded []byte) (*Level, error) {
 			l.byClass[o.Class] = append(l.byClass[o.Class], o)
 		}
 	}
-	spawns := l.byClass["spawn"]
-	if len(spawns) > maxSpawns {
-		return nil, overLimit("spawn points", maxSpawns)
-	}
-	for _, o := range spawns {
-		l.spawns = append(l.spawns, Spawn{o.Center.WithZ(l.standingHeight(o.Center, personRadius, personHeight)), o.Yaw, o.Properties})
+	if err := l.placeSpawns(); err != nil {
+		return nil, err
 	}
 	return l, nil
 }

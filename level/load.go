@@ -36,7 +36,7 @@ type loader struct {
 	open func(name string) (fs.File, error)
 
 	tilesetFiles []tilesetFile // beside content.tilesets
-	templates    map[string]*tiled.Template
+	templates    map[string]*template
 	imageNames   map[string]string // by path
 	nameCount    map[string]int    // how many images have each base name
 
@@ -44,7 +44,7 @@ type loader struct {
 }
 
 func load(open func(string) (fs.File, error), name string) (*Level, error) {
-	ld := loader{open: open, templates: map[string]*tiled.Template{}, imageNames: map[string]string{}, nameCount: map[string]int{}}
+	ld := loader{open: open, templates: map[string]*template{}, imageNames: map[string]string{}, nameCount: map[string]int{}}
 	l, err := ld.level(name)
 	if err != nil {
 		return nil, fmt.Errorf("level: %s: %w", name, err)
@@ -117,13 +117,13 @@ func beside(from, name string) string {
 }
 
 // readProperties returns own, over whatever is inherited.
-func (ld *loader) readProperties(own []tiled.Property, inherited ...Properties) (Properties, error) {
+func (ld *loader) readProperties(own tiled.Properties, inherited ...Properties) (Properties, error) {
 	var flat Properties
 	if err := tiled.Flatten(own, func(name, value string) { flat = append(flat, Property{name, value}) }); err != nil {
 		return nil, err
 	}
-	all := merge(append([]Properties{flat}, inherited...)...)
-	if ld.propertyCount += max(len(all), len(own)); ld.propertyCount > maxProperties {
+	all := merge(append([]Properties{flat, respelled(flat)}, inherited...)...)
+	if ld.propertyCount += max(len(all), len(flat), len(own)); ld.propertyCount > maxProperties {
 		return nil, overLimit("properties", maxProperties)
 	}
 	return all, nil

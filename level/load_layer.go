@@ -1,7 +1,7 @@
 package level
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"image"
 
@@ -20,7 +20,7 @@ func (ld *loader) addLayers(from string, raws []tiled.Layer, group Layer, depth 
 			return fmt.Errorf("layer %.80q: %w", raw.Name, err)
 		}
 		layer := Layer{
-			Name: raw.Name, Class: cmp.Or(raw.Class, group.Class), Properties: properties,
+			Name: raw.Name, Class: className(raw.Class, group.Class), Properties: properties,
 			Visible: group.Visible && orElse(raw.Visible, true),
 			Opacity: group.Opacity * orElse(raw.Opacity, 1),
 			Offset:  group.Offset.Add(ld.metres(raw.OffsetX, raw.OffsetY)),
@@ -86,9 +86,24 @@ func (ld *loader) readCells(chunks []tiled.Chunk, layer *Layer) error {
 	var err error
 	eachTile(func(x, y int, cell Cell) {
 		layer.Cells[(y-area.Min.Y)*area.Dx()+x-area.Min.X] = cell
-		if err == nil && ld.tilesetOf(cell) < 0 {
-			err = fmt.Errorf("cell (%d, %d) holds tile %d, which is in no tileset", x, y, cell.ID())
+		if err == nil {
+			if err = ld.checkCell(cell); err != nil {
+				err = fmt.Errorf("cell (%d, %d) holds tile %d, %w", x, y, cell.ID(), err)
+			}
 		}
 	})
 	return err
+}
+
+func (ld *loader) checkCell(cell Cell) error {
+	set := ld.tilesetOf(cell)
+	if set < 0 {
+		return errors.New("which is in no tileset")
+	}
+	if ld.tilesetFiles[set].fitsGrid {
+		if tile, _ := ld.tile(cell); tile.Source.Size() != image.Pt(ld.tileWidth, ld.tileHeight) {
+			return fmt.Errorf("which Tiled scales to the grid; scale its image instead, or set the Tile Render Size of tileset %.80q to Tile Size", ld.tilesets[set].Name)
+		}
+	}
+	return nil
 }

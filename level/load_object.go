@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/foretick/foretick/geom"
@@ -17,52 +16,18 @@ func (ld *loader) readObjects(from string, raws []tiled.Object, layer *Layer) ([
 	}
 	objects := make([]Object, len(raws))
 	for i, raw := range raws {
-		err := ld.applyTemplate(from, &raw)
+		shared, err := ld.applyTemplate(from, &raw)
 		if err != nil {
 			return nil, fmt.Errorf("object %d: template %.200q: %w", raw.ID, raw.Template, err)
 		}
-		if objects[i], err = ld.readObject(&raw, layer); err != nil {
+		if objects[i], err = ld.readObject(&raw, shared, layer); err != nil {
 			return nil, fmt.Errorf("object %d: %w", raw.ID, err)
 		}
 	}
 	return objects, nil
 }
 
-// applyTemplate fills in whatever o leaves to its template.
-func (ld *loader) applyTemplate(from string, o *tiled.Object) error {
-	if o.Template == "" {
-		return nil
-	}
-	file := beside(from, o.Template)
-	template := ld.templates[file]
-	if template == nil {
-		var err error
-		if template, err = parseFile[tiled.Template](ld, file, "template"); err != nil {
-			return err
-		}
-		ld.templates[file] = template
-	}
-	t := &template.Object
-	if o.GID == nil && t.GID != nil {
-		// The template numbers tiles in its own way.
-		source := beside(file, template.Tileset.Source)
-		i := slices.IndexFunc(ld.tilesetFiles, func(f tilesetFile) bool { return f.path == source })
-		if i < 0 {
-			return fmt.Errorf("uses tileset %.200q, which the map lacks; add it to the map", source)
-		}
-		o.GID = new(*t.GID - template.Tileset.FirstGID + ld.tilesets[i].FirstID)
-	}
-	o.Name, o.Visible = cmp.Or(o.Name, t.Name), cmp.Or(o.Visible, t.Visible)
-	o.Type = cmp.Or(o.Type, o.Class, t.Type, t.Class)
-	o.Width, o.Height, o.Rotation = cmp.Or(o.Width, t.Width), cmp.Or(o.Height, t.Height), cmp.Or(o.Rotation, t.Rotation)
-	if !o.Ellipse && !o.Point && o.Polygon == nil && o.Polyline == nil {
-		o.Ellipse, o.Point, o.Polygon, o.Polyline = t.Ellipse, t.Point, t.Polygon, t.Polyline
-	}
-	o.Properties = slices.Concat(o.Properties, t.Properties)
-	return nil
-}
-
-func (ld *loader) readObject(raw *tiled.Object, layer *Layer) (o Object, err error) {
+func (ld *loader) readObject(raw *tiled.Object, fromTemplate Properties, layer *Layer) (o Object, err error) {
 	o = Object{
 		ID: raw.ID, Name: orElse(raw.Name, ""), Shape: Rectangle,
 		Size: ld.metres(orElse(raw.Width, 0), orElse(raw.Height, 0)),
@@ -70,8 +35,8 @@ func (ld *loader) readObject(raw *tiled.Object, layer *Layer) (o Object, err err
 		Tile: Cell(orElse(raw.GID, 0)), Visible: orElse(raw.Visible, true),
 	}
 	tile, isTile := ld.tile(o.Tile)
-	o.Class = cmp.Or(raw.Type, raw.Class, tile.Class, layer.Class)
-	if o.Properties, err = ld.readProperties(raw.Properties, tile.Properties, layer.Properties); err != nil {
+	o.Class = className(raw.Type, raw.Class, tile.Class, layer.Class)
+	if o.Properties, err = ld.readProperties(raw.Properties, fromTemplate, tile.Properties, layer.Properties); err != nil {
 		return o, err
 	}
 

@@ -8,7 +8,6 @@ import (
 	"image"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/foretick/foretick/level/internal/tiled"
@@ -18,6 +17,7 @@ import (
 type tilesetFile struct {
 	path      string // empty if embedded
 	alignment string // the corner by which its tile objects are placed
+	fitsGrid  bool   // Tiled draws its tiles at the size of a cell
 }
 
 func (ld *loader) addTileset(from string, raw *tiled.Tileset) (err error) {
@@ -42,23 +42,22 @@ func (ld *loader) addTileset(from string, raw *tiled.Tileset) (err error) {
 	if stride := set.TileWidth + set.Spacing; set.Columns == 0 && stride > 0 {
 		set.Columns = max(size.X-set.Margin+set.Spacing, 0) / stride // older files leave it out
 	}
-	for i := range raw.Tiles {
-		tile, err := ld.readTile(from, &raw.Tiles[i])
+	for _, said := range raw.AllTiles() {
+		tile, err := ld.readTile(from, &said)
 		if err != nil {
-			return fmt.Errorf("tile %d: %w", raw.Tiles[i].ID, err)
+			return fmt.Errorf("tile %d: %w", said.ID, err)
 		}
 		if tile.Image != "" || tile.Class != "" || len(tile.Properties)+len(tile.shapes) > 0 {
 			set.special = append(set.special, tile)
 		}
 	}
-	slices.SortStableFunc(set.special, func(a, b Tile) int { return cmp.Compare(a.id, b.id) })
 	ld.tilesets = append(ld.tilesets, set)
-	ld.tilesetFiles = append(ld.tilesetFiles, tilesetFile{file, raw.Alignment})
+	ld.tilesetFiles = append(ld.tilesetFiles, tilesetFile{file, raw.Alignment, raw.RenderSize == "grid"})
 	return nil
 }
 
 func (ld *loader) readTile(from string, raw *tiled.Tile) (t Tile, err error) {
-	t = Tile{id: raw.ID, Class: cmp.Or(raw.Type, raw.Class)}
+	t = Tile{id: raw.ID, Class: className(raw.Type, raw.Class)}
 	var size image.Point
 	if t.Image, size, err = ld.addImage(from, raw.Picture); err != nil {
 		return t, err

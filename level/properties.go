@@ -8,7 +8,7 @@ import (
 )
 
 // A Property is one of Tiled's custom properties, as text. A member of a class
-// is named "property.member".
+// is named "property.member", and the items of a list "property.0" and so on.
 type Property struct{ Name, Value string }
 
 // Properties are sorted by name.
@@ -32,20 +32,24 @@ func (p Properties) Text(name string) string {
 // Float returns a property's value, or fallback unless it is a finite number.
 func (p Properties) Float(name string, fallback float64) float64 {
 	if value, ok := p.Lookup(name); ok {
-		if f, err := strconv.ParseFloat(value, 64); err == nil && math.Abs(f) <= math.MaxFloat64 {
+		if f, err := strconv.ParseFloat(strings.TrimSpace(value), 64); err == nil && math.Abs(f) <= math.MaxFloat64 {
 			return f
 		}
 	}
 	return fallback
 }
 
-// Bool returns a property's value, or fallback unless it is true or false.
+// Bool returns a property's value, or fallback unless strconv.ParseBool takes it.
 func (p Properties) Bool(name string, fallback bool) bool {
-	if value := p.Text(name); value == "true" || value == "false" {
-		return value == "true"
+	if value, ok := p.Lookup(name); ok {
+		if b, err := parseBool(value); err == nil {
+			return b
+		}
 	}
 	return fallback
 }
+
+func parseBool(text string) (bool, error) { return strconv.ParseBool(strings.TrimSpace(text)) }
 
 func byName(a, b Property) int { return strings.Compare(a.Name, b.Name) }
 

@@ -22,19 +22,6 @@ type solid struct {
 	bounds geom.Box
 }
 
-// classHeight returns the default height of a solid class, or 0 for any other.
-func classHeight(class string) float64 {
-	switch class {
-	case "wall":
-		return wallHeight
-	case "cover":
-		return coverHeight
-	case "step":
-		return stepHeight
-	}
-	return 0
-}
-
 // A span is the heights between which something is solid.
 type span struct{ bottom, top float64 }
 
@@ -79,10 +66,16 @@ func (s *shaper) length(name string, fallback float64, lists ...Properties) floa
 // span returns how high something is solid, from its properties, most specific first.
 func (s *shaper) span(height float64, lists ...Properties) span {
 	for _, p := range lists {
-		if _, ok := p.Lookup("solid"); ok {
-			if !p.Bool("solid", true) {
+		if text, ok := p.Lookup("solid"); ok {
+			s.spend(len(text) / 8) // nothing for a plain true or false
+			solid, err := parseBool(text)
+			if err != nil {
+				s.err = cmp.Or(s.err, fmt.Errorf("solid is %.40q; it must be true or false", text))
+			}
+			if !solid {
 				return span{}
 			}
+			height = cmp.Or(height, wallHeight)
 			break
 		}
 	}
@@ -153,10 +146,12 @@ func (s *shaper) addCell(layer *Layer, x, y int) span {
 	cell := layer.At(x, y)
 	tile, ok := s.tile(cell)
 	class := cmp.Or(tile.Class, layer.Class)
-	if !ok || tile.Class != "" && classHeight(class) == 0 && len(tile.shapes) == 0 {
+	switch {
+	case !ok:
 		return span{}
-	}
-	if len(tile.shapes) == 0 {
+	case len(tile.shapes) == 0 && tile.Class != "" && classHeight(class) == 0:
+		return s.span(0, tile.Properties) // its class exempts it from the layer's marks
+	case len(tile.shapes) == 0:
 		return s.span(classHeight(class), tile.Properties, layer.Properties)
 	}
 	natural := s.naturalSize(tile)

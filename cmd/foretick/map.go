@@ -6,6 +6,8 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/foretick/foretick/level"
@@ -64,5 +66,37 @@ func printMap(out io.Writer, l *level.Level) error {
 	for _, layer := range s.Layers {
 		fmt.Fprintf(w, "%s layer\t%q: %d\n", layer.Kind, layer.Name, layer.Count)
 	}
+	classes, missing := survey(l)
+	for _, class := range slices.Sorted(maps.Keys(classes)) {
+		fmt.Fprintf(w, "class\t%q: %d\n", class, classes[class])
+	}
+	for _, name := range slices.Sorted(maps.Keys(missing)) {
+		fmt.Fprintf(w, "missing image\t%q\n", name)
+	}
 	return w.Flush()
+}
+
+// survey finds what loads without an error and may yet be a slip: the objects of
+// each class, among which a misspelt one stands out, and the images that a tile lacks.
+func survey(l *level.Level) (classes map[string]int, missing map[string]bool) {
+	classes, missing = map[string]int{}, map[string]bool{}
+	used := map[level.Cell]bool{}
+	for _, layer := range l.Layers() {
+		for _, c := range layer.Cells {
+			used[c] = true
+		}
+		for _, o := range layer.Objects {
+			if used[o.Tile] = true; o.Class != "" {
+				classes[o.Class]++
+			}
+		}
+	}
+	for c := range used {
+		if tile, _ := l.Tile(c); tile.Image != "" {
+			if _, ok := l.Image(tile.Image); !ok {
+				missing[tile.Image] = true
+			}
+		}
+	}
+	return classes, missing
 }

@@ -11,7 +11,7 @@ type Map struct {
 	Height      int        `xml:"height,attr" json:"height"`
 	TileWidth   int        `xml:"tilewidth,attr" json:"tilewidth"`
 	TileHeight  int        `xml:"tileheight,attr" json:"tileheight"`
-	Properties  []Property `xml:"properties>property" json:"properties"`
+	Properties  Properties `xml:"properties>property" json:"properties"`
 	Tilesets    []Tileset  `xml:"tileset" json:"tilesets"`
 	Layers      []Layer    `xml:",any" json:"layers"`
 }
@@ -28,7 +28,7 @@ type Layer struct {
 	OffsetY     float64    `xml:"offsety,attr" json:"offsety"`
 	Opacity     *float64   `xml:"opacity,attr" json:"opacity"`
 	Visible     *bool      `xml:"visible,attr" json:"visible"`
-	Properties  []Property `xml:"properties>property" json:"properties"`
+	Properties  Properties `xml:"properties>property" json:"properties"`
 	Data        Data       `xml:"data" json:"data"`
 	Encoding    string     `xml:"-" json:"encoding"`
 	Compression string     `xml:"-" json:"compression"`
@@ -63,7 +63,7 @@ type Object struct {
 	Point      Mark       `xml:"point" json:"point"`
 	Polygon    Points     `xml:"polygon" json:"polygon"`
 	Polyline   Points     `xml:"polyline" json:"polyline"`
-	Properties []Property `xml:"properties>property" json:"properties"`
+	Properties Properties `xml:"properties>property" json:"properties"`
 }
 
 // A Template is a .tx or .tj file.
@@ -84,8 +84,11 @@ type Tileset struct {
 	Margin     int    `xml:"margin,attr" json:"margin"`
 	Columns    int    `xml:"columns,attr" json:"columns"`
 	Alignment  string `xml:"objectalignment,attr" json:"objectalignment"`
+	RenderSize string `xml:"tilerendersize,attr" json:"tilerendersize"`
 	Offset     Point  `xml:"tileoffset" json:"tileoffset"`
-	Tiles      []Tile `xml:"tile" json:"tiles"`
+	Tiles      Tiles  `xml:"tile" json:"tiles"`
+
+	TileProperties map[uint32]Properties `xml:"-" json:"tileproperties"` // before Tiled 1.2
 }
 
 // A Tile is what a tileset says about one of its tiles.
@@ -98,7 +101,7 @@ type Tile struct {
 	Y          int        `xml:"y,attr" json:"y"`
 	Width      int        `xml:"width,attr" json:"width"`
 	Height     int        `xml:"height,attr" json:"height"`
-	Properties []Property `xml:"properties>property" json:"properties"`
+	Properties Properties `xml:"properties>property" json:"properties"`
 	Collision  struct {
 		Objects []Object `xml:"object" json:"objects"`
 	} `xml:"objectgroup" json:"objectgroup"`

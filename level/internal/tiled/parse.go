@@ -6,6 +6,11 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -16,15 +21,26 @@ const (
 	maxElements = 1 << 19
 	// maxPropertyName is in bytes, and counts the names of enclosing classes.
 	maxPropertyName = 256
+	// maxCompoundBytes bounds a class or a list in JSON, whose parts maxElements does not count.
+	maxCompoundBytes = 1 << 20
 )
 
 // Parse reads a file in either format, which it tells by content and not by
 // name. Kind is what the file should be: "map", "tileset" or "template".
 func Parse[T Map | Tileset | Template](data []byte, kind string) (*T, error) {
-	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
+	}
 	start := bytes.TrimLeft(data, " \t\r\n")
 	if len(start) == 0 || start[0] != '<' && start[0] != '{' {
 		return nil, fmt.Errorf("is neither XML nor JSON; save it from Tiled as a %s", kind)
+	}
+	line := 0
+	for text := range bytes.Lines(data) {
+		if line++; !utf8.Valid(text) {
+			return nil, fmt.Errorf("line %d: is not UTF-8; save the file as that", line)
+		}
 	}
 	if n := bytes.Count(start, start[:1]); n > maxElements {
 		return nil, fmt.Errorf("has %d elements, over the limit of %d; save tile layers as CSV or base64", n, maxElements)
@@ -39,6 +55,8 @@ func Parse[T Map | Tileset | Template](data []byte, kind string) (*T, error) {
 
 func parseXML(data []byte, kind string, file any) error {
 	d := xml.NewDecoder(bytes.NewReader(data))
+	// The text is UTF-8 by now, whatever its declaration says.
+	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	for {
 		token, err := d.Token()
 		if err != nil {
@@ -73,10 +91,15 @@ func parseJSON(data []byte, kind string, file any) error {
 	if n := listedValues(data); n > maxElements {
 		return fmt.Errorf("has %d values besides tile data, over the limit of %d", n, maxElements)
 	}
-	return json.Unmarshal(data, file)
+	err := json.Unmarshal(data, file)
+	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%q cannot be a JSON %.40s", bad.Field, bad.Value)
+	}
+	return err
 }
 
-// listedValues counts the items of all lists in valid JSON but those named "data".
+// listedValues counts the items of all lists in valid JSON but those named "data",
+// and the keys that may be tile ids: all that sort before Tiled's lower-case names.
 func listedValues(data []byte) (n int) {
 	var counted []bool // for each open list or object
 	var lastString []byte
@@ -94,6 +117,10 @@ func listedValues(data []byte) (n int) {
 			counted = append(counted, c == '[' && string(lastString) != "data")
 		case ']', '}':
 			counted = counted[:len(counted)-1]
+		case ':':
+			if string(lastString) < "a" {
+				n++
+			}
 		case ',':
 			if counted[len(counted)-1] {
 				n++

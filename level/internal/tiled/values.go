@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -56,41 +57,69 @@ type Property struct {
 	Attr    string          `xml:"value,attr" json:"-"`
 	Text    string          `xml:",chardata" json:"-"` // a string of several lines
 	Members []Property      `xml:"properties>property" json:"-"`
+	Items   []Property      `xml:"item" json:"-"` // of a list
 	JSON    json.RawMessage `xml:"-" json:"value"`
+
+	keyed bool // JSON holds all of its owner's properties
 }
 
 // Flatten calls set with each property as text, spelled the same from either
-// format. The members of a class are named "property.member".
-func Flatten(properties []Property, set func(name, value string)) error {
+// format. The members of a class are named "property.member", and the items of
+// a list "property.0" and so on.
+func Flatten(properties Properties, set func(name, value string)) error {
 	return flatten(properties, "", 0, set)
 }
 
 func flatten(properties []Property, prefix string, depth int, set func(name, value string)) error {
 	for _, p := range properties {
-		if depth > MaxNesting || len(prefix)+len(p.Name) > maxPropertyName {
-			return fmt.Errorf("property %.40q has a name over %d bytes or is nested over %d deep", prefix+p.Name, maxPropertyName, MaxNesting)
+		name := prefix + p.Name
+		if depth > MaxNesting || len(name) > maxPropertyName {
+			return fmt.Errorf("property %.40q has a name over %d bytes or is nested over %d deep", name, maxPropertyName, MaxNesting)
 		}
-		value, members, isClass := p.content()
-		if !isClass {
-			set(prefix+p.Name, value)
-		} else if err := flatten(members, prefix+p.Name+".", depth+1, set); err != nil {
+		parts, compound, err := p.parts()
+		switch {
+		case err != nil:
+			return fmt.Errorf("property %.40q: %w", name, err)
+		case !compound:
+			set(name, p.text())
+		case p.keyed:
+			err = flatten(parts, prefix, depth, set)
+		default:
+			err = flatten(parts, name+".", depth+1, set)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p Property) content() (value string, members []Property, isClass bool) {
-	var object map[string]json.RawMessage
-	if bytes.HasPrefix(p.JSON, []byte("{")) && json.Unmarshal(p.JSON, &object) == nil {
+// parts returns the members of a class or the items of a list.
+func (p Property) parts() (parts []Property, compound bool, err error) {
+	isObject, isList := bytes.HasPrefix(p.JSON, []byte("{")), bytes.HasPrefix(p.JSON, []byte("["))
+	switch {
+	case (isObject || isList) && len(p.JSON) > maxCompoundBytes:
+		return nil, true, errors.New("is over 1 MiB")
+	case isObject:
+		var object map[string]json.RawMessage
+		err = json.Unmarshal(p.JSON, &object)
 		for _, name := range slices.Sorted(maps.Keys(object)) {
-			members = append(members, Property{Name: name, JSON: object[name]})
+			parts = append(parts, Property{Name: name, JSON: object[name]})
 		}
-		return "", members, true
+		return parts, true, err
+	case isList || p.Type == "list":
+		if parts = slices.Clone(p.Items); isList && json.Unmarshal(p.JSON, &parts) != nil {
+			return nil, true, errors.New("is a list, so each item must have a type and a value")
+		}
+		for i := range parts {
+			parts[i].Name = strconv.Itoa(i)
+		}
+		return parts, true, nil
 	}
-	if p.Type == "class" {
-		return "", p.Members, true
-	}
+	return p.Members, p.Type == "class", nil
+}
+
+func (p Property) text() (value string) {
 	numeric := p.Type == "float" || p.Type == "int"
 	switch {
 	case p.JSON != nil:
@@ -105,5 +134,5 @@ func (p Property) content() (value string, members []Property, isClass bool) {
 	if f, err := strconv.ParseFloat(value, 64); numeric && err == nil {
 		value = strconv.FormatFloat(f, 'f', -1, 64)
 	}
-	return value, nil, false
+	return value
 }

@@ -1,0 +1,40 @@
+package level
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Classes and properties are typed into Tiled by hand, so those that this package
+// acts on are matched whatever their case and the spaces around them.
+
+// className returns the first class that is set.
+func className(classes ...string) string { return strings.TrimSpace(cmp.Or(classes...)) }
+
+// classHeight returns the default height of a solid class, or 0 for any other.
+func classHeight(class string) float64 {
+	switch {
+	case strings.EqualFold(class, "wall"):
+		return wallHeight
+	case strings.EqualFold(class, "cover"):
+		return coverHeight
+	case strings.EqualFold(class, "step"):
+		return stepHeight
+	}
+	return 0
+}
+
+func isSpawn(class string) bool { return strings.EqualFold(class, "spawn") }
+
+// respelled returns those of p that this package acts on, under their usual names.
+func respelled(p Properties) (usual Properties) {
+	for _, typed := range p {
+		switch name := strings.ToLower(strings.TrimSpace(typed.Name)); name {
+		case "height", "elevation", "thickness", "solid", "team", "pixels_per_metre":
+			usual = append(usual, Property{name, typed.Value})
+		case "pixels_per_meter":
+			usual = append(usual, Property{"pixels_per_metre", typed.Value})
+		}
+	}
+	return usual
+}
