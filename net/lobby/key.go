@@ -21,6 +21,9 @@ func KeyFile(path string) (key [32]byte, err error) {
 		err = writeKey(path, key)
 	case err == nil:
 		err = (*play.PublicKey)(&key).UnmarshalText(bytes.TrimSpace(text)) // it is written alike
+		if err == nil && key == [32]byte{} {
+			err = errors.New("it is all zeros, which anyone can guess; delete the file to have a key made")
+		}
 	}
 	if err != nil {
 		return [32]byte{}, fmt.Errorf("cannot use the key file %s: %w", path, err)
