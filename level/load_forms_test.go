@@ -103,6 +103,7 @@ func TestWhatWouldBeMisreadIsRefused(t *testing.T) {
 		{objects(`<object id="4" type="spawn">` + property("team", "1.5") + `</object>`), `spawn point 4: team is "1.5"`},
 		{objects(`<object id="4" type="spawn" x="-30"/>`), "spawn point 4 is outside"},
 		{tmj("{\"name\":\"caf\xe9\"}"), "line 3: is not UTF-8"},
+		{`{"width":4.5}`, `"width" is 4.5`},
 		{`{"width":"4"}`, `"width" cannot be a JSON string`},
 		{strings.Replace(tmj(""), `"layers"`, `"properties":{"data":[`+strings.Repeat("0,", 1<<19)+`0]},"layers"`, 1), "over 1 MiB"},
 		{`{"tilesets":[{"tiles":{` + strings.Repeat(`"1":null,`, 1<<19) + `"1":null}}]}`, "values"},

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -93,7 +94,10 @@ func parseJSON(data []byte, kind string, file any) error {
 	}
 	err := json.Unmarshal(data, file)
 	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q cannot be a JSON %.40s", bad.Field, bad.Value)
+		if number, ok := strings.CutPrefix(bad.Value, "number "); ok {
+			return fmt.Errorf("%q is %.40s, which is out of range or not written as a whole number", bad.Field, number)
+		}
+		return fmt.Errorf("%q cannot be a JSON %s", bad.Field, bad.Value)
 	}
 	return err
 }
