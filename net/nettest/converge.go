@@ -2,6 +2,7 @@ package nettest
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"reflect"
 	"time"
@@ -189,3 +190,5 @@ func show(c *engine.ComponentDef, value unsafe.Pointer) string {
 	}
 	return fmt.Sprintf("%+v", reflect.NewAt(c.Go, value).Elem())
 }
+
+var errNoClient = errors.New("nettest: no client is playing, so there is nothing to converge")

@@ -1,0 +1,144 @@
+package nettest
+
+import (
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/internal/peer"
+	"github.com/foretick/foretick/net/play"
+)
+
+// Run lets virtual time pass.
+func (m *Match) Run(d time.Duration) {
+	m.advance(d, func() bool { return false })
+}
+
+// RunUntil runs the match until done reports true, and fails the test if that
+// takes longer than limit.
+func (m *Match) RunUntil(limit time.Duration, done func() bool) {
+	m.t.Helper()
+	if !m.advance(limit, done) {
+		m.t.Fatalf("nettest: it had not happened after %v%s", limit, m.ends())
+	}
+}
+
+// ends lists the sessions that have failed.
+func (m *Match) ends() (list string) {
+	for _, mc := range append([]*machine{m.host}, m.machines...) {
+		if err := mc.session.Status().Err; err != nil {
+			list += "; a session ended: " + err.Error()
+		}
+	}
+	return list
+}
+
+func (m *Match) advance(limit time.Duration, done func() bool) bool {
+	if hub, ok := m.host.probe.Back.(*peer.Hub); ok && !m.began {
+		hub.Quorum = m.config.Bots
+		for _, c := range m.clients {
+			if !c.spectator && c.joining == nil {
+				hub.Quorum++
+			}
+		}
+		hub.Quorum = min(hub.Quorum, hub.Seats())
+		m.began = len(m.clients) > 0
+	}
+	// KCP reads the clock in milliseconds, so finer steps would not repeat.
+	for end := time.Now().Add(limit.Round(time.Millisecond)); !done(); {
+		now := time.Now()
+		if !now.Before(end) {
+			return false
+		}
+		next := m.moment(now)
+		if next.After(end) {
+			next = end
+		}
+		time.Sleep(max(next.Sub(now)+time.Millisecond-1, time.Millisecond).Truncate(time.Millisecond))
+	}
+	return true
+}
+
+// moment runs all that is due, and returns when more will be.
+func (m *Match) moment(now time.Time) (next time.Time) {
+	next = now.Add(time.Second)
+	earliest := func(t time.Time) {
+		if t.Before(next) {
+			next = t
+		}
+	}
+	for _, mc := range m.machines {
+		if mc.dead {
+			if mc.link != nil {
+				mc.link.Flush(now) // what it had sent is still on its way
+			}
+			continue
+		}
+		if !now.Before(mc.due) {
+			mc.session.Update(now)
+			mc.frames++
+			mc.due = now.Add(mc.frameTime())
+		}
+		earliest(mc.due)
+	}
+	peers, backs := m.config.Model.Peers(), m.machines
+	if !m.config.Hosted {
+		backs = []*machine{m.host}
+	}
+	for _, back := range backs {
+		if back.dead || back.probe.Back == nil {
+			continue
+		}
+		if peers || !now.Before(back.backDue) {
+			for _, mc := range m.machines {
+				mc.link.Flush(now)
+			}
+			back.backDue = back.probe.Pump(now)
+		}
+		if earliest(back.backDue); peers {
+			// A hub forwards on arrival.
+			earliest(now.Add(2 * time.Millisecond))
+		}
+		if m.config.Hosted && back.hosting() && !m.judge.hosting() {
+			m.judge = back
+		}
+	}
+	return next
+}
+
+// Ready runs the match until everyone who has joined is in it, and has heard so.
+// It fails the test if one is refused.
+func (m *Match) Ready() {
+	m.t.Helper()
+	m.RunUntil(patience, func() bool {
+		for _, mc := range m.machines {
+			if s := mc.session.Status(); mc.dead {
+				continue
+			} else if s.State == play.Ended && mc.session.Context() == nil && !mc.left {
+				m.t.Fatalf("nettest: a client could not join: %s", s.Reason)
+			} else if s.State < play.Playing || s.State == play.Playing && mc.session.Context() == nil {
+				return false
+			}
+		}
+		return true
+	})
+	m.reach(m.newest() + 1)
+}
+
+// newest is the furthest tick that any world with authority has simulated.
+func (m *Match) newest() foretick.Tick {
+	tick := m.Tick()
+	for _, mc := range m.machines {
+		if l := mc.loop(); l != nil && !l.Predicting && !mc.dead {
+			tick = max(tick, l.Tick)
+		}
+	}
+	return tick
+}
+
+func (m *Match) reach(tick foretick.Tick) {
+	m.t.Helper()
+	l := m.authority()
+	m.RunUntil(patience, func() bool {
+		return m.Tick() >= tick || m.authority() != l || m.judge.session.Status().State == play.Ended
+	})
+}
