@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -16,7 +17,7 @@ func (r *run) guard(c *play.Config) (err error) {
 			return err
 		}
 	}
-	if c.Key = play.NewKey(); r.keyFile != "" {
+	if c.Key = cmp.Or(c.Key, play.NewKey()); r.keyFile != "" {
 		if c.Key, err = lobby.KeyFile(r.keyFile); err != nil {
 			return err
 		}
@@ -28,10 +29,22 @@ func (r *run) guard(c *play.Config) (err error) {
 			return err
 		}
 	}
-	if verifier != nil {
-		c.Admit = lobby.Admit(verifier)
-	}
+	verifyFirst(c, verifier)
 	return nil
+}
+
+// verifyFirst puts a verifier, if there is one, ahead of the game's own Admit.
+func verifyFirst(c *play.Config, v lobby.Verifier) {
+	if v == nil {
+		return
+	}
+	verify, admit := lobby.Admit(v), c.Admit
+	c.Admit = func(a *play.Applicant) error {
+		if err := verify(a); err != nil || admit == nil {
+			return err
+		}
+		return admit(a)
+	}
 }
 
 // openRoom has a host play through the relay.
@@ -73,9 +86,7 @@ func (r *run) join(ctx context.Context, c play.Config) error {
 		}
 	}
 	identity, verifier := r.identity()
-	if verifier != nil {
-		c.Admit = lobby.Admit(verifier) // for when this guest takes over
-	}
+	verifyFirst(&c, verifier) // for when this guest takes over
 	ticket, err := identity.Ticket(ctx, r.target)
 	switch {
 	case err != nil:

@@ -3,7 +3,6 @@ package launch_test
 import (
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/launch"
@@ -20,7 +19,7 @@ func newGame() *foretick.Game {
 func ExampleMain() { launch.Main(newGame, nil) }
 
 func ExampleProgram_Run() {
-	p := launch.Program{NewGame: newGame, Stdout: io.Discard, Stderr: io.Discard}
+	p := launch.Program{NewGame: newGame}
 	fmt.Println(p.Run(context.Background(), []string{"-model", "offline", "-for", "50ms"}))
 	fmt.Println(p.Run(context.Background(), []string{"-model", "telepathy"}))
 	// Output:

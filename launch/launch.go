@@ -5,6 +5,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -53,12 +54,23 @@ type WindowOptions struct {
 // menuPages lists the pages that the menu command can start on.
 func menuPages() []string { return []string{"main", "host", "browse", "join"} }
 
-// Main runs the process's command line and exits. Call it from func main, since
-// a window needs the main goroutine. With a nil window every command is headless.
+// Main is Program.Main for a game that needs nothing else set. With a nil window
+// every command is headless.
+func Main(newGame func() *foretick.Game, window Window) {
+	Program{NewGame: newGame, Window: window}.Main()
+}
+
+// Main runs the process's command line and exits. Call it from func main, since a
+// window needs the main goroutine. Streams and an environment that are left nil are
+// the process's.
 //
 // An interrupt ends the run cleanly, and so does SIGTERM, for which a host first
 // drains. A second signal exits at once, with status 1.
-func Main(newGame func() *foretick.Game, window Window) {
+func (p Program) Main() {
+	p.Stdout, p.Stderr = cmp.Or[io.Writer](p.Stdout, os.Stdout), cmp.Or[io.Writer](p.Stderr, os.Stderr)
+	if p.Getenv == nil {
+		p.Getenv = os.Getenv
+	}
 	ctx, stop := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
@@ -70,17 +82,23 @@ func Main(newGame func() *foretick.Game, window Window) {
 		fmt.Fprintln(os.Stderr, "stopped at once by a second signal:", <-signals)
 		os.Exit(exitFailure)
 	}()
-	os.Exit(Program{NewGame: newGame, Window: window, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}.Run(ctx, os.Args[1:]))
+	os.Exit(p.Run(ctx, os.Args[1:]))
 }
 
-// A Program is Main with its surroundings spelt out, for tests and for games
-// that have commands of their own.
+// A Program is a game with its command line. Only NewGame must be set.
 type Program struct {
 	NewGame func() *foretick.Game
 	Window  Window
+	// Adjust changes what the command line made of a session's config, before each is
+	// opened. It is the place for Settings, Maps, From, Handlers, Admit and payloads.
+	Adjust func(*play.Config)
+	// OnOpen is given each session as it opens, for play.Submit and the other calls that
+	// any goroutine may make. The program updates and closes it.
+	OnOpen func(*play.Session)
+
 	// Stdout takes only the report or the list of rooms. Stderr takes logs, errors and tables.
 	Stdout, Stderr io.Writer
-	// Getenv reads the environment. With nil there is none.
+	// Getenv reads the environment.
 	Getenv func(name string) string
 
 	// Identity and Verifier plug in an online service, for players and for hosts.
@@ -100,7 +118,9 @@ const (
 
 // Run carries out a command line, and ends it cleanly if ctx is done first. It
 // returns the exit status: 0 for a clean end, 1 for a failure, 2 for wrong usage.
+// A nil stream is discarded, and with a nil Getenv there is no environment.
 func (p Program) Run(ctx context.Context, args []string) int {
+	p.Stdout, p.Stderr = cmp.Or(p.Stdout, io.Discard), cmp.Or(p.Stderr, io.Discard)
 	g := p.NewGame()
 	o, err := parse(g, args, p.Window != nil, p.Getenv)
 	if errors.Is(err, flag.ErrHelp) {

@@ -94,7 +94,9 @@ func (r *run) prepare(menu *Menu) (err error) {
 
 func (r *run) open(ctx context.Context) (err error) {
 	c := r.config(r.controls)
-	c.Log = r.log
+	if c.Log = r.log; r.Adjust != nil {
+		r.Adjust(&c)
+	}
 	switch r.command {
 	case "replay":
 		return r.keep(play.Replay(r.NewGame, r.argument, c))
@@ -160,7 +162,9 @@ func (r *run) close(end func(*play.Session) error) error {
 
 func (r *run) keep(s *play.Session, err error) error {
 	if err == nil {
-		r.sessions = append(r.sessions, s)
+		if r.sessions = append(r.sessions, s); r.OnOpen != nil {
+			r.OnOpen(s)
+		}
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package lobby
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,25 +12,25 @@ import (
 
 // KeyFile returns the private key in a file, for a server or a token issuer. If
 // there is no such file it makes one with a new key, which only its owner can read.
-func KeyFile(path string) (key [32]byte, err error) {
+func KeyFile(path string) (key play.Key, err error) {
 	text, err := readTyped(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		_, _ = rand.Read(key[:]) // it cannot fail
+		key = play.NewKey()
 		err = writeKey(path, key)
 	case err == nil:
 		err = (*play.PublicKey)(&key).UnmarshalText(bytes.TrimSpace(text)) // it is written alike
-		if err == nil && key == [32]byte{} {
+		if err == nil && key == (play.Key{}) {
 			err = errors.New("it is all zeros, which anyone can guess; delete the file to have a key made")
 		}
 	}
 	if err != nil {
-		return [32]byte{}, fmt.Errorf("cannot use the key file %s: %w", path, err)
+		return play.Key{}, fmt.Errorf("cannot use the key file %s: %w", path, err)
 	}
 	return key, nil
 }
 
-func writeKey(path string, key [32]byte) error {
+func writeKey(path string, key play.Key) error {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
