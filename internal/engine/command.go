@@ -49,6 +49,14 @@ type CommandDef struct {
 	Listeners []func(c *Context, player PlayerID, seq uint32, err error)
 }
 
+// limit is the most bytes that a player's command of this type may take.
+func (def *CommandDef) limit() int {
+	if def.Unreliable || def.Predicted {
+		return MaxFleeting
+	}
+	return MaxCommand
+}
+
 // AddCommand registers def, whose Message must be set.
 func (d *Definition) AddCommand(def *CommandDef) {
 	d.claim(def.Go, def)
@@ -69,6 +77,9 @@ func (d *Definition) CheckCommand(cmd *Command) (*CommandDef, error) {
 	def := d.Commands[cmd.Kind]
 	if def.FromHost && cmd.Player != 0 {
 		return def, fmt.Errorf("only the host may send %s", def.Name)
+	}
+	if cmd.Player != 0 && len(cmd.Data) > def.limit() {
+		return def, fmt.Errorf("%s takes %d bytes, over the limit of %d", def.Name, len(cmd.Data), def.limit())
 	}
 	if err := def.Decode(cmd.Data, def.Scratch); err != nil {
 		return def, fmt.Errorf("bad %s: %w", def.Name, err)

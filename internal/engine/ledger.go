@@ -58,6 +58,15 @@ type ledger struct {
 	notices []Notice
 	notice  Notice // the one being presented
 	bytes   []byte
+	// age counts the ticks that have been stepped, of which latest is the highest. Those
+	// skipped in a pause do not count, since repeats from before it may yet be read.
+	age, latest Tick
+}
+
+func (g *ledger) lived(tick Tick) {
+	if tick > g.latest {
+		g.age, g.latest = g.age+1, tick
+	}
 }
 
 type fate struct {
@@ -67,7 +76,7 @@ type fate struct {
 
 type expiring struct {
 	id   EventID
-	from Tick
+	from Tick // the ledger's age
 }
 
 func (l *Loop) seated(p PlayerID) bool { return l.Seat(p) != nil }
@@ -144,11 +153,11 @@ func (l *Loop) decide(n Notice) {
 		l.Counts.EventsCancelled++
 	}
 	n.Play = n.Status == Confirmed && !old.played
-	l.expiry = append(l.expiry, expiring{n.ID, l.Tick})
+	l.expiry = append(l.expiry, expiring{n.ID, l.age})
 	l.record(n)
 
 	over := 0
-	for ; l.expiry[over].from+l.Ticks(eventMemory) < l.Tick; over++ {
+	for ; l.expiry[over].from+l.Ticks(eventMemory) < l.age; over++ {
 		delete(l.fates, l.expiry[over].id)
 	}
 	l.expiry = l.expiry[over:]

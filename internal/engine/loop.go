@@ -184,6 +184,7 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	l.spawns, l.questions = l.spawns[:0], 0
 	l.resetDraws()
 	l.beginHistory(f.Tick)
+	l.lived(f.Tick)
 	if l.Predicting && l.Stepped > 0 {
 		// News from the server closes versions of its own between ticks.
 		l.scope.Since = l.Stepped - 1

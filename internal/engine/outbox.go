@@ -56,10 +56,7 @@ func (l *Loop) Send(player PlayerID, def *CommandDef) (uint32, error) {
 		return 0, fmt.Errorf("cannot send %s: %w", def.Name, err)
 	}
 	def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) { *e = l.Stable(*e) })
-	data, limit := def.Encode(def.Scratch), MaxCommand
-	if def.Unreliable || def.Predicted {
-		limit = MaxFleeting
-	}
+	data, limit := def.Encode(def.Scratch), def.limit()
 	if len(data) > limit {
 		return 0, fmt.Errorf("cannot send %s: it takes %d bytes, over the limit of %d", def.Name, len(data), limit)
 	}

@@ -33,7 +33,16 @@ func (b *backstage) guard(home wire.Secret) match.Guard {
 	if c.Admit != nil {
 		g.Admit = func(from transport.Addr, h *wire.Hello) <-chan error {
 			verdict, def := make(chan error, 1), b.schema()
-			go func() { verdict <- c.consider(def, from, h) }()
+			// A call outlives a caller who hangs up, so the connections do not bound them.
+			if int(b.admitting.Load()) >= b.door.Plan.Connections() {
+				verdict <- errors.New("the host is checking too many others; try again soon")
+				return verdict
+			}
+			b.admitting.Add(1)
+			go func() {
+				defer b.admitting.Add(-1)
+				verdict <- c.consider(def, from, h)
+			}()
 			return verdict
 		}
 	}

@@ -36,6 +36,8 @@ type backstage struct {
 	outside *match.Outside
 	courier *courier // nil without handlers
 	crash   atomic.Pointer[crash]
+	// admitting counts the calls of Config.Admit that have not returned.
+	admitting atomic.Int32
 
 	sync.Mutex
 	name        string // the game's

@@ -73,7 +73,7 @@ func (v *visitor) standBy(now time.Time) {
 		return
 	}
 	if v.move(now, next); isPeer {
-		next.State.Fail(&link.Error{Cause: link.Migrated})
+		next.State.Fail(&link.Error{Cause: link.Rejoin})
 	} else if next.State.Stage != match.Ended {
 		v.enter(now)
 	}

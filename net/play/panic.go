@@ -41,7 +41,11 @@ func (b *backstage) guarded(now time.Time) (next time.Time) {
 	return b.pump(now)
 }
 
+// fail ends the match, in place of a clean end or a travel, whose farewell would run the systems again.
 func (b *backstage) fail(now time.Time, err error) {
+	if state := b.node.State(); state.Err == nil || state.Over() {
+		*state = match.State{}
+	}
 	b.node.State().Fail(err)
 	b.node.Close(now)
 	for _, v := range b.visitors {
@@ -54,7 +58,6 @@ func (b *backstage) fail(now time.Time, err error) {
 func (b *backstage) succumb(now time.Time) {
 	c, state := b.crash.Load(), b.node.State()
 	if c != nil && state.Err == nil && (state.Stage == match.Ended || !now.Before(c.due)) {
-		*state = match.State{}
 		b.fail(now, c.err)
 	}
 }

@@ -33,7 +33,8 @@ func (v *visitor) seek(now time.Time) {
 		v.search = search{}
 	}
 	if !v.searching() {
-		lost := (g.State.Is(link.TimedOut) || g.State.Is(link.Migrated) && !v.deposed()) && !v.back.config.NoReconnect
+		// A host that has been replaced takes its own players with it.
+		lost := (g.State.Is(link.TimedOut, link.Rejoin) || g.State.Is(link.Migrated) && !v.home) && !v.back.config.NoReconnect
 		if g.Seated() && lost || g.State.Is(link.Travelled) {
 			v.search = search{lost: g.State, until: now.Add(match.SeatPatience)}
 			v.options.Log.Info("reconnecting", "reason", g.State.Reason)
@@ -41,7 +42,7 @@ func (v *visitor) seek(now time.Time) {
 		}
 		return
 	}
-	failed := g.State.Is(link.TimedOut, link.NoAnswer, link.WrongKey, link.Migrated, link.Travelled)
+	failed := g.State.Is(link.TimedOut, link.NoAnswer, link.WrongKey, link.Migrated, link.Rejoin, link.Travelled)
 	switch {
 	case g.State.Stage == match.Ended && !failed:
 		v.search = search{} // it was answered, and that stands
@@ -72,11 +73,4 @@ func (v *visitor) abandon() {
 		v.lost.Fail(&link.Error{Cause: link.TimedOut, Detail: "the match travelled, and its host was not there"})
 	}
 	v.guest.State, v.search = v.lost, search{}
-}
-
-// deposed reports whether this process's host has said that another has replaced it.
-// Without a reason, the same cause only asks a peer to join afresh.
-func (v *visitor) deposed() bool {
-	_, reason := v.guest.State.Cause(link.Left)
-	return v.home && reason != ""
 }

@@ -37,6 +37,9 @@ type Session struct {
 	front   *visitor   // nil for Serve
 	updated time.Time
 
+	seenMu sync.Mutex
+	seen   glance
+
 	stop, stopped chan struct{}
 	closed        bool
 	added         int // players, for their bots' seeds
@@ -89,7 +92,9 @@ func (s *Session) Update(now time.Time) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.look()
 	s.front.update(now)
+	s.look()
 	if s.updated = time.Now(); s.front.conditioner != nil && s.front.conditioner.Link() != (transport.Link{}) {
 		s.back.rouse()
 	}
@@ -227,6 +232,7 @@ func (s *Session) Close() error {
 	s.mu.Lock()
 	s.back.Lock()
 	s.shutDown()
+	s.look()
 	s.back.Unlock()
 	s.mu.Unlock()
 	if s.back.courier.finish(); before != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/transport"
 )
 
 // A State is how far a session has come.
@@ -66,21 +67,49 @@ type Status struct {
 	Err    error
 }
 
-// Status may be called at any time, from any goroutine.
-func (s *Session) Status() Status {
-	var state match.State
-	var plan *match.Plan
-	out := Status{Address: s.address}
-	if v := s.front; v != nil {
-		s.mu.Lock()
-		if state = v.state(); v.guest != nil {
-			plan = cmp.Or(v.guest.Plan, v.plan)
-			if out.Reconnecting = v.searching() && !v.lost.Is(link.Travelled); !v.home && v.guest.Seated() {
-				out.Address = v.guest.Host.String()
-			}
+// A glance is the front's part of a Status.
+type glance struct {
+	state        match.State
+	plan         *match.Plan
+	reconnecting bool
+	host         transport.Addr // if that is another machine
+}
+
+// look notes how the front stands. The caller holds s.mu.
+func (s *Session) look() {
+	v := s.front
+	if v == nil {
+		return
+	}
+	g := glance{state: v.state()}
+	if v.guest != nil {
+		g.plan, g.reconnecting = cmp.Or(v.guest.Plan, v.plan), v.searching() && !v.lost.Is(link.Travelled)
+		if !v.home && v.guest.Seated() {
+			g.host = v.guest.Host
 		}
+	}
+	s.seenMu.Lock()
+	defer s.seenMu.Unlock()
+	s.seen = g
+}
+
+// glance never waits for the front, whose own systems may be the ones asking.
+func (s *Session) glance() glance {
+	if s.mu.TryLock() {
+		s.look()
 		s.mu.Unlock()
 	}
+	s.seenMu.Lock()
+	defer s.seenMu.Unlock()
+	return s.seen
+}
+
+// Status may be called at any time, from any goroutine. During an Update, as from a
+// Present system, it tells how the one before left things.
+func (s *Session) Status() Status {
+	front := s.glance()
+	state, plan := front.state, front.plan
+	out := Status{Address: cmp.Or(front.host.String(), s.address), Reconnecting: front.reconnecting}
 	if plan == nil || state.Stage == match.Ended {
 		s.back.Lock()
 		// A host's own world hears of its server's end like any other.
@@ -127,7 +156,7 @@ func causeOf(s *match.State) Cause {
 		return Kicked
 	case link.Overloaded:
 		return Overloaded
-	case link.Migrated:
+	case link.Migrated, link.Rejoin:
 		return Replaced
 	case link.Desync:
 		return Desynced

@@ -180,15 +180,18 @@ func (s *Server) enter(now time.Time, from transport.Addr, t token, body []byte)
 		s.answer(now, from, kindCookie, t, fresh...)
 		return
 	}
-	m := s.members[t]
-	if m == nil {
-		var err error
-		if m, err = s.seat(from, id, wanted, key); err != nil {
-			s.answer(now, from, kindRefused, t, byte(slices.Index(refusals[:], err)))
-			return
-		}
-	} else {
+	m, err := s.members[t], error(nil)
+	switch {
+	case m == nil:
+		m, err = s.seat(from, id, wanted, key)
+	case m.address.Host() != from.Host() && s.loads[from.Host()].members >= s.limits.MembersPerAddress:
+		err = ErrBusy
+	default:
 		s.charge(m.address.Host(), 0, -1) // its router may have given it another address
+	}
+	if err != nil {
+		s.answer(now, from, kindRefused, t, byte(slices.Index(refusals[:], err)))
+		return
 	}
 	s.charge(from.Host(), 0, 1)
 	s.members[t], m.address, m.heard = m, from, now

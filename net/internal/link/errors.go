@@ -36,6 +36,7 @@ const (
 	Failed                     // an internal error, or a breach of the protocol
 	Migrated                   // another machine hosts the match
 	Travelled                  // the match has moved to another map or mode
+	Rejoin                     // the seats are held, but this connection cannot carry on under a new host
 )
 
 // String returns the cause in a player's words.
@@ -56,6 +57,7 @@ func (c Cause) String() string {
 		Failed:        "failed",
 		Migrated:      "the match has another host",
 		Travelled:     "the match has moved on",
+		Rejoin:        "must join the new host afresh",
 	}
 	if int(c) < len(words) {
 		return words[c]

@@ -17,11 +17,13 @@ func Compress(data []byte) []byte {
 	return b.Bytes()
 }
 
+// MaxExpanded is the most bytes that Expand gives.
+const MaxExpanded = 64 << 20
+
 // Expand undoes Compress, and trusts nothing.
 func Expand(data []byte) ([]byte, error) {
-	const limit = 64 << 20
-	out, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(data)), limit+1))
-	if len(out) > limit {
+	out, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(data)), MaxExpanded+1))
+	if len(out) > MaxExpanded {
 		return nil, errors.New("it expands to over 64 MiB")
 	}
 	return out, err

@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/link"
@@ -14,14 +15,15 @@ const maxRequests = 16
 
 // A request is a party's for one more player.
 type request struct {
-	party   *Party
-	hello   wire.Hello
-	verdict <-chan error
-	refusal *link.Error
+	party    *Party
+	deadline time.Time
+	hello    wire.Hello
+	verdict  <-chan error
+	refusal  *link.Error
 }
 
 // hearOfSeat takes a message that adds or removes one of a party's players.
-func (d *Door) hearOfSeat(p *Party, ev link.Event) (removed engine.PlayerID, heard bool) {
+func (d *Door) hearOfSeat(now time.Time, p *Party, ev link.Event) (removed engine.PlayerID, heard bool) {
 	switch kind, body := wire.KindOf(ev.Data); {
 	case ev.Kind != link.Reliable:
 	case kind == wire.KindRemove:
@@ -36,7 +38,7 @@ func (d *Door) hearOfSeat(p *Party, ev link.Event) (removed engine.PlayerID, hea
 		if !ok || len(hello.Players) != 1 || len(hello.Credential) > wire.MaxCredential || len(others) >= maxRequests {
 			return 0, false
 		}
-		r := &request{party: p, hello: hello, refusal: cmp.Or(d.vet(&hello), d.vacancy(1))}
+		r := &request{party: p, deadline: now.Add(admissionPatience), hello: hello, refusal: cmp.Or(d.vet(&hello), d.vacancy(1))}
 		if r.refusal == nil && d.guard.Admit != nil && !p.Home {
 			r.verdict = d.guard.Admit(p.Conn.RemoteAddr(), &r.hello)
 		}
@@ -52,7 +54,7 @@ func (d *Door) forgetRequests(p *Party) {
 
 // grant answers the requests that are decided, each party's in order, up to the
 // first that seats a player.
-func (d *Door) grant() (Arrival, bool) {
+func (d *Door) grant(now time.Time) (Arrival, bool) {
 	for i := 0; i < len(d.requests); i++ {
 		r := d.requests[i]
 		select {
@@ -61,6 +63,9 @@ func (d *Door) grant() (Arrival, bool) {
 				r.refusal = &link.Error{Cause: link.Refused, Detail: err.Error()}
 			}
 		default:
+			if r.verdict != nil && now.After(r.deadline) {
+				r.verdict, r.refusal = nil, &link.Error{Cause: link.TimedOut, Detail: tooSlow}
+			}
 		}
 		if r.verdict != nil || slices.ContainsFunc(d.requests[:i], func(o *request) bool { return o.party == r.party }) {
 			continue

@@ -28,6 +28,9 @@ const (
 	maxRequest = 64 << 10
 	// maxEvents is how many a host takes between flushes, so that a flood cannot stop its ticks.
 	maxEvents = 1 << 15
+
+	seatLost = "the seat is no longer held"
+	tooSlow  = "joining took too long"
 )
 
 // A Guard is what a host demands of a newcomer.
@@ -71,6 +74,7 @@ type applicant struct {
 	hello    *wire.Hello
 	deadline time.Time
 	verdict  <-chan error // until the guard has answered
+	vetted   bool         // as a newcomer, and not let by on a party's secret
 	wantsMap bool
 	unsent   []byte
 }
@@ -96,8 +100,7 @@ func NewDoor(e *link.Endpoint, guard Guard, probe *Probe) *Door {
 func (d *Door) Replan(def *engine.Definition, plan *Plan, m engine.Map) {
 	def.Freeze()
 	d.def, d.Plan, d.Map, d.shut = def, plan, m, nil
-	// Spectators and those still joining take connections but no seats.
-	d.Listen(2*plan.Seats + 64)
+	d.Listen(plan.Connections())
 }
 
 // Poll returns the next event of an admitted connection.
@@ -109,7 +112,13 @@ func (d *Door) Poll(now time.Time) (Arrival, bool) {
 			break
 		}
 		if p := d.admitted[ev.Conn]; p != nil {
-			if gone, heard := d.hearOfSeat(p, ev); gone != 0 {
+			if ev.Kind == link.Reliable {
+				if err := p.allowance.charge(now, len(p.Players)); err != nil {
+					ev.Conn.Close(now, err.Cause, err.Detail)
+					ev = link.Event{Kind: link.Closed, Conn: ev.Conn, At: ev.At, Err: err}
+				}
+			}
+			if gone, heard := d.hearOfSeat(now, p, ev); gone != 0 {
 				return Arrival{Party: p, Removed: gone}, true
 			} else if !heard && !d.hearOfSuccessor(now, p, ev) {
 				return Arrival{Event: ev, Party: p}, true
@@ -141,7 +150,7 @@ func (d *Door) Poll(now time.Time) (Arrival, bool) {
 			return Arrival{Event: link.Event{Kind: link.Connected, Conn: a.conn, At: ev.At}, Party: party, Voted: a.hello == nil}, true
 		}
 	}
-	return d.grant()
+	return d.grant(now)
 }
 
 // Attach makes conn the party's connection.
@@ -155,7 +164,7 @@ func (d *Door) Attach(now time.Time, p *Party, conn *link.Conn) {
 		conn.Limit(link.MaxMessage)
 	}
 	p.Conn, d.admitted[conn], d.changed = conn, p, true
-	p.told, p.supplied = "", false
+	p.told, p.supplied, p.allowance = "", false, newAllowance(now)
 }
 
 func (d *Door) hear(now time.Time, a *applicant, ev link.Event) (*Party, *link.Error) {
@@ -166,7 +175,7 @@ func (d *Door) hear(now time.Time, a *applicant, ev link.Event) (*Party, *link.E
 		return nil, d.shut
 	case d.shut != nil:
 		return nil, &link.Error{Cause: link.Refused, Detail: "the match is over"}
-	case kind == wire.KindStandby || kind == wire.KindVote:
+	case ev.Kind == link.Unreliable && (kind == wire.KindStandby || kind == wire.KindVote):
 		return d.hearStandby(now, a, kind, body)
 	case ev.Kind != link.Reliable:
 	case a.verdict != nil:
@@ -199,7 +208,7 @@ func (d *Door) greet(now time.Time, a *applicant, body []byte) *link.Error {
 		return &link.Error{Cause: link.WrongSchema}
 	}
 	a.hello, a.deadline = &hello, now.Add(admissionPatience)
-	if d.Find(hello.Resume) == nil {
+	if a.vetted = d.Find(hello.Resume) == nil; a.vetted {
 		if refusal := cmp.Or(d.vet(&hello), d.room(&hello)); refusal != nil {
 			return refusal
 		}
@@ -250,7 +259,7 @@ func (d *Door) vet(h *wire.Hello) *link.Error {
 
 func (d *Door) room(h *wire.Hello) *link.Error {
 	if h.Resume != (wire.Secret{}) && len(h.Players) > 0 {
-		return &link.Error{Cause: link.Refused, Detail: "the seat is no longer held"}
+		return &link.Error{Cause: link.Refused, Detail: seatLost}
 	}
 	return d.vacancy(len(h.Players))
 }
@@ -258,10 +267,13 @@ func (d *Door) room(h *wire.Hello) *link.Error {
 func (d *Door) enter(a *applicant, body []byte) (*Party, *link.Error) {
 	p := d.Find(a.hello.Resume)
 	if p == nil {
+		if !a.vetted {
+			return nil, &link.Error{Cause: link.Refused, Detail: seatLost}
+		}
 		if refusal := d.room(a.hello); refusal != nil {
 			return nil, refusal
 		}
-		p = &Party{Secret: NewSecret(), Players: a.hello.Players}
+		p = &Party{Secret: NewSecret(), Players: a.hello.Players, Spectator: len(a.hello.Players) == 0}
 		d.assign(p.Players, d.probe.firstID(a.conn.RemoteAddr(), false))
 		d.Parties, d.Arrivals = append(d.Parties, p), d.Arrivals+len(p.Players)
 	}
@@ -320,7 +332,7 @@ func (d *Door) Flush(now time.Time) {
 		}
 		late := now.After(a.deadline)
 		if late {
-			a.conn.Close(now, link.TimedOut, "joining took too long")
+			a.conn.Close(now, link.TimedOut, tooSlow)
 		}
 		return late
 	})

@@ -20,6 +20,9 @@ const (
 	keptBytes    = 16 << 20
 )
 
+// weight is about the bytes that it takes to keep an event, even an empty one.
+func weight(ev link.Event) int { return len(ev.Data) + 80 }
+
 // A Line is one machine's way to a match. It outlives each connection.
 type Line struct {
 	Players []*Local
@@ -224,7 +227,7 @@ func (g *Guest) Poll(now time.Time) (ev link.Event, ok bool) {
 	for {
 		if ok = len(g.kept) > 0; ok {
 			ev, g.kept = g.kept[0], g.kept[1:]
-			g.bytes -= len(ev.Data)
+			g.bytes -= weight(ev)
 		} else if ev, ok = g.poll(now); !ok {
 			if !g.Welcomed() && !g.progressed.IsZero() && now.Sub(g.progressed) > admissionPatience+helloPatience {
 				g.State.Fail(&link.Error{Cause: link.TimedOut, Detail: "the host answers, but admits nobody"})
@@ -293,13 +296,13 @@ func (l *Line) note(ev link.Event) {
 func (g *Guest) KeepAlive(now time.Time) {
 	for ev, ok := g.poll(now); ok; ev, ok = g.poll(now) {
 		ev.Data = slices.Clone(ev.Data)
-		g.kept, g.bytes = append(g.kept, ev), g.bytes+len(ev.Data)
+		g.kept, g.bytes = append(g.kept, ev), g.bytes+weight(ev)
 	}
 	fleeting := 0
 	for i := len(g.kept) - 1; i >= 0; i-- {
 		if g.kept[i].Kind == link.Unreliable {
 			if fleeting++; fleeting > keptPayloads {
-				g.bytes -= len(g.kept[i].Data)
+				g.bytes -= weight(g.kept[i])
 				g.kept = slices.Delete(g.kept, i, i+1)
 			}
 		}

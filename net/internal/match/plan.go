@@ -63,6 +63,10 @@ func (p *Plan) SetMap(m engine.Map) {
 	}
 }
 
+// Connections is the most that a host takes. Spectators and those still joining have
+// one but no seat.
+func (p *Plan) Connections() int { return 2*p.Seats + 64 }
+
 func (p *Plan) hasMap(data []byte) bool {
 	return len(data) == p.MapSize && xxh3.Hash(data) == p.MapHash
 }
@@ -73,6 +77,12 @@ func (p *Plan) check() error {
 	}
 	if p.MapSize < 0 || p.MapSize > maxMapSize || p.SaveSize < 0 || p.SaveSize > maxMapSize {
 		return errors.New("its map is too large")
+	}
+	if CleanLine(p.Mode) != p.Mode {
+		return errors.New("the name of its mode cannot be printed")
+	}
+	if p.Seats < 1 || p.Seats > p.Profile.Players || p.InputDelay > MaxInputDelay {
+		return errors.New("its seats or its input delay are out of range")
 	}
 	return p.Profile.Check()
 }

@@ -107,6 +107,11 @@ func Load(l *engine.Loop, tick engine.Tick, stored, history []byte) error {
 	if err := image.Load(l.World); err != nil {
 		return err
 	}
+	for _, c := range l.Def.Components {
+		if c.Resource && l.World.Peek(store.Globals, c.Store) == nil {
+			return fmt.Errorf("cannot load the state: it lacks resource %s", c.Name)
+		}
+	}
 	l.Seek(tick)
 	return l.LoadHistory(history)
 }

@@ -22,10 +22,15 @@ type Party struct {
 	ID engine.ConnID
 	// Home is set for the host's own players and bots.
 	Home bool
+	// Spectator is set if it was admitted with no players.
+	Spectator bool
 
 	// Conn is nil while their seats are held.
-	Conn  *link.Conn `json:"-"`
-	until time.Time
+	Conn *link.Conn `json:"-"`
+	// Strikes counts its breaches of the protocol, on any of its connections.
+	Strikes   int `json:"-"`
+	until     time.Time
+	allowance allowance
 	candidacy
 }
 
@@ -104,6 +109,10 @@ func (r *Register) Welcome(p *Party, tick engine.Tick) []byte {
 	return wire.JSON(wire.KindWelcome, wire.Welcome{Conn: p.ID, Players: players, Tick: tick, Secret: p.Secret, Epoch: r.Epoch, World: r.World})
 }
 
+// MaySpectate reports whether a party that has no players may see the whole world. An
+// admission hook may refuse spectators, so nobody becomes one behind its back.
+func (d *Door) MaySpectate(p *Party) bool { return p.Spectator || p.Home || !d.Plan.Guarded }
+
 // Depart closes a party's connection, and reports whether its seats are held.
 func (d *Door) Depart(now time.Time, p *Party, why *link.Error) (held bool) {
 	if p.Conn != nil {
@@ -112,10 +121,19 @@ func (d *Door) Depart(now time.Time, p *Party, why *link.Error) (held bool) {
 	}
 	d.forgetRequests(p)
 	p.Conn, p.until, d.changed = nil, now.Add(SeatPatience), true
-	if held = len(p.Players) > 0 && (why.Cause == link.TimedOut || why.Cause == link.Travelled || why.Cause == link.Migrated); !held {
+	if held = len(p.Players) > 0 && slices.Contains([]link.Cause{link.TimedOut, link.Travelled, link.Migrated, link.Rejoin}, why.Cause); !held {
 		d.Parties = slices.DeleteFunc(d.Parties, func(o *Party) bool { return o == p })
 	}
 	return held
+}
+
+// Standing is what carries over to a party's new connection from the end that awaited
+// its old one: a kick, or else nil.
+func Standing(end *link.Error) *link.Error {
+	if end != nil && end.Cause == link.Kicked {
+		return end
+	}
+	return nil
 }
 
 // Expired removes and returns a party that was held for too long, or else nil.

@@ -140,7 +140,7 @@ func CleanLine(s string) string {
 
 // Timings is a histogram of durations, to within 3%.
 type Timings struct {
-	counts [timingBuckets]uint32
+	counts [timingBuckets]uint64
 	total  int
 	sum    time.Duration
 }

@@ -171,7 +171,7 @@ func (g *Guest) hearOther(now time.Time, ev link.Event) {
 		return
 	}
 	v := g.voters[i]
-	if ev.Kind == link.Closed || kind != wire.KindStandby && kind != wire.KindVote || len(body) < len(wire.Secret{}) {
+	if ev.Kind != link.Unreliable || kind != wire.KindStandby && kind != wire.KindVote || len(body) < len(wire.Secret{}) {
 		v.conn.Close(now, link.Migrated, notHosting)
 		g.voters = slices.Delete(g.voters, i, i+1)
 		return
@@ -199,7 +199,7 @@ func (g *Guest) hearHeir(t *tie, ev link.Event) {
 	case kind == wire.KindStandby:
 		t.answered = ev.At
 		g.newest.read(body)
-	case t.voted && (ev.Kind != link.Closed || ev.Err.Cause == link.Migrated):
+	case t.voted && (ev.Kind != link.Closed || ev.Err.Cause == link.Migrated || ev.Err.Cause == link.Rejoin):
 		ev.Data = slices.Clone(ev.Data)
 		t.news = append(t.news, ev)
 	case ev.Kind == link.Closed:
@@ -262,7 +262,9 @@ func (g *Guest) tie(now time.Time) {
 	for _, s := range heirs {
 		if !slices.ContainsFunc(g.ties, func(t *tie) bool { return t.Conn == s.Conn }) {
 			t, to := &tie{Successor: s, endpoint: g.endpoint}, s.Addr()
-			if s.Conn == g.id {
+			if s.Conn == g.id && !g.Candidate {
+				continue // whatever the host says
+			} else if s.Conn == g.id {
 				t.endpoint, to = g.home, g.inside
 			}
 			t.conn = t.endpoint.DialPinned(now, to, s.Key)
@@ -286,9 +288,17 @@ func (g *Guest) tie(now time.Time) {
 	g.beat = now
 }
 
+// ownTie is an heir's link to itself, or nil.
+func (g *Guest) ownTie() *tie {
+	if i := slices.IndexFunc(g.ties, func(t *tie) bool { return t.Conn == g.id }); i >= 0 {
+		return g.ties[i]
+	}
+	return nil
+}
+
 // count takes over on the host's word, or on that of a majority of the machines.
 func (g *Guest) count(now time.Time) *Takeover {
-	if !g.able() || g.HandedOver() && g.blessed != g.id {
+	if !g.able() || g.ownTie() == nil || g.HandedOver() && g.blessed != g.id {
 		return nil
 	}
 	t := &Takeover{Register: g.register, Supply: g.Supply, Own: g.secret, OldHost: g.Conn.RemoteAddr(), OldKey: g.Conn.ListenerKey()}
@@ -328,7 +338,7 @@ func (g *Guest) count(now time.Time) *Takeover {
 func (g *Guest) Crown(now time.Time) (*Guest, *link.Endpoint) {
 	endpoint := g.endpoint
 	g.voters = nil
-	next := g.follow(now, g.ties[slices.IndexFunc(g.ties, func(t *tie) bool { return t.Conn == g.id })])
+	next := g.follow(now, g.ownTie())
 	g.endpoint, g.home, g.Hello.Home, g.Candidate = g.home, nil, g.HomeSecret, false
 	return next, endpoint
 }
@@ -338,7 +348,7 @@ func (g *Guest) follow(now time.Time, t *tie) *Guest {
 	g.ties = slices.DeleteFunc(g.ties, func(o *tie) bool { return o == t })
 	next := &Guest{Line: g.Line, Conn: t.conn, Plan: g.Plan, Map: g.Map, State: State{Stage: Loading}, kept: t.news, Voted: true}
 	for _, ev := range t.news {
-		next.bytes += len(ev.Data)
+		next.bytes += weight(ev)
 		next.note(ev)
 	}
 	g.State.Fail(&link.Error{Cause: link.Migrated})

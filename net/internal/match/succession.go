@@ -23,6 +23,9 @@ const (
 	lossSlack = 0.08
 	// shunned is how long a report that a successor cannot be reached stands.
 	shunned = time.Minute
+	// newsQueue is the most bytes that a newer order or register is put behind. Any
+	// guest can make those change, far more often than a slow link could carry them.
+	newsQueue = 32 << 10
 )
 
 // candidacy is what decides whether, and how soon, a party's machine would host.
@@ -36,6 +39,7 @@ type candidacy struct {
 	shunners map[*Party]time.Time
 	told     string // the order that it was last sent
 	supplied bool   // it has the register
+	outdated bool   // which has changed since
 }
 
 // A Successor is a machine in line to host.
@@ -76,8 +80,10 @@ type succession struct {
 }
 
 // Heir reports whether the party is one of those to keep supplied, and has the register.
-func (d *Door) Heir(p *Party) bool {
-	return p.supplied && slices.ContainsFunc(d.order.Successors[:min(Heirs, len(d.order.Successors))], func(s Successor) bool { return s.Conn == p.ID })
+func (d *Door) Heir(p *Party) bool { return p.supplied && d.inLine(p) }
+
+func (d *Door) inLine(p *Party) bool {
+	return slices.ContainsFunc(d.order.Successors[:min(Heirs, len(d.order.Successors))], func(s Successor) bool { return s.Conn == p.ID })
 }
 
 // Order is the line of succession.
@@ -146,31 +152,40 @@ func (d *Door) elect(now time.Time) {
 }
 
 // Publish tells everyone the order, and the heirs the register, if those have changed.
-func (d *Door) Publish(now time.Time) {
-	if !d.Plan.Migrates || !d.changed && now.Sub(d.published) < time.Second {
+func (d *Door) Publish(now time.Time) { d.publish(now, newsQueue) }
+
+// publish leaves for later those who have over queue bytes waiting.
+func (d *Door) publish(now time.Time, queue int) {
+	if !d.Plan.Migrates {
 		return
 	}
-	d.elect(now)
+	if d.changed || now.Sub(d.published) >= time.Second {
+		d.elect(now)
+		d.published = now
+	}
 	// A full queue ends a connection soon enough by other means.
 	for _, p := range d.Parties {
-		if p.Conn != nil && p.told != d.message {
+		// One that is no longer an heir must hear so, since its supply stops.
+		heir := d.inLine(p)
+		if p.outdated = p.outdated || d.changed; p.Conn == nil || p.Conn.Queued() > queue && (heir || !p.supplied) {
+			continue
+		}
+		if p.told != d.message {
 			_ = p.Conn.SendReliable([]byte(d.message))
 			p.told = d.message
 		}
-		had := p.supplied
-		if p.supplied = p.Conn != nil; !d.Heir(p) {
-			p.supplied = false
-		} else if d.changed || !had {
+		if heir && (p.outdated || !p.supplied) {
 			_ = p.Conn.SendReliable(wire.JSON(wire.KindRegister, d.Register))
 		}
+		p.supplied, p.outdated = heir, false
 	}
-	d.published, d.changed = now, false
+	d.changed = false
 }
 
 // HandOver names the first heir that is still heard from, and tells everyone to go
 // there now. No other may then take over, or two might. It is false if there is none.
 func (d *Door) HandOver(now time.Time) bool {
-	d.Publish(now)
+	d.publish(now, math.MaxInt)
 	heirs := d.order.Successors[:min(Heirs, len(d.order.Successors))]
 	if len(heirs) == 0 {
 		return false
@@ -224,7 +239,7 @@ func (d *Door) hearStandby(now time.Time, a *applicant, kind wire.Kind, body []b
 		a.deadline = now.Add(helloPatience)
 		_ = a.conn.Send(now, []byte{byte(wire.KindStandby)}) // it asks again
 	case d.Plan.Model.Peers() || p.Conn != nil:
-		return nil, &link.Error{Cause: link.Migrated}
+		return nil, &link.Error{Cause: link.Rejoin}
 	default:
 		return p, nil
 	}

@@ -24,6 +24,7 @@ const (
 	KeyframeEnds
 )
 
+// add takes a message of the supply. An empty one voids all before it.
 func (s *Supply) add(kind wire.Kind, body []byte) {
 	if s.bytes += len(body); s.bytes > MaxSupply || len(body) == 0 {
 		*s = Supply{}

@@ -66,9 +66,12 @@ func (p *Peer) answer(d dispute) {
 }
 
 func (p *Peer) show(tick engine.Tick, to engine.ConnID) {
+	if p.uploading() {
+		return
+	}
 	m := p.at(tick)
 	p.guest.Tell(wire.JSON(wire.KindEvidence, evidence{
-		Peer: to, Tick: tick, Hash: m.hash, State: match.Compress(state.Capture(&m.snapshot).Bytes()), Draws: m.output.Draws,
+		Peer: to, Tick: tick, Hash: m.hash, State: m.packed(), Draws: m.output.Draws,
 	}))
 }
 

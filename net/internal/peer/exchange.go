@@ -13,6 +13,17 @@ import (
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
+const (
+	// maxPacked leaves a message room for base64, and for what goes with the world.
+	maxPacked   = 3_000_000
+	uploadQueue = 64 << 10
+	// maxListed bounds what a hub can have a peer keep of each thing in a roster, and the
+	// players whose inputs it logs. A sound hub stays far below it.
+	maxListed = 4 * maxStreams
+)
+
+var errOverListed = &link.Error{Cause: link.Failed, Detail: "a breach of the protocol: the hub lists too many players or commands"}
+
 func (p *Peer) receive(now time.Time) {
 	for ev, ok := p.guest.Poll(now); ok; ev, ok = p.guest.Poll(now) {
 		if ev.Kind != link.Reliable && ev.Kind != link.Unreliable {
@@ -40,8 +51,9 @@ func (p *Peer) receive(now time.Time) {
 func (p *Peer) takeMessage(now time.Time, kind wire.Kind, body []byte) (ok bool) {
 	switch kind {
 	case wire.KindWantState:
-		image := state.Capture(&p.at(p.confirmed).snapshot).Bytes()
-		p.guest.Tell(wire.JSON(wire.KindState, stateMessage{p.confirmed, p.at(p.confirmed).chain, match.Compress(image), p.journey}))
+		if m := p.at(p.confirmed); !p.uploading() {
+			p.guest.Tell(wire.JSON(wire.KindState, stateMessage{p.confirmed, m.chain, m.packed(), p.journey}))
+		}
 		return true
 	case wire.KindState:
 		var s stateMessage
@@ -60,6 +72,19 @@ func (p *Peer) takeMessage(now time.Time, kind wire.Kind, body []byte) (ok bool)
 		}
 	}
 	return ok
+}
+
+// uploading reports whether an earlier world is still on its way. Whoever asks for
+// another then goes without, or the link's queue would overflow.
+func (p *Peer) uploading() bool { return p.guest.Conn.Queued() > uploadQueue }
+
+// packed is the world as a message carries it, or nil if it is too large for one.
+func (m *moment) packed() []byte {
+	image := state.Capture(&m.snapshot).Bytes()
+	if packed := match.Compress(image); len(packed) <= maxPacked && len(image) <= match.MaxExpanded {
+		return packed
+	}
+	return nil
 }
 
 func (p *Peer) load(s stateMessage) {
@@ -91,7 +116,7 @@ func (p *Peer) takePacket(body []byte) bool {
 	}
 	version := uint32(r.Uint(2))
 	if r.Bool() {
-		if list := readRoster(&r); r.OK() && version > p.version {
+		if base, list := uint32(r.Uint(2)), readRoster(&r); r.OK() && base <= p.version && version > p.version {
 			p.enrol(&list)
 			p.version = version
 		}
@@ -135,6 +160,10 @@ func (p *Peer) takePacket(body []byte) bool {
 
 // enrol takes in a newer roster.
 func (p *Peer) enrol(list *roster) {
+	if max(len(p.streams), len(p.seats), len(p.orders)) >= maxListed {
+		p.guest.State.Fail(errOverListed)
+		return
+	}
 	for _, s := range list.streams {
 		s.have = max(s.have, p.origin)
 	}
@@ -149,6 +178,10 @@ func (p *Peer) enrol(list *roster) {
 // take adds a record to a stream if it is the next.
 func (p *Peer) take(s *stream, tick engine.Tick, record []byte) {
 	if tick != s.have+1 || tick > p.confirmed+maxAhead {
+		return
+	}
+	if len(p.inputs) >= maxListed {
+		p.guest.State.Fail(errOverListed)
 		return
 	}
 	input, slot := p.loop.Def.Input, &s.commands[tick%engine.LogTicks]

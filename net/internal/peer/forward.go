@@ -28,7 +28,7 @@ import (
 //	sealed       no join will be put on this tick or before
 //	delay, lead  the input delay, and how far the peer runs ahead of the others
 //	ack          of the peer's own stream
-//	roster       the version, and until that is acked the list
+//	roster       the version, and until that is acked the list, after the version that it adds to
 //	checkpoint   now and then, another peer's
 //	runs         of other streams, each after its id
 const (
@@ -133,100 +133,6 @@ func (h *Hub) check(m *member, tick engine.Tick, record []byte) bool {
 	return breach == nil
 }
 
-func (h *Hub) takeMessage(now time.Time, m *member, kind wire.Kind, body []byte) (ok bool) {
-	switch kind {
-	case wire.KindState:
-		var s stateMessage
-		if s, ok = wire.Parse[stateMessage](body); ok && (m.stream != nil || m == h.donor) {
-			if h.donor = nil; s.Journey != nil {
-				h.journey, h.leaveAt = s.Journey, now
-				return true
-			}
-			for _, late := range h.members {
-				if late.needsState && s.Tick >= late.from && s.Tick <= h.sealed {
-					late.needsState, late.from = false, s.Tick
-					h.tell(late, wire.JSON(kind, s))
-				}
-			}
-		}
-	case wire.KindDispute:
-		var d dispute
-		d, ok = wire.Parse[dispute](body)
-		for _, other := range h.members {
-			if ok && other.id == d.Peer {
-				h.tell(other, wire.JSON(kind, dispute{m.id, d.First, d.Hashes}))
-			}
-		}
-	case wire.KindEvidence:
-		var e evidence
-		if e, ok = wire.Parse[evidence](body); ok && m.stream != nil {
-			h.passEvidence(m, e)
-		}
-	case wire.KindTravel:
-		if _, ok = wire.Parse[journey](body); ok {
-			m.journey = string(body)
-		}
-	case wire.KindKick:
-		var v verdict
-		if v, ok = wire.Parse[verdict](body); ok && m.stream != nil && len(m.verdicts) < maxStreams {
-			m.verdicts = append(m.verdicts, v.Player)
-			h.judge(v)
-		}
-	}
-	return ok
-}
-
-// passEvidence shows it to everyone, unless it answers a spectator, whose
-// trouble is no reason to stop the match.
-func (h *Hub) passEvidence(from *member, e evidence) {
-	asker := e.Peer
-	private := asker != 0 && !slices.ContainsFunc(h.members, func(m *member) bool { return m.id == asker && m.stream != nil })
-	e.Peer, e.Who = from.id, fmt.Sprintf("the world of player %d", from.speaksFor[0])
-	for _, m := range h.members {
-		if m != from && !m.needsState && (!private || m.id == asker) {
-			h.tell(m, wire.JSON(wire.KindEvidence, e))
-		}
-	}
-}
-
-// judge removes a kicked player who has not gone, once most of the others say so.
-func (h *Hub) judge(v verdict) {
-	var accused *member
-	votes, voters := 0, 0
-	for _, m := range h.members {
-		if m.stream != nil && m.party.Has(v.Player) {
-			accused = m
-		} else if m.stream != nil {
-			if voters++; slices.Contains(m.verdicts, v.Player) {
-				votes++
-			}
-		}
-	}
-	if accused != nil && 2*votes > voters {
-		h.expel(accused, &link.Error{Cause: link.Kicked, Detail: v.Reason})
-	}
-}
-
-// embark decides to travel once most of the players ask for the same.
-func (h *Hub) embark(now time.Time) {
-	for _, asker := range h.members {
-		if asker.journey == "" || h.journey != nil {
-			continue
-		}
-		margin := 0
-		for _, m := range h.members {
-			if m.stream != nil && m.journey == asker.journey {
-				margin++
-			} else if m.stream != nil {
-				margin--
-			}
-		}
-		if j, _ := wire.Parse[journey]([]byte(asker.journey)); margin > 0 {
-			h.journey, h.leaveAt = &j, now.Add(travelPatience)
-		}
-	}
-}
-
 // fresh reports whether the member lacks a record that it has not been sent.
 func (h *Hub) fresh(m *member) bool {
 	return !m.needsState && slices.ContainsFunc(h.streams, func(s *stream) bool {
@@ -288,12 +194,10 @@ func (h *Hub) sendTo(m *member, now time.Time) {
 		_ = m.conn.Send(now, w.Bytes()) // Poll reports a connection that has ended
 		return
 	}
-	if w.Len() > link.MaxPayload*4 {
-		// A roster this long would leave no room.
-		w.Bool(false)
-		h.tell(m, w.Bytes())
-		m.version = h.version
-		h.writeHead(m, now)
+	// A roster this long would leave no room, so the packet goes by the reliable channel.
+	long, limit := w.Len() > link.MaxPayload*4, link.MaxPayload*8
+	if long {
+		limit += w.Len()
 	}
 	wanted := func(s *stream) bool {
 		c := m.cursor(s)
@@ -307,21 +211,25 @@ func (h *Hub) sendTo(m *member, now time.Time) {
 	}
 	var bulk *stream
 	for _, s := range h.streams {
-		if !wanted(s) || w.Len()+128 > link.MaxPayload*8 {
+		if !wanted(s) || w.Len()+128 > limit {
 			continue
 		}
 		c := m.cursor(s)
 		w.Bool(true)
 		w.Uint(uint64(s.id), 3)
 		// Each has a fair share of the room, but enough for one record if there is that.
-		room := link.MaxPayload*8 - 8 - w.Len()
+		room := limit - 8 - w.Len()
 		s.writeRun(w, c.acked, w.Len()+min(room, max(room/left, len(s.record(c.acked+1))*8+64)), false)
 		if c.sent, c.sentAt, left = s.have, now, left-1; s.bulk(c.acked) && c.bulk <= c.acked {
 			bulk = s
 		}
 	}
-	w.Bool(false)
-	_ = m.conn.Send(now, w.Bytes())
+	if w.Bool(false); long {
+		h.tell(m, w.Bytes())
+		m.version = h.version
+	} else {
+		_ = m.conn.Send(now, w.Bytes())
+	}
 	if bulk != nil && m.version == h.version {
 		c := m.cursor(bulk)
 		h.writeHead(m, now)
@@ -349,7 +257,8 @@ func (h *Hub) writeHead(m *member, now time.Time) bool {
 		w.Int(int64(m.stream.have)-int64(h.sealed), 2)
 	}
 	if w.Uint(uint64(h.version), 2); w.Bool(m.version != h.version) {
-		h.write(w)
+		w.Uint(uint64(m.version), 2)
+		h.beyond(m.version).write(w)
 	}
 	m.turn++
 	other := h.members[m.turn/checkpointEvery%len(h.members)]

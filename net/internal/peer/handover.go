@@ -117,7 +117,7 @@ func (h *Hub) TakeOver(now time.Time, t *match.Takeover) error {
 			next := max(x.confirmed+1, s.first)
 			return next <= s.have && s.record(next) == nil
 		}) {
-			x.Conn.Close(now, link.Migrated, "")
+			x.Conn.Close(now, link.Rejoin, "")
 			continue
 		}
 		h.door.Attach(now, x.Party, x.Conn)

@@ -28,6 +28,9 @@ const (
 	joinNotice = 500 * time.Millisecond
 	// travelPatience is how long the slow are given to see the tick that travels.
 	travelPatience = time.Second
+	// disputeSpacing is the least time between two disputes of spectators, each of which
+	// costs a player the upload of a world.
+	disputeSpacing = time.Second
 )
 
 // A Hub is where peers meet: the host's process, or a relay.
@@ -46,11 +49,13 @@ type Hub struct {
 	version uint32 // counts changes to the roster
 	// sealed is the newest tick of any record. Nobody joins on it or before.
 	sealed  engine.Tick
+	filled  time.Time // since when it has had its quorum, while it waits
 	startAt time.Time
 	delay   int
 	lowered time.Time // when the delay last was as high as it needed to be
 	donor   *member
 	askedAt time.Time
+	quietTo time.Time // until when no spectator's dispute is passed on
 	desync  *link.Error
 	journey *journey // that most have asked for
 	leaveAt time.Time
@@ -89,6 +94,7 @@ type member struct {
 	cursors    map[engine.ConnID]*cursor
 	verdicts   []engine.PlayerID
 	journey    string
+	disputed   bool
 
 	sentAt time.Time
 	turn   int // whose checkpoint it gets next
@@ -106,7 +112,7 @@ func NewHub(def *engine.Definition, door *match.Door, o match.Options) *Hub {
 	h := &Hub{Quorum: door.Plan.Quorum, plan: door.Plan, def: def, options: o, door: door, state: match.State{Stage: match.Waiting}}
 	door.Open = func() bool {
 		i := slices.IndexFunc(h.members, func(m *member) bool { return m.stream != nil && m.confirmed > 0 })
-		return i < 0 || h.members[i].admitting
+		return !h.crowded() && (i < 0 || h.members[i].admitting)
 	}
 	return h
 }
@@ -179,11 +185,16 @@ func (h *Hub) tryStart(now time.Time) {
 		h.Quorum = h.door.Seated() // those who travelled
 	}
 	if h.seated() < max(h.Quorum, 1) {
+		h.filled = time.Time{}
 		return
+	}
+	if h.filled.IsZero() {
+		h.filled = now
 	}
 	furthest := time.Duration(0)
 	for _, m := range h.members {
-		if len(m.party.Players) > 0 && m.packets < warmUp {
+		// One that stays silent is started with the rest, and then dropped like any such.
+		if len(m.party.Players) > 0 && m.packets < warmUp && now.Sub(h.filled) < silencePatience {
 			return
 		}
 		furthest = max(furthest, m.conn.Stats().RTT/2)
@@ -202,7 +213,7 @@ func (h *Hub) serveLatecomers(now time.Time) {
 	for _, m := range h.members {
 		waiting = waiting || m.needsState
 		trip := h.plan.Ticks(m.conn.Stats().RTT)
-		if len(m.party.Players) > 0 && m.stream == nil && !m.needsState && m.packets >= warmUp && float64(m.confirmed)+trip+30 >= float64(h.complete()) {
+		if len(m.party.Players) > 0 && m.stream == nil && !m.needsState && m.packets >= warmUp && !h.crowded() && float64(m.confirmed)+trip+30 >= float64(h.complete()) {
 			h.schedule(m, h.sealed+1+engine.Tick(trip+h.plan.Ticks(joinNotice)), now)
 			h.chooseDelay(now, true)
 		}
@@ -266,9 +277,11 @@ func (h *Hub) trim() {
 
 // decree puts the host's commands on the next tick that is not sealed.
 func (h *Hub) decree() {
-	had := len(h.orders)
-	if h.orders = h.options.Outside.Take(h.orders, h.sealed+1, maxOrders-had); len(h.orders) > had {
+	if h.commands = h.options.Outside.Take(h.commands[:0], h.sealed+1, maxOrders-len(h.orders)); len(h.commands) > 0 {
 		h.version++
+	}
+	for _, cmd := range h.commands {
+		h.orders = append(h.orders, order{cmd, h.version})
 	}
 }
 

@@ -23,6 +23,9 @@ func (h *Hub) peopled() bool {
 
 func (h *Hub) admit(now time.Time, p *match.Party) {
 	if old := h.member(p); old != nil {
+		if match.Standing(old.end) != nil {
+			return // its dismissal closes the new connection
+		}
 		h.retire(old)
 		h.members = slices.DeleteFunc(h.members, func(m *member) bool { return m == old })
 	}

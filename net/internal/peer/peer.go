@@ -135,7 +135,8 @@ func (p *Peer) Update(now time.Time) {
 		}
 		p.advance(now, elapsed)
 	}
-	if p.guest.Welcomed() && p.guest.State.Stage != match.Ended && now.Sub(p.sentAt) > p.plan.Duration(1) {
+	// A latecomer has no tick to report, and the hub could mistake the low bits of zero.
+	if p.guest.Welcomed() && !p.late && p.guest.State.Stage != match.Ended && now.Sub(p.sentAt) > p.plan.Duration(1) {
 		p.send(now)
 	}
 	p.guest.Flush(now)

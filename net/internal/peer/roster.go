@@ -17,8 +17,15 @@ const maxOrders = 64
 // sealed one, or after a stream's last record, which nobody can have confirmed.
 type roster struct {
 	streams []*stream
-	seats   []seat           // in order of player
-	orders  []engine.Command // the host's, in order
+	seats   []seat // in order of player
+	orders  []order
+}
+
+// An order is a command of the host's. At the hub that took it in, version is the
+// first of the roster that held it, and elsewhere zero.
+type order struct {
+	engine.Command
+	version uint32
 }
 
 // A listing is a stream as the roster has it.
@@ -34,6 +41,12 @@ type seat struct {
 }
 
 func (s *seat) active(tick engine.Tick) bool { return s.first <= tick && tick <= s.last }
+
+// crowded reports whether the roster should take no more for now. It lists all who have
+// come and gone since the tick that the slowest has confirmed, and must stay readable.
+func (r *roster) crowded() bool {
+	return max(len(r.streams), len(r.seats)) > maxStreams-2*match.MaxPeers
+}
 
 func (r *roster) stream(id engine.ConnID) *stream {
 	if i := slices.IndexFunc(r.streams, func(s *stream) bool { return s.id == id }); i >= 0 {
@@ -66,24 +79,30 @@ func (r *roster) learn(news *roster, newer bool) {
 		}
 	}
 	for _, cmd := range news.orders {
-		if !slices.ContainsFunc(r.orders, func(o engine.Command) bool { return o.Seq == cmd.Seq && o.Tick == cmd.Tick }) {
+		if !slices.ContainsFunc(r.orders, func(o order) bool { return o.Seq == cmd.Seq && o.Tick == cmd.Tick }) {
 			r.orders = append(r.orders, cmd)
 		}
 	}
 	slices.SortFunc(r.seats, func(a, b seat) int { return cmp.Compare(a.Player, b.Player) })
-	slices.SortFunc(r.orders, func(a, b engine.Command) int { return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(a.Seq, b.Seq)) })
+	slices.SortFunc(r.orders, func(a, b order) int { return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(a.Seq, b.Seq)) })
 }
 
 // forget drops what matters only up to a tick.
 func (r *roster) forget(tick engine.Tick) {
 	r.streams = slices.DeleteFunc(r.streams, func(s *stream) bool { return s.last < tick })
 	r.seats = slices.DeleteFunc(r.seats, func(s seat) bool { return s.last < tick })
-	r.orders = slices.DeleteFunc(r.orders, func(cmd engine.Command) bool { return cmd.Tick <= tick })
+	r.orders = slices.DeleteFunc(r.orders, func(cmd order) bool { return cmd.Tick <= tick })
 	for i := range r.seats {
 		if r.seats[i].first <= tick {
 			r.seats[i].Payload = ""
 		}
 	}
+}
+
+// beyond leaves out the orders that whoever has a version of the roster knows.
+func (r *roster) beyond(version uint32) *roster {
+	known := func(o order) bool { return o.version != 0 && o.version <= version }
+	return &roster{r.streams, r.seats, slices.DeleteFunc(slices.Clone(r.orders), known)}
 }
 
 func writeSpan(w *bitio.Writer, first, last engine.Tick) {
@@ -116,7 +135,7 @@ func (r *roster) write(w *bitio.Writer) {
 	w.Uint(uint64(len(r.orders)), 0)
 	for i := range r.orders {
 		w.Bits(uint64(r.orders[i].Tick), 32)
-		wire.WriteCommand(w, &r.orders[i])
+		wire.WriteCommand(w, &r.orders[i].Command)
 	}
 }
 
@@ -135,7 +154,7 @@ func readRoster(r *bitio.Reader) (list roster) {
 	for range r.Count(0, maxStreams) {
 		tick, cmd := engine.Tick(r.Bits(32)), wire.ReadCommand(r)
 		cmd.Tick = tick
-		list.orders = append(list.orders, cmd)
+		list.orders = append(list.orders, order{Command: cmd})
 	}
 	return list
 }

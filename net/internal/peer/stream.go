@@ -168,7 +168,7 @@ type (
 	stateMessage struct {
 		Tick  engine.Tick
 		Chain uint64
-		State []byte // compressed
+		State []byte // compressed, or nil if it fits no message
 		// Journey is set if the rules asked to travel on that tick.
 		Journey *journey
 	}
@@ -184,7 +184,7 @@ type (
 		Who   string
 		Tick  engine.Tick
 		Hash  uint64
-		State []byte // compressed
+		State []byte // as in a stateMessage
 		Draws []engine.Draw
 	}
 	// journey says that the rules have asked to travel, on a confirmed tick.

@@ -100,7 +100,7 @@ func (p *Peer) compose(tick engine.Tick, f *engine.Frame, signature []byte) []by
 	}
 	for _, cmd := range p.orders {
 		if cmd.Tick == tick {
-			f.Commands = append(f.Commands, cmd)
+			f.Commands = append(f.Commands, cmd.Command)
 		}
 	}
 	for _, s := range p.streams {

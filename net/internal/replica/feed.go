@@ -25,6 +25,8 @@ type Ack struct {
 type Feed struct {
 	source  *Source
 	players []engine.PlayerID
+	// maySpectate lets it see everything while it has no players.
+	maySpectate bool
 
 	eyes, scannedFrom []geom.Vec3
 	looked, scanned   engine.Tick
@@ -73,9 +75,10 @@ type record struct {
 // Seat says which players the client has from now on.
 func (f *Feed) Seat(players []engine.PlayerID) { f.players, f.scanned = players, 0 }
 
-// NewFeed starts a client that has nothing yet.
-func (s *Source) NewFeed() *Feed {
-	f := &Feed{source: s, oldest: 1, next: 1, Budget: newBudget(s.profile)}
+// NewFeed starts a client that has nothing yet. While it has no players it sees
+// everything if it may spectate, and otherwise looks on from where they last were.
+func (s *Source) NewFeed(maySpectate bool) *Feed {
+	f := &Feed{source: s, maySpectate: maySpectate, oldest: 1, next: 1, Budget: newBudget(s.profile)}
 	f.resize(16)
 	return f
 }

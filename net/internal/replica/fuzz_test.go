@@ -30,7 +30,7 @@ func newLoop(tb testing.TB, predicting bool) *engine.Loop {
 func FuzzSnapshot(f *testing.F) {
 	profile, server := foretick.Profile{InterestRadius: 300, SendRate: 60}.Filled(), newLoop(f, false)
 	source, acker := NewSource(server, profile, false), NewMirror(newLoop(f, true), profile, false)
-	feed, input := source.NewFeed(), &fixture.Input{X: 1, Fire: true}
+	feed, input := source.NewFeed(true), &fixture.Input{X: 1, Fire: true}
 	feed.Seat([]engine.PlayerID{1})
 	var parts [][]byte
 	for tick := engine.Tick(1); tick <= 12; tick++ {

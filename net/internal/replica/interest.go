@@ -77,7 +77,7 @@ func (f *Feed) look() {
 	if s.ranges.interest == 0 {
 		return
 	}
-	if len(f.players) == 0 {
+	if f.spectating() {
 		for _, c := range s.grid {
 			visit(c, nil)
 		}
@@ -121,6 +121,8 @@ func (f *Feed) moveEyes() (scan bool) {
 }
 
 func (f *Feed) seated(p engine.PlayerID) bool { return slices.Contains(f.players, p) }
+
+func (f *Feed) spectating() bool { return f.maySpectate && len(f.players) == 0 }
 
 // judge decides whether, and how, the client should have what is in a slot.
 func (f *Feed) judge(index uint32) {
@@ -177,14 +179,14 @@ func (f *Feed) rank(it *item, seen bool) (tier engine.Tier, visible bool) {
 	if seen {
 		slack = hysteresis * hysteresis
 	}
-	visible = k.always || len(f.players) == 0 || nearest <= r.interest*r.interest*slack
+	visible = k.always || f.spectating() || nearest <= r.interest*r.interest*slack
 	switch {
 	case k.critical || it.owner != 0 || nearest <= r.critical*r.critical:
 		return engine.Critical, visible
 	case k.encounter || nearest <= r.important*r.important:
 		return engine.Important, visible
 	case k.scheduled:
-		return engine.Scheduled, visible && (k.always || len(f.players) == 0 || nearest <= r.schedule*r.schedule*slack)
+		return engine.Scheduled, visible && (k.always || f.spectating() || nearest <= r.schedule*r.schedule*slack)
 	}
 	return engine.Background, visible
 }
@@ -194,7 +196,7 @@ func (f *Feed) allowed(e store.Entity) bool {
 	if e == store.Globals {
 		return true
 	}
-	if len(f.players) == 0 {
+	if f.spectating() {
 		return l.Def.Visible(l.Context(), 0, e)
 	}
 	for _, p := range f.players {

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/foretick/foretick/internal/bitio"
@@ -262,8 +263,9 @@ func (k *coder) writeBasis(w *bitio.Writer, index uint32, b basis) {
 
 // readBasis makes a delta's basis the first of the recent ones.
 func (k *coder) readBasis(r *bitio.Reader, code int) {
-	const maxAge = 1 << 23
 	at, every := code, k.rates.every
+	// What has stood still since the client came has a baseline as old as that.
+	maxAge := int(min(math.MaxUint32/every, math.MaxInt32) - 1)
 	if code > codeNewBasis {
 		at--
 	}

@@ -30,7 +30,6 @@ type client struct {
 	seats   []*seat
 	feed    *replica.Feed
 	end     *link.Error // set when it is to be dismissed
-	strikes int
 	// welcome is sent with each snapshot until it is answered, when there is no time for a resend.
 	welcome []byte
 	supply  supply

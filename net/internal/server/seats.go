@@ -20,11 +20,12 @@ func (s *Server) seat(p engine.PlayerID) *seat {
 
 func (s *Server) admit(a match.Arrival) {
 	p := a.Party
+	c := &client{party: p, conn: p.Conn, id: p.ID, feed: s.source.NewFeed(s.door.MaySpectate(p)), nextReliable: 2}
 	if old := s.byParty[p]; old != nil {
+		c.end = match.Standing(old.end)
 		s.forget(old)
 		s.clients = slices.DeleteFunc(s.clients, func(c *client) bool { return c == old })
 	}
-	c := &client{party: p, conn: p.Conn, id: p.ID, feed: s.source.NewFeed(), nextReliable: 2}
 	for _, j := range p.Players {
 		s.add(c, j)
 	}
@@ -40,6 +41,7 @@ func (s *Server) add(c *client, j engine.Join) {
 	st := &seat{player: j.Player, client: c, log: engine.NewLog(s.loop.Def)}
 	c.players, c.seats, s.seats = append(c.players, j.Player), append(c.seats, st), append(s.seats, st)
 	slices.SortFunc(s.seats, func(a, b *seat) int { return cmp.Compare(a.player, b.player) })
+	c.former = slices.DeleteFunc(c.former, func(p engine.PlayerID) bool { return p == j.Player }) // ids wrap
 	c.feed.Seat(c.players)
 	again := slices.Contains(s.present, j.Player) || slices.Contains(s.joins, j)
 	if s.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", c.conn.RemoteAddr(), "again", again); !again {
@@ -67,8 +69,8 @@ func (s *Server) tell(c *client, msg []byte) {
 func (s *Server) strike(c *client, reason string) {
 	s.report.Strikes++
 	s.options.Log.Warn("strike", "players", c.players, "reason", reason)
-	if c.strikes++; c.strikes >= match.MaxStrikes {
-		s.kick(c, fmt.Sprintf("%d breaches of the protocol, the last: %s", c.strikes, reason))
+	if c.party.Strikes++; c.party.Strikes >= match.MaxStrikes {
+		s.kick(c, fmt.Sprintf("%d breaches of the protocol, the last: %s", c.party.Strikes, reason))
 	}
 }
 

@@ -25,6 +25,9 @@ const (
 	// does not hold up the frames or the client's own reliable messages.
 	keyframePiece = 4 << 10
 	keyframeQueue = 8 << 10
+	// An heir with supplyQueue bytes waiting cannot keep up with the frames. It is told to
+	// drop what it has, and starts afresh once they have drained.
+	supplyQueue   = 512 << 10
 	maxFrameItems = 1 << 16
 )
 
@@ -129,6 +132,13 @@ func (s *Server) supplyHeirs(now time.Time) {
 		give := func(msg []byte) {
 			s.tell(c, msg)
 			u.bytes += len(msg)*9/8 + 32
+		}
+		if u.begun && c.conn.Queued() > supplyQueue {
+			give([]byte{byte(wire.KindFrames)})
+			u.begun, u.unsent = false, nil
+		}
+		if !u.begun && c.conn.Queued() > supplyQueue/8 {
+			continue
 		}
 		if u.begun && s.frames.Len() > 0 {
 			give(s.frames.Bytes())
