@@ -89,20 +89,15 @@ func TestBothUpdatesOfATeleportInOneFrameDrawNothingBetween(t *testing.T) {
 		m.Ready()
 		var e ecs.Entity
 		m.InRules(func(c *foretick.Context) { e = fixture.Drift(c, geom.Vec3{}, geom.Vec2{X: 5}) })
+		// Each frame brings two or three updates.
+		a.SetFrames(func(n int) time.Duration { return time.Duration(67+n*7%30) * ms })
 		m.Run(sec)
-		for i := range 8 {
+		for i := range 30 {
 			to := float64(100 - i%2*100)
 			m.InRules(func(c *foretick.Context) {
 				at := ecs.Get[foretick.Transform](c.World(), e)
 				at.Teleport(geom.Vec3{X: at.Pos.X, Y: to})
 			})
-			m.Run(70 * ms)
-			a.Withhold(nettest.States())
-			before := a.Seen(nettest.States())
-			m.Run(time.Duration(90+3*i) * ms)
-			if a.Release(nettest.States()); a.Seen(nettest.States()) < before+2 {
-				t.Fatal("no two updates came together")
-			}
 			var drawn foretick.Transform
 			for range 60 {
 				m.Run(8 * ms)
