@@ -3,48 +3,15 @@ package docs_test
 import (
 	"context"
 	"fmt"
-	"image/color"
 	"log"
 	"time"
-
-	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/lan"
 	"github.com/foretick/foretick/net/play"
-	"github.com/foretick/foretick/players"
-	"github.com/foretick/foretick/systems/smoothing"
 )
-
-type game struct{ session *play.Session }
-
-func join(address string, controls foretick.Controls) (*game, error) {
-	s, err := play.Join(NewGame, address, play.Config{Players: []play.Player{{Controls: controls}}})
-	return &game{s}, err
-}
-
-func (g *game) Update() error { g.session.Update(time.Now()); return g.session.Status().Err }
-
-func (g *game) Draw(screen *ebiten.Image) {
-	if c := g.session.Context(); c != nil {
-		for q := ecs.NewFilter1[players.Pawn](c.World()).Query(); q.Next(); {
-			at, _ := smoothing.Drawn(c, q.Entity())
-			screen.Set(int(at.Pos.X), int(at.Pos.Y), color.White)
-		}
-	}
-}
-
-func (g *game) Layout(width, height int) (int, int) { return width, height }
-
-func Example_join() {
-	g, err := join("127.0.0.1:7777", foretick.Controls{})
-	if err == nil {
-		err = ebiten.RunGame(g)
-	}
-	fmt.Println(err)
-}
 
 type Shot struct{ Range float64 }
 
