@@ -38,11 +38,12 @@ type Caller struct {
 }
 
 // A Rejection is the error with which a command is refused in the ordinary way.
-// A handler's other errors reach the sender as Rejections with the same text.
+// It is a string: return Rejection("sold out"). A handler's other errors reach the
+// sender as Rejections with the same text.
 type Rejection = engine.Rejection
 
 // A Strike is the error for a command that no honest client could have sent.
-// A connection that earns three is kicked.
+// It is a string, as a Rejection is. A connection that earns three is kicked.
 type Strike = engine.Strike
 
 // Rejections that come from the framework.

@@ -11,10 +11,11 @@ import (
 )
 
 // A PlayerID names a player for a whole match. It is not a connection: one
-// connection can carry several players. Zero is nobody.
+// connection can carry several players. It is a uint16, and zero is nobody.
 type PlayerID = engine.PlayerID
 
-// A Tick numbers a step of the simulation. The first is 1.
+// A Tick numbers a step of the simulation. The first is 1. It is a uint32, so
+// taking a later tick from an earlier one wraps.
 type Tick = engine.Tick
 
 // A Join is a player entering the match: its Player, its Name, and whether it

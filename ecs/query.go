@@ -81,7 +81,8 @@ func (q query) Entity() Entity { return q.cursor.Entities[q.cursor.Row] }
 func (q query) Entities() []Entity { return q.cursor.Entities[q.cursor.Row:q.cursor.End] }
 
 // Close ends a query early and applies the structural changes made during it.
-// A game's loop closes what a system leaves open.
+// Call it before a break or a return from the query's loop, or later changes wait
+// too. A game's loop closes what a system leaves open.
 func (q query) Close() {
 	if q.cursor.Serial == q.serial {
 		q.cursor.Close()

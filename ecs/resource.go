@@ -7,8 +7,9 @@ import (
 )
 
 // Resource returns the world's one T, which starts as the zero value. It is
-// simulation state: plain data that is saved and hashed. The pointer is valid
-// until a resource of another type is first used.
+// simulation state: plain data that is saved and hashed. In a game, register T
+// with foretick.ReplicateResource or foretick.RegisterResource. In a world from
+// NewWorld, the pointer is valid until a resource of another type is first used.
 func Resource[T any](w *World) *T {
 	return (*T)(w.raw().Resource(store.ComponentOf[T](w.raw())))
 }

@@ -6,7 +6,8 @@
 // (bools, numbers, arrays and structs of them); on a local entity it can be
 // anything. A pointer to a component is valid until the next structural change:
 // a spawn, a despawn, or adding or removing a component. While a query is open
-// those changes wait, so pointers stay valid to the end of it.
+// those changes wait, so pointers stay valid to the end of it. Close a query that
+// you leave early.
 //
 // A World is not safe for concurrent use.
 package ecs

@@ -26,6 +26,7 @@ type Frame struct {
 	// Page is the title of the overlay's open page, so that a game can draw what goes with it.
 	Page string
 
+	// Camera starts on the origin, with a Height of 20. The screen is 720 pixels high.
 	Camera  Camera
 	Speaker Speaker
 	Font    *Font

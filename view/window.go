@@ -34,7 +34,8 @@ type Config struct {
 	// keys and move the camera.
 	Update func(*Frame)
 	// Controls says how a device becomes a player's input. It is called once for
-	// each player, before there is a session. The default is WalkerControls.
+	// each player, before there is a session. The default is WalkerControls, so
+	// a game whose input holds no players.MoveInput must set it.
 	Controls func(*Device, *Camera) foretick.Controls
 	// Reset is called when a new world replaces the one shown, before its first
 	// event: after the menu, travel, a reconnect or a migration. It is the place to
