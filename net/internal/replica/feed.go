@@ -162,6 +162,9 @@ func (f *Feed) arrived(p *flight, seq uint32) {
 			r.state.release()
 			continue
 		}
+		if r.rest != 0 && e.newer != nil && e.newer.until == r.rest {
+			e.newerTick = r.rest // the trend starts where the rest ended
+		}
 		e.older.release()
 		e.older, e.olderTick, e.newer, e.newerTick, e.newerExtra = e.newer, e.newerTick, r.state, p.tick, r.extra
 		e.wasPrivate = e.wasPrivate && r.state.private()

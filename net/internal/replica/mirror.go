@@ -187,7 +187,7 @@ func (m *Mirror) decode(tick engine.Tick, seq uint16, exact bool, data []byte) (
 		for ; n > 0 && err == nil && r.OK(); n, k.roll = n-1, k.roll[1:] {
 			start := r.Left()
 			d := m.push(k.roll[0], tick)
-			if err = m.readDelta(lanes, d); k.fieldBits != nil {
+			if err = m.readDelta(lanes, d, 0); k.fieldBits != nil {
 				k.spentOn(d.state, d.tier, start-r.Left())
 			}
 		}
@@ -216,8 +216,7 @@ func (m *Mirror) readRecord(r *bitio.Reader, tick engine.Tick) error {
 	case codeFull:
 		m.readFull(r, d)
 	default:
-		k.readBasis(r, code)
-		if err := m.readDelta(r, d); err != nil {
+		if err := m.readDelta(r, d, k.readBasis(r, code)); err != nil {
 			return err
 		}
 		k.readChanged(r, d.state, useChanged)
@@ -250,27 +249,30 @@ func (m *Mirror) readFull(r *bitio.Reader, d *decoded) {
 	k.readChanged(r, d.state, useFirst)
 }
 
-// readDelta follows the trend of the latest basis, with the residuals in r unless that is nil.
-func (m *Mirror) readDelta(r *bitio.Reader, d *decoded) error {
-	b := &m.coder.recent[0]
+// readDelta follows the trend of a recent basis, with the residuals in r unless that is nil.
+func (m *Mirror) readDelta(r *bitio.Reader, d *decoded, recent int) error {
+	b := &m.coder.recent[recent]
 	if b.age == 0 || int(d.index) >= len(m.slots) || uint64(b.age)+uint64(b.span) >= uint64(d.tick) {
 		return ErrNoBaseline
 	}
 	t, at := m.slots[d.index].track, d.tick-b.age
 	i := t.upTo(at)
-	if i < 0 || t[i].tick != at || t[i].state == nil {
+	if i < 0 || t[i].tick != at && !b.rested || t[i].state == nil {
 		return ErrNoBaseline
 	}
 	d.pace, d.keep = b.pace, at-b.span
 	newer, older := t[i].state, t[:i+1].exactly(d.keep)
-	if !alike(newer, older) {
+	if b.rested {
+		// The server's baseline is one of the samples of that rest.
+		for i > 0 && equal(t[i-1].state, newer) {
+			i--
+		}
+		d.keep, d.rest, d.baseline, older = t[i].tick, at, newer.hold(), newer
+	} else if !alike(newer, older) {
 		return ErrNoBaseline
 	}
-	if b.rest != 0 {
-		d.rest, d.baseline = d.tick-b.rest, newer.hold()
-	}
 	d.state = newer.shape.take(newer.entity)
-	m.coder.readMoving(r, d.state, newer.lanes, older.lanes, m.coder.ratios[0])
+	m.coder.readMoving(r, d.state, newer.lanes, older.lanes, m.coder.ratios[recent])
 	return nil
 }
 

@@ -31,7 +31,7 @@ import (
 //
 // What moved in the acked part usually still does, so that part's entities serve as
 // a roll. While any are left on it, a count follows each of the others: that many
-// next on the roll have the basis of the last delta, and differ only in their moving
+// next on the roll have the last basis that had a trend, and differ only in their moving
 // lanes. Those lanes follow, unless runs are exact, in which case all are on trend.
 const (
 	headerBytes  = 3
@@ -68,7 +68,9 @@ type pace struct {
 type basis struct {
 	age  engine.Tick // since the newer one
 	span engine.Tick // between the two, or zero if there is no trend
-	rest engine.Tick // if not zero, how long ago the newer one was last current
+	// rested says that age counts from when the newer one was last current, however long
+	// before that it was sent. What wakes together then shares a basis.
+	rested bool
 	pace
 }
 
@@ -127,16 +129,18 @@ func (k *coder) reset() {
 	clear(k.scales)
 }
 
-// promote moves a basis to the front of the recent ones, from position i.
-func (k *coder) promote(b basis, i int) {
+// promote moves a basis from position i towards the front of the recent ones, and
+// returns where it now is. The front is for runs, so it takes only one with a trend.
+func (k *coder) promote(b basis, i int) int {
 	ratio := k.ratios[i]
 	if k.recent[i] != b {
 		ratio = b.ratio()
 	}
-	for ; i > 0; i-- {
+	for ; i > 1 || i > 0 && b.span != 0; i-- {
 		k.recent[i], k.ratios[i] = k.recent[i-1], k.ratios[i-1]
 	}
-	k.recent[0], k.ratios[0] = b, ratio
+	k.recent[i], k.ratios[i] = b, ratio
+	return i
 }
 
 func (b basis) ratio() int64 {
@@ -254,31 +258,27 @@ func (k *coder) writeBasis(w *bitio.Writer, index uint32, b basis) {
 		k.writeIndex(w, codeNewBasis, index)
 		w.Uint(uint64(b.age/every-1), 2)
 		if w.Uint(uint64(b.span/every), 1); b.span == 0 {
-			w.Uint(uint64(b.rest/every), 1)
+			w.Bool(b.rested)
 		}
 		k.writePace(w, b.pace)
 	}
 	k.promote(b, at)
 }
 
-// readBasis makes a delta's basis the first of the recent ones.
-func (k *coder) readBasis(r *bitio.Reader, code int) {
+// readBasis returns the position of a delta's basis among the recent ones.
+func (k *coder) readBasis(r *bitio.Reader, code int) int {
 	at, every := code, k.rates.every
-	// What has stood still since the client came has a baseline as old as that.
 	maxAge := int(min(math.MaxUint32/every, math.MaxInt32) - 1)
 	if code > codeNewBasis {
 		at--
 	}
 	b := k.recent[at]
 	if code == codeNewBasis {
-		age := r.Count(2, maxAge) + 1
-		at, b = recentBases-1, basis{age: engine.Tick(age) * every, span: engine.Tick(r.Count(1, maxAge)) * every}
-		if b.span == 0 {
-			b.rest = engine.Tick(r.Count(1, age-1)) * every
-		}
+		at, b = recentBases-1, basis{age: engine.Tick(r.Count(2, maxAge)+1) * every, span: engine.Tick(r.Count(1, maxAge)) * every}
+		b.rested = b.span == 0 && r.Bool()
 		b.pace = k.readPace(r)
 	}
-	k.promote(b, at)
+	return k.promote(b, at)
 }
 
 // measure works out the residuals of st's moving lanes. It reports whether any

@@ -157,7 +157,7 @@ func (f *Feed) write(d *draft, e *entry, r *record, limit int) (size int, fits b
 	default:
 		b, older := basis{age: s.tick - e.newerTick, pace: r.pace}, e.newer.lanes
 		if until := e.newer.until; until > e.newerTick {
-			r.rest, b.rest = until, s.tick-until
+			r.rest, b.age, b.rested = until, s.tick-until, true
 		} else if e.olderTick != 0 && e.want != e.newer {
 			b.span, older = e.newerTick-e.olderTick, e.older.lanes
 		}
