@@ -12,6 +12,10 @@ import (
 	"github.com/foretick/foretick/internal/store"
 )
 
+// lastTick ends a match after 414 days at 60 Hz. It leaves room below 1<<31 for the
+// ticks that peers guess, so that no arithmetic on ticks can wrap.
+const lastTick = 1<<31 - 1<<16
+
 // A Context is what systems are given. Like Game, it hides its content.
 type Context struct{ loop *Loop }
 
@@ -194,7 +198,9 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	if !l.Predicting {
 		l.Run(Rules)
 	}
-	l.Run(Publish)
+	if l.Run(Publish); f.Tick == lastTick {
+		l.AddEffect(Effect{Kind: EndEffect, Reason: "the match has run for as many ticks as one can"})
+	}
 	l.finishEvents()
 	l.World.Advance()
 	l.World.SetScope(outer)

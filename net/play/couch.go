@@ -40,7 +40,7 @@ func (s *Session) AddPlayer(p Player) Joining {
 }
 
 // RemovePlayer has one of this machine's players leave. The session goes on, and with
-// no player left it watches.
+// no player left it watches: on a server with an Admit, only from where its players were.
 func (s *Session) RemovePlayer(p foretick.PlayerID) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -24,7 +24,8 @@ import (
 )
 
 // A Session is one stay in one match. Use it from one goroutine at a time. Its
-// server, bots and keep-alives run on another, in worlds of their own.
+// server, bots and keep-alives run on another, in worlds of their own. While
+// its systems and controls run it is locked, so they may call only Status and Submit.
 type Session struct {
 	config   Config
 	options  match.Options
@@ -218,8 +219,8 @@ func (s *Session) Report() foretick.Report {
 
 // Close leaves the match, or ends it if this is the host, and finishes the replay.
 // It waits up to 4 s for the others to hear, and usually one round trip, and for
-// the handlers to finish. Its error
-// is one that arose only now, such as a full disk. It may be called again.
+// the handlers to finish. Its error is one that arose only now, such as a full disk.
+// It may be called again.
 func (s *Session) Close() error {
 	if s.closed {
 		return nil
