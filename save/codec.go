@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/byteio"
 )
 
 const (
@@ -30,9 +31,8 @@ func checksum(head, body []byte) uint32 {
 
 // Bytes is the file as Write stores it, for a database or a browser's storage.
 func (f *File) Bytes() []byte {
-	var b []byte
-	number := func(n int) { b = binary.AppendUvarint(b, uint64(n)) }
-	text := func(s string) { number(len(s)); b = append(b, s...) }
+	var b byteio.Writer
+	number, text := b.Count, b.Text
 	text(f.game)
 	number(len(f.types))
 	for _, t := range f.types {
@@ -45,12 +45,12 @@ func (f *File) Bytes() []byte {
 	}
 	number(len(f.records))
 	for _, r := range f.records {
-		b = binary.AppendVarint(b, int64(r.id))
+		b.Signed(int64(r.id))
 		number(len(r.values))
 		for _, v := range r.values {
 			number(v.of)
 			for _, word := range v.words {
-				b = binary.AppendVarint(b, word)
+				b.Signed(word)
 			}
 		}
 	}
@@ -75,73 +75,54 @@ func Decode(data []byte) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	r := reader{rest: plain, room: maxWords}
+	r := reader{byteio.Reader{Rest: plain}, maxWords}
 	f := r.file()
-	if r.bad || len(r.rest) > 0 {
+	if !r.Done() {
 		return nil, fmt.Errorf("%w: its content makes no sense", ErrDamaged)
 	}
 	return f, nil
 }
 
-// A reader gives zeros once it has gone bad.
 type reader struct {
-	rest []byte
+	byteio.Reader
 	room int // in words, for what may still be allocated
-	bad  bool
-}
-
-func (r *reader) number(limit int) int {
-	v, n := binary.Uvarint(r.rest)
-	if r.bad = r.bad || n <= 0 || limit < 0 || v > uint64(limit); r.bad {
-		return 0
-	}
-	r.rest = r.rest[n:]
-	return int(v)
 }
 
 // count reads how many things follow, of which each weighs so many words.
 func (r *reader) count(weight int) int {
-	n := r.number(min(len(r.rest), r.room/weight))
+	n := r.Count(min(len(r.Rest), r.room/weight))
 	r.room -= n * weight
 	return n
 }
 
 func (r *reader) word() int64 {
-	v, n := binary.Varint(r.rest)
-	if r.room--; n <= 0 || r.room < 0 {
-		r.bad = true
-		return 0
-	}
-	r.rest = r.rest[n:]
-	return v
+	r.room--
+	r.Need(r.room >= 0)
+	return r.Signed()
 }
 
 func (r *reader) text() string {
-	n := r.number(maxName)
-	if r.bad = r.bad || n > len(r.rest) || bytes.ContainsFunc(r.rest[:n], unicode.IsControl); r.bad {
-		return ""
-	}
-	s := string(r.rest[:n])
-	r.rest = r.rest[n:]
-	return s
+	b := r.Bytes(maxName)
+	r.Need(!bytes.ContainsFunc(b, unicode.IsControl))
+	return string(b)
 }
 
 func (r *reader) file() *File {
 	f := &File{game: r.text()}
-	for n := r.count(8); n > 0 && !r.bad; n-- {
+	for n := r.count(8); n > 0 && !r.Bad; n-- {
 		t := fileType{name: r.text()}
-		for n := r.count(4); n > 0 && !r.bad; n-- {
-			t.fields = append(t.fields, fileField{r.text(), reflect.Kind(r.number(int(kindEntity)))})
+		for n := r.count(4); n > 0 && !r.Bad; n-- {
+			t.fields = append(t.fields, fileField{r.text(), reflect.Kind(r.Count(int(kindEntity)))})
 		}
 		f.types = append(f.types, t)
 	}
 	seen := map[ecs.Entity]bool{}
-	for n := r.count(4); n > 0 && !r.bad; n-- {
+	for n := r.count(4); n > 0 && !r.Bad; n-- {
 		rec := record{id: ecs.Entity(r.word())}
-		r.bad, seen[rec.id] = r.bad || seen[rec.id], true
+		r.Bad, seen[rec.id] = r.Bad || seen[rec.id], true
 		for n := r.count(4); n > 0; n-- {
-			v := value{of: r.number(len(f.types) - 1)}
-			if r.bad {
+			v := value{of: r.Count(len(f.types) - 1)}
+			if r.Bad {
 				return nil
 			}
 			v.words = make([]int64, len(f.types[v.of].fields))

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/foretick/foretick/internal/byteio"
+
 	"github.com/foretick/foretick/internal/schema"
 )
 
@@ -110,28 +112,18 @@ func (l *Loop) AppendHistory(b []byte) []byte {
 
 // LoadHistory reads what AppendHistory wrote.
 func (l *Loop) LoadHistory(b []byte) error {
-	bad := false
-	number := func(limit uint64) uint64 {
-		v, n := binary.Uvarint(b)
-		if bad = bad || n <= 0 || v > limit; bad {
-			return 0
-		}
-		b = b[n:]
-		return v
-	}
+	r := byteio.Reader{Rest: b}
 	clear(l.ticks)
-	for range number(uint64(len(l.ticks))) {
-		tick := Tick(number(1<<31 - 1))
+	for range r.Count(len(l.ticks)) {
+		tick := Tick(r.Count(1<<31 - 1))
 		l.beginHistory(tick)
 		for k, m := range l.Def.Histories {
 			size := m.Go.Size()
-			count := number(uint64(len(b)) / uint64(max(size, 1)))
-			dst := l.lists[k][int(tick)%len(l.ticks)].resize(int(count), size)
-			bad = bad || len(dst) > len(b)
-			b = b[copy(dst, b):]
+			count := r.Count(len(r.Rest) / int(max(size, 1)))
+			copy(l.lists[k][int(tick)%len(l.ticks)].resize(count, size), r.Take(count, int(size)))
 		}
 	}
-	if bad {
+	if r.Bad {
 		return errors.New("the history is cut short or garbled")
 	}
 	return nil

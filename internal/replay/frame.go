@@ -40,12 +40,12 @@ func (r *Replay) seek(tick engine.Tick) error {
 			return err
 		}
 		// Read has walked these bytes already, so they are sound.
-		d := decoder{rest: plain}
-		for r.from, r.frames = d.tick(), r.frames[:0]; len(d.rest) > 0; d.frame(0, &r.record) {
-			r.frames = append(r.frames, d.rest)
+		d := newDecoder(plain)
+		for r.from, r.frames = d.tick(), r.frames[:0]; len(d.Rest) > 0; d.frame(0, &r.record) {
+			r.frames = append(r.frames, d.Rest)
 		}
 	}
-	d := decoder{rest: r.frames[tick-r.from]}
+	d := newDecoder(r.frames[tick-r.from])
 	d.frame(tick, &r.record)
 	return nil
 }

@@ -1,13 +1,12 @@
 package replay
 
-// Inside a chunk a number is a uvarint, a word is 8 bytes, little-endian, and
-// bytes and text follow their length. docs/replay-format.md lists the fields.
+// A chunk is written with package byteio. docs/replay-format.md lists the fields.
 
 import (
-	"encoding/binary"
 	"math"
 
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -18,83 +17,51 @@ const (
 	maxTickRate   = 1 << 16
 )
 
-type encoder []byte
-
-func (e *encoder) number(v uint64) { *e = binary.AppendUvarint(*e, v) }
-func (e *encoder) count(n int)     { e.number(uint64(n)) }
-func (e *encoder) word(v uint64)   { *e = binary.LittleEndian.AppendUint64(*e, v) }
-func (e *encoder) bytes(b []byte)  { e.count(len(b)); *e = append(*e, b...) }
-func (e *encoder) text(s string)   { e.count(len(s)); *e = append(*e, s...) }
+type encoder struct{ byteio.Writer }
 
 func (e *encoder) flag(b bool) {
 	if b {
-		e.number(1)
+		e.Number(1)
 	} else {
-		e.number(0)
+		e.Number(0)
 	}
 }
 
-// A decoder gives zeros once it has gone bad.
-type decoder struct {
-	rest []byte
-	bad  bool
-}
+type decoder struct{ byteio.Reader }
 
-func (d *decoder) number(limit uint64) uint64 {
-	v, n := binary.Uvarint(d.rest)
-	if d.bad = d.bad || n <= 0 || v > limit; d.bad {
-		return 0
-	}
-	d.rest = d.rest[n:]
-	return v
-}
+func newDecoder(b []byte) decoder { return decoder{byteio.Reader{Rest: b}} }
 
-func (d *decoder) take(n uint64) []byte {
-	if d.bad = d.bad || n > uint64(len(d.rest)); d.bad || n == 0 {
-		return nil
-	}
-	b := d.rest[:n:n]
-	d.rest = d.rest[n:]
-	return b
-}
-
-func (d *decoder) word() uint64 {
-	var b [8]byte
-	copy(b[:], d.take(8))
-	return binary.LittleEndian.Uint64(b[:])
-}
-
-func (d *decoder) count() uint64           { return d.number(uint64(min(maxItems, len(d.rest)))) }
-func (d *decoder) bytes() []byte           { return d.take(d.number(maxChunk)) }
+func (d *decoder) count() int              { return d.Count(min(maxItems, len(d.Rest))) }
+func (d *decoder) bytes() []byte           { return d.Bytes(maxChunk) }
 func (d *decoder) text() string            { return string(d.bytes()) }
-func (d *decoder) flag() bool              { return d.number(1) == 1 }
-func (d *decoder) tick() engine.Tick       { return engine.Tick(d.number(math.MaxUint32)) }
-func (d *decoder) lag() engine.Lag         { return engine.Lag(d.number(math.MaxUint16)) }
-func (d *decoder) player() engine.PlayerID { return engine.PlayerID(d.number(math.MaxUint16)) }
+func (d *decoder) flag() bool              { return d.Number(1) == 1 }
+func (d *decoder) tick() engine.Tick       { return engine.Tick(d.Number(math.MaxUint32)) }
+func (d *decoder) lag() engine.Lag         { return engine.Lag(d.Number(math.MaxUint16)) }
+func (d *decoder) player() engine.PlayerID { return engine.PlayerID(d.Number(math.MaxUint16)) }
 
 func (e *encoder) header(h Header) {
 	for _, s := range []string{h.Game, h.Description, h.Model, h.Mode} {
-		e.text(s)
+		e.Text(s)
 	}
-	e.word(h.Seed)
-	e.count(h.TickRate)
-	e.number(uint64(h.MaxLag))
-	e.bytes(h.Settings)
-	e.bytes(h.Map)
+	e.Word(h.Seed)
+	e.Count(h.TickRate)
+	e.Number(uint64(h.MaxLag))
+	e.Bytes(h.Settings)
+	e.Bytes(h.Map)
 	if len(h.Save) > 0 {
-		e.bytes(h.Save)
+		e.Bytes(h.Save)
 	}
 }
 
 func (d *decoder) header() Header {
 	h := Header{
-		Game: d.text(), Description: d.text(), Model: d.text(), Mode: d.text(), Seed: d.word(),
-		TickRate: int(d.number(maxTickRate)), MaxLag: d.lag(), Settings: d.bytes(), Map: d.bytes(),
+		Game: d.text(), Description: d.text(), Model: d.text(), Mode: d.text(), Seed: d.Word(),
+		TickRate: int(d.Number(maxTickRate)), MaxLag: d.lag(), Settings: d.bytes(), Map: d.bytes(),
 	}
-	if len(d.rest) > 0 {
+	if len(d.Rest) > 0 {
 		h.Save = d.bytes()
 	}
-	d.bad = d.bad || h.TickRate == 0
+	d.Bad = d.Bad || h.TickRate == 0
 	return h
 }
 
@@ -112,59 +79,59 @@ type record struct {
 }
 
 func (e *encoder) frame(f *engine.Frame, hash uint64, value func(engine.PlayerInput) []byte) {
-	e.word(hash)
-	e.count(len(f.Joins))
+	e.Word(hash)
+	e.Count(len(f.Joins))
 	for _, j := range f.Joins {
-		e.number(uint64(j.Player))
-		e.text(j.Name)
+		e.Number(uint64(j.Player))
+		e.Text(j.Name)
 		var flags uint64
 		if j.Bot {
 			flags = joinBot
 		}
 		if j.Payload == "" {
-			e.number(flags)
+			e.Number(flags)
 		} else {
-			e.number(flags | joinPayload)
-			e.text(string(j.Payload))
+			e.Number(flags | joinPayload)
+			e.Text(string(j.Payload))
 		}
 	}
-	e.count(len(f.Leaves))
+	e.Count(len(f.Leaves))
 	for _, p := range f.Leaves {
-		e.number(uint64(p))
+		e.Number(uint64(p))
 	}
-	e.count(len(f.Inputs))
+	e.Count(len(f.Inputs))
 	for _, in := range f.Inputs {
-		e.number(uint64(in.Player))
-		e.number(uint64(in.Lag))
-		e.bytes(value(in))
+		e.Number(uint64(in.Player))
+		e.Number(uint64(in.Lag))
+		e.Bytes(value(in))
 	}
-	e.count(len(f.Commands))
+	e.Count(len(f.Commands))
 	for _, c := range f.Commands {
-		e.number(uint64(c.Player))
-		e.number(uint64(c.Conn))
-		e.count(c.Kind)
-		e.number(uint64(c.Seq))
+		e.Number(uint64(c.Player))
+		e.Number(uint64(c.Conn))
+		e.Count(c.Kind)
+		e.Number(uint64(c.Seq))
 		e.flag(c.Reply)
-		e.number(uint64(c.Tick))
-		e.number(uint64(c.Lag))
-		e.bytes(c.Data)
+		e.Number(uint64(c.Tick))
+		e.Number(uint64(c.Lag))
+		e.Bytes(c.Data)
 	}
-	e.count(len(f.Sights))
+	e.Count(len(f.Sights))
 	for _, s := range f.Sights {
-		e.count(s.Question)
-		e.number(uint64(s.Entity))
+		e.Count(s.Question)
+		e.Number(uint64(s.Entity))
 		for _, v := range [...]float64{s.Pos.X, s.Pos.Y, s.Pos.Z} {
-			e.word(math.Float64bits(v))
+			e.Word(math.Float64bits(v))
 		}
 	}
 }
 
 func (d *decoder) frame(tick engine.Tick, r *record) {
 	r.Reset(tick)
-	r.hash, r.values = d.word(), r.values[:0]
+	r.hash, r.values = d.Word(), r.values[:0]
 	for range d.count() {
 		j := engine.Join{Player: d.player(), Name: d.text()}
-		flags := d.number(joinBot | joinPayload)
+		flags := d.Number(joinBot | joinPayload)
 		if j.Bot = flags&joinBot != 0; flags&joinPayload != 0 {
 			j.Payload = engine.Encoded(d.text())
 		}
@@ -179,14 +146,14 @@ func (d *decoder) frame(tick engine.Tick, r *record) {
 	}
 	for range d.count() {
 		r.Commands = append(r.Commands, engine.Command{
-			Player: d.player(), Conn: engine.ConnID(d.number(math.MaxUint32)), Kind: int(d.number(math.MaxUint64)),
-			Seq: uint32(d.number(math.MaxUint32)), Reply: d.flag(), Tick: d.tick(), Lag: d.lag(), Data: d.bytes(),
+			Player: d.player(), Conn: engine.ConnID(d.Number(math.MaxUint32)), Kind: int(d.Number(math.MaxUint64)),
+			Seq: uint32(d.Number(math.MaxUint32)), Reply: d.flag(), Tick: d.tick(), Lag: d.lag(), Data: d.bytes(),
 		})
 	}
 	for range d.count() {
 		r.Sights = append(r.Sights, engine.Sight{
-			Question: int(d.number(math.MaxInt32)), Entity: store.Entity(d.number(math.MaxUint64)),
-			Pos: geom.Vec3{X: math.Float64frombits(d.word()), Y: math.Float64frombits(d.word()), Z: math.Float64frombits(d.word())},
+			Question: int(d.Number(math.MaxInt32)), Entity: store.Entity(d.Number(math.MaxUint64)),
+			Pos: geom.Vec3{X: math.Float64frombits(d.Word()), Y: math.Float64frombits(d.Word()), Z: math.Float64frombits(d.Word())},
 		})
 	}
 }

@@ -140,7 +140,7 @@ func (l *loader) add(c chunk) error {
 		return err
 	}
 	// Bytes left over belong to fields that a later writer added.
-	d := &decoder{rest: plain}
+	d := new(newDecoder(plain))
 	switch c.kind {
 	case headerChunk:
 		l.Header = d.header()
@@ -153,7 +153,7 @@ func (l *loader) add(c chunk) error {
 	case endChunk:
 		l.Cut, l.Reason = false, d.text()
 	}
-	if d.bad {
+	if d.Bad {
 		return damaged(c.offset, "a chunk's content is garbled")
 	}
 	return nil
@@ -165,11 +165,11 @@ func (l *loader) addTicks(c chunk, d *decoder) {
 		l.First, l.Last = first, first-1
 	}
 	l.runs = append(l.runs, run{first, c})
-	d.bad = d.bad || first != l.Last+1 || len(d.rest) == 0
-	for n := 1; len(d.rest) > 0 && !d.bad; n++ {
+	d.Bad = d.Bad || first != l.Last+1 || len(d.Rest) == 0
+	for n := 1; len(d.Rest) > 0 && !d.Bad; n++ {
 		l.Last++
 		d.frame(l.Last, &l.record)
-		d.bad = d.bad || n > maxChunkTicks || l.Last == 0 || l.Last+1 == 0
+		d.Bad = d.Bad || n > maxChunkTicks || l.Last == 0 || l.Last+1 == 0
 		l.tally(&l.record)
 	}
 }

@@ -208,9 +208,9 @@ func FuzzChunks(f *testing.F) {
 	d.Freeze()
 	var header, ticks encoder
 	header.header(Header{Game: d.Name, Description: d.Description, TickRate: 10, Settings: []byte{5}})
-	ticks.number(12)
+	ticks.Number(12)
 	ticks.frame(frameAt(12), 1, func(engine.PlayerInput) []byte { return []byte{3, 1} })
-	f.Add([]byte(header), byte(ticksChunk), []byte(ticks))
+	f.Add([]byte(header.Writer), byte(ticksChunk), []byte(ticks.Writer))
 	f.Fuzz(func(t *testing.T, header []byte, kind byte, body []byte) {
 		var file bytes.Buffer
 		w := newChunkWriter(&file)

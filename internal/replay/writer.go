@@ -43,7 +43,7 @@ func NewWriter(w io.Writer, h Header, d *engine.Definition) (*Writer, error) {
 	var e encoder
 	e.header(h)
 	chunks := newChunkWriter(w)
-	if err := chunks.write(headerChunk, e); err != nil {
+	if err := chunks.write(headerChunk, e.Writer); err != nil {
 		return nil, err
 	}
 	return &Writer{chunks: chunks, def: d, perChunk: min(h.TickRate, maxChunkTicks), starts: []engine.Tick{1}}, nil
@@ -64,12 +64,12 @@ func (w *Writer) Tick(f *engine.Frame, hash uint64) error {
 		return fmt.Errorf("cannot record tick %d: a frame holds at most %d items of each kind", f.Tick, maxItems)
 	}
 	if w.held == 0 {
-		w.pending = w.pending[:0]
-		w.pending.number(uint64(f.Tick))
+		w.pending.Writer = w.pending.Writer[:0]
+		w.pending.Number(uint64(f.Tick))
 	}
 	w.pending.frame(f, hash, w.input)
 	w.last = f.Tick
-	if w.held++; w.held >= w.perChunk || len(w.pending) >= flushBytes {
+	if w.held++; w.held >= w.perChunk || len(w.pending.Writer) >= flushBytes {
 		return w.flush()
 	}
 	return nil
@@ -84,7 +84,7 @@ func (w *Writer) input(in engine.PlayerInput) []byte {
 func (w *Writer) flush() error {
 	if w.held > 0 {
 		w.held = 0
-		w.chunks.err = w.chunks.write(ticksChunk, w.pending)
+		w.chunks.err = w.chunks.write(ticksChunk, w.pending.Writer)
 	}
 	return w.chunks.err
 }
@@ -95,15 +95,15 @@ func (w *Writer) put(kind byte, e encoder) error {
 	if err := w.flush(); err != nil {
 		return err
 	}
-	return w.chunks.write(kind, e)
+	return w.chunks.write(kind, e.Writer)
 }
 
 // Keyframe records a state from which playback can start.
 func (w *Writer) Keyframe(k Keyframe) error {
 	var e encoder
-	e.number(uint64(k.Tick))
-	e.bytes(k.State)
-	e.bytes(k.History)
+	e.Number(uint64(k.Tick))
+	e.Bytes(k.State)
+	e.Bytes(k.History)
 	err := w.put(keyframeChunk, e)
 	if err == nil && w.last == 0 {
 		w.starts = append(w.starts, k.Tick+1)
@@ -114,9 +114,9 @@ func (w *Writer) Keyframe(k Keyframe) error {
 // Witness records a state that some machine had.
 func (w *Writer) Witness(x Witness) error {
 	var e encoder
-	e.number(uint64(x.Tick))
-	e.text(x.Who)
-	e.bytes(x.State)
+	e.Number(uint64(x.Tick))
+	e.Text(x.Who)
+	e.Bytes(x.State)
 	return w.put(witnessChunk, e)
 }
 
@@ -127,7 +127,7 @@ func (w *Writer) Close(reason string) error {
 		return nil
 	}
 	var e encoder
-	e.text(reason)
+	e.Text(reason)
 	if err := w.put(endChunk, e); err != nil {
 		return err
 	}

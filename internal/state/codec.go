@@ -24,6 +24,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -56,13 +57,12 @@ func compress(b []byte) []byte {
 }
 
 func (im *Image) encode() []byte {
-	var b []byte
-	number := func(n int) { b = binary.AppendUvarint(b, uint64(n)) }
-	text := func(s string) { number(len(s)); b = append(b, s...) }
+	var b byteio.Writer
+	number, text := b.Count, b.Text
 	ids := func(list []store.Entity) {
 		number(len(list))
 		for _, e := range list {
-			b = binary.LittleEndian.AppendUint64(b, uint64(e))
+			b.Word(uint64(e))
 		}
 	}
 	number(version)
@@ -111,52 +111,25 @@ func Decode(b []byte) (*Image, error) {
 
 // decode takes b over.
 func decode(b []byte) (*Image, error) {
-	r := &reader{rest: b}
-	if v := r.number(math.MaxInt32); v > version {
+	r := &reader{byteio.Reader{Rest: b}}
+	if v := r.Count(math.MaxInt32); v > version {
 		return nil, fmt.Errorf("the state has format %d, and this build reads up to %d; upgrade Foretick", v, version)
 	} else if v == 0 {
 		return nil, errGarbled
 	}
-	im := &Image{components: r.components(), slots: r.number(math.MaxInt32), free: r.ids()}
+	im := &Image{components: r.components(), slots: r.Count(math.MaxInt32), free: r.ids()}
 	columns := maxColumns
-	for range r.number(maxTables) {
+	for range r.Count(maxTables) {
 		t := r.table(im.components, columns)
 		im.tables, columns = append(im.tables, t), columns-len(t.columns)
 	}
-	if r.bad || len(r.rest) > 0 {
+	if !r.Done() {
 		return nil, errGarbled
 	}
 	return im, nil
 }
 
-// A reader gives zeros once it has gone bad, so every loop over a count ends.
-type reader struct {
-	rest []byte
-	bad  bool
-}
-
-func (r *reader) need(ok bool) bool {
-	r.bad = r.bad || !ok
-	return !r.bad
-}
-
-func (r *reader) number(limit int) int {
-	v, n := binary.Uvarint(r.rest)
-	if !r.need(n > 0 && limit >= 0 && v <= uint64(limit)) {
-		return 0
-	}
-	r.rest = r.rest[n:]
-	return int(v)
-}
-
-func (r *reader) take(count, size int) []byte {
-	if !r.need(int64(count)*int64(size) <= int64(len(r.rest))) {
-		return nil
-	}
-	b := r.rest[:count*size]
-	r.rest = r.rest[len(b):]
-	return b
-}
+type reader struct{ byteio.Reader }
 
 // printable keeps control characters away from a terminal.
 func printable(s string) bool {
@@ -164,13 +137,13 @@ func printable(s string) bool {
 }
 
 func (r *reader) name() string {
-	s := string(r.take(r.number(maxName), 1))
-	r.need(printable(s))
+	s := string(r.Bytes(maxName))
+	r.Need(printable(s))
 	return s
 }
 
 func (r *reader) ids() []store.Entity {
-	b := r.take(r.number(maxBytes), 8)
+	b := r.Take(r.Count(maxBytes), 8)
 	list := make([]store.Entity, len(b)/8)
 	for i := range list {
 		list[i] = store.Entity(binary.LittleEndian.Uint64(b[8*i:]))
@@ -181,14 +154,14 @@ func (r *reader) ids() []store.Entity {
 func (r *reader) components() []*component {
 	var list []*component
 	fields := maxFields
-	for i := range r.number(store.MaxComponents) {
+	for i := range r.Count(store.MaxComponents) {
 		c := &component{name: r.name()}
-		r.need(i == 0 || list[i-1].name < c.name)
-		for n := r.number(fields); n > 0 && !r.bad; n, fields = n-1, fields-1 {
-			name, kind := r.name(), reflect.Kind(r.number(entityKind))
+		r.Need(i == 0 || list[i-1].name < c.name)
+		for n := r.Count(fields); n > 0 && !r.Bad; n, fields = n-1, fields-1 {
+			name, kind := r.name(), reflect.Kind(r.Count(entityKind))
 			if kind == entityKind {
 				c.add(name, reflect.Uint64, true)
-			} else if r.need(width(kind) > 0) {
+			} else if r.Need(width(kind) > 0) {
 				c.add(name, kind, false)
 			}
 		}
@@ -200,11 +173,11 @@ func (r *reader) components() []*component {
 func (r *reader) table(components []*component, maxColumns int) table {
 	t := table{entities: r.ids()}
 	rows, previous := len(t.entities), -1
-	r.need(rows > 0)
-	for range r.number(min(len(components), maxColumns)) {
-		i := r.number(len(components) - 1)
-		col := column{components[i], r.take((rows+7)/8, 1), r.take(rows, components[i].size)}
-		if !r.need(i > previous) {
+	r.Need(rows > 0)
+	for range r.Count(min(len(components), maxColumns)) {
+		i := r.Count(len(components) - 1)
+		col := column{components[i], r.Take((rows+7)/8, 1), r.Take(rows, components[i].size)}
+		if !r.Need(i > previous) {
 			break
 		}
 		col.normalise(rows)
