@@ -64,6 +64,9 @@ func (v *visitor) update(now time.Time) {
 		return
 	}
 	defer v.rescue(now)
+	if node := v.shown(); node != nil {
+		node.Loop().World.Flush() // the game may have left a query open as it drew
+	}
 	if v.closed {
 		v.keepAlive(now)
 	} else {
