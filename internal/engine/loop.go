@@ -97,13 +97,11 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 		if c.Rounds() {
 			c.Store.Settle = func(value, _ unsafe.Pointer) { c.Round(value) }
 		}
-	}
-	w.Seal()
-	for _, c := range d.Components {
 		if c.Resource {
 			w.Resource(c.Store)
 		}
 	}
+	w.Seal()
 	l.scope = store.Scope{Simulation: true}
 	if predicting {
 		w.Mirror()

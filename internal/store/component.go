@@ -43,6 +43,7 @@ type Component struct {
 	notPlain error
 	words    int // the size in eights of bytes, if it is plain, small and a whole number of them
 	declared bool
+	resource bool // it was used as one before the world was sealed
 	tracked  bool
 	refs     []uintptr // offsets of Entity fields
 	padding  []uintptr // offsets of bytes that belong to no field
@@ -98,6 +99,15 @@ func (w *World) Named(name string) *Component {
 // Seal closes the list of simulation components. A world that is sent or
 // replayed needs that: its receiver cannot learn a Go type from a name.
 func (w *World) Seal() { w.sealed = true }
+
+// declareResource refuses a new resource in a sealed world, where reading one
+// would add it on this machine alone.
+func (w *World) declareResource(c *Component) {
+	if w.sealed && !c.resource {
+		panic(fmt.Sprintf("foretick: %s is not a resource of the game; register it with foretick.ReplicateResource or foretick.RegisterResource, or use ecs.Local", c.Name))
+	}
+	c.resource = true
+}
 
 func (c *Component) mustSimulate() {
 	if c.notPlain != nil {

@@ -198,6 +198,7 @@ func (w *World) Resource(c *Component) unsafe.Pointer {
 	if p := w.Get(Globals, c); p != nil {
 		return p
 	}
+	w.declareResource(c)
 	s := w.slot(Globals)
 	w.move(s, w.toggled(w.tables[s.table], c))
 	return w.Get(Globals, c)
