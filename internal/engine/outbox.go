@@ -41,7 +41,7 @@ type answer struct {
 // Send queues the command in def.Scratch for the next sampled tick, and returns
 // its number.
 func (l *Loop) Send(player PlayerID, def *CommandDef) (uint32, error) {
-	l.Need(!l.Stepping(), "Send", "in the Input or Present phase; the simulation emits events instead")
+	l.Need(!l.Stepping(), "SendCommand", "in the Input or Present phase; the simulation emits events instead")
 	if l.Seat(player) == nil {
 		return 0, fmt.Errorf("cannot send %s: player %d is not on this machine", def.Name, player)
 	}
