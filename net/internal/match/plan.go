@@ -159,7 +159,7 @@ func (s *State) Fail(err error) {
 // Closed ends the node as its connection did.
 func (s *State) Closed(err *link.Error) {
 	if err.Cause == link.Finished {
-		s.Finish(err.Error())
+		s.Finish(cmp.Or(err.Detail, err.Cause.String()))
 	} else {
 		s.Fail(err)
 	}
