@@ -87,7 +87,7 @@ func (c *Context) LocalPlayers() iter.Seq[PlayerID] {
 // IsLocal reports whether the player is on this machine. The simulation may not ask.
 func (c *Context) IsLocal(p PlayerID) bool {
 	l := c.loop()
-	l.Need(!l.Stepping(), "IsLocal", "in the Input or Present phase")
+	l.Need(!l.Stepping(), "IsLocal", "in the Input or Present phase, as does all that asks who is local")
 	return l.Seat(p) != nil
 }
 
@@ -107,10 +107,10 @@ func (c *Context) Random(stream rng.Stream, owner PlayerID) *rng.Source {
 	return c.loop().Random(stream, owner)
 }
 
-// Sequence returns a generator that carries on from tick to tick and is saved
+// RandomSequence returns a generator that carries on from tick to tick and is saved
 // with the world. It belongs to Rules. What it gives each caller depends on who
 // drew first, so do not draw from it in a query.
-func (c *Context) Sequence(stream rng.Stream) *rng.Source { return c.loop().Sequence(stream) }
+func (c *Context) RandomSequence(stream rng.Stream) *rng.Source { return c.loop().Sequence(stream) }
 
 // Kick removes a player's connection, once this tick is confirmed, and tells
 // them why. It belongs to Rules.

@@ -92,8 +92,13 @@ func TestMistakesAreNamed(t *testing.T) {
 		"Stray is not part of the game": func(g *foretick.Game) {
 			g.AddSystem(foretick.Rules, "a", func(c *foretick.Context) { ecs.Set(c.World(), c.Spawn(0), Stray{}) })
 		},
-		`system "dice" in the Simulate phase calls Sequence`: func(g *foretick.Game) {
-			g.AddSystem(foretick.Simulate, "dice", func(c *foretick.Context) { c.Sequence("dice") })
+		`system "dice" in the Simulate phase calls RandomSequence`: func(g *foretick.Game) {
+			g.AddSystem(foretick.Simulate, "dice", func(c *foretick.Context) { c.RandomSequence("dice") })
+		},
+		"Present phases cannot spawn, despawn": func(g *foretick.Game) {
+			var e ecs.Entity
+			g.AddSystem(foretick.Start, "make", func(c *foretick.Context) { e = c.Spawn(0) })
+			g.AddSystem(foretick.Present, "hide", func(c *foretick.Context) { c.World().Despawn(e) })
 		},
 		`system "peek" in the Rules phase calls IsLocal`: func(g *foretick.Game) {
 			g.AddSystem(foretick.Rules, "peek", func(c *foretick.Context) { c.IsLocal(1) })

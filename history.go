@@ -43,10 +43,10 @@ func (c *Context) Sights(p PlayerID, viewLag float64, matters func(e ecs.Entity,
 // list of the plain struct T. Lag compensation keeps hitboxes this way.
 func KeepHistory[T any](g *Game) { g.def().AddHistory(reflect.TypeFor[T]()) }
 
-// Record adds to this tick's list of T.
-func Record[T any](c *Context, values ...T) { engine.Record(c.loop(), values...) }
+// Remember adds to this tick's list of T.
+func Remember[T any](c *Context, values ...T) { engine.Record(c.loop(), values...) }
 
-// Recall returns what was recorded on a tick, and whether that tick is still
+// Recall returns what was remembered on a tick, and whether that tick is still
 // kept. Do not change the list. Ask for no tick further back than a ViewLag: a
 // peer that joined late has none.
 func Recall[T any](c *Context, tick Tick) ([]T, bool) { return engine.Recall[T](c.loop(), tick) }

@@ -76,10 +76,10 @@ type PlayerReport struct {
 
 	// SnapshotsCompared counts authoritative states checked against a prediction.
 	// Corrections counts those that differed in something the client predicts,
-	// and Rewinds all that caused a resimulation, such as news of damage.
+	// and Resimulations all that caused one, such as news of damage.
 	SnapshotsCompared int `json:"snapshots_compared"`
 	Corrections       int `json:"corrections"`
-	Rewinds           int `json:"rewinds"`
+	Resimulations     int `json:"resimulations"`
 	// MaxCorrectionMetres is the furthest that a rewind moved anything, which is
 	// what a player sees of it.
 	MaxCorrectionMetres float64 `json:"max_correction_m"`

@@ -36,11 +36,14 @@ func Example_program() {
 	foretick.UseSettings(g, Settings{Goals: 5}) // read with foretick.SettingsOf
 	foretick.UsePayload[Kit](g)                 // read with foretick.PayloadOf, in players.Config.OnJoin
 
-	launch.Program{NewGame: NewGame, Adjust: func(c *play.Config) {
-		c.Settings = foretick.WithSettings(Settings{Goals: 3})
+	launch.Program{NewGame: NewGame, Adjust: func(o launch.Opening, c *play.Config) error {
 		for i := range c.Players {
 			c.Players[i].Payload = foretick.WithPayload(Kit{Colour: 2})
 		}
-		c.Handlers = append(c.Handlers, play.On(func(_ foretick.Tick, f Final) { log.Print(f.Winner, " won") }))
+		if o.Hosting {
+			c.Settings = foretick.WithSettings(Settings{Goals: 3})
+			c.Handlers = []play.Handler{play.On(func(_ foretick.Tick, f Final) { log.Print(f.Winner, " won") })}
+		}
+		return nil
 	}}.Main()
 }

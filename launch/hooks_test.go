@@ -3,6 +3,7 @@ package launch
 import (
 	"context"
 	"errors"
+	"flag"
 	"strings"
 	"testing"
 
@@ -35,12 +36,16 @@ func (r renamer) Verify(context.Context, []byte) (lobby.Account, error) {
 
 func TestAProgramsHooksReachItsSession(t *testing.T) {
 	t.Parallel()
-	names, paid := make(renamer, 2), int32(0)
+	names, coins, paid := make(renamer, 2), 0, int32(0)
 	names <- "Barred"
 	names <- "Welcome"
 	address, wait := start(t.Context(), t, Program{
 		NewGame: generous, Verifier: names,
-		Adjust: func(c *play.Config) {
+		Flags: func(f *flag.FlagSet) { f.IntVar(&coins, "coins", 0, "") },
+		Adjust: func(o Opening, c *play.Config) error {
+			if o != (Opening{Command: "serve", Hosting: true}) {
+				t.Errorf("got %+v", o)
+			}
 			c.Handlers = []play.Handler{play.On(func(_ foretick.Tick, r receipt) { paid += r.Coins })}
 			c.Admit = func(a *play.Applicant) error {
 				if a.Names[0] != "Welcome" {
@@ -48,13 +53,14 @@ func TestAProgramsHooksReachItsSession(t *testing.T) {
 				}
 				return nil
 			}
+			return nil
 		},
 		OnOpen: func(s *play.Session) {
-			if err := play.Submit(s, gift{7}); err != nil {
+			if err := play.Submit(s, gift{int32(coins)}); err != nil {
 				t.Error(err)
 			}
 		},
-	}, "serve -listen 127.0.0.1:0 -for 20s")
+	}, "serve -listen 127.0.0.1:0 -for 20s -coins 7")
 	guest, at := Program{NewGame: generous}, <-address
 	if r := finish(t, guest, "join "+at); r.status != exitFailure || !strings.Contains(r.stderr, "no entry for Barred") {
 		t.Errorf("the first guest ended with %d:\n%s", r.status, r.stderr)
@@ -62,5 +68,12 @@ func TestAProgramsHooksReachItsSession(t *testing.T) {
 	finish(t, guest, "join "+at).requireWalkers(t, 1)
 	if server := wait(); server.status != exitOK || paid != 7 {
 		t.Errorf("the server ended with %d, having paid %d; want 0 and 7", server.status, paid)
+	}
+}
+
+func TestAnErrorFromAdjustEndsTheRun(t *testing.T) {
+	p := Program{NewGame: generous, Adjust: func(o Opening, _ *play.Config) error { return errors.New("no save for " + o.Command) }}
+	if r := finish(t, p, "bots -n 2 127.0.0.1:1"); r.status != exitFailure || !strings.Contains(r.stderr, "no save for bots") {
+		t.Errorf("it ended with %d:\n%s", r.status, r.stderr)
 	}
 }

@@ -89,9 +89,11 @@ func (p Program) Main() {
 type Program struct {
 	NewGame func() *foretick.Game
 	Window  Window
+	// Flags declares the game's own flags. Each gets a variable, as the others do.
+	Flags func(*flag.FlagSet)
 	// Adjust changes what the command line made of a session's config, before each is
 	// opened. It is the place for Settings, Maps, From, Handlers, Admit and payloads.
-	Adjust func(*play.Config)
+	Adjust func(Opening, *play.Config) error
 	// OnOpen is given each session as it opens, for play.Submit and the other calls that
 	// any goroutine may make. The program updates and closes it.
 	OnOpen func(*play.Session)
@@ -109,6 +111,15 @@ type Program struct {
 	Fleet Fleet
 }
 
+// An Opening says what a session is for.
+type Opening struct {
+	// Command is host, serve, join, bots or replay, or empty for a match among bots.
+	// A menu's choices go by the same names.
+	Command string
+	// Hosting is set if the match starts on this machine. A guest may come to host later.
+	Hosting bool
+}
+
 // Exit statuses.
 const (
 	exitOK = iota
@@ -122,9 +133,9 @@ const (
 func (p Program) Run(ctx context.Context, args []string) int {
 	p.Stdout, p.Stderr = cmp.Or(p.Stdout, io.Discard), cmp.Or(p.Stderr, io.Discard)
 	g := p.NewGame()
-	o, err := parse(g, args, p.Window != nil, p.Getenv)
+	o, err := parse(g, p.Flags, args, p.Window != nil, p.Getenv)
 	if errors.Is(err, flag.ErrHelp) {
-		usage(p.Stderr, g)
+		usage(p.Stderr, g, p.Flags)
 		return exitOK
 	} else if err != nil {
 		fmt.Fprintf(p.Stderr, "%s: %v\nRun it with -h for the commands and flags.\n", g.Name(), err)

@@ -92,7 +92,7 @@ func choice[T any](f *flag.FlagSet, to *T, flagName, help string, list []T, name
 
 func text[T ~string](v T) string { return string(v) }
 
-func (o *options) declare(g *foretick.Game) *flag.FlagSet {
+func (o *options) declare(g *foretick.Game, own func(*flag.FlagSet)) *flag.FlagSet {
 	f := flag.NewFlagSet(g.Name(), flag.ContinueOnError)
 	f.SetOutput(io.Discard)
 	choice(f, &o.model, "model", "the network `model`", foretick.Models(), text)
@@ -125,11 +125,13 @@ func (o *options) declare(g *foretick.Game) *flag.FlagSet {
 	f.StringVar(&o.screenshot, "screenshot", "", "save the last drawn frame in this PNG `file`")
 	o.online.declare(f)
 	o.browsers.declare(f)
-	o.operations.declare(f)
+	if o.operations.declare(f); own != nil {
+		own(f)
+	}
 	return f
 }
 
-func usage(w io.Writer, g *foretick.Game) {
+func usage(w io.Writer, g *foretick.Game, own func(*flag.FlagSet)) {
 	fmt.Fprintf(w, "usage: %s [command] [flags]\n\n", g.Name())
 	for _, c := range commands() {
 		if c.name == "" {
@@ -138,14 +140,14 @@ func usage(w io.Writer, g *foretick.Game) {
 		fmt.Fprintf(w, "  %-12s %s\n", c.name+" "+c.argument, c.summary)
 	}
 	fmt.Fprintln(w, "\nFlags go before or after the argument. Each has a variable, such as FORETICK_LOG_LEVEL for -log-level.")
-	f := new(options).declare(g)
+	f := new(options).declare(g, own)
 	f.SetOutput(w)
 	f.PrintDefaults()
 }
 
-func parse(g *foretick.Game, args []string, hasWindow bool, getenv func(string) string) (*options, error) {
+func parse(g *foretick.Game, own func(*flag.FlagSet), args []string, hasWindow bool, getenv func(string) string) (*options, error) {
 	o := &options{mode: g.Modes()[0], modes: g.Modes(), behave: foretick.Fight, given: map[string]bool{}}
-	f := o.declare(g)
+	f := o.declare(g, own)
 	var words []string
 	for {
 		if err := f.Parse(args); err != nil {

@@ -49,7 +49,7 @@ func TestEachCommandsDefaults(t *testing.T) {
 		"join -local 2 127.0.0.1:1":   " : 0 seats, 2 here, 0 bots",
 		"join -bots 2 127.0.0.1:7777": " : 0 seats, 1 here, 0 bots",
 	} {
-		o, err := parse(stroll(1)(), strings.Fields(line), true, nil)
+		o, err := parse(stroll(1)(), nil, strings.Fields(line), true, nil)
 		if err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}

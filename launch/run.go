@@ -94,18 +94,15 @@ func (r *run) prepare(menu *Menu) (err error) {
 
 func (r *run) open(ctx context.Context) (err error) {
 	c := r.config(r.controls)
-	if c.Log = r.log; r.Adjust != nil {
-		r.Adjust(&c)
+	if c.Log = r.log; r.command == "bots" {
+		return r.openBots(ctx, c)
+	}
+	if err := r.adjust(&c); err != nil {
+		return err
 	}
 	switch r.command {
 	case "replay":
 		return r.keep(play.Replay(r.NewGame, r.argument, c))
-	case "bots":
-		for i := 0; i < r.n && err == nil; i++ {
-			c.Seed, c.Players = r.seed+uint64(i), []play.Player{{Name: r.playerName(i, r.n), Bot: true}}
-			err = r.join(ctx, c)
-		}
-		return err
 	case "join":
 		err = r.join(ctx, c)
 	default:
@@ -119,6 +116,24 @@ func (r *run) open(ctx context.Context) (err error) {
 }
 
 // listenFor opens the match that c describes, as its host or server.
+func (r *run) openBots(ctx context.Context, common play.Config) (err error) {
+	for i := 0; i < r.n && err == nil; i++ {
+		c := common
+		c.Seed, c.Players = r.seed+uint64(i), []play.Player{{Name: r.playerName(i, r.n), Bot: true}}
+		if err = r.adjust(&c); err == nil {
+			err = r.join(ctx, c)
+		}
+	}
+	return err
+}
+
+func (r *run) adjust(c *play.Config) error {
+	if r.Adjust == nil {
+		return nil
+	}
+	return r.Adjust(Opening{Command: r.command, Hosting: r.hosts()}, c)
+}
+
 func (r *run) listenFor(ctx context.Context, c play.Config) error {
 	if err := r.guard(&c); err != nil {
 		return err

@@ -82,7 +82,7 @@ func recovery(m *nettest.Match, c *nettest.Client) time.Duration {
 		if last = r; m.Model().Peers() {
 			return m.Tick() > tick+foretick.Tick(r.InputDelayTicks)+8 && !c.Status().Stalled
 		}
-		return c.Status().State == play.Playing && r.SnapshotsCompared > was.SnapshotsCompared && r.Rewinds == was.Rewinds && r.LateInputs == was.LateInputs
+		return c.Status().State == play.Playing && r.SnapshotsCompared > was.SnapshotsCompared && r.Resimulations == was.Resimulations && r.LateInputs == was.LateInputs
 	})
 	took := time.Since(healed)
 	m.RequireConverged()

@@ -30,7 +30,7 @@ func newGame() *foretick.Game {
 }
 
 func collect(c *foretick.Context) {
-	w, random := c.World(), c.Sequence("coins")
+	w, random := c.World(), c.RandomSequence("coins")
 	for i, coin := range ecs.Resource[coins](w).At {
 		takers := c.Near(coin.WithZ(0), 0.8, nil) // in order of id, so every machine picks the same
 		if len(takers) > 0 && c.Tick() > 1 {

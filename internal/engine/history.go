@@ -69,7 +69,7 @@ func (p *pastList) resize(count int, size uintptr) []byte {
 
 // Record adds values to this tick's list of T.
 func Record[T any](l *Loop, values ...T) {
-	l.Need(l.Stepping() && l.Phase != Start, "Record", "in a tick")
+	l.Need(l.Stepping() && l.Phase != Start, "Remember", "in a tick")
 	p := l.past(reflect.TypeFor[T](), l.Now)
 	if len(values) == 0 {
 		return

@@ -8,6 +8,7 @@ import (
 
 	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // LogTicks is how many ticks of input a Log holds: over 8 s at 60 Hz, which
@@ -80,7 +81,7 @@ func NewControls(t reflect.Type, sample func(*Context, PlayerID, unsafe.Pointer)
 // Fit reports whether the controls produce the game's input, or part of it.
 func (c Controls) Fit(d *Definition) error {
 	if _, ok := OffsetIn(d.Input.Go, c.typ); c.typ != nil && !ok {
-		return fmt.Errorf("the controls produce %s, but the input of game %q is %s", layout.Name(c.typ), d.Name, d.Input.Name)
+		return fmt.Errorf("the controls produce %s, but the input of game %q is %s; make them with foretick.Control, and give a window its own in view.Config.Controls", layout.Name(c.typ), d.Name, d.Input.Name)
 	}
 	return nil
 }
@@ -184,7 +185,9 @@ func (l *Loop) Sample(tick Tick, lag Lag) []Command {
 	}
 	l.chargeLate(tick)
 	l.Now, l.stamp = tick, tick
+	outer := l.World.SetScope(store.Scope{Watching: true})
 	l.Run(Input)
+	l.World.SetScope(outer)
 	l.Now = l.Tick
 	return l.takeCommands(tick, lag)
 }

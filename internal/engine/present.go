@@ -46,7 +46,7 @@ type pose struct {
 // Present runs the Present phase.
 func (l *Loop) Present(alpha, elapsed float64) {
 	l.Alpha, l.Elapsed = alpha, elapsed
-	outer := l.World.SetScope(store.Scope{Since: max(l.presented, 1)})
+	outer := l.World.SetScope(store.Scope{Watching: true, Since: max(l.presented, 1)})
 	l.Run(Present)
 	l.World.SetScope(outer)
 	l.presented = l.World.Version()

@@ -64,7 +64,7 @@ func (l *Loop) Random(stream rng.Stream, owner PlayerID) *rng.Source {
 
 // Sequence returns a generator that carries on from tick to tick.
 func (l *Loop) Sequence(stream rng.Stream) *rng.Source {
-	l.NeedRules("Sequence")
+	l.NeedRules("RandomSequence")
 	for _, s := range l.inUse[:l.used] {
 		if s.source != &s.keyed && s.stream == stream {
 			return s.source

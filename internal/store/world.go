@@ -41,6 +41,8 @@ type World struct {
 type Scope struct {
 	// Simulation hides local entities from queries.
 	Simulation bool
+	// Watching refuses structural changes to all but local entities.
+	Watching bool
 	// Only, if set, hides simulation entities that lack this tag and protects
 	// them from change. Entities spawned meanwhile get the tag, and an id from Key.
 	Only *Component
@@ -94,8 +96,11 @@ func (t *Table) Local() bool { return t.class == classLocal }
 func (w *World) Structure() uint64 { return w.structure }
 
 func (w *World) restructured(t *Table) {
-	if t.class != classLocal {
-		w.structure++
+	if t.class == classLocal {
+		return
+	}
+	if w.structure++; w.scope.Watching {
+		panic("foretick: the Input and Present phases cannot spawn, despawn or reshape a simulation entity; use SpawnLocal, or send a command")
 	}
 }
 

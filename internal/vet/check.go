@@ -55,7 +55,7 @@ func faultOf(o types.Object) string {
 	if o == nil || o.Pkg() == nil {
 		return ""
 	}
-	const random = " draws numbers that differ from machine to machine; use Context.Random, or Context.Sequence in Rules"
+	const random = " draws numbers that differ from machine to machine; use Context.Random, or Context.RandomSequence in Rules"
 	path, name := o.Pkg().Path(), o.Pkg().Name()+"."+o.Name()
 	among := func(list string) bool { return slices.Contains(strings.Fields(list), o.Name()) }
 	fn, ok := o.(*types.Func)

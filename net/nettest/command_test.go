@@ -126,7 +126,7 @@ func TestAPredictedCommandActsAtOnceAndNeedsNoCorrection(t *testing.T) {
 			m.Run(300 * ms)
 		}
 		wrong := slices.ContainsFunc(a.Mispredictions(), func(p foretick.Misprediction) bool { return p.Field == "Pos.Z" })
-		if r := a.Report(); posOf(m.Authority(), bodyOf(m, a)).Z != 30 || wrong || r.Rewinds < before.Rewinds+25 {
+		if r := a.Report(); posOf(m.Authority(), bodyOf(m, a)).Z != 30 || wrong || r.Resimulations < before.Resimulations+25 {
 			t.Errorf("got %+v and %v", r, a.Mispredictions())
 		}
 	})

@@ -282,8 +282,8 @@ func TestADesyncNamesTheSystemThatDrewOnceTooOften(t *testing.T) {
 	var odd *ecs.World
 	nettest.Run(t, with(func(g *foretick.Game) {
 		g.AddSystem(foretick.Rules, "loot", func(c *foretick.Context) {
-			if c.Sequence("luck").Uint64(); c.World() == odd && c.Tick() == 200 {
-				c.Sequence("luck").Uint64()
+			if c.RandomSequence("luck").Uint64(); c.World() == odd && c.Tick() == 200 {
+				c.RandomSequence("luck").Uint64()
 			}
 		})
 	}), nettest.Config{Model: foretick.Rollback}, func(t *testing.T, m *nettest.Match) {

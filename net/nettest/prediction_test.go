@@ -129,7 +129,7 @@ func TestAPredictedSpawnBecomesTheServersWithoutAJump(t *testing.T) {
 				m.Run(16 * ms)
 			}
 			m.Run(sec)
-			if r := a.Report(); life == 60 && len(ids) != 2 || r.Rewinds == 0 || r.EventsPlayed != 1 || r.EventsConfirmed != 1 || count[fixture.Bullet](a.World()) != 0 {
+			if r := a.Report(); life == 60 && len(ids) != 2 || r.Resimulations == 0 || r.EventsPlayed != 1 || r.EventsConfirmed != 1 || count[fixture.Bullet](a.World()) != 0 {
 				t.Errorf("life %d: ids %v, %d bullets left, %+v", life, ids, count[fixture.Bullet](a.World()), r)
 			}
 		})

@@ -39,7 +39,7 @@ func churn(until foretick.Tick) func() *foretick.Game {
 	return func() *foretick.Game {
 		g := furnished()
 		g.AddSystem(foretick.Rules, "churn", func(c *foretick.Context) {
-			w, r := c.World(), c.Sequence("churn")
+			w, r := c.World(), c.RandomSequence("churn")
 			if c.Tick() > until {
 				return
 			}

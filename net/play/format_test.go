@@ -41,7 +41,7 @@ func tugOfWar() *foretick.Game {
 			owner, hand := q.Get()
 			r.At += float64(int32(foretick.InputOf[tug](c, owner.Player).Pull) * (hand.Strength + foretick.SettingsOf[grip](c).Strength))
 		}
-		r.Luck = uint32(c.Sequence("luck").Uint64()) + uint32(len(c.Leaves()))
+		r.Luck = uint32(c.RandomSequence("luck").Uint64()) + uint32(len(c.Leaves()))
 	})
 	return g
 }

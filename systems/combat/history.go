@@ -74,12 +74,12 @@ func present(c *foretick.Context) sample {
 
 func record(c *foretick.Context) {
 	w, now := c.World(), present(c)
-	foretick.Record(c, now.proxies...)
-	foretick.Record(c, now.covers...)
+	foretick.Remember(c, now.proxies...)
+	foretick.Remember(c, now.covers...)
 	players := ecs.NewFilter2[foretick.Transform, components.Intent](w).With(ecs.Type[Shooter](), ecs.Type[foretick.Owner]())
 	for q := players.Query(); q.Next(); {
 		at, in := q.Get()
-		foretick.Record(c, stance{q.Entity(), Eye(w, q.Entity(), at.Pos), in.Yaw, in.Pitch})
+		foretick.Remember(c, stance{q.Entity(), Eye(w, q.Entity(), at.Pos), in.Yaw, in.Pitch})
 	}
 	// A client runs no Rules to empty the volley, and may simulate this tick again.
 	ecs.Scratch[volley](w).tick = 0

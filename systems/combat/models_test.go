@@ -120,8 +120,8 @@ func TestAGrenadeAppearsAtOnceAndSurvivesACorrection(t *testing.T) {
 			}
 			m.Run(10 * ms)
 		}
-		if m.Run(time.Second); x < 5 || ecs.NewFilter1[grenade](a.World()).Count() != 0 || a.Report().Rewinds == 0 {
-			t.Errorf("it flew %v m, with %d rewinds", x, a.Report().Rewinds)
+		if m.Run(time.Second); x < 5 || ecs.NewFilter1[grenade](a.World()).Count() != 0 || a.Report().Resimulations == 0 {
+			t.Errorf("it flew %v m, with %d rewinds", x, a.Report().Resimulations)
 		}
 	})
 }

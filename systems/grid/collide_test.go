@@ -39,7 +39,9 @@ func eachScale(t *testing.T, body func(g *grid.Grid, scale float64, spot func() 
 			g.SetScale(scale)
 			grid.Install(g, grid.Config{
 				Columns: 20, Rows: 19, Origin: geom.Vec3{X: -10 * scale, Y: -10 * scale}, Outside: rock,
-				Fill: func(c *foretick.Context, _ grid.Point) grid.Cell { return grid.Cell(c.Sequence("rock").IntN(5) / 4) },
+				Fill: func(c *foretick.Context, _ grid.Point) grid.Cell {
+					return grid.Cell(c.RandomSequence("rock").IntN(5) / 4)
+				},
 			})
 		})
 		r := rng.New(7)

@@ -117,7 +117,7 @@ func hatch(c *foretick.Context) {
 	w := c.World()
 	full, wave := foretick.SettingsOf[Settings](c).Bugs, ecs.Resource[Run](w).Wave
 	due := full*(int(c.Tick()%hatchTicks)+1)/hatchTicks - full*int(c.Tick()%hatchTicks)/hatchTicks
-	crew, r := standing(w), c.Sequence("hatch")
+	crew, r := standing(w), c.RandomSequence("hatch")
 	for range min(due, full-ecs.NewFilter1[Bug](w).Count()) {
 		pos := geom.Vec2{X: r.Range(Tile/2, Columns*Tile-Tile/2), Y: r.Range(Tile/2, Rows*Tile-Tile/2)}
 		if far := float64(r.IntN(2)); r.Chance(0.5) {

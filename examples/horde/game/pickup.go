@@ -21,7 +21,7 @@ type Pickup struct {
 }
 
 func drop(c *foretick.Context, pos geom.Vec2) {
-	if roll := c.Sequence("loot").IntN(100); roll < 16 {
+	if roll := c.RandomSequence("loot").IntN(100); roll < 16 {
 		e := c.Spawn(0)
 		ecs.Set(c.World(), e, Pickup{Heart: roll == 0, Until: after(c, pickupLife)})
 		ecs.Set(c.World(), e, foretick.Transform{Pos: pos.WithZ(0)})

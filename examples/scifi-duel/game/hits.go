@@ -55,7 +55,7 @@ func livingShips(c *foretick.Context) []body {
 // other on one tick both die. Blows land oldest first, and then by player.
 func resolveHits(c *foretick.Context) {
 	ships := livingShips(c)
-	if foretick.Record(c, ships...); !Flight.Running(c) {
+	if foretick.Remember(c, ships...); !Flight.Running(c) {
 		return
 	}
 	space := ecs.Scratch[workspace](c.World())

@@ -51,7 +51,7 @@ func installCars(g *foretick.Game) {
 }
 
 func placeCars(c *foretick.Context) {
-	w, random := c.World(), c.Sequence("cars")
+	w, random := c.World(), c.RandomSequence("cars")
 	var taken []geom.Vec3
 	for i := range foretick.SettingsOf[Settings](c).Citizens * 3 / 10 {
 		at, u, moving := gridOf(w).kerbside(parking, random), upkeep{}, i%4 == 0
@@ -150,7 +150,7 @@ func runTraffic(c *foretick.Context) {
 	}
 	wrecks := ecs.NewFilter1[components.Dead](w).With(ecs.Type[Car]()).Without(ecs.Type[players.Pawn]())
 	for _, e := range sorted(wrecks, func(d *components.Dead) bool { return now >= d.Tick+c.Ticks(wreckStays) }) {
-		at, spot := ecs.Get[foretick.Transform](w, e), grid.kerbside(parking, c.Sequence("cars"))
+		at, spot := ecs.Get[foretick.Transform](w, e), grid.kerbside(parking, c.RandomSequence("cars"))
 		at.Teleport(spot.Pos)
 		at.Yaw, ecs.Get[upkeep](w, e).Cruise = spot.Yaw, geom.Vec2{}
 		ecs.Set(w, e, presets.NewVehicle())

@@ -55,7 +55,7 @@ func placeCitizens(c *foretick.Context) {
 		// One in so many lives and works downtown.
 		townie = 50
 	)
-	w, grid, random := c.World(), gridOf(c.World()), c.Sequence("citizens")
+	w, grid, random := c.World(), gridOf(c.World()), c.RandomSequence("citizens")
 	for i := range int(foretick.SettingsOf[Settings](c).Citizens) {
 		r := routine{Walkway: snap(random.Range(4.1, 4.65)), Pace: strollPace, Health: citizenHealth}
 		if random.Chance(0.3) {

@@ -89,7 +89,7 @@ func (v *Inventory) take(kind ItemKind) bool {
 }
 
 func placeLoot(c *foretick.Context) {
-	w, random := c.World(), c.Sequence("loot")
+	w, random := c.World(), c.RandomSequence("loot")
 	for i := range foretick.SettingsOf[Settings](c).Citizens / 8 {
 		e := c.Spawn(0)
 		ecs.Set(w, e, foretick.Transform{Pos: gridOf(w).kerbside(walkway, random).Pos})
@@ -100,7 +100,7 @@ func placeLoot(c *foretick.Context) {
 func dropWallet(c *foretick.Context, at geom.Vec3) {
 	e := c.Spawn(0)
 	ecs.Set(c.World(), e, foretick.Transform{Pos: at})
-	ecs.Set(c.World(), e, Loot{Item{Cash, uint16(5 + c.Sequence("loot").IntN(40))}})
+	ecs.Set(c.World(), e, Loot{Item{Cash, uint16(5 + c.RandomSequence("loot").IntN(40))}})
 	ecs.Set(c.World(), e, litter{c.Tick() + c.Ticks(time.Minute)})
 }
 
@@ -140,7 +140,7 @@ func collect(c *foretick.Context, controller, pawn, e ecs.Entity) {
 	if ecs.Get[Inventory](w, controller).add(loot.Kind, int(loot.Count)); ecs.Has[litter](w, e) {
 		w.Despawn(e)
 	} else {
-		at.Teleport(gridOf(w).kerbside(walkway, c.Sequence("loot")).Pos)
+		at.Teleport(gridOf(w).kerbside(walkway, c.RandomSequence("loot")).Pos)
 	}
 }
 

@@ -256,7 +256,7 @@ func (c *Client) reconcile() {
 		})
 	})
 	if compared {
-		r.Rewinds++
+		r.Resimulations++
 		c.meter.Corrected(l, int(present-tick), moved)
 	}
 }

@@ -46,7 +46,7 @@ func collect(c *foretick.Context) {
 
 // scatter replaces the coins that were taken.
 func scatter(c *foretick.Context) {
-	w, random := c.World(), c.Sequence("coins")
+	w, random := c.World(), c.RandomSequence("coins")
 	for range coinCount - ecs.NewFilter1[Coin](w).Count() {
 		coin := c.Spawn(0)
 		ecs.Set(w, coin, Coin{})
