@@ -126,3 +126,23 @@ func TestAPanicAsTheLastPlayersLeaveIsNamed(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyAGuestThatMayReconnectOutlastsALostLink(t *testing.T) {
+	inRoom(t, func(r *room) {
+		r.host(fixture.New, play.Config{Players: bot, NoMigration: true})
+		var sockets [2]*gag
+		var guests [2]*play.Session
+		for i := range guests {
+			sockets[i] = &gag{Transport: r.socket("")}
+			guests[i] = r.add(play.Join(fixture.New, "host", play.Config{Players: bot, Transport: sockets[i], NoReconnect: i == 1}))
+		}
+		for _, on := range []bool{false, true, false} {
+			sockets[0].on.Store(on)
+			sockets[1].on.Store(on)
+			r.run(12 * time.Second)
+		}
+		if a, b := guests[0].Status(), guests[1].Status(); a.State != play.Playing || guests[0].Report().Players[0].Reconnects != 1 || b.Cause != play.TimedOut {
+			r.Errorf("got %+v, and with NoReconnect %+v", a, b)
+		}
+	})
+}

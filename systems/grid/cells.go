@@ -116,17 +116,6 @@ func (g *Grid) Box(at Point) geom.Box {
 	return geom.Box{Min: corner(at.X, at.Y).WithZ(s.Origin.Z), Max: corner(at.X+1, at.Y+1).WithZ(s.Origin.Z + s.Height)}
 }
 
-// Chunks lists the chunks that this world has, row by row, as for a save.
-func (g *Grid) Chunks() (list []ecs.Entity) {
-	g.listChunks()
-	for _, s := range g.slots {
-		if g.world.Alive(s.entity) {
-			list = append(list, s.entity)
-		}
-	}
-	return list
-}
-
 // index is the cell at a distance from the origin. The limits keep the conversion
 // the same on every platform, NaN included.
 func (g *Grid) index(distance float64) int {
