@@ -22,7 +22,7 @@ type changeKind uint8
 const (
 	changeInsert changeKind = iota
 	changeSet
-	changeEnsure
+	changeKeep // the component was set in place, which calls off earlier removals
 	changeRemove
 	changeDespawn
 )
@@ -83,19 +83,18 @@ func (w *World) applyDeferred() {
 	slices.SortStableFunc(w.changes, func(a, b change) int {
 		return cmp.Or(cmp.Compare(a.kind/changeDespawn, b.kind/changeDespawn), cmp.Compare(a.entity, b.entity))
 	})
-	for _, c := range w.changes {
+	for i, c := range w.changes {
 		switch c.kind {
 		case changeInsert:
 			w.Insert(c.entity)
-		case changeSet, changeEnsure:
-			if c.kind == changeEnsure && w.Peek(c.entity, c.component) != nil {
-				continue
-			}
+		case changeSet:
 			if p := w.Add(c.entity, c.component); p != nil {
 				c.component.copy(p, c.value, 1)
 			}
 		case changeRemove:
-			w.Remove(c.entity, c.component)
+			if !c.calledOff(w.changes[i+1:]) {
+				w.Remove(c.entity, c.component)
+			}
 		case changeDespawn:
 			w.Despawn(c.entity)
 		}
@@ -105,6 +104,16 @@ func (w *World) applyDeferred() {
 	}
 	clear(w.changes)
 	w.changes, w.spawns, w.values.words, w.removals = w.changes[:0], w.spawns[:0], w.values.words[:0], 0
+}
+
+// calledOff looks through the later changes, of which the same entity's come first.
+func (c *change) calledOff(later []change) bool {
+	for i := 0; i < len(later) && later[i].entity == c.entity; i++ {
+		if later[i].kind == changeKeep && later[i].component == c.component {
+			return true
+		}
+	}
+	return false
 }
 
 // SpawnedInQuery reports whether Resolve has anything to resolve in this version.

@@ -173,9 +173,7 @@ func (w *World) Written(e Entity, c *Component, value unsafe.Pointer) {
 	}
 	if w.removals > 0 && w.Peek(e, c) != nil {
 		// A removal deferred earlier must not take this value with it.
-		kept := w.values.alloc(c)
-		c.copy(kept, value, 1)
-		w.changes = append(w.changes, change{changeEnsure, e, c, kept})
+		w.changes = append(w.changes, change{kind: changeKeep, entity: e, component: c})
 	}
 }
 
@@ -237,13 +235,13 @@ func (w *World) Rename(key, e Entity) {
 	})
 }
 
-// rewrite maps the references in every column, or only in those written in
-// this version.
+// rewrite maps the references in every column, or only in those that may have been
+// written in this version. Only a tracked row carries that from table to table.
 func (w *World) rewrite(all bool, to func(Entity) Entity) {
 	for _, t := range w.ordered {
 		for i := range t.Columns {
 			col := &t.Columns[i]
-			if !all && !col.touched {
+			if !all && !col.touched && col.Component.tracked {
 				continue
 			}
 			for _, offset := range col.Component.refs {

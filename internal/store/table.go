@@ -89,6 +89,12 @@ func (w *World) table(key tableKey) *Table {
 	w.tables = append(w.tables, t)
 	at, _ := slices.BinarySearchFunc(w.ordered, t, func(a, b *Table) int { return strings.Compare(a.order, b.order) })
 	w.ordered = slices.Insert(w.ordered, at, t)
+	// A new resource makes a table at once, perhaps behind an open query.
+	for _, c := range w.cursors {
+		if !c.reversed && at < c.table || c.reversed && len(w.ordered)-1-at < c.table {
+			c.table++
+		}
+	}
 	return t
 }
 
