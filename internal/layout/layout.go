@@ -5,6 +5,7 @@ package layout
 
 import (
 	"fmt"
+	"path"
 	"reflect"
 	"strconv"
 	"strings"
@@ -86,17 +87,22 @@ func CheckPlain(leaves []Leaf) error {
 // arguments shortened the same way. The engine's types go by the package that
 // games know them from.
 func Name(t reflect.Type) string {
+	internal, named := path.Dir(reflect.TypeFor[Leaf]().PkgPath())+"/", t
+	for named.Name() == "" && (named.Kind() == reflect.Array || named.Kind() == reflect.Slice) {
+		named = named.Elem()
+	}
 	var b strings.Builder
 	for rest := t.String(); rest != ""; {
 		n := strings.IndexAny(rest, "[],")
 		if n < 0 {
 			n = len(rest) - 1
 		}
-		part := rest[:n+1]
-		part = part[strings.LastIndexByte(part, '/')+1:]
-		if name, ok := strings.CutPrefix(part, "engine."); ok {
+		// A type argument comes with its package's path, and t itself does not.
+		dir, part := path.Split(rest[:n+1])
+		ours := dir == internal || dir == "" && path.Dir(named.PkgPath())+"/" == internal
+		if name, ok := strings.CutPrefix(part, "engine."); ok && ours {
 			part = "foretick." + name
-		} else if name, ok := strings.CutPrefix(part, "store."); ok {
+		} else if name, ok := strings.CutPrefix(part, "store."); ok && ours {
 			part = "ecs." + name
 		}
 		b.WriteString(part)
