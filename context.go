@@ -41,7 +41,8 @@ func (c *Context) Tick() Tick { return c.loop().Now }
 // Dt is the length of a tick in seconds. It never changes.
 func (c *Context) Dt() float64 { return c.loop().Dt }
 
-// Ticks converts a duration to the nearest number of ticks.
+// Ticks converts a duration to the nearest number of ticks. One that would outlast
+// any match gives 1<<31 - 1, which can be added to a tick without wrapping.
 func (c *Context) Ticks(d time.Duration) Tick { return c.loop().Ticks(d) }
 
 // Mode is the name of the match's mode.

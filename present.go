@@ -88,7 +88,8 @@ type Change[T any] struct {
 
 // OnChange calls f in the Present phase for each T that appeared, changed or
 // went since the last frame, whatever the cause: the simulation, the server or
-// a rewind. For a resource, the first call is its addition.
+// a rewind. For a resource, the first call is its addition. A predicted spawn that
+// takes its real id is removed under the old one and added under the new.
 func OnChange[T comparable](g *Game, f func(*Context, Change[T])) {
 	def := g.def().MustComponent(reflect.TypeFor[T]())
 	name := "watch " + def.Name
@@ -113,6 +114,8 @@ type watcher[T comparable] struct {
 func (w *watcher[T]) changes(world *ecs.World, resource bool) []Change[T] {
 	w.found = w.found[:0]
 	values := ecs.NewMap[T](world)
+	all := ecs.NewFilter1[T](world)
+	filter := all.Changed(ecs.Type[T]())
 	if now := (*store.World)(world).Structure(); now != w.structure {
 		w.structure = now
 		w.order = slices.DeleteFunc(w.order, func(e ecs.Entity) bool {
@@ -121,13 +124,16 @@ func (w *watcher[T]) changes(world *ecs.World, resource bool) []Change[T] {
 				w.found = append(w.found, Change[T]{Kind: Removed, Entity: e, Old: w.known[e]})
 				delete(w.known, e)
 			}
+			if gone && store.IsKey(e) {
+				filter = all // a predicted spawn takes its real id with no change of value
+			}
 			return gone
 		})
 	}
 	if resource {
 		w.compare(store.Globals, *values.Get(store.Globals))
 	}
-	for q := ecs.NewFilter1[T](world).Changed(ecs.Type[T]()).Query(); q.Next(); {
+	for q := filter.Query(); q.Next(); {
 		if !store.IsLocal(q.Entity()) {
 			w.compare(q.Entity(), *q.Get())
 		}

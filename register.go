@@ -13,7 +13,7 @@ import (
 // Replicate makes the plain struct T a component that clients receive.
 //
 // A `net` tag on a field says how it is kept and sent. One on a struct or array
-// covers all inside it. An untagged float is exact.
+// covers all inside it, and an inner option overrides it. An untagged float is exact.
 //
 //	step=0.01     round to this after every tick, under every model; 1/64 is fine too
 //	view=0.5      the coarser step that all but its predictor get; a multiple of step
@@ -21,6 +21,7 @@ import (
 //	enum=4        the same as min=0,max=3
 //	angle=12      radians, wrapped and rounded to this many bits; view is then bits too
 //	length        min, max, step and view are in metres, whatever the game's scale
+//	exact         first in a tag: drop the step, range and angle of what encloses the field
 //	owner         send only to whoever predicts the entity
 //	snap          do not interpolate, and expect no trend
 //	cut           when this field changes, do not interpolate the component

@@ -56,7 +56,7 @@ type Maps[M Map] struct {
 func UseMaps[M Map](g *Game, maps Maps[M]) {
 	g.def().Change()
 	if maps.Builtin == nil || maps.Read == nil || maps.Decode == nil {
-		panic("foretick: UseMaps needs Builtin, Open and Decode")
+		panic("foretick: UseMaps needs Builtin, Read and Decode")
 	}
 	loaded := func(m M, err error) (engine.Map, error) {
 		if err != nil {

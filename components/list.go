@@ -14,10 +14,10 @@ type Array[T any] interface {
 
 // A List stands in for a slice in a component, as in List[Item, [16]Item]. An
 // item keeps its slot until it is removed, so a change to the list sends only
-// that item. The zero value is empty.
+// that item. A `net` tag on a list bounds its items. The zero value is empty.
 type List[T comparable, A Array[T]] struct {
 	// Used has a bit for each slot that holds an item.
-	Used  uint64
+	Used  uint64 `net:"exact"`
 	Slots A
 }
 

@@ -8,7 +8,7 @@ import (
 
 // Text stands in for a string in a component. It holds up to 32 bytes of UTF-8.
 type Text struct {
-	Bytes [32]byte `net:"snap"`
+	Bytes [32]byte `net:"exact,snap"`
 }
 
 // NewText returns as many whole characters of s as fit, up to its first NUL.

@@ -39,7 +39,9 @@ type Definition struct {
 	Loaders  []func(*Context) error
 	// Visible, if set, narrows what the server sends to a player.
 	Visible func(*Context, PlayerID, store.Entity) bool
-	Statics []string // description lines
+	// Personal, if set, lists entities that have no owner, yet go when a player does.
+	Personal func(*Context) []store.Entity
+	Statics  []string // description lines
 	// Attached holds what the typed packages keep per game.
 	Attached map[reflect.Type]any
 
@@ -64,6 +66,9 @@ type ComponentDef struct {
 	Index                int
 	Replicated, Resource bool
 	Store                *store.Component
+	// Export, if set, fits a copy of e's value for another match, whose ticks and
+	// players are others, and reports whether to save it.
+	Export func(c *Context, e store.Entity, value unsafe.Pointer) bool
 }
 
 // Maps says how a game finds and rebuilds its map.
@@ -157,6 +162,11 @@ func (d *Definition) AddComponent(t reflect.Type) *ComponentDef {
 func (d *Definition) Component(t reflect.Type) *ComponentDef {
 	c, _ := d.byType[t].(*ComponentDef)
 	return c
+}
+
+// OnExport sets the Export of the registered component T.
+func OnExport[T any](g *Game, fit func(c *Context, e store.Entity, value *T) bool) {
+	g.def.MustComponent(reflect.TypeFor[T]()).Export = func(c *Context, e store.Entity, p unsafe.Pointer) bool { return fit(c, e, (*T)(p)) }
 }
 
 func (d *Definition) claim(t reflect.Type, def any) {

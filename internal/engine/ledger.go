@@ -179,7 +179,10 @@ func (l *Loop) record(n Notice) {
 }
 
 // Forget clears the ledger and the commands' rates, for a world whose time has jumped.
-func (l *Loop) Forget() { l.ledger, l.limiter, l.stamp = ledger{}, Limiter{}, l.Tick }
+func (l *Loop) Forget() {
+	l.ledger, l.limiter, l.stamp = ledger{}, Limiter{}, l.Tick
+	l.Jumps++
+}
 
 // notify is the system that calls listeners. They may add notices as it runs.
 func (l *Loop) notify() {

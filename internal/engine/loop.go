@@ -61,6 +61,8 @@ type Loop struct {
 	// Rewinds counts the ticks in which a system recalled an earlier one.
 	Rewinds int
 	rewound Tick
+	// Jumps counts the calls to Forget, so that others who remember ticks can forget too.
+	Jumps int
 
 	context   Context
 	out       *Output
@@ -136,7 +138,7 @@ func (l *Loop) Context() *Context { return &l.context }
 
 // Ticks converts a duration to the nearest number of ticks.
 func (l *Loop) Ticks(d time.Duration) Tick {
-	return Tick(math.Round(max(d.Seconds(), 0) * float64(l.Setup.TickRate)))
+	return Tick(min(math.Round(max(d.Seconds(), 0)*float64(l.Setup.TickRate)), math.MaxInt32))
 }
 
 // Run runs the systems of one phase. A system may step the loop, as the one
@@ -223,6 +225,10 @@ func (l *Loop) Visit(tick Tick, s *store.Snapshot, f func()) {
 
 // Seek tells the loop which tick a restored world is at.
 func (l *Loop) Seek(tick Tick) { l.Tick, l.Now = tick, tick }
+
+// Peer reports whether this is one of several worlds with authority, whose players
+// may act on a guess at what Rules did.
+func (l *Loop) Peer() bool { return l.Predictor != nil && !l.Predicting }
 
 // Stepping reports whether a tick, or the Start phase, is running.
 func (l *Loop) Stepping() bool { return l.Phase == Start || l.Phase >= Simulate && l.Phase <= Publish }

@@ -64,6 +64,11 @@ func (f *Field) unclamped(value unsafe.Pointer) int64 {
 // Lane reads the field of value.
 func (f *Field) Lane(value unsafe.Pointer) int64 { return f.fit(f.unclamped(value)) }
 
+// InRange reports whether the field of value needs no clamping.
+func (f *Field) InRange(value unsafe.Pointer) bool {
+	return f.AngleBits != 0 || f.Lane(value) == f.unclamped(value)
+}
+
 func (f *Field) fit(lane int64) int64 {
 	if f.AngleBits != 0 {
 		return (lane-f.Min)&(1<<f.AngleBits-1) + f.Min

@@ -23,19 +23,27 @@ const (
 type tag map[string]float64
 
 func parseTag(s string) (tag, error) {
-	flags := []string{"-", "owner", "snap", "cut", "any", "length"}
+	flags := []string{"-", "owner", "snap", "cut", "any", "length", "exact"}
 	numbers := []string{"min", "max", "step", "view", "angle", "enum", "len"}
 	t := tag{}
 	for option := range strings.SplitSeq(s, ",") {
 		key, text, hasValue := strings.Cut(strings.TrimSpace(option), "=")
 		switch {
 		case key == "":
+		case !hasValue && key == "exact":
+			for _, outer := range []string{"min", "max", "step", "view", "angle", "enum", "length"} {
+				delete(t, outer)
+			}
 		case !hasValue && slices.Contains(flags, key):
 			t[key] = 1
 		case hasValue && slices.Contains(numbers, key):
 			v, ok := parseFraction(text)
 			if !ok || v <= 0 && key != "min" && key != "max" {
 				return nil, fmt.Errorf("option %q needs a number such as 0.01 or 1/64, above zero unless it is min or max", option)
+			}
+			if (key == "min" || key == "max") && t.has("enum") {
+				t["min"], t["max"] = 0, t["enum"]-1
+				delete(t, "enum")
 			}
 			t[key] = v
 		default:
