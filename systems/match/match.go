@@ -50,7 +50,8 @@ type Rules struct {
 	// Elimination keeps the dead out until the next round, and gives the round to
 	// the last player or team alive.
 	Elimination bool
-	// Closed admits nobody from the first round until the match is back in its warm-up.
+	// Closed admits nobody from the first round until the match is back in its warm-up,
+	// as it is at once if everyone leaves a round.
 	Closed bool
 }
 

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -20,7 +21,8 @@ type contest struct {
 func (m *Config) advance(c *foretick.Context) {
 	w, rules := c.World(), m.rules(c)
 	state := State(w)
-	enough := ecs.NewFilter1[components.PlayerState](w).Count() >= max(rules.MinPlayers, 1)
+	players := ecs.NewFilter1[components.PlayerState](w).Count()
+	enough := players >= max(rules.MinPlayers, 1)
 	due := state.EndsAt != 0 && c.Tick() >= state.EndsAt
 	switch state.Phase {
 	case components.Warmup:
@@ -28,6 +30,8 @@ func (m *Config) advance(c *foretick.Context) {
 	case components.Playing:
 		if winner, decided := m.decide(c, rules, due); decided {
 			m.endRound(c, rules, winner)
+		} else if rules.Closed && players == 0 {
+			m.reset(c, rules)
 		}
 	case components.Intermission:
 		if due && enough {
@@ -93,6 +97,8 @@ func (m *Config) startRound(c *foretick.Context, rules Rules) {
 	// With no warm-up to speak of, the pawns were made a moment ago.
 	if state.Round > 0 || rules.Warmup > 0 || rules.MinPlayers > 1 {
 		respawnAll(c)
+	} else {
+		spawnWaiting(c)
 	}
 	state.Round++
 	*ecs.Resource[contest](w) = contest{Began: c.Tick()}
@@ -157,6 +163,20 @@ func clearScores(w *ecs.World) {
 	for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
 		p := q.Get()
 		p.Score, p.Kills, p.Deaths = 0, 0, 0
+	}
+}
+
+// spawnWaiting asks for a body for each player who has none.
+func spawnWaiting(c *foretick.Context) {
+	w := c.World()
+	var embodied []foretick.PlayerID
+	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[components.Pawn]()).Query(); q.Next(); {
+		embodied = append(embodied, q.Get().Player)
+	}
+	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[foretick.OwnerOnly]()).Query(); q.Next(); {
+		if !slices.Contains(embodied, q.Get().Player) {
+			ecs.Set(w, q.Entity(), components.Respawn{At: c.Tick()})
+		}
 	}
 }
 
