@@ -15,6 +15,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/systems/attributes"
 	"github.com/foretick/foretick/systems/clocks"
 )
@@ -44,7 +45,8 @@ type Config struct {
 	Weapons []Weapon
 	// Tolerance is how far a ShotRequest may aim from the shooter's view.
 	Tolerance Tolerance
-	// HoldTimeout stops a held trigger whose player has gone silent: 500 ms.
+	// HoldTimeout stops a held trigger whose player has gone silent: 500 ms. Keep it
+	// above the 200 ms between the flips of components.Pulse, or held fire stutters.
 	HoldTimeout time.Duration
 	// Timeout is how long a predicted shot waits for its result: 2 s. If it is
 	// negative the shot waits for ever.
@@ -122,6 +124,7 @@ func Install(g *foretick.Game, c Config) {
 
 func register(g *foretick.Game) {
 	foretick.Replicate[Shooter](g)
+	engine.OnExport((*engine.Game)(g), exportShooter)
 	foretick.Replicate[Stream](g)
 	foretick.Replicate[components.Intent](g)
 	foretick.Replicate[components.Hitbox](g)

@@ -105,27 +105,43 @@ func (f *firstWounds) of(tick foretick.Tick, e ecs.Entity) *wounds {
 }
 
 // Blast lands b on each hitbox within radius of b.From that no wall or obstacle
-// shields. The amount falls in a straight line to nothing at the radius. It
-// returns how many were hurt, and belongs to Rules.
+// shields, in order of id. The amount falls in a straight line to nothing at the
+// radius. It returns how many were hurt, and belongs to Rules.
 func Blast(c *foretick.Context, b Blow, radius float64) (hurt int) {
 	s, full := newScene(c.World()), b.Amount
 	now, _ := rewind(c, 0, 0)
 	now.gather(s, 0, b.From, radius)
-	walls := scene{fixed: s.fixed, covers: s.covers}
+	// All are found before any lands, since OnHurt may set off a blast that reuses the scene.
+	var blows []Blow
 	for _, t := range s.targets {
 		nearest := t.Base.XY().Add(b.From.Sub(t.Base).XY().ClampLen(t.Radius)).WithZ(geom.Clamp(b.From.Z, t.Base.Z, t.Base.Z+t.Height))
 		for _, share := range [...]float64{0.5, 0.9} { // the waist, then the head
 			part := t.Base.XY().WithZ(t.Base.Z + float64(t.Height*share))
-			if impact, _ := walls.cast(b.From, part.Sub(b.From)); impact.Normal != (geom.Vec3{}) {
-				continue
+			if !s.shields(t.entity, b.From, part.Sub(b.From)) {
+				b.Target, b.Amount = t.entity, full*(1-nearest.Dist(b.From)/radius)
+				blows = append(blows, b)
+				break
 			}
-			if b.Target, b.Amount = t.entity, full*(1-nearest.Dist(b.From)/radius); Damage(c, b) {
-				hurt++
-			}
-			break
+		}
+	}
+	slices.SortFunc(blows, func(a, b Blow) int { return cmp.Compare(a.Target, b.Target) })
+	for _, blow := range blows {
+		if Damage(c, blow) {
+			hurt++
 		}
 	}
 	return hurt
+}
+
+// shields reports whether a wall, or an obstacle other than the target, lies on a segment.
+func (s *scene) shields(target ecs.Entity, from, delta geom.Vec3) bool {
+	_, found := s.fixed.Ray(from, delta)
+	for i := 0; !found && i < len(s.covers); i++ {
+		if s.covers[i].Entity != target {
+			_, found = s.covers[i].Placed.Ray(from, delta)
+		}
+	}
+	return found
 }
 
 func (a *armoury) applyWounds(c *foretick.Context) {

@@ -16,8 +16,6 @@ type hand struct {
 	readyAt        foretick.Tick
 }
 
-type hands map[foretick.PlayerID]hand
-
 // Pull tells a local player's weapon whether its trigger is down, and where they
 // aim at full precision. It sends what a PerShot or StartStop weapon needs, and
 // does nothing for any other entity. Call it on every tick in the Input phase;
@@ -27,17 +25,13 @@ func Pull(c *foretick.Context, p foretick.PlayerID, shooter ecs.Entity, down boo
 	if !a.installed {
 		return
 	}
-	w := c.World()
-	all := ecs.Local[hands](w)
-	if *all == nil {
-		*all = hands{}
-	}
-	h := (*all)[p]
+	w, hands := c.World(), ledgerOf(c).hands
+	h := hands[p]
 	pressed := down && !h.down
 	h.down = down
 	if s := ecs.Get[Shooter](w, shooter); s != nil && s.assignedTo(p) && !ecs.Has[components.Dead](w, shooter) {
 		if h.last.Epoch != s.Last.Epoch {
-			h = hand{down: down, last: s.Last}
+			h = hand{down: down, bursting: s.BurstEnds != 0, last: s.Last}
 		}
 		weapon := a.weapon(s.InHand().Weapon)
 		able := weapon != nil && down && !ecs.Has[components.Frozen](w, shooter)
@@ -46,7 +40,7 @@ func Pull(c *foretick.Context, p foretick.PlayerID, shooter ecs.Entity, down boo
 			h.request(c, p, s, weapon, yaw, pitch)
 		}
 	}
-	(*all)[p] = h
+	hands[p] = h
 }
 
 // startStop sends a change of the trigger, or tries again on the next tick.
@@ -71,6 +65,6 @@ func (h *hand) request(c *foretick.Context, p foretick.PlayerID, s *Shooter, wea
 	}
 	if _, err := foretick.SendCommand(c, p, ShotRequest{key, s.Equipped, c.Tick(), yaw, pitch}); err == nil {
 		h.last, h.readyAt = key, now+max(c.Ticks(weapon.Interval), 1)
-		ecs.Local[ledger](c.World()).open(c, p, key)
+		ledgerOf(c).open(c, p, key)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/systems/clocks"
 )
 
@@ -54,6 +55,9 @@ func authorise(c *foretick.Context, caller foretick.PlayerID, key Key) (*Stream,
 	w := c.World()
 	stream, newest := streamOf(w, caller, key)
 	switch {
+	case key.Epoch > newest && (*engine.Context)(c).Loop().Peer():
+		// An honest peer may have taken the key from a respawn that it only guessed.
+		return nil, nil, nil
 	case newest == 0:
 		return nil, nil, errForeignSource
 	case key.Epoch > newest:

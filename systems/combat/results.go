@@ -6,6 +6,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
 )
 
 // resultMemory is how long a settled key is remembered. It outlasts the link's
@@ -66,6 +67,18 @@ type ledger struct {
 	settled map[Key]Outcome
 	order   []settledShot // the keys of settled, oldest first
 	due     []Result
+	hands   map[foretick.PlayerID]hand
+	jumps   int
+}
+
+// ledgerOf empties the ledger if time has jumped, to a saved moment or within a
+// replay, since the same ticks and keys may then come again.
+func ledgerOf(c *foretick.Context) *ledger {
+	l, jumps := ecs.Local[ledger](c.World()), (*engine.Context)(c).Loop().Jumps
+	if l.hands == nil || l.jumps != jumps {
+		*l = ledger{settled: map[Key]Outcome{}, hands: map[foretick.PlayerID]hand{}, jumps: jumps}
+	}
+	return l
 }
 
 type openShot struct {
@@ -92,7 +105,7 @@ func (l *ledger) open(c *foretick.Context, p foretick.PlayerID, key Key) {
 }
 
 func (a *armoury) hearFired(c *foretick.Context, e foretick.Event[Fired]) {
-	l, f := ecs.Local[ledger](c.World()), e.Value
+	l, f := ledgerOf(c), e.Value
 	if !c.IsLocal(f.Player) {
 		return
 	}
@@ -115,7 +128,7 @@ func (a *armoury) hearReply(c *foretick.Context, r foretick.Result[ShotRequest, 
 }
 
 func (a *armoury) settleLocal(c *foretick.Context) {
-	l := ecs.Local[ledger](c.World())
+	l := ledgerOf(c)
 	l.due = l.due[:0]
 	for _, shot := range l.pending {
 		if outcome := stated(c.World(), shot); outcome != Pending {
@@ -153,15 +166,12 @@ func stated(w *ecs.World, shot openShot) Outcome {
 }
 
 func (a *armoury) settle(c *foretick.Context, r Result) {
-	l := ecs.Local[ledger](c.World())
+	l := ledgerOf(c)
 	i := l.find(r.Key)
 	if i < 0 {
 		return
 	}
 	l.pending = slices.Delete(l.pending, i, i+1)
-	if l.settled == nil {
-		l.settled = map[Key]Outcome{}
-	}
 	l.settled[r.Key], l.order = r.Outcome, append(l.order, settledShot{r.Key, c.Tick()})
 	foretick.Settle(c, Fired{Key: r.Key}, r.Outcome.Fired() || r.Outcome == Forgotten)
 	if r.Path == ByTimeout {

@@ -5,6 +5,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/systems/clocks"
 )
 
@@ -69,6 +70,12 @@ func Arm(c *foretick.Context, e ecs.Entity, slots ...Slot) {
 	if !ecs.Has[components.Intent](c.World(), e) {
 		ecs.Set(c.World(), e, components.Intent{})
 	}
+}
+
+// exportShooter leaves out the times and keys, which mean nothing in another match.
+func exportShooter(_ *engine.Context, _ ecs.Entity, s *Shooter) bool {
+	*s = Shooter{Slots: s.Slots, Equipped: s.Equipped, Eye: s.Eye, Mount: s.Mount}
+	return true
 }
 
 // HumanHitbox fits a walker with the default parameters.
