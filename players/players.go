@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
 	"github.com/foretick/foretick/systems/motion"
@@ -118,6 +119,7 @@ func Install(g *foretick.Game, c Config) *Spawner {
 			g.Configure(combat.WeaponsSystem, foretick.After(motion.WalkSystem))
 		}
 	}
+	keepOutOfSaves((*engine.Game)(g), c.Bare)
 	return s
 }
 

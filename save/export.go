@@ -16,7 +16,7 @@ import (
 )
 
 // Export saves these entities and their descendants, with every registered component
-// but their owner, who belongs to this match alone. c must have the whole world, as
+// but their owner and what else belongs to this match alone. c must have the whole world, as
 // play.Session.Inspect gives it.
 func Export(c *foretick.Context, entities ...ecs.Entity) *File {
 	l := (*engine.Context)(c).Loop()
@@ -31,15 +31,20 @@ func Export(c *foretick.Context, entities ...ecs.Entity) *File {
 }
 
 // ExportWorld saves the game's own resources, and every entity that neither belongs to a
-// player nor descends from one that does. The framework's resources, such as the state
-// of the round, count this match's ticks and are left out.
+// player nor descends from one that does. A player's state and own body are theirs, with or
+// without an Owner. The framework's resources, such as the state of the round, count this
+// match's ticks and are left out.
 func ExportWorld(c *foretick.Context) *File {
 	l := (*engine.Context)(c).Loop()
 	f := &File{game: l.Def.Name}
 	f.take(l, store.Globals, 0)
+	var personal []ecs.Entity
+	if l.Def.Personal != nil {
+		personal = l.Def.Personal(l.Context())
+	}
 	for _, t := range l.World.Tables() {
 		for _, e := range t.Entities {
-			if !t.Local() && e != store.Globals && !players(c, e) {
+			if !t.Local() && e != store.Globals && !players(c, e, personal) {
 				f.take(l, e, e)
 			}
 		}
@@ -47,11 +52,11 @@ func ExportWorld(c *foretick.Context) *File {
 	return f
 }
 
-func players(c *foretick.Context, e ecs.Entity) bool {
+func players(c *foretick.Context, e ecs.Entity, personal []ecs.Entity) bool {
 	// The bound is for parents that form a ring.
 	for range c.World().Len() {
 		parent := (*ecs.ChildOf)((*store.World)(c.World()).Peek(e, store.ComponentOf[ecs.ChildOf]((*store.World)(c.World()))))
-		if owned := c.OwnerOf(e) != 0; owned || parent == nil {
+		if owned := c.OwnerOf(e) != 0 || slices.Contains(personal, e); owned || parent == nil {
 			return owned
 		}
 		e = parent.Parent
@@ -71,8 +76,13 @@ func fleeting(def *engine.ComponentDef) bool {
 func (f *File) take(l *engine.Loop, e, id ecs.Entity) {
 	r := record{id: id}
 	for _, def := range l.Def.Components {
-		if p := l.World.Peek(e, def.Store); p != nil && !fleeting(def) {
-			r.values = append(r.values, f.pack(def.Type, p))
+		p := l.World.Peek(e, def.Store)
+		if p == nil || fleeting(def) {
+			continue
+		}
+		copy(def.Bytes(def.Scratch), def.Bytes(p))
+		if def.Export == nil || def.Export(l.Context(), e, def.Scratch) {
+			r.values = append(r.values, f.pack(def.Type, def.Scratch))
 		}
 	}
 	f.records = append(f.records, r)

@@ -1,8 +1,8 @@
 package save
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -35,6 +35,8 @@ type renames map[string]string
 
 // Renamed tells imports that a type, such as "game.Bag", or one of its fields, such as
 // "game.Bag.Coins", has a new name. A field goes by its type's new name on both sides.
+// Renames add up over patches. An old name may be used again for a new field, since a rename
+// does not apply to a file that has the name it leads to.
 func Renamed(g *foretick.Game, was, is string) {
 	known, fresh := foretick.Attached[renames](g)
 	if fresh {
@@ -43,11 +45,48 @@ func Renamed(g *foretick.Game, was, is string) {
 	(*known)[was] = is
 }
 
+// follow returns the first of a name's later names that the build has, or else the last.
+// It returns the name itself if the file has a later one too, and so is from after the rename.
+func (n renames) follow(name string, inFile, inBuild func(string) bool) string {
+	latest := name
+	for range len(n) { // renames may form a ring
+		next, ok := n.next(latest)
+		if !ok {
+			break
+		}
+		if inFile(next) {
+			return name
+		}
+		if latest = next; inBuild(latest) {
+			break
+		}
+	}
+	return latest
+}
+
+// next applies one rename. That of a field covers all that lies within a struct or an array.
+func (n renames) next(name string) (string, bool) {
+	for end := len(name); end > 0; end = strings.LastIndexAny(name[:end], ".[") {
+		if is, ok := n[name[:end]]; ok {
+			return is + name[end:], true
+		}
+	}
+	return name, false
+}
+
+// within keeps the renames of a type's fields.
+func (n renames) within(typeName string) renames {
+	fields := maps.Clone(n)
+	maps.DeleteFunc(fields, func(was, _ string) bool { return !strings.HasPrefix(was, typeName+".") })
+	return fields
+}
+
 // A fit says where a saved type's fields go.
 type fit struct {
 	saved  *fileType
 	to     *schema.Type
 	fields []*schema.Field // nil for one that is dropped
+	clamps bool            // to the fields' ranges, which may depend on a game's scale
 }
 
 func (n renames) fit(saved *fileType, to *schema.Type, r *Imported) fit {
@@ -55,15 +94,12 @@ func (n renames) fit(saved *fileType, to *schema.Type, r *Imported) fit {
 	for i := range to.Fields {
 		byName[to.Name+"."+to.Fields[i].Name] = &to.Fields[i]
 	}
+	n, inFile := n.within(to.Name), map[string]bool{}
 	for _, was := range saved.fields {
-		name := to.Name + "." + was.name
-		// A rename covers all that lies within a struct or an array.
-		for end := len(name); end > len(to.Name); end = strings.LastIndexAny(name[:end], ".[") {
-			if is, ok := n[name[:end]]; ok {
-				name = is + name[end:]
-				break
-			}
-		}
+		inFile[to.Name+"."+was.name] = true
+	}
+	for _, was := range saved.fields {
+		name := n.follow(to.Name+"."+was.name, func(s string) bool { return inFile[s] }, func(s string) bool { return byName[s] != nil })
 		field := byName[name]
 		if field == nil {
 			r.drop(name, "this build has no such field")
@@ -84,7 +120,12 @@ func (f *fit) unpack(words []int64, p unsafe.Pointer, ids map[ecs.Entity]ecs.Ent
 		}
 		to := reflect.NewAt(goTypes[field.Kind], unsafe.Add(p, field.Offset)).Elem()
 		if !field.Entity {
-			if !convert(f.saved.fields[i].kind, words[i], to) {
+			exact := convert(f.saved.fields[i].kind, words[i], to)
+			if f.clamps && !field.InRange(p) {
+				exact = false
+				field.SetLane(p, field.Lane(p))
+			}
+			if !exact {
 				r.drop(f.to.Name+"."+field.Name, "a value did not fit, and became the nearest that does")
 			}
 		} else if to.SetUint(uint64(ids[ecs.Entity(words[i])])); words[i] != 0 && to.IsZero() {
@@ -116,8 +157,10 @@ func convert(kind reflect.Kind, word int64, to reflect.Value) (exact bool) {
 	}
 	switch {
 	case to.CanFloat():
-		to.SetFloat(number)
-		return true
+		if to.SetFloat(number); to.OverflowFloat(number) {
+			to.SetFloat(math.Copysign(math.MaxFloat32, number))
+		}
+		return to.Float() == number || math.IsNaN(number)
 	case to.Kind() == reflect.Bool:
 		to.SetBool(size != 0)
 		return size <= 1
@@ -148,11 +191,20 @@ func Import(c *foretick.Context, f *File) (r Imported, err error) {
 	}
 	known, _ := foretick.Attached[renames](c.Game())
 	defs, fits := make([]*engine.ComponentDef, len(f.types)), make([]fit, len(f.types))
+	inFile, inBuild := map[string]bool{}, map[string]*engine.ComponentDef{}
+	for _, t := range f.types {
+		inFile[t.name] = true
+	}
+	for _, def := range l.Def.Components {
+		if !fleeting(def) {
+			inBuild[def.Name] = def
+		}
+	}
 	for i := range f.types {
-		name := cmp.Or((*known)[f.types[i].name], f.types[i].name)
-		if at := slices.IndexFunc(l.Def.Components, func(d *engine.ComponentDef) bool { return d.Name == name && !fleeting(d) }); at >= 0 {
-			defs[i] = l.Def.Components[at]
+		name := known.follow(f.types[i].name, func(s string) bool { return inFile[s] }, func(s string) bool { return inBuild[s] != nil })
+		if defs[i] = inBuild[name]; defs[i] != nil {
 			fits[i] = known.fit(&f.types[i], defs[i].Type, &r)
+			fits[i].clamps = true
 		} else {
 			r.drop(name, "this build has no such component")
 		}
@@ -190,7 +242,8 @@ func set(w *store.World, e ecs.Entity, def *engine.ComponentDef, value unsafe.Po
 }
 
 // Resource reads one resource with no world at hand, as for a title screen, and
-// reports whether the file has it. Its references are zero, and Renamed does not apply.
+// reports whether the file has it. Its references are zero, and neither Renamed nor
+// the ranges of its `net` tags apply.
 func Resource[T any](f *File) (resource T, ok bool) {
 	t := plain[T]()
 	for _, rec := range f.records {

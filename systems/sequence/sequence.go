@@ -31,6 +31,12 @@ func Install(g *foretick.Game, s Config) {
 		panic("sequence: " + err.Error())
 	}
 	foretick.Replicate[State](g)
+	// A match that starts from a save carries on from the frame that was reached.
+	engine.OnExport((*engine.Game)(g), func(c *engine.Context, _ ecs.Entity, s *State) bool {
+		*s = present((*foretick.Context)(c), *s)
+		s.ServerTime = 0
+		return true
+	})
 	// The frame rate decides on which tick a sequence completes, so builds must agree on it.
 	foretick.AddStatic(g, frameRate(s.FrameRate), fmt.Append(nil, s.FrameRate))
 	g.AddSystem(foretick.Rules, CompleteSystem, complete)
