@@ -8,7 +8,8 @@
 //		MaxFuel float64 `net:"step=1/1024,view=1" attr:"min=0,max=200"`
 //	}
 //
-// Package presets has four ready sets.
+// A set may hold others, whose bounds name their own fields. Package presets has
+// four ready sets.
 package attributes
 
 import (
@@ -62,7 +63,7 @@ func Edit[T comparable](c *foretick.Context, e ecs.Entity, change func(*T)) bool
 // A Change is one attribute taking a new value.
 type Change struct {
 	Entity   ecs.Entity
-	Name     string // of the field
+	Name     string // of the field, or its path, as in "Legs[1].Current"
 	Old, New float64
 }
 

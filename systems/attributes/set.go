@@ -18,6 +18,7 @@ type field struct {
 	name     string
 	offset   uintptr
 	min, max bound
+	tagged   bool
 }
 
 // A bound is a constant, unless it names a field.
@@ -61,13 +62,27 @@ func compile(t reflect.Type) ([]field, error) {
 	if t.Kind() != reflect.Struct {
 		return nil, errors.New("it must be a struct")
 	}
-	var fields []field
+	fields, err := fieldsOf(t)
+	if err == nil && len(fields) == 0 {
+		err = errors.New("it has no float64 field")
+	}
+	return fields, err
+}
+
+// fieldsOf lists a struct's own float64 fields, and then those of the sets within it.
+func fieldsOf(t reflect.Type) ([]field, error) {
+	var fields, inner []field
 	for f := range t.Fields() {
 		tag, tagged := f.Tag.Lookup("attr")
 		if f.Type.Kind() != reflect.Float64 {
 			if tagged {
 				return nil, fmt.Errorf("field %s is a %v; an attribute is a float64", f.Name, f.Type)
 			}
+			found, err := within(f.Type, f.Name, f.Offset)
+			if err != nil {
+				return nil, err
+			}
+			inner = append(inner, found...)
 			continue
 		}
 		a, err := parseField(t, f, tag)
@@ -76,14 +91,38 @@ func compile(t reflect.Type) ([]field, error) {
 		}
 		fields = append(fields, a)
 	}
-	if len(fields) == 0 {
-		return nil, errors.New("it has no float64 field")
+	fields, err := boundsFirst(fields)
+	return append(fields, inner...), err
+}
+
+// within lists the attributes inside a field. A struct with no bounds, such as a vector, has none.
+func within(t reflect.Type, name string, offset uintptr) (fields []field, err error) {
+	switch t.Kind() {
+	case reflect.Array:
+		for i := range t.Len() {
+			found, err := within(t.Elem(), fmt.Sprintf("%s[%d]", name, i), offset+uintptr(i)*t.Elem().Size())
+			if err != nil {
+				return nil, err
+			}
+			fields = append(fields, found...)
+		}
+	case reflect.Struct:
+		if fields, err = fieldsOf(t); err != nil {
+			return nil, fmt.Errorf("in %s, %w", name, err)
+		}
+		if !slices.ContainsFunc(fields, func(f field) bool { return f.tagged }) {
+			return nil, nil
+		}
+		for i := range fields {
+			f := &fields[i]
+			f.name, f.offset, f.min.offset, f.max.offset = name+"."+f.name, offset+f.offset, offset+f.min.offset, offset+f.max.offset
+		}
 	}
-	return boundsFirst(fields)
+	return fields, nil
 }
 
 func parseField(t reflect.Type, f reflect.StructField, tag string) (field, error) {
-	a := field{f.Name, f.Offset, bound{constant: math.Inf(-1)}, bound{constant: math.Inf(1)}}
+	a := field{f.Name, f.Offset, bound{constant: math.Inf(-1)}, bound{constant: math.Inf(1)}, tag != ""}
 	for option := range strings.FieldsFuncSeq(tag, func(r rune) bool { return r == ',' || r == ' ' }) {
 		key, text, _ := strings.Cut(option, "=")
 		b := &a.min
