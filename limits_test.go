@@ -81,3 +81,24 @@ func TestOnChangeFollowsAPredictedSpawnToItsRealID(t *testing.T) {
 		}
 	})
 }
+
+func TestSetScaleComesBeforeSettingsAndPayloads(t *testing.T) {
+	type arena struct {
+		Radius float64 `net:"step=1,max=50,length"`
+	}
+	for name, use := range map[string]func(*foretick.Game){
+		"settings": func(g *foretick.Game) { foretick.UseSettings(g, arena{}) },
+		"payload":  foretick.UsePayload[arena],
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := foretick.NewGame("pixels")
+			use(g)
+			defer func() {
+				if recover() == nil {
+					t.Error("its lengths were left in metres")
+				}
+			}()
+			g.SetScale(32)
+		})
+	}
+}

@@ -21,7 +21,8 @@ type Entity = store.Entity
 
 // ChildOf is the component that ties an entity to the one in its Parent field.
 // Despawning the parent despawns the child. A local entity can be the child of
-// a simulation entity, but not the reverse.
+// a simulation entity, but not the reverse. The child of one that is gone already
+// may stay for ever, so check that an event's source is Alive.
 type ChildOf = store.ChildOf
 
 // A World holds entities, their components and resources.

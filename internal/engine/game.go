@@ -138,7 +138,9 @@ func (d *Definition) Compile(t reflect.Type, verb string, compile func(reflect.T
 
 // SetScale recompiles the built-in components, which are all that may exist yet.
 func (d *Definition) SetScale(scale float64) {
-	if builtin := NewGame("").Def(); len(d.byType) > len(builtin.byType) || d.Input.Go != builtin.Input.Go || !(scale > 0) {
+	builtin := NewGame("").Def()
+	none := builtin.Input.Go
+	if len(d.byType) > len(builtin.byType) || d.Input.Go != none || d.Settings.Go != none || d.Payload.Go != none || !(scale > 0) {
 		panic("foretick: SetScale needs a positive number, and must come before anything is registered")
 	}
 	d.Scale = scale
