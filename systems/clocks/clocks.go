@@ -10,6 +10,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
 )
 
 // A Clock is the name of one flow of gameplay time.
@@ -90,6 +91,7 @@ func (k Clock) Dt(c *foretick.Context) float64 {
 // Hitstop pauses the clocks for d, from the next tick. Hitstops that overlap do
 // not add up: the one that ends last holds. It belongs to Rules.
 func Hitstop(c *foretick.Context, d time.Duration, paused ...Clock) {
+	needRules(c, "clocks.Hitstop")
 	next := c.Tick() + 1
 	for _, clock := range paused {
 		p := clock.pause(c)
@@ -103,6 +105,7 @@ func Hitstop(c *foretick.Context, d time.Duration, paused ...Clock) {
 // Suspend pauses the clocks from the next tick until Resume, as for a shop between
 // waves. It belongs to Rules.
 func Suspend(c *foretick.Context, paused ...Clock) {
+	needRules(c, "clocks.Suspend")
 	Hitstop(c, 0, paused...)
 	for _, clock := range paused {
 		clock.pause(c).Until = math.MaxInt32
@@ -111,8 +114,11 @@ func Suspend(c *foretick.Context, paused ...Clock) {
 
 // Resume has the clocks run from the next tick, whatever paused them. It belongs to Rules.
 func Resume(c *foretick.Context, clocks ...Clock) {
+	needRules(c, "clocks.Resume")
 	for _, clock := range clocks {
 		p := clock.pause(c)
 		p.Until = min(p.Until, c.Tick()+1)
 	}
 }
+
+func needRules(c *foretick.Context, call string) { (*engine.Context)(c).Loop().NeedRules(call) }

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/engine"
 )
 
 // A Blow is damage on its way to a target.
@@ -56,7 +57,10 @@ const (
 //
 // All of a tick's blows land together, so two players can kill each other. The
 // heaviest blow takes the kill, and of equals that of the lowest player.
-func Damage(c *foretick.Context, b Blow) bool { return armouryOf(c.Game()).damage(c, b) }
+func Damage(c *foretick.Context, b Blow) bool {
+	(*engine.Context)(c).Loop().NeedRules("combat.Damage")
+	return armouryOf(c.Game()).damage(c, b)
+}
 
 func (a *armoury) damage(c *foretick.Context, b Blow) bool {
 	w, victim := c.World(), c.OwnerOf(b.Target)
@@ -108,6 +112,7 @@ func (f *firstWounds) of(tick foretick.Tick, e ecs.Entity) *wounds {
 // shields, in order of id. The amount falls in a straight line to nothing at the
 // radius. It returns how many were hurt, and belongs to Rules.
 func Blast(c *foretick.Context, b Blow, radius float64) (hurt int) {
+	(*engine.Context)(c).Loop().NeedRules("combat.Blast")
 	s, full := newScene(c.World()), b.Amount
 	now, _ := rewind(c, 0, 0)
 	now.gather(s, 0, b.From, radius)
