@@ -53,8 +53,10 @@ type PlayerReport struct {
 	ID   PlayerID `json:"id"`
 	Name string   `json:"name"`
 	// EndReason is "finished" for a clean end, else the cause; it is empty until then.
-	EndReason   string  `json:"end_reason"`
-	Ticks       int     `json:"ticks"`
+	EndReason string `json:"end_reason"`
+	Ticks     int    `json:"ticks"`
+	// MetresMoved is how far their pawn went, teleports aside. In a game with no
+	// components.Pawn, it sums all that they own but for predicted spawns.
 	MetresMoved float64 `json:"metres_moved"`
 
 	RTTMillis float64 `json:"rtt_ms"`

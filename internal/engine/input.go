@@ -151,10 +151,18 @@ func (l *Loop) Seat(p PlayerID) *Seat {
 	return nil
 }
 
-// Unseat takes a player off this machine, with the commands that they have yet to send.
+// Unseat takes a player off this machine, with the commands that they have yet to
+// send. Those that have no result by now get ErrNoReply.
 func (l *Loop) Unseat(p PlayerID) {
 	l.Seats = slices.DeleteFunc(l.Seats, func(s *Seat) bool { return s.Player == p })
-	l.queued = slices.DeleteFunc(l.queued, func(cmd Command) bool { return cmd.Player == p })
+	drop := func(cmd Command) bool {
+		if cmd.Player == p && cmd.Reply {
+			l.answered = append(l.answered, answer{cmd, Result{Rejection: string(ErrNoReply)}})
+		}
+		return cmd.Player == p
+	}
+	l.awaiting = slices.DeleteFunc(l.awaiting, drop)
+	l.queued = slices.DeleteFunc(l.queued, drop)
 }
 
 // Shows reports whether the seat counts as local in this phase.

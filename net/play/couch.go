@@ -41,6 +41,7 @@ func (s *Session) AddPlayer(p Player) Joining {
 
 // RemovePlayer has one of this machine's players leave. The session goes on, and with
 // no player left it watches: on a server with an Admit, only from where its players were.
+// Their commands that have no result yet get foretick.ErrNoReply.
 func (s *Session) RemovePlayer(p foretick.PlayerID) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -92,7 +92,7 @@ func (v *visitor) advance(now time.Time) {
 	if v.guest == nil {
 		return
 	}
-	if v.node != nil && !v.home {
+	if v.guest.Waited(now); v.node != nil && !v.home {
 		v.standBy(now)
 	}
 	v.seek(now)

@@ -278,6 +278,14 @@ func (g *Guest) poll(now time.Time) (link.Event, bool) {
 	return link.Event{}, false
 }
 
+// Waited counts the silence so far, since one that never ends is noted by no packet.
+// Call it after reading all that has come.
+func (l *Line) Waited(now time.Time) {
+	if !l.heard.IsZero() {
+		l.silence = max(l.silence, now.Sub(l.heard))
+	}
+}
+
 func (l *Line) note(ev link.Event) {
 	kind, _ := wire.KindOf(ev.Data)
 	if l.payload += len(ev.Data); ev.Kind != link.Unreliable || kind != wire.KindSnapshot && kind != wire.KindRecords {

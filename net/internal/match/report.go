@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/schema"
 )
@@ -26,9 +28,13 @@ type Meter struct {
 // Ticked counts a tick that has just been stepped for the first time.
 func (m *Meter) Ticked(l *engine.Loop) {
 	m.Shared.Ticks++
+	pawn := l.Def.Component(reflect.TypeFor[components.Pawn]())
 	for _, t := range l.World.Tables() {
 		owners, places := t.Column(l.Owner), t.Column(l.Transform)
-		if owners == nil || places == nil || t.Local() || t.Column(l.SpawnKey) != nil {
+		if owners == nil || places == nil || t.Local() || pawn == nil && t.Column(l.SpawnKey) != nil {
+			continue
+		}
+		if pawn != nil && t.Column(pawn.Store) == nil {
 			continue
 		}
 		for row, e := range t.Entities {
@@ -40,8 +46,9 @@ func (m *Meter) Ticked(l *engine.Loop) {
 			if m.moved == nil {
 				m.moved = map[engine.PlayerID]float64{}
 			}
-			if now.Teleports == before.Teleports {
-				m.moved[p] += now.Pos.Dist(before.Pos) / l.Def.Scale
+			// JSON has no word for a figure that is not finite, so one would cost the whole report.
+			if step := now.Pos.Dist(before.Pos) / l.Def.Scale; now.Teleports == before.Teleports && step <= math.MaxFloat32 {
+				m.moved[p] += step
 			}
 		}
 	}
