@@ -64,7 +64,7 @@ func Replay(newGame func() *foretick.Game, path string, c Config) (*Session, err
 	if err == nil {
 		p.Stay = true
 		s.front = &visitor{back: &s.back, node: p}
-		s.playback = &Playback{p, s.front}
+		s.playback = &Playback{p, s}
 		s.back.plan = &match.Plan{Model: foretick.Model(match.CleanLine(p.Replay.Model)), Mode: match.CleanLine(p.Replay.Mode)}
 	}
 	return s.start(err)

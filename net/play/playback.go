@@ -10,7 +10,7 @@ import (
 // Playback controls a replay.
 type Playback struct {
 	node *solo.Playback
-	v    *visitor
+	s    *Session
 }
 
 // First is the earliest tick recorded.
@@ -27,8 +27,7 @@ func (p *Playback) Cut() bool { return p.node.Replay.Cut }
 
 // Seek jumps to a tick, or to the nearest that there is. No event plays on the way.
 func (p *Playback) Seek(tick foretick.Tick) {
-	defer p.v.rescue(time.Now())
-	p.node.Seek(max(tick, p.First()))
+	p.s.runSystems(func() { p.node.Seek(max(tick, p.First())) })
 }
 
 // Speed is how many times faster than it was played the replay runs.
@@ -43,8 +42,9 @@ func (p *Playback) SetSpeed(speed float64) {
 
 // rush plays the next second at once.
 func (p *Playback) rush() {
-	defer p.v.rescue(time.Now())
-	p.node.Stay = false
-	p.node.Advance(p.Tick() + foretick.Tick(p.node.Replay.TickRate))
-	p.v.present(time.Now())
+	p.s.runSystems(func() {
+		p.node.Stay = false
+		p.node.Advance(p.Tick() + foretick.Tick(p.node.Replay.TickRate))
+		p.s.front.present(time.Now())
+	})
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Time controls an offline match's time, as a training mode does.
-type Time struct{ v *visitor }
+type Time struct{ s *Session }
 
 // A Moment is a saved state of one offline world. It lives in memory alone; package
 // save has what lasts.
@@ -18,13 +18,13 @@ type Moment struct{ saved *solo.Moment }
 func (s *Session) Time() *Time {
 	if s.front != nil {
 		if _, ok := s.front.node.(*solo.Offline); ok {
-			return &Time{s.front}
+			return &Time{s}
 		}
 	}
 	return nil
 }
 
-func (t *Time) node() *solo.Offline { return t.v.node.(*solo.Offline) }
+func (t *Time) node() *solo.Offline { return t.s.front.node.(*solo.Offline) }
 
 // Speed is how many times faster than real time the match runs.
 func (t *Time) Speed() float64 { return t.node().Speed }
@@ -37,9 +37,19 @@ func (t *Time) SetSpeed(speed float64) {
 }
 
 // Step runs one tick now, whatever the speed.
-func (t *Time) Step() {
-	defer t.v.rescue(time.Now())
-	t.node().Step()
+func (t *Time) Step() { t.s.runSystems(t.node().Step) }
+
+// runSystems is for what runs the front's systems outside Update. Like Update, it keeps
+// Status, on other goroutines, from a state that is changing.
+func (s *Session) runSystems(run func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.front.closed {
+		return
+	}
+	s.look()
+	defer s.front.rescue(time.Now())
+	run()
 }
 
 // Save keeps the present moment.
@@ -51,6 +61,7 @@ func (t *Time) Restore(m Moment) error {
 	if m.saved == nil {
 		return errors.New("the moment was never saved")
 	}
-	t.v.worlds++
-	return t.node().Restore(m.saved, numbered(t.v.options.Record, t.v.worlds))
+	v := t.s.front
+	v.worlds++
+	return t.node().Restore(m.saved, numbered(v.options.Record, v.worlds))
 }
