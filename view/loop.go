@@ -44,7 +44,7 @@ func newLoop(ctx context.Context, w *window, s *play.Session) *loop {
 	w.frame.Session, w.frame.Font, w.frame.Devices = s, NewFont(), w.devices
 	l := &loop{window: w, done: ctx.Done(), overlay: NewOverlay(w.frame.Font, w.config.Pages...), last: time.Now()}
 	l.overlay.Show(w.options.Overlay)
-	l.notices = notices{panel: newPanel(w.frame.Font), title: w.config.Title, hasMenu: w.options.Menu != nil}
+	l.notices = notices{panel: newPanel(w.frame.Font), title: w.config.Title, hasMenu: w.options.Menu != nil, devices: w.devices}
 	l.playback = playbackBar{panel: l.notices.panel}
 	if w.options.Menu != nil {
 		l.menu = newMenu(ctx, w.options.Menu, func() { l.watch(nil) })

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -17,6 +18,7 @@ type notices struct {
 	*panel
 	title   string
 	hasMenu bool
+	devices []*Device
 	status  play.Status
 	flowing time.Time // when it was last not stalled
 	stalled bool
@@ -32,6 +34,8 @@ func (n *notices) update(s play.Status, now time.Time) {
 // words is empty while the match is being played.
 func (n *notices) words() (headline, detail string) {
 	switch s := n.status; {
+	case s.Reconnecting:
+		return "Reconnecting", s.Address
 	case s.State == play.Connecting:
 		return "Connecting", s.Address
 	case s.State == play.Loading:
@@ -46,13 +50,15 @@ func (n *notices) words() (headline, detail string) {
 	return "", ""
 }
 
-// banner is shown over a match that is held up.
+// banner is shown over a match that is held up, or that someone here cannot play.
 func (n *notices) banner() string {
-	switch {
-	case n.status.Reconnecting:
-		return "Reconnecting…"
-	case n.stalled:
+	if n.stalled {
 		return "Waiting for the network…"
+	}
+	for _, d := range n.devices {
+		if d.seat > 0 && d.padIndex(len(d.pads)) < 0 {
+			return fmt.Sprint("Connect a gamepad for player ", d.seat+1)
+		}
 	}
 	return ""
 }
@@ -63,7 +69,7 @@ func (n *notices) draw(screen *ebiten.Image, overWorld bool) {
 	headline, detail := n.words()
 	if headline == "" {
 		if banner := n.banner(); banner != "" {
-			n.fill(screen, pixels(middle-160, 110), pixels(320, 36), n.back)
+			n.fill(screen, pixels(middle-170, 110), pixels(340, 36), n.back)
 			n.Draw(screen, banner, pixels(middle, 117), Style{Size: 18, Color: n.warn, Align: Center})
 		}
 		return

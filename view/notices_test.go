@@ -1,0 +1,30 @@
+package view
+
+import (
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick/net/play"
+)
+
+func TestAPlayerIsToldOfAReconnect(t *testing.T) {
+	var n notices
+	for _, state := range []play.State{play.Connecting, play.Loading} {
+		n.update(play.Status{State: state, Reconnecting: true}, time.Now())
+		if headline, _ := n.words(); headline != "Reconnecting" {
+			t.Errorf("%v: the screen says %q", state, headline)
+		}
+	}
+}
+
+func TestAPlayerWithNoGamepadIsToldSo(t *testing.T) {
+	n := notices{devices: []*Device{NewDevice(0, 3), NewDevice(1, 3), NewDevice(2, 3)}}
+	for _, want := range []string{"Connect a gamepad for player 2", "Connect a gamepad for player 3", ""} {
+		if got := n.banner(); got != want {
+			t.Errorf("with %d gamepads got %q; want %q", len(n.devices[0].pads), got, want)
+		}
+		for _, d := range n.devices {
+			d.pads = append(d.pads, 0)
+		}
+	}
+}
