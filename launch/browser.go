@@ -15,6 +15,8 @@ import (
 
 const inBrowser = true
 
+func heedTerminal(func()) {}
+
 // uncover tells the page that the window takes over from its loading screen.
 func uncover() {
 	if js.Global().Get("dispatchEvent").Truthy() {

@@ -15,6 +15,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"unicode"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
@@ -64,14 +65,15 @@ func Main(newGame func() *foretick.Game, window Window) {
 // window needs the main goroutine. Streams and an environment that are left nil are
 // the process's.
 //
-// An interrupt ends the run cleanly, and so does SIGTERM, for which a host first
-// drains. A second signal exits at once, with status 1.
+// An interrupt or a hang-up ends the run cleanly, and so does SIGTERM, for which a
+// host first drains. A second interrupt or SIGTERM exits at once, with status 1.
 func (p Program) Main() {
 	p.Stdout, p.Stderr = cmp.Or[io.Writer](p.Stdout, os.Stdout), cmp.Or[io.Writer](p.Stderr, os.Stderr)
 	if p.Getenv == nil {
 		p.Getenv = os.Getenv
 	}
 	ctx, stop := context.WithCancelCause(context.Background())
+	heedTerminal(func() { stop(nil) })
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
@@ -153,4 +155,12 @@ func (p Program) Run(ctx context.Context, args []string) int {
 	return exitOK
 }
 
-func oneLine(err error) string { return strings.ReplaceAll(err.Error(), "\n", "; ") }
+// oneLine makes an error safe to print, since it may quote a file from anywhere.
+func oneLine(err error) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, strings.ReplaceAll(err.Error(), "\n", "; "))
+}

@@ -86,7 +86,7 @@ func (m *Menu) Session() *play.Session {
 func (m *Menu) Play(ctx context.Context, c Choices) error {
 	r := m.next("", c)
 	r.model, r.seats, r.bots, r.listen, r.password = m.first.model, 0, 0, "", ""
-	r.given["bots"], r.web = false, ""
+	r.given["bots"], r.web, r.relay, r.anyPort = false, "", "", true
 	return m.enter(ctx, r, c)
 }
 
@@ -134,9 +134,16 @@ func (m *Menu) cameFor(room lobby.Room) bool { return room.Address == m.first.ta
 // Leave ends this machine's part in the match, if it is in one. A host hands the
 // match over if anyone can take it.
 func (m *Menu) Leave() {
-	if m.Session() != nil {
-		m.left, m.err = true, cmp.Or(m.err, m.last.close((*play.Session).HandOver))
+	s := m.Session()
+	if s == nil {
+		return
 	}
+	// Closing a match that was lost gives the cause of that, which is no fault of the next.
+	lost := s.Status().Reconnecting
+	if err := m.last.close((*play.Session).HandOver); !lost {
+		m.err = cmp.Or(m.err, err)
+	}
+	m.left = true
 }
 
 // next is the first run again, with another command.
@@ -144,7 +151,7 @@ func (m *Menu) next(command string, c Choices) *run {
 	o := *m.first.options
 	o.command, o.given, o.target, o.anyPort = command, maps.Clone(o.given), lobby.Room{}, o.listen == ""
 	o.name, o.device, o.password = strings.TrimSpace(c.Name), c.Device, c.Password
-	o.spectate = o.spectate && command == "join"
+	o.given["directory"] = false // it may be there only to browse, and without its key lists nothing
 	if len(m.last.sessions) > 0 {
 		o.record = "" // it would overwrite the first match's
 	}

@@ -5,6 +5,9 @@ package launch
 import (
 	"context"
 	"errors"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
@@ -20,6 +23,22 @@ import (
 const inBrowser = false
 
 func uncover() {}
+
+// heedTerminal keeps a terminal or a pipe that closes from killing the process, and
+// with it the report and the end of the replay. A hang-up calls end, unless the
+// process was started to ignore one. It often comes twice, so it is no second signal.
+func heedTerminal(end func()) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // the write fails instead
+	if signal.Ignored(syscall.SIGHUP) {
+		return
+	}
+	hangUp := make(chan os.Signal, 1)
+	signal.Notify(hangUp, syscall.SIGHUP)
+	go func() {
+		<-hangUp
+		end()
+	}()
+}
 
 // dial leaves it to the session, which dials UDP.
 func (*run) dial(context.Context, *lobby.Ticket, *play.Config) error { return nil }

@@ -39,7 +39,7 @@ func commands() []command {
 			"n local name spectate autoplay record link behave seed input-delay password directory device"},
 		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + webFlags + operatorFlags + window +
 			"listen model players bots map n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration"},
-		{"menu", "[PAGE]", "open the menu: play, host, browse, or join by address", "n json"},
+		{"menu", "[PAGE]", "open the menu: play, host, browse, or join by address", operatorFlags + "n json"},
 	}
 }
 
@@ -185,7 +185,7 @@ func parse(g *foretick.Game, own func(*flag.FlagSet), args []string, hasWindow b
 	if !o.given["seed"] {
 		o.seed = uint64(rand.Uint32()) // short enough to type again
 	}
-	return o, cmp.Or(o.check(), o.checkOnline(), o.checkWeb(), o.checkOperations())
+	return o, cmp.Or(o.check(), o.checkOnline(), o.checkWeb(), o.checkOperations(), o.checkFiles())
 }
 
 // choose finds the command and its argument among the words that are not flags.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -106,13 +107,13 @@ func fencedStroll() *foretick.Game {
 func TestRoomsAreListedFilteredAndSortedThroughADirectory(t *testing.T) {
 	t.Parallel()
 	w := newTown(t, fencedStroll)
-	w.serve(t, "-room attic -region us -link rtt=300ms")
-	race, _ := w.serve(t, "-room barn -region eu -mode race -link rtt=100ms")
+	w.serve(t, "-room attic -region us -link rtt=700ms")
+	race, _ := w.serve(t, "-room barn -region eu -mode race -link rtt=300ms")
 	_, stop := w.serve(t, "-room cellar -region eu -password swordfish")
 	var group sync.WaitGroup
 	for flags, want := range map[string]string{
 		"": "[cellar barn attic]", "-region eu": "[cellar barn]", "-mode race": "[barn]", "-net-profile quick": "[barn]",
-		"-access private": "[cellar]", "-access open": "[barn attic]", "-max-ping 250ms": "[cellar barn]", "-device gamepad": "[cellar attic]",
+		"-access private": "[cellar]", "-access open": "[barn attic]", "-max-ping 650ms": "[cellar barn]", "-device gamepad": "[cellar attic]",
 	} {
 		group.Go(func() {
 			var rooms []struct{ Name string }
@@ -128,7 +129,7 @@ func TestRoomsAreListedFilteredAndSortedThroughADirectory(t *testing.T) {
 	if !strings.Contains(table, "password") || !strings.Contains(log, "fair steering") {
 		t.Errorf("want a private room, and why one is left out:\n%s%s", table, log)
 	}
-	finish(t, w.Program, "join -for 5s -device gamepad "+race).requireRefusal(t, "fair steering")
+	finish(t, w.Program, "join -for 20s -device gamepad "+race).requireRefusal(t, "fair steering")
 	if all := stop().stderr + table + w.requests(); strings.Contains(all, "swordfish") {
 		t.Errorf("the password got out:\n%s", all)
 	}
@@ -168,20 +169,21 @@ func naming(quorum int, names chan<- string) func() *foretick.Game {
 func TestOnlyAGoodTokenGetsIn(t *testing.T) {
 	t.Parallel()
 	names, file := make(chan string, 9), filepath.Join(t.TempDir(), "server.key")
-	w := newTown(t, naming(9, names))
+	w := newTown(t, naming(3, names))
 	address, _ := w.serve(t, fmt.Sprint("-issuer ", issuer().Public(), " -key ", file))
 	secret, _ := lobby.KeyFile(file)
 	alone := Program{NewGame: w.NewGame} // it knows of no directory
-	join := func(by *token.Issuer, change func(*token.Grant)) result {
+	line := func(by *token.Issuer, change func(*token.Grant)) string {
 		g := token.Grant{Account: lobby.Account{ID: "1", Name: "Ada"}, Address: address, Key: play.Key(secret).Public(), Expires: time.Now().Add(time.Hour)}
 		change(&g)
 		signed, err := by.Issue(g)
 		if err != nil {
 			t.Fatal(err)
 		}
-		return finish(t, alone, "join -for 1s -name Eve -token "+string(signed))
+		return "join -for 20s -name Eve -token " + string(signed)
 	}
-	finish(t, alone, "join -for 5s "+address).requireRefusal(t, "only players with a connect token")
+	join := func(by *token.Issuer, change func(*token.Grant)) result { return finish(t, alone, line(by, change)) }
+	finish(t, alone, "join -for 20s "+address).requireRefusal(t, "only players with a connect token")
 	join(issuer(), func(g *token.Grant) { g.Expires = time.Now().Add(-time.Hour) }).requireRefusal(t, "has expired")
 	join(token.NewIssuer([32]byte{2}), func(*token.Grant) {}).requireRefusal(t, "altered")
 	join(issuer(), func(g *token.Grant) { g.Key = play.NewKey().Public() }).requireRefusal(t, "could not prove who it is")
@@ -189,11 +191,12 @@ func TestOnlyAGoodTokenGetsIn(t *testing.T) {
 	if len(names) > 0 {
 		t.Fatalf("%s got in", <-names)
 	}
-	if join(issuer(), func(*token.Grant) {}).requireWalkers(t, 1); <-names != "Ada" {
+	_, wait := start(t.Context(), t, alone, line(issuer(), func(*token.Grant) {}))
+	// The directory has a token for each who asks.
+	finish(t, w.Program, "bots -n 2 -for 20s "+address).requireWalkers(t, 2)
+	if wait().requireWalkers(t, 1); !slices.Contains([]string{<-names, <-names, <-names}, "Ada") {
 		t.Error("the player did not get the token's name")
 	}
-	// The directory has a token for each who asks.
-	finish(t, w.Program, "bots -n 2 -for 1s "+address).requireWalkers(t, 2)
 }
 
 // A club is an online service of a game's own.

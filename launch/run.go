@@ -57,9 +57,11 @@ func (r *run) execute(ctx context.Context) error {
 		var stop func()
 		stop, err = r.operate(dismiss)
 		defer stop()
-	}
-	if err == nil {
-		err = r.play(ctx, menu)
+		if err == nil {
+			err = r.play(ctx, menu)
+		}
+	} else if ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
+		err = nil // it was interrupted while it asked a directory or a relay
 	}
 	err = cmp.Or(err, menu.last.close((*play.Session).Close), menu.err)
 	var reports []foretick.Report
@@ -115,7 +117,6 @@ func (r *run) open(ctx context.Context) (err error) {
 	return err
 }
 
-// listenFor opens the match that c describes, as its host or server.
 func (r *run) openBots(ctx context.Context, common play.Config) (err error) {
 	for i := 0; i < r.n && err == nil; i++ {
 		c := common
@@ -134,6 +135,7 @@ func (r *run) adjust(c *play.Config) error {
 	return r.Adjust(Opening{Command: r.command, Hosting: r.hosts()}, c)
 }
 
+// listenFor opens the match that c describes, as its host or server.
 func (r *run) listenFor(ctx context.Context, c play.Config) error {
 	if err := r.guard(&c); err != nil {
 		return err
@@ -224,7 +226,8 @@ func (r *run) outcome(ctx context.Context, s *play.Session) error {
 		r.log.Warn("the replay was cut short, and plays up to the cut", "last_tick", p.Last())
 	}
 	status := s.Status()
-	if status.State == play.Connecting && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	// One that has had a world is travelling, or else reconnecting, for which Close gives the cause.
+	if status.State == play.Connecting && s.Context() == nil && !status.Reconnecting && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return fmt.Errorf("timed out: no answer from the server at %s in %v", status.Address, r.duration)
 	}
 	if status.Cause == play.Finished && status.Reason != string(play.Finished) && s.Playback() == nil {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // argumentSeparator joins the arguments of a command that takes several. No argument can hold it.
@@ -108,13 +109,23 @@ func (c command) run(ctx context.Context, args []string, stdout, stderr io.Write
 		return exitUsage
 	}
 	if err := act(ctx, strings.Join(arguments, argumentSeparator), output{stdout, stderr}); err != nil {
-		fmt.Fprintln(stderr, "foretick:", strings.ReplaceAll(err.Error(), "\n", "; "))
+		fmt.Fprintln(stderr, "foretick:", oneLine(err))
 		if _, wrong := errors.AsType[misuse](err); wrong {
 			return exitUsage
 		}
 		return exitFailure
 	}
 	return exitOK
+}
+
+// oneLine makes an error safe to print, since it may quote a file from anywhere.
+func oneLine(err error) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, strings.ReplaceAll(err.Error(), "\n", "; "))
 }
 
 // parse accepts flags on either side of the arguments, which it returns.
