@@ -174,7 +174,7 @@ func TestOnlyAGoodTokenGetsIn(t *testing.T) {
 	secret, _ := lobby.KeyFile(file)
 	alone := Program{NewGame: w.NewGame} // it knows of no directory
 	line := func(by *token.Issuer, change func(*token.Grant)) string {
-		g := token.Grant{Account: lobby.Account{ID: "1", Name: "Ada"}, Address: address, Key: play.Key(secret).Public(), Expires: time.Now().Add(time.Hour)}
+		g := token.Grant{Account: lobby.Account{ID: "1", Name: "Ada"}, Address: address, Key: secret.Public(), Expires: time.Now().Add(time.Hour)}
 		change(&g)
 		signed, err := by.Issue(g)
 		if err != nil {

@@ -57,7 +57,7 @@ func (n *notices) banner() string {
 	}
 	for _, d := range n.devices {
 		if d.seat > 0 && d.padIndex(len(d.pads)) < 0 {
-			return fmt.Sprint("Connect a gamepad for player ", d.seat+1)
+			return fmt.Sprintf("Local player %d needs a gamepad", d.seat+1)
 		}
 	}
 	return ""

@@ -19,7 +19,7 @@ func TestAPlayerIsToldOfAReconnect(t *testing.T) {
 
 func TestAPlayerWithNoGamepadIsToldSo(t *testing.T) {
 	n := notices{devices: []*Device{NewDevice(0, 3), NewDevice(1, 3), NewDevice(2, 3)}}
-	for _, want := range []string{"Connect a gamepad for player 2", "Connect a gamepad for player 3", ""} {
+	for _, want := range []string{"Local player 2 needs a gamepad", "Local player 3 needs a gamepad", ""} {
 		if got := n.banner(); got != want {
 			t.Errorf("with %d gamepads got %q; want %q", len(n.devices[0].pads), got, want)
 		}

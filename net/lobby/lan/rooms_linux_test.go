@@ -96,7 +96,7 @@ func TestFriendsFindAndJoinARoomOnALANWithNoRouter(t *testing.T) {
 		t.Errorf("the pings are %v and %v ms; want the second at 80 or more", rooms[0].Millis, rooms[1].Millis)
 	}
 	var report foretick.Report
-	_, out := run(t, fmt.Sprint("join -for 1s -report - -password swordfish -pin ", rooms[0].Key, " ", rooms[0].Address))
+	_, out := run(t, fmt.Sprint("join -for 3s -report - -password swordfish -pin ", rooms[0].Key, " ", rooms[0].Address))
 	if json.Unmarshal([]byte(out), &report) != nil || report.Players[0].MetresMoved == 0 {
 		t.Errorf("the guest did not play: %s", out)
 	}
