@@ -31,7 +31,7 @@ func generous() *foretick.Game {
 type renamer chan string
 
 func (r renamer) Verify(context.Context, []byte) (lobby.Account, error) {
-	return lobby.Account{Name: <-r}, nil
+	return lobby.Account{ID: "id-7", Name: <-r}, nil
 }
 
 func TestAProgramsHooksReachItsSession(t *testing.T) {
@@ -48,7 +48,7 @@ func TestAProgramsHooksReachItsSession(t *testing.T) {
 			}
 			c.Handlers = []play.Handler{play.On(func(_ foretick.Tick, r receipt) { paid += r.Coins })}
 			c.Admit = func(a *play.Applicant) error {
-				if a.Names[0] != "Welcome" {
+				if a.Names[0] != "Welcome" || a.Account != "id-7" {
 					return errors.New("no entry for " + a.Names[0])
 				}
 				return nil

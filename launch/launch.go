@@ -106,7 +106,8 @@ type Program struct {
 	Getenv func(name string) string
 
 	// Identity and Verifier plug in an online service, for players and for hosts.
-	// The default is guests, and -token and -issuer replace them.
+	// The default is guests, and -token and -issuer replace them. The Verifier runs
+	// before an Admit that Adjust sets.
 	Identity lobby.Identity
 	Verifier lobby.Verifier
 	// Fleet plugs a scheduler into serve. The default is Agones if its variable is set, and else none.

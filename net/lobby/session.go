@@ -33,13 +33,14 @@ func (t Ticket) Join(newGame func() *foretick.Game, c play.Config) (*play.Sessio
 const verifyPatience = 5 * time.Second
 
 // Admit returns a play.Config.Admit that lets in whom v verifies. An account's
-// name goes to the machine's first player, and with a number to the others.
+// ID goes in Applicant.Account, and its name to the machine's first player,
+// and with a number to the others.
 func Admit(v Verifier) func(*play.Applicant) error {
 	return func(a *play.Applicant) error {
 		ctx, cancel := context.WithTimeout(context.Background(), verifyPatience)
 		defer cancel()
 		account, err := v.Verify(ctx, a.Credential)
-		if err != nil || account.Name == "" {
+		if a.Account = account.ID; err != nil || account.Name == "" {
 			return err
 		}
 		for i := range a.Names {

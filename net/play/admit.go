@@ -17,6 +17,8 @@ type Applicant struct {
 	Address    transport.Addr
 	Device     foretick.Device
 	Credential []byte
+	// Account is empty until lobby.Admit, or an Admit of your own, says whose that is.
+	Account string
 	// Names has one for each player, and none for a spectator. Admit may replace them.
 	Names []string
 	// Payloads is like Names, and may be replaced too.
