@@ -217,6 +217,11 @@ func (s *search) scan(f *function) {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			s.lend(n)
+		case *ast.BinaryExpr:
+			// To ask whether there is a function is not to call it.
+			if s.info.Types[n.Y].IsNil() && s.object(n.X) != nil && !callsAnything(n.X) {
+				return false
+			}
 		case *ast.FuncLit, *ast.SelectorExpr, *ast.Ident:
 			e := n.(ast.Expr)
 			s.mention(e)
@@ -226,6 +231,15 @@ func (s *search) scan(f *function) {
 		}
 		return true
 	})
+}
+
+func callsAnything(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if _, ok := n.(*ast.CallExpr); ok {
+			return true
+		}
+	}
+	return false
 }
 
 // holdsOutsideFunc reports whether e is a field, or a variable from outside f, with functions in it.

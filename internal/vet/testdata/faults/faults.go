@@ -56,6 +56,8 @@ func NewGame() *foretick.Game {
 	lucky := foretick.If(func(*context) bool { return rand.Float64() < 0.5 }) // want Context.Random
 	g.AddSystem(foretick.Start, "order", order, lucky)
 	g.AddSystem(foretick.Simulate, "sums", sums)
+	hooks := struct{ onDraw func(*context) }{draw}
+	g.AddSystem(foretick.Rules, "asks", func(*context) { _ = hooks.onDraw != nil })
 	g.AddSystem(foretick.Publish, "think", thinker(rules.Hasty{}))
 	add(g, foretick.Rules, "state", state)
 	add(g, foretick.Present, "draw", draw)
