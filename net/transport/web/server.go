@@ -92,8 +92,15 @@ func Listen(c Config) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen for browsers on %s, which takes both the TCP and the UDP port: %w", c.Address, err)
 	}
-	s.ctx, s.cancel = context.WithCancel(context.Background())
 	secure := &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.certs.current(time.Now()) }}
+	callers, err := quic.ListenEarly(s.udp, http3.ConfigureTLSConfig(secure), &quic.Config{
+		MaxIdleTimeout: idlePatience, MaxIncomingStreams: 8, MaxIncomingUniStreams: 8,
+		EnableDatagrams: true, EnableStreamResetPartialDelivery: true, RequireStreamCreditRelease: true,
+	})
+	if err != nil {
+		return nil, errors.Join(err, tcp.Close(), s.udp.Close())
+	}
+	s.ctx, s.cancel = context.WithCancel(context.Background())
 	pages, datagrams := http.NewServeMux(), http.NewServeMux()
 	pages.HandleFunc("GET /", s.serveFile)
 	pages.HandleFunc("GET "+gateway.OfferPath, s.offer)
@@ -103,17 +110,22 @@ func Listen(c Config) (*Server, error) {
 		Handler: pages, ReadHeaderTimeout: headerPatience, IdleTimeout: headerPatience, WriteTimeout: downloadPatience, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(c.Log.Handler(), slog.LevelDebug), // strangers' failed handshakes
 	}
-	s.quic = &webtransport.Server{CheckOrigin: s.origins.allow, H3: &http3.Server{
-		Handler: datagrams, TLSConfig: http3.ConfigureTLSConfig(secure), MaxHeaderBytes: maxHeaderBytes,
-		QUICConfig: &quic.Config{MaxIdleTimeout: idlePatience, MaxIncomingStreams: 8, MaxIncomingUniStreams: 8},
-	}}
+	s.quic = &webtransport.Server{CheckOrigin: s.origins.allow, H3: &http3.Server{Handler: datagrams, MaxHeaderBytes: maxHeaderBytes}}
 	if tcp = netutil.LimitListener(tcp, maxSockets); s.Secure() {
 		tcp = tls.NewListener(tcp, secure)
 	}
 	// Each returns only once it is closed.
 	s.workers.Go(func() { _ = s.http.Serve(tcp) })
-	s.workers.Go(func() { _ = s.quic.Serve(s.udp) })
+	s.workers.Go(func() { s.serveQUIC(callers) })
 	return s, nil
+}
+
+// serveQUIC stands in for webtransport.Server.Serve, which races with a prompt Close.
+func (s *Server) serveQUIC(callers *quic.EarlyListener) {
+	defer callers.Close() //nolint:errcheck // Close closes its socket
+	for c, err := callers.Accept(s.ctx); err == nil; c, err = callers.Accept(s.ctx) {
+		s.workers.Go(func() { _ = s.quic.ServeQUICConn(c) }) // it fails for one caller alone
+	}
 }
 
 func (s *Server) bind() (net.Listener, error) {

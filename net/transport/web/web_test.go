@@ -224,3 +224,15 @@ func TestAGivenCertificateIsServedAndReadAgain(t *testing.T) {
 		_ = os.Remove(file)
 	}
 }
+
+func TestAServerMayBeClosedAtOnce(t *testing.T) {
+	for range 100 {
+		s, err := Listen(Config{Address: "127.0.0.1:0"})
+		if err == nil {
+			err = s.Close()
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
