@@ -80,13 +80,11 @@ func (p *port) open(ctx context.Context, address string, c *play.Config) (err er
 	p.names = map[uint16]transport.Addr{}
 	ctx, cancel := context.WithTimeoutCause(ctx, enterPatience, errors.New("it does not answer"))
 	defer cancel()
-	retry := time.NewTicker(retryEvery)
-	defer retry.Stop()
 	for p.Receive(time.Now()); p.id == 0 && p.refusal == nil; p.Receive(time.Now()) {
 		select {
 		case <-ctx.Done():
 			p.refusal = context.Cause(ctx)
-		case <-retry.C:
+		case <-time.After(retryEvery):
 		case <-p.Ready():
 		}
 	}

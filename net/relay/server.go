@@ -80,18 +80,24 @@ func NewServer(t transport.Transport, l Config) *Server {
 
 // Run forwards until ctx is done, and returns what it counted.
 func (s *Server) Run(ctx context.Context) Stats {
-	sweep := time.NewTicker(time.Second)
-	defer sweep.Stop()
+	// A ticker could fall due unwatched, which in a synctest bubble crashes Go 1.26's race detector.
+	wake, due := time.NewTimer(time.Second), time.Now().Add(time.Second)
+	defer wake.Stop()
 	for {
 		for p, ok := s.transport.Receive(time.Now()); ok && ctx.Err() == nil; p, ok = s.transport.Receive(time.Now()) {
 			s.take(time.Now(), p)
 		}
+		now := time.Now()
+		if !now.Before(due) {
+			s.sweep(now)
+			due = now.Add(time.Second)
+		}
+		wake.Reset(due.Sub(now))
 		select {
 		case <-ctx.Done():
 			s.stats.Rooms, s.stats.Members = len(s.rooms), len(s.members)
 			return s.stats
-		case now := <-sweep.C:
-			s.sweep(now)
+		case <-wake.C:
 		case <-s.transport.Ready():
 		}
 	}
