@@ -15,9 +15,9 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/foretick/foretick"
+	safetext "github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
 )
@@ -158,10 +158,5 @@ func (p Program) Run(ctx context.Context, args []string) int {
 
 // oneLine makes an error safe to print, since it may quote a file from anywhere.
 func oneLine(err error) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}, strings.ReplaceAll(err.Error(), "\n", "; "))
+	return safetext.Line(strings.ReplaceAll(err.Error(), "\n", "; "))
 }

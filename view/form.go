@@ -2,10 +2,10 @@ package view
 
 import (
 	"slices"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/lobby"
 )
 
@@ -116,11 +116,11 @@ func (f *form) apply(g gesture) {
 }
 
 func (r row) edit(g gesture) {
-	if _, size := utf8.DecodeLastRuneInString(*r.text); g.erase {
-		*r.text = (*r.text)[:len(*r.text)-size]
+	if g.erase {
+		*r.text = text.Cut(*r.text, len(*r.text)-1)
 	}
 	for _, c := range g.typed {
-		if unicode.IsPrint(c) && len(*r.text)+utf8.RuneLen(c) <= r.most {
+		if text.Safe(string(c)) && len(*r.text)+utf8.RuneLen(c) <= r.most {
 			*r.text += string(c)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/text"
 )
 
 // A panel draws the window's own furniture, in one set of colours.
@@ -46,9 +47,9 @@ func (p *panel) veil(screen *ebiten.Image, overWorld bool) geom.Vec2 {
 
 // fit cuts a line to a width in pixels.
 func (p *panel) fit(line string, width float64, s Style) string {
-	for letters := []rune(line); len(letters) > 0 && p.Width(line, s) > width; {
-		letters = letters[:len(letters)*15/16]
-		line = string(letters) + "…"
+	for kept := line; kept != "" && p.Width(line, s) > width; {
+		kept = text.Cut(kept, len(kept)*15/16)
+		line = kept + "…"
 	}
 	return line
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/replay"
 	"github.com/foretick/foretick/internal/state"
+	"github.com/foretick/foretick/internal/text"
 )
 
 // shownDifferences is how many differences the summary lists for each witness.
@@ -50,9 +51,9 @@ func printSummary(out io.Writer, r *replay.Replay) error {
 	row := func(name, format string, args ...any) {
 		fmt.Fprintf(&b, "%-11s %s\n", name, fmt.Sprintf(format, args...))
 	}
-	row("game", "%s", replay.Printable(r.Game))
-	row("model", "%s", replay.Printable(r.Model))
-	row("mode", "%s", replay.Printable(r.Mode))
+	row("game", "%s", text.Line(r.Game))
+	row("model", "%s", text.Line(r.Model))
+	row("mode", "%s", text.Line(r.Mode))
 	row("seed", "%d", r.Seed)
 	row("settings", "%s", r.FormatSettings())
 	row("map", "%d bytes", len(r.Map))
@@ -66,7 +67,7 @@ func printSummary(out io.Writer, r *replay.Replay) error {
 	if r.Cut {
 		row("end", "cut short; it plays up to tick %d", r.Last)
 	} else {
-		row("end", "complete: %s", replay.Printable(r.Reason))
+		row("end", "complete: %s", text.Line(r.Reason))
 	}
 	row("commands", "%d", r.Commands)
 	if n := len(r.Keyframes); n > 0 {
@@ -102,7 +103,7 @@ func describePlayer(p replay.Player) string {
 func decodeWitness(x replay.Witness) (*state.Image, error) {
 	im, err := state.Decode(x.State)
 	if err != nil {
-		return nil, fmt.Errorf("tick %d, %s: %w", x.Tick, replay.Printable(x.Who), err)
+		return nil, fmt.Errorf("tick %d, %s: %w", x.Tick, text.Line(x.Who), err)
 	}
 	return im, nil
 }
@@ -118,11 +119,11 @@ func printWitnesses(out io.Writer, list []replay.Witness) error {
 		}
 		if base == nil || x.Tick != first.Tick {
 			first, base = x, im
-			fmt.Fprintf(out, "  tick %d, %s\n", x.Tick, replay.Printable(x.Who))
+			fmt.Fprintf(out, "  tick %d, %s\n", x.Tick, text.Line(x.Who))
 			continue
 		}
 		diffs := state.Diff(base, im)
-		fmt.Fprintf(out, "  tick %d, %s vs %s, differences: %d\n", x.Tick, replay.Printable(first.Who), replay.Printable(x.Who), len(diffs))
+		fmt.Fprintf(out, "  tick %d, %s vs %s, differences: %d\n", x.Tick, text.Line(first.Who), text.Line(x.Who), len(diffs))
 		for _, d := range diffs[:min(len(diffs), shownDifferences)] {
 			fmt.Fprintf(out, "    %v\n", d)
 		}
@@ -167,7 +168,7 @@ func printTick(out io.Writer, r *replay.Replay, tick engine.Tick) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "The world after tick %d, from %s:\n", x.Tick, replay.Printable(x.Who))
+		fmt.Fprintf(out, "The world after tick %d, from %s:\n", x.Tick, text.Line(x.Who))
 		if err := im.Print(out); err != nil {
 			return err
 		}

@@ -10,7 +10,8 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/foretick/foretick/internal/text"
 )
 
 // argumentSeparator joins the arguments of a command that takes several. No argument can hold it.
@@ -120,12 +121,7 @@ func (c command) run(ctx context.Context, args []string, stdout, stderr io.Write
 
 // oneLine makes an error safe to print, since it may quote a file from anywhere.
 func oneLine(err error) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}, strings.ReplaceAll(err.Error(), "\n", "; "))
+	return text.Line(strings.ReplaceAll(err.Error(), "\n", "; "))
 }
 
 // parse accepts flags on either side of the arguments, which it returns.

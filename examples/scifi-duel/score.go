@@ -47,7 +47,7 @@ func (h *hud) plaque(top geom.Vec2, n int, title string, colour color.NRGBA, lit
 		h.bar(middle.Add(xy(step*(float64(i)-float64(lamps)/2)+1.5, 34)), xy(step-3, 7), float64(lit-i), colour)
 	}
 	if letters := []rune(title); len(letters) > 13 {
-		title = string(letters[:12]) + "…"
+		title = components.CleanText(title, len(string(letters[:12]))) + "…"
 	}
 	h.text(title, middle.Add(xy(0, 9)), view.Style{Size: 15, Bold: true, Color: colour, Align: view.Center})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/view"
 )
@@ -16,7 +17,7 @@ import (
 type chat struct {
 	lines  []chatLine
 	typing bool
-	draft  []rune
+	draft  string
 	erased float64 // when Backspace may next repeat
 }
 
@@ -38,13 +39,13 @@ func (c *chat) update(f *view.Frame, now float64) {
 	enter := inpututil.IsKeyJustPressed(ebiten.KeyEnter)
 	switch {
 	case !c.typing:
-		c.typing, c.draft = enter, c.draft[:0]
+		c.typing, c.draft = enter, ""
 	case inpututil.IsKeyJustPressed(ebiten.KeyEscape):
 		c.typing = false
 	default:
 		c.edit(now)
 		if c.typing = !enter; enter && len(c.draft) > 0 {
-			if _, err := foretick.SendCommand(f.Context, f.Following, game.Say{Text: string(c.draft)}); err != nil {
+			if _, err := foretick.SendCommand(f.Context, f.Following, game.Say{Text: c.draft}); err != nil {
 				c.add("Not sent", red, err.Error(), now)
 			}
 		}
@@ -56,13 +57,13 @@ func (c *chat) edit(now float64) {
 	const repeatAfter, repeatEvery = 0.4, 0.04 // seconds
 	first := inpututil.IsKeyJustPressed(ebiten.KeyBackspace)
 	if first || ebiten.IsKeyPressed(ebiten.KeyBackspace) && now > c.erased {
-		if c.draft, c.erased = c.draft[:max(0, len(c.draft)-1)], now+repeatEvery; first {
+		c.draft = components.CleanText(c.draft, len(c.draft)-1) // less its last character
+		c.erased = now + repeatEvery
+		if first {
 			c.erased = now + repeatAfter
 		}
 	}
-	for c.draft = ebiten.AppendInputChars(c.draft); len(string(c.draft)) > game.MaxChat; {
-		c.draft = c.draft[:len(c.draft)-1]
-	}
+	c.draft = components.CleanText(c.draft+string(ebiten.AppendInputChars(nil)), game.MaxChat)
 }
 
 // drawChat draws upwards from the bottom left corner, newest first.
@@ -80,7 +81,7 @@ func (h *hud) drawChat() {
 		h.text(name, xy(margin+8, y+2), bold)
 	}
 	if h.chat.typing {
-		line("Say", gold, string(h.chat.draft)+"_")
+		line("Say", gold, h.chat.draft+"_")
 	}
 	for _, l := range slices.Backward(h.chat.lines) {
 		if h.chat.typing || h.clock < l.at+seconds {

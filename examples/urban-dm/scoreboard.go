@@ -59,7 +59,7 @@ func (h *hud) drawClock() {
 
 func shorten(name string, most int) string {
 	if letters := []rune(name); len(letters) > most {
-		return string(letters[:most-1]) + "…"
+		return components.CleanText(name, len(string(letters[:most-1]))) + "…"
 	}
 	return name
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/internal/text"
 )
 
 // maxShapeFields bounds the types that a description can make us build.
@@ -100,18 +101,12 @@ func (s *shape) format(data []byte) string {
 	var words []string
 	for i, name := range s.names {
 		if v := value.Elem().Field(i); v.Kind() == reflect.String && !v.IsZero() {
-			words = append(words, fmt.Sprintf("%s=%q", Printable(name), v))
+			words = append(words, fmt.Sprintf("%s=%q", text.Line(name), v))
 		} else if !v.IsZero() {
-			words = append(words, fmt.Sprintf("%s=%v", Printable(name), v))
+			words = append(words, fmt.Sprintf("%s=%v", text.Line(name), v))
 		}
 	}
 	return "{" + strings.Join(words, " ") + "}"
-}
-
-// Printable escapes the characters in a replay's text that a terminal would obey.
-func Printable(s string) string {
-	quoted := strconv.Quote(s)
-	return quoted[1 : len(quoted)-1]
 }
 
 // FormatSettings prints the match settings that are not zero, without the game's code.
@@ -151,7 +146,7 @@ func (r *Replay) PrintFrames(w io.Writer, first, last engine.Tick) error {
 			if c.Kind >= 0 && c.Kind < len(types.commands) {
 				s = types.commands[c.Kind]
 			}
-			line(c.Player, "sends "+Printable(s.name)+" "+s.format(c.Data))
+			line(c.Player, "sends "+text.Line(s.name)+" "+s.format(c.Data))
 		}
 	}
 	return out.Flush()

@@ -15,12 +15,10 @@ import (
 	"net"
 	"net/netip"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -101,23 +99,18 @@ func (r Room) Check() error {
 	)
 }
 
-func unprintable(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) }
-
 func checkText(what, s string, most int) error {
 	switch {
 	case len(s) > most:
 		return fmt.Errorf("the %s takes %d bytes; the most is %d", what, len(s), most)
-	case strings.ContainsFunc(s, unprintable):
+	case !text.Safe(s):
 		return fmt.Errorf("the %s %q has a character that cannot be printed", what, s)
 	}
 	return nil
 }
 
 // clip makes text pass checkText.
-func clip(s string, most int) string {
-	s = strings.Join(strings.FieldsFunc(s, unprintable), " ")
-	return strings.ToValidUTF8(s[:min(len(s), most)], "")
-}
+func clip(s string, most int) string { return text.Cut(text.Line(s), most) }
 
 func checkAddress(address string) error {
 	if err := checkText("address", address, maxAddress); err != nil {

@@ -2,9 +2,9 @@ package game
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
 )
 
 // MaxChat is the longest message, in bytes.
@@ -27,8 +27,9 @@ func installChat(g *foretick.Game) {
 }
 
 func say(c *foretick.Context, from foretick.Caller, s Say) (foretick.None, error) {
-	text := strings.Join(strings.FieldsFunc(strings.ToValidUTF8(s.Text, " "), func(r rune) bool { return r == ' ' || unicode.IsControl(r) }), " ")
-	if text == "" {
+	words := strings.FieldsFunc(components.CleanText(s.Text, MaxChat), func(r rune) bool { return r == ' ' })
+	text := strings.Join(words, " ")
+	if strings.TrimSpace(text) == "" {
 		return foretick.None{}, foretick.Rejection("the message is empty")
 	}
 	foretick.Emit(c, 0, foretick.ToAll(), Said{from.Player, text})

@@ -3,9 +3,8 @@ package link
 import (
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/foretick/foretick/internal/text"
 )
 
 // Errors from sending.
@@ -86,19 +85,4 @@ func (e *Error) Error() string {
 const maxDetail = 600
 
 // cleanDetail makes a stranger's text safe for a log or a terminal.
-func cleanDetail(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		if unicode.IsSpace(r) {
-			r = ' '
-		}
-		if r == utf8.RuneError || !unicode.IsPrint(r) {
-			continue
-		}
-		if b.Len()+utf8.RuneLen(r) > maxDetail {
-			break
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
-}
+func cleanDetail(s string) string { return text.Cut(text.Line(s), maxDetail) }

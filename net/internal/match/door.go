@@ -6,13 +6,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
@@ -282,15 +280,8 @@ func (d *Door) enter(a *applicant, body []byte) (*Party, *link.Error) {
 	return p, nil
 }
 
-// CleanName cuts a name to size, and drops what cannot be printed.
-func CleanName(name string) string {
-	return strings.TrimSpace(schema.Clip(strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return -1
-	}, name), wire.MaxName))
-}
+// CleanName cuts a player's name to size, and drops what is unsafe to show.
+func CleanName(name string) string { return text.Name(name, wire.MaxName) }
 
 // ReadJoin reads a join, and cleans its name.
 func ReadJoin(r *bitio.Reader) engine.Join {

@@ -7,14 +7,12 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/text"
 )
 
 // A Meter counts what the players of one machine did.
@@ -136,14 +134,7 @@ func Systems(l *engine.Loop) (times []foretick.SystemTime) {
 }
 
 // CleanLine makes text from another machine safe to print.
-func CleanLine(s string) string {
-	return schema.Clip(strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}, s), 600)
-}
+func CleanLine(s string) string { return text.Cut(text.Line(s), 600) }
 
 // Timings is a histogram of durations, to within 3%.
 type Timings struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/internal/replay"
 	"github.com/foretick/foretick/internal/state"
 	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/internal/match"
 )
 
@@ -106,7 +107,7 @@ func (p *Playback) Advance(tick engine.Tick) {
 	case r.Cut:
 		p.state.Finish(fmt.Sprintf("the recording was cut short after tick %d", r.Last))
 	default:
-		p.state.Finish(replay.Printable(r.Reason))
+		p.state.Finish(text.Line(r.Reason))
 	}
 }
 
@@ -120,7 +121,7 @@ func (p *Playback) step() {
 	l.Step(&p.frame, &p.output)
 	for _, w := range p.Replay.Witnesses {
 		if w.Tick == tick {
-			p.compare(w.State, replay.Printable(w.Who))
+			p.compare(w.State, text.Line(w.Who))
 		}
 	}
 	// A tick that panicked when it was recorded has no hash, and the game may have been mended since.
