@@ -37,9 +37,9 @@ type Caller struct {
 	ViewLag float64
 }
 
-// A Rejection is the error with which a command is refused in the ordinary way.
-// It is a string: return Rejection("sold out"). A handler's other errors reach the
-// sender as Rejections with the same text.
+// A Rejection is a refusal that is written for the player to read. It is a string: return
+// Rejection("sold out") from a handler, or from play.Config.Admit. Nothing that wraps it
+// is sent. A handler's other errors reach the sender as ErrFailed, and the host's log whole.
 type Rejection = engine.Rejection
 
 // A Strike is the error for a command that no honest client could have sent.
@@ -52,6 +52,7 @@ const (
 	ErrNoEntity = engine.ErrNoEntity // it names an entity that is gone
 	ErrTooFast  = engine.ErrTooFast  // it is over the rate
 	ErrNoReply  = engine.ErrNoReply  // it, or its reply, was lost
+	ErrFailed   = engine.ErrFailed   // its handler returned an error that is no Rejection
 )
 
 // None is the result of a command that has nothing to say.
@@ -59,16 +60,19 @@ type None struct{}
 
 // HandleCommand declares the command C, whose result is an R.
 //
-// Both may hold strings and slices, bounded by a `len=N` tag (255 bytes and 64
-// items without one), and take the tags of Replicate. Before the handler runs,
+// Both may hold strings and slices, and take the tags of Replicate. In a command those are
+// bounded by a `len=N` tag (255 bytes and 64 items without one). Before the handler runs,
 // the command's rate, size and ranges are checked, and that no float is NaN or
 // infinite. Each ecs.Entity in it must be zero or alive, and the sender's own
 // unless the field is tagged `any`.
+//
+// A result may hold what an event may, and its fields that are tagged `-` stay with the
+// authority. One that cannot arrive whole arrives as a Rejection that says why.
 func HandleCommand[C, R any](g *Game, o CommandOptions, handle func(c *Context, from Caller, command C) (R, error)) {
 	d := g.def()
 	def := &engine.CommandDef{
-		Message:    d.Compile(reflect.TypeFor[C](), "use as a command", schema.Message),
-		Result:     d.Compile(reflect.TypeFor[R](), "use as a result", schema.Message),
+		Message:    d.Compile(reflect.TypeFor[C](), "use as a command", schema.Request),
+		Result:     d.Compile(reflect.TypeFor[R](), "use as a result", schema.Report),
 		Unreliable: o.Unreliable, Predicted: o.Predicted, FromHost: o.FromHost, PerSecond: cmp.Or(o.PerSecond, 10),
 	}
 	if def.Burst = cmp.Or(o.Burst, int(math.Ceil(def.PerSecond))); !(def.PerSecond > 0) || def.Burst < 1 {

@@ -8,7 +8,7 @@ import "github.com/foretick/foretick/internal/engine"
 //	Yaw, Pitch float64   // radians
 //	Teleports  uint8     // counts calls to Teleport
 //
-// Positions are kept to 1/1024 m and angles to 16 bits; onlookers get 1/64 m
+// Positions are kept to 1/65536 m and angles to 22 bits; onlookers get 1/64 m
 // and 9 bits. Its method Teleport(pos) moves it without being drawn on the way.
 type Transform = engine.Transform
 

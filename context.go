@@ -6,7 +6,6 @@ import (
 
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/rng"
 )
 
@@ -48,7 +47,8 @@ func (c *Context) Ticks(d time.Duration) Tick { return c.loop().Ticks(d) }
 // Mode is the name of the match's mode.
 func (c *Context) Mode() string { return c.loop().Setup.Mode }
 
-// Seed is the match's seed.
+// Seed is the same on every machine, so anything made from it is known to every player. It
+// is a one-way hash of the host's play.Config.Seed, and changes with each travel.
 func (c *Context) Seed() uint64 { return c.loop().Setup.Seed }
 
 // Resumed reports whether the match started from a save, which was imported before
@@ -102,15 +102,16 @@ func (c *Context) Spawn(owner PlayerID) ecs.Entity { return c.loop().Spawn(owner
 // OwnerOf is the player that e belongs to, or zero.
 func (c *Context) OwnerOf(e ecs.Entity) PlayerID { return c.loop().OwnerOf(e) }
 
-// Random returns the generator keyed by the match's seed, the stream, the owner
-// and this tick. A client draws what the server does, so it is safe to predict.
+// Random returns the generator keyed by Seed, the stream, the owner and this tick. A client
+// draws what the server does, so it is safe to predict, and a player can foresee it.
 func (c *Context) Random(stream rng.Stream, owner PlayerID) *rng.Source {
 	return c.loop().Random(stream, owner)
 }
 
 // RandomSequence returns a generator that carries on from tick to tick and is saved
-// with the world. It belongs to Rules. What it gives each caller depends on who
-// drew first, so do not draw from it in a query.
+// with the world. Its seed is kept from a server's clients, so it is the one for a deck or
+// for loot. It belongs to Rules. What it gives each caller depends on who drew first, so
+// do not draw from it in a query.
 func (c *Context) RandomSequence(stream rng.Stream) *rng.Source { return c.loop().Sequence(stream) }
 
 // Kick removes a player's connection, once this tick is confirmed, and tells
@@ -123,7 +124,7 @@ func (c *Context) EndMatch(reason string) { c.effect("EndMatch", engine.EndEffec
 
 func (c *Context) effect(call string, kind engine.EffectKind, p PlayerID, reason string) {
 	c.loop().NeedRules(call)
-	c.loop().AddEffect(engine.Effect{Kind: kind, Player: p, Reason: schema.Clip(reason, engine.MaxReason)})
+	c.loop().AddEffect(engine.Effect{Kind: kind, Player: p, Reason: engine.Reason(reason)})
 }
 
 // A Destination is where a match travels. What is left empty stays as it is,

@@ -79,10 +79,16 @@ func ToHost() Audience { return Audience{reach: engine.ToPlayers} }
 // ToAll is everyone.
 func ToAll() Audience { return Audience{reach: engine.ToAll} }
 
-// DeclareEvent declares the event E, which may hold what a command may.
+// DeclareEvent declares the event E. It may hold strings, slices and whatever a component
+// may, and takes the tags of Replicate. A server sends a field tagged `-` to nobody, and one
+// tagged `owner` to the owner of the source alone, or with no source to a lone recipient.
+//
+// An event arrives whole or not at all, and then the host's log names the type, the field and
+// the limit. That happens if a field is outside its range, or if a server is to send one that
+// is over 1 MiB or over a `len=N` tag. Handlers, peers and offline play have no such limit.
 func DeclareEvent[E any](g *Game, o EventOptions) {
 	def := &engine.EventDef{
-		Message:  g.def().Compile(reflect.TypeFor[E](), "use as an event", schema.Message),
+		Message:  g.def().Compile(reflect.TypeFor[E](), "use as an event", schema.Report),
 		Reliable: o.Reliable, Wait: o.Wait, Undo: o.Undo,
 	}
 	if _, ok := any((*E)(nil)).(Keyed); ok {
@@ -95,10 +101,7 @@ func DeclareEvent[E any](g *Game, o EventOptions) {
 // Emit raises an event about source, which may be zero. It belongs to the
 // Simulate and Rules phases.
 func Emit[E any](c *Context, source ecs.Entity, to Audience, event E) {
-	l := c.loop()
-	def := l.Def.Event(reflect.TypeFor[E]())
-	*(*E)(def.Scratch) = event
-	l.Emit(def, source, to.reach, to.players)
+	engine.Emit(c.loop(), engine.Event{Source: source, Reach: to.reach, Players: to.players}, event)
 }
 
 // OnEvent calls play in the Present phase, exactly once for each E that this

@@ -45,7 +45,8 @@ func (c *Context) TierOf(e ecs.Entity) Tier {
 // SetInterestFilter narrows what a server sends, by team, room or line of sight.
 // visible is asked about each entity in range that the viewer does not own:
 // before any change to it is sent, and otherwise four times a second. It must
-// only read the world. The viewer is zero for a spectator.
+// only read the world. The viewer is zero for a spectator, of whom there are none
+// unless the host sets play.Config.Spectators.
 func (g *Game) SetInterestFilter(visible func(c *Context, viewer PlayerID, e ecs.Entity) bool) {
 	g.def().Change()
 	g.def().Visible = func(c *engine.Context, p PlayerID, e ecs.Entity) bool { return visible((*Context)(c), p, e) }

@@ -14,7 +14,7 @@ import (
 // hold what a command may, up to 1,000 bytes. It comes from the player's machine,
 // so trust it only if the host's admission hook has checked or replaced it.
 func UsePayload[P any](g *Game) {
-	g.def().Payload = g.def().Compile(reflect.TypeFor[P](), "use as a payload", schema.Message)
+	g.def().Payload = g.def().Compile(reflect.TypeFor[P](), "use as a payload", schema.Request)
 }
 
 // PayloadOf is what a player joins with, or zero if they brought nothing.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -145,7 +146,7 @@ func (w *watcher[T]) compare(e ecs.Entity, value T) {
 	switch old, known := w.known[e]; {
 	case !known:
 		w.order, w.found = append(w.order, e), append(w.found, Change[T]{Added, e, old, value})
-	case old != value:
+	case !layout.Same(&old, &value):
 		w.found = append(w.found, Change[T]{Changed, e, old, value})
 	}
 	w.known[e] = value

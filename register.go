@@ -26,6 +26,10 @@ import (
 //	snap          do not interpolate, and expect no trend
 //	cut           when this field changes, do not interpolate the component
 //	-             save and hash, but never send
+//	duration      on a Tick: a length of time, which a save keeps as it is
+//	clock=name    on a Tick: a time on that gameplay clock, and not on the match's
+//
+// A stepped float reaches 2^50 steps either way, or 2^61 if the step is a power of two.
 func Replicate[T any](g *Game) { g.def().AddComponent(reflect.TypeFor[T]()).Replicated = true }
 
 // ReplicateResource makes the plain struct T a resource that clients receive.
@@ -53,3 +57,9 @@ func AddStatic[T any](g *Game, value T, content []byte) {
 	line := fmt.Sprintf("static resource %s\t\tcontent %016x\n", layout.Name(reflect.TypeFor[T]()), xxh3.Hash(content))
 	g.def().Statics = append(g.def().Statics, line)
 }
+
+// StoreAs gives T, a component, resource, command, input or other registered type, the name
+// under which replays and saves hold it. Without one that is its package and its Go name,
+// such as "game.Chest". To rename or move a type and keep what players have stored, give
+// it the name that it had.
+func StoreAs[T any](g *Game, name string) { g.def().StoreAs(reflect.TypeFor[T](), name) }

@@ -13,11 +13,11 @@ import (
 )
 
 // UseSettings declares the game's match settings and their defaults. The host
-// chooses them, and joiners and replays receive them. S may hold strings and
-// slices, as a command may.
+// chooses them, and joiners and replays receive them. S may hold what an event may. A
+// server's clients get zero for a field that is tagged `-` or `owner`.
 func UseSettings[S any](g *Game, defaults S) {
 	d := g.def()
-	d.Settings, d.Defaults = d.Compile(reflect.TypeFor[S](), "use as settings", schema.Message), unsafe.Pointer(&defaults)
+	d.Settings, d.Defaults = d.Compile(reflect.TypeFor[S](), "use as settings", schema.Report), unsafe.Pointer(&defaults)
 }
 
 // SettingsOf returns the match's settings.

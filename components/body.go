@@ -10,7 +10,7 @@ import (
 // A Body is what a moving thing carries from tick to tick, beside its Transform.
 type Body struct {
 	// Vel is in m/s. Onlookers interpolate positions, so only the owner gets it.
-	Vel                geom.Vec3 `net:"step=1/256,length,owner"`
+	Vel                geom.Vec3 `net:"step=1/4096,length,owner" rev1:"step=1/256"`
 	Grounded, Crouched bool
 }
 
@@ -76,8 +76,13 @@ func SeenPos(t *foretick.Transform, scale float64) geom.Vec3 {
 
 // Place returns the obstacle's box where onlookers have it, as SeenPos does.
 func (o *Obstacle) Place(t *foretick.Transform, scale float64) Placed {
-	const fine, coarse = 2 * math.Pi / (1 << 16), 2 * math.Pi / (1 << 9)
-	// The yaw goes through its fine step first, since a tie is judged on that.
-	yaw := float64(math.Round(math.Round(t.Yaw/fine)/(coarse/fine)) * coarse)
+	const finest, fine, coarse = 2 * math.Pi / (1 << 22), 2 * math.Pi / (1 << 16), 2 * math.Pi / (1 << 9)
+	// A tie is judged on the step that the yaw is kept to. One that the tick has yet to round
+	// goes through 16 bits, as the hashes in stored replays have it.
+	steps := math.Round(t.Yaw/fine) / (coarse / fine)
+	if kept := math.Round(t.Yaw / finest); float64(kept*finest) == t.Yaw {
+		steps = kept / (coarse / finest)
+	}
+	yaw := float64(math.Round(steps) * coarse)
 	return Placed{o.Box, SeenPos(t, scale), geom.WrapAngle(yaw)}
 }

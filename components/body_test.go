@@ -9,12 +9,13 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/rng"
 )
 
 func TestAnObstacleIsPlacedAlikeByServerAndOnlooker(t *testing.T) {
-	table, err := schema.Plain(reflect.TypeFor[foretick.Transform](), 1)
+	table, err := schema.Compile(reflect.TypeFor[foretick.Transform](), schema.Plain, schema.Options{Scale: 1, Revision: revision.Newest})
 	if err != nil {
 		t.Fatal(err)
 	}

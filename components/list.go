@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/layout"
 )
 
 // Array is the storage of a List, and so its capacity.
@@ -14,11 +15,12 @@ type Array[T any] interface {
 
 // A List stands in for a slice in a component, as in List[Item, [16]Item]. An
 // item keeps its slot until it is removed, so a change to the list sends only
-// that item. A `net` tag on a list bounds its items. The zero value is empty.
+// that item. A `net` tag on a list bounds its items, and an empty slot stays zero.
+// An item is interpolated only while it is in its slot. The zero value is empty.
 type List[T comparable, A Array[T]] struct {
 	// Used has a bit for each slot that holds an item.
 	Used  uint64 `net:"exact"`
-	Slots A
+	Slots A      `slots:"Used"`
 }
 
 // Len counts the items.
@@ -76,13 +78,8 @@ type ItemChange[T any] struct {
 func (l *List[T, A]) Changes(old *List[T, A]) iter.Seq[ItemChange[T]] {
 	return func(yield func(ItemChange[T]) bool) {
 		for slot := range len(l.Slots) {
-			change := ItemChange[T]{foretick.Changed, slot, old.Slots[slot], l.Slots[slot]}
-			switch was, is := old.At(slot) != nil, l.At(slot) != nil; {
-			case is && !was:
-				change.Kind = foretick.Added
-			case was && !is:
-				change.Kind = foretick.Removed
-			case change.Old == change.New:
+			change, changed := itemChange(slot, old.At(slot), l.At(slot))
+			if !changed {
 				continue
 			}
 			if !yield(change) {
@@ -90,4 +87,16 @@ func (l *List[T, A]) Changes(old *List[T, A]) iter.Seq[ItemChange[T]] {
 			}
 		}
 	}
+}
+
+func itemChange[T comparable](slot int, was, is *T) (ItemChange[T], bool) {
+	switch {
+	case was == nil && is == nil:
+		return ItemChange[T]{}, false
+	case was == nil:
+		return ItemChange[T]{Kind: foretick.Added, Slot: slot, New: *is}, true
+	case is == nil:
+		return ItemChange[T]{Kind: foretick.Removed, Slot: slot, Old: *was}, true
+	}
+	return ItemChange[T]{foretick.Changed, slot, *was, *is}, !layout.Same(was, is)
 }

@@ -28,6 +28,6 @@ type Respawn struct {
 // Health is the smallest attribute set, and the one that weapons wear down
 // unless a game names another.
 type Health struct {
-	Current float64 `net:"step=1/256,view=1,snap" attr:"min=0,max=Max"`
-	Max     float64 `net:"step=1/256,view=1,snap" attr:"min=0"`
+	Current float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=Max" rev1:"step=1/256"`
+	Max     float64 `net:"step=1/65536,view=1,snap" attr:"min=0" rev1:"step=1/256"`
 }

@@ -63,11 +63,18 @@ type query struct {
 	serial uint32 // the cursor is ours while its serial is this
 }
 
-// Next moves to the next entity. It closes the query when there is none.
-func (q query) Next() bool {
+// Next moves to the next entity. It closes the query when there is none, and a closed
+// query has none.
+func (q query) Next() bool { return q.next((*store.Cursor).NextRun) }
+
+// next is given its slow path as an argument, which is what lets the compiler inline it.
+func (q query) next(nextRun func(*store.Cursor, uint32) bool) bool {
 	c := q.cursor
+	if c.Serial != q.serial {
+		return false
+	}
 	c.Row++
-	return c.Row < c.End || c.NextRun(q.serial)
+	return c.Row < c.End || nextRun(c, q.serial)
 }
 
 // NextRun moves to the next run of entities that lie side by side in memory.

@@ -67,6 +67,7 @@ func (o *options) playerName(i, of int) string {
 
 func (o *options) host(c *play.Config) {
 	c.Mode, c.Map, c.Seats, c.Bots = o.mode.Name, o.mapFile, o.seats, o.bots
+	c.Spectators = o.spectators
 	if c.Model = cmp.Or(o.model, o.mode.Model); o.model == "" && o.mode.Profile.Offline || inBrowser {
 		c.Model = foretick.Offline
 	}

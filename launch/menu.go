@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"net"
 	"net/netip"
 	"slices"
 	"strings"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
@@ -156,7 +156,7 @@ func (m *Menu) next(command string, c Choices) *run {
 		o.record = "" // it would overwrite the first match's
 	}
 	if !o.given["seed"] {
-		o.seed = uint64(rand.Uint32())
+		o.seed = engine.NewSecret()
 	}
 	return &run{Program: m.first.Program, options: &o, title: m.first.title, log: m.first.log, controls: m.first.controls}
 }

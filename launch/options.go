@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -26,7 +26,7 @@ type command struct {
 
 func commands() []command {
 	const (
-		hosts  = "listen model mode players bots map " + doorFlags + webFlags + operatorFlags
+		hosts  = "listen model mode players bots map spectators " + doorFlags + webFlags + operatorFlags
 		window = "spectate autoplay overlay page "
 	)
 	return []command{
@@ -38,7 +38,7 @@ func commands() []command {
 		{"replay", "FILE", "play a recording, checking every hash", searchFlags + listingFlags + guestFlags + hosts +
 			"n local name spectate autoplay record link behave seed input-delay password directory device"},
 		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + webFlags + operatorFlags + window +
-			"listen model players bots map n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration"},
+			"listen model players bots map spectators n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration"},
 		{"menu", "[PAGE]", "open the menu: play, host, browse, or join by address", operatorFlags + "n json"},
 	}
 }
@@ -51,6 +51,7 @@ type options struct {
 	behave            foretick.Behaviour
 	link              transport.Link
 	seed              uint64
+	spectators        bool
 	duration          time.Duration
 
 	seats, bots, local, n, inputDelay                     int
@@ -113,11 +114,12 @@ func (o *options) declare(g *foretick.Game, own func(*flag.FlagSet)) *flag.FlagS
 	f.StringVar(&o.name, "name", "", "your `name` in the match")
 	f.BoolVar(&o.headless, "headless", false, "no window or sound; a bot takes the controls")
 	f.BoolVar(&o.spectate, "spectate", false, "watch, and take no seat")
+	f.BoolVar(&o.spectators, "spectators", false, "let others watch a mode that hides things from its players")
 	f.BoolVar(&o.autoplay, "autoplay", false, "a bot takes the controls in the window (the default with both -screenshot and -for)")
 	f.BoolVar(&o.overlay, "overlay", false, "start with the F3 overlay shown")
 	f.StringVar(&o.page, "page", "", "start on the overlay's page with this `title`, such as bytes or time")
 	f.DurationVar(&o.duration, "for", 0, "end cleanly after this `long`, such as 20s")
-	f.Uint64Var(&o.seed, "seed", 0, "the `seed` of the match, the bots and the simulated link (default: random)")
+	f.Uint64Var(&o.seed, "seed", 0, "the `seed` of the match, the bots and the simulated link; a player who knows it can foresee the draws (default: random)")
 	f.StringVar(&o.mapFile, "map", "", "a Tiled map `file` in place of the built-in one")
 	f.StringVar(&o.record, "record", "", "save a replay in this `file`")
 	f.StringVar(&o.reportFile, "report", "", "write a JSON report to this `file` on exit; - is standard output")
@@ -182,8 +184,8 @@ func parse(g *foretick.Game, own func(*flag.FlagSet), args []string, hasWindow b
 	if !o.given["autoplay"] {
 		o.autoplay = o.screenshot != "" && o.duration > 0
 	}
-	if !o.given["seed"] {
-		o.seed = uint64(rand.Uint32()) // short enough to type again
+	if o.seed == 0 {
+		o.seed = engine.NewSecret()
 	}
 	return o, cmp.Or(o.check(), o.checkOnline(), o.checkWeb(), o.checkOperations(), o.checkFiles())
 }

@@ -11,10 +11,10 @@ import (
 // saved as Spawner.Unpossess would leave it.
 func keepOutOfSaves(g *engine.Game, bare bool) {
 	isPawn := func(c *engine.Context, e ecs.Entity) bool { return ecs.Has[Pawn]((*foretick.Context)(c).World(), e) }
-	engine.OnExport(g, never[Pawn])
-	engine.OnExport(g, never[Controller])
-	engine.OnExport(g, never[components.PlayerState])
-	engine.OnExport(g, never[components.Respawn])
+	engine.Bookkeeping[Controller](g)
+	engine.Bookkeeping[components.PlayerState](g)
+	engine.Fleeting[Pawn](g)
+	engine.Fleeting[components.Respawn](g)
 	engine.OnExport(g, func(c *engine.Context, e ecs.Entity, _ *components.Frozen) bool { return !isPawn(c, e) })
 	if !bare {
 		engine.OnExport(g, func(c *engine.Context, e ecs.Entity, in *components.Intent) bool {
@@ -26,14 +26,9 @@ func keepOutOfSaves(g *engine.Game, bare bool) {
 	}
 	g.Def().Personal = func(c *engine.Context) (list []ecs.Entity) {
 		w := (*foretick.Context)(c).World()
-		for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
-			list = append(list, q.Entity())
-		}
 		for q := ecs.NewFilter1[Controller](w).Query(); q.Next(); {
 			list = append(list, q.Get().Home)
 		}
 		return list
 	}
 }
-
-func never[T any](*engine.Context, ecs.Entity, *T) bool { return false }

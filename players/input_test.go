@@ -7,12 +7,13 @@ import (
 	"unsafe"
 
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/rng"
 )
 
 func TestAMoveInputTakesSevenBytesAndRoundsAsTheWireDoes(t *testing.T) {
-	table, err := schema.Plain(reflect.TypeFor[MoveInput](), 1)
+	table, err := schema.Compile(reflect.TypeFor[MoveInput](), schema.Plain, schema.Options{Scale: 1, Revision: revision.Newest})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -50,7 +50,8 @@ type Config struct {
 	// Smoothing says how corrections look.
 	Smoothing smoothing.Config
 
-	// Place says where a pawn starts. The default is match.ChooseSpawn.
+	// Place says where a pawn starts. The default is match.ChooseSpawn. A walker that would
+	// be partly in a wall there starts beside it.
 	Place func(c *foretick.Context, p foretick.PlayerID) foretick.Transform
 	// OnJoin is called in Rules with a new controller, before it has a pawn. It is the
 	// place to read foretick.PayloadOf.

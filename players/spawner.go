@@ -7,6 +7,10 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/clearing"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/systems/motion"
 )
 
@@ -102,7 +106,9 @@ func (s *Spawner) Respawn(c *foretick.Context, p foretick.PlayerID) ecs.Entity {
 	removeHome(c, controller)
 	at := s.config.Place(c, p)
 	pawn := spawn(c, p, "Respawn")
-	if ecs.Set(w, pawn, at); !s.config.Bare {
+	ecs.Set(w, pawn, at)
+	if !s.config.Bare {
+		at.Pos = s.clearOfSolids(c, at.Pos)
 		motion.AddWalker(w, pawn, s.config.Params, at)
 	}
 	ecs.Get[Controller](w, controller).Home = pawn
@@ -111,6 +117,16 @@ func (s *Spawner) Respawn(c *foretick.Context, p foretick.PlayerID) ecs.Entity {
 		s.config.OnSpawn(c, p, pawn)
 	}
 	return pawn
+}
+
+// clearOfSolids moves a walker's starting place out of any wall or door that it is too close to.
+func (s *Spawner) clearOfSolids(c *foretick.Context, pos geom.Vec3) geom.Vec3 {
+	if (*engine.Game)(c.Game()).Def().Revision < revision.ClearOfSolids {
+		return pos
+	}
+	p := s.config.Params
+	pos, _ = clearing.Nearest(motion.Solids(c), geom.Cylinder{Base: pos, Radius: p.Radius, Height: p.Height}, p.StepHeight)
+	return pos
 }
 
 // removeHome despawns a controller's own body, unless another player has taken it.

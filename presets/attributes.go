@@ -4,26 +4,26 @@ package presets
 
 import "github.com/foretick/foretick/ecs"
 
-// These are sets for attributes.Install. Each value keeps 1/1024, so that it can
-// creep by 0.06 a second. What others can see they get in whole numbers, and the
-// rest goes to the owner alone.
+// These are sets for attributes.Install. Each value keeps 1/65536, so that a change of 0.08
+// a second adds up within 1% at 60 Hz. What others can see they get in whole numbers, and
+// the rest goes to the owner alone. The rev1 tags serve stored replays; a copy needs none.
 
 // Combat is the 14 attributes of a fighter. Others see health, shield and armour.
 type Combat struct {
-	Health      float64 `net:"step=1/1024,view=1,snap" attr:"min=0,max=MaxHealth"`
-	MaxHealth   float64 `net:"step=1/1024,view=1,snap" attr:"min=0"`
-	Shield      float64 `net:"step=1/1024,view=1,snap" attr:"min=0,max=MaxShield"`
-	MaxShield   float64 `net:"step=1/1024,view=1,snap" attr:"min=0"`
-	Armour      float64 `net:"step=1/1024,view=1,snap" attr:"min=0,max=MaxArmour"`
-	MaxArmour   float64 `net:"step=1/1024,view=1,snap" attr:"min=0"`
-	Stamina     float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=MaxStamina"`
-	MaxStamina  float64 `net:"step=1/1024,owner,snap" attr:"min=0"`
-	Mana        float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=MaxMana"`
-	MaxMana     float64 `net:"step=1/1024,owner,snap" attr:"min=0"`
-	Toxicity    float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=MaxToxicity"`
-	MaxToxicity float64 `net:"step=1/1024,owner,snap" attr:"min=0"`
-	AttackPower float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=10"` // a factor
-	MoveSpeed   float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=4"`  // a factor
+	Health      float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=MaxHealth" rev1:"step=1/1024"`
+	MaxHealth   float64 `net:"step=1/65536,view=1,snap" attr:"min=0" rev1:"step=1/1024"`
+	Shield      float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=MaxShield" rev1:"step=1/1024"`
+	MaxShield   float64 `net:"step=1/65536,view=1,snap" attr:"min=0" rev1:"step=1/1024"`
+	Armour      float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=MaxArmour" rev1:"step=1/1024"`
+	MaxArmour   float64 `net:"step=1/65536,view=1,snap" attr:"min=0" rev1:"step=1/1024"`
+	Stamina     float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=MaxStamina" rev1:"step=1/1024"`
+	MaxStamina  float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"`
+	Mana        float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=MaxMana" rev1:"step=1/1024"`
+	MaxMana     float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"`
+	Toxicity    float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=MaxToxicity" rev1:"step=1/1024"`
+	MaxToxicity float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"`
+	AttackPower float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=10" rev1:"step=1/1024"` // a factor
+	MoveSpeed   float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=4" rev1:"step=1/1024"`  // a factor
 }
 
 // NewCombat returns a rested fighter with no shield or armour.
@@ -45,15 +45,15 @@ func CombatHealth(w *ecs.World, e ecs.Entity) *float64 {
 // Honor is the 9 attributes of a person's standing. Others see the bounty and
 // the wanted level.
 type Honor struct {
-	Honor          float64 `net:"step=1/1024,owner,snap" attr:"min=-100,max=100"`
-	Fame           float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=100"`
-	Infamy         float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=100"`
-	Bounty         float64 `net:"step=1/1024,view=1,snap" attr:"min=0,max=MaxBounty"`
-	MaxBounty      float64 `net:"step=1/1024,view=1,snap" attr:"min=0"`
-	WantedLevel    float64 `net:"step=1/1024,view=1,snap" attr:"min=0,max=MaxWantedLevel"`
-	MaxWantedLevel float64 `net:"step=1/1024,view=1,snap" attr:"min=0,max=10"`
-	Heat           float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=100"` // how hard the law is looking
-	Suspicion      float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=100"` // of witnesses
+	Honor          float64 `net:"step=1/65536,owner,snap" attr:"min=-100,max=100" rev1:"step=1/1024"`
+	Fame           float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=100" rev1:"step=1/1024"`
+	Infamy         float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=100" rev1:"step=1/1024"`
+	Bounty         float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=MaxBounty" rev1:"step=1/1024"`
+	MaxBounty      float64 `net:"step=1/65536,view=1,snap" attr:"min=0" rev1:"step=1/1024"`
+	WantedLevel    float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=MaxWantedLevel" rev1:"step=1/1024"`
+	MaxWantedLevel float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=10" rev1:"step=1/1024"`
+	Heat           float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=100" rev1:"step=1/1024"` // how hard the law is looking
+	Suspicion      float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=100" rev1:"step=1/1024"` // of witnesses
 }
 
 // NewHonor returns a person of whom nobody has heard.
@@ -61,17 +61,17 @@ func NewHonor() Honor { return Honor{MaxBounty: 100000, MaxWantedLevel: 5} }
 
 // Ship is the 11 attributes of a spacecraft. Others see hull and shield.
 type Ship struct {
-	Hull        float64 `net:"step=1/1024,view=1,snap" attr:"min=0,max=MaxHull"`
-	MaxHull     float64 `net:"step=1/1024,view=1,snap" attr:"min=0"`
-	Shield      float64 `net:"step=1/1024,view=1,snap" attr:"min=0,max=MaxShield"`
-	MaxShield   float64 `net:"step=1/1024,view=1,snap" attr:"min=0"`
-	Reactor     float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=MaxReactor"`
-	MaxReactor  float64 `net:"step=1/1024,owner,snap" attr:"min=0"`
-	Heat        float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=MaxHeat"`
-	MaxHeat     float64 `net:"step=1/1024,owner,snap" attr:"min=0"`
-	Fuel        float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=MaxFuel"`
-	MaxFuel     float64 `net:"step=1/1024,owner,snap" attr:"min=0"`
-	ShieldRegen float64 `net:"step=1/1024,owner,snap" attr:"min=0"` // a second
+	Hull        float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=MaxHull" rev1:"step=1/1024"`
+	MaxHull     float64 `net:"step=1/65536,view=1,snap" attr:"min=0" rev1:"step=1/1024"`
+	Shield      float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=MaxShield" rev1:"step=1/1024"`
+	MaxShield   float64 `net:"step=1/65536,view=1,snap" attr:"min=0" rev1:"step=1/1024"`
+	Reactor     float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=MaxReactor" rev1:"step=1/1024"`
+	MaxReactor  float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"`
+	Heat        float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=MaxHeat" rev1:"step=1/1024"`
+	MaxHeat     float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"`
+	Fuel        float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=MaxFuel" rev1:"step=1/1024"`
+	MaxFuel     float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"`
+	ShieldRegen float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"` // a second
 }
 
 // NewShip returns a cold ship, whole and fully charged.
@@ -84,16 +84,16 @@ func NewShip() Ship {
 
 // Vehicle is the 10 attributes of a car. Others see its health.
 type Vehicle struct {
-	Health    float64 `net:"step=1/1024,view=1,snap" attr:"min=0,max=MaxHealth"`
-	MaxHealth float64 `net:"step=1/1024,view=1,snap" attr:"min=0"`
-	Fuel      float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=MaxFuel"`
-	MaxFuel   float64 `net:"step=1/1024,owner,snap" attr:"min=0"`
-	Boost     float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=MaxBoost"`
-	MaxBoost  float64 `net:"step=1/1024,owner,snap" attr:"min=0"`
-	Engine    float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=1"` // its condition
-	Tyres     float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=1"` // their condition
-	Grip      float64 `net:"step=1/1024,owner,snap" attr:"min=0,max=2"` // a factor
-	TopSpeed  float64 `net:"step=1/1024,owner,snap" attr:"min=0"`       // m/s
+	Health    float64 `net:"step=1/65536,view=1,snap" attr:"min=0,max=MaxHealth" rev1:"step=1/1024"`
+	MaxHealth float64 `net:"step=1/65536,view=1,snap" attr:"min=0" rev1:"step=1/1024"`
+	Fuel      float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=MaxFuel" rev1:"step=1/1024"`
+	MaxFuel   float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"`
+	Boost     float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=MaxBoost" rev1:"step=1/1024"`
+	MaxBoost  float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"`
+	Engine    float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=1" rev1:"step=1/1024"` // its condition
+	Tyres     float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=1" rev1:"step=1/1024"` // their condition
+	Grip      float64 `net:"step=1/65536,owner,snap" attr:"min=0,max=2" rev1:"step=1/1024"` // a factor
+	TopSpeed  float64 `net:"step=1/65536,owner,snap" attr:"min=0" rev1:"step=1/1024"`       // m/s
 }
 
 // NewVehicle returns a new car with a full tank.

@@ -3,26 +3,35 @@ package save
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"reflect"
+	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/byteio"
 )
 
 const (
 	magic    = "FORESAVE"
-	version  = 1
+	version  = 2
 	headSize = 16
-	// maxSize bounds a save, both as stored and when plain, and maxWords its values.
-	maxSize  = 64 << 20
-	maxWords = 16 << 20
-	maxName  = 512
+	// maxSize bounds a save when plain. What does not compress is stored a little larger.
+	maxSize   = 64 << 20
+	maxStored = maxSize + 1<<20
+	// maxNames bounds the types and fields that a save describes, which weigh far more in
+	// memory than in the file.
+	maxNames = 1 << 21
 )
+
+var errTooLarge = fmt.Errorf("the save is over the limit of %d MiB when plain", maxSize>>20)
 
 func checksum(head, body []byte) uint32 {
 	table := crc32.MakeTable(crc32.Castagnoli)
@@ -34,6 +43,8 @@ func (f *File) Bytes() []byte {
 	var b byteio.Writer
 	number, text := b.Count, b.Text
 	text(f.game)
+	b.Number(uint64(f.tick))
+	number(f.tickRate)
 	number(len(f.types))
 	for _, t := range f.types {
 		text(t.name)
@@ -43,17 +54,8 @@ func (f *File) Bytes() []byte {
 			number(int(field.kind))
 		}
 	}
-	number(len(f.records))
-	for _, r := range f.records {
-		b.Signed(int64(r.id))
-		number(len(r.values))
-		for _, v := range r.values {
-			number(v.of)
-			for _, word := range v.words {
-				b.Signed(word)
-			}
-		}
-	}
+	number(f.count)
+	b = append(b, f.records...)
 	zip, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1)) // the options are valid
 	head, body := binary.LittleEndian.AppendUint32([]byte(magic), version), zip.EncodeAll(b, nil)
 	return append(binary.LittleEndian.AppendUint32(head, checksum(head, body)), body...)
@@ -64,6 +66,8 @@ func Decode(data []byte) (*File, error) {
 	switch {
 	case !bytes.HasPrefix(data, []byte(magic)):
 		return nil, fmt.Errorf("%w, or is no save at all", ErrDamaged)
+	case len(data) > maxStored:
+		return nil, errTooLarge
 	case len(data) < headSize || binary.LittleEndian.Uint32(data[12:]) != checksum(data[:12], data[headSize:]):
 		return nil, fmt.Errorf("%w: it is cut short, or its checksum is wrong", ErrDamaged)
 	case binary.LittleEndian.Uint32(data[8:]) > version:
@@ -72,12 +76,15 @@ func Decode(data []byte) (*File, error) {
 	zip, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxSize)) // the options are valid
 	defer zip.Close()
 	plain, err := zip.DecodeAll(data[headSize:], nil)
+	if errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		return nil, errTooLarge
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	r := reader{byteio.Reader{Rest: plain}, maxWords}
-	f := r.file()
-	if !r.Done() {
+	r := reader{byteio.Reader{Rest: plain}, maxNames}
+	f := r.file(binary.LittleEndian.Uint32(data[8:]))
+	if r.Bad || !f.sound() {
 		return nil, fmt.Errorf("%w: its content makes no sense", ErrDamaged)
 	}
 	return f, nil
@@ -85,53 +92,78 @@ func Decode(data []byte) (*File, error) {
 
 type reader struct {
 	byteio.Reader
-	room int // in words, for what may still be allocated
+	names int // how many more may follow
 }
 
-// count reads how many things follow, of which each weighs so many words.
-func (r *reader) count(weight int) int {
-	n := r.Count(min(len(r.Rest), r.room/weight))
-	r.room -= n * weight
+func (r *reader) count() int {
+	n := r.Count(min(len(r.Rest), r.names))
+	r.names -= n
 	return n
 }
 
-func (r *reader) word() int64 {
-	r.room--
-	r.Need(r.room >= 0)
-	return r.Signed()
-}
-
 func (r *reader) text() string {
-	b := r.Bytes(maxName)
-	r.Need(!bytes.ContainsFunc(b, unicode.IsControl))
-	return string(b)
+	s := string(r.Bytes(len(r.Rest)))
+	r.Need(!strings.ContainsFunc(s, unicode.IsControl))
+	return s
 }
 
-func (r *reader) file() *File {
-	f := &File{game: r.text()}
-	for n := r.count(8); n > 0 && !r.Bad; n-- {
+func (r *reader) file(version uint32) *File {
+	f, lastKind := &File{game: r.text()}, kindEntity
+	if version > 1 {
+		f.tick, f.tickRate = foretick.Tick(r.Number(math.MaxUint32)), r.Count(math.MaxUint16)
+	}
+	if f.tickRate > 0 {
+		lastKind = kindInstant
+	}
+	for n := r.count(); n > 0 && !r.Bad; n-- {
 		t := fileType{name: r.text()}
-		for n := r.count(4); n > 0 && !r.Bad; n-- {
-			t.fields = append(t.fields, fileField{r.text(), reflect.Kind(r.Count(int(kindEntity)))})
+		for n := r.count(); n > 0 && !r.Bad; n-- {
+			t.fields = append(t.fields, fileField{r.text(), reflect.Kind(r.Count(int(lastKind)))})
 		}
 		f.types = append(f.types, t)
 	}
-	seen := map[ecs.Entity]bool{}
-	for n := r.count(4); n > 0 && !r.Bad; n-- {
-		rec := record{id: ecs.Entity(r.word())}
-		r.Bad, seen[rec.id] = r.Bad || seen[rec.id], true
-		for n := r.count(4); n > 0; n-- {
-			v := value{of: r.Count(len(f.types) - 1)}
-			if r.Bad {
-				return nil
-			}
-			v.words = make([]int64, len(f.types[v.of].fields))
-			for i := range v.words {
-				v.words[i] = r.word()
-			}
-			rec.values = append(rec.values, v)
-		}
-		f.records = append(f.records, rec)
-	}
+	f.count = r.Count(len(r.Rest))
+	f.records = r.Rest
 	return f
 }
+
+// sound reports whether the records can be read, and no two have one id.
+func (f *File) sound() bool {
+	var ids []ecs.Entity
+	if !f.walk(func(id ecs.Entity) { ids = append(ids, id) }, func(ecs.Entity, value) {}) {
+		return false
+	}
+	slices.Sort(ids)
+	return len(slices.Compact(ids)) == f.count
+}
+
+// A value is one component or resource.
+type value struct {
+	of    int     // its type
+	words []int64 // by field, as schema.Raw reads them
+}
+
+// walk visits each record, which is an entity or with id zero the resources, and then each
+// of its values. Those are valid only during the call. It reports whether all could be read.
+func (f *File) walk(record func(id ecs.Entity), visit func(id ecs.Entity, v value)) bool {
+	r := byteio.Reader{Rest: f.records}
+	var v value
+	for n := f.count; n > 0 && !r.Bad; n-- {
+		id := ecs.Entity(r.Signed())
+		record(id)
+		for range r.Count(len(r.Rest)) {
+			v.of = r.Count(len(f.types) - 1)
+			if r.Bad {
+				return false
+			}
+			v.words = v.words[:0]
+			for range f.types[v.of].fields {
+				v.words = append(v.words, r.Signed())
+			}
+			visit(id, v)
+		}
+	}
+	return r.Done()
+}
+
+func (f *File) values(visit func(id ecs.Entity, v value)) { f.walk(func(ecs.Entity) {}, visit) }

@@ -2,15 +2,15 @@ package save
 
 import (
 	"fmt"
-	"path"
 	"reflect"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -19,109 +19,144 @@ import (
 // but their owner and what else belongs to this match alone. c must have the whole world, as
 // play.Session.Inspect gives it.
 func Export(c *foretick.Context, entities ...ecs.Entity) *File {
-	l := (*engine.Context)(c).Loop()
-	f, seen := &File{game: l.Def.Name}, map[ecs.Entity]bool{}
+	x, children, seen := newExporter(c), childrenOf(c.World()), map[ecs.Entity]bool{}
 	for queue := slices.Clone(entities); len(queue) > 0; queue = queue[1:] {
-		if e := queue[0]; !seen[e] && l.World.Alive(e) && !ecs.IsLocal(e) {
-			seen[e], queue = true, c.World().Children(e, queue)
-			f.take(l, e, e)
+		e := queue[0]
+		if seen[e] || !c.World().Alive(e) || ecs.IsLocal(e) {
+			continue
 		}
+		seen[e] = true
+		queue = append(queue, children[e]...)
+		x.take(e, e)
 	}
-	return f
+	return x.file
 }
 
-// ExportWorld saves the game's own resources, and every entity that neither belongs to a
-// player nor descends from one that does. A player's state and own body are theirs, with or
-// without an Owner. The framework's resources, such as the state of the round, count this
-// match's ticks and are left out.
-func ExportWorld(c *foretick.Context) *File {
-	l := (*engine.Context)(c).Loop()
-	f := &File{game: l.Def.Name}
-	f.take(l, store.Globals, 0)
-	var personal []ecs.Entity
-	if l.Def.Personal != nil {
-		personal = l.Def.Personal(l.Context())
+func childrenOf(w *ecs.World) map[ecs.Entity][]ecs.Entity {
+	children := map[ecs.Entity][]ecs.Entity{}
+	for q := ecs.NewFilter1[ecs.ChildOf](w).WithUnpredicted().Query(); q.Next(); {
+		parent := q.Get().Parent
+		children[parent] = append(children[parent], q.Entity())
 	}
+	return children
+}
+
+// ExportWorld saves the game's own resources and every entity, whoever owns or holds it, as
+// nobody's. It leaves out each player's state, controller and own body, and what the built-in
+// systems keep about this match alone, such as the state of the round.
+func ExportWorld(c *foretick.Context) *File {
+	x, personal := newExporter(c), map[ecs.Entity]bool{}
+	l := x.loop
+	if l.Def.Personal != nil {
+		for _, e := range l.Def.Personal(l.Context()) {
+			personal[e] = true
+		}
+	}
+	x.take(store.Globals, 0)
 	for _, t := range l.World.Tables() {
+		bookkeeping := func(def *engine.ComponentDef) bool { return def.Bookkeeping && t.Column(def.Store) != nil }
+		if t.Local() || slices.ContainsFunc(l.Def.Components, bookkeeping) {
+			continue
+		}
 		for _, e := range t.Entities {
-			if !t.Local() && e != store.Globals && !players(c, e, personal) {
-				f.take(l, e, e)
+			if e != store.Globals && !personal[e] {
+				x.take(e, e)
 			}
 		}
 	}
-	return f
+	return x.file
 }
 
-func players(c *foretick.Context, e ecs.Entity, personal []ecs.Entity) bool {
-	// The bound is for parents that form a ring.
-	for range c.World().Len() {
-		parent := (*ecs.ChildOf)((*store.World)(c.World()).Peek(e, store.ComponentOf[ecs.ChildOf]((*store.World)(c.World()))))
-		if owned := c.OwnerOf(e) != 0 || slices.Contains(personal, e); owned || parent == nil {
-			return owned
-		}
-		e = parent.Parent
-	}
-	return false
+// Of makes a file of one resource, with no world at hand, as in a play.Handler. It has no
+// present tick either, so a Tick in it is loaded as it is.
+func Of[T any](game string, resource T) *File {
+	x := exporter{file: &File{game: game}, numbers: map[*schema.Type]int{}}
+	x.pack(tableOf[T](schema.Options{Scale: 1, Revision: revision.Newest}), unsafe.Pointer(&resource))
+	x.finish(0)
+	return x.file
 }
 
-// fleeting reports whether a component means nothing in another match.
-func fleeting(def *engine.ComponentDef) bool {
-	module := path.Dir(reflect.TypeFor[File]().PkgPath())
-	framework := slices.ContainsFunc([]string{"/internal/", "/systems/", "/components/", "/players/"}, func(dir string) bool {
-		return strings.HasPrefix(def.Go.PkgPath()+"/", module+dir)
-	})
-	return def.Resource && framework || def.Go == reflect.TypeFor[engine.Owner]() || def.Go == reflect.TypeFor[engine.SpawnKey]()
-}
-
-func (f *File) take(l *engine.Loop, e, id ecs.Entity) {
-	r := record{id: id}
-	for _, def := range l.Def.Components {
-		p := l.World.Peek(e, def.Store)
-		if p == nil || fleeting(def) {
-			continue
-		}
-		copy(def.Bytes(def.Scratch), def.Bytes(p))
-		if def.Export == nil || def.Export(l.Context(), e, def.Scratch) {
-			r.values = append(r.values, f.pack(def.Type, def.Scratch))
-		}
-	}
-	f.records = append(f.records, r)
-}
-
-// Invariant: p points at a value of t.Go.
-func (f *File) pack(t *schema.Type, p unsafe.Pointer) value {
-	v := value{of: slices.IndexFunc(f.types, func(o fileType) bool { return o.name == t.Name }), words: make([]int64, len(t.Fields))}
-	if v.of < 0 {
-		described := fileType{name: t.Name}
-		for i := range t.Fields {
-			described.fields = append(described.fields, fileField{t.Fields[i].Name, kindOf(&t.Fields[i])})
-		}
-		v.of, f.types = len(f.types), append(f.types, described)
-	}
-	for i := range t.Fields {
-		v.words[i] = schema.Raw(t.Fields[i].Kind, unsafe.Add(p, t.Fields[i].Offset))
-	}
-	return v
-}
-
-func kindOf(f *schema.Field) reflect.Kind {
-	if f.Entity {
-		return kindEntity
-	}
-	return f.Kind
-}
-
-func plain[T any]() *schema.Type {
-	t, err := schema.Plain(reflect.TypeFor[T](), 1)
+func tableOf[T any](o schema.Options) *schema.Type {
+	t, err := schema.Compile(reflect.TypeFor[T](), schema.Plain, o)
 	if err != nil {
 		panic(fmt.Sprintf("save: %v cannot be saved: %v", reflect.TypeFor[T](), err))
 	}
 	return t
 }
 
-// Of makes a file of one resource, with no world at hand, as in a play.Handler.
-func Of[T any](game string, resource T) *File {
-	f := &File{game: game}
-	f.records = []record{{values: []value{f.pack(plain[T](), unsafe.Pointer(&resource))}}}
-	return f
+// An exporter builds a file, record by record.
+type exporter struct {
+	loop    *engine.Loop
+	file    *File
+	numbers map[*schema.Type]int
+	// values are those of the record under way.
+	values byteio.Writer
+	count  int
+}
+
+func newExporter(c *foretick.Context) *exporter {
+	l := (*engine.Context)(c).Loop()
+	return &exporter{loop: l, file: &File{game: l.Def.Name, tick: l.Now, tickRate: l.Setup.TickRate}, numbers: map[*schema.Type]int{}}
+}
+
+func (x *exporter) take(e, id ecs.Entity) {
+	l := x.loop
+	for _, def := range l.Def.Components {
+		p := l.World.Peek(e, def.Store)
+		if p == nil || def.Fleeting {
+			continue
+		}
+		copy(def.Bytes(def.Scratch), def.Bytes(p))
+		if def.Export == nil || def.Export(l.Context(), e, def.Scratch) {
+			x.pack(def.Type, def.Scratch)
+		}
+	}
+	x.finish(id)
+}
+
+// Invariant: p points at a value of t.Go.
+func (x *exporter) pack(t *schema.Type, p unsafe.Pointer) {
+	x.count++
+	x.values.Count(x.number(t))
+	for i := range t.Fields {
+		f := &t.Fields[i]
+		word := schema.Raw(f.Kind, unsafe.Add(p, f.Offset))
+		if f.Clock != "" {
+			word = int64(rebase(foretick.Tick(word), present(x.loop, f.Clock), present(x.loop, "")))
+		}
+		x.values.Signed(word)
+	}
+}
+
+func (x *exporter) finish(id ecs.Entity) {
+	f := x.file
+	f.count++
+	f.records.Signed(int64(id))
+	f.records.Count(x.count)
+	f.records = append(f.records, x.values...)
+	x.values, x.count = x.values[:0], 0
+}
+
+// number describes a type in the file, the first time that it is asked for.
+func (x *exporter) number(t *schema.Type) int {
+	if n, ok := x.numbers[t]; ok {
+		return n
+	}
+	described := fileType{name: t.Name}
+	for i := range t.Fields {
+		described.fields = append(described.fields, fileField{t.Fields[i].Name, kindOf(&t.Fields[i])})
+	}
+	x.numbers[t] = len(x.file.types)
+	x.file.types = append(x.file.types, described)
+	return x.numbers[t]
+}
+
+func kindOf(f *schema.Field) reflect.Kind {
+	switch {
+	case f.Entity:
+		return kindEntity
+	case f.Instant:
+		return kindInstant
+	}
+	return f.Kind
 }

@@ -7,24 +7,35 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
 
-	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/byteio"
 )
 
 // Errors to test for with errors.Is.
 var (
 	ErrDamaged = errors.New("the save is damaged")
 	ErrNewer   = errors.New("the save is in a newer format; update the game")
+	// ErrLoss is for a save of which this build cannot keep everything. See Renamed and Discard.
+	ErrLoss = errors.New("part of the save would be lost")
+	// ErrNoResource is for a save that lacks the resource asked for.
+	ErrNoResource = errors.New("the save has no such resource")
 )
 
 // A File is some entities and resources. It never changes, and belongs to no world.
 type File struct {
-	game    string
-	types   []fileType
-	records []record
+	game string
+	// tick is when it was saved. Only its instants need that, and the rate.
+	tick     foretick.Tick
+	tickRate int
+	types    []fileType
+	// records stay as they are stored, so that a file takes no more memory than its size.
+	count   int
+	records byteio.Writer
 }
 
 type fileType struct {
@@ -34,22 +45,14 @@ type fileType struct {
 
 type fileField struct {
 	name string
-	kind reflect.Kind // kindEntity for a reference
+	kind reflect.Kind
 }
 
-// kindEntity is no kind that plain data can have.
-const kindEntity = reflect.Complex64
-
-// A record is one entity, or with id zero the resources.
-type record struct {
-	id     ecs.Entity
-	values []value
-}
-
-type value struct {
-	of    int     // its type
-	words []int64 // by field, as schema.Raw reads them
-}
+// These are no kinds that plain data can have.
+const (
+	kindEntity  = reflect.Complex64
+	kindInstant = reflect.Complex128
+)
 
 // Read loads a file. One that is not there gives an error that is fs.ErrNotExist.
 func Read(path string) (*File, error) {
@@ -58,7 +61,7 @@ func Read(path string) (*File, error) {
 		return nil, fmt.Errorf("cannot read the save: %w", err)
 	}
 	defer in.Close() //nolint:errcheck // it was only read
-	data, err := io.ReadAll(io.LimitReader(in, maxSize+headSize+1))
+	data, err := io.ReadAll(io.LimitReader(in, maxStored+1))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the save: %w", err)
 	}
@@ -70,11 +73,12 @@ func Read(path string) (*File, error) {
 }
 
 // Write saves the file so that a crash at any moment leaves the old one or the new
-// one. A crash may also leave PATH.NUMBER.tmp, which can be deleted.
+// one. A crash may also leave PATH.NUMBER.tmp, which can be deleted. A file that is
+// there keeps its permissions, and a new one is for its owner alone.
 func (f *File) Write(path string) error {
 	data := f.Bytes()
 	if _, err := Decode(data); err != nil {
-		return fmt.Errorf("cannot write %s, which could not be read back: it is over %d MiB", path, maxSize>>20)
+		return fmt.Errorf("cannot write %s, which could not be read back: %w", path, err)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -84,7 +88,8 @@ func (f *File) Write(path string) error {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	_, err = out.Write(data)
-	if err = errors.Join(err, out.Sync(), out.Close()); err == nil {
+	err = errors.Join(err, keepMode(out, path), out.Sync(), out.Close())
+	if err == nil {
 		err = os.Rename(out.Name(), path)
 	}
 	if err != nil {
@@ -95,4 +100,15 @@ func (f *File) Write(path string) error {
 		_ = errors.Join(dir.Sync(), dir.Close())
 	}
 	return nil
+}
+
+func keepMode(replacement *os.File, path string) error {
+	old, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return replacement.Chmod(old.Mode().Perm())
 }

@@ -54,6 +54,7 @@ func printSummary(out io.Writer, r *replay.Replay) error {
 	row("game", "%s", text.Line(r.Game))
 	row("model", "%s", text.Line(r.Model))
 	row("mode", "%s", text.Line(r.Mode))
+	row("revision", "%d", r.Revision)
 	row("seed", "%d", r.Seed)
 	row("settings", "%s", r.FormatSettings())
 	row("map", "%d bytes", len(r.Map))

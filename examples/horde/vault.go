@@ -32,8 +32,8 @@ func (v *vault) load() (err error) {
 	} else if err != nil {
 		return err
 	}
-	if _, ours := save.Resource[game.Progress](v.file); !ours {
-		return fmt.Errorf("%s is not a save of Horde", v.path)
+	if _, err := save.ResourceOf[game.Progress](game.New(), v.file); err != nil {
+		return fmt.Errorf("%s: %w", v.path, err)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -8,12 +9,16 @@ import (
 
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/internal/text"
 )
 
 // MaxReason bounds, in bytes, the text of a rejection, strike or kick.
 const MaxReason = 200
 
-// A Rejection is a handler's refusal of a command.
+// Reason makes the text of a rejection, strike or kick fit to send and to show.
+func Reason(s string) string { return cmp.Or(text.Cut(text.Line(s), MaxReason), "no reason was given") }
+
+// A Rejection is a refusal that is written for the player to read.
 type Rejection string
 
 // Error returns the reason.
@@ -32,6 +37,9 @@ const (
 	ErrTooFast  Rejection = "sent too often"
 	ErrNoReply  Rejection = "no reply came"
 )
+
+// ErrFailed stands in for an error that is not written for players.
+const ErrFailed Rejection = "the host failed to carry it out"
 
 // A CommandDef is one type of command.
 type CommandDef struct {
@@ -94,18 +102,31 @@ func (l *Loop) runCommands(predicted bool) {
 		if predicted != (known && l.Def.Commands[cmd.Kind].Predicted) {
 			continue
 		}
-		def, err := l.Def.CheckCommand(cmd)
-		if err != nil {
-			err = Strike(err.Error())
-		} else if err = l.checkTargets(def, cmd.Player); err == nil {
-			err = def.Handle(&l.context, cmd)
-			l.World.Flush()
-		}
+		def, err := l.runCommand(cmd)
 		if !l.Predicting {
 			l.answer(def, cmd, err)
 		}
 	}
 }
+
+func (l *Loop) runCommand(cmd *Command) (*CommandDef, error) {
+	def, err := l.Def.CheckCommand(cmd)
+	if err != nil {
+		return def, Strike(err.Error())
+	}
+	if err := l.checkTargets(def, cmd.Player); err != nil {
+		return def, err
+	}
+	err = def.Handle(&l.context, cmd)
+	l.World.Flush()
+	return def, err
+}
+
+// foreignTarget is ErrNotOwner, with the entity that it is about.
+type foreignTarget struct{ entity store.Entity }
+
+func (foreignTarget) Error() string { return ErrNotOwner.Error() }
+func (foreignTarget) Unwrap() error { return ErrNotOwner }
 
 // checkTargets resolves the entities that a command names. Either failure can
 // be a race with latency, so neither is a strike.
@@ -116,7 +137,7 @@ func (l *Loop) checkTargets(def *CommandDef, sender PlayerID) (err error) {
 		case store.IsLocal(*e) || *e == store.Globals || !l.World.Alive(*e):
 			err = ErrNoEntity
 		case !f.AnyOwner && sender != 0 && l.OwnerOf(*e) != sender:
-			err = ErrNotOwner
+			err = foreignTarget{*e}
 		}
 	})
 	return err
@@ -124,19 +145,59 @@ func (l *Loop) checkTargets(def *CommandDef, sender PlayerID) (err error) {
 
 func (l *Loop) answer(def *CommandDef, cmd *Command, err error) {
 	result := Result{Conn: cmd.Conn, Kind: cmd.Kind, Seq: cmd.Seq}
+	if target, ok := errors.AsType[foreignTarget](err); ok {
+		result.About = target.entity
+	}
 	if err != nil {
-		if result.Rejection = schema.Clip(err.Error(), MaxReason); result.Rejection == "" {
-			result.Rejection = "rejected"
-		}
-		if _, ok := errors.AsType[Strike](err); ok {
-			l.AddEffect(Effect{Kind: StrikeEffect, Player: cmd.Player, Reason: result.Rejection})
-		}
+		result.Rejection = l.refuse(def, cmd, err)
 	} else if cmd.Reply {
-		result.Data = l.encode(def.Result.Type, def.Result.Scratch)
+		result.Data, result.Rejection = l.encodeResult(def)
 	}
 	if cmd.Reply && def != nil {
 		l.out.Results = append(l.out.Results, result)
 	}
+}
+
+// refuse returns what the sender is told of an error. Whatever a Strike or a Rejection is
+// wrapped in may not be for their eyes, any more than another error is.
+func (l *Loop) refuse(def *CommandDef, cmd *Command, err error) string {
+	told := ErrFailed.Error()
+	if strike, ok := errors.AsType[Strike](err); ok {
+		told = Reason(string(strike))
+		l.AddEffect(Effect{Kind: StrikeEffect, Player: cmd.Player, Reason: told})
+	} else if rejection, ok := errors.AsType[Rejection](err); ok {
+		told = Reason(string(rejection))
+	}
+	// The host's own command has no result, so only the log can tell of it.
+	if err.Error() != told || cmd.Player == 0 {
+		l.out.Problems = append(l.out.Problems, commandError(def, cmd, err))
+	}
+	return told
+}
+
+func commandError(def *CommandDef, cmd *Command, err error) error {
+	name := "a command"
+	if def != nil {
+		name = "command " + def.Name
+	}
+	if cmd.Player == 0 {
+		return fmt.Errorf("%s of the host failed: %w", name, err)
+	}
+	return fmt.Errorf("%s of player %d failed: %w", name, cmd.Player, err)
+}
+
+func (l *Loop) encodeResult(def *CommandDef) (data []byte, rejection string) {
+	result := def.Result
+	if err := result.CheckValues(result.Scratch); err != nil {
+		lost := &Undelivered{"the result of " + def.Name, err}
+		l.out.Problems = append(l.out.Problems, lost)
+		return nil, Reason(lost.Error())
+	}
+	data = l.encode(result.Type, result.Scratch)
+	if result.Secretive() {
+		data = result.Withheld(data, true)
+	}
+	return data, ""
 }
 
 // encode keeps a message in the tick's output, with stand-in ids resolved as

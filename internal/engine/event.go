@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/binary"
-	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -24,6 +24,25 @@ type EventDef struct {
 	Patience time.Duration
 	// Listeners read Scratch.
 	Listeners []func(*Context, *Notice)
+	// Veil, if set, takes out of Scratch what a server's client may not know, and reports
+	// whether they are to hear the event at all.
+	Veil func(c *Context, ev *Event, to Viewer) bool
+}
+
+// A Viewer is one client of a server.
+type Viewer interface {
+	// Seated reports whether the player is on this client.
+	Seated(PlayerID) bool
+	// Sees reports whether the client is sent the entity.
+	Sees(store.Entity) bool
+	// SeesAllAt reports whether it would be sent anything that stood at a place.
+	SeesAllAt(geom.Vec3) bool
+}
+
+// OnSend sets the Veil of the declared event E.
+func OnSend[E any](g *Game, veil func(c *Context, ev *Event, value *E, to Viewer) bool) {
+	def := g.def.Event(reflect.TypeFor[E]())
+	def.Veil = func(c *Context, ev *Event, to Viewer) bool { return veil(c, ev, (*E)(def.Scratch), to) }
 }
 
 // AddEvent registers def, whose Message must be set.
@@ -35,24 +54,26 @@ func (d *Definition) AddEvent(def *EventDef) {
 // Event finds a registered event, or panics.
 func (d *Definition) Event(t reflect.Type) *EventDef { return lookup[EventDef](d, t, "DeclareEvent") }
 
-// Emit adds the value in def.Scratch to the tick's output.
-func (l *Loop) Emit(def *EventDef, source store.Entity, reach Reach, players []PlayerID) {
+// Emit adds an event to the tick's output. Of ev it takes the Source, About, Reach and Players.
+func Emit[E any](l *Loop, ev Event, value E) {
+	def := l.Def.Event(reflect.TypeFor[E]())
+	*(*E)(def.Scratch) = value
+	l.emit(def, &ev)
+}
+
+func (l *Loop) emit(def *EventDef, head *Event) {
 	l.Need(l.Stepping() && l.Phase != Start, "Emit", "in the Simulate or Rules phase")
 	out := l.out
-	out.players = append(out.players, players...)
-	ev := Event{
-		Kind: def.Kind, Tick: l.Now, Source: source, Subject: l.Stable(source), Owner: l.OwnerOf(source),
-		Reach: reach, Players: out.players[len(out.players)-len(players):], Predictable: l.Phase == Simulate,
+	if err := def.CheckValues(def.Scratch); err != nil {
+		out.Problems = append(out.Problems, &Undelivered{"event " + def.Name, err})
+		return
+	}
+	out.players = append(out.players, head.Players...)
+	out.Events = append(out.Events, Event{
+		Kind: def.Kind, Tick: l.Now, Source: head.Source, Subject: l.Stable(head.Source), Owner: l.OwnerOf(head.Source), About: head.About,
+		Reach: head.Reach, Players: out.players[len(out.players)-len(head.Players):], Predictable: l.Phase == Simulate,
 		Data: l.encode(def.Type, def.Scratch),
-	}
-	limit := MaxFleeting
-	if def.Reliable {
-		limit = MaxCommand
-	}
-	if len(ev.Data) > limit {
-		panic(fmt.Sprintf("foretick: event %s takes %d bytes, over the limit of %d; put bulk in replicated state", def.Name, len(ev.Data), limit))
-	}
-	out.Events = append(out.Events, ev)
+	})
 }
 
 // finishEvents fills in what was unknown while a query was open, and numbers

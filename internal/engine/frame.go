@@ -88,6 +88,8 @@ type Output struct {
 	Results []Result
 	Effects []Effect
 	Draws   []Draw
+	// Problems are for the host's log.
+	Problems []error
 
 	bytes   []byte
 	players []PlayerID
@@ -95,7 +97,7 @@ type Output struct {
 
 func (o *Output) reset() {
 	o.Events, o.Results, o.Effects, o.Draws = o.Events[:0], o.Results[:0], o.Effects[:0], o.Draws[:0]
-	o.bytes, o.players = o.bytes[:0], o.players[:0]
+	o.Problems, o.bytes, o.players = o.Problems[:0], o.bytes[:0], o.players[:0]
 }
 
 func (o *Output) keep(b []byte) []byte {
@@ -124,9 +126,11 @@ type Event struct {
 	Data    []byte
 
 	Reach       Reach
-	Players     []PlayerID // for ToOwner and ToPlayers
+	Players     []PlayerID // for ToOwner and ToPlayers, and for ToViewers those who hear it anyway
 	Predictable bool       // emitted in Simulate, where a client may have emitted it too
 	Owner       PlayerID   // of the source
+	// About is another entity that the event tells of, for its Veil. It is never sent.
+	About store.Entity
 }
 
 // A Result answers a command.
@@ -134,7 +138,8 @@ type Result struct {
 	Conn      ConnID
 	Kind      int
 	Seq       uint32
-	Rejection string // empty if the handler succeeded
+	Rejection string       // empty if the handler succeeded
+	About     store.Entity // what ErrNotOwner is about
 	Data      []byte
 }
 

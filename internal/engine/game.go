@@ -3,13 +3,10 @@ package engine
 import (
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 	"unsafe"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -25,6 +22,8 @@ func (g *Game) Def() *Definition { return &g.def }
 type Definition struct {
 	Name  string
 	Scale float64 // units per metre
+	// Revision is the newest, unless a replay is to be played.
+	Revision revision.Revision
 
 	Components []*ComponentDef // these four are sorted by name once frozen
 	Commands   []*CommandDef
@@ -41,7 +40,9 @@ type Definition struct {
 	Visible func(*Context, PlayerID, store.Entity) bool
 	// Personal, if set, lists entities that have no owner, yet go when a player does.
 	Personal func(*Context) []store.Entity
-	Statics  []string // description lines
+	// Clocks reads each gameplay clock, by name.
+	Clocks  map[string]func(*Context) Tick
+	Statics []string // description lines
 	// Attached holds what the typed packages keep per game.
 	Attached map[reflect.Type]any
 
@@ -50,7 +51,8 @@ type Definition struct {
 
 	systems  []*System
 	schedule [phaseCount][]*System
-	byType   map[reflect.Type]any // *ComponentDef, *CommandDef, *EventDef and *Message, each under its own key type
+	byType   map[reflect.Type]any    // *ComponentDef, *CommandDef, *EventDef and *Message, each under its own key type
+	names    map[reflect.Type]string // stored names that the game has given
 	frozen   bool
 }
 
@@ -58,6 +60,10 @@ type Definition struct {
 type Message struct {
 	*schema.Type
 	Scratch unsafe.Pointer
+	// Unrecorded marks, in the playing of a replay, a type that its build did not have.
+	Unrecorded bool
+
+	use schema.Use
 }
 
 // A ComponentDef is a simulation component or resource.
@@ -66,8 +72,12 @@ type ComponentDef struct {
 	Index                int
 	Replicated, Resource bool
 	Store                *store.Component
-	// Export, if set, fits a copy of e's value for another match, whose ticks and
-	// players are others, and reports whether to save it.
+	// Fleeting marks what means nothing in another match, and so is never saved.
+	Fleeting bool
+	// Bookkeeping marks a component whose whole entity means nothing there.
+	Bookkeeping bool
+	// Export, if set, fits a copy of e's value for another match, whose players are
+	// others, and reports whether to save it.
 	Export func(c *Context, e store.Entity, value unsafe.Pointer) bool
 }
 
@@ -88,7 +98,10 @@ type Map struct {
 
 // NewGame returns a game with the built-in components and systems.
 func NewGame(name string) *Game {
-	g := &Game{Definition{Name: name, Scale: 1, Attached: map[reflect.Type]any{}, byType: map[reflect.Type]any{}}}
+	g := &Game{Definition{
+		Name: name, Scale: 1, Revision: revision.Newest, Clocks: map[string]func(*Context) Tick{},
+		Attached: map[reflect.Type]any{}, byType: map[reflect.Type]any{}, names: map[reflect.Type]string{},
+	}}
 	d := g.Def()
 	d.Input = d.Compile(reflect.TypeFor[struct{}](), "", schema.Plain)
 	d.Settings, d.Payload = d.Input, d.Input
@@ -106,6 +119,10 @@ func NewGame(name string) *Game {
 	}
 	d.AddComponent(reflect.TypeFor[Admission]()).Resource = true
 	d.AddComponent(reflect.TypeFor[Sequences]()).Resource = true
+	Fleeting[Owner](g)
+	Fleeting[SpawnKey](g)
+	Fleeting[Admission](g)
+	Fleeting[Sequences](g)
 	for _, s := range []System{
 		{Phase: Receive, Name: ReconcileSystem, Run: func(c *Context) { c.loop.Reconcile() }},
 		{Phase: Input, Name: SampleInputSystem, Run: sampleInput},
@@ -127,13 +144,47 @@ func (d *Definition) Change() {
 }
 
 // Compile builds t's field table, or panics with "cannot <verb> <type>: <cause>".
-func (d *Definition) Compile(t reflect.Type, verb string, compile func(reflect.Type, float64) (*schema.Type, error)) Message {
+func (d *Definition) Compile(t reflect.Type, verb string, use schema.Use) Message {
 	d.Change()
-	table, err := compile(t, d.Scale)
+	table, err := schema.Compile(t, use, d.TableOptions())
 	if err != nil {
 		panic(fmt.Sprintf("foretick: cannot %s %s: %v", verb, layout.Name(t), err))
 	}
-	return Message{table, table.New()}
+	return Message{Type: table, Scratch: table.New(), use: use}
+}
+
+// TableOptions are those of the game's field tables.
+func (d *Definition) TableOptions() schema.Options {
+	return schema.Options{Scale: d.Scale, Revision: d.Revision, Tick: reflect.TypeFor[Tick]()}
+}
+
+// messages lists every field table of the game.
+func (d *Definition) messages() []*Message {
+	all := append([]*Message{&d.Input, &d.Payload, &d.Settings}, d.Histories...)
+	for _, c := range d.Components {
+		all = append(all, &c.Message)
+	}
+	for _, c := range d.Commands {
+		all = append(all, &c.Message, &c.Result)
+	}
+	for _, e := range d.Events {
+		all = append(all, &e.Message)
+	}
+	return all
+}
+
+func (d *Definition) recompile() {
+	for _, m := range d.messages() {
+		*m = d.Compile(m.Go, "use", m.use)
+	}
+}
+
+// SetRevision has the game do as it did under a replay's revision.
+func (d *Definition) SetRevision(r revision.Revision) {
+	if r != d.Revision {
+		d.Revision = r
+		d.recompile()
+	}
 }
 
 // SetScale recompiles the built-in components, which are all that may exist yet.
@@ -144,9 +195,7 @@ func (d *Definition) SetScale(scale float64) {
 		panic("foretick: SetScale needs a positive number, and must come before anything is registered")
 	}
 	d.Scale = scale
-	for _, c := range d.Components {
-		c.Message = d.Compile(c.Go, "replicate", schema.Plain)
-	}
+	d.recompile()
 }
 
 // AddComponent registers t, or finds it if it is registered.
@@ -164,11 +213,6 @@ func (d *Definition) AddComponent(t reflect.Type) *ComponentDef {
 func (d *Definition) Component(t reflect.Type) *ComponentDef {
 	c, _ := d.byType[t].(*ComponentDef)
 	return c
-}
-
-// OnExport sets the Export of the registered component T.
-func OnExport[T any](g *Game, fit func(c *Context, e store.Entity, value *T) bool) {
-	g.def.MustComponent(reflect.TypeFor[T]()).Export = func(c *Context, e store.Entity, p unsafe.Pointer) bool { return fit(c, e, (*T)(p)) }
 }
 
 func (d *Definition) claim(t reflect.Type, def any) {
@@ -189,54 +233,4 @@ func lookup[D any](d *Definition, t reflect.Type, register string) *D {
 // MustComponent finds a registered component, or panics.
 func (d *Definition) MustComponent(t reflect.Type) *ComponentDef {
 	return lookup[ComponentDef](d, t, "Replicate")
-}
-
-// Freeze ends registration: it numbers everything by name, so that the order of
-// registration never reaches the wire, and orders the systems.
-func (d *Definition) Freeze() {
-	if d.frozen {
-		return
-	}
-	d.frozen = true
-	var b strings.Builder
-	fmt.Fprintf(&b, "game\t\t%s\n", d.Name)
-	describe := func(kind string, m Message, detail string) {
-		fmt.Fprintf(&b, "%s %s\t\t%s\n", kind, m.Name, detail)
-		m.Describe(&b, kind+" "+m.Name)
-	}
-	for i, c := range sortByName(d.Components, func(c *ComponentDef) string { return c.Name }) {
-		c.Index = i
-		describe("component", c.Message, fmt.Sprintf("replicated=%t resource=%t", c.Replicated, c.Resource))
-	}
-	for i, c := range sortByName(d.Commands, func(c *CommandDef) string { return c.Name }) {
-		c.Kind = i
-		describe("command", c.Message, fmt.Sprintf("unreliable=%t predicted=%t rate=%v burst=%d", c.Unreliable, c.Predicted, c.PerSecond, c.Burst))
-		c.Result.Describe(&b, "result of "+c.Name)
-	}
-	for i, e := range sortByName(d.Events, func(e *EventDef) string { return e.Name }) {
-		e.Kind = i
-		describe("event", e.Message, fmt.Sprintf("reliable=%t", e.Reliable))
-	}
-	for _, h := range sortByName(d.Histories, func(h *Message) string { return h.Name }) {
-		describe("history", *h, "")
-	}
-	describe("input", d.Input, "")
-	if d.Payload.Go.Size() > 0 {
-		describe("payload", d.Payload, "")
-	}
-	describe("settings", d.Settings, "")
-	b.WriteString(strings.Join(sortByName(d.Statics, strings.Clone), ""))
-	d.Description = b.String()
-	d.Hash = xxh3.HashString(d.Description)
-	d.order()
-}
-
-func sortByName[T any](list []T, name func(T) string) []T {
-	slices.SortFunc(list, func(a, b T) int { return strings.Compare(name(a), name(b)) })
-	for i := 1; i < len(list); i++ {
-		if name(list[i]) == name(list[i-1]) {
-			panic(fmt.Sprintf("foretick: two registered types are both called %s; rename one, or its package", name(list[i])))
-		}
-	}
-	return list
 }

@@ -99,6 +99,9 @@ func (l *Loop) AppendHistory(b []byte) []byte {
 	for tick := first; tick <= l.Tick; tick++ {
 		b = binary.AppendUvarint(b, uint64(tick))
 		for _, m := range l.Def.Histories {
+			if m.Unrecorded {
+				continue
+			}
 			p := l.past(m.Go, tick)
 			if p == nil {
 				p = &pastList{}
@@ -118,6 +121,9 @@ func (l *Loop) LoadHistory(b []byte) error {
 		tick := Tick(r.Count(1<<31 - 1))
 		l.beginHistory(tick)
 		for k, m := range l.Def.Histories {
+			if m.Unrecorded {
+				continue
+			}
 			size := m.Go.Size()
 			count := r.Count(len(r.Rest) / int(max(size, 1)))
 			copy(l.lists[k][int(tick)%len(l.ticks)].resize(count, size), r.Take(count, int(size)))

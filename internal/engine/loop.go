@@ -12,9 +12,9 @@ import (
 	"github.com/foretick/foretick/internal/store"
 )
 
-// lastTick ends a match after 414 days at 60 Hz. It leaves room below 1<<31 for the
+// LastTick ends a match after 414 days at 60 Hz. It leaves room below 1<<31 for the
 // ticks that peers guess, so that no arithmetic on ticks can wrap.
-const lastTick = 1<<31 - 1<<16
+const LastTick = 1<<31 - 1<<16
 
 // A Context is what systems are given. Like Game, it hides its content.
 type Context struct{ loop *Loop }
@@ -43,6 +43,8 @@ type Loop struct {
 	// Seer, if set, yields where a player drew, at a view time, what they draw late.
 	Seer func(p PlayerID, view float64, yield func(store.Entity, geom.Vec3))
 
+	// OnProblem, if set, hears what went wrong in a tick and did not end the match.
+	OnProblem func(error)
 	// Clock, if set, times each system.
 	Clock func() time.Duration
 	// AfterSystem, if set, is called after each system of a tick.
@@ -95,6 +97,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	l.Transform, l.SpawnKey = store.ComponentOf[Transform](w), store.ComponentOf[SpawnKey](w)
 	for _, c := range d.Components {
 		c.Store = w.Component(c.Go)
+		c.Store.Name, c.Store.Unrecorded = c.Name, c.Unrecorded
 		w.Track(c.Store)
 		if c.Rounds() {
 			c.Store.Settle = func(value, _ unsafe.Pointer) { c.Round(value) }
@@ -103,6 +106,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 			w.Resource(c.Store)
 		}
 	}
+	w.LogLoans(l.Transform)
 	w.Seal()
 	l.scope = store.Scope{Simulation: true}
 	if predicting {
@@ -198,7 +202,7 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	if !l.Predicting {
 		l.Run(Rules)
 	}
-	if l.Run(Publish); f.Tick == lastTick {
+	if l.Run(Publish); f.Tick == LastTick {
 		l.AddEffect(Effect{Kind: EndEffect, Reason: "the match has run for as many ticks as one can"})
 	}
 	l.finishEvents()

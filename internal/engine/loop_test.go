@@ -8,10 +8,10 @@ func TestAMatchEndsBeforeItsTicksRunOut(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out Output
-	if l.Step(&Frame{Tick: lastTick - 1}, &out); len(out.Effects) != 0 {
+	if l.Step(&Frame{Tick: LastTick - 1}, &out); len(out.Effects) != 0 {
 		t.Errorf("a tick early, got %+v", out.Effects)
 	}
-	if l.Step(&Frame{Tick: lastTick}, &out); len(out.Effects) != 1 || out.Effects[0].Kind != EndEffect {
+	if l.Step(&Frame{Tick: LastTick}, &out); len(out.Effects) != 1 || out.Effects[0].Kind != EndEffect {
 		t.Errorf("got %+v; want the end of the match", out.Effects)
 	}
 }

@@ -14,7 +14,7 @@ import (
 const (
 	// MaxCommand bounds a reliable command, in bytes as encoded.
 	MaxCommand = 16 << 10
-	// MaxFleeting bounds a command or event that must share a datagram.
+	// MaxFleeting bounds what shares a datagram. A larger event or result goes reliably.
 	MaxFleeting = 512
 
 	// replyPatience is how long an unreliable command waits for its result.

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/rng"
 )
@@ -74,7 +75,7 @@ func (l *Loop) Sequence(stream rng.Stream) *rng.Source {
 	for i := range all.Streams {
 		slot := &all.Streams[i]
 		if slot.Key == 0 {
-			slot.Key, slot.Source = key, rng.Keyed(l.Setup.Seed, stream, 1<<32, 0)
+			slot.Key, slot.Source = key, l.startSequence(stream)
 		}
 		if slot.Key == key {
 			s := l.open(stream)
@@ -83,6 +84,15 @@ func (l *Loop) Sequence(stream rng.Stream) *rng.Source {
 		}
 	}
 	panic(fmt.Sprintf("foretick: cannot open stream %q: a game has at most %d sequential streams; keep an rng.Source in a resource for more", stream, maxSequences))
+}
+
+// startSequence gives each stream a seed of its own, so that what players learn of one
+// tells them nothing of the secret or of another.
+func (l *Loop) startSequence(stream rng.Stream) rng.Source {
+	if l.Def.Revision < revision.SecretSeed {
+		return rng.Keyed(l.Setup.Secret, stream, 1<<32, 0)
+	}
+	return rng.New(Derive(l.Setup.Secret, "sequence "+string(stream)))
 }
 
 func (l *Loop) countDraws(system *System) {

@@ -10,12 +10,13 @@ import (
 
 // Setup is what every world of a match must agree on before the first tick.
 type Setup struct {
-	Seed     uint64
-	Mode     string
-	TickRate int
-	MaxLag   Lag // the most view lag that a frame may carry
-	Settings []byte
-	Map      Map
+	// Seed is known to every machine. Secret, from which it comes, is zero on a server's client.
+	Seed, Secret uint64
+	Mode         string
+	TickRate     int
+	MaxLag       Lag // the most view lag that a frame may carry
+	Settings     []byte
+	Map          Map
 	// Resume, if set, fills a world with authority before the Start phase.
 	Resume func(*Context) error
 }
@@ -81,7 +82,7 @@ func (d *Definition) EncodeSettings(b Boxed) ([]byte, error) {
 		return nil, fmt.Errorf("the settings are a %s, but game %q takes a %s", layout.Name(b.typ), d.Name, d.Settings.Name)
 	}
 	if err := d.Settings.Check(b.value); err != nil {
-		return nil, fmt.Errorf("bad match settings: %w", err)
+		return nil, fmt.Errorf("bad match settings %s: %w", d.Settings.Name, err)
 	}
 	return d.Settings.Encode(b.value), nil
 }

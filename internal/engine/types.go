@@ -31,8 +31,8 @@ type OwnerOnly struct{}
 
 // Transform is where an entity is and which way it faces.
 type Transform struct {
-	Pos        geom.Vec3 `net:"step=1/1024,view=1/64,length"`
-	Yaw, Pitch float64   `net:"angle=16,view=9"`
+	Pos        geom.Vec3 `net:"step=1/65536,view=1/64,length" rev1:"step=1/1024"`
+	Yaw, Pitch float64   `net:"angle=22,view=9" rev1:"angle=16"`
 	// Teleports counts jumps, modulo 256, so that none is drawn as movement.
 	Teleports uint8 `net:"cut"`
 }

@@ -5,10 +5,11 @@ package layout
 
 import (
 	"fmt"
-	"path"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // A Leaf is one scalar inside a value, or one part that is not plain data.
@@ -17,6 +18,29 @@ type Leaf struct {
 	Offset uintptr
 	Type   reflect.Type
 	Tag    string // the `net` tags along the path, outermost first, joined by commas
+	// FirstTag is Tag as revision 1 had it: each `net` tag is followed by its field's `rev1` tag.
+	FirstTag string
+	// Slot is nil unless the leaf is part of an item of a list.
+	Slot *Slot
+}
+
+// A Slot is a place for one item in a list: an element of an array whose `slots` tag
+// names the uint64 beside it that has a bit for each element in use.
+type Slot struct {
+	used  uintptr // the offset of that uint64
+	bit   uint
+	outer *Slot
+}
+
+// Filled reports whether the slot holds an item in value, which must be of the type that
+// the slot was found in. A nil slot is always filled.
+func (s *Slot) Filled(value unsafe.Pointer) bool {
+	for ; s != nil; s = s.outer {
+		if *(*uint64)(unsafe.Add(value, s.used))>>s.bit&1 == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // Plain reports whether the leaf is a bool or a number, and so can be saved by
@@ -35,26 +59,47 @@ func walk(out []Leaf, at Leaf) []Leaf {
 	switch at.Type.Kind() {
 	case reflect.Struct:
 		for f := range at.Type.Fields() {
-			if f.Name == "_" {
-				continue
+			if f.Name != "_" {
+				out = walkField(out, at, f)
 			}
-			out = walk(out, Leaf{
-				Name:   join(at.Name, ".", f.Name),
-				Offset: at.Offset + f.Offset,
-				Type:   f.Type,
-				Tag:    join(at.Tag, ",", f.Tag.Get("net")),
-			})
 		}
 	case reflect.Array:
-		elem := at.Type.Elem()
 		for i := range at.Type.Len() {
-			name := at.Name + "[" + strconv.Itoa(i) + "]"
-			out = walk(out, Leaf{name, at.Offset + uintptr(i)*elem.Size(), elem, at.Tag})
+			out = walk(out, at.element(i))
 		}
 	default:
 		out = append(out, at)
 	}
 	return out
+}
+
+func walkField(out []Leaf, at Leaf, f reflect.StructField) []Leaf {
+	tag := f.Tag.Get("net")
+	field := Leaf{
+		Name:     join(at.Name, ".", f.Name),
+		Offset:   at.Offset + f.Offset,
+		Type:     f.Type,
+		Tag:      join(at.Tag, ",", tag),
+		FirstTag: join(at.FirstTag, ",", join(tag, ",", f.Tag.Get("rev1"))),
+		Slot:     at.Slot,
+	}
+	used, isList := at.Type.FieldByName(f.Tag.Get("slots"))
+	if !isList || len(used.Index) != 1 || used.Type.Kind() != reflect.Uint64 || f.Type.Kind() != reflect.Array {
+		return walk(out, field)
+	}
+	for i := range f.Type.Len() {
+		item := field.element(i)
+		item.Slot = &Slot{at.Offset + used.Offset, uint(i), at.Slot}
+		out = walk(out, item)
+	}
+	return out
+}
+
+func (l Leaf) element(i int) Leaf {
+	l.Name += "[" + strconv.Itoa(i) + "]"
+	l.Type = l.Type.Elem()
+	l.Offset += uintptr(i) * l.Type.Size()
+	return l
 }
 
 func join(a, sep, b string) string {
@@ -83,30 +128,21 @@ func CheckPlain(leaves []Leaf) error {
 	return nil
 }
 
-// Name is the stable name of a type: its package name and its own, with type
-// arguments shortened the same way. The engine's types go by the package that
-// games know them from.
-func Name(t reflect.Type) string {
-	internal, named := path.Dir(reflect.TypeFor[Leaf]().PkgPath())+"/", t
-	for named.Name() == "" && (named.Kind() == reflect.Array || named.Kind() == reflect.Slice) {
-		named = named.Elem()
+// Same is ==, except that a NaN is the same as itself.
+func Same[T comparable](a, b *T) bool {
+	if *a == *b {
+		return true
 	}
-	var b strings.Builder
-	for rest := t.String(); rest != ""; {
-		n := strings.IndexAny(rest, "[],")
-		if n < 0 {
-			n = len(rest) - 1
-		}
-		// A type argument comes with its package's path, and t itself does not.
-		dir, part := path.Split(rest[:n+1])
-		ours := dir == internal || dir == "" && path.Dir(named.PkgPath())+"/" == internal
-		if name, ok := strings.CutPrefix(part, "engine."); ok && ours {
-			part = "foretick." + name
-		} else if name, ok := strings.CutPrefix(part, "store."); ok && ours {
-			part = "ecs." + name
-		}
-		b.WriteString(part)
-		rest = rest[n+1:]
+	if again := *a; again == *a {
+		return false // it holds no NaN
 	}
-	return b.String()
+	for _, leaf := range Leaves(reflect.TypeFor[T]()) {
+		x := reflect.NewAt(leaf.Type, unsafe.Add(unsafe.Pointer(a), leaf.Offset)).Elem()
+		y := reflect.NewAt(leaf.Type, unsafe.Add(unsafe.Pointer(b), leaf.Offset)).Elem()
+		bothNaN := x.CanFloat() && math.IsNaN(x.Float()) && math.IsNaN(y.Float())
+		if !bothNaN && !x.Equal(y) {
+			return false
+		}
+	}
+	return true
 }

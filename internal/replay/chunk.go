@@ -22,7 +22,7 @@ import (
 
 const (
 	magic   = "FTREPLAY"
-	version = 1
+	version = 2
 
 	preambleSize    = 16
 	chunkHeaderSize = 17
@@ -137,9 +137,10 @@ func (c chunk) inflate(z *zstd.Decoder) ([]byte, error) {
 }
 
 type chunkReader struct {
-	in     io.Reader
-	offset int64
-	link   uint32
+	in      io.Reader
+	offset  int64
+	link    uint32
+	version uint32
 }
 
 // take reads n bytes, or fewer and io.EOF. Memory grows with what arrives, not
@@ -171,6 +172,7 @@ func (r *chunkReader) open() error {
 	case v > version:
 		return fmt.Errorf("%w: it has version %d and this build reads up to %d; upgrade Foretick", ErrNewer, v, version)
 	}
+	r.version = v
 	return nil
 }
 

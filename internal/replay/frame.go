@@ -51,7 +51,7 @@ func (r *Replay) seek(tick engine.Tick) error {
 }
 
 // Frame fills f with a tick's frame, and returns the hash of the world after it.
-// d must have passed Check. The input values are valid until the next call; the
+// d must have passed Fit. The input values are valid until the next call; the
 // commands' data stays valid, and must not be written to.
 func (r *Replay) Frame(tick engine.Tick, d *engine.Definition, f *engine.Frame) (hash uint64, err error) {
 	if err := r.seek(tick); err != nil {
@@ -64,11 +64,17 @@ func (r *Replay) Frame(tick engine.Tick, d *engine.Definition, f *engine.Frame) 
 	f.Reset(tick)
 	f.Joins, f.Leaves, f.Commands = append(f.Joins, rec.Joins...), append(f.Leaves, rec.Leaves...), append(f.Commands, rec.Commands...)
 	f.Sights = append(f.Sights, rec.Sights...)
+	for i := range f.Commands {
+		f.Commands[i].Kind = r.kindOf(f.Commands[i].Kind, d)
+	}
 	for i, in := range rec.Inputs {
 		if i == len(r.inputs) {
 			r.inputs = append(r.inputs, d.Input.New())
 		}
 		in.Value = r.inputs[i]
+		if d.Input.Unrecorded {
+			continue
+		}
 		if err := d.Input.Decode(rec.values[i], in.Value); err != nil {
 			return 0, fmt.Errorf("%w: the input of player %d on tick %d: %w", ErrDamaged, in.Player, tick, err)
 		}

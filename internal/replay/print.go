@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/internal/text"
@@ -87,14 +88,14 @@ func (s *shape) add(name, meaning string) {
 }
 
 // format prints a message's fields that are not zero, or else its bytes.
-func (s *shape) format(data []byte) string {
+func (s *shape) format(data []byte, use schema.Use, r revision.Revision) string {
 	raw := fmt.Sprintf("bytes %x", data)
 	if s.opaque {
 		return raw
 	}
 	value := reflect.New(reflect.StructOf(s.fields))
 	// The description's numbers are already in the game's units.
-	t, err := schema.Message(value.Type().Elem(), 1)
+	t, err := schema.Compile(value.Type().Elem(), use, schema.Options{Scale: 1, Revision: r})
 	if err != nil || t.Decode(data, value.UnsafePointer()) != nil {
 		return raw
 	}
@@ -110,7 +111,9 @@ func (s *shape) format(data []byte) string {
 }
 
 // FormatSettings prints the match settings that are not zero, without the game's code.
-func (r *Replay) FormatSettings() string { return newSketch(r.Description).settings.format(r.Settings) }
+func (r *Replay) FormatSettings() string {
+	return newSketch(r.Description).settings.format(r.Settings, schema.Report, r.Revision)
+}
 
 // PrintFrames writes the frames from first to last for people to read, without
 // the game's code. It leaves out zero fields, and inputs that did not change.
@@ -138,7 +141,7 @@ func (r *Replay) PrintFrames(w io.Writer, first, last engine.Tick) error {
 		for i, in := range f.Inputs {
 			if old, ok := held[in.Player]; !ok || old != string(f.values[i]) {
 				held[in.Player] = string(f.values[i])
-				line(in.Player, "holds "+types.input.format(f.values[i]))
+				line(in.Player, "holds "+types.input.format(f.values[i], schema.Request, r.Revision))
 			}
 		}
 		for _, c := range f.Commands {
@@ -146,7 +149,7 @@ func (r *Replay) PrintFrames(w io.Writer, first, last engine.Tick) error {
 			if c.Kind >= 0 && c.Kind < len(types.commands) {
 				s = types.commands[c.Kind]
 			}
-			line(c.Player, "sends "+text.Line(s.name)+" "+s.format(c.Data))
+			line(c.Player, "sends "+text.Line(s.name)+" "+s.format(c.Data, schema.Request, r.Revision))
 		}
 	}
 	return out.Flush()

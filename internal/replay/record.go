@@ -8,6 +8,7 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -48,12 +49,11 @@ func (e *encoder) header(h Header) {
 	e.Number(uint64(h.MaxLag))
 	e.Bytes(h.Settings)
 	e.Bytes(h.Map)
-	if len(h.Save) > 0 {
-		e.Bytes(h.Save)
-	}
+	e.Bytes(h.Save)
+	e.Count(int(h.Revision))
 }
 
-func (d *decoder) header() Header {
+func (d *decoder) header(version uint32) Header {
 	h := Header{
 		Game: d.text(), Description: d.text(), Model: d.text(), Mode: d.text(), Seed: d.Word(),
 		TickRate: int(d.Number(maxTickRate)), MaxLag: d.lag(), Settings: d.bytes(), Map: d.bytes(),
@@ -61,7 +61,11 @@ func (d *decoder) header() Header {
 	if len(d.Rest) > 0 {
 		h.Save = d.bytes()
 	}
-	d.Bad = d.Bad || h.TickRate == 0
+	h.Revision = revision.First
+	if version > 1 {
+		h.Revision = revision.Revision(d.Count(math.MaxInt32))
+	}
+	d.Need(h.TickRate != 0 && h.Revision >= revision.First)
 	return h
 }
 

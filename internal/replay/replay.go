@@ -1,5 +1,5 @@
 // Package replay reads and writes recordings of matches, in the format of
-// docs/replay-format.md. Version 1 must stay readable for ever.
+// docs/replay-format.md. Every version must stay readable for ever.
 package replay
 
 import (
@@ -15,14 +15,15 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/revision"
 )
 
 // A Header is all that playback needs before the first frame.
 type Header struct {
 	Game, Description   string // Definition.Name and .Description
 	Model, Mode         string
-	Seed                uint64
+	Revision            revision.Revision
+	Seed                uint64 // the secret one
 	TickRate            int
 	MaxLag              engine.Lag
 	Settings, Map, Save []byte
@@ -66,6 +67,8 @@ type Replay struct {
 
 	zip  *zstd.Decoder
 	runs []run
+	// kinds is, by its kind in the recording, each command's kind in the game that plays it.
+	kinds []int
 	playhead
 }
 
@@ -97,7 +100,7 @@ func Read(r io.Reader) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := loader{Replay: &Replay{Cut: true, zip: zip}, players: map[engine.PlayerID]*Player{}}
+	l := loader{Replay: &Replay{Cut: true, zip: zip}, version: chunks.version, players: map[engine.PlayerID]*Player{}}
 	for l.Cut {
 		c, err := chunks.next()
 		if errors.Is(err, io.EOF) {
@@ -125,6 +128,7 @@ func Read(r io.Reader) (*Replay, error) {
 // A loader builds a Replay chunk by chunk.
 type loader struct {
 	*Replay
+	version uint32
 	players map[engine.PlayerID]*Player
 }
 
@@ -143,7 +147,7 @@ func (l *loader) add(c chunk) error {
 	d := new(newDecoder(plain))
 	switch c.kind {
 	case headerChunk:
-		l.Header = d.header()
+		l.Header = d.header(l.version)
 	case ticksChunk:
 		l.addTicks(c, d)
 	case keyframeChunk:
@@ -216,18 +220,4 @@ func (l *loader) finish() {
 		l.Players = append(l.Players, *p)
 	}
 	slices.SortFunc(l.Players, func(a, b Player) int { return cmp.Compare(a.Player, b.Player) })
-}
-
-// Check returns an error unless d is the game that was recorded, with the same
-// schema. It freezes d.
-func (r *Replay) Check(d *engine.Definition) error {
-	d.Freeze()
-	if r.Game != d.Name {
-		return fmt.Errorf("the replay is of game %q and this is %q; play it with that game", r.Game, d.Name)
-	}
-	if r.Description != d.Description {
-		return fmt.Errorf("the replay is from another build of %q: %s; play it with the build that recorded it",
-			d.Name, schema.Mismatch(d.Description, r.Description, "the replay"))
-	}
-	return nil
 }

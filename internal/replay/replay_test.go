@@ -11,6 +11,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/revision"
 )
 
 type stick struct {
@@ -87,7 +88,7 @@ func race(t testing.TB) []byte {
 // requireFrames reads backwards, so that it seeks across chunks.
 func requireFrames(t *testing.T, r *Replay, d *engine.Definition) {
 	t.Helper()
-	must(t, r.Check(d))
+	must(t, r.Fit(d))
 	var f engine.Frame
 	for tick := r.Last; tick >= r.First; tick-- {
 		hash, err := r.Frame(tick, d, &f)
@@ -158,13 +159,17 @@ func TestOtherFilesAreNamed(t *testing.T) {
 }
 
 func TestAnotherGameOrBuildIsRefused(t *testing.T) {
-	type fuel struct{ Litres uint8 }
 	r, err := Read(bytes.NewReader(race(t)))
 	must(t, err)
-	for want, d := range map[string]*engine.Definition{`this is "chess"`: define("chess"), "fuel": define("race", foretick.Replicate[fuel])} {
-		if err := r.Check(d); err == nil || !strings.Contains(err.Error(), want) {
+	bare := (*engine.Game)(foretick.NewGame("race")).Def()
+	for want, d := range map[string]*engine.Definition{`this is "chess"`: define("chess"), "the replay has it and this build does not": bare} {
+		if err := r.Fit(d); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v; want it to say %s", err, want)
 		}
+	}
+	r.Revision = revision.Newest + 1
+	if err := r.Fit(define("race")); !errors.Is(err, ErrNewer) {
+		t.Errorf("a later revision gave %v; want %v", err, ErrNewer)
 	}
 }
 

@@ -32,7 +32,7 @@ type Writer struct {
 	bits    bitio.Writer
 }
 
-// NewWriter writes the header, taking an empty Game or Description from d. It
+// NewWriter writes the header, taking an empty Game, Description or Revision from d. It
 // freezes d.
 func NewWriter(w io.Writer, h Header, d *engine.Definition) (*Writer, error) {
 	if h.TickRate < 1 || h.TickRate > maxTickRate {
@@ -40,6 +40,7 @@ func NewWriter(w io.Writer, h Header, d *engine.Definition) (*Writer, error) {
 	}
 	d.Freeze()
 	h.Game, h.Description = cmp.Or(h.Game, d.Name), cmp.Or(h.Description, d.Description)
+	h.Revision = cmp.Or(h.Revision, d.Revision)
 	var e encoder
 	e.header(h)
 	chunks := newChunkWriter(w)

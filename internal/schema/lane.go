@@ -53,12 +53,15 @@ func (f *Field) unclamped(value unsafe.Pointer) int64 {
 		return Raw(f.Kind, unsafe.Add(value, f.Offset))
 	}
 	switch v := f.float(value) * f.den / f.num; {
-	case v >= 0:
-		return int64(min(v, maxLane) + 0.5)
-	case v < 0:
-		return int64(max(v, -maxLane) - 0.5)
+	case v >= 0 && v < maxLane:
+		return int64(v + 0.5)
+	case v < 0 && v > -maxLane:
+		return int64(v - 0.5)
+	case math.IsNaN(v):
+		return 0
+	default:
+		return int64(math.Round(max(-f.reach, min(f.reach, v))))
 	}
-	return 0
 }
 
 // Lane reads the field of value.
@@ -66,21 +69,44 @@ func (f *Field) Lane(value unsafe.Pointer) int64 { return f.fit(f.unclamped(valu
 
 // InRange reports whether the field of value needs no clamping.
 func (f *Field) InRange(value unsafe.Pointer) bool {
-	return f.AngleBits != 0 || f.Lane(value) == f.unclamped(value)
+	if f.AngleBits != 0 || !f.slot.Filled(value) {
+		return true
+	}
+	if f.Stepped() {
+		return f.steppedInRange(value)
+	}
+	lane := f.unclamped(value)
+	return lane == f.fit(lane)
+}
+
+func (f *Field) steppedInRange(value unsafe.Pointer) bool {
+	v, lane := f.float(value), f.unclamped(value)
+	if v >= f.least && v <= f.most {
+		return true
+	}
+	// Just outside, it may round to a lane inside.
+	return lane == f.fit(lane) && math.Abs(v*f.den/f.num) <= f.reach
 }
 
 func (f *Field) fit(lane int64) int64 {
 	if f.AngleBits != 0 {
 		return (lane-f.Min)&(1<<f.AngleBits-1) + f.Min
 	}
-	return max(f.Min, min(f.Max, lane))
+	return max(f.Min^f.flip, min(f.Max^f.flip, lane^f.flip)) ^ f.flip
 }
 
-// SetLane writes the field of value. Any lane gives a valid value.
+// valueOf is the float that a lane stands for.
+func (f *Field) valueOf(lane int64) float64 { return float64(lane) * f.num / f.den }
+
+// SetLane writes the field of value. Any lane gives a valid value. In a list, write
+// which slots are used first, as the order of the fields has it.
 func (f *Field) SetLane(value unsafe.Pointer, lane int64) {
 	lane = f.fit(lane)
+	if f.emptyIsZero && !f.slot.Filled(value) {
+		lane = 0
+	}
 	if f.Stepped() {
-		f.setFloat(value, float64(lane)*f.num/f.den)
+		f.setFloat(value, f.valueOf(lane))
 		return
 	}
 	switch p := unsafe.Add(value, f.Offset); f.Kind {
@@ -109,7 +135,7 @@ func (f *Field) Coarsen(lane int64) int64 {
 // Format prints the value that a lane stands for.
 func (f *Field) Format(lane int64) string {
 	if f.Stepped() {
-		return strconv.FormatFloat(float64(lane)*f.num/f.den, 'g', -1, 64)
+		return strconv.FormatFloat(f.valueOf(lane), 'g', -1, 64)
 	}
 	return FormatRaw(f.Kind, f.Entity, lane)
 }
@@ -141,11 +167,24 @@ func (t *Type) Round(value unsafe.Pointer) {
 	}
 }
 
-// RoundedAway reports whether the field was written, yet is about to be rounded
-// back to its old value though that is not the end of its range.
-func (f *Field) RoundedAway(value, old unsafe.Pointer) bool {
-	lane := f.Lane(old)
-	return f.Stepped() && lane != f.Min && lane != f.Max && f.Lane(value) == lane && f.float(value) != f.float(old)
+// A Write is what rounding makes of one change to a stepped float.
+type Write struct {
+	// From and To are the lanes before and after.
+	From, To int64
+	// Wanted and Kept are the change as it was made and as it is left, in steps.
+	Wanted, Kept float64
+}
+
+// Written describes the change from old to value, which is yet to be rounded. It is false
+// if there is none, or if it runs into the end of the field's range.
+func (f *Field) Written(value, old unsafe.Pointer) (Write, bool) {
+	if !f.Stepped() || f.float(value) == f.float(old) {
+		return Write{}, false
+	}
+	w := Write{From: f.Lane(old), To: f.Lane(value), Wanted: (f.float(value) - f.float(old)) * f.den / f.num}
+	w.Kept = float64(f.unclamped(value) - f.unclamped(old))
+	atEnd := w.Wanted > 0 && w.To == f.Max || w.Wanted < 0 && w.To == f.Min
+	return w, f.AngleBits != 0 || !atEnd
 }
 
 // Equal compares two plain values lane by lane.
@@ -158,22 +197,34 @@ func (t *Type) Equal(a, b unsafe.Pointer) bool {
 	return true
 }
 
-// Blend sets the interpolated fields of dst a fraction of the way from a to b.
-// It leaves the others, and all of them across a cut. dst may be a or b.
+// Blend sets the interpolated fields of dst a fraction of the way from a to b. It leaves
+// the others, all of them across a cut, and those of an item that is in only one of the
+// two. dst may be a or b.
 func (t *Type) Blend(dst, a, b unsafe.Pointer, fraction float64) {
 	for i := range t.Fields {
-		if f := &t.Fields[i]; f.Cut && f.Lane(a) != f.Lane(b) {
+		if f := &t.Fields[i]; f.Cut && f.inBoth(a, b) && f.Lane(a) != f.Lane(b) {
 			return
 		}
 	}
 	for i := range t.Fields {
-		switch f := &t.Fields[i]; {
-		case !f.Float() || f.Snap:
-		case f.AngleBits != 0:
-			f.setFloat(dst, geom.LerpAngle(f.float(a), f.float(b), fraction))
-		default:
-			f.setFloat(dst, geom.Lerp(f.float(a), f.float(b), fraction))
+		if f := &t.Fields[i]; f.Float() && !f.Snap && f.inBoth(a, b) {
+			f.blend(dst, f.float(a), f.float(b), fraction)
 		}
+	}
+}
+
+func (f *Field) inBoth(a, b unsafe.Pointer) bool { return f.slot.Filled(a) && f.slot.Filled(b) }
+
+func (f *Field) blend(dst unsafe.Pointer, from, to, fraction float64) {
+	switch {
+	case !finite(from) || !finite(to):
+		// Nothing lies on the way to infinity.
+	case f.AngleBits != 0:
+		f.setFloat(dst, geom.LerpAngle(from, to, fraction))
+	case !finite(to - from):
+		f.setFloat(dst, 2*geom.Lerp(from/2, to/2, fraction))
+	default:
+		f.setFloat(dst, geom.Clamp(geom.Lerp(from, to, fraction), min(from, to), max(from, to)))
 	}
 }
 
@@ -187,10 +238,10 @@ func (t *Type) Bytes(value unsafe.Pointer) []byte { return unsafe.Slice((*byte)(
 // receiver would accept.
 func (t *Type) MakeFinite(value unsafe.Pointer) {
 	for i := range t.Fields {
-		if f := &t.Fields[i]; f.Float() && !f.finite(value) {
+		if f := &t.Fields[i]; f.Float() && !finite(f.float(value)) {
 			f.setFloat(value, 0)
 		}
 	}
 }
 
-func (f *Field) finite(value unsafe.Pointer) bool { return math.Abs(f.float(value)) <= math.MaxFloat64 }
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -2,11 +2,8 @@ package schema
 
 import (
 	"errors"
-	"fmt"
-	"math"
 	"math/bits"
 	"reflect"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/foretick/foretick/internal/bitio"
@@ -20,6 +17,8 @@ import (
 const (
 	maxFixedBits = 24
 	wideOrder    = 6
+	// maxEmptyItems bounds a slice whose items take no bits.
+	maxEmptyItems = 1 << 16
 )
 
 // ErrMalformed is the error for bytes that are not a message at all.
@@ -60,11 +59,12 @@ func ReadEntity(r *bitio.Reader) store.Entity {
 	return store.MakeEntity(uint32(r.Uint(7)), uint32(r.Uint(1)))
 }
 
-// Write encodes value, rounding fields and cutting lists to their limits.
+// Write encodes value, rounding and clamping its fields. Check says whether that would
+// lose anything, and whether its lists are too long for a reader.
 func (t *Type) Write(w *bitio.Writer, value unsafe.Pointer) { t.write(w, value, true) }
 
 // EncodeUnchecked is Encode for a test of the receiver's checks. It sends what is
-// out of range or too long as it is, where the bits allow.
+// out of range as it is, where the bits allow.
 func (t *Type) EncodeUnchecked(value unsafe.Pointer) []byte {
 	var w bitio.Writer
 	t.write(&w, value, false)
@@ -91,32 +91,16 @@ func (t *Type) write(w *bitio.Writer, value unsafe.Pointer, fit bool) {
 	}
 	for i := range t.Lists {
 		l := &t.Lists[i]
-		limit := l.Limit
-		if !fit {
-			limit = math.MaxInt
-		}
 		if l.Elem == nil {
-			w.Blob([]byte(Clip(*l.text(value), limit)))
+			w.Blob([]byte(*l.text(value)))
 			continue
 		}
 		first, n := l.items(value)
-		n = min(n, limit)
 		w.Uint(uint64(n), 2)
 		for k := range n {
 			l.Elem.write(w, l.item(first, k), fit)
 		}
 	}
-}
-
-// Clip cuts s to at most limit bytes of valid UTF-8.
-func Clip(s string, limit int) string {
-	for i, r := range s {
-		n := utf8.RuneLen(r)
-		if _, size := utf8.DecodeRuneInString(s[i:]); size != n || i+n > limit {
-			return s[:i]
-		}
-	}
-	return s
 }
 
 func (l *List) text(value unsafe.Pointer) *string { return (*string)(unsafe.Add(value, l.Offset)) }
@@ -134,28 +118,15 @@ func (l *List) item(first unsafe.Pointer, k int) unsafe.Pointer {
 	return unsafe.Add(first, uintptr(k)*l.Elem.Go.Size())
 }
 
-// Read decodes into value, and refuses what Check would.
+// Read decodes into value. It refuses what CheckValues would, and in a request what Check would.
 func (t *Type) Read(r *bitio.Reader, value unsafe.Pointer) error {
 	for i := range t.Fields {
-		f := &t.Fields[i]
-		var lane int64
-		switch n, fixed := f.fixedBits(); {
-		case f.Entity:
-			lane = int64(ReadEntity(r))
-		case fixed:
-			lane = int64(r.Bits(n)) + f.origin()
-		case f.Min >= 0:
-			lane = int64(r.Uint(wideOrder))
-		default:
-			lane = r.Int(wideOrder)
-		}
-		f.SetLane(value, lane)
-		if err := f.check(value, lane); err != nil && r.OK() {
+		if err := t.readField(r, &t.Fields[i], value); err != nil && r.OK() {
 			return err
 		}
 	}
 	for i := range t.Lists {
-		if err := t.Lists[i].read(r, value); err != nil {
+		if err := t.readList(r, &t.Lists[i], value); err != nil {
 			return err
 		}
 	}
@@ -165,13 +136,38 @@ func (t *Type) Read(r *bitio.Reader, value unsafe.Pointer) error {
 	return nil
 }
 
-func (l *List) read(r *bitio.Reader, value unsafe.Pointer) error {
-	if l.Elem == nil {
-		*l.text(value) = string(r.Blob(nil, l.Limit))
-		return l.check(value)
+func (t *Type) readField(r *bitio.Reader, f *Field, value unsafe.Pointer) error {
+	var lane int64
+	switch n, fixed := f.fixedBits(); {
+	case f.Entity:
+		lane = int64(ReadEntity(r))
+	case fixed:
+		lane = int64(r.Bits(n)) + f.origin()
+	case f.Min >= 0:
+		lane = int64(r.Uint(wideOrder))
+	default:
+		lane = r.Int(wideOrder)
 	}
-	n := r.Count(2, l.Limit)
-	if l.slice(value).SetZero(); n == 0 {
+	f.SetLane(value, lane)
+	if lane != f.fit(lane) {
+		return f.outside(f.Format(lane))
+	}
+	return t.checkFinite(f, value)
+}
+
+func (t *Type) readList(r *bitio.Reader, l *List, value unsafe.Pointer) error {
+	limit := l.Limit
+	if t.trusted {
+		limit = unlimited
+	}
+	if l.Elem == nil {
+		*l.text(value) = string(r.Blob(nil, limit))
+		return t.checkText(l, value)
+	}
+	// The input bounds what it can make us allocate.
+	n := r.Count(2, min(limit, l.Elem.mostItems(r.Left())))
+	l.slice(value).SetZero()
+	if n == 0 {
 		return nil
 	}
 	l.slice(value).Set(reflect.MakeSlice(l.Go, n, n))
@@ -182,6 +178,22 @@ func (l *List) read(r *bitio.Reader, value unsafe.Pointer) error {
 		}
 	}
 	return nil
+}
+
+// mostItems is how many values of this type may follow in so many bits.
+func (t *Type) mostItems(bits int) int {
+	least := len(t.Lists)
+	for i := range t.Fields {
+		if n, fixed := t.Fields[i].fixedBits(); fixed {
+			least += int(n)
+		} else {
+			least++
+		}
+	}
+	if least == 0 {
+		return maxEmptyItems
+	}
+	return bits / least
 }
 
 // Decode reads a whole message from data.
@@ -199,55 +211,6 @@ func (t *Type) Encode(value unsafe.Pointer) []byte {
 	var w bitio.Writer
 	t.Write(&w, value)
 	return w.Bytes()
-}
-
-// Check names the first field that is not a number, out of range or too long.
-func (t *Type) Check(value unsafe.Pointer) error {
-	for i := range t.Fields {
-		f := &t.Fields[i]
-		lane := f.unclamped(value)
-		if f.AngleBits != 0 {
-			lane = f.fit(lane)
-		}
-		if err := f.check(value, lane); err != nil {
-			return err
-		}
-	}
-	for i := range t.Lists {
-		if err := t.Lists[i].check(value); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (f *Field) check(value unsafe.Pointer, lane int64) error {
-	if f.Float() && !f.finite(value) {
-		return fmt.Errorf("field %s is not a finite number", f.Name)
-	}
-	if lane < f.Min || lane > f.Max {
-		return fmt.Errorf("field %s is %s, outside %s to %s", f.Name, f.Format(lane), f.Format(f.Min), f.Format(f.Max))
-	}
-	return nil
-}
-
-func (l *List) check(value unsafe.Pointer) error {
-	if l.Elem == nil {
-		if s := *l.text(value); len(s) > l.Limit || !utf8.ValidString(s) {
-			return fmt.Errorf("field %s must be UTF-8 text of at most %d bytes, and has %d", l.Name, l.Limit, len(s))
-		}
-		return nil
-	}
-	first, n := l.items(value)
-	if n > l.Limit {
-		return fmt.Errorf("field %s has %d items, over its limit of %d", l.Name, n, l.Limit)
-	}
-	for k := range n {
-		if err := l.Elem.Check(l.item(first, k)); err != nil {
-			return fmt.Errorf("in %s[%d], %w", l.Name, k, err)
-		}
-	}
-	return nil
 }
 
 // Entities calls visit for each entity reference in value.

@@ -13,11 +13,16 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/store"
 )
 
-// maxLane bounds stepped floats, so that lanes and values convert exactly.
-const maxLane = 1 << 50
+// A stepped float's lane is bounded, so that lanes and values convert exactly. A step that
+// is a power of two converts exactly however large the lane.
+const (
+	maxLane       = 1 << 50
+	maxBinaryLane = 1 << 61
+)
 
 // A Field is one scalar of a type.
 type Field struct {
@@ -31,6 +36,10 @@ type Field struct {
 	Snap     bool // not interpolated
 	Cut      bool // a change stops interpolation of the whole component
 	AnyOwner bool // in a command: the sender need not own this entity
+	// Instant is set for a Tick that is a moment in the match, which a save keeps relative
+	// to now. Clock names the gameplay clock that it is read on, if there is one.
+	Instant bool
+	Clock   string
 
 	Min, Max  int64 // in lanes
 	AngleBits uint  // if set, the lane wraps at this many bits
@@ -38,17 +47,27 @@ type Field struct {
 
 	// A stepped float is lane * num / den. Keeping the fraction makes 127/127 exactly 1.
 	num, den float64
-	ranged   bool
-	spec     string
+	// reach is the greatest size of its lane, and least and most the values that are within
+	// its range though they may round to a lane outside it.
+	reach, least, most float64
+
+	ranged bool
+	// flip is the sign bit for an unsigned range, which orders its lanes as signed ones.
+	flip int64
+	slot *layout.Slot
+	// emptyIsZero is set in a list whose range leaves out zero, which an empty slot holds all the same.
+	emptyIsZero bool
+	spec        string
 }
 
 // A List is a string or a slice inside a message.
 type List struct {
-	Name   string
-	Offset uintptr
-	Go     reflect.Type
-	Limit  int
-	Elem   *Type // nil for a string
+	Name          string
+	Offset        uintptr
+	Go            reflect.Type
+	Limit         int
+	Elem          *Type // nil for a string
+	Owner, Unsent bool
 }
 
 // A Type is the field table of one Go type.
@@ -59,43 +78,49 @@ type Type struct {
 	Lists  []List
 
 	rounded []*Field // those that Round can alter
+	trusted bool
 }
 
-// Plain compiles a type that may hold only plain data. scale is the game's
-// units per metre.
-func Plain(t reflect.Type, scale float64) (*Type, error) {
-	if err := layout.CheckPlain(layout.Leaves(t)); err != nil {
-		return nil, err
+// A Use is what a type is for, which decides what it may hold.
+type Use uint8
+
+// The uses.
+const (
+	// Plain is state or input: no strings or slices.
+	Plain Use = iota
+	// Request is a message from a player. Its floats are finite, and its lists are short.
+	Request
+	// Report is a message from the authority. It may hold whatever state may, and its
+	// lists are limited only where a tag says so.
+	Report
+)
+
+// Options are what a field table depends on besides its type.
+type Options struct {
+	Scale    float64 // the game's units per metre
+	Revision revision.Revision
+	// Tick is the type whose fields are instants.
+	Tick reflect.Type
+}
+
+// Compile builds the field table of t.
+func Compile(t reflect.Type, use Use, o Options) (*Type, error) {
+	if use == Plain {
+		if err := layout.CheckPlain(layout.Leaves(t)); err != nil {
+			return nil, err
+		}
 	}
-	return Message(t, scale)
+	return o.compile(t, use, "", 0)
 }
 
-// Message compiles a type that may also hold strings and slices.
-func Message(t reflect.Type, scale float64) (*Type, error) { return compile(t, "", scale, 0) }
-
-func compile(t reflect.Type, outerTag string, scale float64, depth int) (*Type, error) {
-	const maxDepth = 4
-	out := &Type{Name: layout.Name(t), Go: t}
+func (o Options) compile(t reflect.Type, use Use, outerTag string, depth int) (*Type, error) {
+	out := &Type{Name: layout.Name(t), Go: t, trusted: use == Report}
 	for _, leaf := range layout.Leaves(t) {
-		tag, err := parseTag(outerTag + "," + leaf.Tag)
-		if err != nil {
-			return nil, fmt.Errorf("field %s: %w", leaf.Name, err)
+		if o.Revision < revision.FineSteps {
+			leaf.Tag = leaf.FirstTag
 		}
-		switch kind := leaf.Type.Kind(); {
-		case leaf.Plain():
-			var f Field
-			f, err = tag.field(leaf, scale)
-			out.Fields = append(out.Fields, f)
-		case kind == reflect.String:
-			out.Lists = append(out.Lists, List{leaf.Name, leaf.Offset, leaf.Type, tag.limit(defaultText), nil})
-		case kind == reflect.Slice && depth < maxDepth:
-			list := List{leaf.Name, leaf.Offset, leaf.Type, tag.limit(defaultItems), nil}
-			list.Elem, err = compile(leaf.Type.Elem(), outerTag+","+leaf.Tag, scale, depth+1)
-			out.Lists = append(out.Lists, list)
-		default:
-			err = fmt.Errorf("it is a %s; use numbers, bools, strings, arrays, structs and slices nested at most %d deep", kind, maxDepth)
-		}
-		if err != nil {
+		leaf.Tag = outerTag + "," + leaf.Tag
+		if err := o.add(out, leaf, use, depth); err != nil {
 			return nil, fmt.Errorf("field %s: %w", leaf.Name, err)
 		}
 	}
@@ -107,8 +132,33 @@ func compile(t reflect.Type, outerTag string, scale float64, depth int) (*Type, 
 	return out, nil
 }
 
+func (o Options) add(to *Type, leaf layout.Leaf, use Use, depth int) error {
+	const maxDepth = 4
+	tag, err := parseTag(leaf.Tag)
+	if err != nil {
+		return err
+	}
+	if leaf.Plain() {
+		f, err := tag.field(leaf, o)
+		to.Fields = append(to.Fields, f)
+		return err
+	}
+	list := List{Name: leaf.Name, Offset: leaf.Offset, Go: leaf.Type, Owner: tag.has("owner"), Unsent: tag.has("-")}
+	switch kind := leaf.Type.Kind(); {
+	case kind == reflect.String:
+		list.Limit = tag.limit(use, requestText)
+	case kind == reflect.Slice && depth < maxDepth:
+		list.Limit = tag.limit(use, requestItems)
+		list.Elem, err = o.compile(leaf.Type.Elem(), use, leaf.Tag, depth+1)
+	default:
+		err = fmt.Errorf("it is a %s; use numbers, bools, strings, arrays, structs and slices nested at most %d deep", kind, maxDepth)
+	}
+	to.Lists = append(to.Lists, list)
+	return err
+}
+
 func newField(leaf layout.Leaf) Field {
-	f := Field{Name: leaf.Name, Offset: leaf.Offset, Kind: leaf.Type.Kind(), Coarse: 1}
+	f := Field{Name: leaf.Name, Offset: leaf.Offset, Kind: leaf.Type.Kind(), Coarse: 1, slot: leaf.Slot}
 	f.Entity = leaf.Type == reflect.TypeFor[store.Entity]()
 	switch f.Kind {
 	case reflect.Int:
@@ -154,7 +204,11 @@ func (t *Type) Describe(b *strings.Builder, prefix string) {
 		fmt.Fprintf(b, "%s\t%s\t%s\n", prefix, t.Fields[i].Name, t.Fields[i].spec)
 	}
 	for _, l := range t.Lists {
-		fmt.Fprintf(b, "%s\t%s\t%s of at most %d\n", prefix, l.Name, l.Go.Kind(), l.Limit)
+		meaning := l.Go.Kind().String()
+		if l.Limit != unlimited {
+			meaning += fmt.Sprint(" of at most ", l.Limit)
+		}
+		fmt.Fprintf(b, "%s\t%s\t%s\n", prefix, l.Name, meaning)
 		if l.Elem != nil {
 			l.Elem.Describe(b, prefix+"."+l.Name+"[]")
 		}

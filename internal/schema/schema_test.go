@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -23,9 +24,11 @@ type order struct {
 	Path   []uint16 `net:"len=3,max=500"`
 }
 
+var newest = Options{Scale: 1, Revision: revision.Newest}
+
 func table[T any](t testing.TB) *Type {
 	t.Helper()
-	typ, err := Message(reflect.TypeFor[T](), 1)
+	typ, err := Compile(reflect.TypeFor[T](), Request, newest)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,13 +46,14 @@ func TestMessageRoundTrip(t *testing.T) {
 
 func TestCheckNamesTheField(t *testing.T) {
 	for want, bad := range map[string]order{
-		"Stick is 2, outside -1 to 1":   {Stick: 2},
-		"Slot is 3, outside 0 to 2":     {Slot: 3},
-		"Exact is not a finite number":  {Exact: float32(math.NaN())},
-		"Yaw is not a finite number":    {Yaw: math.Inf(1)},
-		"Say must be UTF-8 text of at":  {Say: "far too long"},
-		"Path has 4 items":              {Path: make([]uint16, 4)},
-		"in Path[0], field  is 501, ou": {Path: []uint16{501}},
+		"Stick is 2, outside -1 to 1":           {Stick: 2},
+		"Slot is 3, outside 0 to 2":             {Slot: 3},
+		"Exact is not a finite number":          {Exact: float32(math.NaN())},
+		"Yaw is not a finite number":            {Yaw: math.Inf(1)},
+		"Say has 12 bytes, over its limit of 8": {Say: "far too long"},
+		"Say is not UTF-8":                      {Say: "\xff"},
+		"Path has 4 items":                      {Path: make([]uint16, 4)},
+		"in Path[0], the value is 501, ou":      {Path: []uint16{501}},
 	} {
 		if err := table[order](t).Check(unsafe.Pointer(&bad)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v; want %q", err, want)
@@ -85,7 +89,7 @@ func TestBadTagsAreNamed(t *testing.T) {
 		"step=1,min=2,max=1": "min is above",
 	} {
 		field := reflect.StructField{Name: "X", Type: reflect.TypeFor[float64](), Tag: reflect.StructTag(`net:"` + tag + `"`)}
-		if _, err := Plain(reflect.StructOf([]reflect.StructField{field}), 1); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Compile(reflect.StructOf([]reflect.StructField{field}), Plain, newest); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("tag %q gave %v; want %q", tag, err, want)
 		}
 	}

@@ -10,24 +10,32 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/revision"
 )
 
-// Limits on strings (bytes) and slices (items) that have no `len` option.
+// Limits on a request's strings (bytes) and slices (items) that have no `len` option.
 const (
-	defaultText  = 255
-	defaultItems = 64
+	requestText  = 255
+	requestItems = 64
+	unlimited    = math.MaxInt
 )
 
 // A tag holds a field's options. One on a struct or array covers all inside it,
 // and an inner option overrides an outer one.
-type tag map[string]float64
+type tag map[string]option
+
+// An option is its number, and the text that it came from if that still stands.
+type option struct {
+	number float64
+	text   string
+}
 
 func parseTag(s string) (tag, error) {
-	flags := []string{"-", "owner", "snap", "cut", "any", "length", "exact"}
+	flags := []string{"-", "owner", "snap", "cut", "any", "length", "exact", "duration"}
 	numbers := []string{"min", "max", "step", "view", "angle", "enum", "len"}
 	t := tag{}
-	for option := range strings.SplitSeq(s, ",") {
-		key, text, hasValue := strings.Cut(strings.TrimSpace(option), "=")
+	for word := range strings.SplitSeq(s, ",") {
+		key, text, hasValue := strings.Cut(strings.TrimSpace(word), "=")
 		switch {
 		case key == "":
 		case !hasValue && key == "exact":
@@ -35,23 +43,31 @@ func parseTag(s string) (tag, error) {
 				delete(t, outer)
 			}
 		case !hasValue && slices.Contains(flags, key):
-			t[key] = 1
+			t[key] = option{}
+		case key == "clock" && text != "":
+			t[key] = option{text: text}
 		case hasValue && slices.Contains(numbers, key):
 			v, ok := parseFraction(text)
 			if !ok || v <= 0 && key != "min" && key != "max" {
-				return nil, fmt.Errorf("option %q needs a number such as 0.01 or 1/64, above zero unless it is min or max", option)
+				return nil, fmt.Errorf("option %q needs a number such as 0.01 or 1/64, above zero unless it is min or max", word)
 			}
-			if (key == "min" || key == "max") && t.has("enum") {
-				t["min"], t["max"] = 0, t["enum"]-1
-				delete(t, "enum")
+			if key == "min" || key == "max" {
+				t.spellOutEnum()
 			}
-			t[key] = v
+			t[key] = option{v, text}
 		default:
-			return nil, fmt.Errorf("unknown option %q in its net tag; the flags are %s, and %s take =number",
-				option, strings.Join(flags, " "), strings.Join(numbers, " "))
+			return nil, fmt.Errorf("unknown option %q in its net tag; the flags are %s, clock takes =name, and %s take =number",
+				word, strings.Join(flags, " "), strings.Join(numbers, " "))
 		}
 	}
 	return t, nil
+}
+
+func (t tag) spellOutEnum() {
+	if t.has("enum") {
+		t["min"], t["max"] = option{}, option{number: t["enum"].number - 1}
+		delete(t, "enum")
+	}
 }
 
 func parseFraction(s string) (float64, bool) {
@@ -67,20 +83,26 @@ func parseFraction(s string) (float64, bool) {
 
 func (t tag) has(key string) bool { _, ok := t[key]; return ok }
 
-func (t tag) limit(standard int) int {
-	if t.has("len") {
-		return int(min(t["len"], 1<<20))
+func (t tag) limit(use Use, inRequest int) int {
+	switch {
+	case t.has("len"):
+		return int(min(t["len"].number, 1<<20))
+	case use == Request:
+		return inRequest
 	}
-	return standard
+	return unlimited
 }
 
-func (t tag) field(leaf layout.Leaf, scale float64) (Field, error) {
+func (t tag) field(leaf layout.Leaf, o Options) (Field, error) {
 	f := newField(leaf)
 	f.Owner, f.Unsent, f.Snap, f.Cut, f.AnyOwner = t.has("owner"), t.has("-"), t.has("snap"), t.has("cut"), t.has("any")
-	if t.has("length") {
+	if leaf.Type == o.Tick && !t.has("duration") {
+		f.Instant, f.Clock = true, t["clock"].text
+	}
+	if t.has("length") && o.Scale != 1 {
 		for _, key := range []string{"min", "max", "step", "view"} {
 			if t.has(key) {
-				t[key] *= scale
+				t[key] = option{number: t[key].number * o.Scale}
 			}
 		}
 	}
@@ -90,18 +112,18 @@ func (t tag) field(leaf layout.Leaf, scale float64) (Field, error) {
 	case t.has("angle"):
 		err = t.angle(&f)
 	case f.Float():
-		err = t.float(&f)
+		err = t.float(&f, o.Revision)
 	default:
-		err = t.bounds(&f, 1)
+		err = t.bound(&f, o.Revision)
 	}
-	f.spec = t.describe(&f, leaf.Type.Kind())
+	f.spec = t.describe(&f, leaf.Type.Kind(), o.Revision)
 	return f, err
 }
 
 func (t tag) angle(f *Field) error {
-	fine, coarse := t["angle"], t["angle"]
+	fine, coarse := t["angle"].number, t["angle"].number
 	if t.has("view") {
-		coarse = t["view"]
+		coarse = t["view"].number
 	}
 	if fine != math.Floor(fine) || coarse != math.Floor(coarse) || fine > 32 || coarse > fine {
 		return errors.New("angle is a number of bits from 1 to 32, and its view is a number of bits no greater")
@@ -114,63 +136,53 @@ func (t tag) angle(f *Field) error {
 		f.Min, f.Max, f.ranged = 0, 1<<f.AngleBits-1, true
 		return nil
 	}
-	f.num, f.den = 2*math.Pi, float64(int64(1)<<f.AngleBits)
+	f.num, f.den, f.reach = 2*math.Pi, float64(int64(1)<<f.AngleBits), maxLane
 	f.Min, f.Max = -1<<(f.AngleBits-1), 1<<(f.AngleBits-1)-1
 	return nil
 }
 
-func (t tag) float(f *Field) error {
-	step, ok := t["step"]
-	if !ok {
+func (t tag) float(f *Field, r revision.Revision) error {
+	if !t.has("step") {
 		if t.has("min") || t.has("max") || t.has("view") {
 			return errors.New("min, max and view on a float need a step as well")
 		}
 		return nil
 	}
-	f.num, f.den = step, 1
+	step := t["step"].number
+	f.num, f.den, f.reach = step, 1, maxLane
 	if inverse := math.Round(1 / step); inverse > 0 && nearly(inverse, 1/step) {
 		f.num, f.den = 1, inverse
 	}
-	f.Min, f.Max = -maxLane, maxLane
-	if view, ok := t["view"]; ok {
-		if f.Coarse = int64(math.Round(view / step)); !nearly(float64(f.Coarse), view/step) {
+	if mantissa, _ := math.Frexp(step); mantissa == 0.5 && r >= revision.ExactRanges {
+		f.reach = maxBinaryLane
+	}
+	f.Min, f.Max = -int64(f.reach), int64(f.reach)
+	if t.has("view") {
+		view := t["view"].number
+		f.Coarse = int64(math.Round(view / step))
+		if !nearly(float64(f.Coarse), view/step) {
 			return fmt.Errorf("view=%v must be a whole multiple of step=%v", view, step)
 		}
 	}
-	return t.bounds(f, step)
+	return t.bound(f, r)
 }
 
 func nearly(a, b float64) bool { return math.Abs(a-b) <= 1e-9*b }
 
-func (t tag) bounds(f *Field, step float64) error {
-	if t.has("enum") {
-		t["min"], t["max"] = 0, t["enum"]-1
-	}
-	lane := func(key string) int64 { return int64(max(-maxLane, min(maxLane, math.Round(t[key]/step)))) }
-	if t.has("min") {
-		f.Min, f.ranged = max(f.Min, lane("min")), true
-	}
-	if t.has("max") {
-		f.Max, f.ranged = min(f.Max, lane("max")), true
-		if f.Kind == reflect.Uint64 {
-			f.Min = max(f.Min, 0)
-		}
-	}
-	if f.Min > f.Max {
-		return errors.New("its min is above its max")
-	}
-	return nil
-}
-
-func (t tag) describe(f *Field, kind reflect.Kind) string {
+func (t tag) describe(f *Field, kind reflect.Kind, r revision.Revision) string {
 	words := []string{kind.String()}
 	if f.Entity {
 		words[0] = "entity"
 	}
 	for _, key := range []string{"min", "max", "step", "view", "angle"} {
-		if t.has(key) {
-			words = append(words, key+"="+strconv.FormatFloat(t[key], 'g', -1, 64))
+		if !t.has(key) {
+			continue
 		}
+		number := strconv.FormatFloat(t[key].number, 'g', -1, 64)
+		if exact, ok := t[key].integer(); ok && r >= revision.ExactRanges {
+			number = exact.String()
+		}
+		words = append(words, key+"="+number)
 	}
 	for _, key := range []string{"-", "owner", "snap", "cut", "any"} {
 		if t.has(key) {

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/foretick/foretick/internal/layout"
@@ -34,6 +35,10 @@ type Component struct {
 	Type   reflect.Type
 	Size   uintptr
 	Leaves []layout.Leaf
+
+	// Unrecorded marks a resource that the build which recorded a replay did not have. While
+	// it is zero it is in no hash or dump, since that build's had no trace of it.
+	Unrecorded bool
 
 	// Settle, if set, may adjust a value that was written in this version
 	// before the world decides whether it changed. old is nil for a new one.
@@ -116,4 +121,9 @@ func (c *Component) mustSimulate() {
 	if !c.declared {
 		panic(fmt.Sprintf("foretick: %s is not part of the game; register it with foretick.Replicate or foretick.Register, or keep it on a local entity", c.Name))
 	}
+}
+
+// unused reports whether a value is that of an unrecorded resource which nothing has written.
+func (c *Component) unused(value []byte) bool {
+	return c.Unrecorded && c.resource && !slices.ContainsFunc(value, func(b byte) bool { return b != 0 })
 }

@@ -1,6 +1,9 @@
 package store
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // A Filter selects tables and rows.
 type Filter struct {
@@ -28,6 +31,8 @@ type Cursor struct {
 	stamps   []uint32
 	since    uint32
 	reversed bool
+	lends    bool // it fetches the component whose loans are logged
+	logged   int  // the first row of the run that is not
 }
 
 // Open starts a query. Structural changes wait until every query is closed.
@@ -41,6 +46,7 @@ func (w *World) Open(f *Filter) *Cursor {
 	}
 	c := w.cursors[at]
 	c.filter, c.open, c.table, c.next, c.reversed = *f, true, 0, 0, w.reversed
+	c.lends = w.lent != nil && slices.Contains(f.Fetch[:], w.lent)
 	if f.Changed != nil {
 		w.Track(f.Changed)
 		c.since = w.since()
@@ -65,10 +71,11 @@ func (c *Cursor) NextRun(serial uint32) bool {
 	if serial != c.Serial {
 		return false
 	}
+	c.logRun()
 	for {
 		n := len(c.Entities)
 		if c.stamps == nil && !c.reversed && c.next < n {
-			c.Row, c.End, c.next = 0, n, n
+			c.Row, c.End, c.next, c.logged = 0, n, n, 0
 			return true
 		}
 		for c.next < n {
@@ -77,7 +84,7 @@ func (c *Cursor) NextRun(serial uint32) bool {
 				row = n - c.next
 			}
 			if c.stamps == nil || c.stamps[row] > c.since && c.stamps[row] <= c.world.closed {
-				c.Row, c.End = row, row+1
+				c.Row, c.End, c.logged = row, row+1, row
 				return true
 			}
 		}
@@ -129,6 +136,7 @@ func (c *Cursor) Close() {
 	if !c.open {
 		return
 	}
+	c.logRun()
 	c.open, c.Row, c.End, c.Entities, c.stamps = false, 0, 0, nil, nil
 	c.Serial++
 	w := c.world

@@ -44,7 +44,9 @@ func (s *Snapshot) Dump() Dump {
 				col.Changed[row] = binary.NativeEndian.Uint32(data) >= s.closed
 				data = data[4:]
 			}
-			t.Columns = append(t.Columns, col)
+			if saved.table.class != classGlobals || !c.unused(col.Data) {
+				t.Columns = append(t.Columns, col)
+			}
 		}
 		d.Tables = append(d.Tables, t)
 	}

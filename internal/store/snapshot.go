@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -143,10 +144,10 @@ func (w *World) Hash() uint64 {
 		if rows == 0 || t.class == classLocal {
 			continue
 		}
-		b = binary.LittleEndian.AppendUint64(b, t.orderHash)
+		b = binary.LittleEndian.AppendUint64(b, t.shapeHash())
 		b = binary.LittleEndian.AppendUint64(b, xxh3.Hash(bytesOf(t.Entities)))
 		for i := range t.Columns {
-			if col := &t.Columns[i]; col.Component.Size > 0 {
+			if col := &t.Columns[i]; col.Component.Size > 0 && !t.omits(col) {
 				col.Component.scrub(col.Data, rows)
 				b = binary.LittleEndian.AppendUint64(b, xxh3.Hash(col.Component.Bytes(col.Data, rows)))
 			}
@@ -154,4 +155,16 @@ func (w *World) Hash() uint64 {
 	}
 	w.hashing = b
 	return xxh3.Hash(b)
+}
+
+func (t *Table) omits(col *Column) bool {
+	return t.class == classGlobals && col.Component.unused(col.Component.Bytes(col.Data, 1))
+}
+
+// shapeHash digests the names of the columns that the table does not omit.
+func (t *Table) shapeHash() uint64 {
+	if t.class != classGlobals || !slices.ContainsFunc(t.Columns, func(col Column) bool { return t.omits(&col) }) {
+		return t.orderHash
+	}
+	return xxh3.HashString(t.shape(t.omits))
 }

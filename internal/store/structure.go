@@ -187,6 +187,9 @@ func (w *World) Add(e Entity, c *Component) unsafe.Pointer {
 	if t := w.tables[s.table]; t.byID[c.ID] == nil && !w.protected(t) {
 		w.move(s, w.toggled(t, c))
 	}
+	if c == w.lent {
+		w.loans.add(e)
+	}
 	return c.of(s)
 }
 

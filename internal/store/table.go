@@ -76,14 +76,13 @@ func (w *World) table(key tableKey) *Table {
 		t.Columns = append(t.Columns, Column{Component: c})
 	}
 	slices.SortStableFunc(t.Columns, func(a, b Column) int { return strings.Compare(a.Component.Name, b.Component.Name) })
-	t.order = string(rune('a' + key.class))
 	for i := range t.Columns {
 		col := &t.Columns[i]
 		t.byID[col.Component.ID] = col
 		c := col.Component
 		c.columns = append(append(c.columns, make([]*Column, int(t.id)-len(c.columns))...), col)
-		t.order += " " + c.Name
 	}
+	t.order = t.shape(func(*Column) bool { return false })
 	t.orderHash = xxh3.HashString(t.order)
 	w.byKey[key] = t
 	w.tables = append(w.tables, t)
@@ -96,6 +95,17 @@ func (w *World) table(key tableKey) *Table {
 		}
 	}
 	return t
+}
+
+// shape is the table's class and the names of its columns.
+func (t *Table) shape(omit func(*Column) bool) string {
+	shape := string(rune('a' + t.class))
+	for i := range t.Columns {
+		if col := &t.Columns[i]; !omit(col) {
+			shape += " " + col.Component.Name
+		}
+	}
+	return shape
 }
 
 func (w *World) toggled(t *Table, c *Component) *Table {

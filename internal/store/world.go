@@ -35,6 +35,9 @@ type World struct {
 	deferred
 	doomed  []Entity
 	hashing []byte
+
+	lent  *Component
+	loans *Loans
 }
 
 // A Scope narrows what systems see and may change.
@@ -148,6 +151,9 @@ func (w *World) Len() int {
 
 // Get points at e's component for writing, or is nil.
 func (w *World) Get(e Entity, c *Component) unsafe.Pointer {
+	if c == w.lent {
+		w.loans.add(e)
+	}
 	if slots, i := w.simulation.slots, uint(Index(e)); i < uint(len(slots)) {
 		if s := &slots[i]; s.generation == Generation(e) {
 			return c.of(s)

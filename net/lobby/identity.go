@@ -19,7 +19,8 @@ type Identity interface {
 
 // A Verifier is the host's side. It runs off the tick, and may take its time.
 type Verifier interface {
-	// Verify says whose a credential is. The player is shown its error.
+	// Verify says whose a credential is. The player is shown its error only if that is a
+	// foretick.Rejection.
 	Verify(ctx context.Context, credential []byte) (Account, error)
 }
 

@@ -86,12 +86,14 @@ func (m *Match) join(link Link, players int, adjust func(*play.Config)) (clients
 	return clients
 }
 
-// Spectate adds a client with no player.
+// Spectate adds a client with no player, whom the host lets watch as if it had set
+// play.Config.Spectators.
 func (m *Match) Spectate(link Link) *Client {
 	m.t.Helper()
 	c := &Client{match: m, machine: m.host, spectator: true}
 	if m.config.Model != foretick.Offline {
 		c.machine = m.dial(link, 0, nil)
+		c.machine.invited = true
 	}
 	m.clients = append(m.clients, c)
 	return c

@@ -23,6 +23,7 @@ type machine struct {
 	due     time.Time
 	frame   func(n int) time.Duration
 	rules   map[Messages]*rule
+	invited bool // as a spectator
 	left    bool
 	dead    bool
 	backDue time.Time
@@ -52,6 +53,9 @@ func (m *Match) newMachine(name string) *machine {
 			return m.machines[i].firstID
 		}
 		return 0
+	}
+	mc.probe.Invited = func(from transport.Addr) bool {
+		return slices.ContainsFunc(m.machines, func(mc *machine) bool { return mc.invited && mc.probe.LocalAddr() == from })
 	}
 	mc.probe.Sent = func() {
 		if m.sent != nil {

@@ -1,7 +1,9 @@
 package nettest
 
 import (
+	"errors"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -42,6 +44,8 @@ type Match struct {
 	check   *checker
 	creep   creep
 	sent    func()
+	// undelivered has the first event or result of each type that could not arrive whole.
+	undelivered []*engine.Undelivered
 }
 
 // An errand is a function to run in the Rules of one tick.
@@ -96,8 +100,17 @@ func (m *Match) watch(l *engine.Loop) {
 	if l.Predicting {
 		return
 	}
-	if m.creep.watch(l); m.check != nil {
+	m.creep.watch(l)
+	if m.check != nil {
 		m.check.watch(l)
+	}
+	log := l.OnProblem
+	l.OnProblem = func(problem error) {
+		log(problem)
+		lost, ok := errors.AsType[*engine.Undelivered](problem)
+		if ok && !slices.ContainsFunc(m.undelivered, func(u *engine.Undelivered) bool { return u.What == lost.What }) {
+			m.undelivered = append(m.undelivered, lost)
+		}
 	}
 }
 

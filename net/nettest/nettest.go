@@ -49,9 +49,8 @@ type Config struct {
 	Trace Trace
 }
 
-// Run starts a match and calls body. It fails the test if a field is written
-// again and again by less than its step, so that it never changes. A failure
-// prints the seed.
+// Run starts a match and calls body. It fails the test on any of Match.Faults, as when
+// a field's step distorts the rate at which it changes. A failure prints the seed.
 func Run(t *testing.T, newGame func() *foretick.Game, c Config, body func(t *testing.T, m *Match)) {
 	t.Helper()
 	c.run(t, newGame, nil, body)

@@ -43,7 +43,7 @@ func (b *backstage) guard(home wire.Secret) match.Guard {
 			b.admitting.Add(1)
 			go func() {
 				defer b.admitting.Add(-1)
-				verdict <- c.consider(def, from, h)
+				verdict <- b.forPlayer(from, c.consider(def, from, h))
 			}()
 			return verdict
 		}
@@ -51,11 +51,26 @@ func (b *backstage) guard(home wire.Secret) match.Guard {
 	return g
 }
 
+// forPlayer returns what a newcomer may read of a refusal, and logs the rest.
+func (b *backstage) forPlayer(from transport.Addr, refusal error) error {
+	if refusal == nil {
+		return nil
+	}
+	told, ok := errors.AsType[foretick.Rejection](refusal)
+	if !ok {
+		told = "the host did not admit this player"
+	}
+	if refusal.Error() != told.Error() {
+		b.options.Log.Warn("a newcomer was refused", "from", from, "error", refusal)
+	}
+	return told
+}
+
 func (c *Config) consider(def *engine.Definition, from transport.Addr, h *wire.Hello) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.options().Log.Error("Admit panicked", "cause", cause)
-			err = errors.New("the host failed to check this player")
+			err = foretick.Rejection("the host failed to check this player")
 		}
 	}()
 	a := Applicant{Address: from, Device: h.Device, Credential: h.Credential}

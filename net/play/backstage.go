@@ -1,7 +1,6 @@
 package play
 
 import (
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -107,7 +106,7 @@ func (b *backstage) travel(now time.Time) {
 	b.options.Log.Info("travelling", "mode", plan.Mode)
 	if err := b.stage(g, plan, m); err != nil {
 		*from.State() = match.State{}
-		from.State().Fail(fmt.Errorf("cannot travel: %w", err))
+		from.State().Fail(match.Told{Text: "cannot travel", Cause: err})
 		from.Close(now)
 	}
 }

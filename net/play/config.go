@@ -18,7 +18,9 @@ type Config struct {
 	// Model and Mode default to the mode's own model and the game's first mode.
 	Model foretick.Model
 	Mode  string
-	// Seed is that of the match, the bots and the simulated link.
+	// Seed reproduces a match: its random numbers, its bots and the simulated link. It is a
+	// secret, since whoever has it can work out what Rules draw from RandomSequence, and a
+	// small one can be guessed. Zero takes one from crypto/rand, which a replay holds.
 	Seed     uint64
 	Settings foretick.Settings
 	// Map names a file to play in place of the built-in map.
@@ -68,8 +70,13 @@ type Config struct {
 	// Credential, of up to 4 KB, is what a guest shows the host's Admit.
 	Credential []byte
 	// Admit decides about each newcomer but the host's own players. It runs on a
-	// goroutine of its own, and has 30 s. The text of its error reaches the player.
+	// goroutine of its own, and has 30 s. Return a foretick.Rejection for the player to
+	// read. Any other error refuses them too, and its text goes to the log alone.
 	Admit func(*Applicant) error
+	// Spectators lets machines with no player watch a server whose mode hides anything, by
+	// an interest radius or a filter. They see past the radius, and what the filter shows
+	// viewer zero. Admit can still refuse each.
+	Spectators bool
 
 	// Handlers hear confirmed events while this machine hosts. See On.
 	Handlers []Handler
@@ -135,7 +142,7 @@ func (c *Config) locals(g *foretick.Game, players []Player, nth int) ([]*match.L
 		who := &match.Local{Join: engine.Join{Name: p.Name, Bot: p.Bot, Payload: payload}, Controls: engine.Controls(p.Controls)}
 		if p.Bot && who.Controls.Empty() {
 			who.Renew = func(g *engine.Game) engine.Controls {
-				controls := engine.Controls((*foretick.Game)(g).Bot(c.Seed<<16+c.Seed>>48+uint64(nth+i), cmp.Or(c.Behave, foretick.Fight)))
+				controls := engine.Controls((*foretick.Game)(g).Bot(engine.Derive(c.Seed, "bots")+uint64(nth+i), cmp.Or(c.Behave, foretick.Fight)))
 				_ = controls.Fit(g.Def()) // as it did the first time
 				return controls
 			}

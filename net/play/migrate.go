@@ -86,7 +86,7 @@ func (b *backstage) takeOver(now time.Time, v *visitor, g *match.Guest, endpoint
 	b.door = match.NewDoor(endpoint, b.guard(g.HomeSecret), b.options.Probe)
 	b.door.Inherit(now, t)
 	b.transport, b.conditioner, b.address = v.transport, v.conditioner, v.conditioner.LocalAddr()
-	if err := b.stage(b.newGame(), g.Plan, g.Map); err != nil {
+	if err := b.stage(b.newGame(), g.Plan.With(t.Register.Secrets), g.Map); err != nil {
 		return err
 	}
 	err := b.node.TakeOver(now, t)

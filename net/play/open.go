@@ -120,7 +120,7 @@ func (s *Session) host(g *foretick.Game, m engine.Map, plays bool) (err error) {
 	s.address, s.back.address = outside.LocalAddr().String(), outside.LocalAddr()
 	loopback := c.Loopback && c.Transport == nil
 	if !loopback || !plays {
-		s.back.conditioner = weather.Condition(outside, c.Link, ^c.Seed)
+		s.back.conditioner = weather.Condition(outside, c.Link, ^s.linkSeed)
 		if outside = s.back.conditioner; s.options.Probe.Conditioned != nil {
 			s.options.Probe.Conditioned(s.back.conditioner)
 		}
@@ -207,7 +207,7 @@ func (s *Session) visit(t transport.Transport, to transport.Addr, players []Play
 	}
 	v := &visitor{back: &s.back, game: g, options: o, transport: t, home: s.back.door != nil}
 	if worse != nil {
-		v.conditioner = weather.Condition(t, *worse, c.Seed)
+		v.conditioner = weather.Condition(t, *worse, s.linkSeed)
 		if v.transport = v.conditioner; o.Probe.Conditioned != nil && !v.home {
 			o.Probe.Conditioned(v.conditioner)
 		}

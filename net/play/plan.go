@@ -46,7 +46,7 @@ func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
 		}
 		return nil, fmt.Errorf("unknown mode %q; %s has %q", c.Mode, g.Name(), names)
 	}
-	p := &match.Plan{Model: cmp.Or(c.Model, modes[i].Model), Mode: modes[i].Name, Profile: modes[i].Profile, Seed: c.Seed, Quorum: c.Seats, InputDelay: c.InputDelay}
+	p := &match.Plan{Model: cmp.Or(c.Model, modes[i].Model), Mode: modes[i].Name, Profile: modes[i].Profile, Spectators: c.Spectators, Quorum: c.Seats, InputDelay: c.InputDelay}
 	p.Crossplay, p.Device, p.Private, p.Guarded, p.Alone = modes[i].Crossplay, c.device(), c.Password != "", c.Admit != nil, c.TakeOverAlone
 	for _, mode := range slices.Sorted(maps.Keys(c.Crossplay)) {
 		err := c.Crossplay[mode].Check()
@@ -92,9 +92,24 @@ func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
 	case c.InputDelay > match.MaxInputDelay:
 		return nil, fmt.Errorf("an input delay of %d ticks is over the limit of %d", c.InputDelay, match.MaxInputDelay)
 	}
-	var err error
-	p.Settings, err = (*engine.Game)(g).Def().EncodeSettings(engine.Boxed(c.Settings))
-	return p, err
+	def := (*engine.Game)(g).Def()
+	p.SetSecret(def, c.Seed)
+	settings, err := def.EncodeSettings(engine.Boxed(c.Settings))
+	if err != nil {
+		return nil, err
+	}
+	return p, setSettings(p, def, settings)
+}
+
+func setSettings(p *match.Plan, def *engine.Definition, settings []byte) error {
+	p.Settings = settings
+	if p.Model == foretick.Offline {
+		return nil
+	}
+	if err := def.Settings.CheckWire(settings); err != nil {
+		return fmt.Errorf("cannot send the match settings %s: %w", def.Settings.Name, err)
+	}
+	return nil
 }
 
 // replan makes the decisions for where a match travels.
@@ -102,23 +117,28 @@ func (c *Config) replan(g *foretick.Game, from *match.Plan, m engine.Map, to *en
 	next, known := Config{Model: from.Model, Mode: cmp.Or(to.Mode, from.Mode), Tune: c.Tune, Crossplay: c.Crossplay}, to.Map == "" || to.Map == foretick.BuiltinMap
 	if !known {
 		if next.Map, known = c.Maps[to.Map]; !known {
-			return nil, m, fmt.Errorf("cannot travel to map %q: the host's maps are %q", to.Map, slices.Sorted(maps.Keys(c.Maps)))
+			return nil, m, match.Told{Text: fmt.Sprintf("cannot travel to map %q: the host's maps are %q", to.Map, slices.Sorted(maps.Keys(c.Maps)))}
 		}
 	}
 	fresh, loaded, err := next.plan(g)
 	if err != nil {
-		return nil, m, fmt.Errorf("cannot travel: %w", err)
+		return nil, m, match.Told{Text: "cannot travel", Cause: err}
 	}
-	p := *from
-	if p.Seed++; fresh.Mode != from.Mode {
+	p, def := *from, (*engine.Game)(g).Def()
+	p.SetSecret(def, engine.Derive(from.Secret, "travel"))
+	if fresh.Mode != from.Mode {
 		p.Mode, p.Profile, p.Crossplay, p.Seats = fresh.Mode, fresh.Profile, fresh.Crossplay, min(cmp.Or(c.Seats, fresh.Seats), fresh.Seats)
 	}
 	if to.Map != "" || fresh.Mode != from.Mode {
 		m = loaded
 	}
 	m.Save = nil
-	if p.SetMap(m); to.Settings != nil {
-		p.Settings = to.Settings
+	p.SetMap(m)
+	if to.Settings == nil {
+		return &p, m, nil
+	}
+	if err := setSettings(&p, def, to.Settings); err != nil {
+		return nil, m, match.Told{Text: "cannot travel", Cause: err}
 	}
 	return &p, m, nil
 }

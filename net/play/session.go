@@ -30,6 +30,7 @@ type Session struct {
 	config   Config
 	options  match.Options
 	home     wire.Secret // by which a host knows its own players and bots
+	linkSeed uint64      // the seed as it was given, so that a simulated link is the same on each run
 	address  string
 	playback *Playback
 	back     backstage
@@ -47,7 +48,8 @@ type Session struct {
 }
 
 func newSession(newGame func() *foretick.Game, c Config) *Session {
-	s := &Session{config: c, options: c.options()}
+	s := &Session{config: c, options: c.options(), linkSeed: c.Seed}
+	s.config.Seed = cmp.Or(c.Seed, engine.NewSecret())
 	s.back = backstage{newGame: newGame, config: &s.config, options: s.options, wake: make(chan struct{}, 1), outside: &match.Outside{}}
 	b := &s.back
 	b.options.Outside, b.options.Witness = b.outside, b.outside

@@ -43,6 +43,7 @@ type pause struct {
 // twice is harmless.
 func Declare(g *foretick.Game, clocks ...Clock) {
 	foretick.ReplicateResource[pauses](g)
+	engine.Fleeting[pauses]((*engine.Game)(g))
 	known, _ := foretick.Attached[names](g)
 	for _, clock := range clocks {
 		at, found := slices.BinarySearch(*known, clock)
@@ -53,6 +54,7 @@ func Declare(g *foretick.Game, clocks ...Clock) {
 			panic(fmt.Sprintf("clocks: cannot declare %q: a game has at most %d clocks; share one of %q", clock, maxClocks, *known))
 		}
 		*known = slices.Insert(*known, at, clock)
+		(*engine.Game)(g).Def().Clocks[string(clock)] = func(c *engine.Context) foretick.Tick { return clock.Now((*foretick.Context)(c)) }
 		// This puts the name in the schema, so a build with other clocks is refused.
 		foretick.AddStatic(g, clock, []byte(clock))
 	}

@@ -109,6 +109,7 @@ func Install(g *foretick.Game, c Config) {
 	foretick.DeclareEvent[Fired](g, foretick.EventOptions{Patience: a.Timeout})
 	foretick.DeclareEvent[Hurt](g, foretick.EventOptions{})
 	foretick.DeclareEvent[Killed](g, foretick.EventOptions{Reliable: true, Wait: true})
+	keepSecrets(g)
 	foretick.OnResult(g, a.hearReply)
 	foretick.OnEventStatus(g, a.hearFired)
 
@@ -132,6 +133,10 @@ func register(g *foretick.Game) {
 	foretick.Replicate[components.Dead](g)
 	foretick.Register[wounds](g)
 	foretick.RegisterResource[counters](g)
+	foretick.Replicate[accepted](g)
+	engine.Fleeting[counters]((*engine.Game)(g))
+	engine.Bookkeeping[Stream]((*engine.Game)(g))
+	engine.Bookkeeping[accepted]((*engine.Game)(g))
 	foretick.KeepHistory[proxy](g)
 	foretick.KeepHistory[cover](g)
 	foretick.KeepHistory[stance](g)
@@ -173,11 +178,14 @@ func (c Config) filled(scale float64) Config {
 // weaponTable names, in the error that a client with other weapons gets, what differs.
 type weaponTable struct{}
 
+// describe gives the text whose hash is in every replay, so it must not change for a weapon
+// that uses nothing new.
 func (a *armoury) describe() (text []byte) {
 	for _, w := range a.Weapons {
-		launches := w.Launch != nil
-		w.Launch = nil
-		text = fmt.Appendf(text, "%+v %t\n", w, launches)
+		text = fmt.Appendf(text, "{Name:%s Protocol:%d Automatic:%t Interval:%v MaxBurst:%v Draw:%v Magazine:%d Reload:%v ",
+			w.Name, w.Protocol, w.Automatic, w.Interval, w.MaxBurst, w.Draw, w.Magazine, w.Reload)
+		text = fmt.Appendf(text, "Damage:%v HeadFactor:%v Range:%v Pellets:%d Spread:%v PitchSpread:%v Launch:<nil>} %t\n",
+			w.Damage, w.HeadFactor, w.Range, w.Pellets, w.Spread, w.PitchSpread, w.Launch != nil)
 	}
 	return text
 }

@@ -20,18 +20,25 @@ type Blow struct {
 	Amount   float64
 	// From is where it came from, for a damage indicator.
 	From geom.Vec3
+	// By is what dealt it from there, such as a shooter or a grenade. A server tells the victim
+	// of From only if they can see that. With none they must be able to see all that is at From,
+	// which under an interest filter they never can.
+	By ecs.Entity
 }
 
-// Hurt is the event of a blow landing on the event's source. The attacker and
-// the victim hear it.
+// Hurt is the event of a blow landing on the event's source. The victim hears it, and so
+// does the attacker if they can see the source.
 type Hurt struct {
 	Attacker, Victim foretick.PlayerID
 	Weapon           WeaponID
 	Amount           float64   `net:"step=1/4,min=0"`
 	From             geom.Vec3 `net:"step=1/4,length"`
+	// Unseen is set if it came from out of the victim's sight. From is then their own place.
+	Unseen bool
 }
 
-// Killed is the event of a death, which everyone hears once it is confirmed.
+// Killed is the event of a death, heard once it is confirmed. Everyone hears of a pawn's. Of any
+// other, only its killer, its owner and those who can see it do.
 type Killed struct {
 	Target         ecs.Entity // a client may not be able to see it
 	Killer, Victim foretick.PlayerID
@@ -82,7 +89,7 @@ func (a *armoury) damage(c *foretick.Context, b Blow) bool {
 		taken.Heaviest, taken.Attacker, taken.Weapon = amount, b.Attacker, b.Weapon
 	}
 	if victim != 0 || b.Attacker != 0 {
-		foretick.Emit(c, b.Target, foretick.ToPlayers(victim, b.Attacker), Hurt{b.Attacker, victim, b.Weapon, b.Amount, b.From})
+		emitHurt(c, b, victim)
 	}
 	if a.OnHurt != nil {
 		a.OnHurt(c, b)
@@ -162,7 +169,7 @@ func (a *armoury) applyWounds(c *foretick.Context) {
 	for _, e := range hurt.entities {
 		if k, dies := a.wound(c, e); dies {
 			ecs.Set(w, e, components.Dead{Tick: c.Tick(), Victim: k.Victim, Killer: k.Killer})
-			foretick.Emit(c, e, foretick.ToAll(), k)
+			emitKilled(c, k)
 			hurt.killed = append(hurt.killed, k)
 		}
 	}

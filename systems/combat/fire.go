@@ -18,6 +18,8 @@ type Fired struct {
 	Player     foretick.PlayerID
 	Weapon     WeaponID
 	Yaw, Pitch float64 `net:"angle=12"`
+	// Number counts the shots that have left the weapon in this epoch, and chooses the spread.
+	Number uint16
 }
 
 // EventKey makes a shot the same event on whichever tick it is fired.
@@ -96,9 +98,13 @@ func (a *armoury) pulled(c *foretick.Context, s *Shooter, in *components.Intent,
 // fire carries out a shot that has passed the weapon's checks.
 func (a *armoury) fire(c *foretick.Context, shot Shot, viewLag float64) Outcome {
 	v, weapon, result := volleyOf(c), a.weapon(shot.Weapon), answer{shot.Player, shot.Key, Launched, Rewound{}}
+	count, number := acceptedIn(c.World(), shot.Key.Epoch), shot.Key.Seq
+	if count != nil {
+		number = count.Shots + 1
+	}
 	if weapon.Launch == nil {
 		if seen, ok := rewind(c, shot.Player, viewLag); ok {
-			result.outcome, result.rewound = v.trace(c, seen, shot, weapon)
+			result.outcome, result.rewound = v.trace(c, seen, shot, number, weapon)
 		} else {
 			result.outcome = CannotRewind
 		}
@@ -107,6 +113,9 @@ func (a *armoury) fire(c *foretick.Context, shot Shot, viewLag float64) Outcome 
 		return result.outcome
 	}
 	s, now := ecs.Get[Shooter](c.World(), shot.Shooter), clocks.Weapons.Now(c)
+	if count != nil {
+		count.Shots = number
+	}
 	if weapon.Magazine > 0 {
 		s.InHand().Loaded--
 	}
@@ -114,7 +123,7 @@ func (a *armoury) fire(c *foretick.Context, shot Shot, viewLag float64) Outcome 
 	if !weapon.Automatic {
 		s.BurstEnds = 0
 	}
-	foretick.Emit(c, shot.Shooter, foretick.ToViewers(), Fired{shot.Key, shot.Player, shot.Weapon, shot.Yaw, shot.Pitch})
+	foretick.Emit(c, shot.Shooter, foretick.ToViewers(), Fired{shot.Key, shot.Player, shot.Weapon, shot.Yaw, shot.Pitch, number})
 	if weapon.Launch != nil {
 		weapon.Launch(c, shot)
 	}
@@ -128,7 +137,7 @@ func (a *armoury) settleShots(c *foretick.Context) {
 		if stream, _ := streamOf(c.World(), result.player, result.key); stream != nil {
 			stream.resolve(result.key.Seq, result.outcome)
 			if result.outcome == Hit || result.outcome == Missed {
-				stream.Rewound = result.rewound
+				noteRewound(c, stream, result)
 			}
 		}
 	}

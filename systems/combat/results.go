@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -48,16 +49,29 @@ func PendingShots(w *ecs.World, p foretick.PlayerID) (n int) {
 	return n
 }
 
-// LastRewound returns the hitbox that a local player's latest traced shot was
-// judged against, and false if none was near it.
+// LastRewound returns the hitbox that a local player's latest traced shot was judged
+// against, and false if none was near it. A server's client learns only of one that it can see.
 func LastRewound(w *ecs.World, p foretick.PlayerID) (Rewound, bool) {
 	var newest Stream
 	for q := ecs.NewFilter2[Stream, foretick.Owner](w).Query(); q.Next(); {
-		if s, owner := q.Get(); owner.Player == p && s.Resolved > 0 && s.Epoch > newest.Epoch {
-			newest = *s
+		s, owner := q.Get()
+		if owner.Player != p || s.Resolved == 0 || s.Epoch <= newest.Epoch {
+			continue
+		}
+		newest = *s
+		if ecs.Has[foretick.Predicted](w, q.Entity()) {
+			newest.Rewound = ecs.Local[ledger](w).judged[p].Rewound
 		}
 	}
 	return newest.Rewound, newest.Rewound.Target != 0
+}
+
+func hearJudged(c *foretick.Context, e foretick.Event[judged]) {
+	l, j := ledgerOf(c), e.Value
+	last := l.judged[j.Player].Key
+	if cmp.Or(cmp.Compare(j.Key.Epoch, last.Epoch), cmp.Compare(j.Key.Seq, last.Seq)) >= 0 {
+		l.judged[j.Player] = j
+	}
 }
 
 // A ledger is this machine's history of its own shots. It is local to the world,
@@ -68,6 +82,7 @@ type ledger struct {
 	order   []settledShot // the keys of settled, oldest first
 	due     []Result
 	hands   map[foretick.PlayerID]hand
+	judged  map[foretick.PlayerID]judged
 	jumps   int
 }
 
@@ -76,7 +91,7 @@ type ledger struct {
 func ledgerOf(c *foretick.Context) *ledger {
 	l, jumps := ecs.Local[ledger](c.World()), (*engine.Context)(c).Loop().Jumps
 	if l.hands == nil || l.jumps != jumps {
-		*l = ledger{settled: map[Key]Outcome{}, hands: map[foretick.PlayerID]hand{}, jumps: jumps}
+		*l = ledger{settled: map[Key]Outcome{}, hands: map[foretick.PlayerID]hand{}, judged: map[foretick.PlayerID]judged{}, jumps: jumps}
 	}
 	return l
 }

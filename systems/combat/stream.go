@@ -7,6 +7,8 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/revision"
 )
 
 const (
@@ -73,8 +75,25 @@ type Stream struct {
 	Recent [window / 4]uint16 `net:"snap"`
 	// ClosedAt is the tick on which the epoch ended, or zero.
 	ClosedAt foretick.Tick `net:"snap"`
-	// Rewound is for the latest traced shot.
-	Rewound Rewound
+	// Rewound is for the latest traced shot. It may be of something that the player cannot
+	// see, so it stays with the authority; LastRewound works on every machine.
+	Rewound Rewound `net:"-"`
+}
+
+// accepted is beside each Stream, and counts the shots in it that left the weapon. Spread
+// follows from that and not from the sequence, which a client could skip along to a tight one.
+type accepted struct {
+	Shots uint16 `net:"owner,snap"`
+}
+
+// acceptedIn is nil for an NPC, which has no stream and skips nothing.
+func acceptedIn(w *ecs.World, epoch uint32) (count *accepted) {
+	for q := ecs.NewFilter2[Stream, accepted](w).Query(); q.Next(); {
+		if s, a := q.Get(); s.Epoch == epoch {
+			count = a
+		}
+	}
+	return count
 }
 
 // Outcome returns what came of a sequence.
@@ -163,6 +182,9 @@ func openStream(c *foretick.Context, e ecs.Entity) {
 		record := c.Spawn(p)
 		ecs.Set(w, record, foretick.OwnerOnly{})
 		ecs.Set(w, record, stream)
+		if (*engine.Game)(c.Game()).Def().Revision >= revision.CountedSpread {
+			ecs.Set(w, record, accepted{})
+		}
 	}
 }
 

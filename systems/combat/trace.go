@@ -101,15 +101,15 @@ func (s *scene) nearest(from, direction geom.Vec3, limit float64) (best *target)
 }
 
 // A spray deals out the paths of a shot's pellets. They follow from the shot's
-// key, so every machine draws the ones that the authority traced.
+// epoch and number, so every machine draws the ones that the authority traced.
 type spray struct {
 	weapon     *Weapon
 	yaw, pitch float64
 	random     rng.Source
 }
 
-func newSpray(c *foretick.Context, weapon *Weapon, key Key, yaw, pitch float64) spray {
-	return spray{weapon, yaw, pitch, rng.Keyed(c.Seed(), "spread", uint64(key.Epoch), uint64(key.Seq))}
+func newSpray(c *foretick.Context, weapon *Weapon, epoch uint32, number uint16, yaw, pitch float64) spray {
+	return spray{weapon, yaw, pitch, rng.Keyed(c.Seed(), "spread", uint64(epoch), uint64(number))}
 }
 
 func (s *spray) next() geom.Vec3 {
@@ -118,13 +118,13 @@ func (s *spray) next() geom.Vec3 {
 }
 
 // trace tests a shot against a view, and adds a blow for each target that it hits.
-func (v *volley) trace(c *foretick.Context, seen view, shot Shot, weapon *Weapon) (Outcome, Rewound) {
+func (v *volley) trace(c *foretick.Context, seen view, shot Shot, number uint16, weapon *Weapon) (Outcome, Rewound) {
 	s, first := newScene(c.World()), len(v.blows)
 	if seen.lag > 0 {
 		seen.look(c, shot, weapon)
 	}
 	seen.gather(s, shot.Shooter, shot.Origin, weapon.Range)
-	pellets := newSpray(c, weapon, shot.Key, shot.Yaw, shot.Pitch)
+	pellets := newSpray(c, weapon, shot.Key.Epoch, number, shot.Yaw, shot.Pitch)
 	var rewound Rewound
 	for range weapon.Pellets {
 		impact, struck := s.cast(shot.Origin, pellets.next())
@@ -137,7 +137,7 @@ func (v *volley) trace(c *foretick.Context, seen view, shot Shot, weapon *Weapon
 			i++
 		}
 		if i == len(v.blows) {
-			v.blows = append(v.blows, Blow{Target: struck.entity, Attacker: shot.Player, Weapon: shot.Weapon, From: shot.Origin})
+			v.blows = append(v.blows, Blow{Target: struck.entity, Attacker: shot.Player, Weapon: shot.Weapon, From: shot.Origin, By: shot.Shooter})
 		}
 		if impact.Head {
 			v.blows[i].Amount += float64(weapon.Damage * weapon.HeadFactor)
@@ -179,7 +179,7 @@ func Tracers(c *foretick.Context, shot foretick.Event[Fired], impacts []Impact) 
 			s.covers = append(s.covers, cover{q.Entity(), components.Placed{Box: o.Box, Pos: at.Pos, Yaw: at.Yaw}, 0})
 		}
 	}
-	pellets := newSpray(c, weapon, f.Key, f.Yaw, f.Pitch)
+	pellets := newSpray(c, weapon, f.Key.Epoch, f.Number, f.Yaw, f.Pitch)
 	for range weapon.Pellets {
 		impact, _ := s.cast(origin, pellets.next())
 		impacts = append(impacts, impact)

@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/engine"
 )
 
 // The systems that Install adds.
@@ -98,6 +99,7 @@ func Install(g *foretick.Game, c Config) {
 	}
 	foretick.Replicate[Chunk](g)
 	foretick.Replicate[edit](g)
+	engine.Bookkeeping[edit]((*engine.Game)(g))
 	foretick.AddStatic(g, s, fmt.Append(nil, c.Columns, c.Rows, c.Origin, c.Side, c.Height, c.Outside, s.solid))
 	g.OnLoad(func(c *foretick.Context) error {
 		components.SetCollider(c.World(), layered{components.Collider(c.World()), c.World()})

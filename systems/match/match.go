@@ -14,6 +14,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/engine"
 )
 
 // The systems that Install adds, both to Rules. Install combat first, so that a
@@ -86,6 +87,8 @@ func Install(g *foretick.Game, c Config) {
 	foretick.Replicate[components.Frozen](g)
 	foretick.Replicate[components.Respawn](g)
 	foretick.RegisterResource[contest](g)
+	engine.Fleeting[components.MatchState]((*engine.Game)(g))
+	engine.Fleeting[contest]((*engine.Game)(g))
 	foretick.DeclareEvent[PhaseChanged](g, foretick.EventOptions{Reliable: true, Wait: true})
 	g.AddSystem(foretick.Rules, ScoreSystem, c.score)
 	g.AddSystem(foretick.Rules, PhaseSystem, c.advance)

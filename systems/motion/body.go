@@ -4,13 +4,16 @@ import (
 	"math"
 
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/revision"
 )
 
 const (
-	// grid is the step, in metres, to which the network rounds a position.
-	grid = 1.0 / 1024
+	// fineGrid is the step, in metres, to which a Transform is rounded, and grid the one
+	// that Move keeps to unless it knows that its world has that.
+	fineGrid = 1.0 / 65536
+	grid     = 1.0 / 1024
 	// skin is how far from a wall a slide aims, in metres. It exceeds the worst
-	// rounding to the grid, so the rounded aim is still clear of the wall.
+	// rounding to either grid, so the rounded aim is still clear of the wall.
 	skin = 2 * grid
 	// slack, in grid steps, keeps a height that is on the grid but for
 	// floating-point error from being rounded a whole step away.
@@ -21,6 +24,21 @@ const (
 type body struct {
 	world          geom.Collider
 	radius, height float64
+	// step is that of the grid that it moves on.
+	step float64
+	// heedless lets a rising floor lift it into whatever is above, as stored replays have it.
+	heedless bool
+}
+
+func newBody(world geom.Collider, radius, height float64) body {
+	b := body{world: world, radius: radius, height: height, step: grid, heedless: true}
+	if s, ok := world.(*solids); ok {
+		b.heedless = s.revision < revision.ClearOfSolids
+		if s.revision >= revision.FineSteps {
+			b.step = fineGrid
+		}
+	}
+	return b
 }
 
 func (b body) sweep(from, delta geom.Vec3) (geom.Hit, bool) {
@@ -34,7 +52,7 @@ func (b body) hasHeadroom(at geom.Vec3, extra float64) bool {
 
 // drop lowers the body by up to depth, and returns its height and whether it landed.
 func (b body) drop(from geom.Vec3, depth float64) (z float64, landed bool) {
-	to := snap(from.Z - depth)
+	to := b.snap(from.Z - depth)
 	hit, ok := b.sweep(from, geom.Vec3{Z: to - from.Z})
 	if !ok {
 		return to, false
@@ -43,17 +61,21 @@ func (b body) drop(from geom.Vec3, depth float64) (z float64, landed bool) {
 	if hit.Normal.Z == 1 {
 		z = hit.Point.Z // lifts feet that were placed under the surface
 	}
-	return roundGrid(z, 1-slack), true
+	z = b.round(z, 1-slack)
+	if z > from.Z && !b.heedless && !b.hasHeadroom(from, z-from.Z) {
+		return from.Z, true // a lift that would crush it goes on without it
+	}
+	return z, true
 }
 
 // rise lifts the body by up to height, and returns its height and whether its head struck.
 func (b body) rise(from geom.Vec3, height float64) (z float64, struck bool) {
-	to := snap(from.Z + height)
+	to := b.snap(from.Z + height)
 	hit, ok := b.sweep(from, geom.Vec3{Z: to - from.Z})
 	if !ok {
 		return to, false
 	}
-	return roundGrid(geom.Lerp(from.Z, to, hit.Fraction), slack), true
+	return b.round(geom.Lerp(from.Z, to, hit.Fraction), slack), true
 }
 
 // fly applies one tick of gravity. Moving by the mean of the old and the new
@@ -96,9 +118,9 @@ func (b body) travel(from geom.Vec3, vel geom.Vec2, dt, reach float64) (geom.Vec
 	return high.XY().WithZ(z), highVel
 }
 
-// roundGrid rounds x down to the grid after adding bias steps. It never returns -0.
-func roundGrid(x, bias float64) float64 {
-	return float64(math.Floor(float64(x/grid)+bias) * grid)
+// round rounds x down to the grid after adding bias steps. It never returns -0.
+func (b body) round(x, bias float64) float64 {
+	return float64(math.Floor(float64(x/b.step)+bias) * b.step)
 }
 
-func snap(x float64) float64 { return roundGrid(x, 0.5) }
+func (b body) snap(x float64) float64 { return b.round(x, 0.5) }

@@ -47,9 +47,10 @@ type Wish struct {
 
 // Move returns s after dt seconds of w. A nil world is flat ground at Z 0.
 //
-// The character moves only to multiples of 1/1024 m that it has swept to, so
-// rounding Pos to that step afterwards cannot push it into anything. Vel may be
-// rounded to 1/256 m/s. A character at rest keeps the very same bits.
+// The character moves only to points of a grid that it has swept to, so rounding Pos to
+// that step afterwards cannot push it into anything. In a world from Solids the step is a
+// Transform's, and in any other 1/1024 m. Vel may be rounded to 1/256 m/s or finer. A
+// character at rest keeps the very same bits.
 func Move(p Params, s State, w Wish, world geom.Collider, dt float64) State {
 	if !(dt > 0) {
 		return s
@@ -57,7 +58,7 @@ func Move(p Params, s State, w Wish, world geom.Collider, dt float64) State {
 	if world == nil {
 		world = geom.Floor{}
 	}
-	b := body{world, p.Radius, p.CrouchHeight}
+	b := newBody(world, p.Radius, p.CrouchHeight)
 	s.Crouched = w.Crouch || s.Crouched && !b.hasHeadroom(s.Pos, p.Height-p.CrouchHeight)
 	if !s.Crouched {
 		b.height = p.Height

@@ -26,7 +26,7 @@ func (b body) slide(from geom.Vec3, vel geom.Vec2, dt float64) (to geom.Vec3, le
 	aim := want
 	var met [maxWalls]wall
 	for n := range met {
-		to = geom.Vec3{X: snap(from.X + aim.X), Y: snap(from.Y + aim.Y), Z: from.Z}
+		to = geom.Vec3{X: b.snap(from.X + aim.X), Y: b.snap(from.Y + aim.Y), Z: from.Z}
 		delta := to.Sub(from)
 		w, ok := b.wallAlong(from, geom.Vec2{}, delta.XY())
 		if !ok && n == 1 {

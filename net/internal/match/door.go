@@ -34,7 +34,8 @@ const (
 // A Guard is what a host demands of a newcomer.
 type Guard struct {
 	Password string
-	// Admit starts to consider a newcomer. It may change h until it has answered.
+	// Admit starts to consider a newcomer. It may change h until it has answered. The
+	// newcomer reads the text of its error.
 	Admit func(from transport.Addr, h *wire.Hello) <-chan error
 	// Home is how the host's own players and bots are known.
 	Home wire.Secret
@@ -57,6 +58,7 @@ type Door struct {
 	Deposed *link.Error
 
 	def      *engine.Definition
+	offered  Plan
 	guard    Guard
 	probe    *Probe
 	shut     *link.Error
@@ -98,6 +100,7 @@ func NewDoor(e *link.Endpoint, guard Guard, probe *Probe) *Door {
 func (d *Door) Replan(def *engine.Definition, plan *Plan, m engine.Map) {
 	def.Freeze()
 	d.def, d.Plan, d.Map, d.shut = def, plan, m, nil
+	d.offered, d.Secrets = plan.split(def)
 	d.Listen(plan.Connections())
 }
 
@@ -207,7 +210,7 @@ func (d *Door) greet(now time.Time, a *applicant, body []byte) *link.Error {
 	}
 	a.hello, a.deadline = &hello, now.Add(admissionPatience)
 	if a.vetted = d.Find(hello.Resume) == nil; a.vetted {
-		if refusal := cmp.Or(d.vet(&hello), d.room(&hello)); refusal != nil {
+		if refusal := cmp.Or(d.vet(&hello), d.room(a)); refusal != nil {
 			return refusal
 		}
 		if d.guard.Admit != nil && !same(hello.Home, d.guard.Home) {
@@ -220,7 +223,7 @@ func (d *Door) greet(now time.Time, a *applicant, body []byte) *link.Error {
 }
 
 func (d *Door) offer(a *applicant) {
-	_ = a.conn.SendReliable(wire.JSON(wire.KindOffer, d.Plan)) // the queue is empty
+	_ = a.conn.SendReliable(wire.JSON(wire.KindOffer, d.offered)) // the queue is empty
 }
 
 // PasswordProof binds a password to one listener, so that it is no use to another.
@@ -255,9 +258,13 @@ func (d *Door) vet(h *wire.Hello) *link.Error {
 	return nil
 }
 
-func (d *Door) room(h *wire.Hello) *link.Error {
+func (d *Door) room(a *applicant) *link.Error {
+	h := a.hello
 	if h.Resume != (wire.Secret{}) && len(h.Players) > 0 {
 		return &link.Error{Cause: link.Refused, Detail: seatLost}
+	}
+	if len(h.Players) == 0 && d.hides() && !d.invites(a) {
+		return &link.Error{Cause: link.Refused, Detail: "this match hides things from its players, and its host allows no spectators"}
 	}
 	return d.vacancy(len(h.Players))
 }
@@ -268,10 +275,10 @@ func (d *Door) enter(a *applicant, body []byte) (*Party, *link.Error) {
 		if !a.vetted {
 			return nil, &link.Error{Cause: link.Refused, Detail: seatLost}
 		}
-		if refusal := d.room(a.hello); refusal != nil {
+		if refusal := d.room(a); refusal != nil {
 			return nil, refusal
 		}
-		p = &Party{Secret: NewSecret(), Players: a.hello.Players, Spectator: len(a.hello.Players) == 0}
+		p = &Party{Secret: NewSecret(), Players: a.hello.Players, Spectator: len(a.hello.Players) == 0 && d.invites(a)}
 		d.assign(p.Players, d.probe.firstID(a.conn.RemoteAddr(), false))
 		d.Parties, d.Arrivals = append(d.Parties, p), d.Arrivals+len(p.Players)
 	}

@@ -23,7 +23,7 @@ func Panicked(now time.Time, n Node, cause any) error {
 		return nil
 	}
 	l := n.Loop()
-	err := fmt.Errorf("system %q panicked on tick %d: %v", l.Running.Name, l.Now, cause)
+	err := Told{fmt.Sprintf("system %q panicked on tick %d", l.Running.Name, l.Now), fmt.Errorf("%v", cause)}
 	if s, ok := n.(Simulator); ok && l.Stepping() {
 		s.RecordFatal(now)
 	}

@@ -33,13 +33,14 @@ const (
 
 // A Plan is what the host has decided, and tells each who joins.
 type Plan struct {
-	Model    foretick.Model
-	Mode     string
-	Profile  foretick.Profile
-	Seed     uint64
-	Settings []byte
-	MapHash  uint64
-	MapSize  int
+	Model   foretick.Model
+	Mode    string
+	Profile foretick.Profile
+	// Seed is the one that every machine knows, and Secret the one that it comes from.
+	Seed, Secret uint64
+	Settings     []byte
+	MapHash      uint64
+	MapSize      int
 	// SaveSize is that of the save that peers start from, which follows the map.
 	SaveSize int
 	// Seats is the most players, and Quorum how many peers wait for.
@@ -54,6 +55,42 @@ type Plan struct {
 	Migrates, Private, Guarded bool
 	// Alone lets the last guest take over with no majority.
 	Alone bool
+	// Spectators is the host's yes to those with no player, in a mode that hides anything.
+	Spectators bool
+}
+
+// Secrets are what a server leaves out of the plan that it offers.
+type Secrets struct {
+	Seed uint64
+	// Settings are nil unless some of their fields are tagged `owner` or `-`.
+	Settings []byte
+}
+
+// SetSecret seeds the match.
+func (p *Plan) SetSecret(def *engine.Definition, secret uint64) {
+	p.Secret, p.Seed = secret, def.PublicSeed(secret)
+}
+
+// split returns the plan as a guest may know it, and what a successor needs besides.
+func (p Plan) split(def *engine.Definition) (offer Plan, kept Secrets) {
+	kept.Seed = p.Secret
+	if p.Model.Peers() {
+		return p, kept
+	}
+	p.Secret = 0
+	if def.Settings.Secretive() {
+		kept.Settings, p.Settings = p.Settings, def.Settings.Withheld(p.Settings, false)
+	}
+	return p, kept
+}
+
+// With is the reverse of split.
+func (p Plan) With(kept Secrets) *Plan {
+	p.Secret = kept.Seed
+	if kept.Settings != nil {
+		p.Settings = kept.Settings
+	}
+	return &p
 }
 
 // SetMap names the map by its content.
@@ -89,7 +126,7 @@ func (p *Plan) check() error {
 
 // Setup is what a world of this match is built from.
 func (p *Plan) Setup(m engine.Map) engine.Setup {
-	s := engine.Setup{Seed: p.Seed, Mode: p.Mode, TickRate: p.Profile.TickRate, Settings: p.Settings, Map: m}
+	s := engine.Setup{Seed: p.Seed, Secret: p.Secret, Mode: p.Mode, TickRate: p.Profile.TickRate, Settings: p.Settings, Map: m}
 	if p.Model == foretick.Server && p.Profile.RewindWindow > 0 {
 		s.MaxLag = p.Lag(p.Profile.RewindWindow + ViewAllowance)
 	}
@@ -190,8 +227,30 @@ func (s *State) Cause(clean link.Cause) (link.Cause, string) {
 	if e, ok := errors.AsType[*link.Error](s.Err); ok {
 		return e.Cause, e.Detail
 	}
-	return link.Failed, s.Reason
+	// Any other error may hold a path, an address or what a panic printed.
+	if told, ok := errors.AsType[Told](s.Err); ok {
+		return link.Failed, told.Text
+	}
+	return link.Failed, "the cause is in that machine's log"
 }
+
+// A Told is an error of which other machines may read the Text.
+type Told struct {
+	Text string
+	// Cause, if there is one, is for this machine alone.
+	Cause error
+}
+
+// Error gives both.
+func (t Told) Error() string {
+	if t.Cause == nil {
+		return t.Text
+	}
+	return t.Text + ": " + t.Cause.Error()
+}
+
+// Unwrap returns the cause.
+func (t Told) Unwrap() error { return t.Cause }
 
 // A Node is one machine's part in a match. It starts no goroutine.
 type Node interface {

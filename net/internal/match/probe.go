@@ -27,15 +27,7 @@ type Options struct {
 // NewLoop builds the node's world.
 func (o *Options) NewLoop(g *engine.Game, setup engine.Setup, predicting bool) (*engine.Loop, error) {
 	if data := setup.Map.Save; len(data) > 0 {
-		setup.Resume = func(c *engine.Context) error {
-			f, err := save.Decode(data)
-			if err == nil {
-				var report save.Imported
-				report, err = save.Import((*foretick.Context)(c), f)
-				o.Log.Info("resumed from a save", "entities", len(report.Entities), "dropped", report.Dropped)
-			}
-			return err
-		}
+		setup.Resume = func(c *engine.Context) error { return o.resume((*foretick.Context)(c), data) }
 	}
 	l, err := engine.NewLoop(g, setup, predicting)
 	if err != nil {
@@ -44,6 +36,7 @@ func (o *Options) NewLoop(g *engine.Game, setup engine.Setup, predicting bool) (
 	if start := time.Now(); o.Profile {
 		l.Clock = func() time.Duration { return time.Since(start) }
 	}
+	l.OnProblem = problemLog(o.Log)
 	if o.Before != nil {
 		l.Inherit(o.Before)
 	}
@@ -51,6 +44,22 @@ func (o *Options) NewLoop(g *engine.Game, setup engine.Setup, predicting bool) (
 		o.Probe.Looped(l)
 	}
 	return l, nil
+}
+
+func (o *Options) resume(c *foretick.Context, data []byte) error {
+	f, err := save.Decode(data)
+	if err != nil {
+		return err
+	}
+	report, err := save.Import(c, f)
+	if err != nil {
+		return err
+	}
+	o.Log.Info("resumed from a save", "entities", len(report.Entities))
+	if len(report.Dropped) > 0 {
+		o.Log.Warn("not all of the save was kept", "dropped", report.Dropped)
+	}
+	return nil
 }
 
 // A Class is a sort of message that a probe can tell apart.
@@ -83,6 +92,8 @@ type Probe struct {
 	// FirstID, unless it returns zero, picks the id of a connection's first player, or of
 	// one that it adds.
 	FirstID func(from transport.Addr, added bool) engine.PlayerID
+	// Invited reports whether a test has asked for the machine at an address to spectate.
+	Invited func(from transport.Addr) bool
 	// Scratch is a directory for files that the session saves unasked.
 	Scratch string
 
@@ -110,6 +121,8 @@ func (p *Probe) firstID(from transport.Addr, added bool) engine.PlayerID {
 	}
 	return p.FirstID(from, added)
 }
+
+func (p *Probe) invited(from transport.Addr) bool { return p.Invited != nil && p.Invited(from) }
 
 // Travel tells a test that the world has been left for another.
 func (p *Probe) Travel(host bool) {

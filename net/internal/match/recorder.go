@@ -37,7 +37,7 @@ func Record(path string, plan *Plan, l *engine.Loop) (*Recorder, error) {
 	}
 	s := l.Setup
 	w, err := replay.NewWriter(f, replay.Header{
-		Model: string(plan.Model), Mode: s.Mode, Seed: s.Seed, TickRate: s.TickRate, MaxLag: s.MaxLag, Settings: s.Settings, Map: s.Map.Bytes, Save: s.Map.Save,
+		Model: string(plan.Model), Mode: s.Mode, Seed: s.Secret, TickRate: s.TickRate, MaxLag: s.MaxLag, Settings: s.Settings, Map: s.Map.Bytes, Save: s.Map.Save,
 	}, l.Def)
 	if err != nil {
 		_ = f.Close() // the write's error says more
@@ -108,6 +108,9 @@ func Load(l *engine.Loop, tick engine.Tick, stored, history []byte) error {
 		return err
 	}
 	for _, c := range l.Def.Components {
+		if c.Resource && c.Unrecorded {
+			l.World.Resource(c.Store)
+		}
 		if c.Resource && l.World.Peek(store.Globals, c.Store) == nil {
 			return fmt.Errorf("cannot load the state: it lacks resource %s", c.Name)
 		}

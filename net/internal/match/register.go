@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/wire"
@@ -22,7 +23,7 @@ type Party struct {
 	ID engine.ConnID
 	// Home is set for the host's own players and bots.
 	Home bool
-	// Spectator is set if it was admitted with no players.
+	// Spectator is set if it was admitted with no players, and the host's yes.
 	Spectator bool
 
 	// Conn is nil while their seats are held.
@@ -44,6 +45,8 @@ type Register struct {
 	Host wire.Secret
 	// Former is the hosts before it that have yet to hear.
 	Former []Herald
+	// Secrets are those of the plan, which a server's guests are not offered.
+	Secrets Secrets
 }
 
 // NewSecret makes a secret.
@@ -109,9 +112,21 @@ func (r *Register) Welcome(p *Party, tick engine.Tick) []byte {
 	return wire.JSON(wire.KindWelcome, wire.Welcome{Conn: p.ID, Players: players, Tick: tick, Secret: p.Secret, Epoch: r.Epoch, World: r.World})
 }
 
+// hides reports whether a spectator could see what a player cannot.
+func (d *Door) hides() bool {
+	return d.Plan.Model == foretick.Server && (d.Plan.Profile.InterestRadius > 0 || d.def.Visible != nil)
+}
+
+// invites reports whether the host has said yes to this applicant as a spectator.
+func (d *Door) invites(a *applicant) bool {
+	return d.Plan.Spectators || same(a.hello.Home, d.guard.Home) || d.probe.invited(a.conn.RemoteAddr())
+}
+
 // MaySpectate reports whether a party that has no players may see the whole world. An
 // admission hook may refuse spectators, so nobody becomes one behind its back.
-func (d *Door) MaySpectate(p *Party) bool { return p.Spectator || p.Home || !d.Plan.Guarded }
+func (d *Door) MaySpectate(p *Party) bool {
+	return p.Home || p.Spectator || d.Plan.Spectators && !d.Plan.Guarded
+}
 
 // Depart closes a party's connection, and reports whether its seats are held.
 func (d *Door) Depart(now time.Time, p *Party, why *link.Error) (held bool) {

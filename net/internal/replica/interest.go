@@ -228,6 +228,31 @@ func (f *Feed) Sees(e store.Entity, owner engine.PlayerID) bool {
 	return s.loop.Def.Visible == nil && (owner == 0 || s.ranges.interest == 0)
 }
 
+// SeesNow is Sees for telling where something is, and so is stricter: it asks the filter
+// afresh, and does not go by who sees the owner.
+func (f *Feed) SeesNow(e store.Entity) bool {
+	l := f.source.loop
+	if owner := l.OwnerOf(e); owner != 0 && f.seated(owner) {
+		return true
+	}
+	en := f.entry(store.Index(e))
+	if !l.World.Alive(e) {
+		hidesNothing := l.Def.Visible == nil && f.source.ranges.interest == 0
+		return e != 0 && hidesNothing || en != nil && en.sent != nil && en.sent.entity == e
+	}
+	return en != nil && en.want != nil && en.want.entity == e && (l.Def.Visible == nil || f.allowed(e))
+}
+
+// SeesAllAt reports whether anything that stood at pos would be in the client's sight.
+// With a filter that cannot be known.
+func (f *Feed) SeesAllAt(pos geom.Vec3) bool {
+	radius := f.source.ranges.interest
+	if f.source.loop.Def.Visible != nil {
+		return false
+	}
+	return radius == 0 || f.spectating() || slices.ContainsFunc(f.eyes, func(eye geom.Vec3) bool { return eye.Dist(pos) <= radius })
+}
+
 func (s *Source) died(e store.Entity) bool { return slices.Contains(s.dead, e) }
 
 // Drawn yields where the client drew, at the view time, each entity that it draws

@@ -210,6 +210,6 @@ func (s *Server) takeCommand(c *client, cmd engine.Command, ordered, twice bool)
 
 func (c *client) reject(cmd *engine.Command, def *engine.CommandDef, reason string) {
 	if cmd.Reply && def != nil {
-		c.rejections = append(c.rejections, engine.Result{Kind: cmd.Kind, Seq: cmd.Seq, Rejection: reason[:min(len(reason), engine.MaxReason)]})
+		c.rejections = append(c.rejections, engine.Result{Kind: cmd.Kind, Seq: cmd.Seq, Rejection: engine.Reason(reason)})
 	}
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -28,7 +29,12 @@ const (
 	maxFragments  = 255
 	// maxForeseen bounds the events that wait for one client's ack.
 	maxForeseen = 1024
+	// largeEventQueue is the most reliable bytes behind which an unreliable event is put. Past
+	// it the event is lost, as it may be, and not the connection.
+	largeEventQueue = 2 << 20
 )
+
+var errBacklog = errors.New("it is unreliable, and a client already has over 2 MiB of messages waiting")
 
 func (s *Server) send(now time.Time) {
 	if s.loop.Tick%s.every == 0 {
@@ -125,7 +131,8 @@ func (s *Server) sendPart(c *client, now time.Time, part []byte) {
 }
 
 func (s *Server) sendEvent(c *client, now time.Time, ev *engine.Event) {
-	if !ev.Hears(c.seated) || ev.Reach == engine.ToViewers && !c.feed.Sees(ev.Source, ev.Owner) {
+	ev, hears := s.shown(c, ev)
+	if !hears {
 		return
 	}
 	def, owner := s.loop.Def.Events[ev.Kind], c.seated(ev.Owner)
@@ -143,8 +150,13 @@ func (s *Server) sendEvent(c *client, now time.Time, ev *engine.Event) {
 			return
 		}
 	}
+	large := len(ev.Data) > engine.MaxFleeting
+	if large && !def.Reliable && c.conn.Queued() > largeEventQueue {
+		s.loop.Complain(&engine.Undelivered{What: "event " + def.Name, Cause: errBacklog})
+		return
+	}
 	s.writeEvent(note, ev, owner)
-	s.post(c, now, def.Reliable)
+	s.post(c, now, def.Reliable || large)
 }
 
 func (s *Server) writeEvent(note wire.Note, ev *engine.Event, owner bool) {
@@ -157,6 +169,9 @@ func (s *Server) writeEvent(note wire.Note, ev *engine.Event, owner bool) {
 }
 
 func (s *Server) sendResult(c *client, now time.Time, r *engine.Result) {
+	if r.About != 0 && !(viewer{c}).Sees(r.About) {
+		r.Rejection = engine.ErrNoEntity.Error() // or they could ask what is alive out of their sight
+	}
 	s.note.Reset()
 	wire.WriteNote(&s.note, wire.NoteResult)
 	wire.WriteResult(&s.note, r)

@@ -47,6 +47,8 @@ type Server struct {
 	notes   bitio.Writer
 	note    bitio.Writer
 	frames  bitio.Writer // for the heirs
+	event   engine.Event // as the client being sent to may know it
+	veiled  bitio.Writer // its value
 	packet  []byte
 
 	report   foretick.ServerReport
@@ -156,8 +158,10 @@ func (s *Server) step(now time.Time) {
 	s.loop.Step(f, out)
 	s.recorder.Stepped(s.loop, f, s.options.Probe)
 	s.options.Witness.Confirmed(out)
+	s.loop.Complain(out.Problems...)
+	s.refuseOversized(out)
 	if s.loop.World.Len() >= replica.MaxEntities {
-		s.state.Fail(fmt.Errorf("the world has reached the limit of %d entities", replica.MaxEntities))
+		s.state.Fail(match.Told{Text: fmt.Sprintf("the world has reached the limit of %d entities", replica.MaxEntities)})
 	}
 	s.notePresent()
 	s.logFrame()

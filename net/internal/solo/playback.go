@@ -37,7 +37,7 @@ func NewPlayback(g *engine.Game, path string, o match.Options) (*Playback, error
 	if err != nil {
 		return nil, err
 	}
-	if err := r.Check(g.Def()); err != nil {
+	if err := r.Fit(g.Def()); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	m, err := g.Def().DecodeMap(r.Map)
@@ -45,7 +45,11 @@ func NewPlayback(g *engine.Game, path string, o match.Options) (*Playback, error
 		return nil, fmt.Errorf("%s: its map cannot be played: %w", path, err)
 	}
 	m.Save = r.Save
-	l, err := o.NewLoop(g, engine.Setup{Seed: r.Seed, Mode: r.Mode, TickRate: r.TickRate, MaxLag: r.MaxLag, Settings: r.Settings, Map: m}, false)
+	setup := engine.Setup{Seed: g.Def().PublicSeed(r.Seed), Secret: r.Seed, Mode: r.Mode, TickRate: r.TickRate, MaxLag: r.MaxLag, Settings: r.Settings, Map: m}
+	if settings := g.Def().Settings; settings.Unrecorded {
+		setup.Settings = settings.Encode(g.Def().Defaults)
+	}
+	l, err := o.NewLoop(g, setup, false)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -94,7 +94,7 @@ func ReadEvent(r *bitio.Reader, tick engine.Tick, kinds int) (ev engine.Event) {
 		ev.Subject = store.MakeKey(uint16(r.Uint(3)), uint32(r.Uint(12)), uint16(r.Uint(0)))
 	}
 	ev.Ordinal = r.Count(0, math.MaxInt32)
-	ev.Data = r.Blob(nil, engine.MaxCommand)
+	ev.Data = r.Blob(nil, engine.MaxReport)
 	return ev
 }
 
@@ -113,9 +113,9 @@ func WriteResult(w *bitio.Writer, res *engine.Result) {
 func ReadResult(r *bitio.Reader) (res engine.Result) {
 	res.Kind, res.Seq = r.Count(2, maxKind), uint32(r.Uint(7))
 	if r.Bool() {
-		res.Rejection = schema.Clip(string(r.Blob(nil, engine.MaxReason)), engine.MaxReason)
+		res.Rejection = engine.Reason(string(r.Blob(nil, engine.MaxReason)))
 	} else {
-		res.Data = r.Blob(nil, math.MaxInt32)
+		res.Data = r.Blob(nil, engine.MaxReport)
 	}
 	return res
 }

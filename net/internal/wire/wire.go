@@ -13,7 +13,7 @@ import (
 )
 
 // Protocol changes whenever a message does.
-const Protocol = 1
+const Protocol = 2
 
 // A Kind is the first byte of a message.
 type Kind byte

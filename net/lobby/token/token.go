@@ -15,17 +15,18 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
 )
 
-// The reasons for which a token is refused.
+// The reasons for which a token is refused. Each is a foretick.Rejection, for the player to read.
 var (
-	ErrMissing     = errors.New("this server takes only players with a connect token")
-	ErrMalformed   = errors.New("the connect token is damaged, or is not one")
-	ErrAltered     = errors.New("the connect token was altered, or signed by another issuer")
-	ErrExpired     = errors.New("the connect token has expired")
-	ErrMisdirected = errors.New("the connect token is for another server")
+	ErrMissing     error = foretick.Rejection("this server takes only players with a connect token")
+	ErrMalformed   error = foretick.Rejection("the connect token is damaged, or is not one")
+	ErrAltered     error = foretick.Rejection("the connect token was altered, or signed by another issuer")
+	ErrExpired     error = foretick.Rejection("the connect token has expired")
+	ErrMisdirected error = foretick.Rejection("the connect token is for another server")
 )
 
 // maxSize is the longest token in bytes.
@@ -92,7 +93,7 @@ func (v Verifier) Verify(_ context.Context, credential []byte) (lobby.Account, e
 	switch {
 	case v.Issuer.IsZero():
 		// That is a point of small order, for which anyone can sign.
-		return lobby.Account{}, fmt.Errorf("%w: this server was given no issuer's key", ErrAltered)
+		return lobby.Account{}, refuse(ErrAltered, ": this server was given no issuer's key")
 	case len(credential) == 0:
 		return lobby.Account{}, ErrMissing
 	case len(credential) > maxSize:
@@ -105,13 +106,25 @@ func (v Verifier) Verify(_ context.Context, credential []byte) (lobby.Account, e
 	case errors.Is(err, jwt.ErrTokenSignatureInvalid):
 		err = ErrAltered
 	case errors.Is(err, jwt.ErrTokenExpired):
-		err = fmt.Errorf("%w, %v ago; get a new one", ErrExpired, time.Since(c.ExpiresAt.Time).Round(time.Second))
+		err = refuse(ErrExpired, ", %v ago; get a new one", time.Since(c.ExpiresAt.Time).Round(time.Second))
 	case err != nil || c.Subject == "" || len(c.Audience) != 1:
 		err = ErrMalformed
 	case c.Key != v.Key || v.Address != "" && !strings.EqualFold(c.Audience[0], v.Address):
-		err = fmt.Errorf("%w: the one at %s with the key %.8s…", ErrMisdirected, c.Audience[0], c.Key.String())
+		err = refuse(ErrMisdirected, ": the one at %s with the key %.8s…", c.Audience[0], c.Key.String())
 	default:
 		return lobby.Account{ID: c.Subject, Name: c.Name}, nil
 	}
 	return lobby.Account{}, err
 }
+
+// A refusal is one of the reasons with its particulars, all of which the player may read.
+type refusal struct {
+	foretick.Rejection
+	reason error
+}
+
+func refuse(reason error, format string, particulars ...any) error {
+	return refusal{foretick.Rejection(reason.Error() + fmt.Sprintf(format, particulars...)), reason}
+}
+
+func (r refusal) Unwrap() []error { return []error{r.Rejection, r.reason} }

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// MaxReport bounds, in bytes as encoded, an event, a result or settings that cross a wire.
+const MaxReport = 1 << 20
+
+// An Undelivered is the error for an event or a result that cannot arrive whole.
+type Undelivered struct {
+	What  string
+	Cause error
+}
+
+// Error names the type, the field and the limit.
+func (u *Undelivered) Error() string { return fmt.Sprintf("cannot deliver %s: %v", u.What, u.Cause) }
+
+// CheckWire returns an error if an encoded report is over a limit of the wire's. It
+// overwrites Scratch.
+func (m Message) CheckWire(data []byte) error {
+	if len(data) <= MaxReport && !m.Limited() {
+		return nil
+	}
+	if err := m.Decode(data, m.Scratch); err != nil {
+		return err
+	}
+	if len(data) > MaxReport {
+		return fmt.Errorf("it takes %d bytes, over the limit of %d, and its largest field is %s", len(data), MaxReport, cmp.Or(m.Largest(m.Scratch), "an array"))
+	}
+	return m.Check(m.Scratch)
+}
+
+// Withheld returns an encoded report without what is tagged `-`, nor what is tagged `owner`
+// unless it is for the owner. It overwrites Scratch.
+func (m Message) Withheld(data []byte, owner bool) []byte {
+	_ = m.Decode(data, m.Scratch) // it was encoded by the same table
+	m.Withhold(m.Scratch, owner)
+	return m.Encode(m.Scratch)
+}
+
+// Complain tells the host of the problems of a tick that is certain.
+func (l *Loop) Complain(problems ...error) {
+	for _, problem := range problems {
+		if l.OnProblem != nil {
+			l.OnProblem(problem)
+		}
+	}
+}

@@ -1,0 +1,36 @@
+// Package revision numbers the built-in data and behaviour. A new match always has the
+// newest revision. A replay stores its own and is played under it, so that a fix which
+// changes a hash refuses no stored replay. Nothing else can ask for an old one.
+package revision
+
+// A Revision is one state of all that is built in and can change a hash.
+type Revision int
+
+// The revisions that a replay may have.
+const (
+	First  Revision = 1
+	Newest Revision = 2
+)
+
+// The fixes, each with the revision that brought it. Code that must do as it once did
+// compares the match's revision with one of these, in one place.
+const (
+	// FineSteps rounds positions, angles, speeds and attributes finely enough for slow
+	// change. A field's `rev1` tag has the options that it had before.
+	FineSteps Revision = 2
+	// ExactRanges keeps a field inside its tag's range whatever the range is, and leaves
+	// the empty slots of a list at zero.
+	ExactRanges Revision = 2
+	// SecretSeed keeps the seed of the sequential streams from clients.
+	SecretSeed Revision = 2
+	// FreshNear has Near follow what a system does between its calls.
+	FreshNear Revision = 2
+	// CountedSpread takes a shot's spread from the count of shots that were accepted.
+	CountedSpread Revision = 2
+	// ClearOfSolids keeps lifts and spawn points from putting a walker inside a solid.
+	ClearOfSolids Revision = 2
+	// CompactSpawnRow places players by how many there are, and not by their ids.
+	CompactSpawnRow Revision = 2
+	// StrictImport refuses a save of which something would be lost.
+	StrictImport Revision = 2
+)

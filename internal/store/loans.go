@@ -1,0 +1,53 @@
+package store
+
+// keptLoans is how many loans a log remembers.
+const keptLoans = 4096
+
+// Loans is a log of the entities whose component has been handed out for writing. With it
+// an index can follow writes in the middle of a version, at a cost that is in step with
+// what was handed out and not with the world.
+type Loans struct {
+	// Count is how many there have ever been.
+	Count uint64
+	ring  [keptLoans]Entity
+}
+
+// At returns a loan by its number, or false if it is no longer remembered.
+func (l *Loans) At(n uint64) (Entity, bool) { return l.ring[n%keptLoans], l.Count-n <= keptLoans }
+
+func (l *Loans) add(e Entity) {
+	l.ring[l.Count%keptLoans] = e
+	l.Count++
+}
+
+func (l *Loans) addAll(list []Entity) {
+	if forgotten := len(list) - keptLoans; forgotten > 0 {
+		l.Count, list = l.Count+uint64(forgotten), list[forgotten:]
+	}
+	for len(list) > 0 {
+		n := copy(l.ring[l.Count%keptLoans:], list)
+		l.Count, list = l.Count+uint64(n), list[n:]
+	}
+}
+
+// LogLoans starts the world's one log, of c.
+func (w *World) LogLoans(c *Component) { w.lent, w.loans = c, &Loans{} }
+
+// Loans returns the log, with what the open queries have reached so far.
+func (w *World) Loans() *Loans {
+	for _, c := range w.cursors {
+		if c.lends && c.Row < c.End {
+			w.loans.addAll(c.Entities[c.logged : c.Row+1])
+			c.logged = c.Row // which may yet be written again
+		}
+	}
+	return w.loans
+}
+
+// logRun logs what is left of the run that the cursor is leaving.
+func (c *Cursor) logRun() {
+	if c.lends && c.logged < c.End {
+		c.world.loans.addAll(c.Entities[c.logged:c.End])
+		c.logged = c.End
+	}
+}
