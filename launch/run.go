@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
@@ -117,8 +118,18 @@ func (r *run) open(ctx context.Context) (err error) {
 	return err
 }
 
+// stretchSpacing keeps bots from all stretching a password at once, in 19 MiB each.
+const stretchSpacing = 50 * time.Millisecond
+
 func (r *run) openBots(ctx context.Context, common play.Config) (err error) {
 	for i := 0; i < r.n && err == nil; i++ {
+		if i > 0 && common.Password != "" {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-time.After(stretchSpacing):
+			}
+		}
 		c := common
 		c.Seed, c.Players = r.seed+uint64(i), []play.Player{{Name: r.playerName(i, r.n), Bot: true}}
 		if err = r.adjust(&c); err == nil {

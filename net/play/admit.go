@@ -31,7 +31,7 @@ func (c *Config) device() foretick.Device {
 
 func (b *backstage) guard(home wire.Secret) match.Guard {
 	c := b.config
-	g := match.Guard{Password: c.Password, Home: home}
+	g := match.Guard{Password: c.password(), Home: home}
 	if c.Admit != nil {
 		g.Admit = func(from transport.Addr, h *wire.Hello) <-chan error {
 			verdict, def := make(chan error, 1), b.schema()

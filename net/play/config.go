@@ -59,7 +59,9 @@ type Config struct {
 	Device foretick.Device
 	// Crossplay replaces the policies of the modes that it names.
 	Crossplay map[string]foretick.Crossplay
-	// Password makes a host's room private, and lets a guest into one.
+	// Password makes a host's room private, and lets a guest into one. Each side
+	// stretches it once, which takes 19 MiB and longer than a tick. Under Manual, the call that
+	// opens the room, reaches its host or takes over from it waits for that.
 	Password string
 	// Key is a host's identity; the default is a fresh one. With a Pin, a guest
 	// refuses a host that has any other.

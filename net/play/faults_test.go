@@ -89,13 +89,18 @@ func heap() int {
 // TestMain checks for goroutines, and TestOverRealUDP that the port is freed.
 func TestFiveHundredVisitsLeaveNothingBehind(t *testing.T) {
 	inRoom(t, func(r *room) {
-		host := r.host(fixture.New, play.Config{Password: "open"})
+		host := r.host(fixture.New, play.Config{Admit: func(a *play.Applicant) error {
+			if string(a.Credential) != "open" {
+				return foretick.Rejection("not on the list")
+			}
+			return nil
+		}})
 		visit := func(batch int) {
 			var guests []*play.Session
 			var sockets []transport.Transport
 			for i := range 25 {
 				// A third are refused, a third say goodbye, and a third vanish.
-				c := play.Config{Players: bot, Password: []string{"wrong", "open", "open"}[i%3], Manual: true, Transport: r.socket(fmt.Sprint(batch, "-", i))}
+				c := play.Config{Players: bot, Credential: []byte([]string{"wrong", "open", "open"}[i%3]), Manual: true, Transport: r.socket(fmt.Sprint(batch, "-", i))}
 				s, err := play.Join(fixture.New, "host", c)
 				if err != nil {
 					r.Fatal(err)

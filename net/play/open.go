@@ -223,7 +223,7 @@ func (s *Session) visit(t transport.Transport, to transport.Addr, players []Play
 		v.transport, inside = transport.Merge(own, v.transport), own.LocalAddr()
 	}
 	line := match.NewLine(v.transport, home, inside, (*engine.Game)(g).Def(), locals)
-	line.Hello, line.Password, line.UploadKbps = wire.Hello{Device: c.device(), Credential: c.Credential, Home: s.home}, c.Password, c.UploadKbps
+	line.Hello, line.Password, line.UploadKbps = wire.Hello{Device: c.device(), Credential: c.Credential, Home: s.home}, c.password(), c.UploadKbps
 	v.guest = line.Dial(to, pin)
 	return v, nil
 }

@@ -2,8 +2,6 @@ package match
 
 import (
 	"cmp"
-	"crypto/hmac"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"time"
@@ -29,11 +27,13 @@ const (
 
 	seatLost = "the seat is no longer held"
 	tooSlow  = "joining took too long"
+
+	cannotCheck = "the match has changed hosts, and this one cannot check newcomers"
 )
 
 // A Guard is what a host demands of a newcomer.
 type Guard struct {
-	Password string
+	Password Password
 	// Admit starts to consider a newcomer. It may change h until it has answered.
 	Admit func(from transport.Addr, h *wire.Hello) <-chan error
 	// Home is how the host's own players and bots are known.
@@ -74,6 +74,7 @@ type applicant struct {
 	verdict  <-chan error // until the guard has answered
 	vetted   bool         // as a newcomer, and not let by on a party's secret
 	wantsMap bool
+	early    []byte // a hello that waits for the host to stretch its password
 	unsent   []byte
 }
 
@@ -99,6 +100,7 @@ func (d *Door) Replan(def *engine.Definition, plan *Plan, m engine.Map) {
 	def.Freeze()
 	d.def, d.Plan, d.Map, d.shut = def, plan, m, nil
 	d.Listen(plan.Connections())
+	d.expectedProof() // so that it is ready for the first newcomer
 }
 
 // Poll returns the next event of an admitted connection.
@@ -176,7 +178,7 @@ func (d *Door) hear(now time.Time, a *applicant, ev link.Event) (*Party, *link.E
 	case ev.Kind == link.Unreliable && (kind == wire.KindStandby || kind == wire.KindVote):
 		return d.hearStandby(now, a, kind, body)
 	case ev.Kind != link.Reliable:
-	case a.verdict != nil:
+	case a.verdict != nil || a.early != nil:
 		return nil, &link.Error{Cause: link.Failed, Detail: "a message came out of turn"}
 	case kind == wire.KindHello && a.hello == nil:
 		return nil, d.greet(now, a, body)
@@ -204,10 +206,13 @@ func (d *Door) greet(now time.Time, a *applicant, body []byte) *link.Error {
 	case hello.Schema != d.def.Hash:
 		_ = a.conn.SendReliable(wire.JSON(wire.KindSchema, Compress([]byte(d.def.Description)))) // the refusal stands without it
 		return &link.Error{Cause: link.WrongSchema}
+	case d.mustWait(&hello):
+		a.early, a.deadline = slices.Clone(body), now.Add(admissionPatience)
+		return nil
 	}
 	a.hello, a.deadline = &hello, now.Add(admissionPatience)
 	if a.vetted = d.Find(hello.Resume) == nil; a.vetted {
-		if refusal := cmp.Or(d.vet(&hello), d.room(&hello)); refusal != nil {
+		if refusal := cmp.Or(d.checkPassword(&hello), d.vet(&hello), d.room(&hello)); refusal != nil {
 			return refusal
 		}
 		if d.guard.Admit != nil && !same(hello.Home, d.guard.Home) {
@@ -223,13 +228,6 @@ func (d *Door) offer(a *applicant) {
 	_ = a.conn.SendReliable(wire.JSON(wire.KindOffer, d.Plan)) // the queue is empty
 }
 
-// PasswordProof binds a password to one listener, so that it is no use to another.
-func PasswordProof(password string, listener link.PublicKey) []byte {
-	mac := hmac.New(sha256.New, []byte(password))
-	mac.Write(listener[:])
-	return mac.Sum(nil)
-}
-
 // vet decides about a newcomer.
 func (d *Door) vet(h *wire.Hello) *link.Error {
 	g := &d.guard
@@ -242,12 +240,8 @@ func (d *Door) vet(h *wire.Hello) *link.Error {
 	switch {
 	case same(h.Home, g.Home):
 		return nil
-	case d.Plan.Private && g.Password == "" || d.Plan.Guarded && g.Admit == nil:
-		return refuse("the match has changed hosts, and this one cannot check newcomers")
-	case d.Plan.Private && h.Password == nil:
-		return refuse("this room needs a password")
-	case d.Plan.Private && !hmac.Equal(h.Password, PasswordProof(g.Password, d.PublicKey())):
-		return refuse("the password is wrong")
+	case d.Plan.Guarded && g.Admit == nil:
+		return refuse(cannotCheck)
 	}
 	if err := d.Plan.Crossplay.Admits(d.Plan.Device, h.Device); err != nil && len(h.Players) > 0 {
 		return refuse(err.Error())
@@ -305,6 +299,10 @@ func Refusal(asking, seated, seats int, open bool) *link.Error {
 func (d *Door) Flush(now time.Time) {
 	d.polled = 0
 	d.waiting = slices.DeleteFunc(d.waiting, func(a *applicant) bool {
+		if refusal := d.greetEarly(now, a); refusal != nil {
+			a.conn.Close(now, refusal.Cause, refusal.Detail)
+			return true
+		}
 		select {
 		case err := <-a.verdict:
 			if a.verdict = nil; err != nil {

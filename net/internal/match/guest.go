@@ -33,7 +33,7 @@ type Line struct {
 	// Fallbacks are the heirs, as of the last connection.
 	Fallbacks []Successor
 	Hello     wire.Hello
-	Password  string
+	Password  Password
 	// Candidate offers this machine as a successor. HomeSecret is its Guard's, should it host.
 	Candidate  bool
 	UploadKbps int
@@ -91,6 +91,7 @@ type Guest struct {
 	kept              []link.Event
 	bytes             int // in kept
 	closed            bool
+	owesHello         bool // until its password is stretched
 	tended, abandoned time.Time
 	progressed        time.Time // in admission
 	standby
@@ -101,9 +102,16 @@ func (l *Line) Dial(to transport.Addr, pin link.PublicKey) *Guest {
 	return &Guest{Line: l, to: to, pin: pin}
 }
 
+// greet says Hello, unless the proof of the password is still being made.
 func (g *Guest) greet() {
+	g.Greeted = true
+	proof, ready := g.ownProof()
+	g.owesHello = !ready
+	if !ready {
+		return
+	}
 	hello := g.hello(g.Players)
-	hello.Resume, g.Greeted = g.secret, true
+	hello.Resume, hello.Password = g.secret, proof
 	g.Tell(wire.JSON(wire.KindHello, hello))
 }
 
@@ -112,9 +120,6 @@ func (g *Guest) hello(players []*Local) wire.Hello {
 	hello.Protocol, hello.Schema = wire.Protocol, g.def.Hash
 	for _, who := range players {
 		hello.Players = append(hello.Players, who.Join)
-	}
-	if g.Password != "" {
-		hello.Password = PasswordProof(g.Password, g.Conn.ListenerKey())
 	}
 	return hello
 }
@@ -257,6 +262,9 @@ func (g *Guest) poll(now time.Time) (link.Event, bool) {
 		if g.Conn = g.endpoint.DialPinned(now, g.to, g.pin); g.began.IsZero() {
 			g.began = now
 		}
+	}
+	if g.owesHello && g.State.Stage != Ended {
+		g.greet()
 	}
 	for _, endpoint := range [...]*link.Endpoint{g.endpoint, g.home} {
 		for endpoint != nil {

@@ -13,7 +13,7 @@ import (
 )
 
 // Protocol changes whenever a message does.
-const Protocol = 1
+const Protocol = 2
 
 // A Kind is the first byte of a message.
 type Kind byte
@@ -90,7 +90,7 @@ type Hello struct {
 	Players    []engine.Join // without ids
 	Device     foretick.Device
 	Credential []byte
-	Password   []byte // a MAC of the listener's key
+	Password   []byte // stretched, with the listener's key in the salt
 	// Resume is the secret of an earlier Welcome, and Home is known only inside the
 	// host's process.
 	Resume, Home Secret
