@@ -44,6 +44,9 @@ func webCommand(flags *flag.FlagSet) action {
 			return misuse{fmt.Errorf("%s is not one program; name the package that has the game's func main", target)}
 		}
 		p.Title, *dir = cmp.Or(p.Title, path.Base(words[1])), cmp.Or(*dir, filepath.Join("web", path.Base(words[1])))
+		if err := checkOutput(*dir); err != nil {
+			return err
+		}
 		code, err := compile(ctx, words[1])
 		if err != nil {
 			return err
@@ -54,6 +57,17 @@ func webCommand(flags *flag.FlagSet) action {
 		fmt.Fprintf(out, "wrote %s: %.1f MB of WebAssembly, %.1f MB to download\n", *dir, float64(len(code))/1e6, float64(p.Bytes)/1e6)
 		return nil
 	}
+}
+
+// checkOutput refuses a directory with a page that no earlier build wrote, such as the front of a site.
+func checkOutput(dir string) error {
+	_, noPage := os.Stat(filepath.Join(dir, "index.html"))
+	_, noGlue := os.Stat(filepath.Join(dir, "wasm_exec.js"))
+	_, noGame := os.Stat(filepath.Join(dir, "game.wasm.gz"))
+	if noPage == nil && noGlue != nil && noGame != nil {
+		return fmt.Errorf("%s has an index.html that is not a game's; move that, or give -o another directory", dir)
+	}
+	return nil
 }
 
 func goForBrowser(ctx context.Context, args ...string) (string, error) {
