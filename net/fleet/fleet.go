@@ -8,6 +8,8 @@ import (
 	"context"
 	"log/slog"
 	"time"
+
+	"github.com/foretick/foretick/internal/logs"
 )
 
 // A Fleet is a scheduler, as one of its servers sees it. A call that fails is made again.
@@ -52,7 +54,8 @@ type Config struct {
 	OnAllocated func(Placement)
 	// OnDone is called once, when the server is idle or Leaving. It should start a drain.
 	OnDone func(reason string)
-	// Log hears of each stage, and of a scheduler that fails. The default is silence.
+	// Log hears of each stage, and of a scheduler that fails. With none, only
+	// warnings are logged, to slog.Default.
 	Log *slog.Logger
 }
 
@@ -70,7 +73,7 @@ const (
 // only once the session is closed. Health is reported while m finds the loop alive. A
 // scheduler that is late, fails or restarts is tried again, and costs the match nothing.
 func Enlist(ctx context.Context, f Fleet, m *Monitor, c Config) {
-	c.Idle, c.Log = cmp.Or(c.Idle, time.Minute), cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	c.Idle, c.Log = cmp.Or(c.Idle, time.Minute), logs.OrDefault(c.Log)
 	e := &enlistment{Config: c, fleet: f, monitor: m, asked: map[string]time.Time{}, failing: map[string]bool{}}
 	m.unplaced.Store(true)
 	for ; ctx.Err() == nil; pause(ctx) {

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"context"
+	"log/slog"
 	"time"
 )
 
@@ -28,8 +29,11 @@ const (
 //
 // A board that fails is tried again, ever more slowly, and costs the match nothing.
 // If outcome is not nil, it hears of the first post and of each that ends otherwise
-// than the one before.
+// than the one before. If it is nil, the failures among those go to slog.Default.
 func Advertise(ctx context.Context, b Board, room func() (Room, bool), outcome func(Room, error)) {
+	if outcome == nil {
+		outcome = warnOfFailure
+	}
 	a := advert{board: b, outcome: outcome}
 	defer a.remove(ctx)
 	for ctx.Err() == nil {
@@ -44,6 +48,12 @@ func Advertise(ctx context.Context, b Board, room func() (Room, bool), outcome f
 		case <-ctx.Done():
 		case <-time.After(lookEvery):
 		}
+	}
+}
+
+func warnOfFailure(r Room, err error) {
+	if err != nil {
+		slog.Warn("the room is not listed; trying again", "name", r.Name, "cause", err)
 	}
 }
 
@@ -66,7 +76,7 @@ func (a *advert) post(ctx context.Context, r Room) {
 	} else {
 		a.retry, a.due = 0, began.Add(lasts/renewals-lookEvery/2)
 	}
-	if news != a.told && a.outcome != nil && ctx.Err() == nil {
+	if news != a.told && ctx.Err() == nil {
 		a.outcome(r, err)
 	}
 	a.told = news

@@ -99,6 +99,7 @@ func (m *Match) dial(link Link, players int, adjust func(*play.Config, *match.Pr
 		link.Record()
 	}
 	config := play.Config{Seed: m.config.Seed*1000 + uint64(n), Players: make([]play.Player, players), Link: link, Transport: &mc.probe, Profiling: m.config.Profiling, Maps: m.config.Maps}
+	config.Log = m.log()
 	if adjust != nil {
 		adjust(&config, &mc.probe)
 	}

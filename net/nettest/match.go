@@ -1,6 +1,7 @@
 package nettest
 
 import (
+	"log/slog"
 	"reflect"
 	"testing"
 	"time"
@@ -67,6 +68,7 @@ func (m *Match) open(newGame func() *foretick.Game) {
 		Model: c.Model, Mode: c.Mode, Seed: c.Seed, Settings: c.Settings, Map: c.Map, Tune: c.Tune, Seats: c.Seats,
 		Bots: c.Bots, Behave: c.Behave, InputDelay: c.InputDelay, Profiling: c.Profiling, Transport: &m.host.probe, Maps: c.Maps,
 	}
+	config.Log = m.log()
 	if c.Hosted {
 		var seat play.Player
 		m.hosting, seat = m.newClient()
@@ -90,6 +92,11 @@ func (m *Match) open(newGame func() *foretick.Game) {
 	} else if c.Model.Peers() {
 		m.judge = m.dial(Link{}, 0, func(config *play.Config, probe *match.Probe) { config.Record, probe.Looped = c.Record, m.watch })
 	}
+}
+
+// log puts a session's warnings in the test's own output.
+func (m *Match) log() *slog.Logger {
+	return slog.New(slog.NewTextHandler(m.t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 }
 
 func (m *Match) watch(l *engine.Loop) {

@@ -79,7 +79,7 @@ func (b *backstage) rouse() {
 func (b *backstage) stage(g *foretick.Game, plan *match.Plan, m engine.Map) error {
 	game, o := (*engine.Game)(g), b.options
 	b.door.Replan(game.Def(), plan, m)
-	o.Record = numbered(o.Record, b.door.World+1)
+	o.Record = match.PartPath(o.Record, b.door.World+1)
 	if plan.Model.Peers() {
 		b.node = peer.NewHub(game.Def(), b.door, o)
 	} else if node, err := server.New(game, b.door, o); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/logs"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/transport"
 	"github.com/foretick/foretick/save"
@@ -93,11 +94,12 @@ type Config struct {
 	Manual bool
 
 	// Record names a file to save a replay in. A client of a server cannot record. A new
-	// world, after travel or a peer's reconnect, goes in NAME.2.EXT and so on.
+	// world, after travel or a peer's reconnect, goes in NAME.2.EXT and so on. A recording
+	// that is there already moves to NAME.old1.EXT, or the next free number, with its parts.
 	Record string
 	// Profiling counts where the time and the bytes go, for the report.
 	Profiling bool
-	// Log hears who joins and leaves. The default is silence.
+	// Log hears who joins and leaves. With none, only warnings and errors are logged, to slog.Default.
 	Log *slog.Logger
 }
 
@@ -113,10 +115,7 @@ type Player struct {
 }
 
 func (c *Config) options() match.Options {
-	o := match.Options{Record: c.Record, Profile: c.Profiling, Log: c.Log}
-	if o.Log == nil {
-		o.Log = slog.New(slog.DiscardHandler)
-	}
+	o := match.Options{Record: c.Record, Profile: c.Profiling, Log: logs.OrDefault(c.Log)}
 	if o.Probe, _ = c.Transport.(*match.Probe); o.Probe == nil {
 		o.Probe = &match.Probe{}
 	}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/logs"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/solo"
@@ -131,7 +131,7 @@ func (s *Session) host(g *foretick.Game, m engine.Map, plays bool) (err error) {
 	if err := s.back.stage(g, plan, m); err != nil {
 		return err
 	}
-	own, plain := s.options, match.Options{Log: slog.New(slog.DiscardHandler), Probe: &match.Probe{}}
+	own, plain := s.options, match.Options{Log: logs.Warnings(s.options.Log), Probe: &match.Probe{}}
 	if !peers {
 		own.Record = ""
 	} else {

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
@@ -121,13 +119,4 @@ func (c *Config) replan(g *foretick.Game, from *match.Plan, m engine.Map, to *en
 		p.Settings = to.Settings
 	}
 	return &p, m, nil
-}
-
-// numbered is where the nth world of a session is recorded.
-func numbered(path string, n int) string {
-	if path == "" || n <= 1 {
-		return path
-	}
-	ext := filepath.Ext(path)
-	return fmt.Sprint(strings.TrimSuffix(path, ext), ".", n, ext)
 }

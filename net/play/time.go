@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/solo"
 )
 
@@ -63,5 +64,5 @@ func (t *Time) Restore(m Moment) error {
 	}
 	v := t.s.front
 	v.worlds++
-	return t.node().Restore(m.saved, numbered(v.options.Record, v.worlds))
+	return t.node().Restore(m.saved, match.PartPath(v.options.Record, v.worlds))
 }

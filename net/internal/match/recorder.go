@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"os"
 
 	"github.com/foretick/foretick/internal/engine"
@@ -26,10 +27,17 @@ type Recorder struct {
 	err      error
 }
 
-// Record starts a replay at path, or returns nil if that is empty.
-func Record(path string, plan *Plan, l *engine.Loop) (*Recorder, error) {
+// Record starts a replay at path, or returns nil if that is empty. What was there is moved aside.
+func Record(path string, plan *Plan, l *engine.Loop, log *slog.Logger) (*Recorder, error) {
 	if path == "" {
 		return nil, nil
+	}
+	aside, err := moveAside(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot record to %s, since the recording that is there cannot be moved aside: %w", path, err)
+	}
+	if aside != "" {
+		log.Warn("an earlier recording was moved aside", "from", path, "to", aside)
 	}
 	f, err := os.Create(path)
 	if err != nil {

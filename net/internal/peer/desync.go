@@ -160,7 +160,7 @@ func (p *Peer) salvage() (*match.Recorder, error) {
 	if err := f.Close(); err != nil {
 		return nil, fmt.Errorf("cannot create %s: %w", f.Name(), err)
 	}
-	r, err := match.Record(f.Name(), p.plan, p.loop)
+	r, err := match.Record(f.Name(), p.plan, p.loop, p.options.Log)
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ func New(game *engine.Game, g *match.Guest, o match.Options) (*Peer, error) {
 	if p.plan.Model == foretick.Rollback {
 		p.window = engine.Tick(p.plan.Profile.RollbackWindow)
 	}
-	if p.recorder, err = match.Record(o.Record, p.plan, l); err != nil {
+	if p.recorder, err = match.Record(o.Record, p.plan, l, o.Log); err != nil {
 		return nil, err
 	}
 	l.Predictor = p.reconcile

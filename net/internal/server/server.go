@@ -72,7 +72,7 @@ func New(g *engine.Game, door *match.Door, o match.Options) (*Server, error) {
 			st.client.feed.Drawn(view, yield)
 		}
 	}
-	s.recorder, err = match.Record(o.Record, plan, l)
+	s.recorder, err = match.Record(o.Record, plan, l, o.Log)
 	return s, err
 }
 

@@ -43,7 +43,7 @@ func (s *Offline) Restore(m *Moment, record string) error {
 	s.recorder.Close(&ended)
 	err := l.LoadHistory(m.history)
 	if err == nil {
-		s.recorder, err = match.Record(record, s.plan, l)
+		s.recorder, err = match.Record(record, s.plan, l, s.options.Log)
 		s.recorder.Keyframe(m.tick, nil)
 	}
 	return errors.Join(err, ended.Err)

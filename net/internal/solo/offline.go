@@ -49,7 +49,7 @@ func NewOffline(g *engine.Game, plan *match.Plan, m engine.Map, o match.Options)
 		return nil, err
 	}
 	s := &Offline{Speed: 1, plan: plan, options: o, loop: l, state: match.State{Stage: match.Playing, Progress: 1}, strikes: map[engine.PlayerID]int{}}
-	s.recorder, err = match.Record(o.Record, plan, l)
+	s.recorder, err = match.Record(o.Record, plan, l, o.Log)
 	return s, err
 }
 

@@ -16,6 +16,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/foretick/foretick/internal/logs"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/internal/api"
 	"github.com/foretick/foretick/net/lobby/token"
@@ -37,7 +38,7 @@ type Config struct {
 	// Allocator, if set, supplies a server for a player who asks for any room when none has a seat.
 	Allocator Allocator
 
-	// Log hears of rooms that come and go. The default is silence.
+	// Log hears of rooms that come and go. With none, only warnings are logged, to slog.Default.
 	Log *slog.Logger
 }
 
@@ -68,7 +69,7 @@ func New(c Config) (http.Handler, error) {
 	if c.Players == nil {
 		c.Players = lobby.Guests{}
 	}
-	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	c.Log = logs.OrDefault(c.Log)
 	s := &service{Config: c, turn: make(chan struct{}, 1), rooms: &table{capacity: c.Capacity, log: c.Log, entries: map[string]entry{}}}
 	mux := http.NewServeMux()
 	mux.Handle("GET "+api.RoomsPath, endpoint(s.list))

@@ -19,6 +19,7 @@ import (
 	"github.com/quic-go/webtransport-go"
 	"golang.org/x/net/netutil"
 
+	"github.com/foretick/foretick/internal/logs"
 	"github.com/foretick/foretick/net/transport"
 	"github.com/foretick/foretick/net/transport/internal/gateway"
 )
@@ -37,7 +38,7 @@ type Config struct {
 	// when they change. Without them the page is plain HTTP, and WebTransport has a
 	// self-signed certificate, renewed weekly, that the page pins by its hash.
 	CertFile, KeyFile string
-	// Log hears of connections. The default is silence.
+	// Log hears of connections. With none, only warnings are logged, to slog.Default.
 	Log *slog.Logger
 }
 
@@ -77,9 +78,7 @@ type Server struct {
 
 // Listen starts a server, whose goroutines run until Close.
 func Listen(c Config) (*Server, error) {
-	if c.Log == nil {
-		c.Log = slog.New(slog.DiscardHandler)
-	}
+	c.Log = logs.OrDefault(c.Log)
 	s := &Server{config: c, inbox: gateway.NewInbox(), pipes: map[transport.Addr]chan []byte{}, perHost: map[string]int{}}
 	var err error
 	if s.origins, err = parseOrigins(c.Origins); err != nil {
