@@ -19,7 +19,11 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require golang.org/x/exp v0.0.0-20250620022241-b7579e27df2b
+require (
+	github.com/go-json-experiment/json v1.27.2
+	golang.org/x/exp v0.0.0-20250620022241-b7579e27df2b
+	golang.org/x/time v0.16.0
+)
 
 require (
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect

@@ -5,17 +5,13 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
-	"log"
 	"net"
 	"net/netip"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hashicorp/mdns"
-	"github.com/miekg/dns"
 
 	"github.com/foretick/foretick/net/lobby"
 )
@@ -23,17 +19,13 @@ import (
 // ErrLoopback is the answer to posting a room that only its own machine can reach.
 var ErrLoopback = errors.New("a room on loopback is not announced")
 
-const (
-	// recheck is how long a post is said to last. Renewing it is what picks up a
-	// cable that was plugged in late.
-	recheck = 15 * time.Second
-	// answersPerSecond bounds what forged questions can make a host send.
-	answersPerSecond = 50
-)
+// recheck is how long a post is said to last. Renewing it is what picks up a
+// cable that was plugged in late.
+const recheck = 15 * time.Second
 
-// A Board is a [lobby.Board] for one room. It answers those who ask, on the
-// networks that the room listens on, and opens no socket for a room on loopback.
-// The zero value is ready. Use it from one goroutine at a time.
+// A Board is a [lobby.Board] for one room. It answers those who ask from the
+// networks that the room listens on and nobody else, and opens no socket for a room
+// on loopback. The zero value is ready. Use it from one goroutine at a time.
 type Board struct {
 	instance   string
 	responders map[string]*responder // by interface and addresses
@@ -100,13 +92,10 @@ func (b *Board) respond(on *responder, n network, at netip.AddrPort, txt []strin
 		return nil, err
 	}
 	if on == nil {
-		on = &responder{zone: zone}
-		on.server, err = mdns.NewServer(&mdns.Config{Zone: on, Iface: &n.Interface, Logger: log.New(io.Discard, "", 0)})
-		return on, err
+		on = newResponder(n, zone)
+		return on, on.start()
 	}
-	on.mu.Lock()
-	defer on.mu.Unlock()
-	on.zone = zone
+	on.setZone(zone)
 	return on, nil
 }
 
@@ -119,31 +108,6 @@ func (b *Board) Remove(context.Context, lobby.Room) error {
 
 func shut(responders map[string]*responder) {
 	for _, r := range responders {
-		_ = r.server.Shutdown() // it has no way to fail
+		r.stop()
 	}
-}
-
-// A responder answers on one network, from records that can change.
-type responder struct {
-	server *mdns.Server
-
-	mu      sync.Mutex
-	zone    mdns.Zone
-	since   time.Time
-	answers int
-}
-
-// Records implements mdns.Zone.
-func (r *responder) Records(q dns.Question) []dns.RR {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if now := time.Now(); now.Sub(r.since) >= time.Second {
-		r.since, r.answers = now, 0
-	}
-	records := r.zone.Records(q)
-	if len(records) == 0 || r.answers >= answersPerSecond {
-		return nil
-	}
-	r.answers++
-	return records
 }

@@ -24,7 +24,11 @@ const (
 	version = "v=1"
 	// pieceSize leaves room for a key in a TXT string's 255 bytes.
 	pieceSize = 248
+	// largestMessage is in bytes, by section 17 of RFC 6762.
+	largestMessage = 9000
 )
+
+func group() netip.AddrPort { return netip.MustParseAddrPort("224.0.0.251:5353") }
 
 var errNoNetwork = errors.New("this machine is on no IPv4 network with multicast")
 

@@ -3,13 +3,14 @@ package lan
 import (
 	"context"
 	"fmt"
+	"net"
 	"net/netip"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/miekg/dns"
+	"golang.org/x/net/ipv4"
 
 	"github.com/foretick/foretick/net/lobby"
 )
@@ -58,19 +59,41 @@ func TestOnlySoundAnswersFromThisNetworkAreTaken(t *testing.T) {
 
 type anyZone struct{}
 
-func (anyZone) Records(dns.Question) []dns.RR { return []dns.RR{&dns.TXT{}} }
+func (anyZone) Records(q dns.Question) []dns.RR {
+	return []dns.RR{&dns.TXT{Hdr: dns.RR_Header{Name: q.Name, Rrtype: dns.TypeTXT}, Txt: []string{version}}}
+}
 
-func TestAnswersAreRationed(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		r, answers := responder{zone: anyZone{}}, 0
-		for range 2000 {
-			answers += len(r.Records(dns.Question{}))
-			time.Sleep(time.Millisecond)
+func TestOnlyThisLinkIsAnsweredAndWithinARation(t *testing.T) {
+	const cable, other = 2, 3
+	n := network{Interface: net.Interface{Index: cable}, prefixes: []netip.Prefix{netip.MustParsePrefix("192.0.2.1/24")}}
+	neighbour, stranger := netip.MustParseAddr("192.0.2.9"), netip.MustParseAddr("198.51.100.1")
+	query, _ := new(dns.Msg).SetQuestion(service+"."+domain, dns.TypePTR).Pack()
+	r, now := newResponder(n, anyZone{}), time.Unix(0, 0)
+	// Each asks 200 times at once, so those who get nothing are seen to spend nothing.
+	for _, step := range []struct {
+		who     string
+		wait    time.Duration
+		from    netip.Addr
+		arrival *ipv4.ControlMessage
+		want    int
+	}{
+		{"a stranger", 0, stranger, &ipv4.ControlMessage{IfIndex: cable}, 0},
+		{"a stranger, on Windows", 0, stranger, nil, 0},
+		{"a forger on another link", 0, neighbour, &ipv4.ControlMessage{IfIndex: other}, 0},
+		{"a neighbour", 0, neighbour, &ipv4.ControlMessage{IfIndex: cable}, answersPerSecond},
+		{"a neighbour, on Windows", time.Second / 2, neighbour, nil, answersPerSecond / 2},
+	} {
+		now = now.Add(step.wait)
+		answers := 0
+		for range 200 {
+			if r.answer(now, query, step.from, step.arrival) != nil {
+				answers++
+			}
 		}
-		if answers != 2*answersPerSecond {
-			t.Errorf("%d answers in 2 s", answers)
+		if answers != step.want {
+			t.Errorf("%s got %d answers; want %d", step.who, answers, step.want)
 		}
-	})
+	}
 }
 
 func FuzzAnswer(f *testing.F) {

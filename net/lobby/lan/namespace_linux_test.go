@@ -103,6 +103,9 @@ func (m *machine) stop() {
 	_ = m.Wait()        // the tests judge by what it did
 }
 
+// beyondRouter is on no machine's subnet, though each has a route to it by its cable.
+const beyondRouter = "10.78.0.1"
+
 // plugIn is the machine's half of startMachine.
 func plugIn() error {
 	if !cutOff() {
@@ -112,5 +115,5 @@ func plugIn() error {
 	if _, err := fmt.Scanln(&address); err != nil {
 		return err
 	}
-	return ip("link set lo up", "addr add "+address+" dev cable", "link set cable up")
+	return ip("link set lo up", "addr add "+address+" dev cable", "link set cable up", "route add "+beyondRouter+" dev cable")
 }

@@ -65,10 +65,9 @@ func (n network) ask(ctx context.Context, f lobby.Filter, wait time.Duration) (r
 	if err = cmp.Or(err, ipv4.NewPacketConn(conn).SetMulticastInterface(&n.Interface)); err != nil {
 		return nil, err
 	}
-	const largestAnswer = 9000 // bytes, by section 17
-	group, buffer := netip.MustParseAddrPort("224.0.0.251:5353"), make([]byte, largestAnswer)
+	buffer := make([]byte, largestMessage)
 	for range questions {
-		_, err := conn.WriteToUDPAddrPort(question, group)
+		_, err := conn.WriteToUDPAddrPort(question, group())
 		if err = cmp.Or(err, conn.SetReadDeadline(time.Now().Add(wait/questions))); err != nil {
 			return rooms, err
 		}
