@@ -7,8 +7,11 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"maps"
+	"math"
 	"slices"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
@@ -30,7 +33,8 @@ type Config struct {
 	// Members is the most machines in a room, 64, and MembersPerAddress the most in all
 	// rooms from one address, 128.
 	Members, MembersPerAddress int
-	// Kbps is the most that one machine may send, in any second: 4,000.
+	// Kbps is the most that one machine may send, on average: 4,000. A quarter of a
+	// second's worth may come at once.
 	Kbps int
 }
 
@@ -68,8 +72,8 @@ type member struct {
 	id      uint16
 	address transport.Addr
 	heard   time.Time
-	// busy is until when it has used up its rate.
-	busy time.Time
+	// allowance is in bytes.
+	allowance *rate.Limiter
 }
 
 // NewServer prepares a relay on t, which stays the caller's to close.
@@ -157,21 +161,27 @@ func (s *Server) take(now time.Time, p transport.Packet) {
 }
 
 func (s *Server) forward(now time.Time, from *member, id uint16, payload []byte) {
-	if from.heard = now; from.busy.Before(now) {
-		from.busy = now
-	}
-	// A quarter of a second may come at once.
-	switch to := from.room.members[id]; {
-	case from.busy.Sub(now) > time.Second/4:
-		s.stats.Throttled++
-	case to == nil:
+	from.heard = now
+	to := from.room.members[id]
+	if to == nil {
 		s.stats.Dropped++
-	default:
-		from.busy = from.busy.Add(time.Duration(len(payload)+overhead) * 8 * time.Millisecond / time.Duration(s.limits.Kbps))
-		s.out = append(binary.BigEndian.AppendUint16(append(s.out[:0], kindDeliver), from.id), payload...)
-		_ = s.transport.Send(now, to.address, s.out) // as if it were lost
-		s.stats.Forwarded++
+		return
 	}
+	if !from.allowance.AllowN(now, len(payload)+overhead) {
+		s.stats.Throttled++
+		return
+	}
+	s.out = append(binary.BigEndian.AppendUint16(append(s.out[:0], kindDeliver), from.id), payload...)
+	_ = s.transport.Send(now, to.address, s.out) // as if it were lost
+	s.stats.Forwarded++
+}
+
+// newAllowance lets a quarter of a second come at once, or at a low rate the largest
+// datagram, which could otherwise never pass.
+func (s *Server) newAllowance() *rate.Limiter {
+	bytesPerSecond := float64(s.limits.Kbps) * 1000 / 8
+	burst := max(bytesPerSecond/4, transport.MaxDatagram+overhead)
+	return rate.NewLimiter(rate.Limit(bytesPerSecond), int(min(burst, math.MaxInt32)))
 }
 
 func (s *Server) bake(now time.Time, from transport.Addr, t token) []byte {
@@ -227,6 +237,6 @@ func (s *Server) seat(from transport.Addr, id uint16, wanted code, key play.Publ
 		r.lastID++
 		id = r.lastID
 	}
-	r.members[id] = &member{room: r, id: id}
+	r.members[id] = &member{room: r, id: id, allowance: s.newAllowance()}
 	return r.members[id], nil
 }

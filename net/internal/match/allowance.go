@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/foretick/foretick/net/internal/link"
 )
 
@@ -12,24 +14,33 @@ const (
 	// each of its players. One datagram holds hundreds, so without it a thin stream of
 	// them would use up maxEvents, and nobody else would be heard.
 	maxMessageRate = 1000
-	// savedMessages is for how long an unused rate adds up. It covers the longest
+	// savedSeconds is for how long an unused rate adds up. It covers the longest
 	// silence, after which all that was waiting comes at once.
-	savedMessages = 5 * time.Second
+	savedSeconds = 5
 )
 
-// An allowance is the time up to which a connection has spent its rate.
-type allowance struct{ spent time.Time }
+// An allowance is what a connection has left of its rate.
+type allowance struct{ limiter *rate.Limiter }
 
-func newAllowance(now time.Time) allowance { return allowance{now.Add(-time.Second)} }
+func messageRate(players int) int { return maxMessageRate * max(players, 1) }
+
+// newAllowance starts with one second's worth, so that reconnecting saves up nothing.
+func newAllowance(now time.Time, players int) allowance {
+	perSecond := messageRate(players)
+	limiter := rate.NewLimiter(rate.Limit(perSecond), savedSeconds*perSecond)
+	limiter.AllowN(now, (savedSeconds-1)*perSecond)
+	return allowance{limiter}
+}
 
 // charge counts one message, and is nil unless that is too many.
-func (a *allowance) charge(now time.Time, players int) *link.Error {
-	if now.Sub(a.spent) > savedMessages {
-		a.spent = now.Add(-savedMessages)
+func (a allowance) charge(now time.Time, players int) *link.Error {
+	perSecond := messageRate(players)
+	if a.limiter.Limit() != rate.Limit(perSecond) {
+		a.limiter.SetLimitAt(now, rate.Limit(perSecond))
+		a.limiter.SetBurstAt(now, savedSeconds*perSecond)
 	}
-	rate := maxMessageRate * max(players, 1)
-	if a.spent = a.spent.Add(time.Second / time.Duration(rate)); a.spent.After(now) {
-		return &link.Error{Cause: link.Overloaded, Detail: fmt.Sprintf("it sent over %d reliable messages a second", rate)}
+	if a.limiter.AllowN(now, 1) {
+		return nil
 	}
-	return nil
+	return &link.Error{Cause: link.Overloaded, Detail: fmt.Sprintf("it sent over %d reliable messages a second", perSecond)}
 }

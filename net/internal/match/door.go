@@ -164,7 +164,7 @@ func (d *Door) Attach(now time.Time, p *Party, conn *link.Conn) {
 		conn.Limit(link.MaxMessage)
 	}
 	p.Conn, d.admitted[conn], d.changed = conn, p, true
-	p.told, p.supplied, p.allowance = "", false, newAllowance(now)
+	p.told, p.supplied, p.allowance = "", false, newAllowance(now, len(p.Players))
 }
 
 func (d *Door) hear(now time.Time, a *applicant, ev link.Event) (*Party, *link.Error) {
