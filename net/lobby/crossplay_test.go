@@ -30,7 +30,7 @@ func TestAPolicyFileIsAppliedOrItsMistakeNamed(t *testing.T) {
 		strings.Replace(good, "é", "\xe9", 1):          "not UTF-8",
 		strings.Replace(good, `"platform"`, "true", 1): "line 2",
 		strings.Replace(good, "}}}", "},}}", 1):        "line 2",
-		good + good:                                    "more after", "": "empty", "{}": `"modes"`,
+		good + good:                                    "after top-level value", "": "empty", "{}": `"modes"`,
 	} {
 		path := filepath.Join(t.TempDir(), "policy.json")
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
