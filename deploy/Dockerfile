@@ -14,6 +14,7 @@ COPY --from=build /out/foretick /foretick
 USER 65532:65532
 EXPOSE 7780/tcp
 ENTRYPOINT ["/foretick"]
+# Add -tls-cert and -tls-key, or -plain-http behind a proxy that ends TLS. Until then no other machine can list a room.
 CMD ["directory", "-listen", ":7780"]
 
 FROM scratch

@@ -47,7 +47,8 @@ spec:
                 - name: FORETICK_DRAIN
                   value: 195s
                 - name: FORETICK_DIRECTORY
-                  value: http://directory:7780
+                  # For an http:// URL inside a network that you trust, also set FORETICK_DIRECTORY_PLAIN_HTTP.
+                  value: https://rooms.example
                 - name: FORETICK_DIRECTORY_KEY
                   valueFrom:
                     secretKeyRef: {name: foretick, key: directory-key}

@@ -3,8 +3,6 @@ package launch
 import (
 	"cmp"
 	"context"
-	"net/netip"
-	"net/url"
 
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
@@ -47,9 +45,6 @@ func (r *run) list(s *play.Session, at place) {
 	// A match begun with no command is the player's own, whatever the environment holds.
 	inDirectory := r.directory.URL != "" && r.directory.Key != "" && (r.command != "" || r.listen != "")
 	if inDirectory {
-		if exposed(r.directory.URL) {
-			r.log.Warn("the directory's key travels in the clear; give it an https URL")
-		}
 		address := at.address
 		if !r.hosts() {
 			address = "" // a guest that takes over listens on the port that it dialled from
@@ -61,14 +56,4 @@ func (r *run) list(s *play.Session, at place) {
 			post(b, "on the LAN", "")
 		}
 	}
-}
-
-// exposed reports a URL whose requests others can read.
-func exposed(address string) bool {
-	u, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
-	ip, _ := netip.ParseAddr(u.Hostname())
-	return u.Scheme == "http" && !ip.IsLoopback() && u.Hostname() != "localhost"
 }

@@ -52,6 +52,7 @@ func (o *online) declare(f *flag.FlagSet) {
 	f.BoolVar(&o.lan, "lan", false, "announce and look for rooms on the local network (the default without a directory)")
 	f.StringVar(&o.directory.URL, "directory", "", "the `URL` of a directory of rooms, or $FORETICK_DIRECTORY")
 	f.StringVar(&o.directory.Key, "directory-key", "", "the `key` that lists your room there, or $FORETICK_DIRECTORY_KEY")
+	f.BoolVar(&o.directory.PlainHTTP, "directory-plain-http", false, "let its key and tokens travel in the clear, to an http:// directory beyond loopback")
 	f.StringVar(&o.advertise, "advertise", "", "the `address` at which the directory's players reach you (default: as it sees you)")
 	f.StringVar(&o.relay, "relay", "", "play through the relay at this `address`; join then takes the code that the host prints")
 	f.StringVar(&o.token, "token", "", "join with this connect `token`, or $FORETICK_TOKEN")
@@ -121,10 +122,23 @@ func (o *options) checkOnline() error {
 		return errors.New("listing a room in a directory takes its key; set FORETICK_DIRECTORY_KEY or -directory-key")
 	case o.command == "rooms" && o.directory.URL == "" && !o.onLAN(false):
 		return errors.New("-lan=false leaves nowhere to look; add -directory")
-	case o.directory.URL != "" && o.directory.Check() != nil:
-		return o.directory.Check()
+	case o.checkDirectory() != nil:
+		return o.checkDirectory()
 	}
 	return lobby.Room{Name: cmp.Or(o.room, "any"), Region: o.region, Address: cmp.Or(o.advertise, ":1"), Game: "any", Seats: 1}.Check()
+}
+
+// checkDirectory holds the key against the URL only for a command that is sure to send it.
+// For any other, the directory's client refuses if it comes to that.
+func (o *options) checkDirectory() error {
+	d := o.directory
+	if d.URL == "" {
+		return nil
+	}
+	if o.command != "serve" && o.command != "host" {
+		d.Key = ""
+	}
+	return d.Check()
 }
 
 // onLAN reports whether to use the local network, which a directory replaces unless -lan says otherwise.

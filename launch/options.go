@@ -36,7 +36,7 @@ func commands() []command {
 		{"join", "ADDR", "play in the match at HOST:PORT, or the one that -token or -directory gives", searchFlags + hosts + "n advertise"},
 		{"bots", "ADDR", "join it with -n bots, each on its own socket", searchFlags + hosts + window + "local record room region advertise directory-key lan"},
 		{"replay", "FILE", "play a recording, checking every hash", searchFlags + listingFlags + guestFlags + hosts +
-			"n local name spectate autoplay record link behave seed input-delay password directory device"},
+			"n local name spectate autoplay record link behave seed input-delay password directory directory-plain-http device"},
 		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + webFlags + operatorFlags + window +
 			"listen model players bots map n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration"},
 		{"menu", "[PAGE]", "open the menu: play, host, browse, or join by address", operatorFlags + "n json"},

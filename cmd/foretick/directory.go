@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/net/netutil"
 
+	"github.com/foretick/foretick/internal/loopback"
 	"github.com/foretick/foretick/net/fleet/agones"
 	"github.com/foretick/foretick/net/lobby/directory"
 )
@@ -29,6 +30,8 @@ const (
 	maxHeaderBytes  = 8 << 10
 )
 
+const secureHint = "give -tls-cert and -tls-key, or -plain-http behind a proxy that ends TLS"
+
 func directoryCommand(flags *flag.FlagSet) action {
 	var c directory.Config
 	listen := flags.String("listen", "127.0.0.1:7780", "the `address` to listen on")
@@ -38,6 +41,7 @@ func directoryCommand(flags *flag.FlagSet) action {
 	issuer := flags.String("issuer", "", "hand out connect tokens to anyone, signed with the key in this `file`")
 	certificate := flags.String("tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
 	secret := flags.String("tls-key", "", "the PEM `file` with that certificate's key")
+	flags.BoolVar(&c.PlainHTTP, "plain-http", false, "take the key and hand out tokens over plain HTTP beyond loopback, as behind a proxy that ends TLS")
 	var fleet agones.Allocator
 	flags.StringVar(&fleet.URL, "allocator", "", "take servers from the Agones allocator service at this `URL`")
 	flags.StringVar(&fleet.Namespace, "namespace", "default", "the Kubernetes `namespace` of the fleet")
@@ -48,6 +52,10 @@ func directoryCommand(flags *flag.FlagSet) action {
 		c.Log = slog.New(slog.NewTextHandler(out.log, nil))
 		if c.Key = cmp.Or(c.Key, os.Getenv("FORETICK_DIRECTORY_KEY")); c.Key == "" {
 			return misuse{errors.New("servers need a key to register with; set FORETICK_DIRECTORY_KEY or -key")}
+		}
+		exposed := *certificate == "" && !c.PlainHTTP && !loopback.Address(*listen)
+		if exposed && (*issuer != "" || fleet.URL != "") {
+			return misuse{errors.New("beyond loopback, -issuer and -allocator need HTTPS; " + secureHint)}
 		}
 		if *issuer != "" {
 			if c.Issuer, err = readIssuer(*issuer); err != nil {
@@ -75,6 +83,9 @@ func directoryCommand(flags *flag.FlagSet) action {
 		defer stop()
 		context.AfterFunc(ctx, stop) // a second signal kills
 		c.Log.Info("listening on " + url)
+		if exposed {
+			c.Log.Warn("without HTTPS, only servers on this machine can list a room; " + secureHint)
+		}
 		return serveHTTP(ctx, listener, handler, c.Log)
 	}
 }

@@ -100,3 +100,10 @@ func TestTheDirectoryRefusesBadSettings(t *testing.T) {
 		expect(t, exitUsage, append([]string{"directory"}, flags...), want)
 	}
 }
+
+func TestADirectoryThatWouldHandOutTokensInTheClearDoesNotStart(t *testing.T) {
+	// The issuer's key is missing, so that neither run gets as far as listening.
+	args := []string{"directory", "-listen", ":0", "-key", "a key of enough bytes", "-issuer", filepath.Join(t.TempDir(), "missing")}
+	expect(t, exitUsage, args, "-tls-cert", "-plain-http")
+	expect(t, exitFailure, append(args, "-plain-http"), "issuer's key")
+}

@@ -10,8 +10,10 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"runtime"
 	"time"
 
+	"github.com/foretick/foretick/internal/loopback"
 	"github.com/foretick/foretick/net/lobby/internal/api"
 )
 
@@ -24,6 +26,9 @@ type Directory struct {
 	Key string
 	// Login, if set, proves to the directory who is asking for a ticket.
 	Login Identity
+	// PlainHTTP lets the key, a credential or a token travel to and from an http:// URL
+	// beyond loopback, where anyone on the path can read it. By default such a call fails.
+	PlainHTTP bool
 	// Transport defaults to http.DefaultTransport.
 	Transport http.RoundTripper
 }
@@ -35,10 +40,33 @@ const (
 
 var errNotListed = errors.New("no such room")
 
-// Check reports a URL that cannot be a directory's.
+// Check reports a URL that cannot be a directory's, or to which the Key cannot safely go.
 func (d Directory) Check() error {
+	if d.Key != "" {
+		return d.checkPrivate("the key")
+	}
 	_, err := d.base()
 	return err
+}
+
+// checkPrivate is nil if a secret may travel to or from the directory.
+func (d Directory) checkPrivate(secret string) error {
+	u, err := d.base()
+	switch {
+	case err != nil:
+		return err
+	case u.Scheme == "https" || loopback.Host(u.Hostname()) || d.PlainHTTP:
+		return nil
+	}
+	return fmt.Errorf("%s would travel in the clear to or from the directory at %s; use an https URL, or on a network that you trust, -directory-plain-http (lobby.Directory.PlainHTTP)", secret, u.Redacted())
+}
+
+// checkTicket is nil if a ticket, or a request for one, holds no secret or may travel.
+func (d Directory) checkTicket(credential []byte, needsToken bool) error {
+	if len(credential) == 0 && !needsToken {
+		return nil
+	}
+	return d.checkPrivate("a credential or connect token")
 }
 
 func (d Directory) base() (*url.URL, error) {
@@ -79,6 +107,9 @@ func (d Directory) Ticket(ctx context.Context, r Room) (t Ticket, err error) {
 			return Ticket{}, err
 		}
 	}
+	if err := d.checkTicket(t.Credential, r.NeedsToken); err != nil {
+		return Ticket{}, err
+	}
 	ask := api.TicketRequest{Game: r.Game, Address: r.Address, Credential: t.Credential}
 	if t = (Ticket{}); r.Address == "" {
 		ask.Mode, ask.Region, ask.Platform, ask.Input = r.Mode, r.Region, string(r.Device.Platform), string(r.Device.Input)
@@ -87,6 +118,10 @@ func (d Directory) Ticket(ctx context.Context, r Room) (t Ticket, err error) {
 	case errors.Is(err, errNotListed) && !r.NeedsToken && r.Address != "":
 		return Guests{}.Ticket(ctx, r)
 	case err != nil:
+		return Ticket{}, err
+	}
+	// Only the answer tells whether a room that was not taken from a list needs a token.
+	if err := d.checkTicket(t.Credential, false); err != nil {
 		return Ticket{}, err
 	}
 	return t, checkAddress(t.Address)
@@ -109,8 +144,12 @@ func (d Directory) call(ctx context.Context, method, path string, query url.Valu
 	if err != nil {
 		return err
 	}
-	if method == http.MethodPut || method == http.MethodDelete {
-		request.Header.Set("Authorization", "Bearer "+d.Key)
+	if err := d.authorise(request); err != nil {
+		return err
+	}
+	if runtime.GOOS == "js" {
+		// A browser follows redirects by itself, and never asks CheckRedirect.
+		request.Header.Set("js.fetch:redirect", "error")
 	}
 	client := http.Client{
 		Transport: d.Transport, Timeout: directoryPatience,
@@ -124,6 +163,18 @@ func (d Directory) call(ctx context.Context, method, path string, query url.Valu
 	defer func() { _ = response.Body.Close() }()
 	if err := readAnswer(response, answer); err != nil {
 		return fmt.Errorf("the directory at %s: %w", base.Redacted(), err)
+	}
+	return nil
+}
+
+// authorise adds the key to a request that needs it, and refuses one whose secrets others could read.
+func (d Directory) authorise(request *http.Request) error {
+	switch {
+	case request.Method == http.MethodPut || request.Method == http.MethodDelete:
+		request.Header.Set("Authorization", "Bearer "+d.Key)
+		return d.checkPrivate("the key")
+	case request.URL.User != nil:
+		return d.checkPrivate("the URL's password")
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func (s *spares) Allocate(ctx context.Context, f lobby.Filter) (string, error) {
 func TestPlayersFillEachAllocatedServerBeforeTheNext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := new(wire)
-		d := lobby.Directory{URL: "http://rooms.example", Key: key, Transport: w}
+		d := lobby.Directory{URL: "https://rooms.example", Key: key, Transport: w}
 		fleet := &spares{board: d}
 		w.serve(service(t, directory.Config{Allocator: fleet}))
 		var players sync.WaitGroup

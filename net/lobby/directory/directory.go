@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/internal/logs"
+	"github.com/foretick/foretick/internal/loopback"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/internal/api"
 	"github.com/foretick/foretick/net/lobby/token"
@@ -37,6 +38,10 @@ type Config struct {
 	Players lobby.Verifier
 	// Allocator, if set, supplies a server for a player who asks for any room when none has a seat.
 	Allocator Allocator
+
+	// PlainHTTP has the directory take its key and credentials, and hand out tokens, over plain
+	// HTTP from beyond loopback, as behind a proxy that ends TLS. By default it refuses to.
+	PlainHTTP bool
 
 	// Log hears of rooms that come and go. With none, only warnings are logged, to slog.Default.
 	Log *slog.Logger
@@ -114,7 +119,19 @@ func decode[T any](r *http.Request) (v T, err error) {
 	return v, err
 }
 
+// checkPrivate is nil if a request or its answer may hold a secret. It trusts no header,
+// since anyone can write one.
+func (s *service) checkPrivate(r *http.Request) error {
+	if r.TLS != nil || loopback.Address(r.RemoteAddr) || s.PlainHTTP {
+		return nil
+	}
+	return refusal{errors.New("it takes and gives secrets only over HTTPS, unless it is run with -plain-http (directory.Config.PlainHTTP)"), http.StatusForbidden}
+}
+
 func (s *service) authorise(r *http.Request) error {
+	if err := s.checkPrivate(r); err != nil {
+		return err
+	}
 	// Hashing first keeps the key's length out of the timing too.
 	got, want := sha256.Sum256([]byte(r.Header.Get("Authorization"))), sha256.Sum256([]byte("Bearer "+s.Key))
 	if subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
@@ -129,11 +146,6 @@ func located(room lobby.Room, r *http.Request) lobby.Room {
 		return room.HeardFrom(from.Addr())
 	}
 	return room
-}
-
-func onLoopback(address string) bool {
-	at, _ := netip.ParseAddrPort(address)
-	return at.Addr().IsLoopback()
 }
 
 func (s *service) list(r *http.Request) (api.Rooms[lobby.Room], error) {
@@ -154,7 +166,7 @@ func (s *service) register(r *http.Request) (api.Lease, error) {
 	if err = cmp.Or(err, room.Check()); err != nil {
 		return api.Lease{}, err
 	}
-	if onLoopback(room.Address) && !onLoopback(r.RemoteAddr) {
+	if loopback.Address(room.Address) && !loopback.Address(r.RemoteAddr) {
 		return api.Lease{}, fmt.Errorf("nobody else can reach %s; listen beyond loopback", room.Address)
 	}
 	if !s.rooms.put(time.Now(), room, s.Lease) {

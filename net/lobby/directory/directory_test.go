@@ -59,7 +59,7 @@ func service(t *testing.T, c directory.Config) http.Handler {
 
 func open(t *testing.T, c directory.Config) (lobby.Directory, *wire) {
 	w := &wire{handler: service(t, c)}
-	return lobby.Directory{URL: "http://directory.test", Key: key, Transport: w}, w
+	return lobby.Directory{URL: "https://directory.test", Key: key, Transport: w}, w
 }
 
 func room(port int) lobby.Room {

@@ -22,6 +22,10 @@ func (s *service) ticket(r *http.Request) (lobby.Ticket, error) {
 	if err != nil {
 		return lobby.Ticket{}, err
 	}
+	exposed := s.checkPrivate(r)
+	if exposed != nil && len(ask.Credential) > 0 {
+		return lobby.Ticket{}, exposed
+	}
 	who, err := s.Players.Verify(r.Context(), ask.Credential)
 	if err != nil {
 		return lobby.Ticket{}, refusal{err, http.StatusForbidden}
@@ -29,6 +33,9 @@ func (s *service) ticket(r *http.Request) (lobby.Ticket, error) {
 	room, err := s.choose(r.Context(), ask)
 	if err != nil {
 		return lobby.Ticket{}, err
+	}
+	if exposed != nil && room.NeedsToken {
+		return lobby.Ticket{}, exposed
 	}
 	return s.grant(r.Context(), who, room)
 }
