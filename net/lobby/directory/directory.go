@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"strings"
 	"time"
 
 	"github.com/foretick/foretick/internal/logs"
@@ -140,10 +141,21 @@ func (s *service) authorise(r *http.Request) error {
 	return nil
 }
 
+// origin is the machine that a request came from, by way of any proxies. Anyone can write
+// that header, but it counts only with the key, whose holder can list any address anyway.
+func origin(r *http.Request) netip.Addr {
+	first, _, _ := strings.Cut(r.Header.Get("X-Forwarded-For"), ",")
+	if ip, err := netip.ParseAddr(strings.TrimSpace(first)); err == nil {
+		return ip
+	}
+	from, _ := netip.ParseAddrPort(r.RemoteAddr)
+	return from.Addr()
+}
+
 // located fills in the host of a server that does not know its own address.
 func located(room lobby.Room, r *http.Request) lobby.Room {
-	if from, err := netip.ParseAddrPort(r.RemoteAddr); err == nil {
-		return room.HeardFrom(from.Addr())
+	if from := origin(r); from.IsValid() {
+		return room.HeardFrom(from)
 	}
 	return room
 }
@@ -166,7 +178,7 @@ func (s *service) register(r *http.Request) (api.Lease, error) {
 	if err = cmp.Or(err, room.Check()); err != nil {
 		return api.Lease{}, err
 	}
-	if loopback.Address(room.Address) && !loopback.Address(r.RemoteAddr) {
+	if loopback.Address(room.Address) && !origin(r).IsLoopback() {
 		return api.Lease{}, fmt.Errorf("nobody else can reach %s; listen beyond loopback", room.Address)
 	}
 	if !s.rooms.put(time.Now(), room, s.Lease) {

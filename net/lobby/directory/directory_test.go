@@ -269,3 +269,22 @@ func Example() {
 	// 30s <nil>
 	// The den 127.0.0.1:7777
 }
+
+func TestARoomBehindAProxyIsListedAtItsOwnAddress(t *testing.T) {
+	d, w := open(t, directory.Config{})
+	behind := w.handler
+	w.serve(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		r.RemoteAddr = "127.0.0.1:5000"
+		r.Header.Set("X-Forwarded-For", "198.51.100.7, 10.0.0.1")
+		behind.ServeHTTP(out, r)
+	}))
+	if _, err := d.Post(t.Context(), room(7777)); err != nil {
+		t.Fatal(err)
+	}
+	if got := listed(t, d, lobby.Filter{}); len(got) != 1 || got[0].Address != "198.51.100.7:7777" {
+		t.Errorf("got %+v", got)
+	}
+	if err := d.Remove(t.Context(), room(7777)); err != nil || len(listed(t, d, lobby.Filter{})) != 0 {
+		t.Errorf("it was not removed: %v", err)
+	}
+}
