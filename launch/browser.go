@@ -8,6 +8,7 @@ import (
 	"errors"
 	"syscall/js"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport/browser"
@@ -50,6 +51,10 @@ func lanSources() []lobby.Source { return nil }
 func lanBoards() []lobby.Board { return nil }
 
 func keptToItself(error) bool { return false }
+
+func readCrossplay(string) (map[string]foretick.Crossplay, error) {
+	return nil, errors.New("a browser cannot read a crossplay policy from a file")
+}
 
 func tokenVerifier(_, _ play.PublicKey, _ string) (lobby.Verifier, error) {
 	return nil, errors.New("a browser cannot check connect tokens")

@@ -13,7 +13,7 @@ import (
 // guard gives a host its key, and says whom it admits.
 func (r *run) guard(c *play.Config) (err error) {
 	if r.policyFile != "" {
-		if c.Crossplay, err = lobby.ReadCrossplay(r.policyFile); err != nil {
+		if c.Crossplay, err = readCrossplay(r.policyFile); err != nil {
 			return err
 		}
 	}

@@ -50,6 +50,10 @@ func lanBoards() []lobby.Board { return []lobby.Board{new(lan.Board)} }
 // keptToItself reports a room that was not announced because it is on loopback.
 func keptToItself(err error) bool { return errors.Is(err, lan.ErrLoopback) }
 
+func readCrossplay(path string) (map[string]foretick.Crossplay, error) {
+	return lobby.ReadCrossplay(path)
+}
+
 func tokenVerifier(issuer, server play.PublicKey, address string) (lobby.Verifier, error) {
 	return token.Verifier{Issuer: issuer, Key: server, Address: address}, nil
 }
