@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/logs"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/solo"
@@ -131,7 +131,7 @@ func (s *Session) host(g *foretick.Game, m engine.Map, plays bool) (err error) {
 	if err := s.back.stage(g, plan, m); err != nil {
 		return err
 	}
-	own, plain := s.options, match.Options{Log: slog.New(slog.DiscardHandler), Probe: &match.Probe{}}
+	own, plain := s.options, match.Options{Log: logs.Warnings(s.options.Log), Probe: &match.Probe{}}
 	if !peers {
 		own.Record = ""
 	} else {
@@ -223,7 +223,7 @@ func (s *Session) visit(t transport.Transport, to transport.Addr, players []Play
 		v.transport, inside = transport.Merge(own, v.transport), own.LocalAddr()
 	}
 	line := match.NewLine(v.transport, home, inside, (*engine.Game)(g).Def(), locals)
-	line.Hello, line.Password, line.UploadKbps = wire.Hello{Device: c.device(), Credential: c.Credential, Home: s.home}, c.Password, c.UploadKbps
+	line.Hello, line.Password, line.UploadKbps = wire.Hello{Device: c.device(), Credential: c.Credential, Home: s.home}, c.password(), c.UploadKbps
 	v.guest = line.Dial(to, pin)
 	return v, nil
 }

@@ -14,8 +14,11 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"strings"
 	"time"
 
+	"github.com/foretick/foretick/internal/logs"
+	"github.com/foretick/foretick/internal/loopback"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/internal/api"
 	"github.com/foretick/foretick/net/lobby/token"
@@ -37,7 +40,11 @@ type Config struct {
 	// Allocator, if set, supplies a server for a player who asks for any room when none has a seat.
 	Allocator Allocator
 
-	// Log hears of rooms that come and go. The default is silence.
+	// PlainHTTP has the directory take its key and credentials, and hand out tokens, over plain
+	// HTTP from beyond loopback, as behind a proxy that ends TLS. By default it refuses to.
+	PlainHTTP bool
+
+	// Log hears of rooms that come and go. With none, only warnings are logged, to slog.Default.
 	Log *slog.Logger
 }
 
@@ -68,7 +75,7 @@ func New(c Config) (http.Handler, error) {
 	if c.Players == nil {
 		c.Players = lobby.Guests{}
 	}
-	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	c.Log = logs.OrDefault(c.Log)
 	s := &service{Config: c, turn: make(chan struct{}, 1), rooms: &table{capacity: c.Capacity, log: c.Log, entries: map[string]entry{}}}
 	mux := http.NewServeMux()
 	mux.Handle("GET "+api.RoomsPath, endpoint(s.list))
@@ -113,7 +120,19 @@ func decode[T any](r *http.Request) (v T, err error) {
 	return v, err
 }
 
+// checkPrivate is nil if a request or its answer may hold a secret. It trusts no header,
+// since anyone can write one.
+func (s *service) checkPrivate(r *http.Request) error {
+	if r.TLS != nil || loopback.Address(r.RemoteAddr) || s.PlainHTTP {
+		return nil
+	}
+	return refusal{errors.New("it takes and gives secrets only over HTTPS, unless it is run with -plain-http (directory.Config.PlainHTTP)"), http.StatusForbidden}
+}
+
 func (s *service) authorise(r *http.Request) error {
+	if err := s.checkPrivate(r); err != nil {
+		return err
+	}
 	// Hashing first keeps the key's length out of the timing too.
 	got, want := sha256.Sum256([]byte(r.Header.Get("Authorization"))), sha256.Sum256([]byte("Bearer "+s.Key))
 	if subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
@@ -122,17 +141,23 @@ func (s *service) authorise(r *http.Request) error {
 	return nil
 }
 
-// located fills in the host of a server that does not know its own address.
-func located(room lobby.Room, r *http.Request) lobby.Room {
-	if from, err := netip.ParseAddrPort(r.RemoteAddr); err == nil {
-		return room.HeardFrom(from.Addr())
+// origin is the machine that a request came from, by way of any proxies. Anyone can write
+// that header, but it counts only with the key, whose holder can list any address anyway.
+func origin(r *http.Request) netip.Addr {
+	first, _, _ := strings.Cut(r.Header.Get("X-Forwarded-For"), ",")
+	if ip, err := netip.ParseAddr(strings.TrimSpace(first)); err == nil {
+		return ip
 	}
-	return room
+	from, _ := netip.ParseAddrPort(r.RemoteAddr)
+	return from.Addr()
 }
 
-func onLoopback(address string) bool {
-	at, _ := netip.ParseAddrPort(address)
-	return at.Addr().IsLoopback()
+// located fills in the host of a server that does not know its own address.
+func located(room lobby.Room, r *http.Request) lobby.Room {
+	if from := origin(r); from.IsValid() {
+		return room.HeardFrom(from)
+	}
+	return room
 }
 
 func (s *service) list(r *http.Request) (api.Rooms[lobby.Room], error) {
@@ -153,7 +178,7 @@ func (s *service) register(r *http.Request) (api.Lease, error) {
 	if err = cmp.Or(err, room.Check()); err != nil {
 		return api.Lease{}, err
 	}
-	if onLoopback(room.Address) && !onLoopback(r.RemoteAddr) {
+	if loopback.Address(room.Address) && !origin(r).IsLoopback() {
 		return api.Lease{}, fmt.Errorf("nobody else can reach %s; listen beyond loopback", room.Address)
 	}
 	if !s.rooms.put(time.Now(), room, s.Lease) {

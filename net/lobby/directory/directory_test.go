@@ -59,7 +59,7 @@ func service(t *testing.T, c directory.Config) http.Handler {
 
 func open(t *testing.T, c directory.Config) (lobby.Directory, *wire) {
 	w := &wire{handler: service(t, c)}
-	return lobby.Directory{URL: "http://directory.test", Key: key, Transport: w}, w
+	return lobby.Directory{URL: "https://directory.test", Key: key, Transport: w}, w
 }
 
 func room(port int) lobby.Room {
@@ -268,4 +268,23 @@ func Example() {
 	// Output:
 	// 30s <nil>
 	// The den 127.0.0.1:7777
+}
+
+func TestARoomBehindAProxyIsListedAtItsOwnAddress(t *testing.T) {
+	d, w := open(t, directory.Config{})
+	behind := w.handler
+	w.serve(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		r.RemoteAddr = "127.0.0.1:5000"
+		r.Header.Set("X-Forwarded-For", "198.51.100.7, 10.0.0.1")
+		behind.ServeHTTP(out, r)
+	}))
+	if _, err := d.Post(t.Context(), room(7777)); err != nil {
+		t.Fatal(err)
+	}
+	if got := listed(t, d, lobby.Filter{}); len(got) != 1 || got[0].Address != "198.51.100.7:7777" {
+		t.Errorf("got %+v", got)
+	}
+	if err := d.Remove(t.Context(), room(7777)); err != nil || len(listed(t, d, lobby.Filter{})) != 0 {
+		t.Errorf("it was not removed: %v", err)
+	}
 }
