@@ -61,9 +61,11 @@ func (ld *loader) level(name string) (*Level, error) {
 		return nil, fmt.Errorf("orientation is %.40q; only orthogonal maps can be read", m.Orientation)
 	}
 	ld.columns, ld.rows, ld.tileWidth, ld.tileHeight = m.Width, m.Height, m.TileWidth, m.TileHeight
-	if ld.properties, err = ld.readProperties(m.Properties); err != nil {
+	declared, err := ld.readProperties(m.Properties)
+	if err != nil {
 		return nil, err
 	}
+	ld.properties = declared.flat()
 	ld.pixelsPerMetre = float64(max(m.TileWidth, 1))
 	if text, ok := ld.properties.Lookup("pixels_per_metre"); ok {
 		if ld.pixelsPerMetre = ld.properties.Float("pixels_per_metre", 0); ld.pixelsPerMetre <= 0 {
@@ -76,7 +78,7 @@ func (ld *loader) level(name string) (*Level, error) {
 			return nil, fmt.Errorf("tileset %.200q: %w", cmp.Or(m.Tilesets[i].Source, m.Tilesets[i].Name), err)
 		}
 	}
-	if err := ld.addLayers(name, m.Layers, Layer{Visible: true, Opacity: 1}, 0); err != nil {
+	if err := ld.addLayers(name, m.Layers, &parent{Layer: Layer{Visible: true, Opacity: 1}}, 0); err != nil {
 		return nil, err
 	}
 	encoded, err := ld.encode()
@@ -114,19 +116,6 @@ func beside(from, name string) string {
 		return path.Clean(name)
 	}
 	return path.Join(path.Dir(from), name)
-}
-
-// readProperties returns own, over whatever is inherited.
-func (ld *loader) readProperties(own tiled.Properties, inherited ...Properties) (Properties, error) {
-	var flat Properties
-	if err := tiled.Flatten(own, func(name, value string) { flat = append(flat, Property{name, value}) }); err != nil {
-		return nil, err
-	}
-	all := merge(append([]Properties{flat, respelled(flat)}, inherited...)...)
-	if ld.propertyCount += max(len(all), len(flat), len(own)); ld.propertyCount > maxProperties {
-		return nil, overLimit("properties", maxProperties)
-	}
-	return all, nil
 }
 
 // orElse returns *p, or fallback for an attribute that the file left out.

@@ -8,26 +8,32 @@ import (
 	"github.com/foretick/foretick/level/internal/tiled"
 )
 
+// A parent is a layer or a group, as what lies in it inherits from it.
+type parent struct {
+	Layer
+	declared declarations
+}
+
 // addLayers flattens the layers of a group.
-func (ld *loader) addLayers(from string, raws []tiled.Layer, group Layer, depth int) error {
+func (ld *loader) addLayers(from string, raws []tiled.Layer, group *parent, depth int) error {
 	if depth > tiled.MaxNesting {
 		return overLimit("nested groups", tiled.MaxNesting)
 	}
 	for i := range raws {
 		raw := &raws[i]
-		properties, err := ld.readProperties(raw.Properties, group.Properties)
+		declared, err := ld.readProperties(raw.Properties, group.declared)
 		if err != nil {
 			return fmt.Errorf("layer %.80q: %w", raw.Name, err)
 		}
 		layer := Layer{
-			Name: raw.Name, Class: className(raw.Class, group.Class), Properties: properties,
+			Name: raw.Name, Class: className(raw.Class, group.Class), Properties: declared.flat(),
 			Visible: group.Visible && orElse(raw.Visible, true),
 			Opacity: group.Opacity * orElse(raw.Opacity, 1),
 			Offset:  group.Offset.Add(ld.metres(raw.OffsetX, raw.OffsetY)),
 		}
 		switch raw.Kind() {
 		case "group":
-			if err := ld.addLayers(from, raw.Layers, layer, depth+1); err != nil {
+			if err := ld.addLayers(from, raw.Layers, &parent{layer, declared}, depth+1); err != nil {
 				return err
 			}
 		case "tilelayer":
@@ -35,7 +41,7 @@ func (ld *loader) addLayers(from string, raws []tiled.Layer, group Layer, depth 
 			err = ld.readCells(raw.Pieces(), &layer)
 		case "objectgroup":
 			layer.Kind = ObjectLayer
-			layer.Objects, err = ld.readObjects(from, raw.Objects, &layer)
+			layer.Objects, err = ld.readObjects(from, raw.Objects, &parent{layer, declared})
 			layer.Offset = ld.metres(0, 0) // the objects have taken it in
 		}
 		if err != nil {

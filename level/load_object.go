@@ -10,7 +10,7 @@ import (
 	"github.com/foretick/foretick/level/internal/tiled"
 )
 
-func (ld *loader) readObjects(from string, raws []tiled.Object, layer *Layer) ([]Object, error) {
+func (ld *loader) readObjects(from string, raws []tiled.Object, layer *parent) ([]Object, error) {
 	if ld.objectCount += len(raws); ld.objectCount > maxObjects {
 		return nil, overLimit("objects", maxObjects)
 	}
@@ -27,7 +27,7 @@ func (ld *loader) readObjects(from string, raws []tiled.Object, layer *Layer) ([
 	return objects, nil
 }
 
-func (ld *loader) readObject(raw *tiled.Object, fromTemplate Properties, layer *Layer) (o Object, err error) {
+func (ld *loader) readObject(raw *tiled.Object, fromTemplate declarations, layer *parent) (o Object, err error) {
 	o = Object{
 		ID: raw.ID, Name: orElse(raw.Name, ""), Shape: Rectangle,
 		Size: ld.metres(orElse(raw.Width, 0), orElse(raw.Height, 0)),
@@ -36,9 +36,11 @@ func (ld *loader) readObject(raw *tiled.Object, fromTemplate Properties, layer *
 	}
 	tile, isTile := ld.tile(o.Tile)
 	o.Class = className(raw.Type, raw.Class, tile.Class, layer.Class)
-	if o.Properties, err = ld.readProperties(raw.Properties, fromTemplate, tile.Properties, layer.Properties); err != nil {
+	declared, err := ld.readProperties(raw.Properties, fromTemplate, ld.declaredByTile(o.Tile), layer.declared)
+	if err != nil {
 		return o, err
 	}
+	o.Properties = declared.flat()
 
 	// Tiled turns an object about its origin, which is seldom its centre.
 	origin := ld.metres(raw.X, raw.Y).Add(layer.Offset)

@@ -11,7 +11,7 @@ import (
 // A template is parsed once, so that an instance costs little however large the file.
 type template struct {
 	tiled.Object
-	properties Properties
+	properties declarations
 	tileset    string // the path of the one that holds its tile
 	firstID    uint32 // of that tileset, in the template's own numbering
 }
@@ -32,7 +32,7 @@ func (ld *loader) readTemplate(file string) (*template, error) {
 }
 
 // applyTemplate fills in whatever o leaves to its template, and returns the properties that o inherits.
-func (ld *loader) applyTemplate(from string, o *tiled.Object) (Properties, error) {
+func (ld *loader) applyTemplate(from string, o *tiled.Object) (declarations, error) {
 	if o.Template == "" {
 		return nil, nil
 	}

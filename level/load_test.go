@@ -111,7 +111,7 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 		{tmx(property("pixels_per_metre", "0.001")), "metres on a side"},
 		{tmx(strings.Repeat("<group>", 40) + strings.Repeat("</group>", 40)), "nested groups"},
 		{tmx(strings.Repeat("<a/>", 1<<19)), "elements"},
-		{`{"layers":[` + strings.Repeat("0,", 1<<19+1) + `0]}`, "values"},
+		{`{"layers":[` + strings.Repeat("null,", 1<<19) + `null]}`, "values"},
 		{tmx(`<layer width="99999" height="99999"><data encoding="csv">1</data></layer>`), "cells"},
 		{tmx(`<layer width="1" height="1"><data encoding="csv">1</data></layer>`), "in no tileset"},
 		{layer(`encoding="csv"`, "1"), "too few"},

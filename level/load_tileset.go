@@ -18,6 +18,8 @@ type tilesetFile struct {
 	path      string // empty if embedded
 	alignment string // the corner by which its tile objects are placed
 	fitsGrid  bool   // Tiled draws its tiles at the size of a cell
+
+	declared map[uint32]declarations // the properties of its tiles, by id
 }
 
 func (ld *loader) addTileset(from string, raw *tiled.Tileset) (err error) {
@@ -42,32 +44,44 @@ func (ld *loader) addTileset(from string, raw *tiled.Tileset) (err error) {
 	if stride := set.TileWidth + set.Spacing; set.Columns == 0 && stride > 0 {
 		set.Columns = max(size.X-set.Margin+set.Spacing, 0) / stride // older files leave it out
 	}
+	declared := map[uint32]declarations{}
 	for _, said := range raw.AllTiles() {
-		tile, err := ld.readTile(from, &said)
+		tile, own, err := ld.readTile(from, &said)
 		if err != nil {
 			return fmt.Errorf("tile %d: %w", said.ID, err)
 		}
+		declared[said.ID] = own
 		if tile.Image != "" || tile.Class != "" || len(tile.Properties)+len(tile.shapes) > 0 {
 			set.special = append(set.special, tile)
 		}
 	}
 	ld.tilesets = append(ld.tilesets, set)
-	ld.tilesetFiles = append(ld.tilesetFiles, tilesetFile{file, raw.Alignment, raw.RenderSize == "grid"})
+	ld.tilesetFiles = append(ld.tilesetFiles, tilesetFile{file, raw.Alignment, raw.RenderSize == "grid", declared})
 	return nil
 }
 
-func (ld *loader) readTile(from string, raw *tiled.Tile) (t Tile, err error) {
+func (ld *loader) readTile(from string, raw *tiled.Tile) (t Tile, declared declarations, err error) {
 	t = Tile{id: raw.ID, Class: className(raw.Type, raw.Class)}
 	var size image.Point
 	if t.Image, size, err = ld.addImage(from, raw.Picture); err != nil {
-		return t, err
+		return t, nil, err
 	}
 	t.Source = image.Rect(raw.X, raw.Y, raw.X+cmp.Or(raw.Width, size.X), raw.Y+cmp.Or(raw.Height, size.Y))
-	if t.Properties, err = ld.readProperties(raw.Properties); err != nil {
-		return t, err
+	if declared, err = ld.readProperties(raw.Properties); err != nil {
+		return t, nil, err
 	}
-	t.shapes, err = ld.readObjects(from, raw.Collision.Objects, &Layer{})
-	return t, err
+	t.Properties = declared.flat()
+	t.shapes, err = ld.readObjects(from, raw.Collision.Objects, &parent{})
+	return t, declared, err
+}
+
+// declaredByTile returns the properties that an object inherits from the tile that it shows.
+func (ld *loader) declaredByTile(cell Cell) declarations {
+	i := ld.tilesetOf(cell)
+	if i < 0 {
+		return nil
+	}
+	return ld.tilesetFiles[i].declared[cell.ID()-ld.tilesets[i].FirstID]
 }
 
 // addImage embeds an image if it is there, and returns its name and size. A file

@@ -3,6 +3,8 @@ package level
 import (
 	"cmp"
 	"strings"
+
+	"github.com/foretick/foretick/level/internal/tiled"
 )
 
 // Classes and properties are typed into Tiled by hand, so those that this package
@@ -26,14 +28,18 @@ func classHeight(class string) float64 {
 
 func isSpawn(class string) bool { return strings.EqualFold(class, "spawn") }
 
-// respelled returns those of p that this package acts on, under their usual names.
-func respelled(p Properties) (usual Properties) {
-	for _, typed := range p {
-		switch name := strings.ToLower(strings.TrimSpace(typed.Name)); name {
+// respelled returns those of d that this package acts on, under their usual names.
+func respelled(d declarations) (usual declarations) {
+	for _, typed := range d {
+		name := strings.ToLower(strings.TrimSpace(typed.Name))
+		if name == "pixels_per_meter" {
+			name = "pixels_per_metre"
+		}
+		switch name {
 		case "height", "elevation", "thickness", "solid", "team", "pixels_per_metre":
-			usual = append(usual, Property{name, typed.Value})
-		case "pixels_per_meter":
-			usual = append(usual, Property{"pixels_per_metre", typed.Value})
+			if value, plain := typed.Plain(); plain && name != typed.Name {
+				usual = append(usual, tiled.Declaration{Name: name, Values: []tiled.Value{{Name: name, Text: value}}})
+			}
 		}
 	}
 	return usual

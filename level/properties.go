@@ -52,10 +52,3 @@ func (p Properties) Bool(name string, fallback bool) bool {
 func parseBool(text string) (bool, error) { return strconv.ParseBool(strings.TrimSpace(text)) }
 
 func byName(a, b Property) int { return strings.Compare(a.Name, b.Name) }
-
-// merge returns the union of lists, in which the first to name a property wins.
-func merge(lists ...Properties) Properties {
-	all := slices.Concat(lists...)
-	slices.SortStableFunc(all, byName)
-	return slices.CompactFunc(all, func(a, b Property) bool { return a.Name == b.Name })
-}

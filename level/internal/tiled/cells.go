@@ -6,12 +6,13 @@ import (
 	"compress/zlib"
 	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/zstd"
 )
 
@@ -24,15 +25,20 @@ type Data struct {
 		GID uint32 `xml:"gid,attr"`
 	} `xml:"tile"`
 	Chunks []Chunk `xml:"chunk"`
+
+	numbers []uint32 // JSON's plain form
 }
 
-// UnmarshalJSON keeps a list of numbers as CSV and a string as base64.
-func (d *Data) UnmarshalJSON(data []byte) error {
-	if data[0] == '[' {
-		d.Text = string(data[1 : len(data)-1])
-		return nil
+// readData reads JSON's cells: a list of numbers, or a string of base64.
+func readData(d *jsontext.Decoder, data *Data) error {
+	if d.PeekKind() == jsontext.KindBeginArray {
+		return json.UnmarshalDecode(d, &data.numbers)
 	}
-	return json.Unmarshal(data, &d.Text)
+	return json.UnmarshalDecode(d, &data.Text)
+}
+
+func (d *Data) empty() bool {
+	return strings.TrimSpace(d.Text) == "" && len(d.Tiles)+len(d.numbers) == 0
 }
 
 // A Chunk is a rectangle of cells. A finite layer is one chunk.
@@ -44,21 +50,10 @@ type Chunk struct {
 	Data   `json:"data"`
 }
 
-// UnmarshalJSON stops the embedded Data from claiming the whole chunk.
-func (c *Chunk) UnmarshalJSON(data []byte) error {
-	var fields struct {
-		X, Y, Width, Height int
-		Data                Data
-	}
-	err := json.Unmarshal(data, &fields)
-	*c = Chunk{fields.X, fields.Y, fields.Width, fields.Height, fields.Data}
-	return err
-}
-
 // Pieces returns a tile layer's chunks, each knowing its encoding.
 func (l *Layer) Pieces() []Chunk {
 	chunks := append(l.Chunks, l.Data.Chunks...)
-	if len(chunks) == 0 && (strings.TrimSpace(l.Data.Text) != "" || len(l.Data.Tiles) > 0) {
+	if len(chunks) == 0 && !l.Data.empty() {
 		chunks = []Chunk{{Width: l.Width, Height: l.Height, Data: l.Data}}
 	}
 	for i := range chunks {
@@ -72,6 +67,8 @@ func (c *Chunk) Cells() ([]uint32, error) {
 	want := c.Width * c.Height
 	var cells []uint32
 	switch {
+	case c.numbers != nil:
+		cells = c.numbers
 	case c.Encoding == "base64":
 		raw, err := c.unpack(want * 4)
 		if err != nil {

@@ -4,33 +4,37 @@ package tiled
 // tiles as objects keyed by name or id, where later files hold lists.
 
 import (
-	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Properties are custom properties, to be read with Flatten.
+// Properties are custom properties, to be read with Declare.
 type Properties []Property
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (p *Properties) UnmarshalJSON(data []byte) error {
-	if data[0] == '{' {
-		*p = Properties{{JSON: slices.Clone(data), keyed: true}}
-		return nil
+// readProperties reads the keyed form, and leaves a list to the library.
+func readProperties(d *jsontext.Decoder, p *Properties) error {
+	if d.PeekKind() != jsontext.KindBeginObject {
+		return errors.ErrUnsupported
 	}
-	return json.Unmarshal(data, (*[]Property)(p))
+	all, err := d.ReadValue()
+	*p = Properties{{JSON: all.Clone(), keyed: true}}
+	return err
 }
 
 // Tiles are those that a tileset says something about.
 type Tiles []Tile
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (t *Tiles) UnmarshalJSON(data []byte) error {
-	if data[0] != '{' {
-		return json.Unmarshal(data, (*[]Tile)(t))
+// readTiles reads the keyed form, and leaves a list to the library.
+func readTiles(d *jsontext.Decoder, t *Tiles) error {
+	if d.PeekKind() != jsontext.KindBeginObject {
+		return errors.ErrUnsupported
 	}
 	var byID map[uint32]Tile
-	err := json.Unmarshal(data, &byID)
+	err := json.UnmarshalDecode(d, &byID)
 	for id, tile := range byID {
 		tile.ID = id
 		*t = append(*t, tile)
