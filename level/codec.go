@@ -3,6 +3,7 @@ package level
 import (
 	"encoding/binary"
 	"fmt"
+	"image/color"
 	"math"
 	"reflect"
 
@@ -13,6 +14,7 @@ import (
 // directions and the same checks. Writing never stores into the content, which
 // other goroutines may be reading. After an error it does nothing.
 type codec struct {
+	format  format
 	data    []byte // written so far, or still to read
 	reading bool
 	memory  int64 // bytes that the lists and text so far take once decoded
@@ -113,6 +115,12 @@ func (c *codec) flag(f *bool) {
 		v = 1
 	}
 	store(c, f, c.varint(v) != 0)
+}
+
+func (c *codec) color(f *color.NRGBA) {
+	if b := c.raw([]byte{f.R, f.G, f.B, f.A}, 4); b != nil {
+		store(c, f, color.NRGBA{b[0], b[1], b[2], b[3]})
+	}
 }
 
 func (c *codec) blob(b *[]byte) {

@@ -2,11 +2,14 @@ package level
 
 // The encoded form of a level is
 //
-//	"FTLV", a version byte, then one zstd frame of content
+//	"FTLV", a format byte, then one zstd frame of content
 //
 // and content is its fields in the order of the walk functions below. Integers
 // are varints, floats are 8 bytes little-endian, and a string or a list is its
 // length and then its items.
+//
+// Replays hold this form, so every format stays readable, and must go on giving the
+// same bounds and solids. A change to either needs a new format.
 
 import (
 	"bytes"
@@ -20,9 +23,22 @@ import (
 )
 
 const (
-	magic      = "FTLV\x01"
+	magic      = "FTLV"
 	zstdWindow = 4 << 20
 )
+
+// A format is a version of the encoded form.
+type format byte
+
+const (
+	firstFormat format = 1 + iota
+	// drawingFormat adds the infinite flag, the orders of drawing, tints, and objects' origins and opacity.
+	drawingFormat
+
+	latestFormat = drawingFormat
+)
+
+func (f format) header() []byte { return append([]byte(magic), byte(f)) }
 
 // Bytes returns the level in a compressed form that holds its images and needs
 // no file. Equal levels give equal bytes, however they were saved. It compresses
@@ -36,7 +52,7 @@ func (l *Level) Bytes() []byte {
 	if err != nil {
 		panic(err) // the options are constants
 	}
-	return z.EncodeAll(encoded, []byte(magic))
+	return z.EncodeAll(encoded, l.format.header())
 }
 
 // Decode rebuilds a level from Bytes. It trusts nothing, takes bounded time and
@@ -51,9 +67,9 @@ func Decode(data []byte) (*Level, error) {
 }
 
 func decompress(name string, data []byte) (*Level, error) {
-	frame, ok := bytes.CutPrefix(data, []byte(magic))
+	f, frame, ok := cutHeader(data)
 	if !ok {
-		return nil, errors.New("is not a level in this version's format; use the same build as the host")
+		return nil, errors.New("is not a level in a format that this version reads; use the same build as the host")
 	}
 	z, err := zstd.NewReader(bytes.NewReader(frame), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(zstdWindow))
 	if err != nil {
@@ -67,17 +83,27 @@ func decompress(name string, data []byte) (*Level, error) {
 	if len(encoded) > maxContentBytes {
 		return nil, overLimit("bytes of content", maxContentBytes)
 	}
-	return build(name, encoded)
+	return build(name, f, encoded)
+}
+
+func cutHeader(data []byte) (f format, frame []byte, ok bool) {
+	for f := firstFormat; f <= latestFormat; f++ {
+		if frame, ok := bytes.CutPrefix(data, f.header()); ok {
+			return f, frame, true
+		}
+	}
+	return 0, nil, false
 }
 
 func (c *content) encode() ([]byte, error) {
-	var w codec
+	w := codec{format: c.format}
 	c.walk(&w)
 	return w.data, w.err
 }
 
-func (c *content) decode(encoded []byte) error {
-	r := codec{data: encoded, reading: true}
+func (c *content) decode(f format, encoded []byte) error {
+	c.format = f
+	r := codec{format: f, data: encoded, reading: true}
 	c.walk(&r)
 	r.require(len(r.data) == 0, "bytes follow its end")
 	if r.err != nil {
@@ -96,6 +122,11 @@ func (c *content) walk(w *codec) {
 		imageName(w, &p.name)
 		w.blob(&p.data)
 	})
+	if w.format >= drawingFormat {
+		w.flag(&c.infinite)
+		w.flag(&c.leftward)
+		w.flag(&c.upward)
+	}
 	cells := 0
 	for i := range c.layers {
 		cells += len(c.layers[i].Cells)
@@ -139,6 +170,12 @@ func (l *Layer) walk(w *codec) {
 	rectangle(w, &l.Area)
 	list(w, &l.Cells, func(c *Cell, w *codec) { unsigned(w, c) })
 	list(w, &l.Objects, (*Object).walk)
+	if w.format >= drawingFormat {
+		w.flag(&l.TopDown)
+		w.color(&l.Tint)
+	} else {
+		store(w, &l.Tint, noTint)
+	}
 	w.require(l.Kind == TileLayer || l.Kind == ObjectLayer, "a layer is of no known kind")
 	w.require(int64(l.Area.Dx())*int64(l.Area.Dy()) == int64(len(l.Cells)), "a layer's cells do not fill it")
 }
@@ -153,6 +190,12 @@ func (o *Object) walk(w *codec) {
 	unsigned(w, &o.Tile)
 	w.flag(&o.Visible)
 	o.Properties.walk(w)
+	if w.format >= drawingFormat {
+		w.floats(&o.Origin.X, &o.Origin.Y, &o.Opacity)
+	} else {
+		store(w, &o.Origin, o.Center)
+		store(w, &o.Opacity, 1)
+	}
 	w.require(len(o.Points) <= maxCorners, "an object has too many corners")
 }
 

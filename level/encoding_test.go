@@ -2,14 +2,18 @@ package level
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
+
+	"github.com/foretick/foretick/geom"
 )
 
 func pngFile(t testing.TB) string {
@@ -27,7 +31,8 @@ func TestDecodeRebuildsTheLevelWithItsImages(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got.name = l.name; !reflect.DeepEqual(got, l) {
+	got.name, got.ignored = l.name, l.ignored // these come of its files
+	if !reflect.DeepEqual(got, l) {
 		t.Errorf("got %+v; want %+v", got, l)
 	}
 	if data, _ := got.Image(got.tilesets[0].Image); string(data) != pngFile(t) || got.tilesets[0].Image != "s.png" {
@@ -39,12 +44,37 @@ func TestDecodeRebuildsTheLevelWithItsImages(t *testing.T) {
 	}
 }
 
+// The fixture is an infinite map with a capsule wall beyond its tiles. The first
+// format knew of neither, and a replay that holds it must not learn of them.
+func TestTheFirstFormatGivesTheLevelThatItAlwaysDid(t *testing.T) {
+	data, err := os.ReadFile("testdata/version1.level")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, when := range []string{"as stored", "sent on"} {
+		l, err := Decode(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want := (geom.Box{Min: geom.Vec3{X: -2}, Max: geom.Vec3{X: 20, Y: 20, Z: 3}}); l.Bounds() != want {
+			t.Errorf("%s: bounds %v; want %v", when, l.Bounds(), want)
+		}
+		if l.hash() != 0xf662dfc41de73319 || xxh3.HashString(fmt.Sprint(l.solids)) != 0x3fd886e240c81b64 {
+			t.Errorf("%s: its content or its solids changed: %v", when, l.solids)
+		}
+		if layer := l.Layers()[0]; layer.TopDown || layer.Tint != noTint || layer.Objects[0].Opacity != 1 {
+			t.Errorf("%s: it would be drawn otherwise: %+v", when, layer)
+		}
+		data = l.Bytes()
+	}
+}
+
 func TestDecodeRefuses(t *testing.T) {
 	z, err := zstd.NewWriter(nil, zstd.WithWindowSize(1<<20), zstd.WithSingleSegment(false), zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		t.Fatal(err)
 	}
-	seal := func(encoded []byte) []byte { return z.EncodeAll(encoded, []byte(magic)) }
+	seal := func(encoded []byte) []byte { return z.EncodeAll(encoded, latestFormat.header()) }
 	l := mustLoad(t, richXML, "maps/s.png", pngFile(t))
 	encoded, _ := l.encode()
 	hugeImage := l.content
@@ -55,6 +85,7 @@ func TestDecodeRefuses(t *testing.T) {
 	manyTilesets.varint(4 << 20)
 	for want, data := range map[string][]byte{
 		"format":           []byte("<map/>"),
+		"same build":       append((latestFormat + 1).header(), l.Bytes()[len(magic)+1:]...),
 		"damaged":          l.Bytes()[:40],
 		"follow its end":   seal(append(bytes.Clone(encoded), 0)),
 		"is a path":        seal(bytes.ReplaceAll(encoded, []byte("s.png"), []byte("/s.pn"))),
@@ -67,7 +98,7 @@ func TestDecodeRefuses(t *testing.T) {
 		}
 	}
 	for n := range encoded {
-		if _, err := build("cut", encoded[:n]); err == nil {
+		if _, err := build("cut", latestFormat, encoded[:n]); err == nil {
 			t.Fatalf("accepted the first %d of %d bytes", n, len(encoded))
 		}
 	}
@@ -84,20 +115,21 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		l, err := Decode(data)
 		if err != nil {
-			if l, err = build("fuzz", data); err != nil {
+			if l, err = build("fuzz", latestFormat, data); err != nil {
 				return
 			}
 		}
-		if again, err := Decode(l.Bytes()); err != nil || again.hash() != l.hash() {
+		if again, err := Decode(l.Bytes()); err != nil || !bytes.Equal(again.Bytes(), l.Bytes()) {
 			t.Fatalf("does not survive sending: %v", err)
 		}
 		exercise(l)
 	})
 }
 
-// hash leaves out the bytes of images, and unlike Bytes does not depend on the compressor's version.
+// hash covers what the first format holds, less the bytes of images. Unlike Bytes, it
+// depends neither on the compressor's version nor on what later formats add.
 func (l *Level) hash() uint64 {
-	var w codec
+	w := codec{format: firstFormat}
 	bare := l.content
 	bare.images = nil
 	bare.walk(&w)

@@ -2,6 +2,7 @@ package level
 
 import (
 	"image"
+	"image/color"
 
 	"github.com/foretick/foretick/geom"
 )
@@ -16,19 +17,21 @@ const (
 )
 
 // A Layer is a grid of tiles or a list of objects, with the offset, opacity,
-// visibility, class and properties of its groups already applied.
+// tint, visibility, class and properties of its groups already applied.
 type Layer struct {
 	Kind        LayerKind
 	Name, Class string
 	Visible     bool
 	Opacity     float64
+	Tint        color.NRGBA // multiplies the colours of its tiles; opaque white if it has none
 	Properties  Properties
 
 	Offset geom.Vec2       // to add to the position of each cell
 	Area   image.Rectangle // the columns and rows that hold tiles
 	Cells  []Cell          // Area, row by row
 
-	Objects []Object
+	Objects []Object // in file order
+	TopDown bool     // draw Objects by rising Origin.Y, and in file order only where that is equal
 }
 
 // At returns the cell at a column and row of the map, which is empty outside Area.
@@ -70,6 +73,7 @@ type Shape string
 const (
 	Rectangle Shape = "rectangle"
 	Ellipse   Shape = "ellipse"
+	Capsule   Shape = "capsule" // a rectangle whose shorter sides are half circles
 	Point     Shape = "point"
 	Polygon   Shape = "polygon"
 	Polyline  Shape = "polyline"
@@ -82,10 +86,12 @@ type Object struct {
 	Name, Class string
 	Shape       Shape
 	Center      geom.Vec2
+	Origin      geom.Vec2   // the point by which Tiled places it, such as a tile's bottom left corner
 	Size        geom.Vec2   // before rotation
 	Yaw         float64     // its rotation about Center
 	Points      []geom.Vec2 // a polygon's or polyline's corners, where they lie on the map
 	Tile        Cell        // the picture of a tile object
 	Visible     bool
+	Opacity     float64 // from 0 to 1, to multiply by its layer's
 	Properties  Properties
 }

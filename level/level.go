@@ -7,7 +7,7 @@
 package level
 
 import (
-	"fmt"
+	"image"
 
 	"github.com/foretick/foretick/geom"
 )
@@ -17,17 +17,22 @@ import (
 type Level struct {
 	content
 	name    string
+	cells   image.Rectangle // the columns and rows within bounds
 	bounds  geom.Box
 	solids  []solid
 	index   broadphase
 	spawns  []Spawn
 	byClass map[string][]Object
 	shared  sharedBytes
+	ignored []string
 }
 
 // content is all that a map says, with every reference to a file resolved. The
 // rest of a Level is derived from it.
 type content struct {
+	format                format // the one that it came in, and is sent on in
+	infinite              bool
+	leftward, upward      bool // see RenderOrder
 	columns, rows         int
 	tileWidth, tileHeight int
 	pixelsPerMetre        float64
@@ -37,8 +42,9 @@ type content struct {
 	images                []picture
 }
 
-// Bounds returns the map's edges. Min is zero unless an infinite map has tiles
-// at negative coordinates. Max.Z is the top of the tallest solid.
+// Bounds returns the map's edges: its stated size, grown by whole cells to hold
+// every tile and, in an infinite map, every object. Min may then be negative.
+// Max.Z is the top of the tallest solid.
 func (l *Level) Bounds() geom.Box { return l.bounds }
 
 // Size returns the width and depth of Bounds.
@@ -53,6 +59,14 @@ func (l *Level) GridSize() (columns, rows int) { return l.columns, l.rows }
 // TileSize returns the size of a cell in pixels.
 func (l *Level) TileSize() (width, height int) { return l.tileWidth, l.tileHeight }
 
+// RenderOrder says which of two overlapping tiles in a layer lies on top. Tiles are
+// drawn row by row: from the top and from the left, unless upward or leftward is true.
+func (l *Level) RenderOrder() (leftward, upward bool) { return l.leftward, l.upward }
+
+// Ignored returns a line for each feature of the map's files that the level leaves
+// out, such as parallax, with where it occurs. A level from Decode has no files, and no lines.
+func (l *Level) Ignored() []string { return l.ignored }
+
 // Properties returns the map's own custom properties.
 func (l *Level) Properties() Properties { return l.properties }
 
@@ -64,9 +78,9 @@ func (l *Level) Objects(class string) []Object { return l.byClass[class] }
 
 // build derives a Level from its encoded content. Maps from files take this path
 // too, so a host and its clients hold the same level under the same limits.
-func build(name string, encoded []byte) (*Level, error) {
+func build(name string, f format, encoded []byte) (*Level, error) {
 	l := &Level{name: name, byClass: map[string][]Object{}}
-	if err := l.decode(encoded); err != nil {
+	if err := l.decode(f, encoded); err != nil {
 		return nil, err
 	}
 	if err := l.measure(); err != nil {
@@ -85,26 +99,6 @@ func build(name string, encoded []byte) (*Level, error) {
 		return nil, err
 	}
 	return l, nil
-}
-
-// measure finds the bounds.
-func (l *Level) measure() error {
-	if min(l.columns, l.rows) < 1 || min(l.tileWidth, l.tileHeight) < 1 {
-		return fmt.Errorf("is %d x %d tiles of %d x %d pixels; each must be at least 1", l.columns, l.rows, l.tileWidth, l.tileHeight)
-	}
-	if !(l.pixelsPerMetre >= 0.001) {
-		return fmt.Errorf("pixels_per_metre is %v; it must be at least 0.001", l.pixelsPerMetre)
-	}
-	x0, y0, x1, y1 := 0, 0, l.columns, l.rows
-	for _, layer := range l.layers {
-		x0, y0 = min(x0, layer.Area.Min.X), min(y0, layer.Area.Min.Y)
-		x1, y1 = max(x1, layer.Area.Max.X), max(y1, layer.Area.Max.Y)
-	}
-	l.bounds = geom.Box{Min: l.corner(x0, y0).WithZ(0), Max: l.corner(x1, y1).WithZ(0)}
-	if size := l.Size(); max(size.X, size.Y) > maxMetres {
-		return overLimit("metres on a side", maxMetres)
-	}
-	return nil
 }
 
 // metres converts from pixels.

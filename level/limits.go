@@ -4,10 +4,10 @@ import "fmt"
 
 // Limits on a map, from a file or from a host. docs/maps.md lists them.
 const (
-	maxFileBytes    = 64 << 20 // all the files of one map together
-	maxContentBytes = 48 << 20 // the encoded form before compression, images included
-	maxMemory       = 96 << 20 // bytes of lists and text that decoding may allocate
-	maxCells        = 8 << 20  // in all tile layers
+	maxFileBytes    = 64 << 20  // all the files of one map together
+	maxContentBytes = 48 << 20  // the encoded form before compression, images included
+	maxMemory       = 112 << 20 // bytes of lists and text that decoding may allocate
+	maxCells        = 8 << 20   // in all tile layers
 	maxObjects      = 1 << 17
 	maxProperties   = 1 << 20 // counting each inherited copy
 	maxSpawns       = 4096

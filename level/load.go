@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,35 +15,31 @@ import (
 
 // Load reads an orthogonal map, in TMX or JSON, with the tilesets, templates and
 // images that it names. All must lie within fsys, and only images may be missing.
-func Load(fsys fs.FS, name string) (*Level, error) { return load(fsys.Open, name) }
+func Load(fsys fs.FS, name string) (*Level, error) { return load(fsys.Open, path.Clean, name) }
 
 // Read is Load for a map on disk, which may name files in any directory.
 func Read(path string) (*Level, error) {
-	return load(func(name string) (fs.File, error) {
-		name = filepath.FromSlash(name)
-		// Opening a named pipe would wait for ever.
-		if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%s is not a regular file", name)
-		}
-		return os.Open(name)
-	}, filepath.ToSlash(path))
+	return load(openOnDisk, identifyOnDisk, filepath.ToSlash(path))
 }
 
 // A loader turns a map's files into content.
 type loader struct {
 	content
-	open func(name string) (fs.File, error)
+	open     func(name string) (fs.File, error)
+	identify func(name string) string // gives the same for every path to one file
 
 	tilesetFiles []tilesetFile // beside content.tilesets
 	templates    map[string]*template
-	imageNames   map[string]string // by path
-	nameCount    map[string]int    // how many images have each base name
+	imageFiles   map[imageKey]imageFile
+	ignored      omissions
+	nameCount    map[string]int // how many images have each base name
 
+	pixelCount                                                    float64
 	bytesRead, cellCount, objectCount, cornerCount, propertyCount int
 }
 
-func load(open func(string) (fs.File, error), name string) (*Level, error) {
-	ld := loader{open: open, templates: map[string]*template{}, imageNames: map[string]string{}, nameCount: map[string]int{}}
+func load(open func(string) (fs.File, error), identify func(string) string, name string) (*Level, error) {
+	ld := loader{open: open, identify: identify, templates: map[string]*template{}, imageFiles: map[imageKey]imageFile{}, nameCount: map[string]int{}}
 	l, err := ld.level(name)
 	if err != nil {
 		return nil, fmt.Errorf("level: %s: %w", name, err)
@@ -61,6 +56,10 @@ func (ld *loader) level(name string) (*Level, error) {
 		return nil, fmt.Errorf("orientation is %.40q; only orthogonal maps can be read", m.Orientation)
 	}
 	ld.columns, ld.rows, ld.tileWidth, ld.tileHeight = m.Width, m.Height, m.TileWidth, m.TileHeight
+	ld.format = latestFormat
+	ld.infinite = m.Infinite
+	ld.readRenderOrder(m.RenderOrder)
+	ld.ignored.add("map", m.Unread()...)
 	declared, err := ld.readProperties(m.Properties)
 	if err != nil {
 		return nil, err
@@ -78,14 +77,29 @@ func (ld *loader) level(name string) (*Level, error) {
 			return nil, fmt.Errorf("tileset %.200q: %w", cmp.Or(m.Tilesets[i].Source, m.Tilesets[i].Name), err)
 		}
 	}
-	if err := ld.addLayers(name, m.Layers, &parent{Layer: Layer{Visible: true, Opacity: 1}}, 0); err != nil {
+	if err := ld.addLayers(name, m.Layers, &parent{Layer: Layer{Visible: true, Opacity: 1, Tint: noTint}}, 0); err != nil {
 		return nil, err
 	}
 	encoded, err := ld.encode()
 	if err != nil {
 		return nil, err
 	}
-	return build(name, encoded)
+	l, err := build(name, latestFormat, encoded)
+	if err != nil {
+		return nil, err
+	}
+	l.ignored = ld.ignored.lines()
+	return l, nil
+}
+
+func (ld *loader) readRenderOrder(order string) {
+	switch order {
+	case "", "right-down", "right-up", "left-down", "left-up":
+		ld.leftward = strings.HasPrefix(order, "left")
+		ld.upward = strings.HasSuffix(order, "up")
+	default:
+		ld.ignored.add("map", fmt.Sprintf("renderorder %.40q", order))
+	}
 }
 
 func (ld *loader) read(name string) ([]byte, error) {

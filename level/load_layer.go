@@ -21,14 +21,21 @@ func (ld *loader) addLayers(from string, raws []tiled.Layer, group *parent, dept
 	}
 	for i := range raws {
 		raw := &raws[i]
+		place := fmt.Sprintf("layer %.80q", raw.Name)
+		ld.ignored.add(place, raw.Unread()...)
+		tint, err := parseColor(raw.Tint, noTint)
+		if err != nil {
+			return fmt.Errorf("%s: tintcolor %w", place, err)
+		}
 		declared, err := ld.readProperties(raw.Properties, group.declared)
 		if err != nil {
-			return fmt.Errorf("layer %.80q: %w", raw.Name, err)
+			return fmt.Errorf("%s: %w", place, err)
 		}
 		layer := Layer{
 			Name: raw.Name, Class: className(raw.Class, group.Class), Properties: declared.flat(),
 			Visible: group.Visible && orElse(raw.Visible, true),
 			Opacity: group.Opacity * orElse(raw.Opacity, 1),
+			Tint:    multiply(group.Tint, tint),
 			Offset:  group.Offset.Add(ld.metres(raw.OffsetX, raw.OffsetY)),
 		}
 		switch raw.Kind() {
@@ -41,11 +48,12 @@ func (ld *loader) addLayers(from string, raws []tiled.Layer, group *parent, dept
 			err = ld.readCells(raw.Pieces(), &layer)
 		case "objectgroup":
 			layer.Kind = ObjectLayer
-			layer.Objects, err = ld.readObjects(from, raw.Objects, &parent{layer, declared})
+			layer.TopDown = raw.DrawOrder != "index"
+			layer.Objects, err = ld.readObjects(from, place, raw.Objects, &parent{layer, declared})
 			layer.Offset = ld.metres(0, 0) // the objects have taken it in
 		}
 		if err != nil {
-			return fmt.Errorf("layer %.80q: %w", raw.Name, err)
+			return fmt.Errorf("%s: %w", place, err)
 		}
 		if layer.Kind != "" {
 			ld.layers = append(ld.layers, layer)

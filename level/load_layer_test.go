@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"image"
+	"image/color"
 	"io"
 	"strings"
 	"testing"
@@ -99,5 +100,25 @@ func TestGroupsPassOnTheirSettings(t *testing.T) {
 	}
 	if want := (geom.Box{Min: geom.Vec3{X: -4}, Max: geom.Vec3{X: 20, Y: 31, Z: 1}}); l.Bounds() != want {
 		t.Errorf("bounds %v; want %v", l.Bounds(), want)
+	}
+}
+
+func TestHowToDrawIsReadAndSent(t *testing.T) {
+	inXML := strings.Replace(tmx(`<group tintcolor="#80ff0000"><objectgroup tintcolor="#808080"/></group><objectgroup draworder="index"/>`),
+		"<map", `<map renderorder="left-down"`, 1)
+	inJSON := strings.Replace(tmj(`{"type":"group","tintcolor":"#80ff0000","layers":[{"type":"objectgroup","tintcolor":"#808080"}]},
+		{"type":"objectgroup","draworder":"index"}`), "{", `{"renderorder":"left-down",`, 1)
+	for _, text := range []string{inXML, inJSON} {
+		l, err := Decode(mustLoad(t, text).Bytes())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if leftward, upward := l.RenderOrder(); !leftward || upward {
+			t.Errorf("leftward %v and upward %v; want only leftward", leftward, upward)
+		}
+		tinted, plain := l.Layers()[0], l.Layers()[1]
+		if !tinted.TopDown || plain.TopDown || tinted.Tint != (color.NRGBA{128, 0, 0, 128}) || plain.Tint != noTint {
+			t.Errorf("got %+v and %+v", tinted, plain)
+		}
 	}
 }

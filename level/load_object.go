@@ -10,12 +10,15 @@ import (
 	"github.com/foretick/foretick/level/internal/tiled"
 )
 
-func (ld *loader) readObjects(from string, raws []tiled.Object, layer *parent) ([]Object, error) {
+func (ld *loader) readObjects(from, place string, raws []tiled.Object, layer *parent) ([]Object, error) {
 	if ld.objectCount += len(raws); ld.objectCount > maxObjects {
 		return nil, overLimit("objects", maxObjects)
 	}
 	objects := make([]Object, len(raws))
 	for i, raw := range raws {
+		if unread := raw.Unread(); len(unread) > 0 {
+			ld.ignored.add(fmt.Sprintf("%s: object %d", place, raw.ID), unread...)
+		}
 		shared, err := ld.applyTemplate(from, &raw)
 		if err != nil {
 			return nil, fmt.Errorf("object %d: template %.200q: %w", raw.ID, raw.Template, err)
@@ -32,7 +35,7 @@ func (ld *loader) readObject(raw *tiled.Object, fromTemplate declarations, layer
 		ID: raw.ID, Name: orElse(raw.Name, ""), Shape: Rectangle,
 		Size: ld.metres(orElse(raw.Width, 0), orElse(raw.Height, 0)),
 		Yaw:  geom.WrapAngle(float64(orElse(raw.Rotation, 0) / 180 * math.Pi)),
-		Tile: Cell(orElse(raw.GID, 0)), Visible: orElse(raw.Visible, true),
+		Tile: Cell(orElse(raw.GID, 0)), Visible: orElse(raw.Visible, true), Opacity: orElse(raw.Opacity, 1),
 	}
 	tile, isTile := ld.tile(o.Tile)
 	o.Class = className(raw.Type, raw.Class, tile.Class, layer.Class)
@@ -43,7 +46,7 @@ func (ld *loader) readObject(raw *tiled.Object, fromTemplate declarations, layer
 	o.Properties = declared.flat()
 
 	// Tiled turns an object about its origin, which is seldom its centre.
-	origin := ld.metres(raw.X, raw.Y).Add(layer.Offset)
+	o.Origin = ld.metres(raw.X, raw.Y).Add(layer.Offset)
 	toCenter := o.Size.Scale(0.5)
 	var points tiled.Points
 	switch {
@@ -59,6 +62,8 @@ func (ld *loader) readObject(raw *tiled.Object, fromTemplate declarations, layer
 		o.Shape, o.Size, toCenter = Point, geom.Vec2{}, geom.Vec2{}
 	case bool(raw.Ellipse):
 		o.Shape = Ellipse
+	case bool(raw.Capsule):
+		o.Shape = Capsule
 	}
 	if len(points) > maxCorners {
 		return o, overLimit("corners on one object", maxCorners)
@@ -74,9 +79,9 @@ func (ld *loader) readObject(raw *tiled.Object, fromTemplate declarations, layer
 		o.Size, toCenter = hi.Sub(lo), lo.Lerp(hi, 0.5)
 	}
 	for i, p := range o.Points {
-		o.Points[i] = origin.Add(p.Rotate(o.Yaw))
+		o.Points[i] = o.Origin.Add(p.Rotate(o.Yaw))
 	}
-	o.Center = origin.Add(toCenter.Rotate(o.Yaw))
+	o.Center = o.Origin.Add(toCenter.Rotate(o.Yaw))
 	return o, nil
 }
 

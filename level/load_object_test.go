@@ -22,7 +22,7 @@ lines</property>
 	<object id="2" class="spawn" x="10" y="20"><point/></object>
 	<object id="3" type="wall" x="100" y="100"><polygon points="0,0 20,0 0,40"/></object>
 	<object id="4" type="wall" x="150" y="10" width="10" height="20"><ellipse/></object>
-	<object id="5" gid="2" x="30" y="30" visible="0"/></objectgroup></map>`
+	<object id="5" gid="2" x="30" y="30" opacity="0.5" visible="0"/></objectgroup></map>`
 	richJSON = `{"orientation":"orthogonal","width":20,"height":20,"tilewidth":10,"tileheight":10,
 	"tilesets":[{"firstgid":1,"name":"s","tilewidth":10,"tileheight":10,"columns":2,"image":"s.png"}],"layers":[{"type":"objectgroup","objects":[
 	{"id":1,"type":"door","x":50,"y":50,"width":20,"height":10,"rotation":90,"properties":[
@@ -31,10 +31,10 @@ lines</property>
 	{"id":2,"class":"spawn","x":10,"y":20,"point":true},
 	{"id":3,"type":"wall","x":100,"y":100,"polygon":[{"x":0,"y":0},{"x":20,"y":0},{"x":0,"y":40}]},
 	{"id":4,"type":"wall","x":150,"y":10,"width":10,"height":20,"ellipse":true},
-	{"id":5,"gid":2,"x":30,"y":30,"visible":false}]}]}`
-	templateXML = `<template><tileset firstgid="1" source="../sets/s.tsx"/><object name="kit" type="pickup" gid="2147483650" width="20" height="20">
+	{"id":5,"gid":2,"x":30,"y":30,"opacity":0.5,"visible":false}]}]}`
+	templateXML = `<template><tileset firstgid="1" source="../sets/s.tsx"/><object name="kit" opacity="0.25" type="pickup" gid="2147483650" width="20" height="20">
 	<properties><property name="kind" value="ammo"/><property name="amount" value="5"/></properties></object></template>`
-	templateJSON = `{"type":"template","tileset":{"firstgid":1,"source":"../sets/s.tsx"},"object":{"name":"kit","type":"pickup","gid":2147483650,
+	templateJSON = `{"type":"template","tileset":{"firstgid":1,"source":"../sets/s.tsx"},"object":{"name":"kit","opacity":0.25,"type":"pickup","gid":2147483650,
 	"width":20,"height":20,"properties":[{"name":"kind","value":"ammo"},{"name":"amount","value":"5"}]}}`
 )
 
@@ -42,12 +42,12 @@ func xy(x, y float64) geom.Vec2 { return geom.Vec2{X: x, Y: y} }
 
 func TestObjects(t *testing.T) {
 	want := []Object{
-		{ID: 1, Class: "door", Shape: Rectangle, Center: xy(4.5, 6), Size: xy(2, 1), Yaw: math.Pi / 2, Visible: true,
+		{ID: 1, Class: "door", Shape: Rectangle, Center: xy(4.5, 6), Origin: xy(5, 5), Opacity: 1, Size: xy(2, 1), Yaw: math.Pi / 2, Visible: true,
 			Properties: Properties{{"key.id", "3"}, {"locked", "true"}, {"note", "two\nlines"}, {"speed", "1.5"}}},
-		{ID: 2, Class: "spawn", Shape: Point, Center: xy(1, 2), Visible: true},
-		{ID: 3, Class: "wall", Shape: Polygon, Center: xy(11, 12), Size: xy(2, 4), Points: []geom.Vec2{xy(10, 10), xy(12, 10), xy(10, 14)}, Visible: true},
-		{ID: 4, Class: "wall", Shape: Ellipse, Center: xy(15.5, 2), Size: xy(1, 2), Visible: true},
-		{ID: 5, Shape: Rectangle, Center: xy(3.5, 2.5), Size: xy(1, 1), Tile: 2},
+		{ID: 2, Class: "spawn", Shape: Point, Center: xy(1, 2), Origin: xy(1, 2), Opacity: 1, Visible: true},
+		{ID: 3, Class: "wall", Shape: Polygon, Center: xy(11, 12), Origin: xy(10, 10), Opacity: 1, Size: xy(2, 4), Points: []geom.Vec2{xy(10, 10), xy(12, 10), xy(10, 14)}, Visible: true},
+		{ID: 4, Class: "wall", Shape: Ellipse, Center: xy(15.5, 2), Origin: xy(15, 1), Opacity: 1, Size: xy(1, 2), Visible: true},
+		{ID: 5, Shape: Rectangle, Center: xy(3.5, 2.5), Origin: xy(3, 3), Opacity: 0.5, Size: xy(1, 1), Tile: 2},
 	}
 	for _, text := range []string{richXML, richJSON} {
 		l := mustLoad(t, text)
@@ -66,7 +66,7 @@ func TestObjects(t *testing.T) {
 
 func TestTemplates(t *testing.T) {
 	want := []Object{{ID: 9, Name: "kit", Class: "pickup", Shape: Rectangle, Center: xy(5, 5), Size: xy(4, 2), Tile: 12 | FlipX,
-		Visible: true, Properties: Properties{{"amount", "5"}, {"kind", "health"}}}}
+		Origin: xy(5, 5), Opacity: 0.25, Visible: true, Properties: Properties{{"amount", "5"}, {"kind", "health"}}}}
 	text := tmx(sheet + `<tileset firstgid="11" source="../sets/s.tsx"/><objectgroup>
 		<object id="9" template="t.tx" x="50" y="50" width="40">` + property("kind", "health") + `</object></objectgroup>`)
 	centred := strings.Replace(sheet, "name=", `objectalignment="center" name=`, 1)

@@ -74,8 +74,12 @@ func TestMapsFromTheTiledRepository(t *testing.T) {
 		}
 		columns, gridRows := l.GridSize()
 		width, height := l.TileSize()
-		got := fmt.Sprintf("%s\t%d\t%d\t%d\t%d\t%s\t%d\t%s\t%s\t%d\t%d",
-			row[0], columns, gridRows, width, height, row[5], index, layer.Kind, layer.Name, layer.Count(), flipped)
+		infinite := 0
+		if l.infinite {
+			infinite = 1
+		}
+		got := fmt.Sprintf("%s\t%d\t%d\t%d\t%d\t%d\t%d\t%s\t%s\t%d\t%d",
+			row[0], columns, gridRows, width, height, infinite, index, layer.Kind, layer.Name, layer.Count(), flipped)
 		if got != line {
 			t.Errorf("got  %s\nwant %s", got, line)
 		}
@@ -121,6 +125,7 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 		{layer(`encoding="base64" compression="zlib"`, pack("zlib", make([]uint32, 1<<18))), "more cells"},
 		{layer(`encoding="csv"`, `<chunk width="1" height="1">1</chunk><chunk x="90000" y="90000" width="1" height="1">1</chunk>`), "cells"},
 		{objects(`<object id="7" template="gone.tx"/>`), `object 7: template "gone.tx"`},
+		{tmx(`<layer name="L" tintcolor="#12"/>`), `layer "L": tintcolor is "#12"`},
 		{objects(`<object x="NaN"/>`), "NaN"},
 		{objects(`<object><polygon points="1;2"/></object>`), `"1;2"`},
 		{objects(`<object id="7" type="wall" width="9" height="9">` + property("height", "tall") + `</object>`), `object 7: height is "tall"`},
@@ -147,7 +152,7 @@ func FuzzLoad(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := Decode(l.Bytes()); err != nil || again.hash() != l.hash() {
+		if again, err := Decode(l.Bytes()); err != nil || !bytes.Equal(again.Bytes(), l.Bytes()) {
 			t.Fatalf("does not survive sending: %v", err)
 		}
 		exercise(l)

@@ -39,6 +39,8 @@ func (o *Object) outlines(thickness float64) [][]geom.Vec2 {
 		return planks
 	case Rectangle:
 		unit = []geom.Vec2{{X: -0.5, Y: -0.5}, {X: 0.5, Y: -0.5}, {X: 0.5, Y: 0.5}, {X: -0.5, Y: 0.5}}
+	case Capsule:
+		return [][]geom.Vec2{o.capsuleOutline()}
 	case Ellipse:
 		for i := range ellipseCorners {
 			unit = append(unit, geom.Vec2{X: 0.5}.Rotate(float64(float64(i)*(2*math.Pi/ellipseCorners))))
@@ -48,6 +50,21 @@ func (o *Object) outlines(thickness float64) [][]geom.Vec2 {
 		unit[i] = o.Center.Add(stretch(p, o.Size).Rotate(o.Yaw))
 	}
 	return [][]geom.Vec2{unit}
+}
+
+// capsuleOutline is a circle cut in four, with the quarters moved apart along the longer side.
+func (o *Object) capsuleOutline() (outline []geom.Vec2) {
+	const perQuarter = ellipseCorners / 4
+	diameter := min(o.Size.X, o.Size.Y)
+	apart := o.Size.Sub(geom.Vec2{X: diameter, Y: diameter})
+	for quarter, side := range [...]geom.Vec2{{X: 0.5, Y: 0.5}, {X: -0.5, Y: 0.5}, {X: -0.5, Y: -0.5}, {X: 0.5, Y: -0.5}} {
+		for i := range perQuarter + 1 {
+			angle := float64(float64(quarter*perQuarter+i) * (2 * math.Pi / ellipseCorners))
+			rim := geom.Vec2{X: diameter}.Scale(0.5).Rotate(angle)
+			outline = append(outline, o.Center.Add(stretch(side, apart).Add(rim).Rotate(o.Yaw)))
+		}
+	}
+	return outline
 }
 
 // tidy drops repeated corners and winds an outline as geom.Prism wants. It

@@ -10,8 +10,8 @@ import (
 )
 
 // Repeat returns a larger level made of copies of l, so many across and so many
-// down. Every tile and object is copied, and the objects are numbered afresh. A
-// tile outside GridSize is left out.
+// down. Each copy is as large as Bounds and has every tile and object. The objects
+// are numbered afresh.
 func (l *Level) Repeat(across, down int) (*Level, error) {
 	big, err := l.repeated(across, down)
 	var encoded []byte
@@ -20,7 +20,7 @@ func (l *Level) Repeat(across, down int) (*Level, error) {
 	}
 	var whole *Level
 	if err == nil {
-		whole, err = build(l.name, encoded)
+		whole, err = build(l.name, big.format, encoded)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("level: %s repeated %d x %d: %w", l.name, across, down, err)
@@ -28,30 +28,33 @@ func (l *Level) Repeat(across, down int) (*Level, error) {
 	return whole, nil
 }
 
-func (c content) repeated(across, down int) (*content, error) {
+func (l *Level) repeated(across, down int) (*content, error) {
+	c, one := l.content, l.cells
 	if min(across, down) < 1 {
 		return nil, errors.New("each count must be at least 1")
 	}
-	copies, cells, objects := float64(across)*float64(down), 0, 0
+	copies, cells, objects := float64(across)*float64(down), 0.0, 0
 	for _, layer := range c.layers {
 		if objects += len(layer.Objects); layer.Kind == TileLayer {
-			cells += c.columns * c.rows
+			cells += float64(float64(one.Dx()) * float64(one.Dy()))
 		}
 	}
-	if copies*float64(max(cells, 1)) > maxCells {
+	if copies*max(cells, 1) > maxCells {
 		return nil, overLimit("cells", maxCells)
 	} else if copies*float64(objects) > maxObjects {
 		return nil, overLimit("objects", maxObjects)
 	}
 	big, lastID := c, uint32(0)
-	big.columns, big.rows, big.layers = c.columns*across, c.rows*down, slices.Clone(c.layers)
+	all := image.Rectangle{one.Min, one.Min.Add(image.Pt(one.Dx()*across, one.Dy()*down))}
+	big.columns, big.rows = all.Max.X, all.Max.Y
+	big.layers = slices.Clone(c.layers)
 	for i := range c.layers {
 		from, to := &c.layers[i], &big.layers[i]
 		if from.Kind == TileLayer {
-			to.Area, to.Cells = image.Rect(0, 0, big.columns, big.rows), make([]Cell, 0, big.columns*big.rows)
-			for y := range big.rows {
-				for x := range big.columns {
-					to.Cells = append(to.Cells, from.At(x%c.columns, y%c.rows))
+			to.Area, to.Cells = all, make([]Cell, 0, all.Dx()*all.Dy())
+			for y := range all.Dy() {
+				for x := range all.Dx() {
+					to.Cells = append(to.Cells, from.At(one.Min.X+x%one.Dx(), one.Min.Y+y%one.Dy()))
 				}
 			}
 		}
@@ -59,7 +62,7 @@ func (c content) repeated(across, down int) (*content, error) {
 		for n := range across * down {
 			for _, o := range from.Objects {
 				lastID++
-				to.Objects = append(to.Objects, o.moved(lastID, c.corner(n%across*c.columns, n/across*c.rows)))
+				to.Objects = append(to.Objects, o.moved(lastID, c.corner(n%across*one.Dx(), n/across*one.Dy())))
 			}
 		}
 	}
@@ -67,7 +70,9 @@ func (c content) repeated(across, down int) (*content, error) {
 }
 
 func (o Object) moved(id uint32, by geom.Vec2) Object {
-	o.ID, o.Center, o.Points = id, o.Center.Add(by), slices.Clone(o.Points)
+	o.ID = id
+	o.Center, o.Origin = o.Center.Add(by), o.Origin.Add(by)
+	o.Points = slices.Clone(o.Points)
 	for i, p := range o.Points {
 		o.Points[i] = p.Add(by)
 	}

@@ -24,6 +24,8 @@ func TestWhatIsSolid(t *testing.T) {
 		objects(`<object type="cover"` + square + `>` + property("elevation", "2") + `</object>`): {{2, 2, 3}},
 		objects(`<object type="wall"` + square + `><ellipse/></object>`):                          {{2, 2.95, 3}, {1.2, 1.2, 0}},
 		objects(`<object type="wall" width="40" height="20"><ellipse/></object>`):                 {{3.9, 1, 3}, {0.3, 0.3, 0}},
+		objects(`<object type="wall" width="60" height="20"><capsule/></object>`):                 {{1.1, 0.05, 3}, {5.9, 1, 3}, {0.2, 0.2, 0}, {5.8, 1.8, 0}},
+		objects(`<object type="wall" width="20" height="60"><capsule/></object>`):                 {{0.05, 1.1, 3}, {1, 5.9, 3}, {1.8, 0.2, 0}},
 		objects(`<object type="wall" rotation="45"` + square + `/>`):                              {{1, 3.7, 3}, {2.5, 1.5, 0}},
 		objects(`<object type="wall"><polyline points="10,10 50,10 50,50"/></object>`):            {{3, 1, 3}, {5, 3, 3}, {4, 2, 0}},
 		objects(`<object type="wall"><polygon points="0,0 0,30 10,30 10,10 20,10 20,30 30,30 30,0"/></object>`): {

@@ -39,7 +39,7 @@ func commands() []command {
 		{"directory", "", "run a directory in which servers list their rooms", directoryCommand},
 		{"inspect", "FILE", "print a replay's summary, or its world at a tick", inspectCommand},
 		{"issuer", "FILE", "print a token issuer's public key, making the key if it is missing", issuerCommand},
-		{"map", "FILE", "print a Tiled map's size and layers", mapCommand},
+		{"map", "FILE", "print a Tiled map's size and layers, and what in it is ignored", mapCommand},
 		{"new", "DIR", "write a game that runs and has a passing test", newCommand},
 		{"relay", "", "forward for players who cannot reach each other", relayCommand},
 		{"token", "ADDR", "sign a connect token for the server at HOST:PORT", tokenCommand},

@@ -20,6 +20,7 @@ type mapSummary struct {
 	TileWidth  int            `json:"tile_width"`
 	TileHeight int            `json:"tile_height"`
 	Layers     []layerSummary `json:"layers"`
+	Ignored    []string       `json:"ignored"`
 }
 
 type layerSummary struct {
@@ -29,7 +30,7 @@ type layerSummary struct {
 }
 
 func mapCommand(flags *flag.FlagSet) action {
-	asJSON := flags.Bool("json", false, "print the size and layers as JSON")
+	asJSON := flags.Bool("json", false, "print the size, the layers and what is ignored as JSON")
 	return func(_ context.Context, path string, out output) error {
 		l, err := level.Read(path)
 		if err != nil {
@@ -45,7 +46,7 @@ func mapCommand(flags *flag.FlagSet) action {
 }
 
 func summarise(l *level.Level) mapSummary {
-	s := mapSummary{Layers: []layerSummary{}}
+	s := mapSummary{Layers: []layerSummary{}, Ignored: append([]string{}, l.Ignored()...)}
 	s.Width, s.Height = l.GridSize()
 	s.TileWidth, s.TileHeight = l.TileSize()
 	for _, layer := range l.Layers() {
@@ -72,6 +73,9 @@ func printMap(out io.Writer, l *level.Level) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(missing)) {
 		fmt.Fprintf(w, "missing image\t%q\n", name)
+	}
+	for _, line := range s.Ignored {
+		fmt.Fprintf(w, "ignored\t%s\n", line)
 	}
 	return w.Flush()
 }

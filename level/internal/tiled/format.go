@@ -6,6 +6,9 @@ import "encoding/xml"
 
 // A Map is a .tmx or .tmj file.
 type Map struct {
+	Rest
+	Infinite    bool       `xml:"infinite,attr" json:"infinite"`
+	RenderOrder string     `xml:"renderorder,attr" json:"renderorder"`
 	Orientation string     `xml:"orientation,attr" json:"orientation"`
 	Width       int        `xml:"width,attr" json:"width"`
 	Height      int        `xml:"height,attr" json:"height"`
@@ -18,6 +21,7 @@ type Map struct {
 
 // A Layer is a tile layer, an object layer, a group or, in XML, any other element among them.
 type Layer struct {
+	Rest
 	XMLName     xml.Name   `json:"-"`
 	Type        string     `xml:"-" json:"type"`
 	Name        string     `xml:"name,attr" json:"name"`
@@ -28,6 +32,8 @@ type Layer struct {
 	OffsetY     float64    `xml:"offsety,attr" json:"offsety"`
 	Opacity     *float64   `xml:"opacity,attr" json:"opacity"`
 	Visible     *bool      `xml:"visible,attr" json:"visible"`
+	Tint        string     `xml:"tintcolor,attr" json:"tintcolor"`
+	DrawOrder   string     `xml:"draworder,attr" json:"draworder"`
 	Properties  Properties `xml:"properties>property" json:"properties"`
 	Data        Data       `xml:"data" json:"data"`
 	Encoding    string     `xml:"-" json:"encoding"`
@@ -47,6 +53,8 @@ func (l *Layer) Kind() string {
 
 // An Object is a shape or a tile placed freely. A nil field is left to its template.
 type Object struct {
+	Rest
+	Others     Elements   `xml:",any" json:"-"`
 	ID         uint32     `xml:"id,attr" json:"id"`
 	Template   string     `xml:"template,attr" json:"template"`
 	Name       *string    `xml:"name,attr" json:"name"`
@@ -59,6 +67,8 @@ type Object struct {
 	Rotation   *float64   `xml:"rotation,attr" json:"rotation"`
 	GID        *uint32    `xml:"gid,attr" json:"gid"`
 	Visible    *bool      `xml:"visible,attr" json:"visible"`
+	Opacity    *float64   `xml:"opacity,attr" json:"opacity"`
+	Capsule    Mark       `xml:"capsule" json:"capsule"`
 	Ellipse    Mark       `xml:"ellipse" json:"ellipse"`
 	Point      Mark       `xml:"point" json:"point"`
 	Polygon    Points     `xml:"polygon" json:"polygon"`
@@ -68,12 +78,16 @@ type Object struct {
 
 // A Template is a .tx or .tj file.
 type Template struct {
-	Tileset Tileset `xml:"tileset" json:"tileset"`
-	Object  Object  `xml:"object" json:"object"`
+	Rest
+	Others  Elements `xml:",any" json:"-"`
+	Tileset Tileset  `xml:"tileset" json:"tileset"`
+	Object  Object   `xml:"object" json:"object"`
 }
 
 // A Tileset is a .tsx or .tsj file, the same embedded in a map, or a reference to such a file.
 type Tileset struct {
+	Rest
+	Others Elements `xml:",any" json:"-"`
 	Picture
 	FirstGID   uint32 `xml:"firstgid,attr" json:"firstgid"`
 	Source     string `xml:"source,attr" json:"source"`
@@ -93,6 +107,8 @@ type Tileset struct {
 
 // A Tile is what a tileset says about one of its tiles.
 type Tile struct {
+	Rest
+	Others Elements `xml:",any" json:"-"`
 	Picture
 	ID         uint32     `xml:"id,attr" json:"id"`
 	Type       string     `xml:"type,attr" json:"type"`
@@ -103,23 +119,32 @@ type Tile struct {
 	Height     int        `xml:"height,attr" json:"height"`
 	Properties Properties `xml:"properties>property" json:"properties"`
 	Collision  struct {
+		Rest
+		Others  Elements `xml:",any" json:"-"`
 		Objects []Object `xml:"object" json:"objects"`
 	} `xml:"objectgroup" json:"objectgroup"`
 }
 
-// A Picture is a reference to an image: an element in XML, three keys in JSON.
+// A Picture is a reference to an image: an element in XML, four keys in JSON.
 type Picture struct {
 	Element struct {
-		Source string `xml:"source,attr"`
-		Width  int    `xml:"width,attr"`
-		Height int    `xml:"height,attr"`
+		Rest
+		Others Elements `xml:",any"`
+		Key    string   `xml:"trans,attr"`
+		Source string   `xml:"source,attr"`
+		Width  int      `xml:"width,attr"`
+		Height int      `xml:"height,attr"`
 	} `xml:"image" json:"-"`
 	Image       string `xml:"-" json:"image"`
 	ImageWidth  int    `xml:"-" json:"imagewidth"`
 	ImageHeight int    `xml:"-" json:"imageheight"`
+	Key         string `xml:"-" json:"transparentcolor"`
 }
 
 // File returns the image's path and its size in pixels, from either format.
 func (p Picture) File() (source string, width, height int) {
 	return p.Element.Source + p.Image, p.Element.Width + p.ImageWidth, p.Element.Height + p.ImageHeight
 }
+
+// ColorKey returns the colour that stands for transparency in the image, or "".
+func (p Picture) ColorKey() string { return p.Element.Key + p.Key }
