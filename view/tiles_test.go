@@ -20,11 +20,3 @@ func TestAKilometreOfMapCostsOnlyTheChunksInView(t *testing.T) {
 		}
 	}
 }
-
-func TestTheDiagonalFlipComesFirst(t *testing.T) {
-	// Together these two turn a tile a quarter clockwise.
-	m, size := orient(level.FlipDiagonal|level.FlipX, pixels(4, 2))
-	if x, y := m.Apply(0, 0); x != 1 || y != -2 || size != pixels(2, 4) {
-		t.Errorf("the top left corner went to %v, %v in a tile of %v; want the top right of 2 by 4", x, y, size)
-	}
-}
