@@ -24,6 +24,14 @@ type source struct {
 	version, sums string
 }
 
+// chooseSource is the copy in dir, or for "" this tool's own.
+func chooseSource(ctx context.Context, dir string) (source, error) {
+	if dir == "" {
+		return ownSource(ctx)
+	}
+	return source{dir: dir}, nil
+}
+
 // ownSource is the release that this tool was installed from, or else the checkout that it was built in.
 func ownSource(ctx context.Context) (source, error) {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Sum != "" {
@@ -49,23 +57,43 @@ func release(ctx context.Context, version string) (source, error) {
 	return source{got.Dir, version, sums}, nil
 }
 
-// moduleFiles is a game's go.mod and go.sum. They take over Foretick's requirements,
-// so the game builds with the versions that were tested, and nothing has to be resolved.
-func (s source) moduleFiles(modulePath string) (mod, sum []byte, err error) {
-	dir, err := filepath.Abs(s.dir)
-	if err != nil {
-		return nil, nil, err
+// goMod returns the framework's go.mod and its absolute directory.
+func (s source) goMod() (file *modfile.File, dir string, err error) {
+	if dir, err = filepath.Abs(s.dir); err != nil {
+		return nil, "", err
 	}
 	theirs, err := os.ReadFile(filepath.Join(dir, "go.mod"))
 	if err != nil || modfile.ModulePath(theirs) != frameworkModule {
-		return nil, nil, fmt.Errorf("%s is not a copy of Foretick: it has no go.mod for %s", dir, frameworkModule)
+		return nil, "", fmt.Errorf("%s is not a copy of Foretick: it has no go.mod for %s", dir, frameworkModule)
 	}
-	file, err := modfile.Parse(filepath.Join(dir, "go.mod"), theirs, nil)
-	if err != nil {
-		return nil, nil, err
+	if file, err = modfile.Parse(filepath.Join(dir, "go.mod"), theirs, nil); err != nil {
+		return nil, "", err
 	}
 	if file.Go == nil {
-		return nil, nil, fmt.Errorf("%s names no version of Go", file.Syntax.Name)
+		return nil, "", fmt.Errorf("%s names no version of Go", file.Syntax.Name)
+	}
+	return file, dir, nil
+}
+
+// dependencies returns the modules that a new game requires.
+func (s source) dependencies() ([]string, error) {
+	file, _, err := s.goMod()
+	if err != nil {
+		return nil, err
+	}
+	paths := []string{frameworkModule}
+	for _, r := range file.Require {
+		paths = append(paths, r.Mod.Path)
+	}
+	return paths, nil
+}
+
+// moduleFiles is a game's go.mod and go.sum. They take over Foretick's requirements,
+// so the game builds with the versions that were tested, and nothing has to be resolved.
+func (s source) moduleFiles(modulePath string) (mod, sum []byte, err error) {
+	file, dir, err := s.goMod()
+	if err != nil {
+		return nil, nil, err
 	}
 	needs := []*modfile.Require{{Mod: module.Version{Path: frameworkModule, Version: cmp.Or(s.version, "v0.0.0")}}}
 	for _, r := range file.Require {

@@ -36,7 +36,7 @@ func TestNewOverwritesNothing(t *testing.T) {
 func TestNewWritesNothingOnBadInput(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "game")
 	expect(t, exitFailure, []string{"new", dir, "-framework", t.TempDir()}, "not a copy of Foretick")
-	expect(t, exitUsage, []string{"new", dir, "-module", "a b"}, "-module")
+	expect(t, exitUsage, []string{"new", dir, "-framework", "../..", "-module", "a b"}, "-module")
 	if _, err := os.Stat(dir); err == nil {
 		t.Error("it made the directory")
 	}
