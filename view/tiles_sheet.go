@@ -35,8 +35,9 @@ func newSheet(l *level.Level, name string) *sheet {
 	}
 	s := &sheet{decoded.Bounds(), map[image.Point]*ebiten.Image{}}
 	for at, part := range pagesOf(s.bounds) {
-		page := image.NewRGBA(part)
-		draw.Draw(page, part, decoded, part.Min, draw.Src)
+		// A turned tile is sampled a little past its part's edge, so a page repeats a pixel of each neighbour.
+		page := image.NewRGBA(part.Inset(-1).Intersect(s.bounds))
+		draw.Draw(page, page.Rect, decoded, page.Rect.Min, draw.Src)
 		s.pages[at] = ebiten.NewImageFromImageWithOptions(page, &ebiten.NewImageFromImageOptions{PreserveBounds: true})
 	}
 	return s
