@@ -94,8 +94,9 @@ func (n namer) check(modulePath string) error {
 		return errors.New("the go command or the standard library has that name")
 	case slices.Contains(strings.Split(modulePath, "/"), "vendor"):
 		return errors.New("nothing can be imported through a directory called vendor")
-	case strings.ContainsAny(modulePath[:1]+path.Base(modulePath)[:1], "-+~"):
-		return errors.New("neither it nor its last part may begin with -, + or ~")
+	case strings.ContainsAny(modulePath[:1]+path.Base(modulePath)[:1], "-+~") || modulePath[0] == '.':
+		// The go command refuses the first three, and a leading dot crashes the linker.
+		return errors.New("it may not begin with a dot, nor it or its last part with -, + or ~")
 	case isSourceName(program):
 		return fmt.Errorf("go build would write a program called %s among the source", program)
 	}

@@ -13,7 +13,7 @@ func TestADirectorysNameGivesAModuleThatBuilds(t *testing.T) {
 	for name, want := range map[string]string{
 		"platformer": "platformer", "func": "func", "x_test": "x_test", "1up": "1up", "_draft": "_draft", "Pong": "Pong", "view": "view", "c": "c",
 		"my  game": "my-game", "café": "cafe", `Bob's "best"`: "Bob-s-best", "-x": "x", "游戏": "my-game", "...": "my-game",
-		"arena": "my-arena", "Math": "my-Math", "main": "my-main", "vendor": "my-vendor", "C": "my-C", "+1": "my-1", "~x": "my-x",
+		"arena": "my-arena", "Math": "my-Math", "main": "my-main", "vendor": "my-vendor", "C": "my-C", "+1": "my-1", "~x": "my-x", ".x": "my-x",
 		"con": "my-con", "NUL.txt": "my-NUL-txt", "game~1": "my-game-1", "end.": "my-end",
 		"game": "my-game", "Server": "my-Server", "pong.go": "my-pong-go", "go.mod": "my-go-mod", "README.md": "my-README-md",
 		strings.Repeat("a", 255): strings.Repeat("a", maxDerivedName),
