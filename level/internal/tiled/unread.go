@@ -61,7 +61,7 @@ const classDefaults = "the defaults of a class property, which only the project 
 // Rest is the XML attributes, or the JSON members, that no field takes.
 type Rest struct {
 	Attributes attributes     `xml:",any,attr" json:"-"`
-	Members    jsontext.Value `xml:"-" json:",embed"`
+	Members    jsontext.Value `xml:"-" json:",embed"` //nolint:staticcheck // it knows only the options of encoding/json
 }
 
 type attributes []xml.Attr
