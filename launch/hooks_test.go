@@ -49,7 +49,7 @@ func TestAProgramsHooksReachItsSession(t *testing.T) {
 			c.Handlers = []play.Handler{play.On(func(_ foretick.Tick, r receipt) { paid += r.Coins })}
 			c.Admit = func(a *play.Applicant) error {
 				if a.Names[0] != "Welcome" || a.Account != "id-7" {
-					return errors.New("no entry for " + a.Names[0])
+					return foretick.Rejection("no entry for " + a.Names[0])
 				}
 				return nil
 			}

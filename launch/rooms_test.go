@@ -3,7 +3,6 @@ package launch
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -208,7 +207,7 @@ func (c club) Ticket(_ context.Context, r lobby.Room) (lobby.Ticket, error) {
 
 func (c club) Verify(_ context.Context, card []byte) (lobby.Account, error) {
 	if club(card) != c {
-		return lobby.Account{}, errors.New("members only")
+		return lobby.Account{}, foretick.Rejection("members only")
 	}
 	return lobby.Account{ID: "7", Name: "Member"}, nil
 }

@@ -67,6 +67,7 @@ func secondBuild() *foretick.Game {
 	foretick.Replicate[Chest](g)
 	foretick.ReplicateResource[Progress](g)
 	save.Renamed(g, "save_test.Chest.Gems", "save_test.Chest.Jewels")
+	save.Discard(g, "save_test.Curse", "save_test.Chest.Rust", "save_test.Chest.Level")
 	g.AddSystem(foretick.Start, "welcome back", func(c *foretick.Context) {
 		if c.Resumed() {
 			ecs.Resource[Progress](c.World()).Wave++

@@ -118,6 +118,7 @@ func imported[T any](t *testing.T, f *save.File, renames ...string) (got T, repo
 	s, err := play.Offline(func() *foretick.Game {
 		g := foretick.NewGame("patched")
 		foretick.RegisterResource[T](g)
+		save.Discard(g, "save_test.New")
 		for i := 0; i < len(renames); i += 2 {
 			save.Renamed(g, renames[i], renames[i+1])
 		}

@@ -31,6 +31,8 @@ const (
 	ClearOfSolids Revision = 2
 	// CompactSpawnRow places players by how many there are, and not by their ids.
 	CompactSpawnRow Revision = 2
+	// ShortReports gives a small number few bits in an event, a result or the stored settings.
+	ShortReports Revision = 2
 	// StrictImport refuses a save of which something would be lost.
 	StrictImport Revision = 2
 )

@@ -12,7 +12,8 @@ import (
 
 // A message is its fields in order, then its strings and slices, each with a
 // count. A field whose range fits 24 bits takes exactly the bits of that range.
-// An exact float takes its own bits, and the rest are variable-length.
+// An exact float takes its own bits, and the rest are variable-length, as is a report's
+// 16-bit integer with no range.
 
 const (
 	maxFixedBits = 24
@@ -32,7 +33,7 @@ func (f *Field) fixedBits() (uint, bool) {
 		return 64, true
 	}
 	n := uint(bits.Len64(uint64(f.Max - f.Min)))
-	return n, n <= maxFixedBits
+	return n, n <= maxFixedBits && !f.short
 }
 
 // origin is the lane that a fixed-width field writes as zero.

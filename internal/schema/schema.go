@@ -52,6 +52,8 @@ type Field struct {
 	reach, least, most float64
 
 	ranged bool
+	// short is set for 16 bits that mostly hold an id or a count, and so take a variable length.
+	short bool
 	// flip is the sign bit for an unsigned range, which orders its lanes as signed ones.
 	flip int64
 	slot *layout.Slot
@@ -140,6 +142,7 @@ func (o Options) add(to *Type, leaf layout.Leaf, use Use, depth int) error {
 	}
 	if leaf.Plain() {
 		f, err := tag.field(leaf, o)
+		f.short = use == Report && !f.ranged && leaf.Type.Size() == 2 && o.Revision >= revision.ShortReports
 		to.Fields = append(to.Fields, f)
 		return err
 	}

@@ -44,13 +44,19 @@ func TestAKickedPlayersSecretGetsNobodyPastAdmission(t *testing.T) {
 	})
 }
 
-func TestRemovingItsPlayersShowsAMachineNoMoreThanAdmitAllowed(t *testing.T) {
-	for _, guarded := range []bool{true, false} {
-		c := seeing(100)
-		if guarded {
-			c.Adjust = admitting(noSpectators).Adjust
-		}
-		nettest.Run(t, fixture.New, c, func(t *testing.T, m *nettest.Match) {
+func TestRemovingItsPlayersShowsAMachineNoMoreThanTheHostAllows(t *testing.T) {
+	for name, c := range map[string]struct {
+		adjust func(*play.Config)
+		sees   int
+	}{
+		"by default":          {func(*play.Config) {}, 1},
+		"with spectators":     {func(c *play.Config) { c.Spectators = true }, 2},
+		"with an Admit, too":  {func(c *play.Config) { c.Spectators, c.Admit = true, noSpectators }, 1},
+		"with an Admit alone": {func(c *play.Config) { c.Admit = func(*play.Applicant) error { return nil } }, 1},
+	} {
+		config := seeing(100)
+		config.Adjust = c.adjust
+		nettest.Run(t, fixture.New, config, func(t *testing.T, m *nettest.Match) {
 			a := m.Join(near)
 			m.Ready()
 			m.InRules(func(c *foretick.Context) {
@@ -59,8 +65,8 @@ func TestRemovingItsPlayersShowsAMachineNoMoreThanAdmitAllowed(t *testing.T) {
 			})
 			a.RemovePlayer()
 			m.Run(2 * sec)
-			if got := count[fixture.Drifter](a.World()); got != map[bool]int{true: 1, false: 2}[guarded] {
-				t.Errorf("with Admit %t, it sees %d of a near thing and a far one", guarded, got)
+			if got := count[fixture.Drifter](a.World()); got != c.sees {
+				t.Errorf("%s, it sees %d of a near thing and a far one; want %d", name, got, c.sees)
 			}
 		})
 	}

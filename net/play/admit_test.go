@@ -39,7 +39,7 @@ func TestAdmission(t *testing.T) {
 		host := r.host(game, play.Config{Players: bot, Bots: 1, Password: password, Key: key, Log: discard, Admit: func(a *play.Applicant) error {
 			switch string(a.Credential) {
 			case "banned":
-				return errors.New("you are banned")
+				return foretick.Rejection("you are banned")
 			case "faulty":
 				panic("no database")
 			}

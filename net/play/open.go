@@ -72,7 +72,7 @@ func Replay(newGame func() *foretick.Game, path string, c Config) (*Session, err
 
 func open(newGame func() *foretick.Game, c Config, plays bool) (*Session, error) {
 	s, g := newSession(newGame, c), newGame()
-	plan, m, err := c.plan(g)
+	plan, m, err := s.config.plan(g)
 	switch s.back.plan = plan; {
 	case err != nil:
 	case plan.Model != foretick.Offline:

@@ -248,9 +248,10 @@ func TestAPanicOnTheServerNamesTheSystem(t *testing.T) {
 		r.host(faulty, play.Config{Players: bot, Log: discard})
 		r.join(faulty, play.Config{Players: bot})
 		r.run(2 * time.Second)
-		for _, s := range r.sessions {
-			if got := s.Status(); got.Err == nil || !strings.Contains(got.Reason, `system "faulty" panicked on tick 50: oh no`) {
-				r.Errorf("got %+v", got)
+		for i, s := range r.sessions {
+			got, isHost := s.Status(), i == 0
+			if got.Err == nil || !strings.Contains(got.Reason, `system "faulty" panicked on tick 50`) || strings.Contains(got.Reason, "oh no") != isHost {
+				r.Errorf("session %d got %+v; want the system named, and what it said on the host alone", i, got)
 			}
 		}
 	})

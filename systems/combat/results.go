@@ -60,17 +60,24 @@ func LastRewound(w *ecs.World, p foretick.PlayerID) (Rewound, bool) {
 		}
 		newest = *s
 		if ecs.Has[foretick.Predicted](w, q.Entity()) {
-			newest.Rewound = ecs.Local[ledger](w).judged[p].Rewound
+			newest.Rewound = ecs.Local[ledger](w).rewound(s)
 		}
 	}
 	return newest.Rewound, newest.Rewound.Target != 0
 }
 
+func (l *ledger) rewound(s *Stream) Rewound {
+	if j := l.judged[s.Source]; j.Key.Epoch == s.Epoch {
+		return j.Rewound
+	}
+	return Rewound{}
+}
+
 func hearJudged(c *foretick.Context, e foretick.Event[judged]) {
 	l, j := ledgerOf(c), e.Value
-	last := l.judged[j.Player].Key
+	last := l.judged[j.Key.Source].Key
 	if cmp.Or(cmp.Compare(j.Key.Epoch, last.Epoch), cmp.Compare(j.Key.Seq, last.Seq)) >= 0 {
-		l.judged[j.Player] = j
+		l.judged[j.Key.Source] = j
 	}
 }
 
@@ -82,7 +89,7 @@ type ledger struct {
 	order   []settledShot // the keys of settled, oldest first
 	due     []Result
 	hands   map[foretick.PlayerID]hand
-	judged  map[foretick.PlayerID]judged
+	judged  map[uint32]judged // the latest, by source
 	jumps   int
 }
 
@@ -91,7 +98,7 @@ type ledger struct {
 func ledgerOf(c *foretick.Context) *ledger {
 	l, jumps := ecs.Local[ledger](c.World()), (*engine.Context)(c).Loop().Jumps
 	if l.hands == nil || l.jumps != jumps {
-		*l = ledger{settled: map[Key]Outcome{}, hands: map[foretick.PlayerID]hand{}, judged: map[foretick.PlayerID]judged{}, jumps: jumps}
+		*l = ledger{settled: map[Key]Outcome{}, hands: map[foretick.PlayerID]hand{}, judged: map[uint32]judged{}, jumps: jumps}
 	}
 	return l
 }

@@ -13,7 +13,6 @@ import (
 // judged is the event that tells a shooter of the Rewound in their stream. As an event it can
 // be kept from one who does not see its target.
 type judged struct {
-	Player  foretick.PlayerID
 	Key     Key
 	Rewound Rewound
 }
@@ -26,9 +25,8 @@ func keepSecrets(g *foretick.Game) {
 }
 
 func noteRewound(c *foretick.Context, stream *Stream, result answer) {
-	// The first shot of an epoch clears what the one before has left.
-	if stream.Rewound.Target != 0 || result.rewound.Target != 0 || result.key.Seq == 1 {
-		foretick.Emit(c, 0, foretick.ToPlayers(result.player), judged{result.player, result.key, result.rewound})
+	if result.rewound != stream.Rewound {
+		foretick.Emit(c, 0, foretick.ToPlayers(result.player), judged{result.key, result.rewound})
 	}
 	stream.Rewound = result.rewound
 }

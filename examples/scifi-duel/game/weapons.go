@@ -35,7 +35,7 @@ type Bolt struct {
 	// Launch is on the Flight clock, and is zero once the bolt is spent.
 	Launch foretick.Tick
 	// Lag is how many ticks in the past its shooter saw the other ships.
-	Lag       foretick.Tick
+	Lag       foretick.Tick `net:"duration"`
 	From, Vel geom.Vec2
 }
 

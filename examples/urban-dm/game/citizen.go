@@ -26,7 +26,8 @@ type routine struct {
 	To geom.Vec2
 	// Walkway is how far it keeps from the middle of a street, and Pace its metres a tick.
 	Walkway, Pace float64
-	Stay, LeaveAt foretick.Tick
+	Stay          foretick.Tick `net:"duration"`
+	LeaveAt       foretick.Tick
 	Health        float64
 }
 

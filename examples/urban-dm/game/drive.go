@@ -105,7 +105,7 @@ func runOver(c *foretick.Context) {
 	near := ecs.Scratch[[]ecs.Entity](w)
 	for _, e := range sorted(ecs.NewFilter1[Car](w).With(ecs.Type[players.Pawn]()), func(car *Car) bool { return car.Speed > harmlessSpeed }) {
 		at := *ecs.Get[foretick.Transform](w, e)
-		blow := combat.Blow{Attacker: c.OwnerOf(e), Weapon: RunOver, Amount: harmPerSpeed * ecs.Get[Car](w, e).Speed, From: at.Pos}
+		blow := combat.Blow{Attacker: c.OwnerOf(e), Weapon: RunOver, Amount: harmPerSpeed * ecs.Get[Car](w, e).Speed, From: at.Pos, By: e}
 		*near = c.Near(at.Pos.Add(geom.Direction(at.Yaw, 0)), reach, (*near)[:0])
 		for _, blow.Target = range *near {
 			if !ecs.Has[Car](w, blow.Target) {

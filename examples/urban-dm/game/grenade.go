@@ -117,6 +117,6 @@ func blastGrenades(c *foretick.Context) {
 	slices.Sort(bursting)
 	for _, e := range bursting {
 		from := ecs.Get[foretick.Transform](w, e).Pos.Add(geom.Vec3{Z: grenadeRadius})
-		combat.Blast(c, combat.Blow{Attacker: c.OwnerOf(e), Weapon: Frag, Amount: blastDamage, From: from}, BlastRadius)
+		combat.Blast(c, combat.Blow{Attacker: c.OwnerOf(e), Weapon: Frag, Amount: blastDamage, From: from, By: e}, BlastRadius)
 	}
 }

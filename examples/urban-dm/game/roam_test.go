@@ -106,7 +106,9 @@ func TestCitizensKeepToThePavementsAndTheirSchedules(t *testing.T) {
 					rested[q.Entity()] = true
 					continue
 				}
-				if _, hit := level.Of(w).Ray(was, pos.Sub(was)); seen && hit {
+				// It may have turned a corner, one way round or the other.
+				alongX, alongY := geom.Vec3{X: pos.X, Y: was.Y, Z: pos.Z}, geom.Vec3{X: was.X, Y: pos.Y, Z: pos.Z}
+				if seen && blocked(w, was, alongX, pos) && blocked(w, was, alongY, pos) {
 					t.Fatalf("a citizen walked through a wall, from %v to %v", was, pos)
 				}
 				walking++
@@ -149,4 +151,10 @@ func TestShootingACitizenCostsHonorAndRaisesTheWantedLevel(t *testing.T) {
 			t.Errorf("later they have %+v; want no stars, the same Honor, and a new citizen", later)
 		}
 	})
+}
+
+func blocked(w *ecs.World, from, corner, to geom.Vec3) bool {
+	_, first := level.Of(w).Ray(from, corner.Sub(from))
+	_, second := level.Of(w).Ray(corner, to.Sub(corner))
+	return first || second
 }
