@@ -11,7 +11,8 @@ type Text struct {
 	Bytes [32]byte `net:"exact,snap"`
 }
 
-// NewText returns as many whole characters of s as fit, up to its first NUL.
+// NewText returns as many whole code points of s as fit, up to its first NUL. To cut
+// between what a reader takes for characters, give it the result of CleanText.
 func NewText(s string) (t Text) {
 	n := 0
 	for _, r := range s {

@@ -83,3 +83,26 @@ func TestFiltersOfEveryWidthAgree(t *testing.T) {
 		t.Errorf("the columns add up to %v", sums)
 	}
 }
+
+func TestAQueryThatHasEndedMovesNoOther(t *testing.T) {
+	type item struct{ N int32 }
+	w := ecs.NewWorld()
+	for range 4 {
+		ecs.Set(w, w.Spawn(), item{})
+	}
+	closed := ecs.NewFilter1[item](w).Query()
+	closed.Close()
+	finished := ecs.NewFilter1[item](w).Query()
+	for finished.Next() {
+	}
+	seen := 0
+	for q := ecs.NewFilter1[item](w).Query(); q.Next(); seen++ {
+		if closed.Next() || finished.Next() || closed.NextRun() {
+			t.Fatal("a query that had ended went on")
+		}
+		closed.Close()
+	}
+	if seen != 4 {
+		t.Errorf("the open query saw %d of 4", seen)
+	}
+}

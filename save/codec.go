@@ -9,14 +9,13 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/byteio"
+	"github.com/foretick/foretick/internal/text"
 )
 
 const (
@@ -41,16 +40,16 @@ func checksum(head, body []byte) uint32 {
 // Bytes is the file as Write stores it, for a database or a browser's storage.
 func (f *File) Bytes() []byte {
 	var b byteio.Writer
-	number, text := b.Count, b.Text
-	text(f.game)
+	number, name := b.Count, b.Text
+	name(f.game)
 	b.Number(uint64(f.tick))
 	number(f.tickRate)
 	number(len(f.types))
 	for _, t := range f.types {
-		text(t.name)
+		name(t.name)
 		number(len(t.fields))
 		for _, field := range t.fields {
-			text(field.name)
+			name(field.name)
 			number(int(field.kind))
 		}
 	}
@@ -103,7 +102,7 @@ func (r *reader) count() int {
 
 func (r *reader) text() string {
 	s := string(r.Bytes(len(r.Rest)))
-	r.Need(!strings.ContainsFunc(s, unicode.IsControl))
+	r.Need(text.Safe(s))
 	return s
 }
 

@@ -2,8 +2,10 @@ package save
 
 import (
 	"encoding/binary"
+	"errors"
 	"os"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -29,4 +31,23 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("it reads back as %+v, with %v", again, err)
 		}
 	})
+}
+
+func TestTheLimitIsTheStatedOne(t *testing.T) {
+	const cells = 1000
+	chunks := func(n int) *File {
+		f := &File{game: "cave", types: []fileType{{name: "chunk", fields: slices.Repeat([]fileField{{"cell", reflect.Uint8}}, cells)}}, count: n}
+		for id := range n {
+			f.records.Signed(int64(id + 1))
+			f.records = append(append(f.records, 1, 0), make([]byte, cells)...)
+		}
+		return f
+	}
+	const fitting = (maxSize - 10*cells) / (cells + 5)
+	if _, err := Decode(chunks(fitting).Bytes()); err != nil {
+		t.Errorf("just inside the limit: %v", err)
+	}
+	if _, err := Decode(chunks(fitting + 100).Bytes()); !errors.Is(err, errTooLarge) {
+		t.Errorf("just over it: %v", err)
+	}
 }

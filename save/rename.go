@@ -15,8 +15,8 @@ type renames map[string]string
 // Renames add up over patches. An old name may be used again for a new field, since a rename
 // does not apply to a file that has the name it leads to.
 func Renamed(g *foretick.Game, was, is string) {
-	known, fresh := foretick.Attached[renames](g)
-	if fresh {
+	known, _ := foretick.Attached[renames](g)
+	if *known == nil {
 		*known = renames{}
 	}
 	(*known)[was] = is

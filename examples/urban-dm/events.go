@@ -89,7 +89,7 @@ func (s *scene) hurt(f *view.Frame, e foretick.Event[combat.Hurt]) {
 		fig.hurtAt = s.clock
 	}
 	s.mark(s.puff(at.Add(heading(anyWay()).Scale(0.3)), view.Fade(blood, 0.6), between(0.3, 0.6), 0, 12))
-	note := hitNote{at: s.clock, pos: at, from: h.From.XY(), amount: h.Amount, taken: s.watches(h.Victim), drift: between(-1, 1)}
+	note := hitNote{at: s.clock, pos: at, from: h.From.XY(), amount: h.Amount, taken: s.watches(h.Victim), unseen: h.Unseen, drift: between(-1, 1)}
 	if s.hits = append(s.hits, note); note.taken {
 		s.play(f, soundHurt, 0.7)
 		f.Camera.Shake(0.25 + h.Amount/150)

@@ -26,7 +26,7 @@ type killNote struct {
 type hitNote struct {
 	at, amount, drift float64
 	pos, from         geom.Vec2
-	taken             bool
+	taken, unseen     bool
 }
 
 // A banner is a few large words that soon fade.
@@ -73,7 +73,11 @@ func (h *hud) drawHits() {
 			if now, ok := placeOf(h.Frame, players.PawnOf(h.world, h.Following)); ok && len(h.watched) == 1 {
 				at = h.Camera.ToScreen(now)
 			}
-			h.batch.Arc(at, 62, n.from.Sub(n.pos).Angle()-0.45, 0.9, 6, view.Fade(red, 1-age))
+			from, sweep := n.from.Sub(n.pos).Angle()-0.45, 0.9
+			if n.unseen {
+				sweep = 2 * math.Pi
+			}
+			h.batch.Arc(at, 62, from, sweep, 6, view.Fade(red, 1-age))
 			continue
 		}
 		for corner := range 4 {

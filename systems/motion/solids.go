@@ -66,10 +66,17 @@ func (s *solids) Sweep(body geom.Cylinder, delta geom.Vec3) (geom.Hit, bool) {
 	first, found := s.fixed.Sweep(body, delta)
 	for i := range s.obstacles {
 		if o := &s.obstacles[i]; o.near(body.Base, delta, body.Radius) {
-			if hit, ok := o.Sweep(body, delta); ok && (!found || hit.Fraction < first.Fraction) {
+			if hit, ok := o.Sweep(body, delta); ok && (!found || hit.Fraction < first.Fraction || s.lifts(hit, first)) {
 				first, found = hit, true
 			}
 		}
 	}
 	return first, found
+}
+
+// lifts reports whether a hit is on a surface that has risen above another under the same
+// feet, as a lift does when it leaves the floor.
+func (s *solids) lifts(hit, other geom.Hit) bool {
+	underfoot := hit.Fraction == other.Fraction && hit.Normal.Z == 1 && other.Normal.Z == 1
+	return underfoot && hit.Point.Z > other.Point.Z && s.revision >= revision.ClearOfSolids
 }

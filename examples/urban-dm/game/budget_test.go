@@ -137,7 +137,7 @@ func TestThirtyBotsFightWithinTheBudget(t *testing.T) {
 }
 
 func TestThirtyBotsRoamALivingCityWithinTheBudget(t *testing.T) {
-	crowd(t, nettest.Config{Seed: 1, Mode: game.Roam}, 15, func(t *testing.T, m *nettest.Match, s *census) {
+	crowd(t, nettest.Config{Seed: 3, Mode: game.Roam}, 15, func(t *testing.T, m *nettest.Match, s *census) {
 		w := m.Authority()
 		citizens, drivers := ecs.NewFilter1[game.Citizen](w).Count(), ecs.NewFilter1[game.Car](w).With(ecs.Type[players.Pawn]()).Count()
 		t.Logf("%d citizens, never under %.0f%% of them walking; %d bots driving", citizens, 100*s.walking, drivers)
