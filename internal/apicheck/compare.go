@@ -12,21 +12,24 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-func breaks(r apidiff.Report) bool {
-	return slices.ContainsFunc(r.Changes, func(c apidiff.Change) bool { return !c.Compatible })
+// A difference is how an API has changed, and which of the changes break programs.
+type difference struct {
+	report apidiff.Report
+	broken []breakage
 }
 
 // changesFrom compares a with a text of an earlier one.
-func (a *api) changesFrom(recorded []byte) (apidiff.Report, error) {
+func (a *api) changesFrom(recorded []byte) (difference, error) {
 	was, err := a.compile(recorded)
 	if err != nil {
-		return apidiff.Report{}, fmt.Errorf("the record does not compile: %w", err)
+		return difference{}, fmt.Errorf("the record does not compile: %w", err)
 	}
 	is, err := a.compile(a.text())
 	if err != nil {
-		return apidiff.Report{}, fmt.Errorf("the API cannot be recorded: %w", err)
+		return difference{}, fmt.Errorf("the API cannot be recorded: %w", err)
 	}
-	return apidiff.ModuleChanges(was, is), nil
+	report := apidiff.ModuleChanges(was, is)
+	return difference{report, breakages(report, was)}, nil
 }
 
 func (a *api) compile(text []byte) (*apidiff.Module, error) {

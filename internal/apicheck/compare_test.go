@@ -28,11 +28,19 @@ func Step() {}
 `
 
 func described(t *testing.T, source string) *api {
-	p, err := compiler{files: txtar.Parse([]byte(source)).Files, done: map[string]*types.Package{}}.Import("m")
-	if err != nil {
-		t.Fatal(err)
+	t.Helper()
+	c := compiler{files: txtar.Parse([]byte(source)).Files, done: map[string]*types.Package{}}
+	var public []*types.Package
+	for _, f := range c.files {
+		p, err := c.Import(f.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !isInternal(f.Name) {
+			public = append(public, p)
+		}
 	}
-	return describe("m", []*types.Package{p})
+	return describe("m", public)
 }
 
 func TestOnlyWhatBreaksAProgramIsABreak(t *testing.T) {
@@ -52,11 +60,11 @@ func TestOnlyWhatBreaksAProgramIsABreak(t *testing.T) {
 		{"Most = 4", "Most = 5", "break"},
 		{"func Open", "func open", "break"},
 	} {
-		report, err := described(t, strings.Replace(sample, c.was, c.is, 1)).changesFrom(recorded)
+		d, err := described(t, strings.Replace(sample, c.was, c.is, 1)).changesFrom(recorded)
 		got := "nothing"
-		if breaks(report) {
+		if len(d.broken) > 0 {
 			got = "break"
-		} else if len(report.Changes) > 0 {
+		} else if len(d.report.Changes) > 0 {
 			got = "growth"
 		}
 		if err != nil || got != c.want {

@@ -1,72 +1,76 @@
-// Command apicheck compares the public API with its record, and fails on a change that
-// would break a program. With -record it adds what is new to the record. Run it in the
-// module's root.
+// Command apicheck compares the public API with its record, and fails if they differ.
+// With -record it brings the record up to date, provided that the first section of the
+// changelog names each change that would break a program. With -release it also compares
+// the API with the record that a release had. Run it in the module's root.
 package main
 
 import (
 	"errors"
 	"flag"
 	"fmt"
-	"go/token"
-	"go/types"
 	"io/fs"
 	"log"
 	"os"
-	"slices"
-	"strings"
-
-	"golang.org/x/tools/go/packages"
 )
 
-const recordFile = ".ci/api.txt"
+const (
+	recordFile    = ".ci/api.txt"
+	changelogFile = "CHANGELOG.md"
+)
 
 func main() {
 	log.SetFlags(0)
-	record := flag.Bool("record", false, "write the record, after a change that adds to the API")
+	recording := flag.Bool("record", false, "write the record, after adding to the API or naming a break in "+changelogFile)
+	commit := flag.String("release", "", "require "+changelogFile+" to name every break since the release at this `commit`")
 	flag.Parse()
-	if err := run(*record); err != nil {
+	if err := run(*recording, *commit); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(record bool) error {
-	module, public, err := load()
+func run(recording bool, commit string) error {
+	changelog, err := os.ReadFile(changelogFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	recorded, err := os.ReadFile(recordFile)
+	if err != nil {
+		// To start a new record here would forgive every break since the old one.
+		return fmt.Errorf("cannot read the API's record; restore it from Git: %w", err)
+	}
+	var last release
+	if commit != "" {
+		last, err = readRelease(commit)
+		if err != nil {
+			return err
+		}
+	}
+	present, err := load(recorded, last.record)
 	if err != nil {
 		return err
 	}
-	present := describe(module, public)
-	recorded, err := os.ReadFile(recordFile)
-	if record && errors.Is(err, fs.ErrNotExist) {
-		recorded = present.text()
-	} else if err != nil {
-		return err
-	}
-	report, err := present.changesFrom(recorded)
-	fmt.Print(report)
-	switch {
-	case err != nil:
-		return err
-	case breaks(report):
-		return errors.New("the API has changed in a way that breaks programs")
-	case record:
-		return os.WriteFile(recordFile, present.text(), 0o666)
-	case len(report.Changes) > 0:
-		return errors.New("the API has grown; if that is meant to last, run: go run ./internal/apicheck -record")
-	}
-	return nil
-}
 
-// load gives the packages that another module may import, apart from the examples.
-func load() (module string, public []*types.Package, err error) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes | packages.NeedModule}, "./...")
-	if err == nil && packages.PrintErrors(loaded) > 0 {
-		err = errors.New("the packages do not build")
+	sinceRecord, err := present.changesFrom(recorded)
+	if err != nil {
+		return err
 	}
-	for _, p := range loaded {
-		private := slices.ContainsFunc(strings.Split(p.PkgPath, "/"), func(dir string) bool { return dir == "internal" || dir == "examples" })
-		if !private && p.Name != "main" && slices.ContainsFunc(p.Types.Scope().Names(), token.IsExported) {
-			module, public = p.Module.Path, append(public, p.Types)
+	fmt.Print(sinceRecord.report)
+	err = checkRecord(sinceRecord, string(changelog), recording)
+	if err != nil {
+		return err
+	}
+	if commit != "" {
+		sinceRelease, err := present.changesFrom(last.record)
+		if err != nil {
+			return fmt.Errorf("at %s: %w", commit, err)
+		}
+		err = checkRelease(sinceRelease, string(changelog), last)
+		if err != nil {
+			return err
 		}
 	}
-	return module, public, err
+	if !recording {
+		return nil
+	}
+	return os.WriteFile(recordFile, present.text(), 0o666)
 }
