@@ -20,6 +20,7 @@ type program struct {
 	info   *types.Info
 	files  []*ast.File
 	vetted map[*token.File]bool // where findings are reported
+	homes  map[*token.File]*types.Package
 
 	funcs   map[*types.Func]*function
 	lits    map[*ast.FuncLit]*function
@@ -85,7 +86,9 @@ func load(ctx context.Context, dir string, patterns []string) (*program, error) 
 		maps.Copy(p.info.Defs, pkg.TypesInfo.Defs)
 		maps.Copy(p.info.Uses, pkg.TypesInfo.Uses)
 		maps.Copy(p.info.Selections, pkg.TypesInfo.Selections)
+		maps.Copy(p.info.Instances, pkg.TypesInfo.Instances)
 		for _, file := range pkg.Syntax {
+			p.homes[p.fset.File(file.Pos())] = pkg.Types
 			p.files = append(p.files, file)
 			p.vetted[p.fset.File(file.Pos())] = vetted[pkg.PkgPath]
 		}
@@ -133,8 +136,10 @@ func newProgram(fset *token.FileSet) *program {
 			Defs:       map[*ast.Ident]types.Object{},
 			Uses:       map[*ast.Ident]types.Object{},
 			Selections: map[*ast.SelectorExpr]*types.Selection{},
+			Instances:  map[*ast.Ident]types.Instance{},
 		},
 		vetted:  map[*token.File]bool{},
+		homes:   map[*token.File]*types.Package{},
 		funcs:   map[*types.Func]*function{},
 		lits:    map[*ast.FuncLit]*function{},
 		methods: map[string][]*types.Func{},
@@ -197,6 +202,17 @@ func (p *program) object(e ast.Expr) types.Object {
 func (p *program) callee(call *ast.CallExpr) *types.Func {
 	fn, _ := p.object(call.Fun).(*types.Func)
 	return fn
+}
+
+// calleeName is the full name of what a call names, be it a function, a method or a built-in.
+func (p *program) calleeName(call *ast.CallExpr) string {
+	switch o := p.object(call.Fun).(type) {
+	case *types.Func:
+		return o.FullName()
+	case *types.Builtin:
+		return o.Name()
+	}
+	return ""
 }
 
 // receiver is the value whose method a call names, or nil.

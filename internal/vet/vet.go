@@ -1,9 +1,9 @@
 // Package vet finds what breaks determinism in the code that a game's
-// simulation reaches.
+// simulation reaches, and the rates there that a field's step distorts.
 //
 // It reads source and runs nothing. From each registration of a simulation
 // system it follows calls and function values (reach.go, flow.go), and checks
-// the functions that it meets (check.go, globals.go, fuse.go).
+// the functions that it meets (check.go, globals.go, fuse.go, rate.go).
 package vet
 
 import (
@@ -21,7 +21,8 @@ const framework = "github.com/foretick/foretick"
 // waiver begins a comment that excuses its own line or, standing alone, the next.
 const waiver = "//foretick:allow"
 
-// A Finding is one line that may behave differently from machine to machine.
+// A Finding is one line that may behave differently from machine to machine, or
+// whose rate rounding distorts.
 type Finding struct {
 	File    string
 	Line    int
@@ -63,10 +64,12 @@ func Check(ctx context.Context, dir string, patterns ...string) ([]Finding, erro
 			}
 		}
 	}
+	rates := newRateCheck(p)
 	for _, f := range p.simulation() {
 		p.checkCalls(f, report)
 		p.checkGlobals(f, report)
 		p.checkFusing(f, report)
+		rates.check(f, report)
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))

@@ -13,16 +13,27 @@ import (
 )
 
 func TestFindsEachFaultThatTheSimulationReachesAndNoOther(t *testing.T) {
+	expectFindings(t, "testdata/faults", "faults.go", "rules/rules.go")
+}
+
+// The games are vetted in one run, since none may take another's tick rate or scale.
+func TestFindsEachDistortedRateAndNoOther(t *testing.T) {
+	expectFindings(t, "testdata/rates", "rates.go", "quiet.go", "pixels/pixels.go", "zoomed/zoomed.go")
+}
+
+// expectFindings vets all under dir, and matches the findings with the files' "want" comments.
+func expectFindings(t *testing.T, dir string, files ...string) {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("runs the go command")
 	}
-	findings, err := Check(t.Context(), ".", "./testdata/faults")
+	findings, err := Check(t.Context(), dir, "./...")
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := regexp.MustCompile(`/[/*] want (.*?)( \*/|$)`)
-	for _, name := range []string{"faults.go", "rules/rules.go"} {
-		path, _ := filepath.Abs(filepath.Join("testdata/faults", name))
+	for _, name := range files {
+		path, _ := filepath.Abs(filepath.Join(dir, name))
 		source, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
