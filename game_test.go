@@ -3,6 +3,7 @@ package foretick_test
 import (
 	"fmt"
 	"log"
+	"log/slog"
 	"slices"
 	"strings"
 	"testing"
@@ -168,5 +169,33 @@ func TestNearAgreesWithLookingAtEverything(t *testing.T) {
 	})
 	if ticks(g, foretick.Controls{}, 50); found < 200 {
 		t.Errorf("only %d were found", found)
+	}
+}
+
+func TestAWriteFromPresentationOrControlsIsUndone(t *testing.T) {
+	type score struct{ N int32 }
+	g := foretick.NewGame("watch")
+	foretick.RegisterResource[score](g)
+	g.AddSystem(foretick.Rules, "count", func(c *foretick.Context) { ecs.Resource[score](c.World()).N++ })
+	g.AddSystem(foretick.Present, "meddle", func(c *foretick.Context) { ecs.Resource[score](c.World()).N += 100 })
+	meddle := foretick.Control(func(c *foretick.Context, _ foretick.PlayerID) (none struct{}) {
+		ecs.Resource[score](c.World()).N += 1000
+		return none
+	})
+	var warnings strings.Builder
+	s, err := play.Offline(func() *foretick.Game { return g }, play.Config{Players: []play.Player{{Controls: meddle}}, Log: slog.New(slog.NewTextHandler(&warnings, nil))})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for now := time.Now(); s.Context() == nil || s.Context().Tick() < 20; now = now.Add(10 * time.Millisecond) {
+		s.Update(now)
+	}
+	if got := ecs.Resource[score](s.World()).N; got != 20 {
+		t.Errorf("20 ticks counted to %d", got)
+	}
+	for _, phase := range []string{"Present", "Input"} {
+		if n := strings.Count(warnings.String(), phase+" phase wrote to the simulation's foretick_test.score"); n == 0 || n > 6 {
+			t.Errorf("the %s phase was warned of %d times in:\n%s", phase, n, &warnings)
+		}
 	}
 }

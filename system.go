@@ -26,7 +26,8 @@ const (
 	Publish = engine.Publish
 	// Send runs in a networked world before packets leave.
 	Send = engine.Send
-	// Present runs once per drawn frame, and writes only to local entities.
+	// Present runs once per drawn frame, and writes only to local entities. A write to
+	// the simulation, here or in Input, is undone and logged.
 	Present = engine.Present
 )
 

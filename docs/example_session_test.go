@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/lan"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/save"
 )
 
 type Shot struct{ Range float64 }
@@ -100,4 +101,10 @@ func Example_rooms() {
 	}
 	session, err := ticket.Join(NewGame, config)
 	fmt.Println(session, err)
+}
+
+func Example_changedTypes() {
+	g := NewGame()
+	save.Renamed(g, "game.Chest.Gems", "game.Chest.Jewels")
+	save.Discard(g, "game.Curse", "game.Chest.Rust")
 }

@@ -50,6 +50,9 @@ func Import(c *foretick.Context, f *File) (Imported, error) {
 		}
 	}, func(ecs.Entity, value) {})
 	f.values(im.apply)
+	for _, imported := range l.Def.Imported {
+		imported(l.Context(), entities)
+	}
 	return Imported{entities, im.dropped}, nil
 }
 

@@ -107,6 +107,10 @@ func TestAMatchStartsFromAnotherBuildsSave(t *testing.T) {
 			for q := ecs.NewFilter1[Chest](w).Query(); q.Next(); chests++ {
 				got := *q.Get()
 				want := Chest{Twin: got.Twin, Gold: -5}
+				// The thief had an owner, for which format 1 left it out.
+				if got.Gold > 0 && path != "testdata/format1.save" && w.Alive(got.Thief) {
+					want.Thief = got.Thief
+				}
 				if got.Gold > 0 {
 					want.Gold, want.Level, want.Jewels[1] = 70, 255, 1.5
 				}

@@ -44,7 +44,7 @@ func commands() []command {
 		{"new", "DIR", "write a game that runs and has a passing test", newCommand},
 		{"relay", "", "forward for players who cannot reach each other", relayCommand},
 		{"token", "ADDR", "sign a connect token for the server at HOST:PORT", tokenCommand},
-		{"vet", "PACKAGES", "find what breaks determinism in a game's simulation", vetCommand},
+		{"vet", "PACKAGES", "find what breaks determinism, or distorts a rate, in a game's simulation", vetCommand},
 		{"web", "PACKAGE", "build a game for the browser", webCommand},
 	}
 }

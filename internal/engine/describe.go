@@ -16,8 +16,9 @@ import (
 // StoreAs gives t the name by which replays, saves and other builds know it.
 func (d *Definition) StoreAs(t reflect.Type, name string) {
 	d.Change()
-	if name == "" || !text.Safe(name) || strings.ContainsFunc(name, unicode.IsSpace) {
-		panic(fmt.Sprintf("foretick: cannot store %s as %q; give a name with no spaces, such as \"game.Chest\"", layout.Name(t), name))
+	const longest = 256 // bytes, well inside what a replay holds
+	if name == "" || len(name) > longest || !text.Safe(name) || strings.ContainsFunc(name, unicode.IsSpace) {
+		panic(fmt.Sprintf("foretick: cannot store %s as %q; give a short name with no spaces, such as \"game.Chest\"", layout.Name(t), name))
 	}
 	d.names[t] = name
 }

@@ -40,6 +40,8 @@ type Definition struct {
 	Visible func(*Context, PlayerID, store.Entity) bool
 	// Personal, if set, lists entities that have no owner, yet go when a player does.
 	Personal func(*Context) []store.Entity
+	// Imported are called with the entities that a save has just brought.
+	Imported []func(*Context, []store.Entity)
 	// Clocks reads each gameplay clock, by name.
 	Clocks  map[string]func(*Context) Tick
 	Statics []string // description lines

@@ -8,7 +8,6 @@ import (
 
 	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/schema"
-	"github.com/foretick/foretick/internal/store"
 )
 
 // LogTicks is how many ticks of input a Log holds: over 8 s at 60 Hz, which
@@ -193,9 +192,7 @@ func (l *Loop) Sample(tick Tick, lag Lag) []Command {
 	}
 	l.chargeLate(tick)
 	l.Now, l.stamp = tick, tick
-	outer := l.World.SetScope(store.Scope{Watching: true})
-	l.Run(Input)
-	l.World.SetScope(outer)
+	l.watch(Input, 0)
 	l.Now = l.Tick
 	return l.takeCommands(tick, lag)
 }

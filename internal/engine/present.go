@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/foretick/foretick/geom"
@@ -46,10 +47,20 @@ type pose struct {
 // Present runs the Present phase.
 func (l *Loop) Present(alpha, elapsed float64) {
 	l.Alpha, l.Elapsed = alpha, elapsed
-	outer := l.World.SetScope(store.Scope{Watching: true, Since: max(l.presented, 1)})
-	l.Run(Present)
-	l.World.SetScope(outer)
+	l.watch(Present, max(l.presented, 1))
 	l.presented = l.World.Version()
+}
+
+// watch runs a phase that may only read the simulation. Whatever it wrote there would be on
+// this machine alone and in no replay, so it is undone.
+func (l *Loop) watch(p Phase, since uint32) {
+	outer := l.World.SetScope(store.Scope{Watching: true, Since: since})
+	l.World.Guard()
+	l.Run(p)
+	if c := l.World.UndoWrites(); c != nil {
+		l.Complain(fmt.Errorf("the %v phase wrote to the simulation's %s, which was undone; send a command, or keep the value on a local entity", p, c.Name))
+	}
+	l.World.SetScope(outer)
 }
 
 // Drawn writes e's component to c.Scratch as it should appear in this frame.

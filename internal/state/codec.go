@@ -18,14 +18,12 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/internal/text"
 )
 
 const (
@@ -131,14 +129,9 @@ func decode(b []byte) (*Image, error) {
 
 type reader struct{ byteio.Reader }
 
-// printable keeps control characters away from a terminal.
-func printable(s string) bool {
-	return utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) })
-}
-
 func (r *reader) name() string {
 	s := string(r.Bytes(maxName))
-	r.Need(printable(s))
+	r.Need(text.Safe(s))
 	return s
 }
 

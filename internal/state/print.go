@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/text"
 )
 
 // lineWidth is the column at which a component's fields wrap.
@@ -117,5 +118,5 @@ func (p *printer) text(list []field, name string) (string, bool) {
 		b.WriteByte(byte(p.col.raw(p.row, f)))
 	}
 	s := strings.TrimRight(b.String(), "\x00")
-	return s, s != "" && printable(s)
+	return s, s != "" && text.Safe(s)
 }

@@ -41,12 +41,13 @@ type Column struct {
 	Data      unsafe.Pointer
 
 	// The rest is kept for tracked components only.
-	shadow  unsafe.Pointer // values when the last version closed
-	before  unsafe.Pointer // values before each row's latest change
-	stamps  []uint32       // version of each row's latest change
-	newest  uint32         // no stamp is higher
-	touched bool           // a writable pointer was handed out in this version
-	added   bool           // a row gained the component in this version
+	shadow    unsafe.Pointer // values when the last version closed
+	before    unsafe.Pointer // values before each row's latest change
+	stamps    []uint32       // version of each row's latest change
+	newest    uint32         // no stamp is higher
+	touched   bool           // a writable pointer was handed out in this version
+	added     bool           // a row gained the component in this version
+	unguarded bool           // it had changed before World.Guard
 }
 
 // Column is nil when the table lacks c.

@@ -14,6 +14,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/revision"
 )
 
 // The systems that Install adds.
@@ -100,6 +101,8 @@ func Install(g *foretick.Game, c Config) {
 	foretick.Replicate[Chunk](g)
 	foretick.Replicate[edit](g)
 	engine.Bookkeeping[edit]((*engine.Game)(g))
+	def := (*engine.Game)(g).Def()
+	def.Imported = append(def.Imported, replaceChunks)
 	foretick.AddStatic(g, s, fmt.Append(nil, c.Columns, c.Rows, c.Origin, c.Side, c.Height, c.Outside, s.solid))
 	g.OnLoad(func(c *foretick.Context) error {
 		components.SetCollider(c.World(), layered{components.Collider(c.World()), c.World()})
@@ -133,4 +136,26 @@ func fill(c *foretick.Context) {
 		ecs.Set(w, e, chunk)
 		ecs.Set(w, e, foretick.Transform{Pos: g.Box(corner.Add(Point{ChunkSide / 2, ChunkSide / 2})).Min})
 	}
+}
+
+// replaceChunks despawns each chunk for whose place a save has brought another.
+func replaceChunks(c *engine.Context, imported []ecs.Entity) {
+	if c.Loop().Def.Revision < revision.ImportedChunks {
+		return
+	}
+	w, newest := (*foretick.Context)(c).World(), map[[2]uint8]ecs.Entity{}
+	for _, e := range imported {
+		if chunk := ecs.Get[Chunk](w, e); chunk != nil {
+			newest[[2]uint8{chunk.X, chunk.Y}] = e
+		}
+	}
+	if len(newest) == 0 {
+		return
+	}
+	for q := ecs.NewFilter1[Chunk](w).Query(); q.Next(); {
+		if e, brought := newest[[2]uint8{q.Get().X, q.Get().Y}]; brought && e != q.Entity() {
+			w.Despawn(q.Entity())
+		}
+	}
+	Of(w).revision++
 }
