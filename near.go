@@ -11,9 +11,9 @@ import (
 // that it has been sent.
 //
 // It finds each where the tick has put it so far. What is spawned while a query is open
-// comes to exist when that ends. A system's first call indexes the world, and its later ones
-// cost only what is near and what it has fetched in between. So to move an entity by over
-// 4 m, do not use a pointer that has been held while dozens of other Transforms were fetched.
+// comes to exist when that ends. A system's first call indexes the world. Its later ones cost
+// only what is near, what it has fetched in between, and a run that it is holding as Columns.
+// So to move an entity by over 4 m, use one of the last 64 Transforms that were fetched.
 func (c *Context) Near(pos geom.Vec3, radius float64, list []ecs.Entity) []ecs.Entity {
 	return ecs.Scratch[engine.NearIndex](c.World()).Near(c.loop(), pos, radius, list)
 }

@@ -84,6 +84,12 @@ func TestNearFollowsEveryWayOfChangingTheWorld(t *testing.T) {
 			s.move(all[i], at, at.Pos.Add(geom.Vec3{X: 3.9}))
 			s.require(t, "a step through an old pointer", at.Pos.Add(geom.Vec3{X: 9.9}))
 		}
+		for q := transforms.Query(); q.NextRun(); {
+			for i, e := range q.Entities() {
+				s.move(e, &q.Columns()[i], s.anywhere())
+				s.require(t, "a jump in a run", s.places[e])
+			}
+		}
 		for range 20 { // more than the log holds
 			for q := transforms.Query(); q.NextRun(); {
 				for i, e := range q.Entities() {
@@ -120,6 +126,7 @@ func BenchmarkNearWhileMoving(b *testing.B) {
 					for q := ecs.NewFilter1[foretick.Transform](c.World()).Query(); q.Next(); {
 						q.Get().Pos.X += 0.01
 						list = c.Near(q.Get().Pos, 10, list[:0])
+						_ = ecs.NewFilter1[foretick.Transform](c.World()).Count() // which hands out nothing
 					}
 				}
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/call")

@@ -78,8 +78,13 @@ type ItemChange[T any] struct {
 func (l *List[T, A]) Changes(old *List[T, A]) iter.Seq[ItemChange[T]] {
 	return func(yield func(ItemChange[T]) bool) {
 		for slot := range len(l.Slots) {
-			change, changed := itemChange(slot, old.At(slot), l.At(slot))
-			if !changed {
+			change := ItemChange[T]{foretick.Changed, slot, old.Slots[slot], l.Slots[slot]}
+			switch was, is := old.At(slot) != nil, l.At(slot) != nil; {
+			case is && !was:
+				change.Kind = foretick.Added
+			case was && !is:
+				change.Kind = foretick.Removed
+			case layout.Same(&old.Slots[slot], &l.Slots[slot]):
 				continue
 			}
 			if !yield(change) {
@@ -87,16 +92,4 @@ func (l *List[T, A]) Changes(old *List[T, A]) iter.Seq[ItemChange[T]] {
 			}
 		}
 	}
-}
-
-func itemChange[T comparable](slot int, was, is *T) (ItemChange[T], bool) {
-	switch {
-	case was == nil && is == nil:
-		return ItemChange[T]{}, false
-	case was == nil:
-		return ItemChange[T]{Kind: foretick.Added, Slot: slot, New: *is}, true
-	case is == nil:
-		return ItemChange[T]{Kind: foretick.Removed, Slot: slot, Old: *was}, true
-	}
-	return ItemChange[T]{foretick.Changed, slot, *was, *is}, !layout.Same(was, is)
 }

@@ -103,4 +103,7 @@ func row[T any](c *store.Cursor, i int) *T {
 	return (*T)(unsafe.Add(c.Data[i], uintptr(c.Row)*unsafe.Sizeof(*(*T)(nil))))
 }
 
-func column[T any](c *store.Cursor, i int) []T { return unsafe.Slice((*T)(c.Data[i]), c.End)[c.Row:] }
+func column[T any](c *store.Cursor, i int) []T {
+	c.Sliced = true
+	return unsafe.Slice((*T)(c.Data[i]), c.End)[c.Row:]
+}

@@ -8,8 +8,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/internal/revision"
 )
 
 // A played level remembers its Bytes, which are slow to make and which every
@@ -38,11 +36,7 @@ func Install(g *foretick.Game, builtin func(mode string) (*Level, error)) {
 		Builtin: func(mode string) (played, error) { return play(builtin(mode)) },
 		Read:    func(path string) (played, error) { return play(Read(path)) },
 		Decode: func(data []byte) (played, error) {
-			l, err := Decode(data)
-			if err == nil && (*engine.Game)(g).Def().Revision < revision.ClearOfSolids {
-				l.perchSpawns()
-			}
-			p, err := play(l, err)
+			p, err := play(Decode(data))
 			p.bytes = func() []byte { return data }
 			return p, err
 		},

@@ -11,22 +11,21 @@ import (
 
 // A Spawn is a place to start, from an object of class "spawn".
 type Spawn struct {
-	// Pos is on top of whatever is there, and far enough from any wall for a person to stand.
+	// Pos is on top of whatever is there, and where there is room, far enough from any
+	// wall for a person to stand.
 	Pos        geom.Vec3
 	Yaw        float64
 	Properties Properties
 
-	id uint32 // of its object
-	// marked is where the object is, and cramped says that no person fits there or close by.
-	marked  geom.Vec2
-	cramped bool
+	id     uint32    // of its object
+	marked geom.Vec2 // where its object is
 }
 
 // Spawns returns the spawn points, in file order.
 func (l *Level) Spawns() []Spawn { return l.spawns }
 
 // Playable returns an error if there is no spawn point, or one lies outside the
-// map, has no room for a person, or names no possible team. Loading does not ask this, so that tools can
+// map or names no possible team. Loading does not ask this, so that tools can
 // open unfinished maps.
 func (l *Level) Playable() error {
 	if len(l.spawns) == 0 {
@@ -36,9 +35,6 @@ func (l *Level) Playable() error {
 	for _, s := range l.spawns {
 		if min(s.marked.X-lo.X, s.marked.Y-lo.Y, hi.X-s.marked.X, hi.Y-s.marked.Y) < 0 {
 			return fmt.Errorf("level: %s: spawn point %d is outside the map's edges; move it, or enlarge the map", l.name, s.id)
-		}
-		if s.cramped {
-			return fmt.Errorf("level: %s: spawn point %d has no room for a person %v m wide; move it into the open", l.name, s.id, 2*personRadius)
 		}
 		text, team := s.Properties.Text("team"), s.Properties.Float("team", -1)
 		if text != "" && (team < 0 || team > components.MaxTeams || team != math.Floor(team)) {
@@ -64,21 +60,20 @@ func (l *Level) placeSpawns() error {
 }
 
 func (l *Level) place(o Object) Spawn {
+	s := Spawn{Yaw: o.Yaw, Properties: o.Properties, id: o.ID, marked: o.Center}
+	if l.format == firstFormat {
+		// Stored replays have it on top of anything within a person's reach.
+		s.Pos = o.Center.WithZ(l.standingHeight(o.Center, personRadius, personHeight))
+		return s
+	}
 	const point = 1.0 / 1024 // metres
 	under := o.Center.WithZ(l.standingHeight(o.Center, point, personHeight))
-	pos, fits := clearing.Nearest(l, geom.Cylinder{Base: under, Radius: personRadius, Height: personHeight}, personStep)
+	// It stays close, since a narrow place may suit the game's own bodies.
+	pos, fits := clearing.Nearest(l, geom.Cylinder{Base: under, Radius: personRadius, Height: personHeight}, personStep, clearing.Beside)
 	if fits {
 		// Its feet may reach over a kerb.
 		pos.Z = max(pos.Z, min(l.standingHeight(pos.XY(), personRadius-point, personHeight), pos.Z+personStep))
 	}
-	return Spawn{Pos: pos, Yaw: o.Yaw, Properties: o.Properties, id: o.ID, marked: o.Center, cramped: !fits}
-}
-
-// perchSpawns puts each spawn point on top of anything within a person's reach of it, as
-// stored replays have it.
-func (l *Level) perchSpawns() {
-	for i := range l.spawns {
-		s := &l.spawns[i]
-		s.Pos, s.cramped = s.marked.WithZ(l.standingHeight(s.marked, personRadius, personHeight)), false
-	}
+	s.Pos = pos
+	return s
 }

@@ -12,7 +12,7 @@ import (
 func keepOutOfSaves(g *engine.Game, bare bool) {
 	isPawn := func(c *engine.Context, e ecs.Entity) bool { return ecs.Has[Pawn]((*foretick.Context)(c).World(), e) }
 	engine.Bookkeeping[Controller](g)
-	engine.Bookkeeping[components.PlayerState](g)
+	engine.Fleeting[components.PlayerState](g)
 	engine.Fleeting[Pawn](g)
 	engine.Fleeting[components.Respawn](g)
 	engine.OnExport(g, func(c *engine.Context, e ecs.Entity, _ *components.Frozen) bool { return !isPawn(c, e) })
@@ -26,6 +26,9 @@ func keepOutOfSaves(g *engine.Game, bare bool) {
 	}
 	g.Def().Personal = func(c *engine.Context) (list []ecs.Entity) {
 		w := (*foretick.Context)(c).World()
+		for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
+			list = append(list, q.Entity())
+		}
 		for q := ecs.NewFilter1[Controller](w).Query(); q.Next(); {
 			list = append(list, q.Get().Home)
 		}

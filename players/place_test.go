@@ -1,6 +1,7 @@
 package players_test
 
 import (
+	"math"
 	"testing"
 	"time"
 
@@ -36,6 +37,26 @@ func TestAWideWalkerStartsBesideADoorAndNotInIt(t *testing.T) {
 		m.Run(time.Second)
 		if at := placeOf(m, a); at.X > 0.125-wide.Radius || at.X < -1 || at.Z != 0 {
 			t.Errorf("it starts at %v; want it just clear of the door, on its own side", at)
+		}
+	})
+}
+
+func TestAWalkerDoesNotStartInsideACrate(t *testing.T) {
+	newGame := func() *foretick.Game {
+		g := foretick.NewGame("crate")
+		players.Install(g, players.Config{})
+		g.AddSystem(foretick.Start, "crate", func(c *foretick.Context) {
+			e := c.Spawn(0)
+			ecs.Set(c.World(), e, foretick.Transform{})
+			ecs.Set(c.World(), e, components.Obstacle{Box: geom.Box{Min: geom.Vec3{X: -2, Y: -1}, Max: geom.Vec3{X: 2, Y: 1, Z: 2}}})
+		})
+		return g
+	}
+	nettest.Run(t, newGame, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+		a := m.Join(nettest.Link{})
+		m.Ready()
+		if at := placeOf(m, a); math.Abs(at.Y) < 1.4 || at.Len() > 1.7 {
+			t.Errorf("it starts at %v; want it just outside the nearest side", at)
 		}
 	})
 }

@@ -121,11 +121,14 @@ func (s *Spawner) Respawn(c *foretick.Context, p foretick.PlayerID) ecs.Entity {
 
 // clearOfSolids moves a walker's starting place out of any wall or door that it is too close to.
 func (s *Spawner) clearOfSolids(c *foretick.Context, pos geom.Vec3) geom.Vec3 {
-	if (*engine.Game)(c.Game()).Def().Revision < revision.ClearOfSolids {
+	l, p := (*engine.Context)(c).Loop(), s.config.Params
+	if l.Def.Revision < revision.ClearOfSolids {
 		return pos
 	}
-	p := s.config.Params
-	pos, _ = clearing.Nearest(motion.Solids(c), geom.Cylinder{Base: pos, Radius: p.Radius, Height: p.Height}, p.StepHeight)
+	pos, fits := clearing.Nearest(motion.Solids(c), geom.Cylinder{Base: pos, Radius: p.Radius, Height: p.Height}, p.StepHeight, clearing.Around)
+	if !fits {
+		l.AddProblem(fmt.Errorf("a walker has no room to start at or near %.2f; move the spawn point into the open", pos))
+	}
 	return pos
 }
 

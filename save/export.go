@@ -59,12 +59,29 @@ func ExportWorld(c *foretick.Context) *File {
 			continue
 		}
 		for _, e := range t.Entities {
-			if e != store.Globals && !personal[e] {
+			if e != store.Globals && !personal[e] && !(x.partial && players(c, e, personal)) {
 				x.take(e, e)
 			}
 		}
 	}
 	return x.file
+}
+
+// players reports whether e belongs to a player, or descends from something that does.
+func players(c *foretick.Context, e ecs.Entity, personal map[ecs.Entity]bool) bool {
+	w := c.World()
+	// The bound is for parents that form a ring.
+	for range w.Len() {
+		if c.OwnerOf(e) != 0 || personal[e] {
+			return true
+		}
+		parent := ecs.Get[ecs.ChildOf](w, e)
+		if parent == nil {
+			return false
+		}
+		e = parent.Parent
+	}
+	return false
 }
 
 // Of makes a file of one resource, with no world at hand, as in a play.Handler. It has no
@@ -89,6 +106,8 @@ type exporter struct {
 	loop    *engine.Loop
 	file    *File
 	numbers map[*schema.Type]int
+	// partial leaves out what players own, and keeps no distances, as stored replays have it.
+	partial bool
 	// values are those of the record under way.
 	values byteio.Writer
 	count  int
@@ -96,14 +115,17 @@ type exporter struct {
 
 func newExporter(c *foretick.Context) *exporter {
 	l := (*engine.Context)(c).Loop()
-	return &exporter{loop: l, file: &File{game: l.Def.Name, tick: l.Now, tickRate: l.Setup.TickRate}, numbers: map[*schema.Type]int{}}
+	return &exporter{
+		loop: l, file: &File{game: l.Def.Name, tick: l.Now, tickRate: l.Setup.TickRate}, numbers: map[*schema.Type]int{},
+		partial: l.Stepping() && l.Def.Revision < revision.WholeExport,
+	}
 }
 
 func (x *exporter) take(e, id ecs.Entity) {
 	l := x.loop
 	for _, def := range l.Def.Components {
 		p := l.World.Peek(e, def.Store)
-		if p == nil || def.Fleeting {
+		if p == nil || def.Fleeting || def.Unrecorded {
 			continue
 		}
 		copy(def.Bytes(def.Scratch), def.Bytes(p))
@@ -121,7 +143,7 @@ func (x *exporter) pack(t *schema.Type, p unsafe.Pointer) {
 	for i := range t.Fields {
 		f := &t.Fields[i]
 		word := schema.Raw(f.Kind, unsafe.Add(p, f.Offset))
-		if f.Clock != "" {
+		if f.Clock != "" && !x.partial {
 			word = int64(rebase(foretick.Tick(word), present(x.loop, f.Clock), present(x.loop, "")))
 		}
 		x.values.Signed(word)
@@ -144,18 +166,18 @@ func (x *exporter) number(t *schema.Type) int {
 	}
 	described := fileType{name: t.Name}
 	for i := range t.Fields {
-		described.fields = append(described.fields, fileField{t.Fields[i].Name, kindOf(&t.Fields[i])})
+		described.fields = append(described.fields, fileField{t.Fields[i].Name, x.kindOf(&t.Fields[i])})
 	}
 	x.numbers[t] = len(x.file.types)
 	x.file.types = append(x.file.types, described)
 	return x.numbers[t]
 }
 
-func kindOf(f *schema.Field) reflect.Kind {
+func (x *exporter) kindOf(f *schema.Field) reflect.Kind {
 	switch {
 	case f.Entity:
 		return kindEntity
-	case f.Instant:
+	case f.Instant && !x.partial:
 		return kindInstant
 	}
 	return f.Kind

@@ -132,10 +132,13 @@ func (f *fit) unpack(words []int64, p unsafe.Pointer, ids map[ecs.Entity]ecs.Ent
 	}
 	// Only now is it known which slots of a list are in use.
 	for i, field := range f.fields {
-		if f.clamps && field != nil && !field.InRange(p) {
-			field.SetLane(p, field.Lane(p))
+		if !f.clamps || field == nil || field.InRange(p) {
+			continue
+		}
+		if !field.JustOutside(p) {
 			f.misfit(i)
 		}
+		field.SetLane(p, field.Lane(p))
 	}
 }
 

@@ -185,3 +185,15 @@ func TestARewriteKeepsTheFilesMode(t *testing.T) {
 		t.Errorf("got %v and %v", info.Mode(), err)
 	}
 }
+
+func TestAValueThatWasClampedToTheStepBeyondItsBoundIsNoLoss(t *testing.T) {
+	type gauge struct {
+		Level float64 `net:"step=1/64,min=-1.4,max=1.4"`
+	}
+	for saved, lost := range map[float64]bool{90.0 / 64: false, -90.0 / 64: false, 91.0 / 64: true} {
+		got, err := save.ResourceOf[gauge](town(), save.Of("town", gauge{saved}))
+		if errors.Is(err, save.ErrLoss) != lost || !lost && math.Abs(got.Level) != 89.0/64 {
+			t.Errorf("%v was read as %v, with %v", saved, got.Level, err)
+		}
+	}
+}

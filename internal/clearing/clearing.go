@@ -7,35 +7,42 @@ import (
 	"github.com/foretick/foretick/geom"
 )
 
-const (
-	// The search goes outward in rings, which are so many to the body's radius, as far as
-	// so many radii. That clears a corner from its very tip.
-	ringsPerRadius = 16
-	farthest       = 2
-	directions     = 16
+// A Reach is how far a search goes, in radii of the body.
+type Reach float64
 
-	// give is how deep, in metres, a body may be in a solid and still only touch it.
-	give = 1.0 / 512
+// The reaches.
+const (
+	Beside Reach = 2  // clears a corner from its very tip
+	Around Reach = 32 // clears a crate, or a large lift
+)
+
+const (
+	// The search goes outward in rings. They lie a sixteenth of the radius apart, or an
+	// eighth of the way that they are beyond Beside if that is more.
+	closest, spread = 1.0 / 16, 1.0 / 8
+	directions      = 16
+
+	// Give is how deep, in metres, a body may be in a solid and still only touch it.
+	Give = 1.0 / 512
 )
 
 // Nearest returns the nearest place at the body's own height where it is in no wall, and
-// which it need not pass through one to reach. It is false if there is none close by. What
-// lies no more than step above its feet is no wall, since it can stand on that.
-func Nearest(world geom.Collider, body geom.Cylinder, step float64) (geom.Vec3, bool) {
+// which it need not pass through one to reach. It is false if there is none within reach.
+// What lies no more than step above its feet is no wall, since it can stand on that.
+func Nearest(world geom.Collider, body geom.Cylinder, step float64, reach Reach) (geom.Vec3, bool) {
 	feet := body.Base
-	step = min(step, body.Height/2) + give
-	trunk := geom.Cylinder{Base: feet.Add(geom.Vec3{Z: step}), Radius: body.Radius, Height: body.Height - step - give}
-	if !overlaps(world, trunk, give) {
+	step = min(step, body.Height/2) + Give
+	trunk := geom.Cylinder{Base: feet.Add(geom.Vec3{Z: step}), Radius: body.Radius, Height: body.Height - step - Give}
+	if !overlaps(world, trunk, Give) {
 		return feet, true
 	}
-	waist := trunk.Base
-	buried := blocked(world, waist, geom.Vec3{X: give}) && blocked(world, waist, geom.Vec3{X: -give})
-	for ring := 1; ring <= ringsPerRadius*farthest; ring++ {
+	shins, waist := trunk.Base, feet.Add(geom.Vec3{Z: body.Height / 2})
+	buried := blocked(world, waist, geom.Vec3{X: Give}) && blocked(world, waist, geom.Vec3{X: -Give})
+	for ring := closest; ring <= float64(reach); ring += max(closest, float64((ring-float64(Beside))*spread)) {
 		for i := range directions {
-			angle := 2 * math.Pi * float64(i) / directions
-			move := geom.Direction(angle, 0).Scale(float64(body.Radius*float64(ring)) / ringsPerRadius)
-			trunk.Base = waist.Add(move)
-			if !overlaps(world, trunk, -give) && (buried || !blocked(world, waist, move)) {
+			move := geom.Direction(2*math.Pi*float64(i)/directions, 0).Scale(float64(body.Radius * ring))
+			trunk.Base = shins.Add(move)
+			if !overlaps(world, trunk, -Give) && (buried || !blocked(world, waist, move)) {
 				return feet.Add(move), true
 			}
 		}
@@ -51,7 +58,7 @@ func blocked(world geom.Collider, from, delta geom.Vec3) bool {
 // overlaps reports whether the body is over depth into a solid. One that is cannot go further in
 // at all, and some axis leads further in.
 func overlaps(world geom.Collider, body geom.Cylinder, depth float64) bool {
-	const nudge = give / 4
+	const nudge = Give / 4
 	body.Radius -= depth
 	for _, delta := range [...]geom.Vec3{{X: nudge}, {X: -nudge}, {Y: nudge}, {Y: -nudge}, {Z: nudge}, {Z: -nudge}} {
 		if hit, ok := world.Sweep(body, delta); ok && hit.Fraction == 0 {

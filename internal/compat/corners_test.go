@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/level"
 	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/save"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/motion"
 )
@@ -27,13 +28,13 @@ const crampedYard = `<map orientation="orthogonal" width="16" height="16" tilewi
 type (
 	// odd is a resource with values that each revision treats in its own way.
 	odd struct {
-		Gold   int64                          `net:"min=0,max=1e18"`
-		ID     uint64                         `net:"min=1"`
-		Share  float64                        `net:"step=0.4,max=1"`
-		Dice   components.List[int8, [4]int8] `net:"min=1,max=6"`
-		Luck   uint64
-		Nearby int32
-		Facing float64
+		Gold         int64                          `net:"min=0,max=1e18"`
+		ID           uint64                         `net:"min=1"`
+		Share        float64                        `net:"step=0.4,max=1"`
+		Dice, Before components.List[int8, [4]int8] `net:"min=1,max=6"`
+		Luck         uint64
+		Nearby       int32
+		Facing       float64
 	}
 	// heirloom is in the save that the match starts from, which in revision 1 had a field more.
 	heirloom struct {
@@ -106,4 +107,17 @@ func stir(c *foretick.Context) {
 	o.Nearby += int32(len(c.Near(spot, 1, nil)))
 	w.Despawn(marker)
 	foretick.Emit(c, 0, foretick.ToAll(), house{"steady"})
+	for change := range o.Dice.Changes(&o.Before) {
+		o.Nearby += int32(change.Old) << 16
+	}
+	o.Before = o.Dice
+	if c.Tick() == 500 {
+		copyWorld(c)
+	}
+}
+
+// copyWorld has a tick save the world and load it again beside itself.
+func copyWorld(c *foretick.Context) {
+	ecs.Set(c.World(), c.Spawn(2), heirloom{Worth: 1})
+	_, _ = save.Import(c, save.ExportWorld(c))
 }

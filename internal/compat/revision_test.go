@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
@@ -13,6 +14,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/revision"
+	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/players"
 )
@@ -44,7 +46,7 @@ func TestEveryRevisionPlaysAsItWasRecordedAcrossPlatforms(t *testing.T) {
 				t.Fatalf("revision %d, %s: %v", r, name, err)
 			}
 			got := ecs.Resource[odd](w)
-			if fixed := r > revision.First; (got.Gold == 5e15) != fixed || (got.Nearby > 0) != fixed || ecs.NewFilter1[heirloom](w).Count() != 1 {
+			if fixed := r > revision.First; (got.Gold == 5e15) != fixed || (got.Nearby&0xffff > 0) != fixed || (ecs.NewFilter1[heirloom](w).Count() == 4) != fixed {
 				t.Errorf("revision %d, %s: got %+v", r, name, got)
 			}
 		}
@@ -148,5 +150,23 @@ func TestEveryBuiltInTypeHasAStoredName(t *testing.T) {
 		if layout.BuiltIn(typ) == (typ == reflect.TypeFor[tally]()) {
 			t.Errorf("%v, of %s: BuiltIn is %t", typ, typ.PkgPath(), layout.BuiltIn(typ))
 		}
+	}
+}
+
+func TestAReplayKeepsTheViewLagOfAGameWithNoInput(t *testing.T) {
+	type lag struct{ Sum float64 }
+	newGame := func() *foretick.Game {
+		g := foretick.NewGame("lag")
+		foretick.RegisterResource[lag](g)
+		g.AddSystem(foretick.Rules, "sum", func(c *foretick.Context) { ecs.Resource[lag](c.World()).Sum += c.ViewLag(1) })
+		return g
+	}
+	path := t.TempDir() + "/match.replay"
+	nettest.Run(t, newGame, nettest.Config{Record: path}, func(_ *testing.T, m *nettest.Match) {
+		m.Join(nettest.Link{RTT: 100 * time.Millisecond})
+		m.Run(12 * time.Second)
+	})
+	if w, err := replayed(newGame, path); err != nil || ecs.Resource[lag](w).Sum == 0 {
+		t.Errorf("it gave %v, or no lag", err)
 	}
 }

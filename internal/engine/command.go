@@ -170,7 +170,7 @@ func (l *Loop) refuse(def *CommandDef, cmd *Command, err error) string {
 	}
 	// The host's own command has no result, so only the log can tell of it.
 	if err.Error() != told || cmd.Player == 0 {
-		l.out.Problems = append(l.out.Problems, commandError(def, cmd, err))
+		l.AddProblem(commandError(def, cmd, err))
 	}
 	return told
 }
@@ -188,9 +188,9 @@ func commandError(def *CommandDef, cmd *Command, err error) error {
 
 func (l *Loop) encodeResult(def *CommandDef) (data []byte, rejection string) {
 	result := def.Result
-	if err := result.CheckValues(result.Scratch); err != nil {
+	if err := result.CheckSent(result.Scratch); err != nil {
 		lost := &Undelivered{"the result of " + def.Name, err}
-		l.out.Problems = append(l.out.Problems, lost)
+		l.AddProblem(lost)
 		return nil, Reason(lost.Error())
 	}
 	data = l.encode(result.Type, result.Scratch)

@@ -65,7 +65,7 @@ func (l *Loop) emit(def *EventDef, head *Event) {
 	l.Need(l.Stepping() && l.Phase != Start, "Emit", "in the Simulate or Rules phase")
 	out := l.out
 	if err := def.CheckValues(def.Scratch); err != nil {
-		out.Problems = append(out.Problems, &Undelivered{"event " + def.Name, err})
+		l.AddProblem(&Undelivered{"event " + def.Name, err})
 		return
 	}
 	out.players = append(out.players, head.Players...)

@@ -73,6 +73,7 @@ type Loop struct {
 	writer    bitio.Writer
 	spawns    []PlayerID // the owner of each keyed spawn in this tick
 	questions int        // calls to Sights in this tick
+	firstLoan uint64     // of the running system
 	random
 	history
 	outbox
@@ -152,7 +153,7 @@ func (l *Loop) Run(p Phase) {
 	l.Phase = p
 systems:
 	for _, s := range l.Def.schedule[p] {
-		l.Running = s
+		l.Running, l.firstLoan = s, l.World.Loans().Count
 		for _, holds := range s.Conditions {
 			if !holds(&l.context) {
 				continue systems

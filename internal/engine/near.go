@@ -3,6 +3,7 @@ package engine
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/revision"
@@ -30,6 +31,16 @@ type NearIndex struct {
 	// bySlot and byKey give each entity's item, counted from 1.
 	bySlot []int32
 	byKey  map[store.Entity]int32
+	// held is a ring of the latest loans, whose pointers are good while the world keeps its structure.
+	held      [heldLoans]loan
+	lent      int
+	structure uint64
+}
+
+type loan struct {
+	entity store.Entity
+	at     *Transform
+	pos    geom.Vec3
 }
 
 type nearItem struct {
@@ -111,7 +122,7 @@ func (x *NearIndex) bucket(cell [2]int32) uint32 {
 
 func (x *NearIndex) build(l *Loop) {
 	w := l.World
-	x.system, x.version, x.loans, x.side = l.Running, w.Version(), w.Loans().Count, nearCell*l.Def.Scale
+	x.system, x.version, x.side = l.Running, w.Version(), nearCell*l.Def.Scale
 	buckets := w.Len() + 1
 	x.items, x.heads = x.items[:0], slices.Grow(x.heads[:0], buckets)[:buckets]
 	clear(x.heads)
@@ -124,6 +135,11 @@ func (x *NearIndex) build(l *Loop) {
 			}
 		}
 	}
+	// What was lent before this system began differs between machines, and is written no more.
+	w.LogQueries(func([]store.Entity, unsafe.Pointer) {})
+	count := w.Loans().Count
+	x.loans, x.lent, x.structure = max(l.firstLoan, count-min(count, heldLoans)), 0, w.Structure()
+	x.takeLoans(l)
 }
 
 func (x *NearIndex) add(e store.Entity, pos geom.Vec3) {
@@ -161,24 +177,54 @@ func (x *NearIndex) find(e store.Entity) *nearItem {
 // follow takes in what may have been written since the last call. It is false if the index
 // must be built again.
 func (x *NearIndex) follow(l *Loop) bool {
-	loans := l.World.Loans()
-	for n := x.loans - min(x.loans, heldLoans); n < loans.Count; n++ {
-		e, remembered := loans.At(n)
+	x.checkHeld(l)
+	l.World.LogQueries(func(run []store.Entity, first unsafe.Pointer) {
+		for i, t := range unsafe.Slice((*Transform)(first), len(run)) {
+			x.move(run[i], t.Pos)
+		}
+	})
+	return x.takeLoans(l) && len(x.items) <= 2*len(x.heads)
+}
+
+func (x *NearIndex) checkHeld(l *Loop) {
+	held := x.held[:min(x.lent, heldLoans)]
+	if x.structure != l.World.Structure() {
+		for _, h := range held {
+			if pos, placed := l.placeOf(h.entity); placed {
+				x.move(h.entity, pos)
+			}
+		}
+		x.lent, x.structure = 0, l.World.Structure()
+		return
+	}
+	for i := range held {
+		if h := &held[i]; h.at.Pos != h.pos {
+			h.pos = h.at.Pos
+			x.move(h.entity, h.pos)
+		}
+	}
+}
+
+// takeLoans is false if the log has forgotten some.
+func (x *NearIndex) takeLoans(l *Loop) bool {
+	for loans := l.World.Loans(); x.loans < loans.Count; x.loans++ {
+		e, remembered := loans.At(x.loans)
 		if !remembered {
 			return false
 		}
-		x.move(l, l.World.Resolve(e))
+		e = l.World.Resolve(e)
+		if at := (*Transform)(l.World.Peek(e, l.Transform)); at != nil && !store.IsLocal(e) {
+			x.move(e, at.Pos)
+			x.held[x.lent%heldLoans] = loan{e, at, at.Pos}
+			x.lent++
+		}
 	}
-	x.loans = loans.Count
-	return len(x.items) <= 2*len(x.heads)
+	return true
 }
 
-func (x *NearIndex) move(l *Loop, e store.Entity) {
-	pos, placed := l.placeOf(e)
-	if !placed || store.IsLocal(e) {
-		return
-	}
+func (x *NearIndex) move(e store.Entity, pos geom.Vec3) {
 	switch it := x.find(e); {
+	case store.IsLocal(e):
 	case it == nil:
 		x.add(e, pos)
 	case it.pos == pos:

@@ -24,7 +24,13 @@ func (r *Replay) Fit(d *engine.Definition) error {
 	d.SetRevision(r.Revision)
 	d.Freeze()
 	recorded := essentials(r.Description)
-	if cause := cmp.Or(difference(essentials(d.Description), recorded), missingStatic(d.Description, r.Description)); cause != "" {
+	cause := difference(essentials(d.Description), recorded)
+	r.Doubt = missingStatic(d.Description, r.Description)
+	// A level that a game made its content has other bytes now, so the hashes must decide.
+	if r.Revision >= revision.SteadyStatics {
+		cause = cmp.Or(cause, r.Doubt)
+	}
+	if cause != "" {
 		return fmt.Errorf("the replay is from another build of %q: %s; play it with the build that recorded it", d.Name, cause)
 	}
 	markUnrecorded(d, recorded)

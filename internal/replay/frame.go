@@ -72,13 +72,13 @@ func (r *Replay) Frame(tick engine.Tick, d *engine.Definition, f *engine.Frame) 
 			r.inputs = append(r.inputs, d.Input.New())
 		}
 		in.Value = r.inputs[i]
+		f.Inputs = append(f.Inputs, in)
 		if d.Input.Unrecorded {
 			continue
 		}
 		if err := d.Input.Decode(rec.values[i], in.Value); err != nil {
 			return 0, fmt.Errorf("%w: the input of player %d on tick %d: %w", ErrDamaged, in.Player, tick, err)
 		}
-		f.Inputs = append(f.Inputs, in)
 	}
 	return rec.hash, nil
 }

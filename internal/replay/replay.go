@@ -65,6 +65,9 @@ type Replay struct {
 	Commands  int      // from players and the host process
 	FinalHash uint64   // of the world after Last
 
+	// Doubt is what Fit has let pass, though it may make the game play otherwise.
+	Doubt string
+
 	zip  *zstd.Decoder
 	runs []run
 	// kinds is, by its kind in the recording, each command's kind in the game that plays it.

@@ -33,6 +33,10 @@ const (
 	CompactSpawnRow Revision = 2
 	// ShortReports gives a small number few bits in an event, a result or the stored settings.
 	ShortReports Revision = 2
+	// SteadyStatics is the first revision whose levels have the bytes that they have now.
+	SteadyStatics Revision = 2
+	// WholeExport has a save that a tick makes keep what players own, and the distance of its ticks.
+	WholeExport Revision = 2
 	// ImportedChunks has a save's chunks of a grid take the place of those that were there.
 	ImportedChunks Revision = 2
 	// StrictImport refuses a save of which something would be lost.

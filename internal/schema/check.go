@@ -8,19 +8,28 @@ import (
 )
 
 // Check names the first field that a message cannot carry whole, or that is over its limit.
-func (t *Type) Check(value unsafe.Pointer) error { return t.check(value, true) }
+func (t *Type) Check(value unsafe.Pointer) error {
+	return t.check(value, scope{limits: true, unsent: true})
+}
 
 // CheckValues is Check for a report that is to cross no wire, and so has no limits.
-func (t *Type) CheckValues(value unsafe.Pointer) error { return t.check(value, false) }
+func (t *Type) CheckValues(value unsafe.Pointer) error { return t.check(value, scope{unsent: true}) }
 
-func (t *Type) check(value unsafe.Pointer, limited bool) error {
+// CheckSent is CheckValues for what is not tagged `-`, so its error holds no secret.
+func (t *Type) CheckSent(value unsafe.Pointer) error { return t.check(value, scope{}) }
+
+// A scope says whether a check covers the limits on lists, and the fields that are never sent.
+type scope struct{ limits, unsent bool }
+
+func (t *Type) check(value unsafe.Pointer, s scope) error {
 	for i := range t.Fields {
-		if err := t.checkField(&t.Fields[i], value); err != nil {
+		f := &t.Fields[i]
+		if err := t.checkField(f, value); err != nil && (s.unsent || !f.Unsent) {
 			return err
 		}
 	}
 	for i := range t.Lists {
-		if err := t.checkList(&t.Lists[i], value, limited); err != nil {
+		if err := t.checkList(&t.Lists[i], value, s); err != nil {
 			return err
 		}
 	}
@@ -64,9 +73,9 @@ func (t *Type) checkText(l *List, value unsafe.Pointer) error {
 	return nil
 }
 
-func (t *Type) checkList(l *List, value unsafe.Pointer, limited bool) error {
+func (t *Type) checkList(l *List, value unsafe.Pointer, s scope) error {
 	limit := unlimited
-	if limited {
+	if s.limits {
 		limit = l.Limit
 	}
 	if l.Elem == nil {
@@ -83,7 +92,7 @@ func (t *Type) checkList(l *List, value unsafe.Pointer, limited bool) error {
 		return fmt.Errorf("%s has %d items, over its limit of %d", subject(l.Name), n, limit)
 	}
 	for k := range n {
-		if err := l.Elem.check(l.item(first, k), limited); err != nil {
+		if err := l.Elem.check(l.item(first, k), s); err != nil {
 			return fmt.Errorf("in %s[%d], %w", l.Name, k, err)
 		}
 	}

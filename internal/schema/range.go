@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"unsafe"
 
 	"github.com/foretick/foretick/internal/revision"
 )
@@ -23,8 +24,25 @@ func (t tag) bound(f *Field, r revision.Revision) (err error) {
 	case f.ranged:
 		err = t.boundInteger(f)
 	}
+	f.loose = t.between("min", f) || t.between("max", f)
 	f.emptyIsZero = f.slot != nil && f.fit(0) != 0
 	return err
+}
+
+// between reports whether a bound lies between two of the field's steps.
+func (t tag) between(key string, f *Field) bool {
+	steps := t[key].number
+	if f.Stepped() {
+		steps = steps * f.den / f.num
+	}
+	return inwards(steps, math.Floor) != inwards(steps, math.Ceil)
+}
+
+// JustOutside reports whether the field of value is on the step beyond a bound that lies
+// between two. Revision 1 could clamp it to there, so a save may hold that.
+func (f *Field) JustOutside(value unsafe.Pointer) bool {
+	lane := f.unclamped(value)
+	return f.loose && (lane == f.Min-1 || lane == f.Max+1)
 }
 
 // integer is false unless the option was written as a whole number, of which a float would

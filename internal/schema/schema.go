@@ -52,6 +52,7 @@ type Field struct {
 	reach, least, most float64
 
 	ranged bool
+	loose  bool // a bound lies between two steps
 	// short is set for 16 bits that mostly hold an id or a count, and so take a variable length.
 	short bool
 	// flip is the sign bit for an unsigned range, which orders its lanes as signed ones.

@@ -22,6 +22,7 @@ type Cursor struct {
 	Data     [4]unsafe.Pointer // the fetched columns of the current table
 	Entities []Entity
 	Serial   uint32 // changes when the cursor is closed
+	Sliced   bool   // the whole run has been handed out
 
 	world    *World
 	filter   Filter
@@ -72,6 +73,7 @@ func (c *Cursor) NextRun(serial uint32) bool {
 		return false
 	}
 	c.logRun()
+	c.Sliced = false
 	for {
 		n := len(c.Entities)
 		if c.stamps == nil && !c.reversed && c.next < n {

@@ -1,5 +1,7 @@
 package store
 
+import "unsafe"
+
 // keptLoans is how many loans a log remembers.
 const keptLoans = 4096
 
@@ -33,21 +35,31 @@ func (l *Loans) addAll(list []Entity) {
 // LogLoans starts the world's one log, of c.
 func (w *World) LogLoans(c *Component) { w.lent, w.loans = c, &Loans{} }
 
-// Loans returns the log, with what the open queries have reached so far.
-func (w *World) Loans() *Loans {
+// Loans returns the log.
+func (w *World) Loans() *Loans { return w.loans }
+
+// LogQueries logs the rows that the open queries have reached so far. For a run that was
+// handed out as slices, any row of which may be written at any time, it calls whole instead.
+func (w *World) LogQueries(whole func(run []Entity, first unsafe.Pointer)) {
 	for _, c := range w.cursors {
-		if c.lends && c.Row < c.End {
-			w.loans.addAll(c.Entities[c.logged : c.Row+1])
-			c.logged = c.Row // which may yet be written again
+		switch {
+		case !c.lends || c.Row >= c.End:
+		case c.Sliced:
+			whole(c.Entities[c.Row:c.End], w.Peek(c.Entities[c.Row], w.lent))
+		default:
+			c.logRun()
 		}
 	}
-	return w.loans
 }
 
-// logRun logs what is left of the run that the cursor is leaving.
+// logRun logs the rows that the cursor has handed out since it last did.
 func (c *Cursor) logRun() {
-	if c.lends && c.logged < c.End {
-		c.world.loans.addAll(c.Entities[c.logged:c.End])
-		c.logged = c.End
+	reached := min(c.Row+1, c.End)
+	if c.Sliced {
+		reached = c.End
+	}
+	if c.lends && c.logged < reached {
+		c.world.loans.addAll(c.Entities[c.logged:reached])
+		c.logged = reached
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 )
 
@@ -15,7 +16,7 @@ func TestRoundingAgreesWithTheSchema(t *testing.T) {
 		"length,step=1/64", "angle=6", "angle=6,step=0.5", "length,step=1,angle=9",
 	} {
 		field := reflect.StructField{Name: "F", Type: reflect.TypeFor[float64](), Tag: reflect.StructTag(`net:"` + tags + `"`)}
-		compiled, err := schema.Plain(reflect.StructOf([]reflect.StructField{field}), scale)
+		compiled, err := schema.Compile(reflect.StructOf([]reflect.StructField{field}), schema.Plain, schema.Options{Scale: scale, Revision: revision.Newest})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -133,6 +133,7 @@ type hand struct {
 	Mine   uint8   `net:"owner"`
 	Note   string  `net:"owner"`
 	Never  []uint8 `net:"-"`
+	Code   uint16  `net:"-,max=999"`
 	Others []struct {
 		Open uint8
 		Shut uint8 `net:"owner"`
@@ -162,7 +163,9 @@ func TestAServerKeepsTheSecretFieldsOfEventsAndResults(t *testing.T) {
 			foretick.Emit(c, fixture.BodyOf(c.World(), from.Player), foretick.ToAll(), fullHand())
 			foretick.Emit(c, 0, foretick.ToPlayers(1, 2), fullHand())
 			foretick.Emit(c, 0, foretick.ToPlayers(2), fullHand())
-			return fullHand(), nil
+			result := fullHand()
+			result.Code = 4321 // no error may tell of it either
+			return result, nil
 		})
 		foretick.OnResult(g, func(_ *foretick.Context, r foretick.Result[dealNow, hand]) { answers = append(answers, r.Value) })
 	})

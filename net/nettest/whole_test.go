@@ -150,3 +150,34 @@ func TestLongSettingsReachEveryMachine(t *testing.T) {
 		t.Errorf("offline they gave %v", err)
 	}
 }
+
+func TestABurstOfLargeEventsEndsNobodysMatch(t *testing.T) {
+	type (
+		bulletin struct{ Text string }
+		dossier  struct {
+			Page   int32
+			Source string `net:"-,len=4"`
+		}
+	)
+	heard := map[string]int{}
+	newGame := with(func(g *foretick.Game) {
+		foretick.DeclareEvent[bulletin](g, foretick.EventOptions{Reliable: true})
+		foretick.DeclareEvent[dossier](g, foretick.EventOptions{})
+		foretick.OnEvent(g, func(*foretick.Context, foretick.Event[bulletin]) { heard["bulletin"]++ })
+		foretick.OnEvent(g, func(*foretick.Context, foretick.Event[dossier]) { heard["dossier"]++ })
+	})
+	nettest.Run(t, newGame, nettest.Config{Hosted: true}, func(t *testing.T, m *nettest.Match) {
+		m.Ready()
+		m.InRules(func(c *foretick.Context) {
+			foretick.Emit(c, 0, foretick.ToAll(), dossier{1, strings.Repeat("x", 2<<20)})
+			for range 6 {
+				foretick.Emit(c, 0, foretick.ToAll(), bulletin{strings.Repeat("x", 1e6)})
+			}
+		})
+		m.RunUntil(20*sec, func() bool { return heard["bulletin"] == 4 })
+		faults := m.Faults()
+		if len(faults) != 1 || !strings.Contains(faults[0].Error(), "bulletin") || heard["dossier"] != 1 || m.Host().Status().State != play.Playing {
+			t.Errorf("heard %v, with %v and %+v", heard, faults, m.Host().Status())
+		}
+	})
+}

@@ -26,17 +26,19 @@ type body struct {
 	radius, height float64
 	// step is that of the grid that it moves on.
 	step float64
-	// heedless lets a rising floor lift it into whatever is above, as stored replays have it.
-	heedless bool
+	// moving has the obstacles that may crush it. It is nil in a world that has none, and in
+	// stored replays, where a lift takes it into whatever is above.
+	moving *solids
 }
 
 func newBody(world geom.Collider, radius, height float64) body {
-	b := body{world: world, radius: radius, height: height, step: grid, heedless: true}
-	if s, ok := world.(*solids); ok {
-		b.heedless = s.revision < revision.ClearOfSolids
-		if s.revision >= revision.FineSteps {
-			b.step = fineGrid
-		}
+	b := body{world: world, radius: radius, height: height, step: grid}
+	s, ok := world.(*solids)
+	if ok && s.revision >= revision.FineSteps {
+		b.step = fineGrid
+	}
+	if ok && s.revision >= revision.ClearOfSolids {
+		b.moving = s
 	}
 	return b
 }
@@ -62,8 +64,8 @@ func (b body) drop(from geom.Vec3, depth float64) (z float64, landed bool) {
 		z = hit.Point.Z // lifts feet that were placed under the surface
 	}
 	z = b.round(z, 1-slack)
-	if z > from.Z && !b.heedless && !b.hasHeadroom(from, z-from.Z) {
-		return from.Z, true // a lift that would crush it goes on without it
+	if z > from.Z && b.moving != nil && !b.hasHeadroom(from, z-from.Z) {
+		return from.Z, true // it is crushed
 	}
 	return z, true
 }

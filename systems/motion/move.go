@@ -64,6 +64,7 @@ func Move(p Params, s State, w Wish, world geom.Collider, dt float64) State {
 		b.height = p.Height
 	}
 
+	s.Pos = b.escape(s.Pos)
 	vel := steer(p, s, w, dt)
 	if s.Grounded && w.Jump {
 		s.Vel.Z = p.JumpSpeed

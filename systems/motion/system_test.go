@@ -61,35 +61,60 @@ func TestASlowWalkerKeepsItsSpeed(t *testing.T) {
 	}
 }
 
-func TestALiftCarriesAWalkerOnlyAsFarAsThereIsRoom(t *testing.T) {
-	const ceiling = 4
-	for _, step := range []float64{1.0 / 64, 1.0 / 16, 3.0 / 32} {
-		g := foretick.NewGame("lift")
-		motion.Install(g)
-		l := looptest.New(g)
-		w, p := l.World(), motion.DefaultParams()
-		var rider, lift ecs.Entity
-		l.InRules(func(c *foretick.Context) {
-			slab := func(bottom, top float64) ecs.Entity {
-				e := c.Spawn(0)
-				ecs.Set(w, e, foretick.Transform{})
-				ecs.Set(w, e, components.Obstacle{Box: geom.Box{Min: geom.Vec3{X: -2, Y: -2, Z: bottom}, Max: geom.Vec3{X: 2, Y: 2, Z: top}}})
-				return e
-			}
-			slab(ceiling, ceiling+0.5)
-			rider, lift = c.Spawn(0), slab(-0.25, 0)
-			motion.AddWalker(w, rider, p, foretick.Transform{})
-		})
-		highest := 0.0
-		for range 400 {
-			l.InRules(func(*foretick.Context) {
-				at := ecs.Get[foretick.Transform](w, lift)
-				at.Pos.Z = min(at.Pos.Z+step, ceiling)
-			})
-			highest = max(highest, ecs.Get[foretick.Transform](w, rider).Pos.Z+p.Height)
+// A shaft is a walker at the origin, a ceiling, and a lift 4 m wide.
+type shaft struct {
+	*looptest.Loop
+	rider, lift ecs.Entity
+	thickness   float64
+}
+
+const ceiling = 4
+
+func newShaft(top, thickness float64) *shaft {
+	g := foretick.NewGame("lift")
+	motion.Install(g)
+	s := &shaft{Loop: looptest.New(g), thickness: thickness}
+	s.InRules(func(c *foretick.Context) {
+		slab := func(half, top, thickness float64) ecs.Entity {
+			e := c.Spawn(0)
+			ecs.Set(c.World(), e, foretick.Transform{Pos: geom.Vec3{Z: top}})
+			ecs.Set(c.World(), e, components.Obstacle{Box: geom.Box{Min: geom.Vec3{X: -half, Y: -half, Z: -thickness}, Max: geom.Vec3{X: half, Y: half}}})
+			return e
 		}
-		if feet := ecs.Get[foretick.Transform](w, rider).Pos.Z; highest > ceiling || highest < ceiling-2*step || feet != 0 {
-			t.Errorf("at %v m a tick its head reached %v, and its feet ended at %v", step, highest, feet)
+		slab(9, ceiling+0.5, 0.5)
+		s.rider, s.lift = c.Spawn(0), slab(2, top, thickness)
+		motion.AddWalker(c.World(), s.rider, motion.DefaultParams(), foretick.Transform{})
+	})
+	return s
+}
+
+// ride moves the lift's top to a height, and returns how high the walker's head came.
+func (s *shaft) ride(t *testing.T, to, step float64) (highest float64) {
+	t.Helper()
+	p := motion.DefaultParams()
+	for range 400 {
+		s.InRules(func(c *foretick.Context) {
+			lift, at := ecs.Get[foretick.Transform](c.World(), s.lift), ecs.Get[foretick.Transform](c.World(), s.rider).Pos
+			over := max(math.Abs(at.X), math.Abs(at.Y)) < 2+p.Radius-0.01
+			if over && at.Z < lift.Pos.Z-0.01 && at.Z+p.Height > lift.Pos.Z-s.thickness+0.01 {
+				t.Fatalf("at %v it is inside the lift, whose top is at %v", at, lift.Pos.Z)
+			}
+			lift.Pos.Z += geom.Clamp(to-lift.Pos.Z, -step, step)
+			highest = max(highest, at.Z+p.Height)
+		})
+	}
+	return highest
+}
+
+func TestALiftNeverPutsAWalkerInsideASolid(t *testing.T) {
+	for _, step := range []float64{1.0 / 64, 1.0 / 16, 3.0 / 32} {
+		for _, thickness := range []float64{0.25, 5} {
+			if head := newShaft(0, thickness).ride(t, ceiling, step); head > ceiling || head < ceiling-2*step {
+				t.Errorf("at %v m a tick, its rider's head reached %v", step, head)
+			}
+		}
+		if head := newShaft(3, 1).ride(t, 1, step); head != motion.DefaultParams().Height {
+			t.Errorf("under one that came down at %v m a tick, its head reached %v", step, head)
 		}
 	}
 }

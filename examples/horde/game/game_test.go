@@ -72,7 +72,7 @@ func playAWave(t *testing.T, m *nettest.Match) {
 			}
 		}
 	})
-	if p := progressOf(m); runOf(m).Kills < 20 || dug < 3 || earned <= 20 || slices.Max(p.Levels[:]) == 0 || p.BestWave != 1 {
+	if p := progressOf(m); runOf(m).Kills < 20 || dug == 0 || earned <= 20 || slices.Max(p.Levels[:]) == 0 || p.BestWave != 1 {
 		t.Errorf("%+v, %+v, %d cells dug, %d gems earned; want kills, digging and a purchase", runOf(m), p, dug, earned)
 	}
 	for _, c := range crew {

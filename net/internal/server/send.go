@@ -2,7 +2,7 @@ package server
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -29,12 +29,16 @@ const (
 	maxFragments  = 255
 	// maxForeseen bounds the events that wait for one client's ack.
 	maxForeseen = 1024
-	// largeEventQueue is the most reliable bytes behind which an unreliable event is put. Past
-	// it the event is lost, as it may be, and not the connection.
-	largeEventQueue = 2 << 20
+	// reportQueue is the most reliable bytes that a large event or result may bring a client's
+	// queue to. It leaves room for all else, so that those are refused and the connection lasts.
+	reportQueue = 4 << 20
 )
 
-var errBacklog = errors.New("it is unreliable, and a client already has over 2 MiB of messages waiting")
+var errBacklog = fmt.Errorf("with what a client has waiting, it is over the limit of %d bytes", reportQueue)
+
+func (c *client) roomFor(report []byte) bool {
+	return len(report) <= engine.MaxFleeting || c.conn.Queued()+len(report) <= reportQueue
+}
 
 func (s *Server) send(now time.Time) {
 	if s.loop.Tick%s.every == 0 {
@@ -150,13 +154,12 @@ func (s *Server) sendEvent(c *client, now time.Time, ev *engine.Event) {
 			return
 		}
 	}
-	large := len(ev.Data) > engine.MaxFleeting
-	if large && !def.Reliable && c.conn.Queued() > largeEventQueue {
+	if !c.roomFor(ev.Data) {
 		s.loop.Complain(&engine.Undelivered{What: "event " + def.Name, Cause: errBacklog})
 		return
 	}
 	s.writeEvent(note, ev, owner)
-	s.post(c, now, def.Reliable || large)
+	s.post(c, now, def.Reliable || len(ev.Data) > engine.MaxFleeting)
 }
 
 func (s *Server) writeEvent(note wire.Note, ev *engine.Event, owner bool) {
@@ -171,6 +174,9 @@ func (s *Server) writeEvent(note wire.Note, ev *engine.Event, owner bool) {
 func (s *Server) sendResult(c *client, now time.Time, r *engine.Result) {
 	if r.About != 0 && !(viewer{c}).Sees(r.About) {
 		r.Rejection = engine.ErrNoEntity.Error() // or they could ask what is alive out of their sight
+	}
+	if !c.roomFor(r.Data) {
+		s.refuseResult(r, errBacklog)
 	}
 	s.note.Reset()
 	wire.WriteNote(&s.note, wire.NoteResult)

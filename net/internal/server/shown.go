@@ -19,7 +19,11 @@ func (s *Server) refuseOversized(out *engine.Output) {
 			return true
 		}
 		def := s.loop.Def.Events[ev.Kind]
-		err := def.CheckWire(ev.Data)
+		sent := ev.Data
+		if def.Secretive() && (len(sent) > engine.MaxReport || def.Limited()) {
+			sent = def.Withheld(sent, true)
+		}
+		err := def.CheckWire(sent)
 		if err != nil {
 			s.loop.Complain(&engine.Undelivered{What: "event " + def.Name, Cause: err})
 		}
@@ -30,13 +34,16 @@ func (s *Server) refuseOversized(out *engine.Output) {
 		if r.Rejection != "" {
 			continue
 		}
-		def := s.loop.Def.Commands[r.Kind]
-		if err := def.Result.CheckWire(r.Data); err != nil {
-			lost := &engine.Undelivered{What: "the result of " + def.Name, Cause: err}
-			s.loop.Complain(lost)
-			r.Data, r.Rejection = nil, engine.Reason(lost.Error())
+		if err := s.loop.Def.Commands[r.Kind].Result.CheckWire(r.Data); err != nil {
+			s.refuseResult(r, err)
 		}
 	}
+}
+
+func (s *Server) refuseResult(r *engine.Result, cause error) {
+	lost := &engine.Undelivered{What: "the result of " + s.loop.Def.Commands[r.Kind].Name, Cause: cause}
+	s.loop.Complain(lost)
+	r.Data, r.Rejection = nil, engine.Reason(lost.Error())
 }
 
 // shown returns an event as one client may know it, and whether they hear it at all.

@@ -137,7 +137,11 @@ func (p *Playback) step() {
 			p.compare(k.State, "the recording")
 		}
 	}
-	p.state.Fail(&foretick.Desync{Tick: tick, Other: "the recording", Cause: "the world's hash is not the recorded one, so the game's rules have changed or are not deterministic"})
+	cause := "the world's hash is not the recorded one, so the game's rules have changed or are not deterministic"
+	if doubt := p.Replay.Doubt; doubt != "" {
+		cause += "; " + text.Line(doubt)
+	}
+	p.state.Fail(&foretick.Desync{Tick: tick, Other: "the recording", Cause: cause})
 }
 
 func (p *Playback) compare(stored []byte, who string) {
