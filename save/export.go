@@ -59,9 +59,10 @@ func ExportWorld(c *foretick.Context) *File {
 			continue
 		}
 		for _, e := range t.Entities {
-			if e != store.Globals && !personal[e] && !(x.partial && players(c, e, personal)) {
-				x.take(e, e)
+			if e == store.Globals || personal[e] || x.partial && players(c, e, personal) {
+				continue
 			}
+			x.take(e, e)
 		}
 	}
 	return x.file
@@ -85,10 +86,16 @@ func players(c *foretick.Context, e ecs.Entity, personal map[ecs.Entity]bool) bo
 }
 
 // Of makes a file of one resource, with no world at hand, as in a play.Handler. It has no
-// present tick either, so a Tick in it is loaded as it is.
-func Of[T any](game string, resource T) *File {
-	x := exporter{file: &File{game: game}, numbers: map[*schema.Type]int{}}
-	x.pack(tableOf[T](schema.Options{Scale: 1, Revision: revision.Newest}), unsafe.Pointer(&resource))
+// present tick either, so a Tick in it is loaded as it is. It names T by its Go name; for
+// one that has another from foretick.StoreAs, use OfGame.
+func Of[T any](game string, resource T) *File { return OfGame(foretick.NewGame(game), resource) }
+
+// OfGame is Of under the names that g has given. It only reads g.
+func OfGame[T any](g *foretick.Game, resource T) *File {
+	x := exporter{file: &File{game: g.Name()}, numbers: map[*schema.Type]int{}}
+	table := tableOf[T](schema.Options{Scale: 1, Revision: revision.Newest})
+	table.Name = (*engine.Game)(g).Def().StoredName(table.Go)
+	x.pack(table, unsafe.Pointer(&resource))
 	x.finish(0)
 	return x.file
 }

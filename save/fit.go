@@ -64,7 +64,7 @@ func (t *fitter) err() error {
 	if len(t.lost) > most {
 		list += fmt.Sprintf("; and %d more", len(t.lost)-most)
 	}
-	return fmt.Errorf("%w: %s. Give its new name with save.Renamed, or let it go with save.Discard", ErrLoss, list)
+	return fmt.Errorf("%w: %s. Name what has moved with save.Renamed, and what may be lost with save.Discard", ErrLoss, list)
 }
 
 // match returns, for each of the file's types, its latest name and which of the build's it
@@ -143,7 +143,7 @@ func (f *fit) unpack(words []int64, p unsafe.Pointer, ids map[ecs.Entity]ecs.Ent
 }
 
 func (f *fit) misfit(i int) {
-	f.lose(f.saved.name+"."+f.saved.fields[i].name, f.to.Name+"."+f.fields[i].Name, "a value did not fit, and became the nearest that does")
+	f.lose(f.saved.name+"."+f.saved.fields[i].name, f.to.Name+"."+f.fields[i].Name, "a value did not fit")
 }
 
 func (f *fit) number(field *schema.Field, kind reflect.Kind, word int64, p unsafe.Pointer) (exact bool) {

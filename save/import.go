@@ -155,8 +155,8 @@ func Resource[T any](f *File) (resource T, ok bool) {
 }
 
 func read[T any](t *fitter, table *schema.Type) (resource T, err error) {
-	_, found := t.match([]*schema.Type{table})
-	err = fmt.Errorf("%w: %s", ErrNoResource, table.Name)
+	names, found := t.match([]*schema.Type{table})
+	err = fmt.Errorf("%w: %s is not among %q", ErrNoResource, table.Name, names[:min(len(names), 8)])
 	var saved T
 	t.file.values(func(id ecs.Entity, v value) {
 		if id == 0 && found[v.of] == 0 {

@@ -168,6 +168,9 @@ func TestAResourceIsReadWholeOrNotAtAll(t *testing.T) {
 	if got, err := save.ResourceOf[purse](g, f); err != nil || got.Gems != 1<<53+1 {
 		t.Errorf("under its stored name it gave %+v and %v", got, err)
 	}
+	if got, err := save.ResourceOf[rough](g, save.OfGame(g, purse{5})); err != nil || got.Gems != 5 {
+		t.Errorf("saved by one Go name and read by another, it gave %+v and %v", got, err)
+	}
 	if got, err := save.ResourceOf[rough](g, f); !errors.Is(err, save.ErrLoss) {
 		t.Errorf("as a float, which cannot hold it, it gave %+v and %v", got, err)
 	}

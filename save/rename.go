@@ -11,7 +11,8 @@ import (
 type renames map[string]string
 
 // Renamed tells imports that a type, such as "game.Bag", or one of its fields, such as
-// "game.Bag.Coins", has a new name. A field goes by its type's new name on both sides.
+// "game.Bag.Coins", has a new name. A field goes by its type's new name on both sides,
+// which is the one from foretick.StoreAs if it has one.
 // Renames add up over patches. An old name may be used again for a new field, since a rename
 // does not apply to a file that has the name it leads to.
 func Renamed(g *foretick.Game, was, is string) {

@@ -31,7 +31,7 @@ func (r *Replay) Fit(d *engine.Definition) error {
 		cause = cmp.Or(cause, r.Doubt)
 	}
 	if cause != "" {
-		return fmt.Errorf("the replay is from another build of %q: %s; play it with the build that recorded it", d.Name, cause)
+		return fmt.Errorf("the replay is from another build of %q: %s; play it with the build that recorded it, or give a renamed type its old name with foretick.StoreAs", d.Name, cause)
 	}
 	markUnrecorded(d, recorded)
 	r.kinds = nil

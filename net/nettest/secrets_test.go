@@ -274,3 +274,48 @@ func TestACommandCannotAskWhatIsAliveOutOfSight(t *testing.T) {
 		t.Errorf("got %v; want %v", got, want)
 	}
 }
+
+func TestWhatHangsFromSomethingHiddenIsHidden(t *testing.T) {
+	type (
+		card    struct{ Rank uint8 }
+		stealth struct{}
+	)
+	for name, hide := range map[string]func(*ecs.World, ecs.Entity){
+		"OwnerOnly": func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, foretick.OwnerOnly{}) },
+		"a filter":  func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, stealth{}) },
+	} {
+		newGame := with(func(g *foretick.Game) {
+			foretick.Replicate[card](g)
+			foretick.Register[stealth](g)
+			if name == "a filter" {
+				g.SetInterestFilter(func(c *foretick.Context, _ foretick.PlayerID, e ecs.Entity) bool {
+					return !ecs.Has[stealth](c.World(), e)
+				})
+			}
+		})
+		served(t, newGame, func(t *testing.T, m *nettest.Match) {
+			holder, rival := m.Join(lossy), m.Join(lossy)
+			m.Ready()
+			var held ecs.Entity
+			hang := func(c *foretick.Context, from ecs.Entity) ecs.Entity {
+				e := c.Spawn(0)
+				ecs.Set(c.World(), e, ecs.ChildOf{Parent: from})
+				ecs.Set(c.World(), e, card{})
+				return e
+			}
+			m.InRules(func(c *foretick.Context) {
+				held = c.Spawn(holder.Player())
+				ecs.Set(c.World(), hang(c, hang(c, held)), foretick.Transform{})
+				ring := hang(c, 0)
+				ecs.Set(c.World(), ring, ecs.ChildOf{Parent: hang(c, ring)})
+			})
+			m.Run(sec)
+			shown := count[card](rival.World())
+			m.InRules(func(c *foretick.Context) { hide(c.World(), held) })
+			m.Run(2 * sec)
+			if own, seen := count[card](holder.World()), count[card](rival.World()); shown != 4 || own != 4 || seen != 2 {
+				t.Errorf("%s: the rival saw %d cards and now %d, and the holder sees %d; want 4, 2 and 4", name, shown, seen, own)
+			}
+		})
+	}
+}

@@ -95,6 +95,7 @@ func (b *backstage) travel(now time.Time) {
 	g, from := b.newGame(), b.node
 	plan, m, err := b.config.replan(g, b.plan, b.door.Map, from.State().Travel)
 	if err != nil {
+		b.options.Log.Error("the match ends", "error", err)
 		from.State().Fail(err)
 		from.Close(now)
 		return
@@ -105,6 +106,7 @@ func (b *backstage) travel(now time.Time) {
 	b.options.Probe.Travel(true)
 	b.options.Log.Info("travelling", "mode", plan.Mode)
 	if err := b.stage(g, plan, m); err != nil {
+		b.options.Log.Error("the match ends, since it cannot travel", "error", err)
 		*from.State() = match.State{}
 		from.State().Fail(match.Told{Text: "cannot travel", Cause: err})
 		from.Close(now)

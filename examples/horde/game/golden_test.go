@@ -16,7 +16,9 @@ var update = flag.Bool("update", false, "record the replay in testdata anew")
 
 func TestGoldenReplayAcrossPlatforms(t *testing.T) {
 	config := with(120, 10)
-	if config.Model, config.Bots, config.Record = foretick.Offline, Seats, "testdata/wave.replay"; *update {
+	config.Model, config.Bots, config.Record = foretick.Offline, Seats, "testdata/wave.replay"
+	config.Seed = 3 // one on which the bots earn enough to buy something
+	if *update {
 		nettest.Run(t, New, config, func(_ *testing.T, m *nettest.Match) { m.Run(12 * time.Second) })
 	}
 	replay, err := play.Replay(New, config.Record, play.Config{})

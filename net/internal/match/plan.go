@@ -231,7 +231,7 @@ func (s *State) Cause(clean link.Cause) (link.Cause, string) {
 	if told, ok := errors.AsType[Told](s.Err); ok {
 		return link.Failed, told.Text
 	}
-	return link.Failed, "the cause is in that machine's log"
+	return link.Failed, "the other machine met an error, and has the cause"
 }
 
 // A Told is an error of which other machines may read the Text.

@@ -140,10 +140,10 @@ func (f *Feed) judge(index uint32) {
 	case it.entity == 0:
 	case it.owner != 0 && f.seated(it.owner):
 		want = it.private
-	case it.kind.secret:
+	case it.kind.secret, it.secret && !f.seated(it.keeper):
 	default:
 		var visible bool
-		if tier, visible = f.rank(it, e != nil && e.want != nil && e.want.entity == it.entity); !visible || s.loop.Def.Visible != nil && !f.allowed(it.entity) {
+		if tier, visible = f.rank(it, e != nil && e.want != nil && e.want.entity == it.entity); !visible || s.loop.Def.Visible != nil && (!f.allowed(it.entity) || f.hangsFromHidden(it)) {
 			tier = engine.Critical
 		} else if want = it.public; it.kind.foreseen && it.owner == 0 {
 			want, tier = it.private, engine.Critical
@@ -189,6 +189,11 @@ func (f *Feed) rank(it *item, seen bool) (tier engine.Tier, visible bool) {
 		return engine.Scheduled, visible && (k.always || f.spectating() || nearest <= r.schedule*r.schedule*slack)
 	}
 	return engine.Background, visible
+}
+
+// hangsFromHidden reports whether the filter hides an ancestor that the client does not own.
+func (f *Feed) hangsFromHidden(it *item) bool {
+	return it.parent != 0 && f.source.ancestor(it, func(above *item) bool { return !f.seated(above.owner) && !f.allowed(above.entity) }) != nil
 }
 
 func (f *Feed) allowed(e store.Entity) bool {

@@ -29,10 +29,11 @@ type Source struct {
 	everywhere cell // what is seen from any distance
 	grid       map[[2]int32]*cell
 	owned      map[engine.PlayerID][]uint32
-	followers  []uint32 // children that take their parent's place
+	children   []uint32 // whatever has a parent
 
 	dead []store.Entity // since the send before
 
+	childOf   *store.Component
 	transform *engine.ComponentDef
 	poses     [2]engine.Transform
 	draft     draft
@@ -43,7 +44,7 @@ type Source struct {
 type kind struct {
 	shapes                                                   *[2]*shape
 	always, critical, encounter, scheduled, secret, foreseen bool
-	keyed, follows                                           bool
+	keyed, child, follows                                    bool
 	columns                                                  []*store.Column
 }
 
@@ -52,11 +53,15 @@ type item struct {
 	kind            *kind
 	public, private *state
 	owner           engine.PlayerID
-	placed          bool
-	pos             geom.Vec3
-	cell            *cell
-	member          int         // its position in the cell
-	seen            engine.Tick // the last send that found it while looking for the dead
+	// parent is zero if it has none. secret says that an ancestor is for its keeper alone.
+	parent store.Entity
+	secret bool
+	keeper engine.PlayerID
+	placed bool
+	pos    geom.Vec3
+	cell   *cell
+	member int         // its position in the cell
+	seen   engine.Tick // the last send that found it while looking for the dead
 }
 
 // A cell is one square of the spatial index.
@@ -85,6 +90,7 @@ func NewSource(l *engine.Loop, p foretick.Profile, profile bool) *Source {
 	rates := newRates(p)
 	return &Source{
 		coder: newCoder(newCatalog(l), rates, profile), loop: l, profile: p, rates: rates, ranges: newRanges(p, l.Def.Scale),
+		childOf:   store.ComponentOf[store.ChildOf](l.World),
 		transform: l.Def.Component(reflect.TypeFor[engine.Transform]()),
 		kinds:     map[*store.Table]*kind{}, grid: map[[2]int32]*cell{}, owned: map[engine.PlayerID][]uint32{},
 	}
@@ -102,7 +108,7 @@ func (s *Source) kindOf(t *store.Table) *kind {
 			shapes: s.coder.shapesOf(t), always: has[engine.AlwaysRelevant](l, t), critical: has[engine.MissionCritical](l, t),
 			encounter: has[engine.InEncounter](l, t), scheduled: has[engine.OnSchedule](l, t), secret: has[engine.OwnerOnly](l, t),
 			foreseen: has[engine.AlwaysPredicted](l, t), keyed: has[engine.SpawnKey](l, t),
-			follows: has[store.ChildOf](l, t) && !has[engine.Transform](l, t),
+			child: has[store.ChildOf](l, t), follows: has[store.ChildOf](l, t) && !has[engine.Transform](l, t),
 		}
 		for _, p := range k.shapes[0].parts {
 			k.columns = append(k.columns, t.Column(p.def.Store))
@@ -123,16 +129,17 @@ func (s *Source) Update() {
 		}
 	}
 	if restructured {
-		s.followers = s.followers[:0]
+		s.children = s.children[:0]
 		for i := range s.items {
 			if it := &s.items[i]; it.entity != 0 && it.seen != s.tick {
 				s.remove(uint32(i))
-			} else if it.entity != 0 && it.kind.follows {
-				s.followers = append(s.followers, uint32(i))
+			} else if it.entity != 0 && it.kind.child {
+				s.children = append(s.children, uint32(i))
 			}
 		}
 	}
 	s.placeFollowers()
+	s.inheritSecrecy()
 	s.version, s.structure = w.Version(), w.Structure()
 }
 
@@ -174,6 +181,11 @@ func (s *Source) readRow(it *item, k *kind, t *store.Table, row int) {
 		s.dead = append(s.dead, it.entity)
 	}
 	it.entity, it.kind = e, k
+	if col := t.Column(s.childOf); col != nil {
+		it.parent = (*store.ChildOf)(col.At(row)).Parent
+	} else {
+		it.parent, it.secret = 0, false
+	}
 	changed = s.replace(&it.public, k.shapes[0].capture(t, row)) || changed
 	if owner != 0 || k.foreseen {
 		changed = s.replace(&it.private, k.shapes[1].capture(t, row)) || changed
@@ -230,15 +242,50 @@ func (s *Source) remove(index uint32) {
 }
 
 func (s *Source) placeFollowers() {
-	childOf := store.ComponentOf[store.ChildOf](s.loop.World)
-	for _, index := range s.followers {
+	for _, index := range s.children {
 		it := &s.items[index]
+		if !it.kind.follows {
+			continue
+		}
 		placed, pos := false, geom.Vec3{}
-		if parent := s.item((*store.ChildOf)(s.loop.World.Peek(it.entity, childOf)).Parent); parent != nil {
+		if parent := s.item(it.parent); parent != nil {
 			placed, pos = parent.placed && !parent.kind.always, parent.pos
 		}
 		if placed != it.placed || pos != it.pos {
 			it.placed, it.pos = placed, pos
+			s.place(index)
+		}
+	}
+}
+
+// ancestor returns the nearest of an item's for which holds is true, or nil.
+func (s *Source) ancestor(it *item, holds func(*item) bool) *item {
+	// Parents may form a ring, which the slower of two walkers finds.
+	behind := it
+	for steps := 1; ; steps++ {
+		it = s.item(it.parent)
+		if it == nil || holds(it) {
+			return it
+		}
+		if it == behind {
+			return nil
+		}
+		if steps%2 == 0 {
+			behind = s.item(behind.parent)
+		}
+	}
+}
+
+// inheritSecrecy keeps what hangs from an OwnerOnly entity for that entity's owner.
+func (s *Source) inheritSecrecy() {
+	for _, index := range s.children {
+		it := &s.items[index]
+		secret, keeper := false, engine.PlayerID(0)
+		if above := s.ancestor(it, func(above *item) bool { return above.kind.secret }); above != nil {
+			secret, keeper = true, above.owner
+		}
+		if secret != it.secret || keeper != it.keeper {
+			it.secret, it.keeper = secret, keeper
 			s.place(index)
 		}
 	}
