@@ -65,16 +65,13 @@ type query struct {
 
 // Next moves to the next entity. It closes the query when there is none, and a closed
 // query has none.
-func (q query) Next() bool { return q.next((*store.Cursor).NextRun) }
+func (q query) Next() bool { return q.next((*store.Cursor).Overran) }
 
 // next is given its slow path as an argument, which is what lets the compiler inline it.
-func (q query) next(nextRun func(*store.Cursor, uint32) bool) bool {
+func (q query) next(overran func(*store.Cursor, uint32) bool) bool {
 	c := q.cursor
-	if c.Serial != q.serial {
-		return false
-	}
 	c.Row++
-	return c.Row < c.End || nextRun(c, q.serial)
+	return c.Row < c.End && c.Serial == q.serial || overran(c, q.serial)
 }
 
 // NextRun moves to the next run of entities that lie side by side in memory.

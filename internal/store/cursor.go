@@ -66,6 +66,16 @@ func (w *World) matches(t *Table, f *Filter) bool {
 	return t.class == classSimulation && (f.Unscoped || !w.protected(t))
 }
 
+// Overran is NextRun for a caller that has stepped Row. It takes back the step of one with
+// a stale serial, whose cursor may be another query's by now.
+func (c *Cursor) Overran(serial uint32) bool {
+	if serial != c.Serial {
+		c.Row--
+		return false
+	}
+	return c.NextRun(serial)
+}
+
 // NextRun moves to the next run of rows, Row to End. At the end it closes the
 // cursor and returns false, as it does for a caller with a stale serial.
 func (c *Cursor) NextRun(serial uint32) bool {
