@@ -36,6 +36,7 @@ func newRig(newGame func() *foretick.Game, rate int, c play.Config) (r *rig, err
 	if c.Transport, err = r.network.Listen("host"); err != nil {
 		return nil, err
 	}
+	c.Seed = cmp.Or(c.Seed, 1)
 	r.host, err = play.Serve(newGame, c)
 	r.clock = clock{start: time.Now(), rate: rate}
 	return r, err

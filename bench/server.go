@@ -87,7 +87,7 @@ func measureLoad(clients int) (l load, err error) {
 		return l, err
 	}
 	port := &socket{Transport: udp}
-	host, err := play.Serve(plaza(clients), play.Config{Transport: port, Manual: true})
+	host, err := play.Serve(plaza(clients), play.Config{Seed: 1, Transport: port, Manual: true})
 	if err != nil {
 		return l, err
 	}

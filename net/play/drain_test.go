@@ -1,6 +1,7 @@
 package play_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -31,7 +32,7 @@ func timed() *foretick.Game {
 }
 
 func (r *room) serve(newGame func() *foretick.Game, c play.Config) *play.Session {
-	c.Transport = r.socket("host")
+	c.Transport, c.Seed = r.socket("host"), cmp.Or(c.Seed, 1)
 	return r.add(play.Serve(newGame, c))
 }
 

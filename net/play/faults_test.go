@@ -38,7 +38,7 @@ func TestAClockThatRunsFastAndThenSlowStaysInStep(t *testing.T) {
 		inRoom(t, func(r *room) {
 			host := r.host(fixture.New, play.Config{Model: model, Players: bot, Seats: 2})
 			clock := &skew{r.socket(""), time.Now(), time.Now(), 1}
-			guest := r.add(play.Join(fixture.New, "host", play.Config{Players: bot, Transport: clock, Manual: true, Link: transport.Link{RTT: 80 * ms}}))
+			guest := r.add(play.Join(fixture.New, "host", play.Config{Seed: 1, Players: bot, Transport: clock, Manual: true, Link: transport.Link{RTT: 80 * ms}}))
 			var before foretick.PlayerReport
 			for i, rate := range []float64{1, 1.01, 0.99} {
 				clock.at, clock.since, clock.rate = clock.read(time.Now()), time.Now(), rate
@@ -67,7 +67,7 @@ func TestAPlayerWhoseAddressChangesPlaysOn(t *testing.T) {
 	inRoom(t, func(r *room) {
 		r.host(fixture.New, play.Config{Players: bot})
 		socket := &roamer{r.socket("")}
-		guest := r.add(play.Join(fixture.New, "host", play.Config{Players: bot, Transport: socket, Manual: true, Link: transport.Link{RTT: 80 * ms}}))
+		guest := r.add(play.Join(fixture.New, "host", play.Config{Seed: 1, Players: bot, Transport: socket, Manual: true, Link: transport.Link{RTT: 80 * ms}}))
 		for range 4 {
 			r.run(2 * time.Second)
 			socket.Transport = r.socket("")

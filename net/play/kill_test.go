@@ -40,7 +40,7 @@ func act(spec string) error {
 	if err := json.Unmarshal([]byte(spec), &r); err != nil {
 		return err
 	}
-	c := play.Config{Model: r.Model, Seats: 4, Players: bot, UploadKbps: r.Kbps, Link: transport.Link{RTT: r.RTT}}
+	c := play.Config{Model: r.Model, Seed: 1, Seats: 4, Players: bot, UploadKbps: r.Kbps, Link: transport.Link{RTT: r.RTT}}
 	open := func() (*play.Session, error) { return play.Join(fixture.New, r.Host, c) }
 	if r.Host == "" {
 		open = func() (*play.Session, error) { return play.Host(fixture.New, c) }

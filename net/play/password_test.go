@@ -13,7 +13,7 @@ func TestAPrivateRoomStaysPrivateUnderItsNextHost(t *testing.T) {
 	for _, manual := range []bool{false, true} {
 		inRoom(t, func(r *room) {
 			join := func(name, to, password string, upload int) *play.Session {
-				return r.add(play.Join(fixture.New, to, play.Config{Players: bot, Password: password, Manual: manual, UploadKbps: upload, Transport: r.socket(name)}))
+				return r.add(play.Join(fixture.New, to, play.Config{Seed: 1, Players: bot, Password: password, Manual: manual, UploadKbps: upload, Transport: r.socket(name)}))
 			}
 			host := r.host(fixture.New, play.Config{Players: bot, Password: "heron"})
 			join("heir", "host", "heron", 9000)

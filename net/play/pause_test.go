@@ -134,7 +134,7 @@ func TestOnlyAGuestThatMayReconnectOutlastsALostLink(t *testing.T) {
 		var guests [2]*play.Session
 		for i := range guests {
 			sockets[i] = &gag{Transport: r.socket("")}
-			guests[i] = r.add(play.Join(fixture.New, "host", play.Config{Players: bot, Transport: sockets[i], NoReconnect: i == 1}))
+			guests[i] = r.add(play.Join(fixture.New, "host", play.Config{Seed: 1, Players: bot, Transport: sockets[i], NoReconnect: i == 1}))
 		}
 		for _, on := range []bool{false, true, false} {
 			sockets[0].on.Store(on)

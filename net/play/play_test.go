@@ -2,6 +2,7 @@ package play_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"log"
@@ -76,12 +77,12 @@ func (r *room) add(s *play.Session, err error) *play.Session {
 }
 
 func (r *room) host(newGame func() *foretick.Game, c play.Config) *play.Session {
-	c.Transport = r.socket("host")
+	c.Transport, c.Seed = r.socket("host"), cmp.Or(c.Seed, 1)
 	return r.add(play.Host(newGame, c))
 }
 
 func (r *room) join(newGame func() *foretick.Game, c play.Config) *play.Session {
-	c.Transport = r.socket("")
+	c.Transport, c.Seed = r.socket(""), cmp.Or(c.Seed, 1)
 	return r.add(play.Join(newGame, "host", c))
 }
 
@@ -131,7 +132,7 @@ func TestAHostItsBotsAndAGuestPlayUnderEveryModel(t *testing.T) {
 }
 
 func TestOverRealUDP(t *testing.T) {
-	host, err := play.Host(fixture.New, play.Config{Players: bot, Bots: 1, Loopback: true})
+	host, err := play.Host(fixture.New, play.Config{Seed: 1, Players: bot, Bots: 1, Loopback: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -290,7 +291,7 @@ func TestAGuestIsSentAMapThatItLacks(t *testing.T) {
 
 func record(t *testing.T, seconds int) (path string, hashes map[foretick.Tick]uint64) {
 	path, hashes = filepath.Join(t.TempDir(), "offline.replay"), map[foretick.Tick]uint64{}
-	s, err := play.Offline(fixture.New, play.Config{Players: bot, Bots: 2, Record: path})
+	s, err := play.Offline(fixture.New, play.Config{Seed: 1, Players: bot, Bots: 2, Record: path})
 	if err != nil {
 		t.Fatal(err)
 	}

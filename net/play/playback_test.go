@@ -23,7 +23,7 @@ func TestStatusIsSafeWhileTimeIsSteppedAndAClosedReplayStaysEnded(t *testing.T) 
 			do()
 		}
 		path := filepath.Join(r.TempDir(), "stepped.replay")
-		s := r.add(play.Offline(fixture.New, play.Config{Players: bot, Record: path}))
+		s := r.add(play.Offline(fixture.New, play.Config{Seed: 1, Players: bot, Record: path}))
 		for range 20 {
 			watched(s, s.Time().Step)
 		}

@@ -49,7 +49,7 @@ func TestARestartMovesTheLastRecordingAsideWithItsParts(t *testing.T) {
 		})
 		var log strings.Builder
 		inRoom(t, func(r *room) {
-			c := play.Config{Model: model, Bots: 1, Record: filepath.Join(dir, "m.replay"), Log: slog.New(slog.NewTextHandler(&log, nil))}
+			c := play.Config{Model: model, Seed: 1, Bots: 1, Record: filepath.Join(dir, "m.replay"), Log: slog.New(slog.NewTextHandler(&log, nil))}
 			if model == foretick.Offline {
 				r.add(play.Offline(fixture.New, c))
 			} else {
@@ -73,7 +73,7 @@ func TestALaterPartWritesOverNothing(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{"m.replay": "", "m.3.replay": "beyond a gap"})
 	inRoom(t, func(r *room) {
-		s := r.add(play.Offline(fixture.New, play.Config{Players: bot, Record: filepath.Join(dir, "m.replay"), Log: discard}))
+		s := r.add(play.Offline(fixture.New, play.Config{Seed: 1, Players: bot, Record: filepath.Join(dir, "m.replay"), Log: discard}))
 		r.run(100 * ms)
 		for range 2 {
 			if err := s.Time().Restore(s.Time().Save()); err != nil {

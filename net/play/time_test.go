@@ -13,7 +13,7 @@ import (
 func TestOfflineTimeCanBePausedSteppedSpedAndRestored(t *testing.T) {
 	inRoom(t, func(r *room) {
 		dir := r.TempDir()
-		s := r.add(play.Offline(fixture.New, play.Config{Players: bot, Record: filepath.Join(dir, "training.replay")}))
+		s := r.add(play.Offline(fixture.New, play.Config{Seed: 1, Players: bot, Record: filepath.Join(dir, "training.replay")}))
 		clock := s.Time()
 		ticks := func(speed float64) foretick.Tick {
 			before := s.Context().Tick()

@@ -128,7 +128,7 @@ func TestAPlayerWhoComesUnaskedAllocatesTheServerAndKeepsIt(t *testing.T) {
 			t.Errorf("a spare server is %s, and done for %v", p.state, p.done)
 		}
 		socket, _ := p.network.Listen("")
-		guest, err := play.Join(walk, "server", play.Config{Transport: socket, Players: []play.Player{{Bot: true}}})
+		guest, err := play.Join(walk, "server", play.Config{Seed: 1, Transport: socket, Players: []play.Player{{Bot: true}}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -163,7 +163,7 @@ func joinUrban(t *testing.T, b *tab, h *host, url string, server *sighting) (bot
 	b.visit(url)
 	eventually(t, "Ada to join", func() bool { id, _, _ := server.get(); return id != 0 })
 	bot = new(sighting)
-	s, err := play.Join(bot.watch(urban.New, foretick.Present), h.udp, play.Config{Players: []play.Player{{Bot: true}}, Behave: foretick.Walk})
+	s, err := play.Join(bot.watch(urban.New, foretick.Present), h.udp, play.Config{Seed: 1, Players: []play.Player{{Bot: true}}, Behave: foretick.Walk})
 	if err != nil {
 		t.Fatal(err)
 	}
