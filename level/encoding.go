@@ -32,7 +32,7 @@ type format byte
 
 const (
 	firstFormat format = 1 + iota
-	// drawingFormat adds the infinite flag, the orders of drawing, tints, and objects' origins and opacity.
+	// drawingFormat adds the infinite flag, the orders of drawing, tints, and objects' origins, opacity and references.
 	drawingFormat
 
 	latestFormat = drawingFormat
@@ -126,6 +126,10 @@ func (c *content) walk(w *codec) {
 		w.flag(&c.infinite)
 		w.flag(&c.leftward)
 		w.flag(&c.upward)
+		list(w, &c.references, func(r *reference, w *codec) {
+			unsigned(w, &r.owner)
+			text(w, &r.property)
+		})
 	}
 	cells := 0
 	for i := range c.layers {

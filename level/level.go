@@ -40,6 +40,7 @@ type content struct {
 	tilesets              []tileset
 	layers                []Layer
 	images                []picture
+	references            []reference
 }
 
 // Bounds returns the map's edges: its stated size, grown by whole cells to hold

@@ -44,6 +44,9 @@ func (ld *loader) readObject(raw *tiled.Object, fromTemplate declarations, layer
 		return o, err
 	}
 	o.Properties = declared.flat()
+	if layer.Kind == ObjectLayer { // a tile's collision shapes have IDs of their own
+		ld.references = append(ld.references, declared.references(o.ID)...)
+	}
 
 	// Tiled turns an object about its origin, which is seldom its centre.
 	o.Origin = ld.metres(raw.X, raw.Y).Add(layer.Offset)

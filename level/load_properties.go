@@ -2,6 +2,7 @@ package level
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/foretick/foretick/level/internal/tiled"
 )
@@ -51,4 +52,17 @@ func (d declarations) flat() (p Properties) {
 	}
 	slices.SortStableFunc(p, byName)
 	return slices.CompactFunc(p, func(a, b Property) bool { return a.Name == b.Name })
+}
+
+// references returns those of d's values that name an object, in the order of their names.
+func (d declarations) references(owner uint32) (all []reference) {
+	for _, property := range d {
+		for _, v := range property.Values {
+			if v.Reference {
+				all = append(all, reference{owner, v.Name})
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b reference) int { return strings.Compare(a.property, b.property) })
+	return all
 }

@@ -4,14 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 
 	"github.com/foretick/foretick/geom"
 )
 
 // Repeat returns a larger level made of copies of l, so many across and so many
-// down. Each copy is as large as Bounds and has every tile and object. The objects
-// are numbered afresh.
+// down. Each copy is as large as Bounds and has every tile and object. The first
+// copy keeps its objects' IDs and the others get new ones. An object's property of
+// Tiled's type "object" names the object in its own copy, wherever the file states
+// that type: JSON does not for the members of a class, nor from the json1 plugin.
 func (l *Level) Repeat(across, down int) (*Level, error) {
 	big, err := l.repeated(across, down)
 	var encoded []byte
@@ -44,7 +47,12 @@ func (l *Level) repeated(across, down int) (*content, error) {
 	} else if copies*float64(objects) > maxObjects {
 		return nil, overLimit("objects", maxObjects)
 	}
-	big, lastID := c, uint32(0)
+	ids := c.numbering()
+	if copies*float64(ids.span) > math.MaxUint32 {
+		return nil, fmt.Errorf("its object IDs reach %d, which leaves too few for the copies", ids.span)
+	}
+	big := c
+	big.references = nil
 	all := image.Rectangle{one.Min, one.Min.Add(image.Pt(one.Dx()*across, one.Dy()*down))}
 	big.columns, big.rows = all.Max.X, all.Max.Y
 	big.layers = slices.Clone(c.layers)
@@ -61,16 +69,16 @@ func (l *Level) repeated(across, down int) (*content, error) {
 		to.Objects = nil
 		for n := range across * down {
 			for _, o := range from.Objects {
-				lastID++
-				to.Objects = append(to.Objects, o.moved(lastID, c.corner(n%across*one.Dx(), n/across*one.Dy())))
+				o = o.moved(c.corner(n%across*one.Dx(), n/across*one.Dy()))
+				big.references = append(big.references, ids.renumber(&o, n)...)
+				to.Objects = append(to.Objects, o)
 			}
 		}
 	}
 	return &big, nil
 }
 
-func (o Object) moved(id uint32, by geom.Vec2) Object {
-	o.ID = id
+func (o Object) moved(by geom.Vec2) Object {
 	o.Center, o.Origin = o.Center.Add(by), o.Origin.Add(by)
 	o.Points = slices.Clone(o.Points)
 	for i, p := range o.Points {

@@ -33,7 +33,10 @@ type Declaration struct {
 
 // A Value is spelled the same from either format. The members of a class are
 // named "property.member", and the items of a list "property.0" and so on.
-type Value struct{ Name, Text string }
+type Value struct {
+	Name, Text string
+	Reference  bool // the file says that Text is an object's ID
+}
 
 // Plain returns the property's value, or false for a class or a list.
 func (d Declaration) Plain() (string, bool) {
@@ -75,7 +78,7 @@ func (p Property) flatten(values []Value, name string, depth int) ([]Value, erro
 		return nil, fmt.Errorf("property %.40q: %w", name, err)
 	}
 	if !compound {
-		return append(values, Value{name, p.text()}), nil
+		return append(values, Value{name, p.text(), p.Type == "object"}), nil
 	}
 	for _, part := range parts {
 		if values, err = part.flatten(values, name+"."+part.Name, depth+1); err != nil {
