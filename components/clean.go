@@ -8,4 +8,4 @@ import "github.com/foretick/foretick/internal/text"
 //
 // The result is cut to limit bytes, between whole characters: a letter keeps its accents,
 // and a flag or a joined emoji stays or goes as one. It is the same on every machine.
-func CleanText(s string, limit int) string { return text.Cut(text.Line(s), limit) }
+func CleanText(s string, limit int) string { return text.Clean(s, limit) }

@@ -13,7 +13,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/foretick/foretick"
@@ -147,16 +146,11 @@ func (p Program) Run(ctx context.Context, args []string) int {
 	r := &run{Program: p, options: o, title: g.Name(), log: o.logger(p.Stderr)}
 	if err := r.execute(ctx); err != nil {
 		if o.logFormat == jsonLog {
-			r.log.Error(oneLine(err))
+			r.log.Error(safetext.Error(err))
 		} else {
-			fmt.Fprintf(p.Stderr, "%s: %s\n", g.Name(), oneLine(err))
+			fmt.Fprintf(p.Stderr, "%s: %s\n", g.Name(), safetext.Error(err))
 		}
 		return exitFailure
 	}
 	return exitOK
-}
-
-// oneLine makes an error safe to print, since it may quote a file from anywhere.
-func oneLine(err error) string {
-	return safetext.Line(strings.ReplaceAll(err.Error(), "\n", "; "))
 }

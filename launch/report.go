@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+
+	safetext "github.com/foretick/foretick/internal/text"
 )
 
 type unclosed struct{ io.Writer }
@@ -37,7 +39,7 @@ func writeReport(out io.WriteCloser, report foretick.Report, failure error) erro
 		Error string `json:"error,omitempty"`
 	}{Report: report}
 	if failure != nil {
-		whole.Error = oneLine(failure)
+		whole.Error = safetext.Error(failure)
 	}
 	e := json.NewEncoder(out)
 	e.SetIndent("", "  ")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/layout"
 )
 
 type renames map[string]string
@@ -70,8 +71,5 @@ func Discard(g *foretick.Game, names ...string) {
 }
 
 func (d discards) cover(name string) bool {
-	return slices.ContainsFunc(d, func(whole string) bool {
-		rest, ok := strings.CutPrefix(name, whole)
-		return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
-	})
+	return slices.ContainsFunc(d, func(whole string) bool { return layout.Within(name, whole) })
 }

@@ -110,18 +110,13 @@ func (c command) run(ctx context.Context, args []string, stdout, stderr io.Write
 		return exitUsage
 	}
 	if err := act(ctx, strings.Join(arguments, argumentSeparator), output{stdout, stderr}); err != nil {
-		fmt.Fprintln(stderr, "foretick:", oneLine(err))
+		fmt.Fprintln(stderr, "foretick:", text.Error(err))
 		if _, wrong := errors.AsType[misuse](err); wrong {
 			return exitUsage
 		}
 		return exitFailure
 	}
 	return exitOK
-}
-
-// oneLine makes an error safe to print, since it may quote a file from anywhere.
-func oneLine(err error) string {
-	return text.Line(strings.ReplaceAll(err.Error(), "\n", "; "))
 }
 
 // parse accepts flags on either side of the arguments, which it returns.

@@ -16,7 +16,7 @@ import (
 const MaxReason = 200
 
 // Reason makes the text of a rejection, strike or kick fit to send and to show.
-func Reason(s string) string { return cmp.Or(text.Cut(text.Line(s), MaxReason), "no reason was given") }
+func Reason(s string) string { return cmp.Or(text.Clean(s, MaxReason), "no reason was given") }
 
 // A Rejection is a refusal that is written for the player to read.
 type Rejection string

@@ -102,6 +102,12 @@ func (l Leaf) element(i int) Leaf {
 	return l
 }
 
+// Within reports whether a path, such as "Guns[2].Heat", is outer or names a part of it.
+func Within(path, outer string) bool {
+	rest, ok := strings.CutPrefix(path, outer)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
 func join(a, sep, b string) string {
 	if a == "" || b == "" {
 		return a + b

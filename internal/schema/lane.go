@@ -167,6 +167,9 @@ func (t *Type) Round(value unsafe.Pointer) {
 	}
 }
 
+// MaxDistortion is the share of a rate that rounding may add or take away before a check reports it.
+const MaxDistortion = 0.03
+
 // A Write is what rounding makes of one change to a stepped float.
 type Write struct {
 	// From and To are the lanes before and after.

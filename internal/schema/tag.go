@@ -47,7 +47,7 @@ func parseTag(s string) (tag, error) {
 		case key == "clock" && text != "":
 			t[key] = option{text: text}
 		case hasValue && slices.Contains(numbers, key):
-			v, ok := parseFraction(text)
+			v, ok := ParseFraction(text)
 			if !ok || v <= 0 && key != "min" && key != "max" {
 				return nil, fmt.Errorf("option %q needs a number such as 0.01 or 1/64, above zero unless it is min or max", word)
 			}
@@ -70,7 +70,8 @@ func (t tag) spellOutEnum() {
 	}
 }
 
-func parseFraction(s string) (float64, bool) {
+// ParseFraction reads a number in a tag, such as 0.01 or 1/64.
+func ParseFraction(s string) (float64, bool) {
 	top, bottom, divided := strings.Cut(s, "/")
 	v, err := strconv.ParseFloat(top, 64)
 	if divided && err == nil {

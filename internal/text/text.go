@@ -83,3 +83,9 @@ func Cut(s string, limit int) string {
 	}
 	return s[:size]
 }
+
+// Clean is Line, cut to limit bytes.
+func Clean(s string, limit int) string { return Cut(Line(s), limit) }
+
+// Error is an error's text on one line, and safe to print, since it may quote a file from anywhere.
+func Error(err error) string { return Line(strings.ReplaceAll(err.Error(), "\n", "; ")) }

@@ -7,6 +7,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/foretick/foretick/internal/schema"
 )
 
 // A rateCheck finds additions whose rate a field's step distorts. The field is rounded
@@ -112,7 +114,7 @@ func (r *rateCheck) judge(u update, field storedField, report reporter) {
 		return cmp.Compare(distortion(u.adds.perTick(a), width), distortion(u.adds.perTick(b), width))
 	})
 	change := u.adds.perTick(worst)
-	if distortion(change, width) <= tolerance {
+	if distortion(change, width) <= schema.MaxDistortion {
 		return
 	}
 	var changes []float64

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-)
 
-// tolerance is the share of a rate that rounding may add or take without a finding.
-const tolerance = 0.03
+	"github.com/foretick/foretick/internal/schema"
+)
 
 // maxAngleBits is the finest angle that a tag may ask for.
 const maxAngleBits = 32
@@ -45,19 +44,11 @@ func parseStep(tags string) step {
 
 // fraction reads a number such as 0.01 or 1/64. It is zero for anything else.
 func fraction(text string) float64 {
-	top, bottom, divided := strings.Cut(text, "/")
-	v, err := strconv.ParseFloat(top, 64)
-	if err != nil {
+	v, ok := schema.ParseFraction(text)
+	if !ok {
 		return 0
 	}
-	if !divided {
-		return v
-	}
-	d, err := strconv.ParseFloat(bottom, 64)
-	if err != nil || d == 0 {
-		return 0
-	}
-	return v / d
+	return v
 }
 
 // width is the step in the field's own units, given the game's units per metre.
@@ -119,7 +110,7 @@ func (s step) remedy(changes []float64, scale float64) string {
 			break
 		}
 		s = next
-		if !slices.ContainsFunc(changes, func(c float64) bool { return distortion(c, s.width(scale)) > tolerance }) {
+		if !slices.ContainsFunc(changes, func(c float64) bool { return distortion(c, s.width(scale)) > schema.MaxDistortion }) {
 			return fmt.Sprintf("tag it %s,view=%s", s, s.view)
 		}
 	}

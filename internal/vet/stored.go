@@ -6,7 +6,8 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
-	"strings"
+
+	"github.com/foretick/foretick/internal/layout"
 )
 
 const ecsPackage = framework + "/ecs"
@@ -18,10 +19,7 @@ type storedField struct {
 }
 
 // within reports whether f is outer or a part of it.
-func (f storedField) within(outer storedField) bool {
-	rest, ok := strings.CutPrefix(f.name, outer.name)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
-}
+func (f storedField) within(outer storedField) bool { return layout.Within(f.name, outer.name) }
 
 // storedTypes lists the types that are registered, directly or by a generic helper.
 // ReplicateResource is one such helper.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/internal/loopback"
+	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/lobby/internal/api"
 )
 
@@ -194,5 +195,5 @@ func readAnswer(response *http.Response, answer any) error {
 	case response.StatusCode == http.StatusNotFound:
 		return errNotListed
 	}
-	return errors.New(clip(refusal.Error, maxReason))
+	return errors.New(text.Clean(refusal.Error, maxReason))
 }

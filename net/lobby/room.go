@@ -109,9 +109,6 @@ func checkText(what, s string, most int) error {
 	return nil
 }
 
-// clip makes text pass checkText.
-func clip(s string, most int) string { return text.Cut(text.Line(s), most) }
-
 func checkAddress(address string) error {
 	if err := checkText("address", address, maxAddress); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -13,10 +14,10 @@ import (
 // whether this machine is the host of it now. It may be called from any goroutine.
 func Describe(s *play.Session) (Room, bool) {
 	l := s.Listing()
-	l.Crossplay.Reason = clip(l.Crossplay.Reason, maxReason)
+	l.Crossplay.Reason = text.Clean(l.Crossplay.Reason, maxReason)
 	return Room{
-		Name: clip(l.Game+" "+l.Mode, MaxName), Address: l.Address.String(), Key: l.Key,
-		Game: l.Game, Mode: l.Mode, Model: l.Model, Profile: clip(l.Profile, maxWord), Players: l.Players, Seats: l.Seats,
+		Name: text.Clean(l.Game+" "+l.Mode, MaxName), Address: l.Address.String(), Key: l.Key,
+		Game: l.Game, Mode: l.Mode, Model: l.Model, Profile: text.Clean(l.Profile, maxWord), Players: l.Players, Seats: l.Seats,
 		Private: l.Private, Crossplay: l.Crossplay, Device: l.Device,
 	}, !l.Address.IsZero()
 }

@@ -16,8 +16,6 @@ const (
 	leastLost = 120
 	// leastSteady is how many equal changes in a row make a rate.
 	leastSteady = 30
-	// maxDistortion is the share of a rate that rounding may add or take away.
-	maxDistortion = 0.03
 )
 
 // creep finds the fields whose step is too coarse for the rate at which they change.
@@ -95,7 +93,7 @@ func (f *creeping) distorts(w schema.Write, value, old unsafe.Pointer) bool {
 		along, _ := axis.Written(value, old)
 		length = math.Hypot(length, along.Wanted)
 	}
-	return len(f.axes) > 0 && miss > 1e-3 && miss > maxDistortion*length
+	return len(f.axes) > 0 && miss > 1e-3 && miss > schema.MaxDistortion*length
 }
 
 func (f *creeping) follow(value unsafe.Pointer, w schema.Write) {

@@ -85,4 +85,4 @@ func (e *Error) Error() string {
 const maxDetail = 600
 
 // cleanDetail makes a stranger's text safe for a log or a terminal.
-func cleanDetail(s string) string { return text.Cut(text.Line(s), maxDetail) }
+func cleanDetail(s string) string { return text.Clean(s, maxDetail) }

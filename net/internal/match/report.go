@@ -134,7 +134,7 @@ func Systems(l *engine.Loop) (times []foretick.SystemTime) {
 }
 
 // CleanLine makes text from another machine safe to print.
-func CleanLine(s string) string { return text.Cut(text.Line(s), 600) }
+func CleanLine(s string) string { return text.Clean(s, 600) }
 
 // Timings is a histogram of durations, to within 3%.
 type Timings struct {
