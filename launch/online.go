@@ -122,8 +122,9 @@ func (o *options) checkOnline() error {
 		return errors.New("listing a room in a directory takes its key; set FORETICK_DIRECTORY_KEY or -directory-key")
 	case o.command == "rooms" && o.directory.URL == "" && !o.onLAN(false):
 		return errors.New("-lan=false leaves nowhere to look; add -directory")
-	case o.checkDirectory() != nil:
-		return o.checkDirectory()
+	}
+	if err := o.checkDirectory(); err != nil {
+		return err
 	}
 	return lobby.Room{Name: cmp.Or(o.room, "any"), Region: o.region, Address: cmp.Or(o.advertise, ":1"), Game: "any", Seats: 1}.Check()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
@@ -88,13 +89,19 @@ func players(c *foretick.Context, e ecs.Entity, personal map[ecs.Entity]bool) bo
 // Of makes a file of one resource, with no world at hand, as in a play.Handler. It has no
 // present tick either, so a Tick in it is loaded as it is. It names T by its Go name; for
 // one that has another from foretick.StoreAs, use OfGame.
-func Of[T any](game string, resource T) *File { return OfGame(foretick.NewGame(game), resource) }
+func Of[T any](game string, resource T) *File {
+	return fileOf(game, layout.Name(reflect.TypeFor[T]()), resource)
+}
 
 // OfGame is Of under the names that g has given. It only reads g.
 func OfGame[T any](g *foretick.Game, resource T) *File {
-	x := exporter{file: &File{game: g.Name()}, numbers: map[*schema.Type]int{}}
+	return fileOf(g.Name(), (*engine.Game)(g).Def().StoredName(reflect.TypeFor[T]()), resource)
+}
+
+func fileOf[T any](game, storedName string, resource T) *File {
+	x := exporter{file: &File{game: game}, numbers: map[*schema.Type]int{}}
 	table := tableOf[T](schema.Options{Scale: 1, Revision: revision.Newest})
-	table.Name = (*engine.Game)(g).Def().StoredName(table.Go)
+	table.Name = storedName
 	x.pack(table, unsafe.Pointer(&resource))
 	x.finish(0)
 	return x.file

@@ -88,8 +88,11 @@ func (d *Door) mustWait(h *wire.Hello) bool {
 
 // greetEarly takes up a hello that came before the host's stretch had ended.
 func (d *Door) greetEarly(now time.Time, a *applicant) *link.Error {
+	if a.early == nil {
+		return nil
+	}
 	_, ready := d.expectedProof()
-	if a.early == nil || !ready {
+	if !ready {
 		return nil
 	}
 	body := a.early
