@@ -19,7 +19,8 @@ func convert(kind reflect.Kind, word int64, to reflect.Value) (exact bool) {
 	case reflect.Uint64:
 		number, negative, size = float64(uint64(word)), false, uint64(word)
 	case reflect.Float32, reflect.Float64:
-		if number = math.Float64frombits(uint64(word)); kind == reflect.Float32 {
+		number = math.Float64frombits(uint64(word))
+		if kind == reflect.Float32 {
 			number = float64(math.Float32frombits(uint32(word)))
 		}
 		negative, size = number < 0, sizeOf(number)

@@ -50,7 +50,8 @@ func (t *fitter) note(what, why string) bool {
 
 // lose notes a loss of something that was saved under one name and may now have another.
 func (t *fitter) lose(saved, name, why string) {
-	if t.note(name, why) && !t.discards.cover(saved) && !t.discards.cover(name) {
+	first := t.note(name, why)
+	if first && !t.discards.cover(saved) && !t.discards.cover(name) {
 		t.lost = append(t.lost, name+": "+why)
 	}
 }
@@ -126,8 +127,11 @@ func (f *fit) unpack(words []int64, p unsafe.Pointer, ids map[ecs.Entity]ecs.Ent
 		case field == nil:
 		case field.Entity:
 			f.refer(field, ecs.Entity(words[i]), p, ids)
-		case !f.number(field, f.saved.fields[i].kind, words[i], p):
-			f.misfit(i)
+		default:
+			exact := f.number(field, f.saved.fields[i].kind, words[i], p)
+			if !exact {
+				f.misfit(i)
+			}
 		}
 	}
 	// Only now is it known which slots of a list are in use.

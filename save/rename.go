@@ -36,7 +36,8 @@ func (n renames) follow(name string, inFile, inBuild func(string) bool) string {
 		if inFile(next) {
 			return name
 		}
-		if latest = next; inBuild(latest) {
+		latest = next
+		if inBuild(latest) {
 			break
 		}
 	}

@@ -61,10 +61,11 @@ func webCommand(flags *flag.FlagSet) action {
 
 // checkOutput refuses a directory with a page that no earlier build wrote, such as the front of a site.
 func checkOutput(dir string) error {
-	_, noPage := os.Stat(filepath.Join(dir, "index.html"))
-	_, noGlue := os.Stat(filepath.Join(dir, "wasm_exec.js"))
-	_, noGame := os.Stat(filepath.Join(dir, "game.wasm.gz"))
-	if noPage == nil && noGlue != nil && noGame != nil {
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	}
+	if has("index.html") && !has("wasm_exec.js") && !has("game.wasm.gz") {
 		return fmt.Errorf("%s has an index.html that is not a game's; move that, or give -o another directory", dir)
 	}
 	return nil

@@ -203,7 +203,8 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	if !l.Predicting {
 		l.Run(Rules)
 	}
-	if l.Run(Publish); f.Tick == LastTick {
+	l.Run(Publish)
+	if f.Tick == LastTick {
 		l.AddEffect(Effect{Kind: EndEffect, Reason: "the match has run for as many ticks as one can"})
 	}
 	l.finishEvents()

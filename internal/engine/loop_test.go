@@ -8,10 +8,12 @@ func TestAMatchEndsBeforeItsTicksRunOut(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out Output
-	if l.Step(&Frame{Tick: LastTick - 1}, &out); len(out.Effects) != 0 {
+	l.Step(&Frame{Tick: LastTick - 1}, &out)
+	if len(out.Effects) != 0 {
 		t.Errorf("a tick early, got %+v", out.Effects)
 	}
-	if l.Step(&Frame{Tick: LastTick}, &out); len(out.Effects) != 1 || out.Effects[0].Kind != EndEffect {
+	l.Step(&Frame{Tick: LastTick}, &out)
+	if len(out.Effects) != 1 || out.Effects[0].Kind != EndEffect {
 		t.Errorf("got %+v; want the end of the match", out.Effects)
 	}
 }

@@ -54,7 +54,11 @@ type nearItem struct {
 func (x *NearIndex) Near(l *Loop, pos geom.Vec3, radius float64, list []store.Entity) []store.Entity {
 	// Stored replays have it see the world as it was at a system's first call.
 	fresh := l.Def.Revision >= revision.FreshNear
-	if x.version != l.World.Version() || x.system != l.Running || fresh && !x.follow(l) {
+	current := x.version == l.World.Version() && x.system == l.Running
+	if current && fresh {
+		current = x.follow(l)
+	}
+	if !current {
 		x.build(l)
 	}
 	start, reach := len(list), radius
@@ -108,7 +112,8 @@ func (x *NearIndex) visit(pos geom.Vec3, reach float64, f func(*nearItem)) {
 
 func (x *NearIndex) cell(px, py float64) [2]int32 {
 	along := func(v float64) int32 {
-		if v = math.Floor(v / x.side); v > -1<<30 {
+		v = math.Floor(v / x.side)
+		if v > -1<<30 {
 			return int32(min(v, 1<<30))
 		}
 		return -1 << 30

@@ -88,7 +88,8 @@ func (t *Type) checkList(l *List, value unsafe.Pointer, s scope) error {
 	if n == 0 {
 		return nil
 	}
-	if limit = min(limit, l.Elem.mostItems(unlimited)); n > limit {
+	limit = min(limit, l.Elem.mostItems(unlimited))
+	if n > limit {
 		return fmt.Errorf("%s has %d items, over its limit of %d", subject(l.Name), n, limit)
 	}
 	for k := range n {

@@ -278,7 +278,8 @@ func TestOnlyAnItemThatStaysIsBlendedOrSaidToChange(t *testing.T) {
 			}
 		}
 		for change := range b.Loose.Changes(&a.Loose) {
-			if differing--; change.Old != from[change.Slot] || change.New != to[change.Slot] {
+			differing--
+			if change.Old != from[change.Slot] || change.New != to[change.Slot] {
 				t.Fatalf("got %+v; want from %v to %v", change, from[change.Slot], to[change.Slot])
 			}
 		}

@@ -120,7 +120,8 @@ func (v *visitor) prepare() (*foretick.Game, match.Options) {
 	if v.game, v.worlds = nil, v.worlds+1; g == nil {
 		g = v.back.newGame()
 	}
-	if o.Record = match.PartPath(o.Record, v.worlds); v.former != nil {
+	o.Record = match.PartPath(o.Record, v.worlds)
+	if v.former != nil {
 		o.Before = v.former.Loop()
 	}
 	return g, o

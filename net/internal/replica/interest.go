@@ -143,10 +143,14 @@ func (f *Feed) judge(index uint32) {
 	case it.kind.secret, it.secret && !f.seated(it.keeper):
 	default:
 		var visible bool
-		if tier, visible = f.rank(it, e != nil && e.want != nil && e.want.entity == it.entity); !visible || s.loop.Def.Visible != nil && (!f.allowed(it.entity) || f.hangsFromHidden(it)) {
+		tier, visible = f.rank(it, e != nil && e.want != nil && e.want.entity == it.entity)
+		switch {
+		case !visible || f.filteredOut(it):
 			tier = engine.Critical
-		} else if want = it.public; it.kind.foreseen && it.owner == 0 {
+		case it.kind.foreseen && it.owner == 0:
 			want, tier = it.private, engine.Critical
+		default:
+			want = it.public
 		}
 	}
 	if e == nil {
@@ -189,6 +193,11 @@ func (f *Feed) rank(it *item, seen bool) (tier engine.Tier, visible bool) {
 		return engine.Scheduled, visible && (k.always || f.spectating() || nearest <= r.schedule*r.schedule*slack)
 	}
 	return engine.Background, visible
+}
+
+// filteredOut reports whether the game's interest filter keeps an entity from the client.
+func (f *Feed) filteredOut(it *item) bool {
+	return f.source.loop.Def.Visible != nil && (!f.allowed(it.entity) || f.hangsFromHidden(it))
 }
 
 // hangsFromHidden reports whether the filter hides an ancestor that the client does not own.
