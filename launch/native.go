@@ -50,6 +50,7 @@ func lanBoards() []lobby.Board { return []lobby.Board{new(lan.Board)} }
 // keptToItself reports a room that was not announced because it is on loopback.
 func keptToItself(err error) bool { return errors.Is(err, lan.ErrLoopback) }
 
+// readCrossplay stands apart so that a browser build links no reader of policy files.
 func readCrossplay(path string) (map[string]foretick.Crossplay, error) {
 	return lobby.ReadCrossplay(path)
 }

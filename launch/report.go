@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
-
 	safetext "github.com/foretick/foretick/internal/text"
 )
 

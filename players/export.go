@@ -12,9 +12,9 @@ import (
 func keepOutOfSaves(g *engine.Game, bare bool) {
 	isPawn := func(c *engine.Context, e ecs.Entity) bool { return ecs.Has[Pawn]((*foretick.Context)(c).World(), e) }
 	engine.Bookkeeping[Controller](g)
-	engine.Fleeting[components.PlayerState](g)
-	engine.Fleeting[Pawn](g)
-	engine.Fleeting[components.Respawn](g)
+	engine.Unsaved[components.PlayerState](g)
+	engine.Unsaved[Pawn](g)
+	engine.Unsaved[components.Respawn](g)
 	engine.OnExport(g, func(c *engine.Context, e ecs.Entity, _ *components.Frozen) bool { return !isPawn(c, e) })
 	if !bare {
 		engine.OnExport(g, func(c *engine.Context, e ecs.Entity, in *components.Intent) bool {

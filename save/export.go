@@ -60,7 +60,7 @@ func ExportWorld(c *foretick.Context) *File {
 			continue
 		}
 		for _, e := range t.Entities {
-			if e == store.Globals || personal[e] || x.partial && players(c, e, personal) {
+			if e == store.Globals || personal[e] || x.partial && belongsToPlayer(c, e, personal) {
 				continue
 			}
 			x.take(e, e)
@@ -69,8 +69,8 @@ func ExportWorld(c *foretick.Context) *File {
 	return x.file
 }
 
-// players reports whether e belongs to a player, or descends from something that does.
-func players(c *foretick.Context, e ecs.Entity, personal map[ecs.Entity]bool) bool {
+// belongsToPlayer reports whether e belongs to a player, or descends from something that does.
+func belongsToPlayer(c *foretick.Context, e ecs.Entity, personal map[ecs.Entity]bool) bool {
 	w := c.World()
 	// The bound is for parents that form a ring.
 	for range w.Len() {
@@ -139,7 +139,7 @@ func (x *exporter) take(e, id ecs.Entity) {
 	l := x.loop
 	for _, def := range l.Def.Components {
 		p := l.World.Peek(e, def.Store)
-		if p == nil || def.Fleeting || def.Unrecorded {
+		if p == nil || def.Unsaved || def.Unrecorded {
 			continue
 		}
 		copy(def.Bytes(def.Scratch), def.Bytes(p))

@@ -76,7 +76,7 @@ func newImporter(c *foretick.Context, f *File) *importer {
 	l := (*engine.Context)(c).Loop()
 	im := &importer{newFitter(c.Game(), f), l, make([]*engine.ComponentDef, len(f.types)), make([]*fit, len(f.types)), map[ecs.Entity]ecs.Entity{}}
 	im.present = func(clock string) moment { return present(l, clock) }
-	defs := slices.DeleteFunc(slices.Clone(l.Def.Components), func(def *engine.ComponentDef) bool { return def.Fleeting && def.Resource || def.Unrecorded })
+	defs := slices.DeleteFunc(slices.Clone(l.Def.Components), func(def *engine.ComponentDef) bool { return def.Unsaved && def.Resource || def.Unrecorded })
 	var tables []*schema.Type
 	for _, def := range defs {
 		tables = append(tables, def.Type)

@@ -24,9 +24,9 @@ type EventDef struct {
 	Patience time.Duration
 	// Listeners read Scratch.
 	Listeners []func(*Context, *Notice)
-	// Veil, if set, takes out of Scratch what a server's client may not know, and reports
+	// Redact, if set, takes out of Scratch what a server's client may not know, and reports
 	// whether they are to hear the event at all.
-	Veil func(c *Context, ev *Event, to Viewer) bool
+	Redact func(c *Context, ev *Event, to Viewer) bool
 }
 
 // A Viewer is one client of a server.
@@ -39,10 +39,10 @@ type Viewer interface {
 	SeesAllAt(geom.Vec3) bool
 }
 
-// OnSend sets the Veil of the declared event E.
-func OnSend[E any](g *Game, veil func(c *Context, ev *Event, value *E, to Viewer) bool) {
+// OnSend sets the Redact of the declared event E.
+func OnSend[E any](g *Game, redact func(c *Context, ev *Event, value *E, to Viewer) bool) {
 	def := g.def.Event(reflect.TypeFor[E]())
-	def.Veil = func(c *Context, ev *Event, to Viewer) bool { return veil(c, ev, (*E)(def.Scratch), to) }
+	def.Redact = func(c *Context, ev *Event, to Viewer) bool { return redact(c, ev, (*E)(def.Scratch), to) }
 }
 
 // AddEvent registers def, whose Message must be set.

@@ -12,11 +12,11 @@ func OnExport[T any](g *Game, fit func(c *Context, e store.Entity, value *T) boo
 	g.def.MustComponent(reflect.TypeFor[T]()).Export = func(c *Context, e store.Entity, p unsafe.Pointer) bool { return fit(c, e, (*T)(p)) }
 }
 
-// Fleeting keeps the registered component or resource T out of saves.
-func Fleeting[T any](g *Game) { g.def.MustComponent(reflect.TypeFor[T]()).Fleeting = true }
+// Unsaved keeps the registered component or resource T out of saves.
+func Unsaved[T any](g *Game) { g.def.MustComponent(reflect.TypeFor[T]()).Unsaved = true }
 
 // Bookkeeping keeps T out of saves, and each entity that has a T out of a save of the world.
 func Bookkeeping[T any](g *Game) {
-	Fleeting[T](g)
+	Unsaved[T](g)
 	g.def.MustComponent(reflect.TypeFor[T]()).Bookkeeping = true
 }

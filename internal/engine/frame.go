@@ -129,7 +129,7 @@ type Event struct {
 	Players     []PlayerID // for ToOwner and ToPlayers, and for ToViewers those who hear it anyway
 	Predictable bool       // emitted in Simulate, where a client may have emitted it too
 	Owner       PlayerID   // of the source
-	// About is another entity that the event tells of, for its Veil. It is never sent.
+	// About is another entity that the event tells of, for its Redact. It is never sent.
 	About store.Entity
 }
 

@@ -74,8 +74,8 @@ type ComponentDef struct {
 	Index                int
 	Replicated, Resource bool
 	Store                *store.Component
-	// Fleeting marks what means nothing in another match, and so is never saved.
-	Fleeting bool
+	// Unsaved marks what means nothing in another match, and so is never saved.
+	Unsaved bool
 	// Bookkeeping marks a component whose whole entity means nothing there.
 	Bookkeeping bool
 	// Export, if set, fits a copy of e's value for another match, whose players are
@@ -121,10 +121,10 @@ func NewGame(name string) *Game {
 	}
 	d.AddComponent(reflect.TypeFor[Admission]()).Resource = true
 	d.AddComponent(reflect.TypeFor[Sequences]()).Resource = true
-	Fleeting[Owner](g)
-	Fleeting[SpawnKey](g)
-	Fleeting[Admission](g)
-	Fleeting[Sequences](g)
+	Unsaved[Owner](g)
+	Unsaved[SpawnKey](g)
+	Unsaved[Admission](g)
+	Unsaved[Sequences](g)
 	for _, s := range []System{
 		{Phase: Receive, Name: ReconcileSystem, Run: func(c *Context) { c.loop.Reconcile() }},
 		{Phase: Input, Name: SampleInputSystem, Run: sampleInput},

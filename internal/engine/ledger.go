@@ -98,7 +98,7 @@ func (l *Loop) Guess(out *Output) {
 // ConfirmAll takes the output of a tick that is certain, in a world that
 // simulated it. conn is the connection whose results are ours.
 func (l *Loop) ConfirmAll(out *Output, conn ConnID) {
-	l.Complain(out.Problems...)
+	l.ReportProblems(out.Problems...)
 	for i := range out.Events {
 		if ev := &out.Events[i]; ev.Hears(l.seated) {
 			l.Confirm(ev)

@@ -58,7 +58,7 @@ func (l *Loop) watch(p Phase, since uint32) {
 	l.World.Guard()
 	l.Run(p)
 	if c := l.World.UndoWrites(); c != nil {
-		l.Complain(fmt.Errorf("the %v phase wrote to the simulation's %s, which was undone; send a command, or keep the value on a local entity", p, c.Name))
+		l.ReportProblems(fmt.Errorf("the %v phase wrote to the simulation's %s, which was undone; send a command, or keep the value on a local entity", p, c.Name))
 	}
 	l.World.SetScope(outer)
 }

@@ -43,8 +43,8 @@ func (m Message) Withheld(data []byte, owner bool) []byte {
 // AddProblem has the host told of something, once this tick is certain.
 func (l *Loop) AddProblem(problem error) { l.out.Problems = append(l.out.Problems, problem) }
 
-// Complain tells the host of the problems of a tick that is certain.
-func (l *Loop) Complain(problems ...error) {
+// ReportProblems tells the host of the problems of a tick that is certain.
+func (l *Loop) ReportProblems(problems ...error) {
 	for _, problem := range problems {
 		if l.OnProblem != nil {
 			l.OnProblem(problem)

@@ -25,10 +25,10 @@ func (r *Replay) Fit(d *engine.Definition) error {
 	d.Freeze()
 	recorded := essentials(r.Description)
 	cause := difference(essentials(d.Description), recorded)
-	r.Doubt = missingStatic(d.Description, r.Description)
+	r.StaticMismatch = missingStatic(d.Description, r.Description)
 	// A level that a game made its content has other bytes now, so the hashes must decide.
 	if r.Revision >= revision.SteadyStatics {
-		cause = cmp.Or(cause, r.Doubt)
+		cause = cmp.Or(cause, r.StaticMismatch)
 	}
 	if cause != "" {
 		return fmt.Errorf("the replay is from another build of %q: %s; play it with the build that recorded it, or give a renamed type its old name with foretick.StoreAs", d.Name, cause)

@@ -65,8 +65,8 @@ type Replay struct {
 	Commands  int      // from players and the host process
 	FinalHash uint64   // of the world after Last
 
-	// Doubt is what Fit has let pass, though it may make the game play otherwise.
-	Doubt string
+	// StaticMismatch names a static resource that differs from the recorded one, if Fit let that pass.
+	StaticMismatch string
 
 	zip  *zstd.Decoder
 	runs []run

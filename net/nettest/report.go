@@ -30,7 +30,8 @@ func (m *Match) Report() foretick.Report {
 
 // Faults returns, and forgets, what the match's checks have found so far: a
 // *foretick.Desync from a sync or order test, each field whose step stops or distorts its
-// rate, and each type of event or result that could not arrive whole. Any that are left when the body returns fail the test.
+// rate, and each type of event or result that could not arrive whole. Any that are left
+// when the body returns fail the test.
 func (m *Match) Faults() []error {
 	faults := m.creep.faults()
 	for _, lost := range m.undelivered {

@@ -108,7 +108,7 @@ func (b *backstage) travel(now time.Time) {
 	if err := b.stage(g, plan, m); err != nil {
 		b.options.Log.Error("the match ends, since it cannot travel", "error", err)
 		*from.State() = match.State{}
-		from.State().Fail(match.Told{Text: "cannot travel", Cause: err})
+		from.State().Fail(match.PublicError{Text: "cannot travel", Cause: err})
 		from.Close(now)
 	}
 }

@@ -115,12 +115,12 @@ func (c *Config) replan(g *foretick.Game, from *match.Plan, m engine.Map, to *en
 	next, known := Config{Model: from.Model, Mode: cmp.Or(to.Mode, from.Mode), Tune: c.Tune, Crossplay: c.Crossplay}, to.Map == "" || to.Map == foretick.BuiltinMap
 	if !known {
 		if next.Map, known = c.Maps[to.Map]; !known {
-			return nil, m, match.Told{Text: fmt.Sprintf("cannot travel to map %q: the host's maps are %q", to.Map, slices.Sorted(maps.Keys(c.Maps)))}
+			return nil, m, match.PublicError{Text: fmt.Sprintf("cannot travel to map %q: the host's maps are %q", to.Map, slices.Sorted(maps.Keys(c.Maps)))}
 		}
 	}
 	fresh, loaded, err := next.plan(g)
 	if err != nil {
-		return nil, m, match.Told{Text: "cannot travel", Cause: err}
+		return nil, m, match.PublicError{Text: "cannot travel", Cause: err}
 	}
 	p, def := *from, (*engine.Game)(g).Def()
 	p.SetSecret(def, engine.Derive(from.Secret, "travel"))
@@ -136,7 +136,7 @@ func (c *Config) replan(g *foretick.Game, from *match.Plan, m engine.Map, to *en
 		return &p, m, nil
 	}
 	if err := setSettings(&p, def, to.Settings); err != nil {
-		return nil, m, match.Told{Text: "cannot travel", Cause: err}
+		return nil, m, match.PublicError{Text: "cannot travel", Cause: err}
 	}
 	return &p, m, nil
 }

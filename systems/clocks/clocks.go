@@ -43,7 +43,7 @@ type pause struct {
 // twice is harmless.
 func Declare(g *foretick.Game, clocks ...Clock) {
 	foretick.ReplicateResource[pauses](g)
-	engine.Fleeting[pauses]((*engine.Game)(g))
+	engine.Unsaved[pauses]((*engine.Game)(g))
 	known, _ := foretick.Attached[names](g)
 	for _, clock := range clocks {
 		at, found := slices.BinarySearch(*known, clock)

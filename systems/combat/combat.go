@@ -134,7 +134,7 @@ func register(g *foretick.Game) {
 	foretick.Register[wounds](g)
 	foretick.RegisterResource[counters](g)
 	foretick.Replicate[accepted](g)
-	engine.Fleeting[counters]((*engine.Game)(g))
+	engine.Unsaved[counters]((*engine.Game)(g))
 	engine.Bookkeeping[Stream]((*engine.Game)(g))
 	engine.Bookkeeping[accepted]((*engine.Game)(g))
 	foretick.KeepHistory[proxy](g)

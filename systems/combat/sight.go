@@ -20,8 +20,8 @@ type judged struct {
 func keepSecrets(g *foretick.Game) {
 	foretick.DeclareEvent[judged](g, foretick.EventOptions{})
 	foretick.OnEvent(g, hearJudged)
-	engine.OnSend((*engine.Game)(g), veilJudged)
-	engine.OnSend((*engine.Game)(g), veilHurt)
+	engine.OnSend((*engine.Game)(g), redactJudged)
+	engine.OnSend((*engine.Game)(g), redactHurt)
 }
 
 func noteRewound(c *foretick.Context, stream *Stream, result answer) {
@@ -31,7 +31,7 @@ func noteRewound(c *foretick.Context, stream *Stream, result answer) {
 	stream.Rewound = result.rewound
 }
 
-func veilJudged(_ *engine.Context, _ *engine.Event, j *judged, to engine.Viewer) bool {
+func redactJudged(_ *engine.Context, _ *engine.Event, j *judged, to engine.Viewer) bool {
 	if !to.Sees(j.Rewound.Target) {
 		j.Rewound = Rewound{}
 	}
@@ -43,7 +43,7 @@ func emitHurt(c *foretick.Context, b Blow, victim foretick.PlayerID) {
 	engine.Emit((*engine.Context)(c).Loop(), to, Hurt{Attacker: b.Attacker, Victim: victim, Weapon: b.Weapon, Amount: min(b.Amount, maxBlow), From: b.From})
 }
 
-func veilHurt(c *engine.Context, ev *engine.Event, h *Hurt, to engine.Viewer) bool {
+func redactHurt(c *engine.Context, ev *engine.Event, h *Hurt, to engine.Viewer) bool {
 	switch {
 	case !to.Seated(h.Victim):
 		return to.Sees(ev.Source)

@@ -50,5 +50,5 @@ func OverBudget(size, budget int, sizes []state.Size) error {
 		}
 		list += fmt.Sprintf("%s %d bytes (%d of them)", s.Component, s.Bytes, s.Count)
 	}
-	return Told{Text: fmt.Sprintf("a snapshot takes %d bytes, over the profile's SnapshotBudget of %d; the largest components are %s", size, budget, list)}
+	return PublicError{Text: fmt.Sprintf("a snapshot takes %d bytes, over the profile's SnapshotBudget of %d; the largest components are %s", size, budget, list)}
 }

@@ -74,6 +74,6 @@ func (o *Outside) Farewell(l *engine.Loop, s *State, tick engine.Tick, after *st
 		var out engine.Output
 		l.StepOnce(&engine.Frame{Tick: tick + 1, Leaves: slices.Sorted(slices.Values(present))}, &out)
 		o.Confirmed(&out)
-		l.Complain(out.Problems...)
+		l.ReportProblems(out.Problems...)
 	})
 }

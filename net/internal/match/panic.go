@@ -23,7 +23,7 @@ func Panicked(now time.Time, n Node, cause any) error {
 		return nil
 	}
 	l := n.Loop()
-	err := Told{fmt.Sprintf("system %q panicked on tick %d", l.Running.Name, l.Now), fmt.Errorf("%v", cause)}
+	err := PublicError{fmt.Sprintf("system %q panicked on tick %d", l.Running.Name, l.Now), fmt.Errorf("%v", cause)}
 	if s, ok := n.(Simulator); ok && l.Stepping() {
 		s.RecordFatal(now)
 	}

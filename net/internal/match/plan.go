@@ -228,21 +228,21 @@ func (s *State) Cause(clean link.Cause) (link.Cause, string) {
 		return e.Cause, e.Detail
 	}
 	// Any other error may hold a path, an address or what a panic printed.
-	if told, ok := errors.AsType[Told](s.Err); ok {
+	if told, ok := errors.AsType[PublicError](s.Err); ok {
 		return link.Failed, told.Text
 	}
 	return link.Failed, "the other machine met an error, and has the cause"
 }
 
-// A Told is an error of which other machines may read the Text.
-type Told struct {
+// A PublicError is an error of which other machines may read the Text.
+type PublicError struct {
 	Text string
 	// Cause, if there is one, is for this machine alone.
 	Cause error
 }
 
 // Error gives both.
-func (t Told) Error() string {
+func (t PublicError) Error() string {
 	if t.Cause == nil {
 		return t.Text
 	}
@@ -250,7 +250,7 @@ func (t Told) Error() string {
 }
 
 // Unwrap returns the cause.
-func (t Told) Unwrap() error { return t.Cause }
+func (t PublicError) Unwrap() error { return t.Cause }
 
 // A Node is one machine's part in a match. It starts no goroutine.
 type Node interface {

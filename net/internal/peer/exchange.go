@@ -92,7 +92,7 @@ func (p *Peer) load(s stateMessage) {
 		err = match.Load(p.loop, s.Tick, image, []byte{0})
 	}
 	if err != nil {
-		p.guest.State.Fail(match.Told{Text: "the state of the running match cannot be loaded", Cause: err})
+		p.guest.State.Fail(match.PublicError{Text: "the state of the running match cannot be loaded", Cause: err})
 		return
 	}
 	p.late = false

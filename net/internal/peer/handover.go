@@ -103,7 +103,7 @@ func (h *Hub) TakeOver(now time.Time, t *match.Takeover) error {
 	}
 	slices.SortStableFunc(all, func(a, b testimony) int { return cmp.Compare(b.version, a.version) })
 	if len(all) == 0 {
-		return match.Told{Text: "no peer's log can be read"}
+		return match.PublicError{Text: "no peer's log can be read"}
 	}
 	if h.version = all[0].version + 1<<10; len(all[0].list.streams) > 0 {
 		h.state.Stage, h.startAt = match.Playing, now

@@ -155,7 +155,7 @@ func (s *Server) sendEvent(c *client, now time.Time, ev *engine.Event) {
 		}
 	}
 	if !c.roomFor(ev.Data) {
-		s.loop.Complain(&engine.Undelivered{What: "event " + def.Name, Cause: errBacklog})
+		s.loop.ReportProblems(&engine.Undelivered{What: "event " + def.Name, Cause: errBacklog})
 		return
 	}
 	s.writeEvent(note, ev, owner)

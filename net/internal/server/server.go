@@ -40,16 +40,16 @@ type Server struct {
 	joins   []engine.Join
 	leaves  []engine.PlayerID
 
-	frame   engine.Frame
-	outputs []*engine.Output // the first `unsent` are of the ticks since the last send
-	unsent  int
-	writer  bitio.Writer
-	notes   bitio.Writer
-	note    bitio.Writer
-	frames  bitio.Writer // for the heirs
-	event   engine.Event // as the client being sent to may know it
-	veiled  bitio.Writer // its value
-	packet  []byte
+	frame    engine.Frame
+	outputs  []*engine.Output // the first `unsent` are of the ticks since the last send
+	unsent   int
+	writer   bitio.Writer
+	notes    bitio.Writer
+	note     bitio.Writer
+	frames   bitio.Writer // for the heirs
+	event    engine.Event // as the client being sent to may know it
+	redacted bitio.Writer // its value
+	packet   []byte
 
 	report   foretick.ServerReport
 	timings  match.Timings
@@ -158,10 +158,10 @@ func (s *Server) step(now time.Time) {
 	s.loop.Step(f, out)
 	s.recorder.Stepped(s.loop, f, s.options.Probe)
 	s.options.Witness.Confirmed(out)
-	s.loop.Complain(out.Problems...)
+	s.loop.ReportProblems(out.Problems...)
 	s.refuseOversized(out)
 	if s.loop.World.Len() >= replica.MaxEntities {
-		s.state.Fail(match.Told{Text: fmt.Sprintf("the world has reached the limit of %d entities", replica.MaxEntities)})
+		s.state.Fail(match.PublicError{Text: fmt.Sprintf("the world has reached the limit of %d entities", replica.MaxEntities)})
 	}
 	s.notePresent()
 	s.logFrame()

@@ -25,7 +25,7 @@ func (s *Server) refuseOversized(out *engine.Output) {
 		}
 		err := def.CheckWire(sent)
 		if err != nil {
-			s.loop.Complain(&engine.Undelivered{What: "event " + def.Name, Cause: err})
+			s.loop.ReportProblems(&engine.Undelivered{What: "event " + def.Name, Cause: err})
 		}
 		return err != nil
 	})
@@ -42,7 +42,7 @@ func (s *Server) refuseOversized(out *engine.Output) {
 
 func (s *Server) refuseResult(r *engine.Result, cause error) {
 	lost := &engine.Undelivered{What: "the result of " + s.loop.Def.Commands[r.Kind].Name, Cause: cause}
-	s.loop.Complain(lost)
+	s.loop.ReportProblems(lost)
 	r.Data, r.Rejection = nil, engine.Reason(lost.Error())
 }
 
@@ -52,23 +52,23 @@ func (s *Server) shown(c *client, ev *engine.Event) (*engine.Event, bool) {
 		return nil, false
 	}
 	def := s.loop.Def.Events[ev.Kind]
-	if def.Veil == nil && !def.Secretive() {
+	if def.Redact == nil && !def.Secretive() {
 		return ev, true
 	}
 	_ = def.Decode(ev.Data, def.Scratch) // the loop has just encoded it
-	if def.Veil != nil && !def.Veil(s.loop.Context(), ev, viewer{c}) {
+	if def.Redact != nil && !def.Redact(s.loop.Context(), ev, viewer{c}) {
 		return nil, false
 	}
 	key := keyOf(def)
 	def.Withhold(def.Scratch, c.owns(ev))
 	if keyOf(def) != key {
-		s.loop.Complain(&engine.Undelivered{What: "event " + def.Name, Cause: errSecretKey})
+		s.loop.ReportProblems(&engine.Undelivered{What: "event " + def.Name, Cause: errSecretKey})
 		return nil, false
 	}
-	s.veiled.Reset()
-	def.Write(&s.veiled, def.Scratch)
+	s.redacted.Reset()
+	def.Write(&s.redacted, def.Scratch)
 	s.event = *ev
-	s.event.Data = s.veiled.Bytes()
+	s.event.Data = s.redacted.Bytes()
 	return &s.event, true
 }
 

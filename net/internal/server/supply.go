@@ -172,7 +172,7 @@ func (s *Server) keyframe() []byte {
 // TakeOver brings a new server to where the old one last was, and takes in those who voted.
 func (s *Server) TakeOver(now time.Time, t *match.Takeover) error {
 	if err := s.catchUp(t.Supply); err != nil {
-		return match.Told{Text: "the old host's state cannot be loaded", Cause: err}
+		return match.PublicError{Text: "the old host's state cannot be loaded", Cause: err}
 	}
 	for _, player := range s.present {
 		if !slices.ContainsFunc(s.door.Parties, func(p *match.Party) bool { return p.Has(player) }) {

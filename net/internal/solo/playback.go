@@ -138,8 +138,8 @@ func (p *Playback) step() {
 		}
 	}
 	cause := "the world's hash is not the recorded one, so the game's rules have changed or are not deterministic"
-	if doubt := p.Replay.Doubt; doubt != "" {
-		cause += "; " + text.Line(doubt)
+	if mismatch := p.Replay.StaticMismatch; mismatch != "" {
+		cause += "; " + text.Line(mismatch)
 	}
 	p.state.Fail(&foretick.Desync{Tick: tick, Other: "the recording", Cause: cause})
 }
