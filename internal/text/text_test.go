@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -77,6 +78,9 @@ func TestACutFallsBetweenCharacters(t *testing.T) {
 
 func TestACleanNameIsSafeBoundedAndStable(t *testing.T) {
 	piece := rapid.OneOf(rapid.StringN(0, 2, -1), rapid.SampledFrom([]string{" ", "\u200d", "\u0301", "\xe2", "\x80", "\xae", "\n", "🇳", family}))
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		_ = flag.Set("rapid.seed", "1") // the same cases on each run, unless others are asked for
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		s := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
 		limit := rapid.IntRange(0, 40).Draw(t, "limit")

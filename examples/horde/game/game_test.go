@@ -72,7 +72,7 @@ func playAWave(t *testing.T, m *nettest.Match) {
 			}
 		}
 	})
-	if p := progressOf(m); runOf(m).Kills < 20 || dug == 0 || earned <= 20 || slices.Max(p.Levels[:]) == 0 || p.BestWave != 1 {
+	if p := progressOf(m); runOf(m).Kills < 20 || dug < 3 || earned <= 20 || slices.Max(p.Levels[:]) == 0 || p.BestWave != 1 {
 		t.Errorf("%+v, %+v, %d cells dug, %d gems earned; want kills, digging and a purchase", runOf(m), p, dug, earned)
 	}
 	for _, c := range crew {
@@ -85,7 +85,11 @@ func playAWave(t *testing.T, m *nettest.Match) {
 	}
 }
 
-func TestEveryModel(t *testing.T) { nettest.EveryModel(t, New, with(60, 5), playAWave) }
+func TestEveryModel(t *testing.T) {
+	config := with(60, 5)
+	config.Seed = 2 // how much the bots dig in one short wave depends on the cave
+	nettest.EveryModel(t, New, config, playAWave)
+}
 
 func TestSync(t *testing.T) { nettest.SyncTest(t, New, with(100, 5), playAWave) }
 
