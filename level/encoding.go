@@ -41,8 +41,9 @@ const (
 func (f format) header() []byte { return append([]byte(magic), byte(f)) }
 
 // Bytes returns the level in a compressed form that holds its images and needs
-// no file. Equal levels give equal bytes, however they were saved. It compresses
-// afresh on each call, so a host keeps the result.
+// no file. Equal levels give equal bytes, however they were saved, if their files
+// mark the same properties as references (see Repeat). It compresses afresh on each
+// call, so a host keeps the result.
 func (l *Level) Bytes() []byte {
 	encoded, err := l.encode()
 	if err != nil {
