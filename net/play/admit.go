@@ -17,7 +17,11 @@ type Applicant struct {
 	Address    transport.Addr
 	Device     foretick.Device
 	Credential []byte
-	// Account is empty until lobby.Admit, or an Admit of your own, says whose that is.
+	// Identity is the machine's public key. It has proved that it holds the private one.
+	Identity PublicKey
+	// Account, of up to 256 bytes, is empty until lobby.Admit, or an Admit of your own, says
+	// whose the credential is. A machine with the account of one that is in the match takes
+	// its seats. For a player who is being added, it starts as the machine's account.
 	Account string
 	// Names has one for each player, and none for a spectator. Admit may replace them.
 	Names []string

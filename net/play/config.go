@@ -70,6 +70,9 @@ type Config struct {
 	// refuses a host that has any other.
 	Key Key
 	Pin PublicKey
+	// Identity is who this machine is to a host. With one that outlasts the process, a
+	// session that follows a crash takes its seats back. The default lasts for one session.
+	Identity *Identity
 	// Credential, of up to 4 KB, is what a guest shows the host's Admit.
 	Credential []byte
 	// Admit decides about each newcomer but the host's own players. It runs on a

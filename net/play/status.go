@@ -59,6 +59,11 @@ type Status struct {
 	Mode  string
 	// Address is where a host listens, or where a guest's host does.
 	Address string
+	// TookOver is set once a guest has become the host.
+	TookOver bool
+	// Warning is trouble that the match goes on in spite of, in words for the player: a
+	// recording that has failed, or predictions that are steadily wrong. It is usually empty.
+	Warning string
 
 	// Once the session has ended, Cause names why and Reason says it in words.
 	// Err is nil for a clean end, and is a *foretick.Desync for one that was found here.
