@@ -41,6 +41,8 @@ var errBadLength = errors.New("a reliable message is over the size limit")
 type channel struct {
 	kcp *kcp.KCP
 
+	enqueued, acked int64
+
 	waiting  bytes.Buffer // the stream not yet given to KCP
 	inFlight []int        // the size of each piece that KCP holds, oldest first
 	unacked  int          // their sum
@@ -71,6 +73,23 @@ func (ch *channel) start() {
 	ch.kcp.NoDelay(0, int(kcpInterval.Milliseconds()), fastResend, 1)
 }
 
+func (ch *channel) stop() { *ch = channel{enqueued: ch.enqueued, acked: ch.acked} }
+
+// detach leaves the buffer to the messages already returned, so that input spares them.
+func (ch *channel) detach() {
+	if ch.read > 0 {
+		ch.in = bytes.Clone(ch.in[ch.read:])
+		ch.read = 0
+	}
+}
+
+// partial returns how many bytes have come of a message that is not yet whole.
+func (ch *channel) partial() int { return len(ch.in) - ch.read }
+
+func (ch *channel) spare() int {
+	return max(0, (sendWindow-len(ch.inFlight))*maxSegmentData-ch.waiting.Len())
+}
+
 func (ch *channel) queued() int { return ch.waiting.Len() + ch.unacked }
 
 func (ch *channel) enqueue(msg []byte) error {
@@ -84,6 +103,7 @@ func (ch *channel) enqueue(msg []byte) error {
 	}
 	ch.waiting.Write(prefix)
 	ch.waiting.Write(msg)
+	ch.enqueued += int64(len(prefix) + len(msg))
 	return nil
 }
 
@@ -157,6 +177,7 @@ func (ch *channel) input(now time.Time, segments []byte, p *path) {
 	if done := len(ch.inFlight) - ch.kcp.WaitSnd(); done > 0 {
 		for _, size := range ch.inFlight[:done] {
 			ch.unacked -= size
+			ch.acked += int64(size)
 		}
 		ch.inFlight = slices.Delete(ch.inFlight, 0, done)
 		ch.progress = now

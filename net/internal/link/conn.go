@@ -1,6 +1,8 @@
 package link
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"time"
 
@@ -14,7 +16,7 @@ const (
 	// next to carry its bytes. It covers a sender at 30 Hz.
 	rideWindow = 35 * time.Millisecond
 	// drainLimit is how long a goodbye waits behind queued reliable messages.
-	drainLimit = time.Second
+	drainLimit = 2500 * time.Millisecond
 	// goodbyeLimit is how long a goodbye is repeated, and its repeats answered.
 	goodbyeLimit = 1500 * time.Millisecond
 )
@@ -44,6 +46,7 @@ type Conn struct {
 	inbound        bool
 	host           string // what an inbound connection counts against
 	listenerKey    PublicKey
+	binding        [bindingSize]byte
 
 	state   state
 	muted   bool // Close was called, so its events are not wanted
@@ -57,6 +60,9 @@ type Conn struct {
 	rideUntil         time.Time
 	ackedAt           time.Time // when we last sent an ack
 	ackOwed           bool
+	quietSince        time.Time // heard, moved on by the time spent suspended
+	grace             grace
+	backlog           backlog
 
 	sealOut, sealIn seal
 	window          window
@@ -69,17 +75,61 @@ type Conn struct {
 func (c *Conn) ID() uint32 { return c.id }
 
 // Limit ends the connection if a reliable message of over size bytes starts to come.
-func (c *Conn) Limit(size int) { c.limit = size }
+// Until it is called, the limit is [MaxMessage].
+func (c *Conn) Limit(size int) {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	c.limit = size
+}
+
+func (c *Conn) messageLimit() int { return cmp.Or(c.limit, MaxMessage) }
 
 // RemoteAddr is the address that the other side last proved.
-func (c *Conn) RemoteAddr() transport.Addr { return c.remote }
+func (c *Conn) RemoteAddr() transport.Addr {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	return c.remote
+}
 
 // ListenerKey is the key of the side that was dialled, once connected.
-func (c *Conn) ListenerKey() PublicKey { return c.listenerKey }
+func (c *Conn) ListenerKey() PublicKey {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	return c.listenerKey
+}
+
+// Binding returns the Noise handshake hash, which both ends share and no other
+// connection has, for an identity to sign. It is nil until the handshake is done.
+func (c *Conn) Binding() []byte {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	if c.binding == [bindingSize]byte{} {
+		return nil
+	}
+	return bytes.Clone(c.binding[:])
+}
+
+// Open reports whether the handshake is done and neither side has closed.
+func (c *Conn) Open() bool {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	return c.state == open
+}
+
+// Mark returns the number that the next packet will have. Payloads sent before
+// the call arrive with a lower [Event.Sequence], and no later one does.
+func (c *Conn) Mark() uint64 {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	return c.path.next
+}
 
 // Send sends a payload of up to [MaxPayload] bytes at once. It may be lost or
 // overtaken, but arrives no more than once. Waiting reliable bytes ride along.
 func (c *Conn) Send(now time.Time, payload []byte) error {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	now = c.e.advance(now)
 	switch {
 	case len(payload) > MaxPayload:
 		return ErrTooLarge
@@ -105,6 +155,8 @@ func (c *Conn) Send(now time.Time, payload []byte) error {
 // once and in order. It leaves with the next Send or Flush, and may be queued
 // while still dialling.
 func (c *Conn) SendReliable(msg []byte) error {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
 	if c.state > open {
 		return ErrClosed
 	}
@@ -112,13 +164,48 @@ func (c *Conn) SendReliable(msg []byte) error {
 }
 
 // Queued returns the reliable bytes not yet acked, with 1 to 4 of framing a message.
-func (c *Conn) Queued() int { return c.channel.queued() }
+func (c *Conn) Queued() int {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	return c.channel.queued()
+}
+
+// Enqueued returns the total of reliable bytes that SendReliable has taken, with
+// their framing. It outlives the connection.
+func (c *Conn) Enqueued() int64 {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	return c.channel.enqueued
+}
+
+// Acked returns how many of the enqueued bytes have been acked with no gap. A
+// message has arrived once this reaches what [Conn.Enqueued] returned just after
+// it was sent. It outlives the connection.
+func (c *Conn) Acked() int64 {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	return c.channel.acked
+}
+
+// Spare returns how many more reliable bytes could leave now without waiting for
+// the window. Send background traffic only while it is positive.
+func (c *Conn) Spare() int {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	if c.state != open {
+		return 0
+	}
+	return c.channel.spare()
+}
 
 // Close ends the connection and tells the other side why, after the queued
-// reliable messages if those drain within a second. No event follows on this
+// reliable messages if those drain within 2.5 s. No event follows on this
 // side. Keep calling Poll and Flush until [Endpoint.Idle] for the reason to be
 // repeated under loss.
 func (c *Conn) Close(now time.Time, cause Cause, detail string) {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	now = c.e.advance(now)
 	c.muted = true
 	switch {
 	case c.state < open:
@@ -135,6 +222,13 @@ func (c *Conn) leave(now time.Time, cause Cause, detail string) {
 	c.enter(draining)
 }
 
+// part starts to repeat the goodbye.
+func (c *Conn) part(now time.Time) {
+	c.deadline = now.Add(goodbyeLimit)
+	c.enter(parting)
+	c.sendPacket(now, flagGoodbye, c.goodbye)
+}
+
 // enter changes state, and frees what the new state no longer needs.
 func (c *Conn) enter(s state) {
 	if c.inbound {
@@ -143,7 +237,7 @@ func (c *Conn) enter(s state) {
 	}
 	c.state, c.dial, c.welcome = s, nil, nil
 	if s >= parting {
-		c.channel = channel{}
+		c.channel.stop()
 	}
 	if s == gone {
 		delete(c.e.byWire, c.wireID)
@@ -155,20 +249,13 @@ func (c *Conn) enter(s state) {
 
 // establish opens the connection. The handshake's round trip includes retries
 // and the other side's polling, so it only stands in until the first ack.
-func (c *Conn) establish(at time.Time, roundTrip time.Duration) {
+func (c *Conn) establish(at, asked time.Time) {
 	c.enter(open)
-	c.heard = at
+	c.hear(at)
+	roundTrip := at.Sub(later(asked, c.e.woke))
 	c.path.rtt = min(max(0, roundTrip), c.e.cfg.Timeout)
 	c.channel.start()
-	c.emit(Connected, at, nil)
-}
-
-func (c *Conn) emit(kind EventKind, at time.Time, data []byte) {
-	c.e.events = append(c.e.events, Event{Kind: kind, Conn: c, Data: data, At: at})
-}
-
-func (c *Conn) report(at time.Time, err *Error) {
-	c.e.events = append(c.e.events, Event{Kind: Closed, Conn: c, At: at, Err: err})
+	c.e.events.pushConnected(c, at)
 }
 
 // next returns when flush has work.
@@ -177,9 +264,9 @@ func (c *Conn) next() time.Time {
 	case dialling, parting:
 		return earlier(c.deadline, c.sent.Add(retryInterval))
 	case open, draining:
-		end := c.heard.Add(c.e.cfg.Timeout)
+		end := c.timeoutAt()
 		if c.state == draining {
-			if c.Queued() == 0 {
+			if c.channel.queued() == 0 {
 				return time.Time{}
 			}
 			end = c.deadline
@@ -229,7 +316,7 @@ func (c *Conn) flush(now time.Time) {
 		c.report(now, &Error{Cause: NoAnswer, Detail: detail})
 		c.enter(gone)
 	case open:
-		if now.Sub(c.heard) < c.e.cfg.Timeout {
+		if now.Before(c.timeoutAt()) {
 			c.transmit(now)
 			return
 		}
@@ -238,13 +325,11 @@ func (c *Conn) flush(now time.Time) {
 		c.report(now, &Error{Cause: TimedOut, Detail: fmt.Sprintf("nothing heard from %s for %v", c.remote, c.e.cfg.Timeout)})
 		c.enter(gone)
 	case draining:
-		if !expired && c.Queued() > 0 {
+		if !expired && c.channel.queued() > 0 {
 			c.transmit(now)
 			return
 		}
-		c.deadline = now.Add(goodbyeLimit)
-		c.enter(parting)
-		c.sendPacket(now, flagGoodbye, c.goodbye)
+		c.part(now)
 	case parting:
 		if !expired {
 			c.sendPacket(now, flagGoodbye, c.goodbye)

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"bytes"
 	"errors"
 	"testing"
 	"time"
@@ -128,6 +129,63 @@ func TestFlushingOnlyAtNextIsEnough(t *testing.T) {
 		}
 		if run(10 * time.Second); client.Idle() || client.conn.Queued() != 0 {
 			w.Errorf("idle: %v, with %d bytes queued", client.Idle(), client.conn.Queued())
+		}
+	})
+}
+
+func TestBindingIsSharedByTheTwoEndsAlone(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		first := w.connect(perfect, 0)
+		second := w.dial(perfect, 0)
+		if second.conn.Binding() != nil || second.conn.Open() {
+			w.Error("bound or open while dialling")
+		}
+		w.run(100 * ms)
+		b := second.conn.Binding()
+		if len(b) != bindingSize || !bytes.Equal(b, w.server.conn.Binding()) || bytes.Equal(b, first.conn.Binding()) {
+			w.Errorf("got %x and %x, and %x on another connection", b, w.server.conn.Binding(), first.conn.Binding())
+		}
+	})
+}
+
+func TestMarkPartsEarlierPayloadsFromLater(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(rough, 1)
+		var mark uint64
+		for i := range 100 {
+			if i == 50 {
+				mark = client.conn.Mark()
+			}
+			w.must(client.conn.Send(time.Now(), []byte{byte(i)}))
+		}
+		w.until(time.Second, "the payloads", w.server.got(Unreliable, 70))
+		for _, ev := range w.server.events[Unreliable] {
+			if ev.Sequence != mark-50+uint64(ev.Data[0]) {
+				w.Errorf("payload %d came in packet %d, and the mark is %d", ev.Data[0], ev.Sequence, mark)
+			}
+		}
+	})
+}
+
+func TestTotalsTellWhatArrivedAndOutliveTheConnection(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(rough, 1)
+		c := client.conn
+		idle := c.Spare()
+		w.must(c.SendReliable(make([]byte, 100_000)))
+		first := c.Enqueued()
+		if idle <= 0 || c.Spare() != 0 {
+			w.Errorf("%d bytes were spare, and then %d", idle, c.Spare())
+		}
+		w.until(20*time.Second, "the acks", func() bool { return c.Acked() >= first })
+		if len(w.server.events[Reliable]) != 1 || c.Spare() <= 0 {
+			w.Errorf("got %d messages, with %d bytes spare", len(w.server.events[Reliable]), c.Spare())
+		}
+		client.wire.Cut(true, true)
+		w.must(c.SendReliable([]byte("lost")))
+		_ = w.closed(client, 6*time.Second, TimedOut, false)
+		if c.Acked() != first || c.Enqueued() != first+5 || c.Spare() != 0 {
+			w.Errorf("%d of %d bytes are acked; want %d of 5 more", c.Acked(), c.Enqueued(), first)
 		}
 	})
 }

@@ -31,7 +31,9 @@ func (e *Endpoint) Dial(now time.Time, to transport.Addr) *Conn {
 // DialPinned is Dial, but ends with [WrongKey] unless the listener proves that
 // it holds the private half of key. The zero key accepts any listener.
 func (e *Endpoint) DialPinned(now time.Time, to transport.Addr, key PublicKey) *Conn {
-	e.now = now
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	now = e.advance(now)
 	c := e.add(now, to, dialling)
 	c.dial = &dial{ephemeral: NewKey(), pin: key}
 	binary.BigEndian.PutUint32(c.ticket[:], c.wireID)
@@ -111,7 +113,8 @@ func (c *Conn) receiveWelcome(at time.Time, message []byte) drop {
 		return accepted
 	}
 	c.peerID, c.sealOut, c.sealIn = binary.BigEndian.Uint32(id), newSeal(send), newSeal(receive)
-	c.establish(at, at.Sub(c.dial.initAt))
+	copy(c.binding[:], hs.ChannelBinding())
+	c.establish(at, c.dial.initAt)
 	c.sent = time.Time{} // so the next Flush tells the listener that we have the keys
 	return accepted
 }

@@ -24,6 +24,8 @@ const (
 
 // Drops returns how many datagrams were discarded, with a key for every reason.
 func (e *Endpoint) Drops() map[string]int {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	d := &e.drops
 	return map[string]int{
 		"truncated":          d[dropTruncated],

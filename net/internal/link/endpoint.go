@@ -2,9 +2,13 @@
 // and acked packets that carry unreliable payloads and one reliable, ordered
 // channel. docs/link.md has the wire format and the limits.
 //
-// It starts no goroutine, takes the time as an argument, and is not safe for
-// concurrent use. The caller calls Poll until it reports false, sends, and then
-// calls Flush. KCP alone reads the process's clock, so virtual time must be that
+// It starts no goroutine, takes the time as an argument, and is safe for
+// concurrent use. One goroutine, the owner, calls Poll until it reports false,
+// sends, and then calls Flush. Another may call Pump, to keep the connections
+// alive while the owner is busy. A time older than one already given counts as
+// that one.
+//
+// KCP alone reads the process's clock, so virtual time must be that
 // of a testing/synctest bubble, advanced in whole milliseconds.
 package link
 
@@ -13,6 +17,7 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/foretick/foretick/net/transport"
@@ -26,8 +31,6 @@ const (
 	// pollBudget is how many datagrams one Poll reads without finding an event
 	// before it gives up, so that a flood of junk cannot hold up the caller.
 	pollBudget = 8192
-	// keptEvents is the largest event queue worth keeping for reuse.
-	keptEvents = 1024
 )
 
 // Config sets up an [Endpoint]. The zero Config dials only.
@@ -44,32 +47,10 @@ type Config struct {
 	Key Key
 }
 
-// An EventKind says what happened.
-type EventKind uint8
-
-// A connection yields Connected, then messages, then Closed. A failed Dial
-// yields Closed alone, and nothing follows a call to [Conn.Close].
-const (
-	Connected EventKind = iota + 1
-	Unreliable
-	Reliable
-	Closed
-)
-
-// An Event is news from one connection.
-type Event struct {
-	Kind EventKind
-	Conn *Conn
-	// Data is the payload or message, valid until the next Poll.
-	Data []byte
-	// At is when the datagram behind the event arrived.
-	At time.Time
-	// Err is set for Closed.
-	Err *Error
-}
-
 // An Endpoint holds every connection over one transport, dialled or accepted.
 type Endpoint struct {
+	mu sync.Mutex // guards the endpoint and all its connections
+
 	transport transport.Transport
 	cfg       Config
 	listener  *listener // nil unless it listens
@@ -77,10 +58,16 @@ type Endpoint struct {
 	conns  []*Conn // oldest first, so that Flush sends in a repeatable order
 	byWire map[uint32]*Conn
 	serial uint32
-	now    time.Time // of the last Poll, Flush or Dial
 
-	events []Event
-	polled int
+	now    time.Time // the latest time given
+	polled time.Time // of the last Poll
+	served time.Time // of the last Poll, Flush or Pump
+	woke   time.Time // when the last suspension ended
+
+	pumping bool
+	pumpIn  []byte // stands in for in, which the owner may be reading
+
+	events eventQueue
 	drops  [dropKinds]int
 
 	out, in [transport.MaxDatagram]byte
@@ -104,44 +91,45 @@ func NewEndpoint(t transport.Transport, cfg Config) *Endpoint {
 // Listen has an endpoint accept up to maxConns connections from now on, half of them from
 // one machine, with the key that it has, or else that of its Config.
 func (e *Endpoint) Listen(maxConns int) {
-	if e.cfg.MaxConns, e.cfg.MaxPerHost = maxConns, maxConns/2; e.listener == nil {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.cfg.MaxConns = maxConns
+	e.cfg.MaxPerHost = maxConns / 2
+	if e.listener == nil {
 		e.listener = newListener(e.cfg.Key)
 	}
 }
 
 // Poll reads the transport until it has an event, and reports false if there is none.
 func (e *Endpoint) Poll(now time.Time) (Event, bool) {
-	e.now = now
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	now = e.serve(now)
+	e.polled = now
 	for range pollBudget {
-		if ev, ok := e.nextEvent(); ok {
+		ev, ok := e.events.pop()
+		if ok {
 			return ev, true
 		}
-		p, ok := e.transport.Receive(now)
-		if !ok {
+		more := e.read(now)
+		if !more {
 			break
 		}
-		if p.At.IsZero() || p.At.After(now) {
-			p.At = now
-		}
-		e.drops[e.receive(now, p)]++
 	}
-	return e.nextEvent()
+	return e.events.pop()
 }
 
-func (e *Endpoint) nextEvent() (Event, bool) {
-	for e.polled < len(e.events) {
-		ev := e.events[e.polled]
-		e.events[e.polled] = Event{}
-		e.polled++
-		if !ev.Conn.muted {
-			return ev, true
-		}
+// read handles one datagram, and reports false if none was waiting.
+func (e *Endpoint) read(now time.Time) bool {
+	p, ok := e.transport.Receive(now)
+	if !ok {
+		return false
 	}
-	e.events, e.polled = e.events[:0], 0
-	if cap(e.events) > keptEvents {
-		e.events = nil
+	if p.At.IsZero() || p.At.After(now) {
+		p.At = now
 	}
-	return Event{}, false
+	e.drops[e.receive(now, p)]++
+	return true
 }
 
 func (e *Endpoint) receive(now time.Time, p transport.Packet) drop {
@@ -173,7 +161,12 @@ func (e *Endpoint) receive(now time.Time, p transport.Packet) drop {
 // timeouts and goodbyes. Poll first, or unread packets will look like silence.
 // A timeout's event comes from the next Poll.
 func (e *Endpoint) Flush(now time.Time) {
-	e.now = now
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.flush(e.serve(now))
+}
+
+func (e *Endpoint) flush(now time.Time) {
 	for _, c := range e.conns {
 		c.flush(now)
 	}
@@ -183,7 +176,9 @@ func (e *Endpoint) Flush(now time.Time) {
 // Next returns when Flush next has work, or Poll an event that is already
 // queued. It is never before the last now given, nor more than a second after.
 func (e *Endpoint) Next() time.Time {
-	if e.polled < len(e.events) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.events.len() > 0 {
 		return e.now
 	}
 	next := e.now.Add(time.Second)
@@ -197,6 +192,8 @@ func (e *Endpoint) Next() time.Time {
 
 // Idle reports whether no connection is dialling, open or still saying goodbye.
 func (e *Endpoint) Idle() bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	return !slices.ContainsFunc(e.conns, func(c *Conn) bool {
 		return c.state != accepting && c.state < lingering
 	})
@@ -204,7 +201,7 @@ func (e *Endpoint) Idle() bool {
 
 func (e *Endpoint) add(now time.Time, remote transport.Addr, s state) *Conn {
 	e.serial++
-	c := &Conn{e: e, id: e.serial, remote: remote, state: s, born: now, heard: now, deadline: now.Add(e.cfg.Timeout)}
+	c := &Conn{e: e, id: e.serial, remote: remote, state: s, born: now, heard: now, quietSince: now, deadline: now.Add(e.cfg.Timeout)}
 	for c.wireID == 0 || e.byWire[c.wireID] != nil {
 		var b [4]byte
 		random(b[:])

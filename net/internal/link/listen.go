@@ -55,6 +55,8 @@ func newListener(key Key) *listener {
 
 // PublicKey returns the key that diallers may pin, or zero if e does not listen.
 func (e *Endpoint) PublicKey() PublicKey {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	if e.listener == nil {
 		return PublicKey{}
 	}
@@ -149,7 +151,8 @@ func (e *Endpoint) accept(now time.Time, p transport.Packet, t ticket) drop {
 		e.refuse(now, p.From, t, Full)
 		return dropFull
 	case l.all.accepting >= maxAccepting, h.accepting >= maxAccepting/4,
-		(len(e.conns)-maxAccepting)/churnFactor >= e.cfg.MaxConns:
+		(len(e.conns)-maxAccepting)/churnFactor >= e.cfg.MaxConns,
+		e.events.unseen >= e.cfg.MaxConns:
 		return dropBusy // this passes, and the dialler retries
 	}
 
@@ -165,7 +168,11 @@ func (e *Endpoint) accept(now time.Time, p transport.Packet, t ticket) drop {
 		c.enter(gone)
 		return dropBadHandshake
 	}
-	c.inbound, c.host, c.ticket, c.listenerKey = true, host, t, e.PublicKey()
+	c.inbound = true
+	c.host = host
+	c.ticket = t
+	c.listenerKey = PublicKey(l.key.Public)
+	copy(c.binding[:], hs.ChannelBinding())
 	c.peerID, c.sealOut, c.sealIn = t.id(), newSeal(send), newSeal(receive)
 	c.welcome = &welcome{answers: [keySize]byte(first), packet: packet}
 	l.byTicket[t] = c
@@ -182,7 +189,7 @@ func (e *Endpoint) full(host string) bool {
 // confirm opens an accepted connection, unless others have taken the last place meanwhile.
 func (c *Conn) confirm(now, at time.Time) {
 	full := c.e.full(c.host)
-	c.establish(at, at.Sub(c.born))
+	c.establish(at, c.born)
 	if full {
 		c.e.drops[dropFull]++
 		c.muted = true

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"cmp"
 	"encoding/binary"
 	"time"
 
@@ -61,7 +60,7 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 		header = longHeader
 		sequence = expand(uint64(binary.BigEndian.Uint32(p.Data[5:])), 32, c.window.next)
 	}
-	plain, ok := c.sealIn.open(c.e.in[:0], sequence, p.Data, header)
+	plain, ok := c.sealIn.open(c.e.plaintext(), sequence, p.Data, header)
 	if !ok {
 		return dropBadSeal
 	}
@@ -81,7 +80,8 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 	if c.state == accepting {
 		c.confirm(now, p.At)
 	}
-	c.heard, c.ackOwed = later(c.heard, p.At), true
+	c.hear(p.At)
+	c.ackOwed = true
 	if b.ack != nil {
 		c.path.receiveAck(b.ack, p.At.Sub(c.born))
 	}
@@ -96,26 +96,33 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 	case flags&flagGoodbyeHeard != 0 && c.state == parting:
 		c.enter(gone)
 	case flags&flagPayload != 0 && c.state == open:
-		c.emit(Unreliable, p.At, b.rest)
+		c.emitPayload(p.At, sequence, b.rest)
 	}
 	return accepted
 }
 
 func (c *Conn) receiveReliable(now, at time.Time, segments []byte) {
+	if c.strangerIsFull() {
+		return // unacked, they will come again
+	}
+	if c.e.pumping {
+		c.channel.detach()
+	}
 	c.channel.input(now, segments, &c.path)
 	for {
-		msg, ok, err := c.channel.message(cmp.Or(c.limit, MaxMessage))
+		msg, ok, err := c.channel.message(c.messageLimit())
 		if err != nil && c.state == open {
 			c.report(at, &Error{Cause: Failed, Detail: err.Error()})
 			c.leave(now, Failed, err.Error())
 		}
 		if !ok {
-			return
+			break
 		}
 		if c.state == open {
-			c.emit(Reliable, at, msg)
+			c.e.events.pushMessage(c, at, msg)
 		}
 	}
+	c.endIfOverloaded(now, at)
 }
 
 func (c *Conn) receiveGoodbye(now, at time.Time, goodbye []byte) {

@@ -22,6 +22,7 @@ type path struct {
 
 	rtt, jitter time.Duration
 	sampled     bool
+	timedFrom   uint64 // earlier packets were under way during a suspension
 
 	lost                   int64
 	recentLost, recentSent float64
@@ -39,7 +40,8 @@ func (p *path) receiveAck(ack []byte, at time.Duration) {
 	if newest < p.acked || newest >= p.next {
 		return
 	}
-	if delay := binary.BigEndian.Uint16(ack[4:]); delay != delayUnknown && p.next-newest <= sendHistory {
+	timed := newest >= p.timedFrom && p.next-newest <= sendHistory
+	if delay := binary.BigEndian.Uint16(ack[4:]); timed && delay != delayUnknown {
 		p.sample(max(0, at-p.sentAt[newest%sendHistory]-time.Duration(delay)*delayUnit))
 	}
 

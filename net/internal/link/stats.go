@@ -22,6 +22,8 @@ type Stats struct {
 
 // Stats returns the figures so far.
 func (c *Conn) Stats() Stats {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
 	return Stats{
 		RTT: c.path.rtt, Jitter: c.path.jitter, Loss: c.path.loss(),
 		PacketsSent: int(c.path.next), PacketsLost: int(c.path.lost), PacketsReceived: int(c.window.count),

@@ -59,6 +59,8 @@ const (
 	keySize    = 32
 	tagSize    = 16
 	ackSize    = 8
+	// bindingSize is that of a BLAKE2s hash.
+	bindingSize = 32
 
 	greetingSize = 1 + len(magic) + 2 + ticketSize
 	replySize    = 1 + ticketSize

@@ -38,6 +38,8 @@ type node struct {
 	wire   *weather.Conditioner
 	conn   *Conn // the newest
 	events [Closed + 1][]Event
+	busy   bool // its owner is away, and only Pump runs
+	frozen bool // nothing runs
 }
 
 func (n *node) poll(now time.Time) {
@@ -116,13 +118,21 @@ func (w *world) tick() {
 		n.wire.Flush(now)
 	}
 	for _, n := range w.nodes {
-		n.poll(now)
+		switch {
+		case n.frozen:
+		case n.busy:
+			n.Pump(now)
+		default:
+			n.poll(now)
+		}
 	}
 	if w.each != nil {
 		w.each(now)
 	}
 	for _, n := range w.nodes {
-		n.Flush(now)
+		if !n.frozen && !n.busy {
+			n.Flush(now)
+		}
 	}
 }
 
