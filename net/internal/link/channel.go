@@ -4,33 +4,20 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"slices"
 	"time"
-
-	"github.com/xtaci/kcp-go/v5"
-
-	"github.com/foretick/foretick/net/transport"
 )
 
 const (
-	// kcpInterval is the shortest time between flushes that KCP allows.
-	kcpInterval = 10 * time.Millisecond
-	// sendWindow is how many segments may be in flight: 37 KB a round trip.
-	sendWindow    = 32
-	receiveWindow = 2 * sendWindow
-	// fastResend is how many later segments must be acked before an early resend.
-	fastResend = 2
+	// flushInterval is the least time between datagrams sent for the channel alone,
+	// so that messages and acks have a chance to share one.
+	flushInterval = 10 * time.Millisecond
 	// maxQueued leaves room for ordinary traffic behind the largest message.
 	maxQueued = MaxMessage + 1<<20
-	// maxOut bounds KCP's output between flushes. More is lost, and resent later.
-	maxOut = 2 * sendWindow * transport.MaxDatagram
 	// keptBuffer is the largest idle buffer worth keeping for reuse, in bytes.
 	keptBuffer = 64 << 10
-	// minStall is the least time without progress that counts as being stuck.
-	minStall = 400 * time.Millisecond
-	// ackTries is how many pumps may be spent on an ack. One is enough unless
-	// the caller's clock and KCP's disagree.
-	ackTries = 3
+	// restAfter is how long an idle channel keeps its KCP, whose 20 KB grow with the
+	// window and never shrink.
+	restAfter = 5 * time.Second
 )
 
 var errBadLength = errors.New("a reliable message is over the size limit")
@@ -38,42 +25,55 @@ var errBadLength = errors.New("a reliable message is over the size limit")
 // A channel is the reliable, ordered half of a connection. KCP carries a stream
 // of length-prefixed messages in pieces of one segment each, so its limits on
 // fragments and on empty messages never apply, and small messages share a header.
+// Its times are offsets from the start of the connection.
 type channel struct {
-	kcp *kcp.KCP
+	arq *arq // nil while it rests
 
-	enqueued, acked int64
+	enqueued   int64
+	waiting    bytes.Buffer // the stream not yet given to KCP
+	flight     flight
+	congestion congestion
+	pacer      pacer
+	peerWindow int          // the other side's receive window
+	out        bytes.Buffer // segments ready for a packet
+	flushed    time.Duration
+	stopped    bool
 
-	waiting  bytes.Buffer // the stream not yet given to KCP
-	inFlight []int        // the size of each piece that KCP holds, oldest first
-	unacked  int          // their sum
-	out      []byte       // segments ready for a packet
-	acksDue  int          // pumps left in which to get an ack out of KCP
-	pumped   time.Time
-
-	progress  time.Time // when a piece was last acked, or the wait for one began
-	pathAcked uint64    // the path's newest ack at the last pump
-
-	scratch []byte
+	receipt receipt
 	in      []byte // the stream received, of which read bytes are delivered
 	read    int
 	broken  bool
 }
 
-func (ch *channel) start() {
-	ch.kcp = kcp.NewKCP(0, func(b []byte, size int) {
-		if len(ch.out) < maxOut {
-			ch.out = appendFromKCP(ch.out, b[:size])
-		}
-		ch.acksDue = 0
-	})
-	ch.kcp.SetMtu(maxSegmentData + kcp.IKCP_OVERHEAD)
-	ch.kcp.WndSize(sendWindow, receiveWindow)
-	// KCP's 100 ms floor on resends suits acks that wait for a ride. Its
-	// congestion window is off, as it falls to one segment at each random loss.
-	ch.kcp.NoDelay(0, int(kcpInterval.Milliseconds()), fastResend, 1)
+func newChannel() channel {
+	return channel{congestion: newCongestion(), peerWindow: narrowWindow, pacer: pacer{credit: minBurst}, flushed: -flushInterval}
 }
 
-func (ch *channel) stop() { *ch = channel{enqueued: ch.enqueued, acked: ch.acked} }
+// stop frees all but the totals and the last ack.
+func (ch *channel) stop() {
+	*ch = channel{stopped: true, enqueued: ch.enqueued, flight: flight{acked: ch.flight.acked}, receipt: ch.receipt}
+}
+
+func (ch *channel) ensureARQ() *arq {
+	if ch.arq == nil {
+		ch.arq = newARQ(ch, ch.flight.next(), ch.receipt.next)
+	}
+	return ch.arq
+}
+
+// rest frees KCP and the buffers once they have long been empty.
+func (ch *channel) rest(now time.Duration) {
+	empty := ch.queued() == 0 && ch.receipt.reach == 0 && ch.out.Len() == 0
+	if ch.arq == nil || !empty || now-ch.flushed < restAfter {
+		return
+	}
+	ch.arq = nil
+	ch.out = bytes.Buffer{}
+	ch.flight.pieces = fifo[piece]{}
+	ch.flight.unsettled = fifo[transmission]{}
+	// The path may have changed, and nothing would pace a whole window's burst.
+	ch.congestion.restart()
+}
 
 // detach leaves the buffer to the messages already returned, so that input spares them.
 func (ch *channel) detach() {
@@ -86,11 +86,34 @@ func (ch *channel) detach() {
 // partial returns how many bytes have come of a message that is not yet whole.
 func (ch *channel) partial() int { return len(ch.in) - ch.read }
 
-func (ch *channel) spare() int {
-	return max(0, (sendWindow-len(ch.inFlight))*maxSegmentData-ch.waiting.Len())
+// window returns how many bytes may be under way. A silent path gets only a few.
+func (ch *channel) window() int {
+	if ch.flight.backoff > 0 {
+		return min(ch.congestion.window, initialWindow)
+	}
+	return ch.congestion.window
 }
 
-func (ch *channel) queued() int { return ch.waiting.Len() + ch.unacked }
+// room returns how many new bytes the two windows allow.
+func (ch *channel) room() int {
+	f := &ch.flight
+	return min(ch.window()-f.bytes-f.lostBytes, (ch.peerWindow-f.pieces.len())*maxSegmentData)
+}
+
+// fits reports whether the windows have room for the next new segment.
+func (ch *channel) fits() bool {
+	size := min(ch.waiting.Len(), maxSegmentData)
+	return size > 0 && size <= ch.room()
+}
+
+func (ch *channel) spare() int { return max(0, ch.room()-ch.waiting.Len()) }
+
+func (ch *channel) queued() int {
+	if ch.stopped {
+		return 0
+	}
+	return int(ch.enqueued - ch.flight.acked)
+}
 
 func (ch *channel) enqueue(msg []byte) error {
 	var buf [binary.MaxVarintLen32]byte
@@ -107,89 +130,142 @@ func (ch *channel) enqueue(msg []byte) error {
 	return nil
 }
 
-func (ch *channel) busy() bool { return ch.queued() > 0 || ch.acksDue > 0 }
-
 // bulky reports whether enough is waiting to be worth datagrams of its own.
-func (ch *channel) bulky() bool { return ch.waiting.Len()+len(ch.out) > maxSegmentData/2 }
-
-// next returns when there may be something to send.
-func (ch *channel) next() (time.Time, bool) {
-	if len(ch.out) > 0 {
-		return time.Time{}, true
-	}
-	return ch.pumped.Add(kcpInterval), ch.busy()
+func (ch *channel) bulky() bool {
+	return ch.receipt.urgent || ch.waiting.Len()+ch.flight.lostBytes+ch.out.Len() > maxSegmentData/2
 }
 
-// pump feeds KCP and lets it write new segments, resends and acks to out.
-func (ch *channel) pump(now time.Time, p *path) {
-	if !ch.busy() {
+// next returns when there may be something to send.
+func (ch *channel) next(p *path) (time.Duration, bool) {
+	f := &ch.flight
+	soonest := ch.flushed + flushInterval
+	switch {
+	case ch.out.Len() > 0:
+		return 0, true
+	case ch.receipt.owed > 0:
+		return soonest, true
+	case ch.fits(), f.lostBytes > 0 && f.bytes < ch.window():
+		if ch.pacer.credit <= 0 {
+			return max(soonest, ch.pacer.filled+flushInterval), true
+		}
+		return soonest, true
+	case f.unsettled.len() > 0:
+		return max(soonest, f.lostAt(p)), true
+	}
+	return 0, false
+}
+
+// pathIsAlive ends the backoff: the other side has acked a new packet.
+func (ch *channel) pathIsAlive() { ch.flight.backoff = 0 }
+
+// flush writes an ack, resends and new segments to out, if that is empty.
+func (ch *channel) flush(now time.Duration, p *path) {
+	if ch.out.Len() > 0 {
 		return
 	}
-	// KCP backs off further at each resend, and one long delay inflates its timer
-	// for many seconds. New acks on the path show that there is no need to wait.
-	switch {
-	case ch.unacked == 0:
-		ch.progress = now
-	case p.acked > ch.pathAcked && now.Sub(ch.progress) >= max(minStall, 3*p.rtt):
-		ch.kcp.ResetRTO()
-		ch.progress = now
+	f := &ch.flight
+	f.settle(now, p, &ch.congestion)
+	if ch.receipt.due(now) {
+		ch.writeAck(now)
 	}
-	ch.pathAcked = p.acked
-
-	for ch.waiting.Len() > 0 && len(ch.inFlight) < sendWindow {
-		piece := ch.waiting.Next(maxSegmentData)
-		ch.kcp.Send(piece)
-		ch.inFlight = append(ch.inFlight, len(piece))
-		ch.unacked += len(piece)
+	ch.pacer.fill(now, ch.congestion.pace(), f.turnaround)
+	before := f.bytes
+	paced := before + ch.pacer.credit
+	resend := f.retry(min(ch.window(), paced))
+	for ch.fits() && f.bytes < paced {
+		data := ch.waiting.Next(maxSegmentData)
+		ch.ensureARQ().send(data)
+		f.add(len(data))
 	}
 	if ch.waiting.Len() == 0 && ch.waiting.Cap() > keptBuffer {
 		ch.waiting = bytes.Buffer{}
 	}
-	ch.acksDue = max(0, ch.acksDue-1)
-	ch.pumped = now
-	ch.kcp.Update()
+	if f.bytes > before {
+		ch.pacer.credit -= f.bytes - before
+		ch.flushed = now
+		ch.arq.flush(f.oldest, resend)
+	}
+	ch.congestion.load(f.bytes)
+	ch.rest(now)
 }
 
-// take returns as many whole segments as fit in room bytes; discard removes them.
+func (ch *channel) writeAck(now time.Duration) {
+	ch.flushed = now
+	ch.out.Write(ch.receipt.appendAck(ch.out.AvailableBuffer(), now))
+}
+
+// writeLastAck lets a goodbye tell the other side how much arrived.
+func (ch *channel) writeLastAck(now time.Duration) {
+	if ch.receipt.next > 0 {
+		ch.writeAck(now)
+	}
+}
+
+func (ch *channel) offer(number uint32, data []byte) {
+	due := ch.flight.send(number, ch.flushed)
+	if due {
+		s := segment{kind: segmentData, time: wireTime(ch.flushed), next: ch.receipt.next, number: number, body: data}
+		ch.out.Write(s.appendTo(ch.out.AvailableBuffer()))
+	}
+}
+
+func (ch *channel) arrived(number uint32) { ch.receipt.hold(number) }
+
+// take removes and returns as many whole segments as fit in room bytes. They are
+// valid until the next flush.
 func (ch *channel) take(room int) []byte {
 	n := 0
-	for n < len(ch.out) {
-		size := segmentSize(ch.out[n:])
+	for out := ch.out.Bytes(); n < len(out); {
+		size := segmentSize(out[n:])
 		if n+size > room {
 			break
 		}
 		n += size
 	}
-	return ch.out[:n]
+	return ch.out.Next(n)
 }
 
-func (ch *channel) discard(n int) { ch.out = slices.Delete(ch.out, 0, n) }
-
 // input takes valid segments. It overwrites the messages returned before it.
-func (ch *channel) input(now time.Time, segments []byte, p *path) {
-	slack := kcpInterval + p.rtt/8 + p.jitter
-	var hasData bool
-	if ch.scratch, hasData = appendToKCP(ch.scratch[:0], segments, uint32(slack.Milliseconds())); hasData {
-		ch.acksDue = ackTries
-	}
-	ch.kcp.Input(ch.scratch, kcp.IKCP_PACKET_REGULAR, false)
-
-	if done := len(ch.inFlight) - ch.kcp.WaitSnd(); done > 0 {
-		for _, size := range ch.inFlight[:done] {
-			ch.unacked -= size
-			ch.acked += int64(size)
-		}
-		ch.inFlight = slices.Delete(ch.inFlight, 0, done)
-		ch.progress = now
-	}
-
+func (ch *channel) input(at time.Duration, segments []byte, p *path) {
 	if ch.read > 0 {
-		ch.in, ch.read = ch.in[:copy(ch.in, ch.in[ch.read:])], 0
+		ch.in = ch.in[:copy(ch.in, ch.in[ch.read:])]
+		ch.read = 0
 	}
-	for size := ch.kcp.PeekSize(); size > 0; size = ch.kcp.PeekSize() {
-		end := len(ch.in)
-		ch.in = slices.Grow(ch.in, size)[:end+size]
-		ch.kcp.Recv(ch.in[end:])
+	for len(segments) > 0 {
+		var s segment
+		s, segments = cutSegment(segments)
+		news := ch.flight.receive(s, at, p)
+		if s.kind == segmentData {
+			ch.inputData(at, s)
+		} else {
+			ch.inputAck(at, s, news)
+		}
+		ch.congestion.acked(news)
+	}
+	ch.flight.settle(at, p, &ch.congestion)
+	ch.congestion.load(ch.flight.bytes)
+}
+
+func (ch *channel) inputData(at time.Duration, s segment) {
+	ch.receipt.note(s, at)
+	ch.ensureARQ().receive(s.number, s.body, ch.receipt.window())
+	for {
+		var ok bool
+		ch.in, ok = ch.arq.appendNext(ch.in)
+		if !ok {
+			return
+		}
+		ch.receipt.advance()
+	}
+}
+
+func (ch *channel) inputAck(at time.Duration, s segment, news int) {
+	if news > 0 { // a repeat would count one segment's delay again
+		ch.congestion.sampleSegment(wireAge(s.time, at))
+	}
+	ch.peerWindow = narrowWindow
+	if s.kind == segmentWideAck {
+		ch.peerWindow = wideWindow
 	}
 }
 

@@ -55,7 +55,7 @@ func TestBackPressureBoundsTheQueueAndTheFlight(t *testing.T) {
 		for ; c.SendReliable(msg) == nil; taken++ {
 		}
 		w.run(time.Second)
-		if err := c.SendReliable(msg); !errors.Is(err, ErrBackPressure) || c.Queued() != taken*(len(msg)+3) || c.Stats().PacketsSent > 4*sendWindow {
+		if err := c.SendReliable(msg); !errors.Is(err, ErrBackPressure) || c.Queued() != taken*(len(msg)+3) || c.Stats().PacketsSent > 8*initialWindow/maxSegmentData {
 			w.Errorf("got %v with %d bytes queued, after %d packets", err, c.Queued(), c.Stats().PacketsSent)
 		}
 		client.wire.Cut(false, false)
@@ -91,5 +91,104 @@ func TestOversizedClaimEndsTheConnection(t *testing.T) {
 		client.conn.channel.waiting.Write(binary.AppendUvarint(nil, MaxMessage+1))
 		_ = w.closed(w.server, 100*ms, Failed, false)
 		_ = w.closed(client, 100*ms, Failed, true)
+	})
+}
+
+// Each limit is the mean delay under KCP's own timers and a fixed window.
+func TestSmallMessagesArePrompt(t *testing.T) {
+	for _, c := range []struct {
+		link  transport.Link
+		every int // steps
+		limit time.Duration
+	}{
+		{transport.Link{RTT: 100 * ms}, 1, 50 * ms},
+		{transport.Link{RTT: 40 * ms, Loss: 0.1}, 1, 58 * ms},
+		{transport.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05}, 1, 145 * ms},
+		{transport.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.2}, 1, 382 * ms},
+		{transport.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.2}, 30, 146 * ms},
+	} {
+		inWorld(t, Config{}, func(w *world) {
+			const count = 1000
+			w.step = 16 * ms
+			client := w.connect(c.link, 1)
+			var sent []time.Time
+			steps := 0
+			w.each = func(now time.Time) {
+				steps++
+				if steps%c.every == 0 {
+					sent = append(sent, now)
+					w.must(client.conn.SendReliable(make([]byte, 100)))
+				}
+				w.must(client.conn.Send(now, nil))
+				w.must(w.server.conn.Send(now, nil))
+			}
+			w.until(10*time.Minute, "the messages", w.server.got(Reliable, count))
+			var total time.Duration
+			for i, ev := range w.server.events[Reliable][:count] {
+				total += ev.At.Sub(sent[i])
+			}
+			w.Logf("%v, every %d steps: a mean delay of %v", c.link, c.every, total/count)
+			if total/count > c.limit {
+				w.Errorf("want at most %v", c.limit)
+			}
+		})
+	}
+}
+
+func TestOnlyAnUnlimitedConnectionHasTheWideWindow(t *testing.T) {
+	for limit, want := range map[int]int{64 << 10: narrowWindow, MaxMessage: wideWindow} {
+		inWorld(t, Config{}, func(w *world) {
+			client := w.connect(perfect, 0)
+			w.server.conn.Limit(limit)
+			for number := range uint32(2 * wideWindow) {
+				client.conn.channel.out.Write(segment{number: number + 1, body: []byte{0}}.appendTo(nil))
+			}
+			w.run(100 * ms)
+			if held, told := int(w.server.conn.channel.receipt.reach), client.conn.channel.peerWindow; held != want || told != want {
+				w.Errorf("with a limit of %d, it holds %d segments and tells of %d; want %d", limit, held, told, want)
+			}
+		})
+	}
+}
+
+func TestAnIdleChannelRestsAndCarriesOn(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(rough, 1)
+		for round := 1; round <= 3; round++ {
+			msg := bytes.Repeat([]byte{byte(round)}, 200_000)
+			w.must(client.conn.SendReliable(msg))
+			w.must(w.server.conn.SendReliable(msg))
+			w.run(20 * time.Second)
+			for _, n := range w.nodes {
+				ch, got := &n.conn.channel, n.events[Reliable]
+				if len(got) != round || !bytes.Equal(got[round-1].Data, msg) || ch.arq != nil || ch.out.Cap() > 0 {
+					w.Fatalf("round %d: got %d messages; resting: %v", round, len(got), ch.arq == nil)
+				}
+			}
+		}
+	})
+}
+
+func TestSegmentNumbersWrap(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(rough, 1)
+		client.conn.channel.flight.oldest = 1<<32 - 50
+		w.server.conn.channel.receipt.next = 1<<32 - 50
+		w.must(client.conn.SendReliable(make([]byte, 200_000)))
+		w.until(20*time.Second, "the message", w.server.got(Reliable, 1))
+	})
+}
+
+func TestAGoodbyeAcksTheMessageThatCausedIt(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(perfect, 0)
+		w.must(client.conn.SendReliable([]byte("insult")))
+		w.must(client.conn.Send(time.Now(), nil))
+		ev, _ := w.server.Poll(time.Now())
+		ev.Conn.Close(time.Now(), Kicked, "")
+		_ = w.closed(client, 100*ms, Kicked, true)
+		if c := client.conn; c.Acked() != c.Enqueued() {
+			w.Errorf("%d of %d bytes are acked", c.Acked(), c.Enqueued())
+		}
 	})
 }

@@ -143,9 +143,9 @@ func (c *Conn) Send(now time.Time, payload []byte) error {
 		c.rideUntil = now.Add(rideWindow)
 	}
 	c.lastPayload = now
-	c.channel.pump(now, &c.path)
+	c.channel.flush(now.Sub(c.born), &c.path)
 	c.sendPacket(now, flagPayload, payload)
-	if len(c.channel.out) > 0 {
+	if c.channel.out.Len() > 0 {
 		c.rideUntil = now // they did not fit, and may not fit the next one either
 	}
 	return nil
@@ -184,7 +184,7 @@ func (c *Conn) Enqueued() int64 {
 func (c *Conn) Acked() int64 {
 	c.e.mu.Lock()
 	defer c.e.mu.Unlock()
-	return c.channel.acked
+	return c.channel.flight.acked
 }
 
 // Spare returns how many more reliable bytes could leave now without waiting for
@@ -226,6 +226,11 @@ func (c *Conn) leave(now time.Time, cause Cause, detail string) {
 func (c *Conn) part(now time.Time) {
 	c.deadline = now.Add(goodbyeLimit)
 	c.enter(parting)
+	c.sayGoodbye(now)
+}
+
+func (c *Conn) sayGoodbye(now time.Time) {
+	c.channel.writeLastAck(now.Sub(c.born))
 	c.sendPacket(now, flagGoodbye, c.goodbye)
 }
 
@@ -254,7 +259,6 @@ func (c *Conn) establish(at, asked time.Time) {
 	c.hear(at)
 	roundTrip := at.Sub(later(asked, c.e.woke))
 	c.path.rtt = min(max(0, roundTrip), c.e.cfg.Timeout)
-	c.channel.start()
 	c.e.events.pushConnected(c, at)
 }
 
@@ -294,7 +298,8 @@ func (c *Conn) keepAliveAt() time.Time {
 }
 
 func (c *Conn) reliableAt() (time.Time, bool) {
-	at, ok := c.channel.next()
+	offset, ok := c.channel.next(&c.path)
+	at := c.born.Add(offset)
 	if ok && !c.channel.bulky() {
 		at = later(at, c.rideUntil)
 	}
@@ -332,7 +337,7 @@ func (c *Conn) flush(now time.Time) {
 		c.part(now)
 	case parting:
 		if !expired {
-			c.sendPacket(now, flagGoodbye, c.goodbye)
+			c.sayGoodbye(now)
 			return
 		}
 		c.enter(gone)
@@ -343,8 +348,8 @@ func (c *Conn) flush(now time.Time) {
 
 // transmit sends what no payload has carried: reliable bytes, or a keep-alive.
 func (c *Conn) transmit(now time.Time) {
-	c.channel.pump(now, &c.path)
-	for len(c.channel.out) > 0 {
+	c.channel.flush(now.Sub(c.born), &c.path)
+	for c.channel.out.Len() > 0 {
 		c.sendPacket(now, 0, nil)
 	}
 	if !now.Before(c.keepAliveAt()) {

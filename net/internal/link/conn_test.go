@@ -123,7 +123,7 @@ func TestFlushingOnlyAtNextIsEnough(t *testing.T) {
 		}
 		for i := range 3 {
 			w.must(client.conn.SendReliable(nil))
-			if run(kcpInterval); len(w.server.events[Reliable]) != i+1 {
+			if run(flushInterval); len(w.server.events[Reliable]) != i+1 {
 				w.Fatalf("message %d waited over one interval", i)
 			}
 		}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -74,7 +75,7 @@ func TestOtherVersionIsRefusedByName(t *testing.T) {
 		client := w.add("", Config{}, far, 0)
 		client.tap.pass = func(data []byte) bool { data[len(magic)+2]++; return true }
 		client.Dial(time.Now(), w.server.wire.LocalAddr())
-		if err := w.closed(client, 200*ms, WrongProtocol, true); !strings.Contains(err.Detail, "version 1") {
+		if err := w.closed(client, 200*ms, WrongProtocol, true); !strings.Contains(err.Detail, fmt.Sprint("version ", protocolVersion)) {
 			w.Errorf("got %q; want the versions", err)
 		}
 	})

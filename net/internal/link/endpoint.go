@@ -6,10 +6,7 @@
 // concurrent use. One goroutine, the owner, calls Poll until it reports false,
 // sends, and then calls Flush. Another may call Pump, to keep the connections
 // alive while the owner is busy. A time older than one already given counts as
-// that one.
-//
-// KCP alone reads the process's clock, so virtual time must be that
-// of a testing/synctest bubble, advanced in whole milliseconds.
+// that one. It follows no other clock.
 package link
 
 import (
@@ -201,7 +198,7 @@ func (e *Endpoint) Idle() bool {
 
 func (e *Endpoint) add(now time.Time, remote transport.Addr, s state) *Conn {
 	e.serial++
-	c := &Conn{e: e, id: e.serial, remote: remote, state: s, born: now, heard: now, quietSince: now, deadline: now.Add(e.cfg.Timeout)}
+	c := &Conn{e: e, id: e.serial, remote: remote, state: s, born: now, heard: now, quietSince: now, channel: newChannel(), deadline: now.Add(e.cfg.Timeout)}
 	for c.wireID == 0 || e.byWire[c.wireID] != nil {
 		var b [4]byte
 		random(b[:])

@@ -62,7 +62,7 @@ func FuzzPacket(f *testing.F) {
 
 func dataSegment(number byte, data ...byte) []byte {
 	b := make([]byte, dataHeaderSize)
-	b[8], b[dataHeaderSize-1] = number, byte(len(data))
+	b[12], b[dataHeaderSize-1] = number, byte(len(data))
 	return append(b, data...)
 }
 
@@ -70,28 +70,28 @@ func dataSegment(number byte, data ...byte) []byte {
 func FuzzSegments(f *testing.F) {
 	f.Add(append(dataSegment(1, 'b', 0), dataSegment(0, 2, 'a')...))
 	f.Add(dataSegment(0, 0xff, 0xff, 0xff, 0xff, 0x7f))
-	f.Add([]byte{segmentAck, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 2, 0, 0, 0, 1})
+	f.Add([]byte{segmentAck, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 2, 1, 0xfe})
 	f.Fuzz(func(t *testing.T, segments []byte) {
 		if len(segments) == 0 || !validSegments(segments) {
 			return
 		}
-		if restored, _ := appendToKCP(nil, segments, 0); !bytes.Equal(appendFromKCP(nil, restored), segments) {
-			t.Fatal("the segments changed on their way through KCP's form")
+		if s, rest := cutSegment(segments); !bytes.Equal(append(s.appendTo(nil), rest...), segments) {
+			t.Fatal("a segment changed on being read and written")
 		}
-		var ch channel
-		ch.start()
+		ch := newChannel()
 		if err := ch.enqueue(make([]byte, 5000)); err != nil {
 			t.Fatal(err)
 		}
-		now, delivered := time.Now(), 0
-		for range 2 {
-			ch.pump(now, &path{})
+		delivered := 0
+		for now := time.Duration(0); now < 3*time.Second; now += time.Second {
+			ch.out.Reset()
+			ch.flush(now, &path{})
 			ch.input(now, segments, &path{})
 			for msg, ok, _ := ch.message(MaxMessage); ok; msg, ok, _ = ch.message(MaxMessage) {
 				delivered += 1 + len(msg)
 			}
 		}
-		if delivered > len(segments) || ch.queued() < 0 || !validSegments(ch.out) {
+		if delivered > len(segments) || ch.queued() < 0 || !validSegments(ch.out.Bytes()) {
 			t.Errorf("delivered %d bytes of %d, with %d queued", delivered, len(segments), ch.queued())
 		}
 	})

@@ -44,10 +44,10 @@ func (c *Conn) sendPacket(now time.Time, flags byte, rest []byte) {
 		b = c.window.appendAck(b, now)
 		c.ackOwed, c.ackedAt = false, now
 	}
-	if segments := c.channel.take(limit - len(b) - 2); len(segments) > 0 {
+	segments := c.channel.take(limit - len(b) - 2)
+	if len(segments) > 0 {
 		b[0] |= flagReliable
 		b = append(binary.BigEndian.AppendUint16(b, uint16(len(segments))), segments...)
-		c.channel.discard(len(segments))
 	}
 	c.write(now, c.sealOut.close(sequence, append(b, rest...), header))
 }
@@ -83,7 +83,7 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 	c.hear(p.At)
 	c.ackOwed = true
 	if b.ack != nil {
-		c.path.receiveAck(b.ack, p.At.Sub(c.born))
+		c.receiveAck(p.At, b.ack)
 	}
 	if len(b.reliable) > 0 && c.state <= draining {
 		c.receiveReliable(now, p.At, b.reliable)
@@ -101,6 +101,17 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 	return accepted
 }
 
+func (c *Conn) receiveAck(at time.Time, ack []byte) {
+	before := c.path.acked
+	rtt, timed := c.path.receiveAck(ack, at.Sub(c.born))
+	if timed {
+		c.channel.congestion.sample(rtt)
+	}
+	if c.path.acked > before {
+		c.channel.pathIsAlive()
+	}
+}
+
 func (c *Conn) receiveReliable(now, at time.Time, segments []byte) {
 	if c.strangerIsFull() {
 		return // unacked, they will come again
@@ -108,7 +119,8 @@ func (c *Conn) receiveReliable(now, at time.Time, segments []byte) {
 	if c.e.pumping {
 		c.channel.detach()
 	}
-	c.channel.input(now, segments, &c.path)
+	c.channel.receipt.wide = c.messageLimit() >= MaxMessage && !c.backlog.unseen
+	c.channel.input(at.Sub(c.born), segments, &c.path)
 	for {
 		msg, ok, err := c.channel.message(c.messageLimit())
 		if err != nil && c.state == open {

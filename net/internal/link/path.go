@@ -35,14 +35,17 @@ func (p *path) send(at time.Duration) uint64 {
 	return p.next - 1
 }
 
-func (p *path) receiveAck(ack []byte, at time.Duration) {
+// receiveAck returns the round trip that the ack shows, if it shows one.
+func (p *path) receiveAck(ack []byte, at time.Duration) (rtt time.Duration, timed bool) {
 	newest := expand(uint64(binary.BigEndian.Uint32(ack)), 32, p.next)
 	if newest < p.acked || newest >= p.next {
-		return
+		return 0, false
 	}
-	timed := newest >= p.timedFrom && p.next-newest <= sendHistory
-	if delay := binary.BigEndian.Uint16(ack[4:]); timed && delay != delayUnknown {
-		p.sample(max(0, at-p.sentAt[newest%sendHistory]-time.Duration(delay)*delayUnit))
+	delay := binary.BigEndian.Uint16(ack[4:])
+	timed = delay != delayUnknown && newest >= p.timedFrom && p.next-newest <= sendHistory
+	if timed {
+		rtt = max(0, at-p.sentAt[newest%sendHistory]-time.Duration(delay)*delayUnit)
+		p.sample(rtt)
 	}
 
 	covered := int64(newest + 1 - p.acked)
@@ -56,6 +59,7 @@ func (p *path) receiveAck(ack []byte, at time.Duration) {
 	p.recentSent = float64(p.recentSent*keep) + float64(covered)
 	p.lost += lost
 	p.acked, p.ackedAt = newest+1, at
+	return rtt, timed
 }
 
 // sample smooths as RFC 6298 does, but with one gain for both figures.

@@ -14,7 +14,7 @@ package link
 // in a sealed packet is the one its receiver chose. The body is, as flagged:
 //
 //	ack       newest:4 delay:2 missing:2
-//	reliable  length:2 segments, each kind:1 time:4 number:4 next:4 [length:2 data]
+//	reliable  length:2 segments, laid out in segment.go
 //	payload   the rest
 //	goodbye   cause:1 detail, in place of a payload
 //	proof     answer:1 number:8, flagged as both of those
@@ -28,7 +28,7 @@ import (
 const (
 	magic = "FTK"
 	// protocolVersion changes whenever the layout above does.
-	protocolVersion = 1
+	protocolVersion = 2
 )
 
 const (
