@@ -31,7 +31,7 @@ func Host(ctx context.Context, address string, c *play.Config) (joinCode string,
 		c.Key = play.NewKey()
 	}
 	key := c.Key.Public()
-	return codeOf(key).String(), (&port{code: codeOf(key), opens: key}).open(ctx, address, c)
+	return codeOf(key).String(), (&port{code: codeOf(key), key: key}).open(ctx, address, c)
 }
 
 // Join enters the room with this code. It sets c up for play.Join, with the host's key
@@ -57,11 +57,11 @@ type port struct {
 	relay transport.Addr
 	token token
 	code  code
-	opens play.PublicKey // zero for a guest
 
 	mu      sync.Mutex
 	id      uint16
-	key     play.PublicKey
+	lastID  uint16
+	key     play.PublicKey // the room's, which a guest learns on entering
 	cookie  cookie
 	refusal error
 	due     time.Time // for its next enter
@@ -122,7 +122,8 @@ func (p *port) Receive(now time.Time) (transport.Packet, bool) {
 	for {
 		if !now.Before(p.due) {
 			p.due, p.asked = now.Add(retryEvery), now
-			_ = p.write(now, kindEnter, p.id, p.code[:], p.opens[:], p.cookie[:]) // it is repeated
+			last := binary.BigEndian.AppendUint16(nil, p.lastID)
+			_ = p.write(now, kindEnter, p.id, last, p.code[:], p.key[:], p.cookie[:]) // it is repeated
 		}
 		packet, ok := p.Transport.Receive(now)
 		switch b := packet.Data; {
@@ -149,11 +150,14 @@ func (p *port) hear(now time.Time, kind byte, body []byte) {
 		p.due = p.asked.Add(retryEvery)
 	case kind == kindRefused && len(body) == 1 && int(body[0]) < len(refusals):
 		p.refusal = refusals[body[0]]
-	case kind != kindEntered || len(body) != 2+len(p.key):
-	case codeOf(play.PublicKey(body[2:])) != p.code:
+	case kind != kindEntered || len(body) != 4+len(p.key):
+	case codeOf(play.PublicKey(body[4:])) != p.code:
 		p.refusal = errors.New("it names a key that is not the code's")
 	default:
-		p.id, p.key, p.due = binary.BigEndian.Uint16(body), play.PublicKey(body[2:]), now.Add(renewEvery)
+		p.id = binary.BigEndian.Uint16(body)
+		p.lastID = binary.BigEndian.Uint16(body[2:])
+		p.key = play.PublicKey(body[4:])
+		p.due = now.Add(renewEvery)
 	}
 }
 

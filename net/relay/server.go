@@ -22,6 +22,8 @@ const (
 	memberLife = 45 * time.Second
 	// cookieLife is the least time for which a proof of address lasts.
 	cookieLife = time.Minute
+	// idMargin is how many ids a room may have given out since a member last heard of them.
+	idMargin = 64
 	// overhead is what IP and UDP add to a datagram.
 	overhead = 28
 )
@@ -147,7 +149,7 @@ func (s *Server) take(now time.Time, p transport.Packet) {
 	m := s.members[t]
 	switch known := m != nil && m.address == p.From; {
 	case kind == kindEnter && len(p.Data) == enterSize:
-		s.enter(now, p.From, t, body)
+		s.enter(now, p.From, t, parseEntry(body))
 	case kind == kindSend && known && len(body) > 2:
 		s.forward(now, m, binary.BigEndian.Uint16(body), body[2:])
 	case kind == kindSend && !known:
@@ -190,16 +192,15 @@ func (s *Server) bake(now time.Time, from transport.Addr, t token) []byte {
 	return mac.Sum(nil)[:len(cookie{})]
 }
 
-func (s *Server) enter(now time.Time, from transport.Addr, t token, body []byte) {
-	id, wanted, key, proof := binary.BigEndian.Uint16(body), code(body[2:]), play.PublicKey(body[2+codeSize:]), body[len(body)-len(cookie{}):]
-	if fresh := s.bake(now, from, t); !hmac.Equal(proof, fresh) && !hmac.Equal(proof, s.bake(now.Add(-cookieLife), from, t)) {
+func (s *Server) enter(now time.Time, from transport.Addr, t token, e entry) {
+	if fresh := s.bake(now, from, t); !hmac.Equal(e.cookie[:], fresh) && !hmac.Equal(e.cookie[:], s.bake(now.Add(-cookieLife), from, t)) {
 		s.answer(now, from, kindCookie, t, fresh...)
 		return
 	}
 	m, err := s.members[t], error(nil)
 	switch {
 	case m == nil:
-		m, err = s.seat(from, id, wanted, key)
+		m, err = s.seat(from, e)
 	case m.address.Host() != from.Host() && s.loads[from.Host()].members >= s.limits.MembersPerAddress:
 		err = ErrBusy
 	default:
@@ -211,32 +212,54 @@ func (s *Server) enter(now time.Time, from transport.Addr, t token, body []byte)
 	}
 	s.charge(from.Host(), 0, 1)
 	s.members[t], m.address, m.heard = m, from, now
-	s.answer(now, from, kindEntered, t, append(binary.BigEndian.AppendUint16(nil, m.id), m.room.key[:]...)...)
+	ids := binary.BigEndian.AppendUint16(nil, m.id)
+	ids = binary.BigEndian.AppendUint16(ids, m.room.lastID)
+	s.answer(now, from, kindEntered, t, append(ids, m.room.key[:]...)...)
 }
 
-func (s *Server) seat(from transport.Addr, id uint16, wanted code, key play.PublicKey) (*member, error) {
-	r, load, opens := s.rooms[wanted], s.loads[from.Host()], codeOf(key) == wanted
+// seat finds a place for a machine that has none. Whoever knows a room's key may open it.
+func (s *Server) seat(from transport.Addr, e entry) (*member, error) {
+	r, load := s.rooms[e.code], s.loads[from.Host()]
+	knowsKey := codeOf(e.key) == e.code
+	hosts := knowsKey && e.id <= hostID
 	switch {
-	case r == nil && !opens:
+	case r == nil && !knowsKey:
 		return nil, ErrNoRoom
 	case load.members >= s.limits.MembersPerAddress || r == nil && (len(s.rooms) >= s.limits.Rooms || load.rooms >= s.limits.RoomsPerAddress):
 		return nil, ErrBusy
 	case r == nil:
-		r = &room{key: key, opener: from.Host(), members: map[uint16]*member{}}
-		s.rooms[wanted] = r
+		r = &room{key: e.key, opener: from.Host(), members: map[uint16]*member{}, lastID: e.lastID}
+		s.rooms[e.code] = r
 		s.charge(r.opener, 1, 0)
-	case opens && r.members[hostID] != nil:
+	case hosts && r.members[hostID] != nil:
 		return nil, ErrTaken
 	case len(r.members) >= s.limits.Members:
 		return nil, ErrRoomFull
 	}
-	if opens {
-		id = hostID
+	if returns := knowsKey && e.id != 0; returns {
+		r.reserve(e.lastID + idMargin)
 	}
-	for !opens && (id <= hostID || r.members[id] != nil) {
-		r.lastID++
-		id = r.lastID
+	id := uint16(hostID)
+	if !hosts {
+		id = r.guestID(e.id)
 	}
 	r.members[id] = &member{room: r, id: id, allowance: s.newAllowance()}
 	return r.members[id], nil
+}
+
+// reserve keeps the ids up to last from newcomers, for members who are yet to return.
+func (r *room) reserve(last uint16) {
+	if ahead := int16(last - r.lastID); ahead > 0 { // ids wrap around
+		r.lastID = last
+	}
+}
+
+// guestID returns the id that a guest had if that is free, and otherwise a new one.
+func (r *room) guestID(had uint16) uint16 {
+	id := had
+	for id <= hostID || r.members[id] != nil {
+		r.lastID++
+		id = r.lastID
+	}
+	return id
 }

@@ -6,20 +6,25 @@ package relay
 // The layout of every datagram. A token is 8 bytes that a member makes up, and an id is
 // a member's number in its room, in 2 bytes, big-endian.
 //
-//	enter     E1 token id code:10 key:32 cookie:16   the id that it had, if any; a key opens the room
+//	enter     E1 token id last code:10 key:32 cookie:16
 //	cookie    E2 token cookie:16                     proves the address; enter again with it
-//	entered   E3 token id key:32                     the key is the room's
+//	entered   E3 token id last key:32                the key is the room's
 //	refused   E4 token reason:1
 //	send      E5 token id payload                    to that member
 //	deliver   E6 id payload                          from that member
 //	stranger  E7 token                               the sender of a send must enter again
 //	leave     E8 token
 //
+// last is the newest id that the room has given out. A member that has been in the room
+// enters with the id, last and key that it was told, and so brings the room back if the
+// relay has lost it. A newcomer sends zeros, except that a host sends its key.
+//
 // No answer is longer than what it answers, so a forged sender amplifies nothing.
 
 import (
 	"crypto/sha256"
 	"encoding/base32"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
@@ -46,9 +51,27 @@ type (
 const (
 	codeSize  = 10
 	headSize  = 1 + len(token{})
-	enterSize = headSize + 2 + codeSize + len(play.PublicKey{}) + len(cookie{})
+	enterSize = headSize + 2 + 2 + codeSize + len(play.PublicKey{}) + len(cookie{})
 	hostID    = 1
 )
+
+// An entry is the body of an enter.
+type entry struct {
+	id, lastID uint16
+	code       code
+	key        play.PublicKey
+	cookie     cookie
+}
+
+func parseEntry(b []byte) entry {
+	return entry{
+		id:     binary.BigEndian.Uint16(b),
+		lastID: binary.BigEndian.Uint16(b[2:]),
+		code:   code(b[4:]),
+		key:    play.PublicKey(b[4+codeSize:]),
+		cookie: cookie(b[len(b)-len(cookie{}):]),
+	}
+}
 
 // Why a relay refuses.
 var (
