@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"math"
 	"time"
 )
 
@@ -18,6 +19,8 @@ const (
 	// restAfter is how long an idle channel keeps its KCP, whose 20 KB grow with the
 	// window and never shrink.
 	restAfter = 5 * time.Second
+
+	never time.Duration = math.MaxInt64
 )
 
 var errBadLength = errors.New("a reliable message is over the size limit")
@@ -34,9 +37,9 @@ type channel struct {
 	flight     flight
 	congestion congestion
 	pacer      pacer
-	peerWindow int          // the other side's receive window
-	out        bytes.Buffer // segments ready for a packet
-	flushed    time.Duration
+	peerWindow int           // the other side's receive window
+	out        bytes.Buffer  // segments ready for a packet
+	flushed    time.Duration // when data last left
 	stopped    bool
 
 	receipt receipt
@@ -46,7 +49,13 @@ type channel struct {
 }
 
 func newChannel() channel {
-	return channel{congestion: newCongestion(), peerWindow: narrowWindow, pacer: pacer{credit: minBurst}, flushed: -flushInterval}
+	return channel{
+		congestion: newCongestion(),
+		pacer:      pacer{credit: minBurst},
+		peerWindow: narrowWindow,
+		flushed:    -flushInterval,
+		receipt:    receipt{ackedAt: -flushInterval},
+	}
 }
 
 // stop frees all but the totals and the last ack.
@@ -64,7 +73,7 @@ func (ch *channel) ensureARQ() *arq {
 // rest frees KCP and the buffers once they have long been empty.
 func (ch *channel) rest(now time.Duration) {
 	empty := ch.queued() == 0 && ch.receipt.reach == 0 && ch.out.Len() == 0
-	if ch.arq == nil || !empty || now-ch.flushed < restAfter {
+	if ch.arq == nil || !empty || now-max(ch.flushed, ch.receipt.ackedAt) < restAfter {
 		return
 	}
 	ch.arq = nil
@@ -135,24 +144,31 @@ func (ch *channel) bulky() bool {
 	return ch.receipt.urgent || ch.waiting.Len()+ch.flight.lostBytes+ch.out.Len() > maxSegmentData/2
 }
 
-// next returns when there may be something to send.
-func (ch *channel) next(p *path) (time.Duration, bool) {
-	f := &ch.flight
-	soonest := ch.flushed + flushInterval
+// next returns when there may be something to send, or never. Acks and data each
+// have their own flushInterval, so that an ack does not hold up a reply.
+func (ch *channel) next(p *path) time.Duration {
 	switch {
 	case ch.out.Len() > 0:
-		return 0, true
+		return 0
 	case ch.receipt.owed > 0:
-		return soonest, true
-	case ch.fits(), f.lostBytes > 0 && f.bytes < ch.window():
-		if ch.pacer.credit <= 0 {
-			return max(soonest, ch.pacer.filled+flushInterval), true
-		}
-		return soonest, true
-	case f.unsettled.len() > 0:
-		return max(soonest, f.lostAt(p)), true
+		return min(ch.receipt.ackedAt+flushInterval, ch.nextData(p))
 	}
-	return 0, false
+	return ch.nextData(p)
+}
+
+func (ch *channel) nextData(p *path) time.Duration {
+	f := &ch.flight
+	soonest := ch.flushed + flushInterval
+	ready := ch.fits() || f.lostBytes > 0 && f.bytes < ch.window()
+	switch {
+	case ready && ch.pacer.credit > 0:
+		return soonest
+	case ready:
+		return max(soonest, ch.pacer.filled+flushInterval)
+	case f.unsettled.len() > 0:
+		return max(soonest, f.lostAt(p))
+	}
+	return never
 }
 
 // pathIsAlive ends the backoff: the other side has acked a new packet.
@@ -190,7 +206,6 @@ func (ch *channel) flush(now time.Duration, p *path) {
 }
 
 func (ch *channel) writeAck(now time.Duration) {
-	ch.flushed = now
 	ch.out.Write(ch.receipt.appendAck(ch.out.AvailableBuffer(), now))
 }
 

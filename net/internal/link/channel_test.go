@@ -192,3 +192,17 @@ func TestAGoodbyeAcksTheMessageThatCausedIt(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAckDoesNotHoldUpAReply(t *testing.T) {
+	inWorld(t, Config{}, func(w *world) {
+		client := w.connect(perfect, 0)
+		w.must(client.conn.SendReliable([]byte("question")))
+		w.until(20*ms, "the question", w.server.got(Reliable, 1))
+		w.must(w.server.conn.SendReliable([]byte("answer")))
+		w.server.Flush(time.Now())
+		client.poll(time.Now())
+		if client.conn.Queued() != 0 || len(client.events[Reliable]) != 1 {
+			w.Errorf("%d bytes are not acked, and %d answers came", client.conn.Queued(), len(client.events[Reliable]))
+		}
+	})
+}

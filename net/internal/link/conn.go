@@ -298,12 +298,15 @@ func (c *Conn) keepAliveAt() time.Time {
 }
 
 func (c *Conn) reliableAt() (time.Time, bool) {
-	offset, ok := c.channel.next(&c.path)
+	offset := c.channel.next(&c.path)
+	if offset == never {
+		return time.Time{}, false
+	}
 	at := c.born.Add(offset)
-	if ok && !c.channel.bulky() {
+	if !c.channel.bulky() {
 		at = later(at, c.rideUntil)
 	}
-	return at, ok
+	return at, true
 }
 
 func (c *Conn) flush(now time.Time) {
