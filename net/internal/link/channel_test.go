@@ -171,11 +171,11 @@ func TestAnIdleChannelRestsAndCarriesOn(t *testing.T) {
 
 func TestSegmentNumbersWrap(t *testing.T) {
 	inWorld(t, Config{}, func(w *world) {
-		client := w.connect(rough, 1)
+		client := w.connect(perfect, 0)
 		client.conn.channel.flight.oldest = 1<<32 - 50
 		w.server.conn.channel.receipt.next = 1<<32 - 50
 		w.must(client.conn.SendReliable(make([]byte, 200_000)))
-		w.until(20*time.Second, "the message", w.server.got(Reliable, 1))
+		w.until(minResend, "the message", w.server.got(Reliable, 1))
 	})
 }
 
