@@ -90,7 +90,8 @@ type Request uint32
 
 // SendCommand sends a command for a local player, with their next input. It
 // belongs to the Input and Present phases, and to code outside the loop. It
-// fails, and sends nothing, if the authority's checks of rate, size or range would.
+// fails, and sends nothing, if the authority's checks of rate, size or range would, or
+// with ErrNoReply if c's world has ended.
 func SendCommand[C any](c *Context, from PlayerID, command C) (Request, error) {
 	l := c.loop()
 	def := l.Def.Command(reflect.TypeFor[C]())
@@ -110,7 +111,8 @@ type Result[C, R any] struct {
 }
 
 // OnResult calls listen in the Present phase, once for each C that this machine
-// sends. An unreliable one that goes unanswered for 3 s gets ErrNoReply.
+// sends. One that has no result when its world ends gets ErrNoReply, as does an unreliable
+// one after 3 s. It may have been carried out all the same.
 func OnResult[C, R any](g *Game, listen func(*Context, Result[C, R])) {
 	def := g.def().Command(reflect.TypeFor[C]())
 	if def.Result.Go != reflect.TypeFor[R]() {

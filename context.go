@@ -17,8 +17,8 @@ type PlayerID = engine.PlayerID
 // taking a later tick from an earlier one wraps.
 type Tick = engine.Tick
 
-// A Join is a player entering the match: its Player, its Name, and whether it
-// is a Bot. PayloadOf reads what else it brings.
+// A Join is a player entering the match: its Player, its Name, its Account, and
+// whether it is a Bot. PayloadOf reads what else it brings.
 type Join = engine.Join
 
 // A Context is a system's view of the loop. A method that belongs to certain
@@ -71,6 +71,30 @@ func (c *Context) Leaves() []PlayerID {
 	return c.loop().Frame.Leaves
 }
 
+// Away reports whether a player's seat is being held for a machine that has crashed or lost
+// its link, and since which tick. They are still in the world, and press nothing. It belongs to Rules.
+func (c *Context) Away(p PlayerID) (since Tick, away bool) {
+	for player, since := range c.Absent() {
+		if player == p {
+			return since, true
+		}
+	}
+	return 0, false
+}
+
+// Absent yields each player who is Away, in order of id, and since which tick. It belongs to Rules.
+func (c *Context) Absent() iter.Seq2[PlayerID, Tick] {
+	l := c.loop()
+	l.NeedRules("Away or Absent")
+	return func(yield func(PlayerID, Tick) bool) {
+		for _, a := range l.Frame.Away {
+			if !yield(a.Player, a.Since) {
+				return
+			}
+		}
+	}
+}
+
 // LocalPlayers yields the players on this machine. It differs from one machine
 // to the next, so the simulation may not ask.
 func (c *Context) LocalPlayers() iter.Seq[PlayerID] {
@@ -118,8 +142,8 @@ func (c *Context) RandomSequence(stream rng.Stream) *rng.Source { return c.loop(
 // them why. It belongs to Rules.
 func (c *Context) Kick(p PlayerID, reason string) { c.effect("Kick", engine.KickEffect, p, reason) }
 
-// EndMatch ends the match for everyone, once this tick is confirmed. It belongs
-// to Rules.
+// EndMatch ends the match for everyone, once this tick is confirmed, with this tick's state
+// and events. It wins over a Travel on the same tick. It belongs to Rules.
 func (c *Context) EndMatch(reason string) { c.effect("EndMatch", engine.EndEffect, 0, reason) }
 
 func (c *Context) effect(call string, kind engine.EffectKind, p PlayerID, reason string) {
@@ -140,8 +164,9 @@ type Destination struct {
 const BuiltinMap = "builtin"
 
 // Travel ends this world, once this tick is confirmed, and starts a new one on
-// every machine. The players join it again under the same ids and names, and nothing
-// else carries over. It belongs to Rules, and panics on settings that are not the game's.
+// every machine. The players join it again with their ids, names, accounts and payloads (see
+// SetPayload), as far as its mode has seats, and nothing else carries over.
+// It belongs to Rules, and panics on settings that are not the game's.
 func (c *Context) Travel(to Destination) {
 	l := c.loop()
 	l.NeedRules("Travel")

@@ -14,7 +14,7 @@ import (
 // EventOptions say how a type of event travels and plays. The zero value is
 // unreliable, plays at once, and is left to finish if it is cancelled.
 type EventOptions struct {
-	// Reliable has the server resend it until it arrives.
+	// Reliable has it resent until it arrives, and kept for a player whose seat is held.
 	Reliable bool
 	// Wait holds it back until it is confirmed.
 	Wait bool

@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/text"
 )
 
 // A Game is a set of data types and systems. It serves one world, so sessions
@@ -23,13 +24,25 @@ import (
 type Game engine.Game
 
 // NewGame returns a game with only the built-in systems. Builds of a game can
-// play together if their names and registered data are the same.
+// play together if their names, versions and registered data are the same.
 func NewGame(name string) *Game { return (*Game)(engine.NewGame(name)) }
 
 func (g *Game) def() *engine.Definition { return (*engine.Game)(g).Def() }
 
 // Name is the name that the game was made with.
 func (g *Game) Name() string { return g.def().Name }
+
+// SetVersion declares the version of the game's rules, such as "1.4". A host refuses a joiner
+// who has another, and names both. Change it with whatever changes the simulation but not the
+// registered data, such as a walking speed. Replays and saves ignore it.
+func (g *Game) SetVersion(version string) {
+	const longest = 64 // bytes
+	g.def().Change()
+	if len(version) > longest || !text.Safe(version) {
+		panic(fmt.Sprintf("foretick: cannot use %q as the version; give one line of up to %d bytes", version, longest))
+	}
+	g.def().Version = version
+}
 
 // SetScale sets how many of the game's units make a metre; a game that counts
 // in pixels might say 32. It scales fields tagged `length`, such as a

@@ -21,10 +21,12 @@ require (
 )
 
 require (
-	github.com/go-json-experiment/json v1.27.2
+	github.com/cloudflare/circl v1.6.5
 	golang.org/x/exp v0.0.0-20250620022241-b7579e27df2b
 	golang.org/x/time v0.16.0
 )
+
+require github.com/bwesterb/go-ristretto v1.2.4 // indirect
 
 require (
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect

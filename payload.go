@@ -29,6 +29,20 @@ func PayloadOf[P any](c *Context, j Join) (payload P) {
 	return payload
 }
 
+// SetPayload replaces what a player will join the next world with, should the match travel.
+// Call it when that changes, or just before Context.Travel. It belongs to Rules. It fails, and
+// changes nothing, if the payload is out of its ranges or over 1,000 bytes.
+func SetPayload[P any](c *Context, p PlayerID, payload P) error {
+	l := c.loop()
+	l.NeedRules("SetPayload")
+	encoded, err := l.Def.EncodePayload(engine.Boxed(WithPayload(payload)))
+	if err != nil {
+		return fmt.Errorf("cannot set the payload of player %d: %w", p, err)
+	}
+	l.AddEffect(engine.Effect{Kind: engine.PayloadEffect, Player: p, Payload: encoded})
+	return nil
+}
+
 // A Payload carries a game's own payload struct to a session. The zero value is none.
 type Payload engine.Boxed
 

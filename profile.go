@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -16,6 +17,9 @@ type Profile struct {
 	Offline bool
 	// Players is the most seats that a match has: 30.
 	Players int
+	// SeatHold is how long the seats of a machine that has crashed or lost its link are
+	// held: 30 s. WholeMatch holds them to the end, and a negative one not at all.
+	SeatHold time.Duration
 	// TickRate is simulation steps, and inputs, a second: 60.
 	TickRate int
 	// SendRate is how often a second the server wakes, steps and sends. It must
@@ -41,6 +45,9 @@ type Profile struct {
 	SnapshotBudget int
 }
 
+// WholeMatch is the SeatHold that never runs out.
+const WholeMatch time.Duration = math.MaxInt64
+
 // Tiers are the distances, in metres, and the rates, in sends a second, of the
 // tiers. Critical is sent at the profile's SendRate.
 type Tiers struct {
@@ -56,6 +63,7 @@ type Tiers struct {
 // Filled returns the profile with its defaults filled in.
 func (p Profile) Filled() Profile {
 	p.Players = cmp.Or(p.Players, 30)
+	p.SeatHold = cmp.Or(p.SeatHold, 30*time.Second)
 	p.TickRate = cmp.Or(p.TickRate, 60)
 	p.SendRate = cmp.Or(p.SendRate, p.TickRate/(2-p.TickRate&1))
 	p.RewindWindow = cmp.Or(p.RewindWindow, 200*time.Millisecond)

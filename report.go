@@ -40,6 +40,8 @@ type ServerReport struct {
 	LateInputs     int            `json:"late_inputs"`
 	Strikes        int            `json:"strikes"`
 	Kicks          int            `json:"kicks"`
+	// EventsLost counts the reliable events that could not be brought to a client who was away.
+	EventsLost int `json:"events_lost"`
 	// CriticalOverBudget counts the seconds, summed over clients, in which Critical
 	// entities alone took more than the budget.
 	CriticalOverBudget int `json:"critical_over_budget_s"`
@@ -102,6 +104,10 @@ type PlayerReport struct {
 	EventsPlayed    int `json:"events_played"`
 	EventsConfirmed int `json:"events_confirmed"`
 	EventsCancelled int `json:"events_cancelled"`
+	// EventsLost counts the reliable events that this machine was told it has missed, and
+	// CommandsLost the reliable commands of which no word came back before their world ended.
+	EventsLost   int `json:"events_lost"`
+	CommandsLost int `json:"commands_lost"`
 
 	Rollbacks        int `json:"rollbacks"`
 	ResimulatedTicks int `json:"resimulated_ticks"`

@@ -70,7 +70,7 @@ func (l *Loop) emit(def *EventDef, head *Event) {
 	}
 	out.players = append(out.players, head.Players...)
 	out.Events = append(out.Events, Event{
-		Kind: def.Kind, Tick: l.Now, Source: head.Source, Subject: l.Stable(head.Source), Owner: l.OwnerOf(head.Source), About: head.About,
+		Kind: def.Kind, Tick: l.Now, Index: len(out.Events), Source: head.Source, Subject: l.Stable(head.Source), Owner: l.OwnerOf(head.Source), About: head.About,
 		Reach: head.Reach, Players: out.players[len(out.players)-len(head.Players):], Predictable: l.Phase == Simulate,
 		Data: l.encode(def.Type, def.Scratch),
 	})

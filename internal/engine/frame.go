@@ -12,6 +12,7 @@ type Frame struct {
 	Tick     Tick
 	Joins    []Join
 	Leaves   []PlayerID
+	Away     []Absence     // in order of player
 	Inputs   []PlayerInput // in order of player
 	Commands []Command
 	Sights   []Sight // filled in during the tick, unless it is being replayed
@@ -20,7 +21,7 @@ type Frame struct {
 // Reset empties the frame for another tick.
 func (f *Frame) Reset(tick Tick) {
 	f.Tick, f.Joins, f.Leaves, f.Inputs, f.Commands = tick, f.Joins[:0], f.Leaves[:0], f.Inputs[:0], f.Commands[:0]
-	f.Sights = f.Sights[:0]
+	f.Away, f.Sights = f.Away[:0], f.Sights[:0]
 }
 
 // A Join is a player entering the match.
@@ -30,6 +31,18 @@ type Join struct {
 	Bot    bool
 	// Payload is read with foretick.PayloadOf.
 	Payload Encoded
+	// Account is the one that the host verified, or else that of their machine's
+	// play.Identity, or else empty. Players who share a machine share it.
+	Account string `json:",omitempty"`
+}
+
+// MaxAccount bounds an account, in bytes.
+const MaxAccount = 256
+
+// An Absence is a player whose seat is held, and the first tick on which it was.
+type Absence struct {
+	Player PlayerID
+	Since  Tick
 }
 
 // MaxOutside bounds, in bytes as encoded, a join's payload and a host's command.
@@ -123,6 +136,7 @@ type Event struct {
 	Source  store.Entity
 	Subject store.Entity // the source's spawn key if it has one, else the source
 	Ordinal int          // among this tick's events of the same kind and subject
+	Index   int          // among all of this tick's events
 	Data    []byte
 
 	Reach       Reach
@@ -152,14 +166,16 @@ const (
 	KickEffect
 	EndEffect
 	TravelEffect
+	PayloadEffect
 )
 
 // An Effect takes hold once its tick is confirmed.
 type Effect struct {
-	Kind   EffectKind
-	Player PlayerID
-	Reason string
-	To     Destination
+	Kind    EffectKind
+	Player  PlayerID
+	Reason  string      `json:",omitempty"`
+	To      Destination `json:",omitzero"`
+	Payload Encoded     `json:",omitempty"`
 }
 
 // A Destination is where a match travels. What is empty stays as it is.

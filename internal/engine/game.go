@@ -22,6 +22,8 @@ func (g *Game) Def() *Definition { return &g.def }
 type Definition struct {
 	Name  string
 	Scale float64 // units per metre
+	// Version is that of the rules, if the game declares one. No replay holds it.
+	Version string
 	// Revision is the newest, unless a replay is to be played.
 	Revision revision.Revision
 

@@ -154,14 +154,7 @@ func (l *Loop) Seat(p PlayerID) *Seat {
 // send. Those that have no result by now get ErrNoReply.
 func (l *Loop) Unseat(p PlayerID) {
 	l.Seats = slices.DeleteFunc(l.Seats, func(s *Seat) bool { return s.Player == p })
-	drop := func(cmd Command) bool {
-		if cmd.Player == p && cmd.Reply {
-			l.answered = append(l.answered, answer{cmd, Result{Rejection: string(ErrNoReply)}})
-		}
-		return cmd.Player == p
-	}
-	l.awaiting = slices.DeleteFunc(l.awaiting, drop)
-	l.queued = slices.DeleteFunc(l.queued, drop)
+	l.abandon(func(cmd Command) bool { return cmd.Player == p })
 }
 
 // Shows reports whether the seat counts as local in this phase.
@@ -192,7 +185,7 @@ func (l *Loop) Sample(tick Tick, lag Lag) []Command {
 	}
 	l.chargeLate(tick)
 	l.Now, l.stamp = tick, tick
-	l.watch(Input, 0)
+	l.watch(Input, l.Def.schedule[Input], 0)
 	l.Now = l.Tick
 	return l.takeCommands(tick, lag)
 }

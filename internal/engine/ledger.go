@@ -44,6 +44,8 @@ type Notice struct {
 // Counts are the counters that a loop keeps for the report.
 type Counts struct {
 	EventsPlayed, EventsConfirmed, EventsCancelled int
+	// CommandsLost counts the reliable commands of which no word came back.
+	CommandsLost int
 	// Tallies are what games count per local player.
 	Tallies map[PlayerID]map[string]int
 }
@@ -72,6 +74,7 @@ func (g *ledger) lived(tick Tick) {
 type fate struct {
 	status Status
 	played bool
+	tick   Tick
 }
 
 type expiring struct {
@@ -95,18 +98,23 @@ func (l *Loop) Guess(out *Output) {
 	}
 }
 
-// ConfirmAll takes the output of a tick that is certain, in a world that
-// simulated it. conn is the connection whose results are ours.
-func (l *Loop) ConfirmAll(out *Output, conn ConnID) {
-	l.ReportProblems(out.Problems...)
-	for i := range out.Events {
-		if ev := &out.Events[i]; ev.Hears(l.seated) {
-			l.Confirm(ev)
+// RememberEvents takes over what another copy of the same world had played, so that nothing
+// plays twice. The ticks after through are yet to be run, and their events will be new.
+func (l *Loop) RememberEvents(old *Loop, through Tick) {
+	l.fates = map[EventID]fate{}
+	for id, f := range old.fates {
+		if f.tick <= through {
+			l.fates[id] = f
+			l.expiry = append(l.expiry, expiring{id, l.age})
 		}
 	}
-	for _, r := range out.Results {
-		if r.Conn == conn {
-			l.Answer(r)
+}
+
+// ConfirmHeard takes those of some events that are for this machine's players.
+func (l *Loop) ConfirmHeard(events []Event) {
+	for i := range events {
+		if ev := &events[i]; ev.Hears(l.seated) {
+			l.Confirm(ev)
 		}
 	}
 }
@@ -168,7 +176,7 @@ func (l *Loop) record(n Notice) {
 	if l.fates == nil {
 		l.fates = map[EventID]fate{}
 	}
-	l.fates[n.ID] = fate{n.Status, n.Play || l.fates[n.ID].played}
+	l.fates[n.ID] = fate{n.Status, n.Play || l.fates[n.ID].played, n.Tick}
 	if n.Play {
 		l.Counts.EventsPlayed++
 	}

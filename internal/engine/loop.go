@@ -36,6 +36,9 @@ type Loop struct {
 
 	// Predicting is set on a client of the server model, which runs no Rules.
 	Predicting bool
+	// Peer is set on one of several worlds with authority, whose players may act on a
+	// guess at what Rules did.
+	Peer bool
 	// Predictor, if set, brings the world in line with news from elsewhere.
 	Predictor func()
 	// Remote, if set, knows the past of entities that this world does not simulate.
@@ -148,11 +151,13 @@ func (l *Loop) Ticks(d time.Duration) Tick {
 
 // Run runs the systems of one phase. A system may step the loop, as the one
 // that reconciles does.
-func (l *Loop) Run(p Phase) {
+func (l *Loop) Run(p Phase) { l.run(p, l.Def.schedule[p]) }
+
+func (l *Loop) run(p Phase, systems []*System) {
 	outerPhase, outerSystem := l.Phase, l.Running
 	l.Phase = p
 systems:
-	for _, s := range l.Def.schedule[p] {
+	for _, s := range systems {
 		l.Running, l.firstLoan = s, l.World.Loans().Count
 		for _, holds := range s.Conditions {
 			if !holds(&l.context) {
@@ -213,28 +218,8 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	l.Frame, l.Tick, l.Stepped = &l.idle, f.Tick, l.World.Version()
 }
 
-// Visit calls f on the world as it was after a tick, in s or at present if that is
-// nil, and then undoes whatever f did.
-func (l *Loop) Visit(tick Tick, s *store.Snapshot, f func()) {
-	var present store.Snapshot
-	l.World.Save(&present)
-	now, stepped, history := l.Tick, l.Stepped, l.AppendHistory(nil)
-	l.World.Rewind(s, func() {
-		l.Seek(tick)
-		f()
-		l.World.Restore(&present)
-	})
-	l.Seek(now)
-	l.Stepped = stepped
-	_ = l.LoadHistory(history) // it was just written
-}
-
 // Seek tells the loop which tick a restored world is at.
 func (l *Loop) Seek(tick Tick) { l.Tick, l.Now = tick, tick }
-
-// Peer reports whether this is one of several worlds with authority, whose players
-// may act on a guess at what Rules did.
-func (l *Loop) Peer() bool { return l.Predictor != nil && !l.Predicting }
 
 // Stepping reports whether a tick, or the Start phase, is running.
 func (l *Loop) Stepping() bool { return l.Phase == Start || l.Phase >= Simulate && l.Phase <= Publish }

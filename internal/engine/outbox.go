@@ -29,8 +29,9 @@ type outbox struct {
 	seqs     [2]uint32
 	queued   []Command
 	taken    []Command
-	awaiting []Command
+	awaiting []Command // those that want a result, and all reliable ones
 	answered []answer
+	retired  bool
 }
 
 type answer struct {
@@ -42,6 +43,9 @@ type answer struct {
 // its number.
 func (l *Loop) Send(player PlayerID, def *CommandDef) (uint32, error) {
 	l.Need(!l.Stepping(), "SendCommand", "in the Input or Present phase; the simulation emits events instead")
+	if l.retired {
+		return 0, fmt.Errorf("cannot send %s: this world has ended, so %w", def.Name, ErrNoReply)
+	}
 	if l.Seat(player) == nil {
 		return 0, fmt.Errorf("cannot send %s: player %d is not on this machine", def.Name, player)
 	}
@@ -99,7 +103,8 @@ func (l *Loop) takeCommands(tick Tick, lag Lag) []Command {
 	l.queued, l.taken = l.taken[:0], l.queued
 	for i := range l.taken {
 		cmd := &l.taken[i]
-		if cmd.Tick, cmd.Lag = tick, lag; cmd.Reply {
+		cmd.Tick, cmd.Lag = tick, lag
+		if cmd.Reply || Reliable(cmd.Seq) {
 			l.awaiting = append(l.awaiting, *cmd)
 		}
 	}
@@ -114,7 +119,7 @@ func (l *Loop) takeCommands(tick Tick, lag Lag) []Command {
 
 // Answer hands the result of a local command to presentation, once.
 func (l *Loop) Answer(r Result) {
-	i := slices.IndexFunc(l.awaiting, func(c Command) bool { return c.Seq == r.Seq })
+	i := slices.IndexFunc(l.awaiting, func(c Command) bool { return c.Seq == r.Seq && c.Reply })
 	if i >= 0 {
 		r.Data = slices.Clone(r.Data)
 		l.answered = append(l.answered, answer{l.awaiting[i], r})
@@ -122,16 +127,52 @@ func (l *Loop) Answer(r Result) {
 	}
 }
 
-// Inherit takes over from the world that this machine had before a new connection:
-// its counters, and the commands whose results can no longer come.
-func (l *Loop) Inherit(old *Loop) {
-	l.Counts = old.Counts
-	for _, cmd := range slices.Concat(old.awaiting, old.queued) {
+// Delivered notes that the authority has had every reliable command up to a number.
+func (l *Loop) Delivered(seq uint32) {
+	l.awaiting = slices.DeleteFunc(l.awaiting, func(cmd Command) bool { return !cmd.Reply && cmd.Seq <= seq })
+}
+
+// AbandonThrough gives up on the commands that were meant for a tick up to this one.
+func (l *Loop) AbandonThrough(tick Tick) {
+	if len(l.awaiting) > 0 && l.awaiting[0].Tick <= tick {
+		l.abandon(func(cmd Command) bool { return cmd.Tick != 0 && cmd.Tick <= tick })
+	}
+}
+
+// abandon gives ErrNoReply for some commands, or logs their loss if nobody listens for it.
+func (l *Loop) abandon(which func(Command) bool) {
+	drop := func(cmd Command) bool {
+		if !which(cmd) {
+			return false
+		}
+		if Reliable(cmd.Seq) {
+			l.Counts.CommandsLost++
+		}
 		if cmd.Reply {
 			l.answered = append(l.answered, answer{cmd, Result{Rejection: string(ErrNoReply)}})
+		} else if Reliable(cmd.Seq) && cmd.Kind < len(l.Def.Commands) {
+			l.ReportProblems(fmt.Errorf("command %s of player %d may have been lost: %w", l.Def.Commands[cmd.Kind].Name, cmd.Player, ErrNoReply))
 		}
+		return true
 	}
-	l.Counts.Tallies, old.awaiting, old.queued = maps.Clone(old.Counts.Tallies), nil, nil
+	l.awaiting = slices.DeleteFunc(l.awaiting, drop)
+	l.queued = slices.DeleteFunc(l.queued, drop)
+}
+
+// Retire is for a world that will run no more ticks. Every command that has no result gets
+// ErrNoReply, the listeners hear all that waits for them, and no more commands are taken.
+func (l *Loop) Retire() {
+	l.retired = true
+	l.abandon(func(Command) bool { return true })
+	if len(l.answered)+len(l.notices) > 0 {
+		l.presentOnly(EventsSystem)
+	}
+}
+
+// InheritCounts carries on the counters of the world that this machine had before.
+func (l *Loop) InheritCounts(old *Loop) {
+	l.Counts = old.Counts
+	l.Counts.Tallies = maps.Clone(old.Counts.Tallies)
 }
 
 // AnswerAgain has the result just given presented twice, as a test of its listeners.
@@ -142,8 +183,8 @@ func (l *Loop) AnswerAgain(seq uint32) {
 }
 
 func (l *Loop) presentAnswers() {
-	for i := range l.answered {
-		a := &l.answered[i]
+	for i := 0; i < len(l.answered); i++ {
+		a := l.answered[i]
 		def := l.Def.Commands[a.command.Kind]
 		for _, listen := range def.Listeners {
 			if def.Decode(a.command.Data, def.Scratch) != nil {

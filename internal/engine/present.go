@@ -47,16 +47,21 @@ type pose struct {
 // Present runs the Present phase.
 func (l *Loop) Present(alpha, elapsed float64) {
 	l.Alpha, l.Elapsed = alpha, elapsed
-	l.watch(Present, max(l.presented, 1))
+	l.watch(Present, l.Def.schedule[Present], max(l.presented, 1))
 	l.presented = l.World.Version()
+}
+
+// presentOnly runs one system of the Present phase, in a frame that is not drawn.
+func (l *Loop) presentOnly(system string) {
+	l.watch(Present, []*System{l.Def.System(system)}, max(l.presented, 1))
 }
 
 // watch runs a phase that may only read the simulation. Whatever it wrote there would be on
 // this machine alone and in no replay, so it is undone.
-func (l *Loop) watch(p Phase, since uint32) {
+func (l *Loop) watch(p Phase, systems []*System, since uint32) {
 	outer := l.World.SetScope(store.Scope{Watching: true, Since: since})
 	l.World.Guard()
-	l.Run(p)
+	l.run(p, systems)
 	if c := l.World.UndoWrites(); c != nil {
 		l.ReportProblems(fmt.Errorf("the %v phase wrote to the simulation's %s, which was undone; send a command, or keep the value on a local entity", p, c.Name))
 	}

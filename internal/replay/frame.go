@@ -3,10 +3,8 @@ package replay
 import (
 	"fmt"
 	"sort"
-	"unsafe"
 
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/internal/schema"
 )
 
 // A run is a chunk of consecutive ticks.
@@ -20,9 +18,6 @@ type playhead struct {
 	from   engine.Tick
 	frames [][]byte // the run from each of its ticks on
 	record record
-
-	inputType *schema.Type
-	inputs    []unsafe.Pointer // values of inputType
 }
 
 // seek decodes a tick into r.record.
@@ -57,28 +52,12 @@ func (r *Replay) Frame(tick engine.Tick, d *engine.Definition, f *engine.Frame) 
 	if err := r.seek(tick); err != nil {
 		return 0, err
 	}
-	if r.inputType != d.Input.Type {
-		r.inputType, r.inputs = d.Input.Type, nil
-	}
 	rec := &r.record
-	f.Reset(tick)
-	f.Joins, f.Leaves, f.Commands = append(f.Joins, rec.Joins...), append(f.Leaves, rec.Leaves...), append(f.Commands, rec.Commands...)
-	f.Sights = append(f.Sights, rec.Sights...)
+	if err := rec.Decode(d, f); err != nil {
+		return 0, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
 	for i := range f.Commands {
 		f.Commands[i].Kind = r.kindOf(f.Commands[i].Kind, d)
-	}
-	for i, in := range rec.Inputs {
-		if i == len(r.inputs) {
-			r.inputs = append(r.inputs, d.Input.New())
-		}
-		in.Value = r.inputs[i]
-		f.Inputs = append(f.Inputs, in)
-		if d.Input.Unrecorded {
-			continue
-		}
-		if err := d.Input.Decode(rec.values[i], in.Value); err != nil {
-			return 0, fmt.Errorf("%w: the input of player %d on tick %d: %w", ErrDamaged, in.Player, tick, err)
-		}
 	}
 	return rec.hash, nil
 }

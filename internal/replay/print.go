@@ -134,14 +134,19 @@ func (r *Replay) PrintFrames(w io.Writer, first, last engine.Tick) error {
 		for _, j := range f.Joins {
 			line(j.Player, fmt.Sprintf("joins as %q", j.Name))
 		}
+		for _, a := range f.Away {
+			if a.Since == tick || tick == first {
+				line(a.Player, fmt.Sprint("is away, since tick ", a.Since))
+			}
+		}
 		for _, p := range f.Leaves {
 			line(p, "leaves")
 			delete(held, p)
 		}
 		for i, in := range f.Inputs {
-			if old, ok := held[in.Player]; !ok || old != string(f.values[i]) {
-				held[in.Player] = string(f.values[i])
-				line(in.Player, "holds "+types.input.format(f.values[i], schema.Request, r.Revision))
+			if old, ok := held[in.Player]; !ok || old != string(f.Values[i]) {
+				held[in.Player] = string(f.Values[i])
+				line(in.Player, "holds "+types.input.format(f.Values[i], schema.Request, r.Revision))
 			}
 		}
 		for _, c := range f.Commands {

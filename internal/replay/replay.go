@@ -16,6 +16,7 @@ import (
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/revision"
+	"github.com/foretick/foretick/internal/sim"
 )
 
 // A Header is all that playback needs before the first frame.
@@ -30,11 +31,7 @@ type Header struct {
 }
 
 // A Keyframe is the world after a tick.
-type Keyframe struct {
-	Tick    engine.Tick
-	State   []byte // from state.Image.Bytes
-	History []byte // from Loop.AppendHistory
-}
+type Keyframe = sim.Image
 
 // A Witness is a state that some machine really had, saved at a desync.
 type Witness struct {

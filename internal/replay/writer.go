@@ -9,6 +9,7 @@ import (
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 )
 
 // flushBytes ends a chunk of ticks early, so that a burst of commands stays far
@@ -61,8 +62,8 @@ func (w *Writer) Tick(f *engine.Frame, hash uint64) error {
 		return fmt.Errorf("cannot start a replay at tick %d; start at 1, or write a keyframe of the tick before", f.Tick)
 	case w.last != 0 && f.Tick != w.last+1:
 		return fmt.Errorf("cannot record tick %d after tick %d; ticks must be consecutive", f.Tick, w.last)
-	case max(len(f.Joins), len(f.Leaves), len(f.Inputs), len(f.Commands)) > maxItems:
-		return fmt.Errorf("cannot record tick %d: a frame holds at most %d items of each kind", f.Tick, maxItems)
+	case max(len(f.Joins)+len(f.Away), len(f.Leaves), len(f.Inputs), len(f.Commands)) > sim.MaxItems:
+		return fmt.Errorf("cannot record tick %d: a frame holds at most %d items of each kind", f.Tick, sim.MaxItems)
 	}
 	if w.held == 0 {
 		w.pending.Writer = w.pending.Writer[:0]

@@ -121,14 +121,15 @@ func (w *World) dropOrphans() {
 	}
 }
 
-// Rewind restores s, unless it is nil, and calls resimulate. Local children
-// survive if their parent exists when it returns.
+// Rewind restores s, unless it is nil, drops scratch resources, and calls resimulate.
+// Local children survive if their parent exists when it returns.
 func (w *World) Rewind(s *Snapshot, resimulate func()) {
 	outer := w.keepOrphans
 	w.keepOrphans = true
 	if s != nil {
 		w.Restore(s)
 	}
+	clear(w.scratch)
 	resimulate()
 	w.keepOrphans = outer
 	w.dropOrphans()

@@ -3,10 +3,10 @@ package play
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -33,61 +33,45 @@ func (c *Config) device() foretick.Device {
 	return foretick.Device{Platform: cmp.Or(c.Device.Platform, foretick.ThisPlatform()), Input: cmp.Or(c.Device.Input, foretick.KeyboardMouse)}
 }
 
-func (b *backstage) guard(home wire.Secret) match.Guard {
-	c := b.config
-	g := match.Guard{Password: c.password(), Home: home}
-	if c.Admit != nil {
-		g.Admit = func(from transport.Addr, h *wire.Hello) <-chan error {
-			verdict, def := make(chan error, 1), b.schema()
-			// A call outlives a caller who hangs up, so the connections do not bound them.
-			if int(b.admitting.Load()) >= b.door.Plan.Connections() {
-				verdict <- errors.New("the host is checking too many others; try again soon")
-				return verdict
-			}
-			b.admitting.Add(1)
-			go func() {
-				defer b.admitting.Add(-1)
-				verdict <- b.forPlayer(from, c.consider(def, from, h))
-			}()
-			return verdict
-		}
-	}
-	return g
-}
-
-// forPlayer returns what a newcomer may read of a refusal, and logs the rest.
-func (b *backstage) forPlayer(from transport.Addr, refusal error) error {
+// consider implements admit.Guard.Admit. It returns what a newcomer may read of a refusal, and logs the rest.
+func (s *Session) consider(from transport.Addr, h *wire.Hello, account string) (string, error) {
+	a := Applicant{Address: from, Device: h.Device, Credential: h.Credential, Identity: PublicKey(h.Proof.Identity), Account: account}
+	refusal := s.callAdmit(&a, h.Players)
 	if refusal == nil {
-		return nil
+		return a.Account, nil
 	}
 	told, ok := errors.AsType[foretick.Rejection](refusal)
 	if !ok {
 		told = "the host did not admit this player"
 	}
 	if refusal.Error() != told.Error() {
-		b.options.Log.Warn("a newcomer was refused", "from", from, "error", refusal)
+		s.log.Warn("a newcomer was refused", "from", from, "error", refusal)
 	}
-	return told
+	return "", told
 }
 
-func (c *Config) consider(def *engine.Definition, from transport.Addr, h *wire.Hello) (err error) {
+// callAdmit asks Config.Admit, and gives the players what it has made of them.
+func (s *Session) callAdmit(a *Applicant, players []engine.Join) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.options().Log.Error("Admit panicked", "cause", cause)
+			s.log.Error("Admit panicked", "cause", cause)
 			err = foretick.Rejection("the host failed to check this player")
 		}
 	}()
-	a := Applicant{Address: from, Device: h.Device, Credential: h.Credential}
-	for _, p := range h.Players {
-		payload, _ := def.DecodePayload(p.Payload) // the door has checked it
-		a.Names, a.Payloads = append(a.Names, match.CleanName(p.Name)), append(a.Payloads, foretick.Payload(payload))
+	def := s.schema()
+	for _, p := range players {
+		payload, _ := def.DecodePayload(p.Payload) // the acceptor has checked it
+		a.Names, a.Payloads = append(a.Names, wire.CleanName(p.Name)), append(a.Payloads, foretick.Payload(payload))
 	}
-	err = c.Admit(&a)
-	for i := range min(len(a.Names), len(h.Players)) {
-		h.Players[i].Name = a.Names[i]
+	asHandler(func() { err = s.config.Admit(a) })
+	if err == nil && len(a.Account) > engine.MaxAccount {
+		return fmt.Errorf("the account has %d bytes, over the limit of %d", len(a.Account), engine.MaxAccount)
 	}
-	for i := 0; i < min(len(a.Payloads), len(h.Players)) && err == nil; i++ {
-		h.Players[i].Payload, err = def.EncodePayload(engine.Boxed(a.Payloads[i]))
+	for i := range min(len(a.Names), len(players)) {
+		players[i].Name = a.Names[i]
+	}
+	for i := 0; i < min(len(a.Payloads), len(players)) && err == nil; i++ {
+		players[i].Payload, err = def.EncodePayload(engine.Boxed(a.Payloads[i]))
 	}
 	return err
 }

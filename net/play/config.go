@@ -7,8 +7,9 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/internal/logs"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/seam"
+	"github.com/foretick/foretick/net/internal/session"
 	"github.com/foretick/foretick/net/transport"
 	"github.com/foretick/foretick/save"
 )
@@ -96,22 +97,30 @@ type Config struct {
 	// tell a dead host from a dead link, so the match may split in two.
 	TakeOverAlone bool
 	// NoReconnect ends a guest's session when its link is lost. By default it
-	// tries for 30 s to get its seats back.
+	// tries to get its seats back for as long as they are held, up to 5 minutes.
 	NoReconnect bool
 
-	// Manual starts no goroutine. Update then runs the server, the bots and the
-	// keep-alives as well, on whatever clock it is given, and Close waits for nobody.
+	// Manual starts no goroutine but for Admit and Handlers. Update then runs the server, the bots,
+	// the keep-alives, the log and the recording as well, on whatever clock it is given and no
+	// other. Close waits for nobody.
 	Manual bool
 
 	// Record names a file to save a replay in. A client of a server cannot record. A new
 	// world, after travel or a peer's reconnect, goes in NAME.2.EXT and so on. A recording
 	// that is there already moves to NAME.old1.EXT, or the next free number, with its parts.
+	// If writing fails, the match goes on: the log, Status.Warning and Close tell of it.
 	Record string
 	// Profiling counts where the time and the bytes go, for the report.
 	Profiling bool
 	// Log hears who joins and leaves. With none, only warnings and errors are logged, to slog.Default.
+	// It is written off the tick. If it stalls, 4,096 lines wait for it, and the rest are counted and dropped.
 	Log *slog.Logger
+
+	testSlot
 }
+
+// A testSlot is empty unless package nettest has filled it.
+type testSlot = seam.Slot[session.Driver]
 
 // A Player is someone on this machine.
 type Player struct {
@@ -122,14 +131,6 @@ type Player struct {
 	Bot bool
 	// Payload is what they join with, if the game calls foretick.UsePayload.
 	Payload foretick.Payload
-}
-
-func (c *Config) options() match.Options {
-	o := match.Options{Record: c.Record, Profile: c.Profiling, Log: logs.OrDefault(c.Log)}
-	if o.Probe, _ = c.Transport.(*match.Probe); o.Probe == nil {
-		o.Probe = &match.Probe{}
-	}
-	return o
 }
 
 // locals seats players in g. The first is the nth of this session, for its seed.

@@ -24,14 +24,17 @@ const (
 //
 // Rounds are those of components.MatchState. A game without it, or a hub that has
 // neither bots nor a recording spectator, plays on until it is empty or ctx is done. Drain may be called
-// from any goroutine, and a host who plays must go on calling Update meanwhile.
+// from any goroutine, and a host who plays must go on calling Update meanwhile. From a system or
+// a control it starts the drain, and does not wait.
 func (s *Session) Drain(ctx context.Context, reason string) {
-	b := &s.back
-	b.Lock()
-	if b.door != nil {
-		b.door.Draining = cmp.Or(reason, "the host is closing the match")
+	s.changeHost(func() {
+		if s.host != nil {
+			s.host.Acceptor().Draining = cmp.Or(reason, "the host is closing the match")
+		}
+	})
+	if from := caller(); from == inFront || from == inBack {
+		return
 	}
-	b.Unlock()
 	pause := func(d time.Duration) bool {
 		select {
 		case <-ctx.Done():
@@ -55,22 +58,20 @@ type round struct {
 	world, number int
 }
 
-func (s *Session) round() round {
-	b := &s.back
-	b.Lock()
-	defer b.Unlock()
-	if !b.hosting() || b.node.State().Stage == match.Waiting {
-		return round{}
-	}
-	r, l := round{playing: true, world: b.door.World}, b.node.Loop()
-	for _, v := range b.visitors {
-		if l == nil && v.node != nil {
-			l = v.node.Loop()
+func (s *Session) round() (r round) {
+	s.onBack(func() {
+		if s.host == nil || !s.host.Hosting() || s.host.State().Stage == match.Waiting {
+			return
 		}
-	}
-	if state := matchState(l); state != nil {
-		r.playing, r.number = state.Phase == components.Playing, int(state.Round)
-	}
+		l := s.serverLoop()
+		for _, b := range s.bots {
+			l = cmp.Or(l, b.Shown())
+		}
+		r = round{playing: true, world: s.host.Acceptor().Plan().World}
+		if state := matchState(l); state != nil {
+			r.playing, r.number = state.Phase == components.Playing, int(state.Round)
+		}
+	})
 	return r
 }
 
@@ -83,13 +84,4 @@ func matchState(l *engine.Loop) *components.MatchState {
 		return nil
 	}
 	return (*components.MatchState)(l.World.Peek(store.Globals, def.Store))
-}
-
-// conclude closes the server or hub, for the reason that the players should hear.
-func (b *backstage) conclude(now time.Time) {
-	if c := b.crash.Load(); c != nil {
-		b.node.State().Fail(c.err)
-	}
-	b.node.State().Finish(b.door.Draining)
-	b.node.Close(now)
 }

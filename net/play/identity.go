@@ -1,7 +1,6 @@
 package play
 
 import (
-	"crypto/ed25519"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -10,6 +9,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/foretick/foretick/net/internal/admit"
+	"github.com/foretick/foretick/net/internal/link"
 )
 
 const (
@@ -74,12 +76,10 @@ func LoadIdentity(stored []byte, keep func(stored []byte) error) (*Identity, err
 }
 
 // Public is what hosts know the identity by.
-func (i *Identity) Public() PublicKey {
-	return PublicKey(ed25519.NewKeyFromSeed(i.key[:]).Public().(ed25519.PublicKey))
-}
+func (i *Identity) Public() PublicKey { return PublicKey(admit.NewIdentity(link.Key(i.key)).Public()) }
 
 // Account is the foretick.Join.Account of this identity's players, unless the host verifies another.
-func (i *Identity) Account() string { return "guest:" + i.Public().String() }
+func (i *Identity) Account() string { return admit.GuestAccount(link.PublicKey(i.Public())) }
 
 // store has the identity kept as it now is.
 func (i *Identity) store() error {

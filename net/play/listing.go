@@ -27,18 +27,21 @@ type Listing struct {
 
 // Listing is zero unless the session is hosting, as a guest's is once it has taken
 // over, and is not draining. It may be called from any goroutine.
-func (s *Session) Listing() Listing {
-	b := &s.back
-	b.Lock()
-	defer b.Unlock()
-	if !b.hosting() || b.door.Draining != "" {
-		return Listing{}
-	}
-	p := b.door.Plan
-	return Listing{
-		Game: b.name, Mode: p.Mode, Model: p.Model, Profile: p.Profile.Name, Players: b.door.Seated(), Seats: p.Seats,
-		Private: p.Private, Crossplay: p.Crossplay, Device: p.Device, Key: PublicKey(b.door.PublicKey()), Address: b.address,
-	}
+func (s *Session) Listing() Listing { return s.readings.listing.get(s.askListing) }
+
+func (s *Session) askListing() (l Listing, fresh bool) {
+	fresh = s.onBack(func() {
+		if s.host == nil || !s.host.Hosting() || s.host.Acceptor().Draining != "" {
+			return
+		}
+		a := s.host.Acceptor()
+		p := a.Plan()
+		l = Listing{
+			Game: s.host.Name(), Mode: p.Mode, Model: p.Model, Profile: p.Profile.Name, Players: a.Seated(), Seats: p.Seats,
+			Private: p.Private, Crossplay: p.Crossplay, Device: p.Device, Key: PublicKey(s.host.Endpoint().PublicKey()), Address: s.listening,
+		}
+	})
+	return l, fresh
 }
 
 // Ping measures the round trip to a session that listens at a UDP address, without

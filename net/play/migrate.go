@@ -1,12 +1,16 @@
 package play
 
 import (
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/internal/admit"
+	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/link"
-	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/peer"
+	"github.com/foretick/foretick/net/internal/migrate"
+	"github.com/foretick/foretick/net/internal/session"
 )
 
 // A Successor is a machine in line to host.
@@ -17,83 +21,103 @@ type Successor struct {
 	Score float64
 	// Takeover estimates how long play would pause once it had the word.
 	Takeover time.Duration
+	// Ready says that it has all that it needs to take over. Only the first two are sent that.
+	Ready bool
 }
 
 // Successors lists who would take over from the host, in order, as it last said.
 func (s *Session) Successors() (order []Successor) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.front != nil && s.front.guest != nil {
-		for _, next := range s.front.guest.Order.Successors {
-			order = append(order, Successor{next.Player, next.Score, next.Takeover})
-		}
+	s.board.Lock()
+	defer s.board.Unlock()
+	for _, next := range s.board.view.Successors {
+		order = append(order, Successor{next.Player, next.Score, next.Takeover, next.Ready})
 	}
 	return order
 }
 
-// HandOver is Close, except that a host's match goes on under its successor, if it has one.
-func (s *Session) HandOver() error {
-	b := &s.back
-	b.Lock()
-	if now := time.Now(); !s.closed && b.hosting() && b.door.HandOver(now) {
-		b.node.State().Finish(match.HandedOver)
-		b.silence()
-		b.node.Close(now)
+// tendPlayer does what a step of the player core leaves to its driver.
+func (s *Session) tendPlayer(now time.Time) {
+	if won := s.player.TakeElection(); won != nil {
+		s.takeOver(now, won)
 	}
-	b.Unlock()
-	return s.Close()
+	if due, err := s.player.Crash(); err != nil && s.player.AtHome() {
+		s.changeHost(func() { s.host.Crashed(err, due) })
+	}
+	s.trail.note(s, false)
+	s.rousePump()
 }
 
-// standBy does the guest's part in migration, and moves to a new host if there is one.
-func (v *visitor) standBy(now time.Time) {
-	own, isPeer := v.node.(*peer.Peer)
-	var log func() [][]byte
-	if isPeer {
-		log = own.Log
-	}
-	next, takeover := v.guest.Tend(now, log)
-	if takeover != nil {
-		var endpoint *link.Endpoint
-		next, endpoint = v.guest.Crown(now)
-		if err := v.back.takeOver(now, v, next, endpoint, takeover); err != nil {
-			next.State.Fail(err)
-		}
-		if v.home = true; isPeer {
-			v.options.Witness = v.back.outside
-			own.Witness(v.back.outside)
-		}
-	}
-	if next == nil {
-		return
-	}
-	v.options.Log.Info("the match has a new host", "address", next.Host, "here", v.home)
-	if isPeer && next.State.Stage != match.Ended && own.Follow(next) {
-		v.guest = next
-		next.Ready()
-		return
-	}
-	if v.move(now, next); isPeer {
-		next.State.Fail(&link.Error{Cause: link.Rejoin})
-	} else if next.State.Stage != match.Ended {
-		v.enter(now)
-	}
-}
-
-// takeOver starts the server or hub of a guest that is to host from now on.
-func (b *backstage) takeOver(now time.Time, v *visitor, g *match.Guest, endpoint *link.Endpoint, t *match.Takeover) error {
-	b.Lock()
-	defer b.Unlock()
-	b.door = match.NewDoor(endpoint, b.guard(g.HomeSecret), b.options.Probe)
-	b.door.Inherit(now, t)
-	b.transport, b.conditioner, b.address = v.transport, v.conditioner, v.conditioner.LocalAddr()
-	if err := b.stage(b.newGame(), g.Plan.With(t.Register.Secrets), g.Map); err != nil {
-		return err
-	}
-	err := b.node.TakeOver(now, t)
+// takeOver starts the host of a guest that has been elected.
+func (s *Session) takeOver(now time.Time, won *session.Election) {
+	g := s.player.Guest()
+	host, err := session.TakeOver(now, won.Endpoint, s.hostConfig(g.Hello.Home), won.Takeover, g.Identity.Public())
 	if err != nil {
-		b.node.State().Fail(err)
-		b.node.Close(now)
+		for _, v := range won.Voters {
+			v.Conn.Close(now, link.Left, "")
+		}
+		s.log.Error("this machine was elected to host, and cannot", "error", err)
+		s.player.Fail(now, err)
+		return
 	}
-	b.rouse()
-	return err
+	s.player.Listen(s.courier.listener().Hear, won.Handled)
+	s.back.run(func() {
+		s.host = host
+		s.startHost()
+	})
+}
+
+// trailEvery is how often a session looks for a change in where its match could go on.
+const trailEvery = 100 * time.Millisecond
+
+// A trailKeeper keeps in an identity where a later session could find this one's match. A nil one does nothing.
+type trailKeeper struct {
+	identity *Identity
+	joined   endpoint
+	kept     []admit.Target
+	lookedAt time.Time
+	queue    *background.Queue
+}
+
+// newTrailKeeper also returns where an earlier session left off.
+func (s *Session) newTrailKeeper(joined endpoint) (*trailKeeper, []admit.Target) {
+	identity := s.config.Identity
+	if identity == nil {
+		return nil, nil
+	}
+	var earlier []admit.Target
+	for _, host := range identity.hosts(joined) {
+		earlier = append(earlier, admit.Target{Address: migrate.ParseAddr(host.Address), Key: link.PublicKey(host.Key)})
+	}
+	// One store may be under way, and one wait, which will take whatever is newest by then.
+	return &trailKeeper{identity: identity, joined: joined, kept: earlier, queue: background.NewQueue(s.runner(), 2)}, earlier
+}
+
+// note is called with the front's turn.
+func (k *trailKeeper) note(s *Session, last bool) {
+	if k == nil || !last && s.now().Sub(k.lookedAt) < trailEvery {
+		return
+	}
+	k.lookedAt = s.now()
+	targets, known := s.player.Hosts()
+	if !known || slices.Equal(targets, k.kept) {
+		return
+	}
+	k.kept = targets
+	var hosts []endpoint
+	for _, t := range targets {
+		hosts = append(hosts, endpoint{t.Address.String(), PublicKey(t.Key)})
+	}
+	k.identity.remember(k.joined, hosts)
+	k.queue.Add(1, func() {
+		if err := k.identity.store(); err != nil {
+			s.log.Warn("the identity cannot be kept, so it may not find this match after a crash and a migration", "error", err)
+		}
+	})
+}
+
+func (k *trailKeeper) wait(patience time.Duration) error {
+	if k != nil && !k.queue.Wait(patience) {
+		return errors.New("the identity was still being stored")
+	}
+	return nil
 }

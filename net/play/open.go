@@ -4,23 +4,25 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
-	"time"
+	"sync"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/logs"
-	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/admit"
+	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/solo"
-	"github.com/foretick/foretick/net/internal/weather"
+	"github.com/foretick/foretick/net/internal/record"
+	"github.com/foretick/foretick/net/internal/seam"
+	"github.com/foretick/foretick/net/internal/session"
 	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
 )
 
-// Offline plays on this machine alone, whatever c.Model says. It opens no socket
-// and starts no goroutine.
+// Offline plays on this machine alone, whatever c.Model says. It opens no socket, and
+// has a goroutine only while there is something to log, record or handle.
 func Offline(newGame func() *foretick.Game, c Config) (*Session, error) {
 	c.Model = foretick.Offline
 	return Host(newGame, c)
@@ -44,28 +46,25 @@ func Join(newGame func() *foretick.Game, address string, c Config) (*Session, er
 	if len(c.Credential) > wire.MaxCredential {
 		return s.start(fmt.Errorf("the credential has %d bytes, over the limit of %d", len(c.Credential), wire.MaxCredential))
 	}
-	s.back.options.Record = ""
 	t, to, err := c.Transport, transport.NamedAddr(address), error(nil)
 	if t == nil {
-		if t, to, err = transport.DialUDP(address); err != nil {
-			return nil, err
-		}
+		t, to, err = transport.DialUDP(address)
 	}
-	s.address = address
-	s.front, err = s.visit(t, to, c.Players, 0, s.options, &c.Link)
+	if err == nil {
+		s.address = address
+		err = s.join(t, to)
+	}
 	return s.start(err)
 }
 
 // Replay plays a recording, and checks every hash in it. Driven by Run it goes
 // at full speed and ends. Driven by Update it stays at its last tick until closed.
 func Replay(newGame func() *foretick.Game, path string, c Config) (*Session, error) {
+	c.Record = ""
 	s := newSession(newGame, c)
-	p, err := solo.NewPlayback((*engine.Game)(newGame()), path, s.options)
+	core, err := session.NewReplay(s.coreConfig(s.options()), path)
 	if err == nil {
-		p.Stay = true
-		s.front = &visitor{back: &s.back, node: p}
-		s.playback = &Playback{p, s}
-		s.back.plan = &match.Plan{Model: foretick.Model(match.CleanLine(p.Replay.Model)), Mode: match.CleanLine(p.Replay.Mode)}
+		s.core, s.playback = core, &Playback{core, s}
 	}
 	return s.start(err)
 }
@@ -73,157 +72,125 @@ func Replay(newGame func() *foretick.Game, path string, c Config) (*Session, err
 func open(newGame func() *foretick.Game, c Config, plays bool) (*Session, error) {
 	s, g := newSession(newGame, c), newGame()
 	plan, m, err := s.config.plan(g)
-	switch s.back.plan = plan; {
+	switch {
 	case err != nil:
 	case plan.Model != foretick.Offline:
-		err = s.host(g, m, plays)
+		plan.Migrates, plan.Build = plays && !c.NoMigration, buildName()
+		err = s.serve(g, plan, m, plays)
 	case plays:
-		err = s.alone(g, m)
+		err = s.alone(g, plan, m)
 	default:
 		err = errors.New("the offline model has nothing to serve")
 	}
 	return s.start(err)
 }
 
+func newSession(newGame func() *foretick.Game, c Config) *Session {
+	s := &Session{config: c, newGame: newGame, linkSeed: c.Seed}
+	s.config.Seed = cmp.Or(c.Seed, engine.NewSecret())
+	s.board.link = c.Link
+	s.front, s.back = newFlow(asFront, s.publish), newFlow(asBack, s.publishHost)
+	s.stop, s.stopPump, s.stopped = make(chan struct{}), make(chan struct{}), make(chan struct{})
+	s.rouse, s.closing = make(chan struct{}, 1), make(chan struct{}, 1)
+	s.log, s.logQueue = background.Log(s.runner(), logs.OrDefault(c.Log))
+	s.archive = record.NewArchive(c.Record, s.runner(), s.log)
+	s.schema = sync.OnceValue(func() *engine.Definition {
+		def := (*engine.Game)(newGame()).Def()
+		def.Freeze()
+		return def
+	})
+	if len(c.Handlers) > 0 {
+		s.courier = newCourier(s.schema(), c.Handlers, s.log)
+	}
+	paths := map[string]string{"": c.Map}
+	maps.Copy(paths, c.Maps)
+	s.cores = session.Config{
+		NewGame: func() *engine.Game { return (*engine.Game)(newGame()) },
+		Replan:  s.config.replan, Files: &admit.Files{Paths: paths}, Run: s.runner(),
+	}
+	return s
+}
+
+// tested reports whether package nettest drives the session. It is then manual, but its host is
+// stepped apart, and it goes on being stepped after Close.
+func (s *Session) tested() bool { return seam.Of(s.config.testSlot) != nil }
+
+func (s *Session) manual() bool { return s.config.Manual || s.tested() }
+
+// runner runs what is done off the tick.
+func (s *Session) runner() background.Runner {
+	if s.manual() {
+		return background.Inline
+	}
+	return background.Go
+}
+
+// options are those of a world that is neither recorded nor listened to.
+func (s *Session) options() match.Options {
+	o := match.Options{Log: s.log, Seam: seam.Of(s.config.testSlot)}
+	if s.config.Profiling {
+		o.Stopwatch = newStopwatch()
+	}
+	return o
+}
+
+// authorityOptions are those of the world whose ticks are the match's own on this machine.
+func (s *Session) authorityOptions() match.Options {
+	o := s.options()
+	o.Archive, o.Listener, o.Submitted = s.archive, s.courier.listener(), &s.submitted
+	return o
+}
+
+func (s *Session) coreConfig(o match.Options) session.Config {
+	c := s.cores
+	c.Options = o
+	return c
+}
+
+// start sets a built session going, or takes it down after an error.
+func (s *Session) start(err error) (*Session, error) {
+	if err != nil {
+		if s.core != nil {
+			s.core.Leave(s.now(), true)
+		}
+		if s.host != nil {
+			s.host.End(s.now(), match.Failed(err))
+		}
+		_ = s.release() // the first error says more
+		return nil, err
+	}
+	s.publish()
+	s.publishHost()
+	seam.Opened(s.config.testSlot, session.Driver(driver{s}))
+	if s.host != nil {
+		s.startHost()
+	}
+	if len(s.endpoints) > 0 && !s.manual() {
+		s.pumping.Go(s.pump)
+	}
+	return s, nil
+}
+
 func bots(n int) []Player { return slices.Repeat([]Player{{Bot: true}}, n) }
 
-func (s *Session) alone(g *foretick.Game, m engine.Map) error {
-	c := &s.config
+func (s *Session) alone(g *foretick.Game, plan *match.Plan, m engine.Map) error {
+	c, account := &s.config, ""
 	locals, err := c.locals(g, slices.Concat(c.Players, bots(c.Bots)), 0)
 	if err != nil {
 		return err
 	}
-	node, err := solo.NewOffline((*engine.Game)(g), s.back.plan, m, s.back.options)
+	if c.Identity != nil {
+		account = c.Identity.Account()
+	}
+	core, err := session.NewOffline(s.coreConfig(s.authorityOptions()), (*engine.Game)(g), plan, m, account)
 	if err != nil {
 		return err
 	}
-	s.front = &visitor{back: &s.back, node: node, options: s.back.options, worlds: 1}
+	s.core, s.offline = core, core
 	for i, who := range locals {
 		who.Guest = i >= len(c.Players)
-		if node.Add(who); who.Err != nil {
-			return who.Err
-		}
-	}
-	return nil
-}
-
-// host opens the server or hub, and joins this machine's players and bots to it.
-func (s *Session) host(g *foretick.Game, m engine.Map, plays bool) (err error) {
-	c, plan, peers := &s.config, s.back.plan, s.back.plan.Model.Peers()
-	plan.Migrates = plays && !c.NoMigration
-	outside := c.Transport
-	if outside == nil {
-		if outside, err = transport.ListenUDP(cmp.Or(c.Listen, "127.0.0.1:0")); err != nil {
-			return err
-		}
-	}
-	s.address, s.back.address = outside.LocalAddr().String(), outside.LocalAddr()
-	loopback := c.Loopback && c.Transport == nil
-	if !loopback || !plays {
-		s.back.conditioner = weather.Condition(outside, c.Link, ^s.linkSeed)
-		if outside = s.back.conditioner; s.options.Probe.Conditioned != nil {
-			s.options.Probe.Conditioned(s.back.conditioner)
-		}
-	}
-	memory, inside := indoors()
-	s.back.transport, s.home = transport.Merge(inside, outside), match.NewSecret()
-	s.back.door = match.NewDoor(link.NewEndpoint(s.back.transport, link.Config{Key: link.Key(c.Key)}), s.back.guard(s.home), s.options.Probe)
-	if err := s.back.stage(g, plan, m); err != nil {
-		return err
-	}
-	own, plain := s.options, match.Options{Log: logs.Warnings(s.options.Log), Probe: &match.Probe{}}
-	if !peers {
-		own.Record = ""
-	} else {
-		own.Witness = s.back.outside
-	}
-	join := func(players []Player, nth int, o match.Options, link *transport.Link) (*visitor, error) {
-		t, err := memory.Listen(fmt.Sprint(insidePrefix, nth, "+", len(players)))
-		to := inside.LocalAddr()
-		if loopback {
-			t, to, err = transport.DialUDP(s.address)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return s.visit(t, to, players, nth, o, link)
-	}
-	extra := func(players []Player, nth int, o match.Options) {
-		if err == nil {
-			var v *visitor
-			if v, err = join(players, nth, o, nil); err == nil {
-				s.back.visitors = append(s.back.visitors, v)
-			}
-		}
-	}
-	switch {
-	case plays && peers && !loopback:
-		// The way to the other peers is worsened already.
-		s.front, err = join(c.Players, 0, own, nil)
-	case plays:
-		s.front, err = join(c.Players, 0, own, &c.Link)
-	case peers && (c.Record != "" || len(c.Handlers) > 0):
-		// A relay simulates nothing, so a spectator records and listens for it.
-		extra(nil, 0, match.Options{Record: c.Record, Witness: own.Witness, Log: plain.Log, Probe: plain.Probe})
-	}
-	// A server's bot sees only what a client of its own is sent. Peers see it all.
-	for n := 0; !peers && n < c.Bots; n++ {
-		extra(bots(1), len(c.Players)+n, plain)
-	}
-	if peers && c.Bots > 0 {
-		extra(bots(c.Bots), len(c.Players), plain)
+		who.Answered = func(_ foretick.PlayerID, refusal error) { err = cmp.Or(err, refusal) }
+		core.Add(who)
 	}
 	return err
-}
-
-// insidePrefix begins the names by which a host's own players and bots reach it.
-const insidePrefix = "this-process/"
-
-// indoors makes the network by which a host is reached from its own process.
-func indoors() (*transport.Memory, private) {
-	memory := transport.NewMemory()
-	inside, _ := memory.Listen(insidePrefix + "host") // the network is empty
-	return memory, private{inside}
-}
-
-// private is a host's end of that network. It leaves other names to the transport
-// that it is merged with.
-type private struct{ transport.Transport }
-
-func (p private) Send(now time.Time, to transport.Addr, data []byte) error {
-	if _, udp := to.AddrPort(); udp || !strings.HasPrefix(to.String(), insidePrefix) {
-		return transport.ErrUnreachable
-	}
-	return p.Transport.Send(now, to, data)
-}
-
-// visit dials a match. With a link, the connection goes through a conditioner.
-func (s *Session) visit(t transport.Transport, to transport.Addr, players []Player, nth int, o match.Options, worse *transport.Link) (*visitor, error) {
-	c, g := &s.config, s.back.newGame()
-	locals, err := c.locals(g, players, nth)
-	if err != nil {
-		_ = t.Close() // nothing was sent
-		return nil, err
-	}
-	v := &visitor{back: &s.back, game: g, options: o, transport: t, home: s.back.door != nil}
-	if worse != nil {
-		v.conditioner = weather.Condition(t, *worse, s.linkSeed)
-		if v.transport = v.conditioner; o.Probe.Conditioned != nil && !v.home {
-			o.Probe.Conditioned(v.conditioner)
-		}
-	}
-	var home transport.Transport
-	var inside transport.Addr
-	pin := link.PublicKey(c.Pin)
-	if v.home {
-		pin = s.back.door.PublicKey()
-	} else if !c.NoMigration && c.device().Platform != foretick.Web {
-		memory, own := indoors()
-		home, _ = memory.Listen(insidePrefix + "heir") // the name is free
-		v.transport, inside = transport.Merge(own, v.transport), own.LocalAddr()
-	}
-	line := match.NewLine(v.transport, home, inside, (*engine.Game)(g).Def(), locals)
-	line.Hello, line.Password, line.UploadKbps = wire.Hello{Device: c.device(), Credential: c.Credential, Home: s.home}, c.password(), c.UploadKbps
-	v.guest = line.Dial(to, pin)
-	return v, nil
 }

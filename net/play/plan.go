@@ -111,7 +111,8 @@ func setSettings(p *match.Plan, def *engine.Definition, settings []byte) error {
 }
 
 // replan makes the decisions for where a match travels.
-func (c *Config) replan(g *foretick.Game, from *match.Plan, m engine.Map, to *engine.Destination) (*match.Plan, engine.Map, error) {
+func (c *Config) replan(game *engine.Game, from *match.Plan, m engine.Map, to engine.Destination) (*match.Plan, engine.Map, error) {
+	g := (*foretick.Game)(game)
 	next, known := Config{Model: from.Model, Mode: cmp.Or(to.Mode, from.Mode), Tune: c.Tune, Crossplay: c.Crossplay}, to.Map == "" || to.Map == foretick.BuiltinMap
 	if !known {
 		if next.Map, known = c.Maps[to.Map]; !known {
@@ -122,13 +123,14 @@ func (c *Config) replan(g *foretick.Game, from *match.Plan, m engine.Map, to *en
 	if err != nil {
 		return nil, m, match.PublicError{Text: "cannot travel", Cause: err}
 	}
-	p, def := *from, (*engine.Game)(g).Def()
+	p, def := *from, game.Def()
+	p.World++
 	p.SetSecret(def, engine.Derive(from.Secret, "travel"))
 	if fresh.Mode != from.Mode {
 		p.Mode, p.Profile, p.Crossplay, p.Seats = fresh.Mode, fresh.Profile, fresh.Crossplay, min(cmp.Or(c.Seats, fresh.Seats), fresh.Seats)
 	}
 	if to.Map != "" || fresh.Mode != from.Mode {
-		m = loaded
+		m, p.MapName = loaded, to.Map
 	}
 	m.Save = nil
 	p.SetMap(m)

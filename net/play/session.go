@@ -7,105 +7,209 @@
 package play
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"log/slog"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/client"
+	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/peer"
-	"github.com/foretick/foretick/net/internal/wire"
+	"github.com/foretick/foretick/net/internal/record"
+	"github.com/foretick/foretick/net/internal/session"
 	"github.com/foretick/foretick/net/transport"
 )
 
-// A Session is one stay in one match. Use it from one goroutine at a time. Its
-// server, bots and keep-alives run on another, in worlds of their own. While
-// its systems and controls run it is locked, so they may call only Status and Submit.
+const (
+	// runEvery is how often Run looks at a session that has no world to draw.
+	runEvery = 20 * time.Millisecond
+	// updatePatience is how long a handler waits for the next Update.
+	updatePatience = 5 * time.Second
+)
+
+var errMailbox = errors.New("too many calls are waiting for the end of this update")
+
+// A Session is one stay in one match. Update it, and use its world, on one goroutine at a time.
+// Its server, bots and keep-alives run on others, in worlds of their own.
+//
+// Every method may be called from any system, control or handler, and from any goroutine. From
+// the game's own code, one that changes the session takes effect at the end of the update, and
+// one that reads it may tell how an earlier update left things.
 type Session struct {
-	config   Config
-	options  match.Options
-	home     wire.Secret // by which a host knows its own players and bots
-	linkSeed uint64      // the seed as it was given, so that a simulated link is the same on each run
+	config  Config
+	newGame func() *foretick.Game
+	// schema is a game that runs no world, for use on any goroutine.
+	schema func() *engine.Definition
+	// cores is what each core is given, but for its Options.
+	cores    session.Config
+	linkSeed uint64 // the seed as it was given, so that a simulated link is the same on each run
 	address  string
+
+	log       *slog.Logger
+	logQueue  *background.Queue
+	archive   *record.Archive
+	courier   *courier // nil without handlers
+	submitted match.Submitted
+
+	// front has core, which is nil for Serve, and is also one of the next three.
+	front    *flow
+	core     session.Front
+	player   *session.Player
+	offline  *session.Offline
 	playback *Playback
-	back     backstage
+	trail    *trailKeeper // nil without Config.Identity
+	hosting
+	links
+	ending
 
-	mu      sync.Mutex // guards the front's link and state
-	front   *visitor   // nil for Serve
-	updated time.Time
-
-	seenMu sync.Mutex
-	seen   glance
-
-	stop, stopped chan struct{}
-	closed        bool
-	added         int // players, for their bots' seeds
+	board    board
+	readings readings
+	added    atomic.Int32 // players, for their bots' seeds
 }
 
-func newSession(newGame func() *foretick.Game, c Config) *Session {
-	s := &Session{config: c, options: c.options(), linkSeed: c.Seed}
-	s.config.Seed = cmp.Or(c.Seed, engine.NewSecret())
-	s.back = backstage{newGame: newGame, config: &s.config, options: s.options, wake: make(chan struct{}, 1), outside: &match.Outside{}}
-	b := &s.back
-	b.options.Outside, b.options.Witness = b.outside, b.outside
-	b.schema = sync.OnceValue(func() *engine.Definition {
-		def := (*engine.Game)(newGame()).Def()
-		def.Freeze()
-		return def
-	})
-	if len(c.Handlers) > 0 {
-		b.courier = newCourier(b.schema(), c.Handlers, b.outside, s.options.Log)
-	}
-	return s
+// A board is how the cores stood when they last stopped, for those who must not wait for them.
+type board struct {
+	sync.Mutex
+	// now is the caller's clock, as of the last Update.
+	now     time.Time
+	view    session.View
+	shown   *engine.Loop
+	tick    foretick.Tick
+	speed   float64
+	players []foretick.PlayerID
+	link    transport.Link
+	host    hostView
 }
 
-func (s *Session) manual() bool { return s.config.Manual || s.options.Probe.Manual }
-
-// start sets a built session going, or takes it down after an error.
-func (s *Session) start(err error) (*Session, error) {
-	if err != nil {
-		s.release(time.Now())
-		s.back.courier.finish()
-		return nil, err
-	}
-	probe := s.options.Probe
-	if probe.Pump = s.back.pump; s.front != nil {
-		probe.Front = s.front.node
-	}
-	if !s.manual() && (s.back.node != nil || s.front.guest != nil) {
-		s.stop, s.stopped = make(chan struct{}), make(chan struct{})
-		go s.drive()
-	}
-	return s, nil
+type readings struct {
+	report         reading[foretick.Report]
+	vitals         reading[Vitals]
+	listing        reading[Listing]
+	mispredictions reading[[]foretick.Misprediction]
 }
 
-// Update receives, runs the ticks that are due, sends, and then runs the Present
-// phase. Call it once for each drawn frame, at any rate, with the present time.
+// now is the session's clock. A manual one stands still between updates.
+func (s *Session) now() time.Time {
+	if !s.config.Manual {
+		return time.Now()
+	}
+	s.board.Lock()
+	defer s.board.Unlock()
+	return s.board.now
+}
+
+// Update receives, runs the ticks that are due, sends, and then runs the Present phase. Call it
+// once for each drawn frame, at any rate, with the present time. From this session's own code it does nothing.
 func (s *Session) Update(now time.Time) {
-	if s.config.Manual && !s.closed {
-		s.back.guarded(now)
-	}
-	if s.front == nil || s.closed && !s.options.Probe.Manual {
+	from := caller()
+	if from == inBack || from == inHandler || s.closed.Load() && !s.tested() {
 		return
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.look()
-	s.front.update(now)
-	s.look()
-	if s.updated = time.Now(); s.front.conditioner != nil && s.front.conditioner.Link() != (transport.Link{}) {
-		s.back.rouse()
+	if from == inFront && len(s.front.turn) > 0 {
+		return
+	}
+	s.board.Lock()
+	s.board.now = now
+	s.board.Unlock()
+	if s.config.Manual {
+		s.catchUpHost(now)
+	}
+	if s.core != nil {
+		s.front.run(func() { s.stepFront(now, true) })
+	}
+	s.betweenUpdates()
+}
+
+func (s *Session) stepFront(now time.Time, present bool) {
+	s.core.Step(now)
+	if s.player != nil {
+		s.tendPlayer(now)
+	}
+	if present {
+		s.publish()
+		s.core.Present(now)
+	}
+	s.front.deliver()
+}
+
+// betweenUpdates does what the game's code has asked for and could not have at once.
+func (s *Session) betweenUpdates() {
+	r := &s.readings
+	r.report.refresh(s.askReport)
+	r.vitals.refresh(s.askVitals)
+	r.listing.refresh(s.askListing)
+	r.mispredictions.refresh(s.askMispredictions)
+	s.endIfAsked()
+}
+
+// publish puts the front on the board. Its caller has the front's turn.
+func (s *Session) publish() {
+	if s.core == nil {
+		return
+	}
+	view, b := s.core.View(), &s.board
+	var seats [match.MaxPeers]foretick.PlayerID
+	players := s.core.Players(seats[:0])
+	b.Lock()
+	defer b.Unlock()
+	b.view, b.shown = view, s.core.Shown()
+	if !slices.Equal(players, b.players) {
+		b.players = slices.Clone(players)
+	}
+	switch {
+	case s.offline != nil:
+		b.speed = s.offline.World().Speed
+	case s.playback != nil:
+		b.speed, b.tick = s.playback.core.Playback.Speed, s.playback.core.Playback.Loop().Tick
+	}
+}
+
+// onFront calls f with the front's turn, and reports whether it could.
+func (s *Session) onFront(f func()) bool {
+	switch caller() {
+	case outside:
+		s.front.run(f)
+		return true
+	case inFront:
+		return s.front.try(f)
+	case inHandler:
+		return s.front.await(f, s.stopped, updatePatience)
+	}
+	return false
+}
+
+// change calls f with the front's turn: now if it can, and otherwise at the end of the update.
+func (s *Session) change(f func()) error {
+	if from := caller(); from != inHandler && s.onFront(f) {
+		return nil
+	}
+	if s.closed.Load() {
+		return errors.New("the session has ended")
+	}
+	if !s.front.post(f) {
+		return errMailbox
+	}
+	return nil
+}
+
+// changeOrLog is change for a method that returns no error.
+func (s *Session) changeOrLog(what string, f func()) {
+	if err := s.change(f); err != nil {
+		s.log.Warn("cannot "+what, "error", err)
 	}
 }
 
 // Run calls Update until the session ends or ctx is done, for a program with no
 // window. It returns Status().Err. Close must still follow.
 func (s *Session) Run(ctx context.Context) error {
+	if from := caller(); from != outside && (from != inFront || len(s.front.turn) > 0) {
+		return errors.New("cannot run a session from its own systems, controls or handlers")
+	}
 	var wake alarm
 	next := time.Now()
 	for s.Status().State != Ended && ctx.Err() == nil {
@@ -119,11 +223,10 @@ func (s *Session) Run(ctx context.Context) error {
 		case <-wake.at(next):
 		}
 		now := time.Now()
-		next = now.Add(quietAfter / 5)
-		if s.Update(now); s.front != nil {
-			s.mu.Lock()
-			next = s.front.next(now)
-			s.mu.Unlock()
+		s.Update(now)
+		next = now.Add(runEvery)
+		if s.core != nil {
+			s.front.run(func() { next = s.core.Next(now) })
 		}
 	}
 	return s.Status().Err
@@ -133,17 +236,12 @@ func (s *Session) Run(ctx context.Context) error {
 // nil until the world has had its first tick, and always for Serve. A reconnect, a
 // travel or a server's migration brings a new one, so ask again for each frame.
 func (s *Session) Context() *foretick.Context {
-	if l := s.loop(); l != nil && l.Tick > 0 {
-		return (*foretick.Context)(l.Context())
-	}
-	return nil
-}
-
-func (s *Session) loop() *engine.Loop {
-	if s.front == nil || s.front.shown() == nil {
+	s.board.Lock()
+	defer s.board.Unlock()
+	if s.board.shown == nil {
 		return nil
 	}
-	return s.front.shown().Loop()
+	return (*foretick.Context)(s.board.shown.Context())
 }
 
 // World is Context's world, or nil.
@@ -155,163 +253,58 @@ func (s *Session) World() *ecs.World {
 }
 
 // Players lists the ids of this machine's players, once they have been given.
-func (s *Session) Players() (ids []foretick.PlayerID) {
-	if l := s.loop(); l != nil {
-		for _, seat := range l.Seats {
-			if !seat.Guest {
-				ids = append(ids, seat.Player)
-			}
-		}
-	}
-	return ids
+func (s *Session) Players() []foretick.PlayerID {
+	s.board.Lock()
+	defer s.board.Unlock()
+	return append([]foretick.PlayerID(nil), s.board.players...)
 }
 
 // Mispredictions lists the latest fields, up to 256, in which a client of a
 // server guessed wrong, oldest first.
 func (s *Session) Mispredictions() []foretick.Misprediction {
-	if s.front != nil {
-		if c, ok := s.front.node.(*client.Client); ok {
-			return c.Mispredictions()
+	return s.readings.mispredictions.get(s.askMispredictions)
+}
+
+func (s *Session) askMispredictions() (wrong []foretick.Misprediction, fresh bool) {
+	fresh = s.player == nil || s.onFront(func() {
+		if c := s.player.Client(); c != nil {
+			wrong = c.Mispredictions()
 		}
-	}
-	return nil
+	})
+	return wrong, fresh
 }
-
-// SetLink changes Config.Link. Offline and in a replay it does nothing.
-func (s *Session) SetLink(l transport.Link) {
-	if s.config.Link = l; s.back.conditioner != nil {
-		s.back.conditioner.SetLink(l)
-	}
-	if s.front != nil && s.front.conditioner != nil {
-		s.front.conditioner.SetLink(l)
-	}
-}
-
-// Link is the simulated link in force.
-func (s *Session) Link() transport.Link { return s.config.Link }
 
 // Playback is nil unless the session is a replay.
 func (s *Session) Playback() *Playback { return s.playback }
 
 // Report is what the session has counted so far. It outlives Close.
-func (s *Session) Report() foretick.Report {
-	r := foretick.Report{Players: []foretick.PlayerReport{}}
+func (s *Session) Report() foretick.Report { return s.readings.report.get(s.askReport) }
+
+func (s *Session) askReport() (r foretick.Report, fresh bool) {
 	status := s.Status()
-	r.Model = status.Model
+	r = foretick.Report{Model: status.Model, Players: []foretick.PlayerReport{}}
 	r.Desync, _ = errors.AsType[*foretick.Desync](status.Err)
-	if s.front != nil {
-		s.mu.Lock()
-		s.front.report(&r)
-		s.mu.Unlock()
-	}
-	s.back.Lock()
-	defer s.back.Unlock()
-	if s.back.node != nil {
-		s.back.node.Report(&r)
-	}
-	for _, v := range s.back.visitors {
-		if v.options.Record != "" {
-			var recorded foretick.Report
-			v.report(&recorded)
-			r.Ticks, r.StateHash = recorded.Ticks, recorded.StateHash
-		}
-	}
-	return r
+	fresh = s.core == nil || s.onFront(func() { s.core.Report(&r) })
+	return r, fresh && s.onBack(func() { s.reportHost(&r) })
 }
 
-// Close leaves the match, or ends it if this is the host, and finishes the replay.
-// It waits up to 4 s for the others to hear, and usually one round trip, and for
-// the handlers to finish. Its error is one that arose only now, such as a full disk.
-// It may be called again.
-func (s *Session) Close() error {
-	if s.closed {
-		return nil
+// Inspect calls f on the whole world as of its last confirmed tick, which is the one to
+// export. The match waits, so do no I/O in f, and write nothing. It fails on a server's client,
+// which has only part of the world, on a relay, and from a system of the world itself, which has
+// its Context. From a handler it may wait for the next Update.
+func (s *Session) Inspect(f func(*foretick.Context)) error {
+	visit := func(l *engine.Loop) { f((*foretick.Context)(l.Context())) }
+	var whole, free bool
+	if plan := s.plan(); s.core != nil && (s.player == nil || plan != nil && plan.Model.Peers()) {
+		free = s.onFront(func() { whole = s.core.Inspect(visit) })
+	} else {
+		free = s.onBack(func() { whole = s.inspectHost(visit) })
 	}
-	before := s.Status().Err
-	if s.closed = true; s.stop != nil {
-		close(s.stop)
-		<-s.stopped
+	switch {
+	case !free:
+		return errors.New("cannot inspect the world now: it is in the middle of an update, or is not being updated")
+	case !whole:
+		return errors.New("this session does not have the whole world")
 	}
-	s.mu.Lock()
-	s.back.Lock()
-	s.shutDown()
-	s.look()
-	s.back.Unlock()
-	s.mu.Unlock()
-	if s.back.courier.finish(); before != nil {
-		return nil
-	}
-	err := s.Status().Err
-	for _, v := range s.back.visitors {
-		if v.options.Record != "" {
-			err = cmp.Or(err, v.state().Err)
-		}
-	}
-	return err
-}
-
-func (s *Session) shutDown() {
-	if v := s.front; v != nil {
-		s.windDown()
-		// What the host's own peer has still to say must get out before the hub goes.
-		if v.close(time.Now()); s.back.node != nil && s.back.plan.Model.Peers() && v.state().Err != nil {
-			s.linger(v.idle)
-			s.back.node.State().Fail(v.state().Err)
-		}
-	}
-	if s.back.node != nil {
-		s.back.conclude(time.Now())
-	}
-	for _, v := range s.back.visitors {
-		v.close(time.Now())
-	}
-	s.linger(func() bool { return (s.front == nil || s.front.idle()) && (s.back.node == nil || s.back.door.Idle()) })
-	if !s.options.Probe.Manual {
-		s.release(time.Now())
-	}
-}
-
-// windDown lets peers confirm the host's last inputs, so that all end on one tick.
-func (s *Session) windDown() {
-	hub, hosting := s.back.node.(*peer.Hub)
-	own, playing := s.front.node.(*peer.Peer)
-	if !hosting || !playing || s.manual() || !s.back.hosting() || s.front.crash != nil {
-		return
-	}
-	defer s.front.rescue(time.Now())
-	last := own.WindDown()
-	for end := time.Now().Add(goodbyePatience / 2); own.State().Stage != match.Ended && !hub.Reached(last) && time.Now().Before(end); time.Sleep(pollEvery) {
-		own.Update(time.Now())
-		s.back.pump(time.Now())
-	}
-}
-
-func (s *Session) linger(done func() bool) {
-	for end := time.Now().Add(goodbyePatience); !s.manual() && time.Now().Before(end); time.Sleep(pollEvery) {
-		if s.front != nil {
-			s.front.keepAlive(time.Now())
-		}
-		if s.back.pump(time.Now()); done() {
-			return
-		}
-	}
-}
-
-// release frees the sockets and files.
-func (s *Session) release(now time.Time) {
-	transports := []transport.Transport{s.back.transport, s.config.Transport}
-	for _, v := range append(s.back.visitors, s.front) {
-		if v != nil {
-			v.close(now)
-			transports = append(transports, v.transport)
-		}
-	}
-	if s.back.node != nil {
-		s.back.node.Close(now)
-	}
-	for _, t := range transports {
-		if t != nil {
-			_ = t.Close() // nothing more is to be sent
-		}
-	}
+	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/transport"
 )
 
 // A State is how far a session has come.
@@ -36,12 +35,13 @@ const (
 	TimedOut   Cause = "timed_out"   // the other side fell silent
 	NoAnswer   Cause = "no_answer"   // nobody answered at that address
 	Full       Cause = "full"        // no seat is free
-	WrongBuild Cause = "wrong_build" // the two sides differ in protocol or in schema
+	WrongBuild Cause = "wrong_build" // the two sides differ in protocol, schema or version
 	Refused    Cause = "refused"     // admission said no
 	Kicked     Cause = "kicked"      // the host removed the player
 	Overloaded Cause = "overloaded"  // one side could not keep up with the other
 	Desynced   Cause = "desync"      // two simulations disagree
 	Replaced   Cause = "replaced"    // the match went on under another host
+	Superseded Cause = "superseded"  // another machine with the same identity or account took the seats
 	Failed     Cause = "failed"      // anything else; see Reason
 )
 
@@ -72,67 +72,41 @@ type Status struct {
 	Err    error
 }
 
-// A glance is the front's part of a Status.
-type glance struct {
-	state        match.State
-	plan         *match.Plan
-	reconnecting bool
-	host         transport.Addr // if that is another machine
+func (s *Session) hostView() hostView {
+	s.board.Lock()
+	defer s.board.Unlock()
+	return s.board.host
 }
 
-// look notes how the front stands. The caller holds s.mu.
-func (s *Session) look() {
-	v := s.front
-	if v == nil {
-		return
-	}
-	g := glance{state: v.state()}
-	if v.guest != nil {
-		g.plan, g.reconnecting = cmp.Or(v.guest.Plan, v.plan), v.searching() && !v.lost.Is(link.Travelled)
-		if !v.home && v.guest.Seated() {
-			g.host = v.guest.Host
-		}
-	}
-	s.seenMu.Lock()
-	defer s.seenMu.Unlock()
-	s.seen = g
+// plan is nil until a guest has been told it.
+func (s *Session) plan() *match.Plan {
+	s.board.Lock()
+	defer s.board.Unlock()
+	return cmp.Or(s.board.view.Plan, s.board.host.plan)
 }
 
-// glance never waits for the front, whose own systems may be the ones asking.
-func (s *Session) glance() glance {
-	if s.mu.TryLock() {
-		s.look()
-		s.mu.Unlock()
-	}
-	s.seenMu.Lock()
-	defer s.seenMu.Unlock()
-	return s.seen
-}
-
-// Status may be called at any time, from any goroutine. During an Update, as from a
-// Present system, it tells how the one before left things.
+// Status never waits. From a system or a control, it tells how things stood before the ticks of this update.
 func (s *Session) Status() Status {
-	front := s.glance()
-	state, plan := front.state, front.plan
-	out := Status{Address: cmp.Or(front.host.String(), s.address), Reconnecting: front.reconnecting}
-	if plan == nil || state.Stage == match.Ended {
-		s.back.Lock()
-		// A host's own world hears of its server's end like any other.
-		if plan = cmp.Or(plan, s.back.plan); s.back.node != nil {
-			if back := *s.back.node.State(); s.front == nil || state.Stage == match.Ended && back.Err != nil && !foundHere(&state) {
-				state = back
-			}
-		}
-		s.back.Unlock()
+	s.board.Lock()
+	front, host := s.board.view, s.board.host
+	s.board.Unlock()
+	state := front.State
+	// A host's own world hears of its server's end like any other, and so not the whole of an error.
+	if s.core == nil || state.Stage == match.Ended && host.state.Err != nil && !foundHere(&state) {
+		state = host.state
 	}
-	out.State, out.Progress, out.Stalled, out.Reason, out.Err = State(state.Stage), state.Progress, state.Stalled, state.Reason, state.Err
-	if plan != nil {
+	out := Status{
+		State: State(state.Stage), Progress: state.Progress, Stalled: state.Stalled, Reconnecting: front.Reconnecting,
+		Address: cmp.Or(front.Host.String(), s.address), TookOver: host.tookOver, Warning: front.Warning, Reason: state.Reason, Err: state.Err,
+	}
+	if plan := cmp.Or(front.Plan, host.plan); plan != nil {
 		out.Model, out.Mode = plan.Model, plan.Mode
 	}
+	if err := s.archive.Err(); err != nil {
+		out.Warning = "The recording has stopped: " + err.Error()
+	}
 	if out.State == Ended {
-		if out.Cause = causeOf(&state); out.Reason == "" {
-			out.Reason = string(Finished)
-		}
+		out.Cause, out.Reason = causeOf(&state), cmp.Or(out.Reason, string(Finished))
 	}
 	return out
 }
@@ -161,8 +135,10 @@ func causeOf(s *match.State) Cause {
 		return Kicked
 	case link.Overloaded:
 		return Overloaded
-	case link.Migrated, link.Rejoin:
+	case link.Migrated:
 		return Replaced
+	case link.Superseded:
+		return Superseded
 	case link.Desync:
 		return Desynced
 	}

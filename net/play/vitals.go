@@ -1,6 +1,10 @@
 package play
 
-import "time"
+import (
+	"time"
+
+	"github.com/foretick/foretick/net/internal/session"
+)
 
 // Vitals are what a host has counted so far. They cost nothing to keep, unlike
 // Config.Profiling. The counts of ticks and below start again in a new world.
@@ -39,31 +43,37 @@ const shortestWake, longestWake = 125 * time.Microsecond, 256 * time.Millisecond
 
 // Vitals is zero for a session that never hosted. It may be called from any
 // goroutine, and waits for the tick that is running.
-func (s *Session) Vitals() Vitals {
-	b := &s.back
-	b.Lock()
-	defer b.Unlock()
-	if b.node == nil {
-		return Vitals{}
-	}
-	n := b.node.Vitals()
+func (s *Session) Vitals() Vitals { return s.readings.vitals.get(s.askVitals) }
+
+func (s *Session) askVitals() (v Vitals, fresh bool) {
+	fresh = s.onBack(func() {
+		if s.host != nil {
+			v = vitalsOf(s.host)
+		}
+	})
+	return v, fresh
+}
+
+func vitalsOf(h *session.Host) Vitals {
+	a, n := h.Acceptor(), h.Acceptor().Counts
 	v := Vitals{
-		Hosting: b.hosting(), Draining: b.door.Draining != "", Woke: b.woke, Seats: b.plan.Seats, Players: b.door.Seated(),
-		Ticks: n.Ticks, Entities: n.Entities, Strikes: n.Strikes, Kicks: n.Kicks, LateInputs: n.LateInputs, Rewinds: n.Rewinds,
-		TierBytes: n.TierBytes, Drops: b.door.Drops(), WakesWithin: map[time.Duration]int{},
+		Hosting: h.Hosting(), Draining: a.Draining != "", Woke: h.Woke(), Seats: a.Plan().Seats, Players: a.Seated(),
+		Strikes: n.Strikes, Kicks: n.Kicks, LateInputs: n.LateInputs, Drops: n.AllDrops(h.Endpoint().Drops()), WakesWithin: map[time.Duration]int{},
 	}
-	for reason, count := range n.Drops {
-		v.Drops[reason] += count
+	if h.World() != nil {
+		w := h.World().Vitals()
+		v.Ticks, v.Entities, v.Rewinds, v.TierBytes = w.Ticks, w.Entities, w.Rewinds, w.TierBytes
 	}
 	v.Wakes, v.Busy = n.Timings.Total()
 	for d := shortestWake; d <= longestWake; d *= 2 {
 		v.WakesWithin[d] = n.Timings.Within(d)
 	}
-	for _, p := range b.door.Parties {
+	for _, p := range a.Parties {
 		if p.Home {
 			continue
 		}
-		if v.RemotePlayers += len(p.Players); p.Conn != nil {
+		v.RemotePlayers += len(p.Players)
+		if p.Conn != nil {
 			v.Links = append(v.Links, LinkVitals{p.Conn.Stats().RTT, p.Conn.Stats().Loss})
 		}
 	}

@@ -55,7 +55,7 @@ func authorise(c *foretick.Context, caller foretick.PlayerID, key Key) (*Stream,
 	w := c.World()
 	stream, newest := streamOf(w, caller, key)
 	switch {
-	case key.Epoch > newest && (*engine.Context)(c).Loop().Peer():
+	case key.Epoch > newest && (*engine.Context)(c).Loop().Peer:
 		// An honest peer may have taken the key from a respawn that it only guessed.
 		return nil, nil, nil
 	case newest == 0:

@@ -10,9 +10,12 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/net/internal/clock"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/replica"
+	"github.com/foretick/foretick/net/internal/stats"
+	"github.com/foretick/foretick/net/internal/wire"
 )
 
 const (
@@ -29,13 +32,13 @@ const (
 type Client struct {
 	stepping []engine.Command // of the tick being stepped for the first time
 
-	guest       *match.Guest
+	uplink      *match.Uplink
 	plan        *match.Plan
 	options     match.Options
 	loop        *engine.Loop
 	mirror      *replica.Mirror
 	predictions *replica.Predictions
-	meter       *match.Meter
+	meter       *stats.Meter
 
 	id     engine.ConnID
 	origin time.Time
@@ -44,6 +47,10 @@ type Client struct {
 	lostAt engine.Tick // when a snapshot was last missed
 	unsent int         // entities that the server has yet to send
 	loaded bool
+	// final is the tick of the world's last snapshot, once that has begun to come.
+	final  engine.Tick
+	cursor sim.Cursor // after the last reliable event
+	drift  drift
 	// sampled is set once it has sent an input, and lateBefore counts those that
 	// were late on earlier connections.
 	sampled    bool
@@ -51,14 +58,14 @@ type Client struct {
 
 	// up is the server's clock when a packet arrives less ours when it left, and
 	// down the server's when one leaves less ours when it arrives.
-	up, down   clock.Offset
-	sim, view  clock.Pacer
-	lateness   clock.Peak // how long after its time a tick runs, for want of an update
-	margin     float64
-	delay      float64
-	sentAt     [engine.LogTicks]stamp
-	reconciled engine.Tick
-	eventsDone engine.Tick // every event that could have been predicted is known up to here
+	up, down    clock.Offset
+	pacer, view clock.Pacer
+	lateness    clock.Peak // how long after its time a tick runs, for want of an update
+	margin      float64
+	delay       float64
+	sentAt      [engine.LogTicks]stamp
+	reconciled  engine.Tick
+	eventsDone  engine.Tick // every event that could have been predicted is known up to here
 
 	predicted []engine.Command // until their ticks are reconciled
 	held      []engine.Event
@@ -77,31 +84,65 @@ type stamp struct {
 	at   float64
 }
 
-// New builds the world of the match that g was offered, and says that it is ready.
-func New(now time.Time, game *engine.Game, g *match.Guest, o match.Options) (*Client, error) {
-	l, err := o.NewLoop(game, g.Plan.Setup(g.Map), true)
-	if err != nil {
-		return nil, err
+// New makes a client of a world that has just been built.
+func New(now time.Time, l *engine.Loop, u *match.Uplink, o match.Options) *Client {
+	p := u.Plan.Profile
+	c := &Client{
+		uplink: u, meter: u.Meter, lateBefore: u.Meter.Shared.LateInputs, plan: u.Plan, options: o, loop: l,
+		mirror: replica.NewMirror(l, p, o.Profiling()), origin: now, every: engine.Tick(p.TickRate / p.SendRate), cursor: u.Before.Heard,
 	}
-	p := g.Plan.Profile
-	c := &Client{guest: g, meter: &g.Meter, lateBefore: g.Meter.Shared.LateInputs, plan: g.Plan, options: o, loop: l, mirror: replica.NewMirror(l, p, o.Profile), origin: now, every: engine.Tick(p.TickRate / p.SendRate)}
 	c.predictions = replica.NewPredictions(c.mirror)
 	l.Remote, l.Predictor = c.mirror, c.reconcile
-	g.Ready()
-	return c, nil
+	return c
 }
 
-// Loop implements match.Node.
+// Loop is the client's world.
 func (c *Client) Loop() *engine.Loop { return c.loop }
 
-// State implements match.Node.
-func (c *Client) State() *match.State { return &c.guest.State }
+// Welcome starts the client. A new host may be at an earlier tick than the last one was.
+func (c *Client) Welcome(w *wire.Welcome) {
+	c.id, c.heard = w.Conn, w.Tick
+	if c.cursor.Tick > w.Tick {
+		c.cursor = sim.After(w.Tick)
+	}
+	if before := c.uplink.Before.Loop; before != nil {
+		c.loop.RememberEvents(before, w.Tick)
+	}
+	c.uplink.Before = match.Memory{}
+}
 
-// Close implements match.Node.
-func (c *Client) Close(now time.Time) { c.guest.Close(now) }
+// Memory is what the next copy of this world needs.
+func (c *Client) Memory() match.Memory {
+	if c.id == 0 {
+		return c.uplink.Before
+	}
+	return match.Memory{Loop: c.loop, Heard: c.cursor}
+}
 
-// Alpha implements match.Viewer.
-func (c *Client) Alpha() float64 { return max(0, min(1, c.sim.Now-float64(c.loop.Tick))) }
+// Log is nil, since a server's successor has all that it needs from the server.
+func (c *Client) Log() []byte { return nil }
+
+// Follow is false: each host has its own account of what a client has, so the world is built again.
+func (c *Client) Follow() bool { return false }
+
+// Complete reports whether the client has had the world's last tick.
+func (c *Client) Complete() bool { return c.final != 0 }
+
+// Close leaves the world as the server last had it.
+func (c *Client) Close(match.State) {
+	c.mirror.Apply()
+	if c.final != 0 && c.mirror.OwnComplete == c.final {
+		var ignored []foretick.Misprediction
+		c.predictions.Check(c.final, &ignored)
+		c.predictions.Accept(c.final)
+		sim.Rewind(c.loop, c.final, nil, c.predictions.Restore)
+		c.mirror.View = float64(c.final)
+	}
+	c.release(true)
+}
+
+// Alpha is how far the present lies between the last two ticks.
+func (c *Client) Alpha() float64 { return max(0, min(1, c.pacer.Now-float64(c.loop.Tick))) }
 
 // Conn is the id that the server knows this client by.
 func (c *Client) Conn() engine.ConnID { return c.id }
@@ -114,38 +155,34 @@ func (c *Client) Mispredictions() []foretick.Misprediction { return slices.Clone
 
 func (c *Client) local(t time.Time) float64 { return c.plan.Ticks(t.Sub(c.origin)) }
 
-// Next implements match.Node.
+// Next is when Step should next be called.
 func (c *Client) Next(now time.Time) time.Time {
 	if c.loop.Tick == 0 {
 		return now.Add(c.plan.Duration(0.5))
 	}
-	return now.Add(c.plan.Duration(max(0.05, min(1, float64(c.loop.Tick+1)-c.sim.Now))))
+	return now.Add(c.plan.Duration(max(0.05, min(1, float64(c.loop.Tick+1)-c.pacer.Now))))
 }
 
-// Update implements match.Node.
-func (c *Client) Update(now time.Time) {
-	c.receive(now)
+// Step runs the ticks that are due, once the messages have been given to Receive.
+func (c *Client) Step(now time.Time) {
 	c.mirror.Apply()
-	if c.guest.State.Stage == match.Ended {
-		c.release(true)
-		return
-	}
-	if c.mirror.OwnComplete != 0 {
+	switch {
+	case c.final != 0:
+	case c.mirror.OwnComplete == 0:
+		c.sendInputs(now, 0, nil)
+	default:
 		c.loop.Run(engine.Receive)
 		c.pace(c.local(now))
 		c.advance(now)
 		c.view.Advance(c.local(now), c.local(now)+c.down.Mean-c.delay)
 		c.mirror.View = math.Floor(min(c.view.Now, float64(c.mirror.Newest))*engine.LagUnits) / engine.LagUnits
 		c.release(false)
-	} else if c.id != 0 {
-		c.sendInputs(now, 0, nil)
 	}
-	c.guest.Flush(now)
 }
 
 // pace aims the simulation so that each input reaches the server just in time.
 func (c *Client) pace(local float64) {
-	stats := c.guest.Conn.Stats()
+	stats := c.uplink.Conn.Stats()
 	offset := c.up.Mean
 	if !c.up.Known() {
 		offset = c.down.Mean + c.plan.Ticks(stats.RTT)
@@ -155,14 +192,14 @@ func (c *Client) pace(local float64) {
 	lead := c.margin + float64(c.lateness)
 	lossy := c.lostAt != 0 && c.heard < c.lostAt+c.loop.Ticks(lossMemory)
 	c.delay = clock.Delay(float64(c.every), c.down.Deviation, lossy, c.plan.Ticks(match.ViewAllowance)-lead-1)
-	c.sim.Advance(local, local+offset+lead)
+	c.pacer.Advance(local, local+offset+lead)
 	c.loop.Latency = max(offset-c.down.Mean, 0) / 2
-	c.loop.Ahead = c.sim.Now - (local + c.down.Mean + c.loop.Latency)
+	c.loop.Ahead = c.pacer.Now - (local + c.down.Mean + c.loop.Latency)
 }
 
 // advance runs the ticks that are due.
 func (c *Client) advance(now time.Time) {
-	l, due := c.loop, engine.Tick(max(c.sim.Now, 0))
+	l, due := c.loop, engine.Tick(max(c.pacer.Now, 0))
 	if !c.up.Known() && !c.sampled || due > l.Tick+maxBurst {
 		// The server has run, or will run, these ticks without us.
 		if due > l.Tick+engine.LogTicks/2 {
@@ -172,7 +209,7 @@ func (c *Client) advance(now time.Time) {
 			c.step(l.Tick + 1)
 		}
 	} else if due > l.Tick {
-		c.lateness.Add(min(c.sim.Now-float64(l.Tick+1), float64(c.lateness)+1))
+		c.lateness.Add(min(c.pacer.Now-float64(l.Tick+1), float64(c.lateness)+1))
 	}
 	for l.Tick < due {
 		tick := l.Tick + 1
@@ -199,10 +236,7 @@ func (c *Client) lag(tick engine.Tick) engine.Lag {
 	if c.mirror.View > 0 {
 		lag = engine.Lag(max(0, min((float64(tick)-c.mirror.View)*engine.LagUnits, float64(engine.NoLag-1))))
 	}
-	if claim := c.options.Probe.Lag; claim != nil {
-		return claim(lag)
-	}
-	return lag
+	return c.options.Seam.Lag(lag)
 }
 
 // step simulates a tick from the logs, whether for the first time or again.
@@ -236,6 +270,9 @@ func (c *Client) reconcile() {
 	if compared {
 		r.SnapshotsCompared++
 	}
+	if compared {
+		c.watchDrift(tick, c.wrong[known:])
+	}
 	if len(c.wrong) > known {
 		r.Corrections++
 		c.wrong = slices.Delete(c.wrong, 0, max(0, len(c.wrong)-keptMispredictions))
@@ -247,25 +284,17 @@ func (c *Client) reconcile() {
 		return
 	}
 	present := l.Tick
-	moved := l.Correct(func() {
-		l.World.Rewind(nil, func() {
-			c.predictions.Restore()
-			for l.Seek(tick); l.Tick < present; {
-				c.step(l.Tick + 1)
-			}
-		})
-	})
+	moved := sim.Correct(l, tick, nil, c.predictions.Restore, c.step)
 	if compared {
 		r.Resimulations++
 		c.meter.Corrected(l, int(present-tick), moved)
 	}
 }
 
-// Report implements match.Node.
+// Report fills in what only a client counts.
 func (c *Client) Report(r *foretick.Report) {
 	c.meter.Shared.InterpolationMillis = math.Round(c.delay * c.loop.Dt * 1000)
-	c.meter.Report(r, c.loop, c.guest.Players, &c.guest.State, c.guest)
-	r.Systems = match.Systems(c.loop)
+	r.Systems = stats.Systems(c.loop)
 	if r.Traffic = c.mirror.Traffic(); r.Traffic != nil {
 		r.Traffic.Commands, r.Traffic.Events = maps.Clone(c.commands), maps.Clone(c.events)
 	}

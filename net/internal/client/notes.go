@@ -1,14 +1,17 @@
 package client
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/internal/store"
-	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/seam"
+	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
@@ -33,7 +36,7 @@ func (c *Client) takeResult(r *bitio.Reader) {
 	if !r.OK() {
 		return
 	}
-	if gate := c.options.Probe.Intercept(0, match.Results, res.Kind); gate != nil {
+	if gate := c.options.Seam.Intercept(0, seam.Results, res.Kind); gate != nil {
 		gate(func(twice bool) {
 			if c.loop.Answer(res); twice {
 				c.loop.AnswerAgain(res.Seq)
@@ -44,16 +47,25 @@ func (c *Client) takeResult(r *bitio.Reader) {
 	}
 }
 
-func (c *Client) takeEvent(r *bitio.Reader, tick engine.Tick, own bool) {
+func (c *Client) takeReliableEvent(r *bitio.Reader, tick engine.Tick) {
+	index := r.Count(0, math.MaxInt32)
+	ev := c.takeEvent(r, tick, wire.ReadNote(r) == wire.NoteOwnEvent)
+	ev.Index = index
+	if r.OK() {
+		c.cursor = sim.CursorOf(&ev)
+	}
+}
+
+func (c *Client) takeEvent(r *bitio.Reader, tick engine.Tick, own bool) engine.Event {
 	start := r.Left()
 	ev := wire.ReadEvent(r, tick, len(c.loop.Def.Events))
 	if !r.OK() {
-		return
+		return ev
 	}
-	if ev.Predictable = own; c.options.Profile {
-		match.Add(&c.events, c.loop.Def.Events[ev.Kind].Name, (start-r.Left()+6)/8)
+	if ev.Predictable = own; c.options.Profiling() {
+		stats.Add(&c.events, c.loop.Def.Events[ev.Kind].Name, (start-r.Left()+6)/8)
 	}
-	if gate := c.options.Probe.Intercept(0, match.Events, ev.Kind); gate != nil {
+	if gate := c.options.Seam.Intercept(0, seam.Events, ev.Kind); gate != nil {
 		gate(func(twice bool) {
 			if c.held = append(c.held, ev); twice {
 				c.held = append(c.held, ev)
@@ -62,6 +74,7 @@ func (c *Client) takeEvent(r *bitio.Reader, tick engine.Tick, own bool) {
 	} else {
 		c.held = append(c.held, ev)
 	}
+	return ev
 }
 
 // release hands presentation the events whose time has come, keeping the reliable

@@ -6,42 +6,34 @@ import (
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/seam"
+	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
-func (c *Client) receive(now time.Time) {
-	for ev, ok := c.guest.Poll(now); ok; ev, ok = c.guest.Poll(now) {
-		if ev.Kind != link.Reliable && ev.Kind != link.Unreliable {
-			continue
-		}
-		if kind, _ := wire.KindOf(ev.Data); c.options.Probe.Received != nil && kind != wire.KindWelcome {
-			c.options.Probe.Received(ev.Data)
-		}
-		switch kind, body := wire.KindOf(ev.Data); {
-		case kind == wire.KindWelcome && c.id == 0:
-			if w, ok := c.guest.Welcome(body, c.loop); ok {
-				c.id, c.heard = w.Conn, w.Tick
-			}
-		case c.id == 0 || kind == wire.KindWelcome:
-			// What overtook the welcome goes unacked, and will be sent again.
-		case kind < wire.KindSnapshot || kind > wire.KindNotes:
-			c.drop("unknown_message")
-		case !c.take(kind, body, ev.At):
-			c.drop("malformed")
-		}
+// Receive takes a message of the server's.
+func (c *Client) Receive(_ time.Time, m *wire.Message) {
+	switch {
+	case m.Kind < wire.KindSnapshot || m.Kind > wire.KindEvent:
+		c.drop("unknown_message")
+	case !c.take(m):
+		c.drop("malformed")
 	}
 }
 
-func (c *Client) drop(reason string) { match.Add(&c.meter.Shared.DroppedPackets, reason, 1) }
+func (c *Client) drop(reason string) { stats.Add(&c.meter.Shared.DroppedPackets, reason, 1) }
 
-func (c *Client) take(kind wire.Kind, body []byte, at time.Time) bool {
+func (c *Client) take(m *wire.Message) bool {
+	kind, body := m.Kind, m.Body
 	r := bitio.NewReader(body)
 	tick := wire.ReadTick(&r, c.heard)
 	var status wire.Status
 	if kind == wire.KindSnapshot {
 		status = wire.ReadStatus(&r, tick)
+	}
+	if kind == wire.KindEvent {
+		c.takeReliableEvent(&r, tick)
 	}
 	if kind == wire.KindSnapshot || kind == wire.KindNotes {
 		c.takeNotes(&r, tick)
@@ -52,7 +44,10 @@ func (c *Client) take(kind wire.Kind, body []byte, at time.Time) bool {
 	rest := wire.Rest(&r, body)
 	switch kind {
 	case wire.KindSnapshot:
-		c.takeStatus(tick, &status, at)
+		c.takeStatus(tick, &status, m.At)
+		if m.Reliable() {
+			c.final = tick
+		}
 	case wire.KindFragment:
 		var ok bool
 		if rest, ok = c.assemble(tick, rest); !ok {
@@ -62,7 +57,7 @@ func (c *Client) take(kind wire.Kind, body []byte, at time.Time) bool {
 	if len(rest) == 0 {
 		return true
 	}
-	if gate := c.options.Probe.Intercept(0, match.States, 0); gate != nil {
+	if gate := c.options.Seam.Intercept(0, seam.States, 0); gate != nil {
 		kept, status := slices.Clone(rest), status
 		gate(func(twice bool) {
 			if c.takeState(tick, kept, &status, kind); twice {
@@ -80,6 +75,7 @@ func (c *Client) takeStatus(tick engine.Tick, s *wire.Status, at time.Time) {
 	if sent := c.sentAt[s.Input%engine.LogTicks]; s.Input != 0 && sent.tick == s.Input {
 		c.up.Add(float64(s.Input) - s.Lead - sent.at)
 	}
+	c.loop.Delivered(s.Delivered)
 	if tick <= c.heard {
 		return
 	}
@@ -106,7 +102,7 @@ func (c *Client) takeState(tick engine.Tick, part []byte, s *wire.Status, kind w
 
 // settle tells the status how much of the first state has come.
 func (c *Client) settle() {
-	s := &c.guest.State
+	s := &c.uplink.State
 	if have := c.mirror.Len(); c.loaded || s.Stage == match.Ended || c.mirror.Newest == 0 {
 		return
 	} else if c.loaded = c.unsent == 0 && c.loop.Tick != 0; c.loaded {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/link"
-	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
@@ -50,8 +50,8 @@ func (c *Client) sendInputs(now time.Time, tick engine.Tick, fresh []engine.Comm
 	}
 	w.Bool(false)
 	c.sentAt[tick%engine.LogTicks] = stamp{tick, c.local(now)}
-	if err := c.guest.Conn.Send(now, w.Bytes()); err != nil && w.Len() > link.MaxPayload*8 {
-		c.guest.State.Fail(&link.Error{Cause: link.Failed, Detail: "one tick of this machine's input does not fit a datagram"})
+	if err := c.uplink.Conn.Send(now, w.Bytes()); err != nil && w.Len() > link.MaxPayload*8 {
+		c.uplink.State.Fail(&link.Error{Cause: link.Failed, Detail: "one tick of this machine's input does not fit a datagram"})
 	}
 }
 
@@ -91,18 +91,18 @@ func (c *Client) writeInputs(tick, count engine.Tick) {
 
 // sendCommand sends a command by itself, unless it only rides with the inputs.
 func (c *Client) sendCommand(now time.Time, cmd *engine.Command) {
-	if c.options.Profile && cmd.Kind < len(c.loop.Def.Commands) {
-		match.Add(&c.commands, c.loop.Def.Commands[cmd.Kind].Name, len(cmd.Data))
+	if c.options.Profiling() && cmd.Kind < len(c.loop.Def.Commands) {
+		stats.Add(&c.commands, c.loop.Def.Commands[cmd.Kind].Name, len(cmd.Data))
 	}
 	wire.Begin(&c.writer, wire.KindCommand)
 	wire.WriteStamped(&c.writer, cmd)
 	if engine.Reliable(cmd.Seq) {
-		c.guest.Tell(c.writer.Bytes())
+		c.uplink.Tell(c.writer.Bytes())
 	} else if !slices.ContainsFunc(c.predicted, func(p engine.Command) bool { return p.Seq == cmd.Seq }) {
-		_ = c.guest.Conn.Send(now, c.writer.Bytes()) // it is unreliable
+		_ = c.uplink.Conn.Send(now, c.writer.Bytes()) // it is unreliable
 	}
 }
 
-// RecordFatal implements match.Simulator. It sends the input that was being
+// RecordFatal follows a panic in a tick. It sends the input that was being
 // predicted, so that the server comes to the same tick and records it.
 func (c *Client) RecordFatal(now time.Time) { c.sendInputs(now, c.loop.Now, c.stepping) }

@@ -34,8 +34,7 @@ const (
 	Desync                     // the simulations disagree
 	Failed                     // an internal error, or a breach of the protocol
 	Migrated                   // another machine hosts the match
-	Travelled                  // the match has moved to another map or mode
-	Rejoin                     // the seats are held, but this connection cannot carry on under a new host
+	Superseded                 // another machine with the same identity has taken the seats
 )
 
 // String returns the cause in a player's words.
@@ -55,8 +54,7 @@ func (c Cause) String() string {
 		Desync:        "desync",
 		Failed:        "failed",
 		Migrated:      "the match has another host",
-		Travelled:     "the match has moved on",
-		Rejoin:        "must join the new host afresh",
+		Superseded:    "another machine has taken this player's place",
 	}
 	if int(c) < len(words) {
 		return words[c]

@@ -6,6 +6,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/state"
+	"github.com/foretick/foretick/net/internal/wire"
 )
 
 // Explain names the first difference between two worlds on one tick.
@@ -33,7 +34,7 @@ func Audit(d *foretick.Desync, here, there []engine.Draw) {
 				continue
 			}
 			if a, b := count(here, draws[i]), count(there, draws[i]); a != b {
-				d.System = CleanLine(draws[i].System)
+				d.System = wire.CleanLine(draws[i].System)
 				d.Cause = fmt.Sprintf("drew %d numbers from stream %q here and %d in %s", a, draws[i].Stream, b, d.Other)
 				return
 			}

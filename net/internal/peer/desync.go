@@ -9,30 +9,33 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/replay"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/internal/state"
+	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
 // evidencePatience is how long a peer that knows of a desync waits to learn more.
 const evidencePatience = 5 * time.Second
 
-// A quarrel is a peer's part in finding a desync. One whose chain differs from
+// A desyncSearch is a peer's part in finding a desync. One whose chain differs from
 // another's stops, and sends it its recent hashes. That one answers with its
 // world on the first tick that differs, which stops everyone, and those who
 // disagree with it show theirs. Each ends once it has seen a world unlike its own.
-type quarrel struct {
-	ahead     []checkpoint // the others' that it has not confirmed yet
-	early     []evidence   // likewise
-	suspected engine.Tick  // if not zero, the desync is on this tick or before
+type desyncSearch struct {
+	ahead     []checksum  // the others' that it has not confirmed yet
+	early     []evidence  // likewise
+	suspected engine.Tick // if not zero, the desync is on this tick or before
 	since     time.Time
 	shown     bool
 }
 
-func (q *quarrel) frozen() bool { return q.suspected != 0 }
+func (q *desyncSearch) frozen() bool { return q.suspected != 0 }
 
-func (p *Peer) check(c checkpoint) {
-	if !slices.ContainsFunc(p.ahead, func(o checkpoint) bool { return o.from == c.from }) && len(p.ahead) < maxStreams {
+func (p *Peer) check(c checksum) {
+	if !slices.ContainsFunc(p.ahead, func(o checksum) bool { return o.from == c.from }) && len(p.ahead) < maxStreams {
 		p.ahead = append(p.ahead, c)
 	}
 	p.compare()
@@ -40,7 +43,7 @@ func (p *Peer) check(c checkpoint) {
 
 // compare checks the others' chains against its own, as far as it has confirmed.
 func (p *Peer) compare() {
-	p.ahead = slices.DeleteFunc(p.ahead, func(c checkpoint) bool {
+	p.ahead = slices.DeleteFunc(p.ahead, func(c checksum) bool {
 		if c.tick > p.confirmed || c.tick < p.oldest() || p.frozen() {
 			return c.tick <= p.confirmed
 		}
@@ -50,7 +53,7 @@ func (p *Peer) compare() {
 				d.Hashes = append(d.Hashes, p.at(tick).hash)
 			}
 			p.suspected, p.since = max(c.tick, 1), p.updated
-			p.guest.Tell(wire.JSON(wire.KindDispute, d))
+			p.uplink.Tell(wire.JSON(wire.KindDispute, d))
 		}
 		return true
 	})
@@ -70,13 +73,13 @@ func (p *Peer) show(tick engine.Tick, to engine.ConnID) {
 		return
 	}
 	m := p.at(tick)
-	p.guest.Tell(wire.JSON(wire.KindEvidence, evidence{
-		Peer: to, Tick: tick, Hash: m.hash, State: m.packed(), Draws: m.output.Draws,
+	p.uplink.Tell(wire.JSON(wire.KindEvidence, evidence{
+		Peer: to, Tick: tick, Hash: m.hash, State: p.packed(tick), Draws: m.output.Draws,
 	}))
 }
 
 func (p *Peer) weigh(now time.Time, e evidence) {
-	if p.guest.State.Stage == match.Ended {
+	if p.uplink.State.Stage == match.Ended {
 		return
 	}
 	if e.Tick > p.confirmed && len(p.early) < match.MaxPeers {
@@ -97,18 +100,18 @@ func (p *Peer) weigh(now time.Time, e evidence) {
 		p.shown = true
 		p.show(e.Tick, 0)
 	}
-	stored, err := match.Expand(e.State)
+	image, err := sim.Unpack(e.State)
 	if err != nil {
 		return
 	}
-	there, err := state.Decode(stored)
+	there, err := state.Decode(image.State)
 	if err != nil {
 		return
 	}
 	here := state.Capture(&m.snapshot)
-	d := match.Explain(e.Tick, here, there, match.CleanLine(e.Who))
+	d := match.Explain(e.Tick, here, there, wire.CleanLine(e.Who))
 	match.Audit(d, m.output.Draws, e.Draws)
-	p.end(d, replay.Witness{Tick: e.Tick, Who: "the world that recorded this", State: here.Bytes()}, replay.Witness{Tick: e.Tick, Who: d.Other, State: stored})
+	p.end(d, replay.Witness{Tick: e.Tick, Who: "the world that recorded this", State: here.Bytes()}, replay.Witness{Tick: e.Tick, Who: d.Other, State: image.State})
 }
 
 // revisit weighs the evidence that came before its tick was confirmed.
@@ -126,7 +129,7 @@ func (p *Peer) await(now time.Time) {
 	}
 }
 
-// giveUp ends a quarrel with what little is known.
+// giveUp ends a desyncSearch with what little is known.
 func (p *Peer) giveUp() {
 	if p.frozen() && p.meter.Shared.Desyncs == 0 {
 		p.end(&foretick.Desync{Tick: p.suspected, Cause: "the peers' hashes differ by then, but no state came to say where"})
@@ -145,29 +148,27 @@ func (p *Peer) end(d *foretick.Desync, witnesses ...replay.Witness) {
 		for _, w := range witnesses {
 			r.Witness(w)
 		}
-		d.Replay, p.recorder = r.Path, r
+		d.Replay, p.recorder = r.Path(), r
 	}
-	p.guest.State = match.State{}
-	p.guest.State.Fail(d)
+	p.uplink.State = match.Failed(d)
 }
 
 // salvage starts a replay of the ticks that are still remembered.
-func (p *Peer) salvage() (*match.Recorder, error) {
-	f, err := os.CreateTemp(p.options.Probe.Scratch, "desync-*.replay")
+func (p *Peer) salvage() (*record.Recorder, error) {
+	f, err := os.CreateTemp(p.options.Seam.TempDir(), "desync-*.replay")
 	if err != nil {
 		return nil, err
 	}
 	if err := f.Close(); err != nil {
 		return nil, fmt.Errorf("cannot create %s: %w", f.Name(), err)
 	}
-	r, err := match.Record(f.Name(), p.plan, p.loop, p.options.Log)
+	r, err := record.NewArchive(f.Name(), background.Inline, p.options.Log).Start(p.plan.Model, p.loop)
 	if err != nil {
 		return nil, err
 	}
-	r.Keyframe(p.oldest(), &p.at(p.oldest()).snapshot)
+	r.Keyframe(p.checkpoint(p.oldest()))
 	for tick := p.oldest() + 1; tick <= p.confirmed; tick++ {
-		m := p.at(tick)
-		r.Tick(&m.frame, m.hash, &m.snapshot)
+		r.Record(p.at(tick).step())
 	}
 	return r, nil
 }

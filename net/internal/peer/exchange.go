@@ -6,15 +6,13 @@ import (
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/internal/state"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
 const (
-	// maxPacked leaves a message room for base64, and for what goes with the world.
-	maxPacked   = 3_000_000
 	uploadQueue = 64 << 10
 	// maxListed bounds what a hub can have a peer keep of each thing in a roster, and the
 	// players whose inputs it logs. A sound hub stays far below it.
@@ -23,37 +21,26 @@ const (
 
 var errOverListed = &link.Error{Cause: link.Failed, Detail: "a breach of the protocol: the hub lists too many players or commands"}
 
-func (p *Peer) receive(now time.Time) {
-	for ev, ok := p.guest.Poll(now); ok; ev, ok = p.guest.Poll(now) {
-		if ev.Kind != link.Reliable && ev.Kind != link.Unreliable {
-			continue
-		}
-		if p.options.Probe.Received != nil {
-			p.options.Probe.Received(ev.Data)
-		}
-		switch kind, body := wire.KindOf(ev.Data); {
-		case kind == wire.KindWelcome && !p.guest.Welcomed():
-			if w, ok := p.guest.Welcome(body, p.loop); ok {
-				p.id, p.late = w.Conn, w.Tick != 0
-			}
-		case kind == wire.KindWelcome || p.guest.HandedOver():
-		case !p.guest.Welcomed() || p.late && kind == wire.KindRecords:
-			// It overtook the welcome or the state, and will be sent again.
-		case kind == wire.KindRecords && p.takePacket(body):
-		case ev.Kind == link.Reliable && p.takeMessage(now, kind, body):
-		default:
-			match.Add(&p.meter.Shared.DroppedPackets, "malformed", 1)
-		}
+// Receive takes a message of the hub's.
+func (p *Peer) Receive(now time.Time, m *wire.Message) {
+	switch {
+	case p.late && m.Kind == wire.KindRecords:
+		// It overtook the state, and will be sent again.
+	case m.Kind == wire.KindRecords && p.takePacket(m.Body):
+	case p.takeMessage(now, m.Kind, m.Body):
+	default:
+		stats.Add(&p.meter.Shared.DroppedPackets, "malformed", 1)
 	}
 }
 
 func (p *Peer) takeMessage(now time.Time, kind wire.Kind, body []byte) (ok bool) {
 	switch kind {
 	case wire.KindWantState:
-		if m := p.at(p.confirmed); !p.uploading() {
-			p.guest.Tell(wire.JSON(wire.KindState, stateMessage{p.confirmed, m.chain, m.packed(), p.journey}))
+		var since engine.Tick
+		since, ok = wire.Parse[engine.Tick](body)
+		if give := p.Memory().State; ok && give != nil && !p.uploading() {
+			p.uplink.Tell(give(since))
 		}
-		return true
 	case wire.KindState:
 		var s stateMessage
 		if s, ok = wire.Parse[stateMessage](body); ok && p.late {
@@ -75,33 +62,10 @@ func (p *Peer) takeMessage(now time.Time, kind wire.Kind, body []byte) (ok bool)
 
 // uploading reports whether an earlier world is still on its way. Whoever asks for
 // another then goes without, or the link's queue would overflow.
-func (p *Peer) uploading() bool { return p.guest.Conn.Queued() > uploadQueue }
-
-// packed is the world as a message carries it, or nil if it is too large for one.
-func (m *moment) packed() []byte {
-	image := state.Capture(&m.snapshot).Bytes()
-	if packed := match.Compress(image); len(packed) <= maxPacked && len(image) <= match.MaxExpanded {
-		return packed
-	}
-	return nil
-}
-
-func (p *Peer) load(s stateMessage) {
-	image, err := match.Expand(s.State)
-	if err == nil {
-		err = match.Load(p.loop, s.Tick, image, []byte{0})
-	}
-	if err != nil {
-		p.guest.State.Fail(match.PublicError{Text: "the state of the running match cannot be loaded", Cause: err})
-		return
-	}
-	p.late = false
-	p.begin(s.Tick, s.Chain)
-	p.recorder.Keyframe(s.Tick, nil)
-}
+func (p *Peer) uploading() bool { return p.uplink.Conn.Queued() > uploadQueue }
 
 func (p *Peer) takePacket(body []byte) bool {
-	r, s := bitio.NewReader(body), &p.guest.State
+	r, s := bitio.NewReader(body), &p.uplink.State
 	if p.logged = false; !r.Bool() {
 		if seated, quorum := r.Uint(2), r.Uint(2); !p.started && s.Stage != match.Ended {
 			s.Stage, s.Progress = match.Waiting, min(1, float64(seated)/float64(max(quorum, 1)))
@@ -121,7 +85,7 @@ func (p *Peer) takePacket(body []byte) bool {
 		}
 	}
 	if r.Bool() {
-		if c := (checkpoint{engine.ConnID(r.Uint(3)), wire.ReadTick(&r, sealed), r.Bits(64)}); r.OK() {
+		if c := (checksum{engine.ConnID(r.Uint(3)), wire.ReadTick(&r, sealed), r.Bits(64)}); r.OK() {
 			p.check(c)
 		}
 	}
@@ -151,7 +115,7 @@ func (p *Peer) takePacket(body []byte) bool {
 			}
 		})
 	}
-	if s.Stage != match.Ended && (len(p.guest.Players) == 0 || p.own != nil && p.loop.Tick >= p.own.first) && p.loop.Tick > 0 {
+	if s.Stage != match.Ended && (len(p.loop.Seats) == 0 || p.own != nil && p.loop.Tick >= p.own.first) && p.loop.Tick > 0 {
 		s.Stage, s.Progress = match.Playing, 1
 	}
 	return r.Done()
@@ -159,8 +123,8 @@ func (p *Peer) takePacket(body []byte) bool {
 
 // enrol takes in a newer roster.
 func (p *Peer) enrol(list *roster) {
-	if max(len(p.streams), len(p.seats), len(p.orders)) >= maxListed {
-		p.guest.State.Fail(errOverListed)
+	if max(len(p.streams), len(p.seats), len(p.absences), len(p.orders)) >= maxListed {
+		p.uplink.State.Fail(errOverListed)
 		return
 	}
 	for _, s := range list.streams {
@@ -180,7 +144,7 @@ func (p *Peer) take(s *stream, tick engine.Tick, record []byte) {
 		return
 	}
 	if len(p.inputs) >= maxListed {
-		p.guest.State.Fail(errOverListed)
+		p.uplink.State.Fail(errOverListed)
 		return
 	}
 	input, slot := p.loop.Def.Input, &s.commands[tick%engine.LogTicks]
@@ -195,7 +159,7 @@ func (p *Peer) take(s *stream, tick engine.Tick, record []byte) {
 		}
 	})
 	if err != nil {
-		p.guest.State.Fail(&link.Error{Cause: link.Failed, Detail: "a breach of the protocol: " + err.Error()})
+		p.uplink.State.Fail(&link.Error{Cause: link.Failed, Detail: "a breach of the protocol: " + err.Error()})
 		return
 	}
 	*slot, p.news = commands, p.news || s != p.own
@@ -205,10 +169,10 @@ func (p *Peer) take(s *stream, tick engine.Tick, record []byte) {
 func (p *Peer) send(now time.Time) {
 	p.sentAt = now
 	p.writePacket(false)
-	_ = p.guest.Conn.Send(now, p.writer.Bytes()) // Poll reports a connection that has ended
+	_ = p.uplink.Conn.Send(now, p.writer.Bytes()) // Poll reports a connection that has ended
 	if p.own != nil && p.own.bulk(p.acked) && p.bulk <= p.acked {
 		p.bulk = p.writePacket(true)
-		p.guest.Tell(p.writer.Bytes())
+		p.uplink.Tell(p.writer.Bytes())
 	}
 }
 

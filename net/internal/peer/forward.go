@@ -9,8 +9,10 @@ import (
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
@@ -29,45 +31,30 @@ import (
 //	delay, lead  the input delay, and how far the peer runs ahead of the others
 //	ack          of the peer's own stream
 //	roster       the version, and until that is acked the list, after the version that it adds to
-//	checkpoint   now and then, another peer's
+//	checksum   now and then, another peer's
 //	runs         of other streams, each after its id
 const (
 	// spacing is the least time between packets to one peer, so that records that
 	// arrive together leave together.
 	spacing = 4 * time.Millisecond
-	// checkpointEvery is in packets.
-	checkpointEvery = 4
+	// checksumEvery is in packets.
+	checksumEvery = 4
 )
 
-func (h *Hub) receive(now time.Time) {
-	for ev, ok := h.door.Poll(now); ok; ev, ok = h.door.Poll(now) {
-		m := h.member(ev.Party)
-		switch kind, body := wire.KindOf(ev.Data); {
-		case ev.Kind == link.Connected:
-			h.admit(now, ev.Party)
-		case m == nil:
-		case ev.Added.Player != 0:
-			h.add(m, ev.Added)
-		case ev.Removed != 0:
-			h.leave(h.sealed, ev.Removed)
-		case m.end != nil:
-		case ev.Kind == link.Closed:
-			m.end = ev.Err
-		case kind == wire.KindRecords && h.takeRecords(m, body, ev.At):
-		case ev.Kind == link.Reliable && h.takeMessage(now, m, kind, body):
-		default:
-			match.Add(&h.report.DroppedPackets, "malformed", 1)
-			h.expel(m, &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: a message cannot be read"})
-		}
+// Receive implements admit.World.
+func (h *Hub) Receive(now time.Time, p *admit.Party, msg *wire.Message) {
+	switch m := h.member(p); {
+	case msg.Kind == wire.KindRecords && h.takeRecords(m, msg.Body, h.uptime.At(now), msg.At):
+	case h.takeMessage(now, m, msg.Kind, msg.Body):
+	default:
+		stats.Add(&h.counts.Drops, "malformed", 1)
+		h.expel(m, "a message cannot be read")
 	}
 }
 
 // expel needs no further strikes: a stream cannot go on past a bad record.
-func (h *Hub) expel(m *member, why *link.Error) {
-	if m.end == nil {
-		m.end = why
-		h.report.Kicks++
-	}
+func (h *Hub) expel(m *member, breach string) {
+	h.acceptor.Kick(m.party, "a breach of the protocol: "+breach)
 }
 
 func (m *member) cursor(s *stream) *cursor {
@@ -80,7 +67,7 @@ func (m *member) cursor(s *stream) *cursor {
 	return c
 }
 
-func (h *Hub) takeRecords(m *member, body []byte, at time.Time) bool {
+func (h *Hub) takeRecords(m *member, body []byte, uptime, at time.Time) bool {
 	r := bitio.NewReader(body)
 	version, confirmed := uint32(r.Uint(2)), wire.ReadTick(&r, h.sealed)
 	chain, admitting, position := r.Bits(64), r.Bool(), float64(confirmed)+float64(r.Int(6))/fractions
@@ -102,9 +89,9 @@ func (h *Hub) takeRecords(m *member, body []byte, at time.Time) bool {
 	}
 	if r.Bool() {
 		readRun(&r, h.sealed, &h.buffer, func(tick engine.Tick, record []byte) {
-			if s := m.stream; s != nil && m.end == nil && tick == s.have+1 && tick <= h.complete()+maxAhead && h.check(m, tick, record) {
+			if s := m.stream; s != nil && m.party.Ending() == nil && tick == s.have+1 && tick <= h.complete()+maxAhead && h.check(m, tick, record) {
 				s.add(record)
-				h.sealed, m.advancedAt = max(h.sealed, tick), at
+				h.sealed, m.advancedAt = max(h.sealed, tick), uptime
 			}
 		})
 	}
@@ -128,7 +115,7 @@ func (h *Hub) check(m *member, tick engine.Tick, record []byte) bool {
 		breach = errors.New("it names a player who is not on this connection")
 	}
 	if breach != nil {
-		h.expel(m, &link.Error{Cause: link.Kicked, Detail: "a breach of the protocol: " + breach.Error()})
+		h.expel(m, breach.Error())
 	}
 	return breach == nil
 }
@@ -149,7 +136,7 @@ func (h *Hub) due(m *member) time.Time {
 	return m.sentAt.Add(h.plan.Duration(1) + spacing/2)
 }
 
-// Next implements match.Node.
+// Next is when Step should next be called, unless a packet comes before.
 func (h *Hub) Next(now time.Time) time.Time {
 	next := now.Add(10 * time.Millisecond)
 	for _, m := range h.members {
@@ -225,7 +212,7 @@ func (h *Hub) sendTo(m *member, now time.Time) {
 		}
 	}
 	if w.Bool(false); long {
-		h.tell(m, w.Bytes())
+		m.party.Tell(w.Bytes())
 		m.version = h.version
 	} else {
 		_ = m.conn.Send(now, w.Bytes())
@@ -237,7 +224,7 @@ func (h *Hub) sendTo(m *member, now time.Time) {
 		w.Uint(uint64(bulk.id), 3)
 		c.bulk = bulk.writeRun(w, c.acked, 0, true)
 		w.Bool(false)
-		h.tell(m, w.Bytes())
+		m.party.Tell(w.Bytes())
 	}
 }
 
@@ -247,7 +234,7 @@ func (h *Hub) writeHead(m *member, now time.Time) bool {
 	wire.Begin(w, wire.KindRecords)
 	if !w.Bool(h.state.Stage != match.Waiting && !m.needsState) {
 		w.Uint(uint64(h.seated()), 2)
-		w.Uint(uint64(h.Quorum), 2)
+		w.Uint(uint64(h.quorum()), 2)
 		return false
 	}
 	wire.WriteTick(w, h.sealed)
@@ -261,8 +248,8 @@ func (h *Hub) writeHead(m *member, now time.Time) bool {
 		h.beyond(m.version).write(w)
 	}
 	m.turn++
-	other := h.members[m.turn/checkpointEvery%len(h.members)]
-	if w.Bool(m.turn%checkpointEvery == 0 && other != m && other.stream != nil && other.confirmed > other.from) {
+	other := h.members[m.turn/checksumEvery%len(h.members)]
+	if w.Bool(m.turn%checksumEvery == 0 && other != m && other.stream != nil && other.confirmed > other.from) {
 		w.Uint(uint64(other.id), 3)
 		wire.WriteTick(w, other.confirmed)
 		w.Bits(other.chain, 64)

@@ -1,7 +1,7 @@
 package peer
 
 import (
-	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -9,9 +9,12 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/net/internal/admit"
+	"github.com/foretick/foretick/net/internal/clock"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/wire"
+	"github.com/foretick/foretick/net/internal/stats"
 )
 
 const (
@@ -26,24 +29,25 @@ const (
 	donorPatience = 5 * time.Second
 	// joinNotice is the time that a latecomer is given to take the lead's place.
 	joinNotice = 500 * time.Millisecond
-	// travelPatience is how long the slow are given to see the tick that travels.
-	travelPatience = time.Second
+	// finalPatience is how long the slow are given to see the world's last tick.
+	finalPatience = time.Second
 	// disputeSpacing is the least time between two disputes of spectators, each of which
 	// costs a player the upload of a world.
 	disputeSpacing = time.Second
 )
 
-// A Hub is where peers meet: the host's process, or a relay.
+// A Hub is where peers meet: the host's process, or a dedicated one. It has no world.
 type Hub struct {
-	// Quorum is how many players it waits for.
-	Quorum int
+	plan     *match.Plan
+	def      *engine.Definition
+	options  match.Options
+	acceptor *admit.Acceptor
+	counts   *stats.Host
+	state    match.State
+	uptime   clock.Uptime
 
-	plan    *match.Plan
-	def     *engine.Definition
-	options match.Options
-	door    *match.Door
-	state   match.State
-
+	// left has the last confirmed tick of each party that is away, and may still have the world.
+	left    map[*admit.Party]engine.Tick
 	members []*member
 	roster
 	version uint32 // counts changes to the roster
@@ -57,47 +61,46 @@ type Hub struct {
 	askedAt time.Time
 	quietTo time.Time // until when no spectator's dispute is passed on
 	desync  *link.Error
-	journey *journey // that most have asked for
-	leaveAt time.Time
+	motions
+	tookOver bool // it has merged the logs of those who elected it
 
 	writer   bitio.Writer
 	buffer   []byte
 	commands []engine.Command
-	report   foretick.ServerReport
-	timings  match.Timings
 }
 
 // A member is one admitted connection.
 type member struct {
-	party     *match.Party
+	party     *admit.Party
 	conn      *link.Conn
 	id        engine.ConnID
 	speaksFor []engine.PlayerID // all who have been its players
 	stream    *stream           // nil for a spectator, and until a latecomer has caught up
-	end       *link.Error
 	limiter   engine.Limiter
 	// from is the tick that its world started at. needsState is set until it has one.
 	from       engine.Tick
 	needsState bool
+	// holds is the tick of a state that it has from an earlier connection, and since the first
+	// tick whose events it has missed. Either may be zero.
+	holds, since engine.Tick
 	// welcome is sent with each packet until it is answered, when there is no time for a resend.
 	welcome []byte
 
 	// What it last reported.
 	packets    int
 	heardAt    time.Time
-	advancedAt time.Time // when its stream last grew, or did not have to
+	advancedAt time.Time // by the hub's uptime: when its stream last grew, or did not have to
 	position   float64
 	confirmed  engine.Tick
 	chain      uint64
 	admitting  bool
 	version    uint32
 	cursors    map[engine.ConnID]*cursor
-	verdicts   []engine.PlayerID
-	journey    string
+	proposed   int // motions of its that have not passed
 	disputed   bool
 
 	sentAt time.Time
-	turn   int // whose checkpoint it gets next
+	turn   int // whose checksum it gets next
 }
 
 // A cursor is how far one member has one stream.
@@ -106,15 +109,15 @@ type cursor struct {
 	sentAt            time.Time
 }
 
-// NewHub starts a hub for the match that the door is planned for. It needs the game
-// only for its schema.
-func NewHub(def *engine.Definition, door *match.Door, o match.Options) *Hub {
-	h := &Hub{Quorum: door.Plan.Quorum, plan: door.Plan, def: def, options: o, door: door, state: match.State{Stage: match.Waiting}}
-	door.Open = func() bool {
-		i := slices.IndexFunc(h.members, func(m *member) bool { return m.stream != nil && m.confirmed > 0 })
-		return !h.crowded() && (i < 0 || h.members[i].admitting)
-	}
-	return h
+// NewHub starts a hub for the plan that a is offering. It needs the game only for its schema.
+func NewHub(def *engine.Definition, a *admit.Acceptor, o match.Options) *Hub {
+	return &Hub{plan: a.Plan(), def: def, options: o, acceptor: a, counts: a.Counts, state: match.State{Stage: match.Waiting}, left: map[*admit.Party]engine.Tick{}}
+}
+
+// Admitting implements admit.World. It is a guess, which the peers check on the tick of the join.
+func (h *Hub) Admitting() bool {
+	i := slices.IndexFunc(h.members, func(m *member) bool { return m.stream != nil && m.confirmed > 0 })
+	return !h.crowded() && (i < 0 || h.members[i].admitting)
 }
 
 func (h *Hub) seated() (n int) {
@@ -124,30 +127,23 @@ func (h *Hub) seated() (n int) {
 	return n
 }
 
-// Seats is the most players.
-func (h *Hub) Seats() int { return h.plan.Seats }
-
 // Reached reports whether everyone has confirmed a tick.
 func (h *Hub) Reached(tick engine.Tick) bool {
 	return !slices.ContainsFunc(h.members, func(m *member) bool { return !m.needsState && m.confirmed < tick })
 }
 
-// Loop implements match.Node.
+// Loop is nil.
 func (h *Hub) Loop() *engine.Loop { return nil }
 
-// State implements match.Node.
-func (h *Hub) State() *match.State { return &h.state }
+// RecordFatal does nothing, since a hub runs no system.
+func (h *Hub) RecordFatal(time.Time) {}
 
-// Update implements match.Node. It should also be called when a packet arrives.
-func (h *Hub) Update(now time.Time) {
-	if h.state.Stage == match.Ended {
-		h.door.Linger(now)
-		return
-	}
-	began := time.Now()
-	h.receive(now)
+// State ends if nobody can carry the match on.
+func (h *Hub) State() match.State { return h.state }
+
+// Step forwards what has come, and returns what most of the peers have asked for.
+func (h *Hub) Step(now time.Time) sim.Outcome {
 	h.watch(now)
-	h.dismiss(now)
 	if h.state.Stage == match.Waiting {
 		h.tryStart(now)
 	}
@@ -158,33 +154,33 @@ func (h *Hub) Update(now time.Time) {
 		h.trim()
 		h.decree()
 	}
-	if h.embark(now); h.journey != nil && (h.Reached(h.journey.Tick) || now.After(h.leaveAt)) {
-		h.state.Travel = &h.journey.To
-	}
-	if h.door.Deposed != nil {
-		h.state.Fail(h.door.Deposed)
+	passed := h.judge(now)
+	if h.final == nil {
+		h.endIfDeserted(now)
+	} else if h.Reached(h.finalTick) || now.After(h.finalBy) {
+		passed = append(passed, *h.final)
 	}
 	for _, m := range h.members {
 		h.sendTo(m, now)
 	}
-	if h.state.Stage == match.Ended {
-		h.Close(now)
-	}
-	h.door.Flush(now)
-	h.timings.Add(time.Since(began))
+	return passed
 }
 
-func (h *Hub) tell(m *member, msg []byte) {
-	if err := m.conn.SendReliable(msg); err != nil && m.end == nil {
-		m.end = &link.Error{Cause: link.Overloaded, Detail: err.Error()}
+// quorum is how many players the hub waits for. After a travel that is all who are loading the world.
+func (h *Hub) quorum() (players int) {
+	if h.plan.World == 0 {
+		return min(h.options.Seam.Quorum(h.plan.Quorum), h.plan.Seats)
 	}
+	for _, p := range h.acceptor.Parties {
+		if p.Conn != nil {
+			players += len(p.Players)
+		}
+	}
+	return players
 }
 
 func (h *Hub) tryStart(now time.Time) {
-	if h.door.World > 0 {
-		h.Quorum = h.door.Seated() // those who travelled
-	}
-	if h.seated() < max(h.Quorum, 1) {
+	if h.seated() < max(h.quorum(), 1) {
 		h.filled = time.Time{}
 		return
 	}
@@ -204,30 +200,6 @@ func (h *Hub) tryStart(now time.Time) {
 		h.schedule(m, 1, now)
 	}
 	h.chooseDelay(now, true)
-}
-
-// serveLatecomers fetches a state for those who lack one, and seats those who
-// have caught up.
-func (h *Hub) serveLatecomers(now time.Time) {
-	waiting := false
-	for _, m := range h.members {
-		waiting = waiting || m.needsState
-		trip := h.plan.Ticks(m.conn.Stats().RTT)
-		if len(m.party.Players) > 0 && m.stream == nil && !m.needsState && m.packets >= warmUp && !h.crowded() && float64(m.confirmed)+trip+30 >= float64(h.complete()) {
-			h.schedule(m, h.sealed+1+engine.Tick(trip+h.plan.Ticks(joinNotice)), now)
-			h.chooseDelay(now, true)
-		}
-	}
-	if !waiting || now.Before(h.askedAt.Add(donorPatience)) && slices.Contains(h.members, h.donor) {
-		return
-	}
-	// The nearest is asked first, and then the others in turn.
-	donors := slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return m.needsState || m.stream == nil && h.peopled() })
-	slices.SortStableFunc(donors, func(a, b *member) int { return cmp.Compare(a.conn.Stats().RTT, b.conn.Stats().RTT) })
-	if len(donors) > 0 {
-		h.donor, h.askedAt = donors[(slices.Index(donors, h.donor)+1)%len(donors)], now
-		h.tell(h.donor, []byte{byte(wire.KindWantState)})
-	}
 }
 
 // complete is the newest tick for which the hub has every record.
@@ -260,10 +232,17 @@ func (h *Hub) oldestKept() engine.Tick {
 	for _, m := range h.members {
 		tick = min(tick, max(m.confirmed, m.from))
 	}
+	for _, confirmed := range h.left {
+		tick = min(tick, confirmed)
+	}
 	return tick
 }
 
 func (h *Hub) trim() {
+	if len(h.left) > 0 {
+		stale := h.complete() - min(h.complete(), engine.Tick(h.plan.Ticks(2*silencePatience)))
+		maps.DeleteFunc(h.left, func(p *admit.Party, confirmed engine.Tick) bool { return p.Gone || confirmed < stale })
+	}
 	oldest := h.oldestKept()
 	for _, s := range h.streams {
 		if s.trim(oldest); s.last < oldest {
@@ -277,7 +256,7 @@ func (h *Hub) trim() {
 
 // decree puts the host's commands on the next tick that is not sealed.
 func (h *Hub) decree() {
-	if h.commands = h.options.Outside.Take(h.commands[:0], h.sealed+1, maxOrders-len(h.orders)); len(h.commands) > 0 {
+	if h.commands = h.options.Submitted.Take(h.commands[:0], h.sealed+1, maxOrders-len(h.orders)); len(h.commands) > 0 {
 		h.version++
 	}
 	for _, cmd := range h.commands {
@@ -318,23 +297,15 @@ func (h *Hub) chooseDelay(now time.Time, joined bool) {
 	}
 }
 
-// Close implements match.Node.
-func (h *Hub) Close(now time.Time) {
-	h.state.Finish("")
-	cause, detail := h.state.Cause(link.Finished)
-	h.door.Shut(now, cause, detail)
-	h.members = nil
-}
+// Close ends the hub.
+func (h *Hub) Close(time.Time, match.State) { h.members = nil }
 
-// Report implements match.Node.
+// Vitals are few, since a hub has no world.
+func (h *Hub) Vitals() stats.Vitals { return stats.Vitals{Ticks: int(h.complete())} }
+
+// Report counts the ticks, unless a peer in this process has.
 func (h *Hub) Report(r *foretick.Report) {
-	own := h.report
-	own.PlayersJoined = h.door.Arrivals
-	own.TickP50Micros, own.TickP99Micros, own.DroppedPackets = h.timings.Micros(0.5), h.timings.Micros(0.99), h.door.Drops()
-	for reason, n := range h.report.DroppedPackets {
-		own.DroppedPackets[reason] += n
-	}
-	if r.Server = &own; r.StateHash == "" {
+	if r.StateHash == "" {
 		r.Ticks = int(h.complete())
 	}
 }

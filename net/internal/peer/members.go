@@ -5,11 +5,13 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/wire"
 )
 
-func (h *Hub) member(p *match.Party) *member {
+func (h *Hub) member(p *admit.Party) *member {
 	if i := slices.IndexFunc(h.members, func(m *member) bool { return m.party == p }); i >= 0 {
 		return h.members[i]
 	}
@@ -21,23 +23,23 @@ func (h *Hub) peopled() bool {
 	return slices.ContainsFunc(h.members, func(m *member) bool { return m.stream != nil })
 }
 
-func (h *Hub) admit(now time.Time, p *match.Party) {
-	if old := h.member(p); old != nil {
-		if match.Standing(old.end) != nil {
-			return // its dismissal closes the new connection
-		}
-		h.retire(old)
-		h.members = slices.DeleteFunc(h.members, func(m *member) bool { return m == old })
-	}
+// Enter implements admit.World.
+func (h *Hub) Enter(now time.Time, p *admit.Party, ready wire.Ready) {
 	var late engine.Tick
 	if h.state.Stage == match.Playing {
 		late = max(h.sealed, 1)
 	}
-	h.enter(now, p, late)
+	m := h.enter(now, p, late)
+	m.holds, m.since = ready.Holds, ready.Heard.Tick
+	for _, j := range p.Players {
+		if a := h.absence(j.Player, open); a != nil && m.since == 0 {
+			m.since = a.first
+		}
+	}
 }
 
 // enter welcomes a party, which needs a state unless tick is zero.
-func (h *Hub) enter(now time.Time, p *match.Party, tick engine.Tick) *member {
+func (h *Hub) enter(now time.Time, p *admit.Party, tick engine.Tick) *member {
 	m := &member{
 		party: p, conn: p.Conn, id: p.ID, speaksFor: p.IDs(), cursors: map[engine.ConnID]*cursor{},
 		needsState: tick != 0, heardAt: now, from: h.oldestKept(),
@@ -45,26 +47,48 @@ func (h *Hub) enter(now time.Time, p *match.Party, tick engine.Tick) *member {
 	for _, j := range p.Players {
 		h.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", p.Conn.RemoteAddr(), "again", h.seat(j.Player) != nil)
 	}
+	delete(h.left, p)
 	h.members = append(h.members, m)
-	h.tell(m, h.door.Welcome(p, tick))
+	p.Tell(h.acceptor.Welcome(p, tick))
 	return m
 }
 
 // schedule starts a member's stream on a tick, on which any new players of its join.
 func (h *Hub) schedule(m *member, tick engine.Tick, now time.Time) {
-	if len(m.party.Players) > 0 {
-		m.stream, m.advancedAt = &stream{listing: listing{m.id, tick, open}, have: tick - 1}, now
+	if p := m.party; len(p.Players) > 0 {
+		m.stream, m.advancedAt = &stream{listing: listing{m.id, tick, open}, have: tick - 1}, h.uptime.At(now)
 		h.streams = append(h.streams, m.stream)
-		h.join(tick, m.party.Players...)
+		h.join(tick, p.Newcomer && tick > 1, p.Players...)
+		p.Newcomer = false
 	}
 }
 
-func (h *Hub) join(tick engine.Tick, players ...engine.Join) {
+// join has players join on a tick, or be back from then if they are in the world.
+func (h *Hub) join(tick engine.Tick, newcomers bool, players ...engine.Join) {
 	var news roster
 	for _, j := range players {
-		news.seats = append(news.seats, seat{j, tick, open})
+		news.seats = append(news.seats, seat{j, tick, open, newcomers})
+		h.endAbsence(j.Player, tick-1)
 	}
 	h.learn(&news, false)
+	h.version++
+}
+
+func (h *Hub) endAbsence(p engine.PlayerID, last engine.Tick) {
+	if a := h.absence(p, open); a != nil {
+		a.last = last
+	}
+}
+
+// hold has players be away from a tick on, if they have seats.
+func (h *Hub) hold(first engine.Tick, players ...engine.PlayerID) {
+	var news roster
+	for _, p := range players {
+		if s := h.seat(p); s != nil && s.last == open && h.absence(p, open) == nil {
+			news.absences = append(news.absences, absence{p, first, open})
+		}
+	}
+	h.learn(&news, true)
 	h.version++
 }
 
@@ -73,81 +97,85 @@ func (h *Hub) leave(tick engine.Tick, players ...engine.PlayerID) {
 	for _, p := range players {
 		if s := h.seat(p); s != nil && s.last == open {
 			s.last, h.version = tick, h.version+1
+			h.endAbsence(p, tick)
 		}
 	}
 }
 
-// add seats one more player of a member's. With no stream yet, they wait for it.
-func (h *Hub) add(m *member, j engine.Join) {
+// Remove implements admit.World.
+func (h *Hub) Remove(players ...engine.PlayerID) { h.leave(h.sealed, players...) }
+
+// Add implements admit.World. With no stream yet, the player waits for it.
+func (h *Hub) Add(p *admit.Party, j engine.Join) {
+	m := h.member(p)
 	h.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", m.conn.RemoteAddr())
-	if m.speaksFor = append(m.speaksFor, j.Player); m.stream != nil {
-		h.joinSoon(m, j)
-	}
-}
-
-// joinSoon has players of a member that has a stream join on the first tick that they can.
-func (h *Hub) joinSoon(m *member, players ...engine.Join) {
-	h.join(max(h.sealed+1, m.stream.first), players...)
-}
-
-// retire ends a member's stream at the last record that came, and returns the
-// earliest tick after which its players can leave.
-func (h *Hub) retire(m *member) engine.Tick {
+	m.speaksFor = append(m.speaksFor, j.Player)
 	if m.stream == nil {
-		return h.sealed
+		p.Newcomer = true
+		return
 	}
-	m.stream.last, h.version = m.stream.have, h.version+1
-	if m.stream.have < m.stream.first {
-		return min(h.sealed, m.stream.have)
+	h.join(max(h.sealed+1, m.stream.first), true, j)
+}
+
+// Exit implements admit.World. The member's stream ends at the last record that came.
+func (h *Hub) Exit(p *admit.Party, held bool) {
+	m := h.member(p)
+	h.members = slices.DeleteFunc(h.members, func(o *member) bool { return o == m })
+	if held && !m.needsState {
+		h.left[p] = max(m.confirmed, m.from)
+	} else if held && m.holds >= m.from {
+		h.left[p] = m.from
 	}
-	return m.stream.have
+	s := m.stream
+	if s == nil {
+		return
+	}
+	s.last, h.version = s.have, h.version+1
+	if why := p.Ending(); why != nil && why.Cause == link.Desync {
+		h.desync = why
+	}
+	if held {
+		h.hold(s.have+1, p.IDs()...)
+	} else {
+		h.leave(min(h.sealed, s.have), p.IDs()...)
+	}
 }
 
 // watch drops those whom the rest cannot wait for.
 func (h *Hub) watch(now time.Time) {
-	complete := h.complete()
+	complete, uptime := h.complete(), h.uptime.At(now)
 	for _, m := range h.members {
 		if s := m.stream; s != nil && (s.have > complete || s.have == h.sealed) {
-			m.advancedAt = now
+			m.advancedAt = uptime
 		}
 		switch {
-		case m.end != nil:
-		case m.stream != nil && now.Sub(m.advancedAt) > silencePatience+time.Second:
-			m.end = &link.Error{Cause: link.TimedOut, Detail: "its inputs stopped, and the others could not wait"}
+		case m.stream != nil && uptime.Sub(m.advancedAt) > silencePatience+time.Second:
+			m.party.Drop(link.TimedOut, "its inputs stopped, and the others could not wait")
 		case float64(max(m.confirmed, m.from))+h.plan.Ticks(backlog) < float64(complete):
-			m.end = &link.Error{Cause: link.Overloaded, Detail: "it fell a minute behind the match"}
+			m.party.Drop(link.Overloaded, "it fell a minute behind the match")
 		}
 	}
 }
 
-// dismiss removes those who have gone, and ends a match that nobody can carry on.
-func (h *Hub) dismiss(now time.Time) {
-	h.members = slices.DeleteFunc(h.members, func(m *member) bool {
-		if m.end == nil {
-			return false
-		}
-		held := h.door.Depart(now, m.party, m.end)
-		h.options.Log.Info("left", "players", m.party.IDs(), "reason", m.end, "held", held)
-		if last := h.retire(m); !held {
-			h.leave(last, m.party.IDs()...)
-		}
-		if m.stream != nil && m.end.Cause == link.Desync {
-			h.desync = m.end
-		}
-		return true
-	})
-	for p := h.door.Expired(now); p != nil; p = h.door.Expired(now) {
-		h.leave(h.sealed, p.IDs()...)
-	}
+// endIfDeserted ends a match that nobody plays, and that nobody could come back to.
+func (h *Hub) endIfDeserted(now time.Time) {
 	if h.state.Stage != match.Playing || h.peopled() {
 		return
 	}
-	// Spectators are given the time to see the end, and keep the world for those who may return.
-	if h.desync != nil {
+	hasWorld := func(m *member) bool { return !m.needsState || h.couldDonate(m) }
+	mayBringIt := func(p *admit.Party) bool { _, ok := h.left[p]; return ok || p.Awaited() }
+	// Spectators are given the time to see the end.
+	catchingUp := func(m *member) bool {
+		return !m.needsState && m.confirmed < h.sealed && now.Sub(m.heardAt) < time.Second
+	}
+	switch {
+	case h.desync != nil:
 		h.state.Fail(h.desync)
-	} else if !slices.ContainsFunc(h.members, func(m *member) bool {
-		return !m.needsState && (h.door.Seated() > 0 || m.confirmed < h.sealed && now.Sub(m.heardAt) < time.Second)
-	}) {
-		h.state.Finish("every player has left")
+	case h.acceptor.Seated() == 0:
+		if !slices.ContainsFunc(h.members, catchingUp) {
+			h.state.Finish("every player has left")
+		}
+	case !slices.ContainsFunc(h.members, hasWorld) && !slices.ContainsFunc(h.acceptor.Parties, mayBringIt):
+		h.state.Fail(match.PublicError{Text: "no machine has the world any longer"})
 	}
 }

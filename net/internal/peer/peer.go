@@ -8,7 +8,11 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/record"
+	"github.com/foretick/foretick/net/internal/stats"
+	"github.com/foretick/foretick/net/internal/wire"
 )
 
 const (
@@ -21,22 +25,26 @@ const (
 	hurry     = 4
 	// maxBurst is the most ticks that one update advances.
 	maxBurst = 16
+	// maxUnacked is how many ticks, beyond its window, a peer runs past the last of its own that the hub has.
+	maxUnacked = 32
 	// watchBuffer is how many confirmed ticks a spectator keeps in hand.
 	watchBuffer = 4
 )
 
 // A Peer simulates the whole world from everyone's inputs.
 type Peer struct {
-	guest    *match.Guest
+	uplink   *match.Uplink
 	plan     *match.Plan
 	options  match.Options
+	sim      *sim.Sim
 	loop     *engine.Loop
-	recorder *match.Recorder
-	meter    *match.Meter
+	recorder *record.Recorder
+	meter    *stats.Meter
 
 	id      engine.ConnID
 	late    bool // it joined a running match, and has no state yet
 	started bool
+	pacing  bool // it had started by the step before
 	inputs  map[engine.PlayerID]*source
 	idle    unsafe.Pointer // an input of zeros
 	own     *stream        // nil while it only watches
@@ -48,7 +56,6 @@ type Peer struct {
 	window  engine.Tick // how many ticks it may guess
 	last    engine.Tick // if not zero, it takes no more input and stops there
 	news    bool
-	parted  bool
 	logged  bool // nothing has come from the hub since the last Log
 
 	clock   float64 // in ticks
@@ -60,10 +67,9 @@ type Peer struct {
 
 	roster
 	timeline
-	quarrel
-	strikes map[engine.PlayerID]int
-	writer  bitio.Writer
-	buffer  []byte
+	desyncSearch
+	writer bitio.Writer
+	buffer []byte
 }
 
 // A source is one player's inputs, and the stream that they last came by.
@@ -72,39 +78,42 @@ type source struct {
 	stream *stream
 }
 
-// New builds the world of the match that g was offered, and says that it is ready.
-func New(game *engine.Game, g *match.Guest, o match.Options) (*Peer, error) {
-	l, err := o.NewLoop(game, g.Plan.Setup(g.Map), false)
-	if err != nil {
-		return nil, err
+// New makes a peer of a world that has just been built.
+func New(world *sim.Sim, u *match.Uplink, o match.Options) (*Peer, error) {
+	l := world.Loop
+	p := &Peer{
+		uplink: u, meter: u.Meter, stalled: float64(u.Meter.Shared.StalledTicks), plan: u.Plan, options: o, sim: world, loop: l,
+		inputs: map[engine.PlayerID]*source{}, idle: l.Def.Input.New(),
 	}
-	p := &Peer{guest: g, meter: &g.Meter, stalled: float64(g.Meter.Shared.StalledTicks), plan: g.Plan, options: o, loop: l, inputs: map[engine.PlayerID]*source{}, idle: l.Def.Input.New(), strikes: map[engine.PlayerID]int{}}
 	if p.plan.Model == foretick.Rollback {
 		p.window = engine.Tick(p.plan.Profile.RollbackWindow)
 	}
-	if p.recorder, err = match.Record(o.Record, p.plan, l, o.Log); err != nil {
-		return nil, err
-	}
-	l.Predictor = p.reconcile
+	world.Shown, l.Peer, l.Predictor = true, true, p.reconcile
 	p.past = make([]moment, keptTicks+p.window)
 	p.begin(0, 0)
-	g.Ready()
-	return p, nil
+	var err error
+	p.recorder, err = o.Record(world, p.plan.Model)
+	return p, err
 }
 
-// Loop implements match.Node.
+// Loop is the peer's world.
 func (p *Peer) Loop() *engine.Loop { return p.loop }
 
-// State implements match.Node.
-func (p *Peer) State() *match.State { return &p.guest.State }
+// Welcome starts the peer, unless it is going on under a new host.
+func (p *Peer) Welcome(w *wire.Welcome) {
+	if p.id == 0 {
+		p.id, p.sim.Conn, p.late = w.Conn, w.Conn, w.Tick != 0
+		return
+	}
+	for _, o := range p.reported {
+		p.uplink.Tell(wire.JSON(wire.KindOutcome, o))
+	}
+}
 
-// Alpha implements match.Viewer.
+// Alpha is how far the present lies between the last two ticks.
 func (p *Peer) Alpha() float64 { return max(0, min(1, p.clock-float64(p.loop.Tick))) }
 
-// Confirmed is the newest tick that is certain.
-func (p *Peer) Confirmed() engine.Tick { return p.confirmed }
-
-// Next implements match.Node.
+// Next is when Step should next be called.
 func (p *Peer) Next(now time.Time) time.Time {
 	wait := float64(p.loop.Tick+1) - p.clock
 	if wait <= 0 {
@@ -113,33 +122,30 @@ func (p *Peer) Next(now time.Time) time.Time {
 	return now.Add(p.plan.Duration(min(wait, 1)))
 }
 
-// Update implements match.Node.
-func (p *Peer) Update(now time.Time) {
+// Step runs the ticks that are due, once the messages have been given to Receive.
+func (p *Peer) Step(now time.Time) {
 	elapsed := 0.0
 	if !p.updated.IsZero() {
 		elapsed = max(0, p.plan.Ticks(now.Sub(p.updated)))
 	}
 	p.updated = now
-	wasStarted := p.started
 	p.revisit(now)
-	p.receive(now)
 	if p.frozen() {
 		p.await(now)
 	} else if p.started {
-		// Even after the host's goodbye, what came before it counts.
 		p.loop.Run(engine.Receive)
 		p.reconcile()
 		p.confirm()
-		if wasStarted {
+		if p.pacing {
 			p.pace(elapsed)
 		}
+		p.pacing = true
 		p.advance(now, elapsed)
 	}
 	// A latecomer has no tick to report, and the hub could mistake the low bits of zero.
-	if p.guest.Welcomed() && !p.late && p.guest.State.Stage != match.Ended && now.Sub(p.sentAt) > p.plan.Duration(1) {
+	if !p.late && p.uplink.State.Stage != match.Ended && now.Sub(p.sentAt) > p.plan.Duration(1) {
 		p.send(now)
 	}
-	p.guest.Flush(now)
 }
 
 // pace moves the clock. A player keeps level with the others, and a spectator a
@@ -159,7 +165,7 @@ func (p *Peer) pace(elapsed float64) {
 	p.clock += elapsed + step
 	// The hub's figure is a round trip old, so count what has been made up since.
 	p.lead += step
-	p.hurried = p.hurried*math.Exp(-elapsed/max(p.plan.Ticks(p.guest.Conn.Stats().RTT), 1)) + step
+	p.hurried = p.hurried*math.Exp(-elapsed/max(p.plan.Ticks(p.uplink.Conn.Stats().RTT), 1)) + step
 	p.loop.Ahead = p.overMean()
 }
 
@@ -179,7 +185,7 @@ func (p *Peer) overMean() float64 {
 
 // advance runs the ticks that are due and that its inputs allow.
 func (p *Peer) advance(now time.Time, elapsed float64) {
-	l, state := p.loop, &p.guest.State
+	l, state := p.loop, &p.uplink.State
 	blocked := false
 	for n := 0; n < maxBurst && float64(l.Tick+1) <= p.clock && state.Stage != match.Ended && !p.frozen(); n++ {
 		tick := l.Tick + 1
@@ -192,7 +198,7 @@ func (p *Peer) advance(now time.Time, elapsed float64) {
 		}
 		limit := p.known()
 		if p.own != nil {
-			limit += p.window
+			limit = min(limit, p.confirmed+maxUnacked) + p.window
 		}
 		if blocked = tick > limit; blocked {
 			break
@@ -229,48 +235,53 @@ func (p *Peer) sample(tick engine.Tick) (some bool) {
 }
 
 // Inspect calls f on the world as of the confirmed tick.
-func (p *Peer) Inspect(f func()) { p.loop.Visit(p.confirmed, &p.at(p.confirmed).snapshot, f) }
-
-// Witness has the peer's confirmed events go to the host's process from now on.
-func (p *Peer) Witness(o *match.Outside) { p.options.Witness = o }
+func (p *Peer) Inspect(f func()) { sim.Visit(p.loop, p.confirmed, &p.at(p.confirmed).snapshot, f) }
 
 // WindDown takes no more input, and returns the tick on which the match will
 // therefore stop for everyone.
 func (p *Peer) WindDown() engine.Tick {
-	if p.own != nil && p.last == 0 {
+	if p.own != nil && p.last == 0 && !p.late {
 		p.last = p.own.have
 	}
 	return p.last
 }
 
-// Close implements match.Node.
-func (p *Peer) Close(now time.Time) {
+// Complete reports whether the peer has confirmed the world's last tick.
+func (p *Peer) Complete() bool { return p.final != nil }
+
+// RecordFatal follows a panic in a tick. The ticks that led to it are recorded
+// as they were guessed, since it may be a guess that the system failed on.
+func (p *Peer) RecordFatal(time.Time) {
+	for tick := p.confirmed + 1; tick < p.loop.Now; tick++ {
+		p.recorder.Frame(&p.at(tick).frame, p.at(tick).hash)
+	}
+	p.recorder.Frame(p.loop.Frame, record.NoHash)
+}
+
+// Close ends the world. If that is an orderly end, it is left at its last confirmed tick.
+// After a panic in it, it may be called again with the error.
+func (p *Peer) Close(end match.State) {
 	// The others may still need its last inputs, to see the end as it did.
-	if p.own != nil && p.acked < p.own.have {
+	if p.own != nil && p.acked < p.own.have && !p.late {
 		p.writePacket(true)
-		_ = p.guest.Conn.SendReliable(p.writer.Bytes()) // there may be no link left
+		_ = p.uplink.Conn.SendReliable(p.writer.Bytes()) // there may be no link left
 	}
 	p.giveUp()
 	p.meter.Shared.StalledTicks = int(p.stalled)
-	p.guest.State.Finish("")
-	if !p.parted {
-		var present []engine.PlayerID
-		for _, s := range p.seats {
-			if s.active(p.confirmed) {
-				present = append(present, s.Player)
-			}
-		}
-		p.options.Witness.Farewell(p.loop, &p.guest.State, p.confirmed, &p.at(p.confirmed).snapshot, present)
+	if failed := p.uplink.State; failed.Err != nil {
+		end = failed
 	}
-	p.parted = true
-	p.guest.Close(now)
-	p.recorder.Close(&p.guest.State)
+	if end.Over() {
+		p.loop.CancelThrough(p.loop.Tick)
+		sim.Rewind(p.loop, p.confirmed, &p.at(p.confirmed).snapshot, func() {})
+		p.sim.Farewell()
+	}
+	p.recorder.Close(end.Reason)
 }
 
-// Report implements match.Node.
+// Report fills in what only a peer counts.
 func (p *Peer) Report(r *foretick.Report) {
 	s := &p.meter.Shared
 	s.LeadTicks, s.InputDelayTicks, s.StalledTicks = math.Round(p.lead*100)/100, int(p.delay), int(p.stalled)
-	p.meter.Report(r, p.loop, p.guest.Players, &p.guest.State, p.guest)
-	r.StateHash, r.Systems = match.Hash(p.at(p.confirmed).hash), match.Systems(p.loop)
+	r.StateHash, r.Systems = stats.Hash(p.at(p.confirmed).hash), stats.Systems(p.loop)
 }

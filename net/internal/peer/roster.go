@@ -16,9 +16,10 @@ const maxOrders = 64
 // A roster is all that the hub decides. Whatever it adds is on a tick after the
 // sealed one, or after a stream's last record, which nobody can have confirmed.
 type roster struct {
-	streams []*stream
-	seats   []seat // in order of player
-	orders  []order
+	streams  []*stream
+	seats    []seat // in order of player
+	absences []absence
+	orders   []order
 }
 
 // An order is a command of the host's. At the hub that took it in, version is the
@@ -38,6 +39,22 @@ type listing struct {
 type seat struct {
 	engine.Join
 	first, last engine.Tick
+	// newcomer is set for one who is refused if the rules admit nobody when that tick comes.
+	newcomer bool
+}
+
+// An absence is the ticks on which a player's seat is held.
+type absence struct {
+	player      engine.PlayerID
+	first, last engine.Tick
+}
+
+// absence is the player's that takes in a tick, or nil.
+func (r *roster) absence(p engine.PlayerID, tick engine.Tick) *absence {
+	if i := slices.IndexFunc(r.absences, func(a absence) bool { return a.player == p && a.first <= tick && tick <= a.last }); i >= 0 {
+		return &r.absences[i]
+	}
+	return nil
 }
 
 func (s *seat) active(tick engine.Tick) bool { return s.first <= tick && tick <= s.last }
@@ -45,7 +62,7 @@ func (s *seat) active(tick engine.Tick) bool { return s.first <= tick && tick <=
 // crowded reports whether the roster should take no more for now. It lists all who have
 // come and gone since the tick that the slowest has confirmed, and must stay readable.
 func (r *roster) crowded() bool {
-	return max(len(r.streams), len(r.seats)) > maxStreams-2*match.MaxPeers
+	return max(len(r.streams), len(r.seats), len(r.absences)) > maxStreams-2*match.MaxPeers
 }
 
 func (r *roster) stream(id engine.ConnID) *stream {
@@ -78,6 +95,13 @@ func (r *roster) learn(news *roster, newer bool) {
 			known.last = s.last
 		}
 	}
+	for _, a := range news.absences {
+		if i := slices.IndexFunc(r.absences, func(o absence) bool { return o.player == a.player && o.first == a.first }); i < 0 {
+			r.absences = append(r.absences, a)
+		} else if newer {
+			r.absences[i].last = a.last
+		}
+	}
 	for _, cmd := range news.orders {
 		if !slices.ContainsFunc(r.orders, func(o order) bool { return o.Seq == cmd.Seq && o.Tick == cmd.Tick }) {
 			r.orders = append(r.orders, cmd)
@@ -91,10 +115,11 @@ func (r *roster) learn(news *roster, newer bool) {
 func (r *roster) forget(tick engine.Tick) {
 	r.streams = slices.DeleteFunc(r.streams, func(s *stream) bool { return s.last < tick })
 	r.seats = slices.DeleteFunc(r.seats, func(s seat) bool { return s.last < tick })
+	r.absences = slices.DeleteFunc(r.absences, func(a absence) bool { return a.last < tick })
 	r.orders = slices.DeleteFunc(r.orders, func(cmd order) bool { return cmd.Tick <= tick })
 	for i := range r.seats {
 		if r.seats[i].first <= tick {
-			r.seats[i].Payload = ""
+			r.seats[i].Payload, r.seats[i].Account = "", ""
 		}
 	}
 }
@@ -102,7 +127,7 @@ func (r *roster) forget(tick engine.Tick) {
 // beyond leaves out the orders that whoever has a version of the roster knows.
 func (r *roster) beyond(version uint32) *roster {
 	known := func(o order) bool { return o.version != 0 && o.version <= version }
-	return &roster{r.streams, r.seats, slices.DeleteFunc(slices.Clone(r.orders), known)}
+	return &roster{r.streams, r.seats, r.absences, slices.DeleteFunc(slices.Clone(r.orders), known)}
 }
 
 func writeSpan(w *bitio.Writer, first, last engine.Tick) {
@@ -131,6 +156,12 @@ func (r *roster) write(w *bitio.Writer) {
 	for _, s := range r.seats {
 		wire.WriteJoin(w, s.Join)
 		writeSpan(w, s.first, s.last)
+		w.Bool(s.newcomer)
+	}
+	w.Uint(uint64(len(r.absences)), 0)
+	for _, a := range r.absences {
+		w.Uint(uint64(a.player), 3)
+		writeSpan(w, a.first, a.last)
 	}
 	w.Uint(uint64(len(r.orders)), 0)
 	for i := range r.orders {
@@ -147,9 +178,15 @@ func readRoster(r *bitio.Reader) (list roster) {
 		s.have, list.streams = s.first-1, append(list.streams, s)
 	}
 	for range r.Count(2, maxStreams) {
-		s := seat{Join: match.ReadJoin(r)}
+		s := seat{Join: wire.ReadJoin(r)}
 		s.first, s.last = readSpan(r)
+		s.newcomer = r.Bool()
 		list.seats = append(list.seats, s)
+	}
+	for range r.Count(0, maxStreams) {
+		a := absence{player: engine.PlayerID(r.Uint(3))}
+		a.first, a.last = readSpan(r)
+		list.absences = append(list.absences, a)
 	}
 	for range r.Count(0, maxStreams) {
 		tick, cmd := engine.Tick(r.Bits(32)), wire.ReadCommand(r)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
 )
@@ -155,8 +156,8 @@ func (s *stream) decode(d *engine.Definition, tick engine.Tick, record []byte, c
 // fractions is how many steps of a reported position or lead make a tick.
 const fractions = 16
 
-// A checkpoint is the chained hash of every confirmed tick up to one.
-type checkpoint struct {
+// A checksum is the chained hash of every confirmed tick up to one.
+type checksum struct {
 	from  engine.ConnID
 	tick  engine.Tick
 	chain uint64
@@ -168,9 +169,15 @@ type (
 	stateMessage struct {
 		Tick  engine.Tick
 		Chain uint64
-		State []byte // compressed, or nil if it fits no message
-		// Journey is set if the rules asked to travel on that tick.
-		Journey *journey
+		State []byte // a packed image, or nil if that fits no message
+		// Present is who is in the world, and Refused who has a seat in the roster and is not.
+		Present, Refused []engine.PlayerID
+		// Events is the reliable events from tick EventsFrom on, as compressed JSON. The hub
+		// sets Since to the first tick whose events the latecomer has missed, if it is returning.
+		Events            []byte
+		EventsFrom, Since engine.Tick
+		// Final is set if the rules ended the world on that tick.
+		Final *engine.Effect
 	}
 	// dispute asks another peer which of these hashes, from tick First on, it lacks.
 	dispute struct {
@@ -187,14 +194,9 @@ type (
 		State []byte // as in a stateMessage
 		Draws []engine.Draw
 	}
-	// journey says that the rules have asked to travel, on a confirmed tick.
-	journey struct {
-		Tick engine.Tick
-		To   engine.Destination
-	}
-	// verdict says that the rules have kicked a player.
-	verdict struct {
-		Player engine.PlayerID
-		Reason string
+	// outcome is what the rules ask of the host on a confirmed tick.
+	outcome struct {
+		Tick    engine.Tick
+		Effects sim.Outcome
 	}
 )

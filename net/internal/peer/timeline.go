@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"maps"
+	"slices"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/internal/state"
 	"github.com/foretick/foretick/internal/store"
-	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
 )
@@ -28,8 +28,14 @@ type timeline struct {
 	origin    engine.Tick // the tick that this world started at
 	confirmed engine.Tick
 	admitting bool
-	over      bool // the rules ended the match, or moved it, on the confirmed tick
-	journey   *journey
+	newest    engine.Tick // the latest that has been simulated
+	// final is set once the rules have ended the world, on the confirmed tick.
+	final *engine.Effect
+	// reported is the latest outcomes, which a new host may have to be told again.
+	reported []outcome
+	// handled is the last tick whose events some host's handlers have heard already.
+	handled engine.Tick
+	journal
 
 	trial     engine.Frame
 	signature []byte
@@ -43,13 +49,24 @@ type moment struct {
 	snapshot    store.Snapshot
 	hash, chain uint64
 	admitting   bool
+	// refused is who has a seat, and came to a tick on which the rules admitted nobody.
+	refused []engine.PlayerID
+}
+
+func (m *moment) step() sim.Step {
+	return sim.Step{Frame: &m.frame, Output: &m.output, After: &m.snapshot, Hash: m.hash}
+}
+
+func (p *Peer) checkpoint(tick engine.Tick) sim.Checkpoint {
+	return sim.At(p.loop, tick, &p.at(tick).snapshot)
 }
 
 func (t *timeline) at(tick engine.Tick) *moment { return &t.past[int(tick)%len(t.past)] }
 
 // oldest is the earliest confirmed tick that is still remembered.
 func (t *timeline) oldest() engine.Tick {
-	return max(t.origin, t.confirmed-min(t.confirmed, keptTicks-1))
+	overwritten := t.newest - min(t.newest, engine.Tick(len(t.past)-1))
+	return max(t.origin, overwritten, t.confirmed-min(t.confirmed, keptTicks-1))
 }
 
 // begin takes the world as it is for the confirmed state of a tick.
@@ -64,7 +81,7 @@ func (p *Peer) keep(m *moment) {
 	w.Save(&m.snapshot)
 	m.hash, m.admitting = w.Hash(), p.loop.Admitting()
 	if budget := p.plan.Profile.SnapshotBudget; budget > 0 && m.snapshot.Size() > budget {
-		p.guest.State.Fail(match.OverBudget(m.snapshot.Size(), budget, state.Sizes(&m.snapshot)))
+		p.uplink.State.Fail(match.OverBudget(m.snapshot.Size(), budget, state.Sizes(&m.snapshot)))
 	}
 }
 
@@ -79,14 +96,38 @@ func (p *Peer) known() engine.Tick {
 	return tick
 }
 
+// certain is the newest tick that can be confirmed. A record of the peer's own counts once the
+// hub has it, since the hub ends the stream of a peer that it loses at the last one that came.
+func (p *Peer) certain() engine.Tick {
+	if p.own != nil && p.own.last == open {
+		return min(p.known(), p.acked)
+	}
+	return p.known()
+}
+
+// refusedBy lists who is refused as of a tick, which follows from the tick before.
+func (p *Peer) refusedBy(tick engine.Tick) []engine.PlayerID {
+	before := p.at(tick - 1)
+	var refused []engine.PlayerID
+	for i := range p.seats {
+		s := &p.seats[i]
+		turnedAway := s.newcomer && s.first == tick && !before.admitting
+		if turnedAway || tick <= s.last+1 && slices.Contains(before.refused, s.Player) {
+			refused = append(refused, s.Player)
+		}
+	}
+	return refused
+}
+
 // compose builds a tick's frame from what is known. A missing input is guessed
 // to be the one before.
 func (p *Peer) compose(tick engine.Tick, f *engine.Frame, signature []byte) []byte {
 	f.Reset(tick)
+	refused := p.refusedBy(tick)
 	for i := range p.seats {
 		s := &p.seats[i]
-		if s.last < s.first {
-			continue // they left before they joined
+		if s.last < s.first || slices.Contains(refused, s.Player) {
+			continue // they never joined
 		}
 		if tick == s.first {
 			f.Joins = append(f.Joins, s.Join)
@@ -94,8 +135,12 @@ func (p *Peer) compose(tick engine.Tick, f *engine.Frame, signature []byte) []by
 		if tick == s.last+1 {
 			f.Leaves = append(f.Leaves, s.Player)
 		}
-		if s.active(tick) {
-			f.Inputs = append(f.Inputs, engine.PlayerInput{Player: s.Player, Value: p.input(s.Player, tick)})
+		if !s.active(tick) {
+			continue
+		}
+		f.Inputs = append(f.Inputs, engine.PlayerInput{Player: s.Player, Value: p.input(s.Player, tick)})
+		if a := p.absence(s.Player, tick); a != nil {
+			f.Away = append(f.Away, engine.Absence{Player: s.Player, Since: max(a.first, s.first)})
 		}
 	}
 	for _, cmd := range p.orders {
@@ -108,7 +153,7 @@ func (p *Peer) compose(tick engine.Tick, f *engine.Frame, signature []byte) []by
 			continue
 		}
 		for _, cmd := range s.commands[tick%engine.LogTicks] {
-			if sender := p.seat(cmd.Player); sender != nil && sender.active(tick) {
+			if sender := p.seat(cmd.Player); sender != nil && sender.active(tick) && !slices.Contains(refused, cmd.Player) {
 				f.Commands = append(f.Commands, cmd)
 			}
 		}
@@ -117,6 +162,10 @@ func (p *Peer) compose(tick engine.Tick, f *engine.Frame, signature []byte) []by
 
 	// Commands, joins and leaves are never guessed, so their counts tell frames apart.
 	signature = binary.AppendUvarint(signature[:0], uint64(len(f.Commands))<<16|uint64(len(f.Joins))<<8|uint64(len(f.Leaves)))
+	signature = append(signature, byte(len(f.Away)), byte(len(refused)))
+	for _, a := range f.Away {
+		signature = binary.LittleEndian.AppendUint64(signature, uint64(a.Player)<<32|uint64(a.Since))
+	}
 	for _, in := range f.Inputs {
 		signature = append(binary.LittleEndian.AppendUint16(signature, uint16(in.Player)), p.loop.Def.Input.Bytes(in.Value)...)
 	}
@@ -139,8 +188,10 @@ func (p *Peer) input(player engine.PlayerID, tick engine.Tick) (value unsafe.Poi
 func (p *Peer) simulate(tick engine.Tick) {
 	m := p.at(tick)
 	m.signature = p.compose(tick, &m.frame, m.signature)
+	m.refused, p.newest = p.refusedBy(tick), max(p.newest, tick)
 	p.loop.Step(&m.frame, &m.output)
-	if p.keep(m); tick > p.known() {
+	p.keep(m)
+	if tick > p.certain() {
 		p.loop.Guess(&m.output)
 	}
 }
@@ -162,14 +213,8 @@ func (p *Peer) reconcile() {
 	if wrong > l.Tick {
 		return
 	}
-	present, depth := l.Tick, int(l.Tick-wrong+1)
-	moved := l.Correct(func() {
-		l.World.Rewind(&p.at(wrong-1).snapshot, func() {
-			for l.Seek(wrong - 1); l.Tick < present; {
-				p.simulate(l.Tick + 1)
-			}
-		})
-	})
+	depth := int(l.Tick - wrong + 1)
+	moved := sim.Correct(l, wrong-1, &p.at(wrong-1).snapshot, nil, p.simulate)
 	r := &p.meter.Shared
 	r.Rollbacks, r.LastRollbackTicks, r.MaxRollbackTicks = r.Rollbacks+1, depth, max(r.MaxRollbackTicks, depth)
 	p.meter.Corrected(l, depth, moved)
@@ -177,24 +222,8 @@ func (p *Peer) reconcile() {
 
 // confirm lets the ticks that have become certain have their lasting effects.
 func (p *Peer) confirm() {
-	l := p.loop
-	for limit := min(p.known(), l.Tick); p.confirmed < limit && !p.over && !p.frozen(); {
-		var pair [16]byte
-		m := p.at(p.confirmed + 1)
-		binary.LittleEndian.PutUint64(pair[:], p.at(p.confirmed).chain)
-		binary.LittleEndian.PutUint64(pair[8:], m.hash)
-		m.chain, p.admitting = xxh3.Hash(pair[:]), m.admitting
-		p.confirmed++
-		p.recorder.Tick(&m.frame, m.hash, &m.snapshot)
-		if p.options.Probe.Confirmed != nil {
-			p.options.Probe.Confirmed(p.confirmed, m.hash)
-		}
-		p.options.Witness.Confirmed(&m.output)
-		l.ConfirmAll(&m.output, p.id)
-		l.CancelThrough(p.confirmed)
-		for _, e := range m.output.Effects {
-			p.effect(e)
-		}
+	for limit := min(p.certain(), p.loop.Tick); p.confirmed < limit && p.final == nil && !p.frozen(); {
+		p.confirmNext()
 		p.compare()
 	}
 	logged := p.confirmed - min(p.confirmed, loggedTicks)
@@ -213,25 +242,47 @@ func (p *Peer) confirm() {
 	}
 }
 
-func (p *Peer) effect(e engine.Effect) {
-	switch e.Kind {
-	case engine.EndEffect:
-		p.guest.State.Finish(e.Reason)
-		p.over = true
-		return
-	case engine.TravelEffect:
-		p.journey, p.over, p.last = &journey{p.confirmed, e.To}, true, p.confirmed
-		p.guest.Tell(wire.JSON(wire.KindTravel, p.journey))
-		return
-	case engine.StrikeEffect:
-		if p.strikes[e.Player]++; p.strikes[e.Player] != match.MaxStrikes {
-			return
-		}
-		e.Reason = fmt.Sprintf("%d breaches of the protocol, the last: %s", match.MaxStrikes, e.Reason)
+func (p *Peer) confirmNext() {
+	before, m := p.at(p.confirmed), p.at(p.confirmed+1)
+	var pair [16]byte
+	binary.LittleEndian.PutUint64(pair[:], before.chain)
+	binary.LittleEndian.PutUint64(pair[8:], m.hash)
+	m.chain, p.admitting = xxh3.Hash(pair[:]), m.admitting
+	p.confirmed++
+	p.sim.Listener = nil
+	if p.confirmed > p.handled {
+		p.sim.Listener = p.options.Listener
 	}
-	if p.loop.Seat(e.Player) != nil {
-		p.guest.State.Fail(&link.Error{Cause: link.Kicked, Detail: e.Reason})
-	} else if p.own != nil {
-		p.guest.Tell(wire.JSON(wire.KindKick, verdict{e.Player, e.Reason}))
+	p.report(p.sim.Confirm(m.step()))
+	p.remember(p.loop.Def, m.output.Events)
+	for _, player := range m.refused {
+		if !slices.Contains(before.refused, player) && p.loop.Seat(player) != nil {
+			p.uplink.Refused = append(p.uplink.Refused, player)
+		}
+	}
+}
+
+// report tells the hub what the confirmed tick asks for. The hub acts once most peers have.
+func (p *Peer) report(effects sim.Outcome) {
+	if len(effects) == 0 {
+		return
+	}
+	if p.own != nil {
+		p.uplink.Tell(wire.JSON(wire.KindOutcome, outcome{p.confirmed, effects}))
+		// It is better to forgive a strike than to have it counted by two hosts.
+		lasting := slices.DeleteFunc(slices.Clone(effects), func(e engine.Effect) bool { return e.Kind == engine.StrikeEffect })
+		p.reported = slices.DeleteFunc(p.reported, func(o outcome) bool { return o.Tick+keptTicks < p.confirmed })
+		p.reported = append(p.reported, outcome{p.confirmed, lasting})
+	}
+	if final, ok := effects.Final(); ok {
+		p.stopAt(final)
+	}
+}
+
+// stopAt ends the world on the confirmed tick. For a travel, the peer then waits to be offered the next.
+func (p *Peer) stopAt(final engine.Effect) {
+	p.final, p.last = &final, p.confirmed
+	if final.Kind == engine.EndEffect {
+		p.uplink.State.Finish(final.Reason)
 	}
 }

@@ -66,6 +66,18 @@ func (f *Feed) Choose(overhead int) (unsent int) {
 	return q.unsent
 }
 
+// ChooseAll picks all that the client is not known to have, whatever its tier and the budget.
+func (f *Feed) ChooseAll() {
+	q := &f.source.queue
+	f.sift(q)
+	q.others = q.others[:0]
+	for _, p := range f.active {
+		if e := &f.all[p.slot()]; !e.private && !e.wasPrivate {
+			q.others = append(q.others, p)
+		}
+	}
+}
+
 // sift drops the entries that have nothing to send, and sorts the rest by class.
 // It returns the bytes of those that must go.
 func (f *Feed) sift(q *queue) (bytes float64) {

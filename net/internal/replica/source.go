@@ -119,9 +119,12 @@ func (s *Source) kindOf(t *store.Table) *kind {
 }
 
 // Update takes in what has changed. The loop must be at a tick on which to send.
-func (s *Source) Update() {
+func (s *Source) Update() { s.UpdateAs(s.loop.Tick) }
+
+// UpdateAs is Update under another tick, for a world that has ended between two sends.
+func (s *Source) UpdateAs(tick engine.Tick) {
 	w := s.loop.World
-	s.previous, s.tick, s.dead = s.tick, s.loop.Tick, s.dead[:0]
+	s.previous, s.tick, s.dead = s.tick, tick, s.dead[:0]
 	restructured := w.Structure() != s.structure
 	for _, t := range w.Tables() {
 		if len(t.Entities) > 0 && !t.Local() {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/replica"
@@ -20,19 +22,22 @@ const (
 	holdInput = time.Second
 )
 
-// A client is one admitted connection.
+// A client is one party's stay in the world, on one connection. While the party is away
+// it has no connection, and is kept for the events that it would have heard.
 type client struct {
-	party   *match.Party
+	party   *admit.Party
 	conn    *link.Conn
 	id      engine.ConnID
 	players []engine.PlayerID
 	former  []engine.PlayerID // who have left, and may have messages in flight
 	seats   []*seat
 	feed    *replica.Feed
-	end     *link.Error // set when it is to be dismissed
 	// welcome is sent with each snapshot until it is answered, when there is no time for a resend.
 	welcome []byte
-	supply  supply
+	// unheard is the reliable events that the link has not acked. marks has, for each that
+	// has been sent, how much it must ack for that.
+	unheard sim.Journal
+	marks   []int64
 
 	// arrivals is, by tick, how long after its time that tick's input came.
 	arrivals       [2 * maxAhead]float32
@@ -47,11 +52,13 @@ type client struct {
 	commands     []engine.Command // waiting for their ticks
 	limiter      engine.Limiter
 	nextReliable uint32
-	fleeting     uint32 // the newest unreliable command, and by bit those before it
-	fleetingSeen uint64
-	rejections   []engine.Result
-	foreseen     []engine.Event // those that it could have predicted, until acked
-	provedAt     []engine.Tick  // by foreseen event: from which send on it is in every one
+	// delivered is the latest reliable command to have had its tick, and told the last that it was told of.
+	delivered, told uint32
+	fleeting        uint32 // the newest unreliable command, and by bit those before it
+	fleetingSeen    uint64
+	rejections      []engine.Result
+	foreseen        []engine.Event // those that it could have predicted, until acked
+	provedAt        []engine.Tick  // by foreseen event: from which send on it is in every one
 }
 
 // A seat is one player of a client.
@@ -84,6 +91,7 @@ func (s *Server) prepare(c *client, now time.Time) {
 	if c.first != 0 && f.Tick >= c.first && len(c.seats) > 0 {
 		if value, _ := c.seats[0].log.At(f.Tick); value == nil {
 			c.late++
+			s.counts.LateInputs++
 		} else {
 			c.waited += s.clock(now) - float64(f.Tick) - float64(c.arrivals[int(f.Tick)%len(c.arrivals)])
 			c.waits++
@@ -94,6 +102,9 @@ func (s *Server) prepare(c *client, now time.Time) {
 		cmd := c.commands[due]
 		cmd.Lag = c.bound(cmd.Lag, f.Tick-cmd.Tick)
 		f.Commands = append(f.Commands, cmd)
+		if engine.Reliable(cmd.Seq) {
+			c.delivered = cmd.Seq
+		}
 	}
 	c.commands = slices.Delete(c.commands, 0, due)
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/link"
-	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/replica"
+	"github.com/foretick/foretick/net/internal/seam"
+	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
@@ -21,45 +22,37 @@ const (
 	oldestStamp = 5 * time.Second
 )
 
-func (s *Server) receive(now time.Time) {
-	for ev, ok := s.door.Poll(now); ok; ev, ok = s.door.Poll(now) {
-		c := s.byParty[ev.Party]
-		switch kind, body := wire.KindOf(ev.Data); {
-		case ev.Kind == link.Connected:
-			s.admit(ev)
-		case c == nil:
-		case ev.Added.Player != 0:
-			s.add(c, ev.Added)
-		case ev.Removed != 0:
-			s.subtract(c, ev.Removed)
-		case c.end != nil:
-		case ev.Kind == link.Closed:
-			c.end = ev.Err
-		case kind == wire.KindInputs:
-			c.welcome = nil
-			s.gateInputs(c, body, ev.At)
-		case kind == wire.KindCommand:
-			r := bitio.NewReader(body)
-			if cmd := wire.ReadStamped(&r, s.loop.Tick); r.Done() {
-				s.gateCommand(c, cmd, ev.Kind == link.Reliable)
-			} else {
-				s.garbled(c, "malformed")
-			}
-		default:
-			s.garbled(c, "unknown_message")
+// Receive implements admit.World.
+func (s *Server) Receive(_ time.Time, p *admit.Party, m *wire.Message) {
+	switch c := s.byParty[p]; m.Kind {
+	case wire.KindInputs:
+		c.welcome = nil
+		s.gateInputs(c, m.Body, m.At)
+	case wire.KindCommand:
+		r := bitio.NewReader(m.Body)
+		if cmd := wire.ReadStamped(&r, s.loop.Tick); r.Done() {
+			s.gateCommand(c, cmd, m.Reliable())
+		} else {
+			s.garbled(c, "malformed")
 		}
+	default:
+		s.garbled(c, "unknown_message")
 	}
-	s.dismiss(now)
 }
+
+func (s *Server) strike(c *client, reason string) { s.acceptor.Strike(c.party, reason) }
+
+// gone reports whether the client has left the world, or is about to.
+func (c *client) gone() bool { return c.conn == nil || c.party.Ending() != nil }
 
 // garbled counts a sealed message that no honest client could have sent.
 func (s *Server) garbled(c *client, reason string) {
-	match.Add(&s.report.DroppedPackets, reason, 1)
+	stats.Add(&s.counts.Drops, reason, 1)
 	s.strike(c, "a message that cannot be read")
 }
 
 func (s *Server) gateInputs(c *client, body []byte, at time.Time) {
-	if gate := s.options.Probe.Intercept(c.id, match.Inputs, 0); gate != nil {
+	if gate := s.options.Seam.Intercept(c.id, seam.Inputs, 0); gate != nil {
 		kept := slices.Clone(body)
 		gate(func(bool) { s.takeInputs(c, kept, at) })
 	} else {
@@ -76,7 +69,7 @@ func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
 		if r.Bool() {
 			ack.Before = uint32(r.Bits(32))
 		}
-		if r.OK() && c.end == nil {
+		if r.OK() && !c.gone() {
 			c.feed.Ack(ack)
 		}
 	}
@@ -101,7 +94,7 @@ func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
 		for i := range count {
 			if i == 0 || r.Bool() {
 				if err := input.Read(&r, input.Scratch); err != nil {
-					match.Add(&s.report.DroppedPackets, "bad_input", 1)
+					stats.Add(&s.counts.Drops, "bad_input", 1)
 					s.strike(c, "bad input: "+err.Error())
 					return
 				}
@@ -135,7 +128,7 @@ func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
 }
 
 func (s *Server) gateCommand(c *client, cmd engine.Command, ordered bool) {
-	if gate := s.options.Probe.Intercept(c.id, match.Commands, cmd.Kind); gate != nil {
+	if gate := s.options.Seam.Intercept(c.id, seam.Commands, cmd.Kind); gate != nil {
 		gate(func(twice bool) { s.takeCommand(c, cmd, ordered, twice) })
 	} else {
 		s.takeCommand(c, cmd, ordered, false)
@@ -163,7 +156,7 @@ func (c *client) fresh(seq uint32, ordered bool) bool {
 }
 
 func (s *Server) takeCommand(c *client, cmd engine.Command, ordered, twice bool) {
-	if c.end != nil || !c.fresh(cmd.Seq, ordered) {
+	if c.gone() || !c.fresh(cmd.Seq, ordered) {
 		return
 	}
 	cmd.Conn = c.id
@@ -184,8 +177,8 @@ func (s *Server) takeCommand(c *client, cmd engine.Command, ordered, twice bool)
 		c.reject(&cmd, def, err.Error())
 		return
 	}
-	if s.options.Profile {
-		match.Add(&s.commands, def.Name, len(cmd.Data))
+	if s.options.Profiling() {
+		stats.Add(&s.commands, def.Name, len(cmd.Data))
 	}
 	now := s.loop.Tick
 	stamp := max(now-min(now, s.loop.Ticks(oldestStamp)), min(cmd.Tick, now+maxAhead))

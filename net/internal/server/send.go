@@ -9,7 +9,7 @@ import (
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/link"
-	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
@@ -40,33 +40,61 @@ func (c *client) roomFor(report []byte) bool {
 	return len(report) <= engine.MaxFleeting || c.conn.Queued()+len(report) <= reportQueue
 }
 
+// send ends a wake. The world's last send is whole and reliable, so that everyone ends with
+// the state of the last tick. It goes under the tick on which the next was due.
 func (s *Server) send(now time.Time) {
-	if s.loop.Tick%s.every == 0 {
-		s.source.Update()
+	s.sending = s.loop.Tick
+	if s.last {
+		s.sending = max(s.sending, s.sent+s.every)
 	}
-	s.supplyHeirs(now)
+	s.sent = s.sending
+	s.source.UpdateAs(s.sending)
 	if int(s.loop.Tick)%s.plan.Profile.TickRate == 0 {
 		slices.SortStableFunc(s.clients, func(a, b *client) int { return cmp.Compare(a.feed.Place(), b.feed.Place()) })
 	}
 	for _, c := range s.clients {
 		s.sendTo(c, now)
 	}
-	s.unsent = 0
-	s.dismiss(now)
-	if s.options.Probe.Sent != nil {
-		s.options.Probe.Sent()
+	for _, c := range s.away {
+		s.keepFor(c)
 	}
+	s.unsent = 0
+	s.options.Seam.Sent()
 }
 
 func (s *Server) sendTo(c *client, now time.Time) {
-	tick, w := s.loop.Tick, &s.writer
-	whole := tick%s.every == 0 // only the end of the match comes between sends
-	if whole {
-		c.feed.Prepare()
-	}
+	c.feed.Prepare()
+	c.forgetHeard()
 	if c.welcome != nil {
 		_ = c.conn.Send(now, c.welcome)
 	}
+	s.sendNotes(c, now)
+	c.status.AllEvents = s.repeatForeseen(c, now)
+	if s.last {
+		c.feed.ChooseAll()
+	} else {
+		stats := c.conn.Stats()
+		c.feed.Budget.Observe(stats.BytesSent-c.party.Unbudgeted, stats.RTT, stats.Loss)
+		c.status.Unsent = c.feed.Choose(datagramCost + headBytes + statusBytes + s.notes.Len()/8)
+	}
+	c.status.Totals = c.late != c.reported || c.delivered != c.told || s.last || int(s.sending)%s.plan.Profile.TickRate == 0
+	if c.status.Totals {
+		c.reported, c.told = c.late, c.delivered
+		c.status.Late, c.status.MeanLead, c.status.Delivered = c.late, max(c.waited/float64(max(c.waits, 1)), 0), c.delivered
+	}
+	w := &s.writer
+	wire.Begin(w, wire.KindSnapshot)
+	wire.WriteTick(w, s.sending)
+	c.status.Write(w, s.sending)
+	w.Append(&s.notes)
+	wire.WriteNote(w, wire.NoteEnd)
+	c.status = wire.Status{}
+	s.packet = append(s.packet[:0], w.Bytes()...)
+	c.feed.Send(link.MaxPayload-len(s.packet), link.MaxPayload-headBytes, func(part []byte) { s.sendPart(c, now, part) })
+}
+
+// sendNotes sends the events and results since the last send, and leaves those that go with the state in s.notes.
+func (s *Server) sendNotes(c *client, now time.Time) {
 	s.notes.Reset()
 	for _, out := range s.outputs[:s.unsent] {
 		for i := range out.Events {
@@ -81,36 +109,22 @@ func (s *Server) sendTo(c *client, now time.Time) {
 	for i := range c.rejections {
 		s.sendResult(c, now, &c.rejections[i])
 	}
-	if c.rejections = c.rejections[:0]; !whole {
-		s.flushNotes(c, now)
-		return
-	}
-	c.status.AllEvents = s.repeatForeseen(c, now)
-
-	stats := c.conn.Stats()
-	c.feed.Budget.Observe(stats.BytesSent-c.supply.bytes, stats.RTT, stats.Loss)
-	c.status.Unsent = c.feed.Choose(datagramCost + headBytes + statusBytes + s.notes.Len()/8)
-	if c.status.Totals = c.late != c.reported || int(tick)%s.plan.Profile.TickRate == 0; c.status.Totals {
-		c.reported, c.status.Late, c.status.MeanLead = c.late, c.late, max(c.waited/float64(max(c.waits, 1)), 0)
-	}
-	wire.Begin(w, wire.KindSnapshot)
-	wire.WriteTick(w, tick)
-	c.status.Write(w, tick)
-	w.Append(&s.notes)
-	wire.WriteNote(w, wire.NoteEnd)
-	c.status = wire.Status{}
-	s.packet = append(s.packet[:0], w.Bytes()...)
-	c.feed.Send(link.MaxPayload-len(s.packet), link.MaxPayload-headBytes, func(part []byte) { s.sendPart(c, now, part) })
+	c.rejections = c.rejections[:0]
 }
 
 func (s *Server) head(kind wire.Kind) []byte {
 	wire.Begin(&s.writer, kind)
-	wire.WriteTick(&s.writer, s.loop.Tick)
+	wire.WriteTick(&s.writer, s.sending)
 	return append(s.packet[:0], s.writer.Bytes()...)
 }
 
 // sendPart sends a part behind the head that is waiting in s.packet.
 func (s *Server) sendPart(c *client, now time.Time, part []byte) {
+	if s.last {
+		c.party.Tell(append(s.packet, part...))
+		s.packet = s.head(wire.KindPart)
+		return
+	}
 	// A send fails only on a connection that has ended, which Poll reports.
 	if len(s.packet)+len(part) <= link.MaxPayload {
 		s.packet = append(s.packet, part...)
@@ -120,7 +134,7 @@ func (s *Server) sendPart(c *client, now time.Time, part []byte) {
 	}
 	count := (len(part) + fragmentBytes - 1) / fragmentBytes
 	if count > maxFragments {
-		c.end = &link.Error{Cause: link.Overloaded, Detail: "one entity, or all that the client predicts, takes over 290 KB"}
+		c.party.Drop(link.Overloaded, "one entity, or all that the client predicts, takes over 290 KB")
 		return
 	}
 	if wire.Kind(s.packet[0]) == wire.KindSnapshot {
@@ -158,16 +172,21 @@ func (s *Server) sendEvent(c *client, now time.Time, ev *engine.Event) {
 		s.loop.ReportProblems(&engine.Undelivered{What: "event " + def.Name, Cause: errBacklog})
 		return
 	}
+	if def.Reliable {
+		c.unheard.Add(ev)
+		s.tellEvent(c, note, ev)
+		return
+	}
 	s.writeEvent(note, ev, owner)
-	s.post(c, now, def.Reliable || len(ev.Data) > engine.MaxFleeting)
+	s.post(c, now, len(ev.Data) > engine.MaxFleeting)
 }
 
 func (s *Server) writeEvent(note wire.Note, ev *engine.Event, owner bool) {
 	s.note.Reset()
 	wire.WriteNote(&s.note, note)
-	wire.WriteEvent(&s.note, ev, s.loop.Tick, owner)
-	if s.options.Profile {
-		match.Add(&s.events, s.loop.Def.Events[ev.Kind].Name, (s.note.Len()+4)/8)
+	wire.WriteEvent(&s.note, ev, s.sending, owner)
+	if s.options.Profiling() {
+		stats.Add(&s.events, s.loop.Def.Events[ev.Kind].Name, (s.note.Len()+4)/8)
 	}
 }
 
@@ -181,8 +200,8 @@ func (s *Server) sendResult(c *client, now time.Time, r *engine.Result) {
 	s.note.Reset()
 	wire.WriteNote(&s.note, wire.NoteResult)
 	wire.WriteResult(&s.note, r)
-	if s.options.Profile {
-		match.Add(&s.commands, "result of "+s.loop.Def.Commands[r.Kind].Name, (s.note.Len()+4)/8)
+	if s.options.Profiling() {
+		stats.Add(&s.commands, "result of "+s.loop.Def.Commands[r.Kind].Name, (s.note.Len()+4)/8)
 	}
 	s.post(c, now, engine.Reliable(r.Seq) || len(r.Data) > engine.MaxFleeting)
 }
@@ -190,7 +209,7 @@ func (s *Server) sendResult(c *client, now time.Time, r *engine.Result) {
 // post sends the note just written, or adds it to those of the snapshot.
 func (s *Server) post(c *client, now time.Time, reliable bool) {
 	if reliable {
-		s.tell(c, s.alone(&s.note))
+		c.party.Tell(s.alone(&s.note))
 		return
 	}
 	if s.notes.Len()+s.note.Len() > notesRoom*8 {
@@ -242,7 +261,7 @@ const maxEventHead = 28
 func (s *Server) alone(notes *bitio.Writer) []byte {
 	w := &s.writer
 	wire.Begin(w, wire.KindNotes)
-	wire.WriteTick(w, s.loop.Tick)
+	wire.WriteTick(w, s.sending)
 	w.Append(notes)
 	wire.WriteNote(w, wire.NoteEnd)
 	return w.Bytes()

@@ -1,4 +1,5 @@
-// Package server is the authority of the server model.
+// Package server is the authority of the server model. It makes frames of what its clients
+// send, on its own clock, and sends them the state.
 package server
 
 import (
@@ -10,11 +11,15 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/internal/store"
-	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/replica"
+	"github.com/foretick/foretick/net/internal/stats"
 )
 
 // maxCatchUp is the most lost time that a server makes up. The rest it skips.
@@ -24,65 +29,66 @@ const maxCatchUp = time.Second
 type Server struct {
 	plan     *match.Plan
 	options  match.Options
-	door     *match.Door
+	acceptor *admit.Acceptor
+	counts   *stats.Host
+	sim      *sim.Sim
 	loop     *engine.Loop
 	source   *replica.Source
-	recorder *match.Recorder
+	recorder *record.Recorder
 	state    match.State
 
-	start time.Time // when tick zero was
-	every engine.Tick
+	start   time.Time     // when tick zero was
+	wasLate time.Duration // at the last wake
+	every   engine.Tick
+	// sent is the tick of the last send, and sending that of the one under way. last is set for the world's last.
+	sent, sending engine.Tick
+	last          bool
 
-	clients []*client
-	byParty map[*match.Party]*client
-	present []engine.PlayerID // in the world
-	seats   []*seat           // in order of player
-	joins   []engine.Join
-	leaves  []engine.PlayerID
-
+	roster
 	frame    engine.Frame
 	outputs  []*engine.Output // the first `unsent` are of the ticks since the last send
 	unsent   int
 	writer   bitio.Writer
 	notes    bitio.Writer
 	note     bitio.Writer
-	frames   bitio.Writer // for the heirs
-	event    engine.Event // as the client being sent to may know it
-	redacted bitio.Writer // its value
+	frames   byteio.Writer // for the successors
+	event    engine.Event  // as the client being sent to may know it
+	redacted bitio.Writer  // its value
 	packet   []byte
 
-	report   foretick.ServerReport
-	timings  match.Timings
-	commands map[string]int
-	events   map[string]int
+	overSeconds, backoffs int // of the clients that have gone
+	commands, events      map[string]int
 }
 
-// New starts a server for the match that the door is planned for.
-func New(g *engine.Game, door *match.Door, o match.Options) (*Server, error) {
-	plan := door.Plan
-	l, err := o.NewLoop(g, plan.Setup(door.Map), false)
-	if err != nil {
-		return nil, err
-	}
+// New serves a world that has just been built, for the plan that a is offering.
+func New(world *sim.Sim, a *admit.Acceptor, o match.Options) (*Server, error) {
+	plan, l := a.Plan(), world.Loop
 	s := &Server{
-		plan: plan, options: o, door: door, loop: l, source: replica.NewSource(l, plan.Profile, o.Profile), state: match.State{Stage: match.Playing},
-		every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate), byParty: map[*match.Party]*client{},
+		plan: plan, options: o, acceptor: a, counts: a.Counts, sim: world, loop: l, source: replica.NewSource(l, plan.Profile, o.Profiling()),
+		state: match.State{Stage: match.Playing}, every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate),
 	}
-	door.Open = l.Admitting
+	s.byParty = map[*admit.Party]*client{}
 	l.Seer = func(p engine.PlayerID, view float64, yield func(store.Entity, geom.Vec3)) {
 		if st := s.seat(p); st != nil {
 			st.client.feed.Drawn(view, yield)
 		}
 	}
-	s.recorder, err = match.Record(o.Record, plan, l, o.Log)
+	var err error
+	s.recorder, err = o.Record(world, plan.Model)
 	return s, err
 }
 
-// Loop implements match.Node.
+// Loop is the server's world.
 func (s *Server) Loop() *engine.Loop { return s.loop }
 
-// State implements match.Node.
-func (s *Server) State() *match.State { return &s.state }
+// State ends if the world cannot go on.
+func (s *Server) State() match.State { return s.state }
+
+// Admitting implements admit.World.
+func (s *Server) Admitting() bool { return s.loop.Admitting() }
+
+// Reached is true, since a server waits for nobody.
+func (s *Server) Reached(engine.Tick) bool { return true }
 
 // Sees reports whether the client on a connection should have e.
 func (s *Server) Sees(conn engine.ConnID, e store.Entity) bool {
@@ -92,57 +98,51 @@ func (s *Server) Sees(conn engine.ConnID, e store.Entity) bool {
 // clock is the time in ticks.
 func (s *Server) clock(t time.Time) float64 { return s.plan.Ticks(t.Sub(s.start)) }
 
-// Next implements match.Node.
+// Next is when the next wake is due. It is in the past while the server is catching up.
 func (s *Server) Next(now time.Time) time.Time {
-	if s.state.Stage == match.Ended {
-		return now.Add(10 * time.Millisecond)
+	if s.start.IsZero() {
+		s.start = now.Add(-s.plan.Duration(float64(s.loop.Tick + s.every)))
 	}
 	return s.start.Add(s.plan.Duration(float64(s.loop.Tick + s.every)))
 }
 
-// Update implements match.Node. It does nothing between sends.
-func (s *Server) Update(now time.Time) {
-	if s.state.Stage == match.Ended {
-		s.door.Linger(now)
-		return
+// keepPace gives up the time that cannot be made up: that of a long stall, and all of it when a
+// wake that should have caught up has not. A server whose ticks cost too much then runs slow.
+func (s *Server) keepPace(late time.Duration) {
+	losing := s.wasLate >= s.plan.Duration(float64(s.every)) && late >= s.wasLate
+	if late > maxCatchUp || losing {
+		s.start, late = s.start.Add(late), 0
 	}
-	if s.start.IsZero() {
-		s.start = now.Add(-s.plan.Duration(float64(s.loop.Tick + s.every)))
-	}
+	s.wasLate = late
+}
+
+// Step runs one wake, if that is due: the ticks up to the next send, and the send.
+func (s *Server) Step(now time.Time) (outcome sim.Outcome) {
 	late := now.Sub(s.Next(now))
 	if late < 0 {
-		return
+		return nil
 	}
-	if late > maxCatchUp {
-		s.start = s.start.Add(late)
-	}
-	began := time.Now()
-	s.receive(now)
+	s.keepPace(late)
 	s.loop.Run(engine.Receive)
-	for s.state.Stage != match.Ended && s.state.Travel == nil && (s.loop.Tick%s.every != 0 || !now.Before(s.Next(now))) {
-		s.step(now)
+	for due := true; due; due = !s.last && s.loop.Tick%s.every != 0 {
+		s.compose(now)
+		outcome = append(outcome, s.step()...)
+		s.logFrame()
 	}
 	s.loop.Run(engine.Send)
 	s.send(now)
-	if s.door.Deposed != nil {
-		s.state.Fail(s.door.Deposed)
-	}
-	if s.state.Stage == match.Ended {
-		s.Close(now)
-	}
-	s.door.Flush(now)
-	s.timings.Add(time.Since(began))
+	return outcome
 }
 
-func (s *Server) step(now time.Time) {
+// compose makes the next tick's frame.
+func (s *Server) compose(now time.Time) {
 	f := &s.frame
 	f.Reset(s.loop.Tick + 1)
-	f.Joins, s.joins = append(f.Joins, s.joins...), s.joins[:0]
-	f.Leaves, s.leaves = append(f.Leaves, s.leaves...), s.leaves[:0]
+	s.takeSeatChanges(f)
 	for _, c := range s.clients {
 		s.prepare(c, now)
 	}
-	f.Commands = s.options.Outside.Take(f.Commands, f.Tick, maxWaiting)
+	f.Commands = s.options.Submitted.Take(f.Commands, f.Tick, maxWaiting)
 	match.SortCommands(f.Commands)
 	for _, st := range s.seats {
 		if c := st.client; !c.absent {
@@ -150,71 +150,63 @@ func (s *Server) step(now time.Time) {
 			f.Inputs = append(f.Inputs, engine.PlayerInput{Player: st.player, Lag: c.bound(lag, 0), Value: value})
 		}
 	}
+}
+
+// step simulates the frame, which a server confirms at once.
+func (s *Server) step() sim.Outcome {
 	if s.unsent == len(s.outputs) {
 		s.outputs = append(s.outputs, &engine.Output{})
 	}
 	out := s.outputs[s.unsent]
 	s.unsent++
-	s.loop.Step(f, out)
-	s.recorder.Stepped(s.loop, f, s.options.Probe)
-	s.options.Witness.Confirmed(out)
-	s.loop.ReportProblems(out.Problems...)
+	s.loop.Step(&s.frame, out)
+	outcome := s.sim.Confirm(sim.Step{Frame: &s.frame, Output: out})
 	s.refuseOversized(out)
+	_, s.last = outcome.Final()
 	if s.loop.World.Len() >= replica.MaxEntities {
 		s.state.Fail(match.PublicError{Text: fmt.Sprintf("the world has reached the limit of %d entities", replica.MaxEntities)})
 	}
-	s.notePresent()
-	s.logFrame()
-	for _, e := range out.Effects {
-		switch st := s.seat(e.Player); {
-		case e.Kind == engine.EndEffect:
-			s.state.Finish(e.Reason)
-		case e.Kind == engine.TravelEffect:
-			s.state.Travel = &e.To
-		case st == nil && e.Kind == engine.KickEffect:
-			s.door.Evict(e.Player)
-		case st == nil:
-		case e.Kind == engine.StrikeEffect:
-			s.strike(st.client, e.Reason)
-		default:
-			s.kick(st.client, e.Reason)
+	return outcome
+}
+
+// RecordFatal follows a panic in a tick.
+func (s *Server) RecordFatal(time.Time) { s.recorder.Frame(s.loop.Frame, record.NoHash) }
+
+// Close ends the world. After a panic in it, it may be called again with the error.
+func (s *Server) Close(now time.Time, end match.State) {
+	if end.Over() {
+		if !s.last && s.loop.Tick > 0 {
+			s.last = true
+			s.send(now)
 		}
+		s.sim.Farewell()
 	}
-}
-
-func (s *Server) count(r *foretick.ServerReport, c *client) {
-	r.LateInputs += c.late
-	r.CriticalOverBudget += c.feed.Budget.OverSeconds
-	r.Backoffs += c.feed.Budget.Backoffs
-}
-
-// Close implements match.Node.
-func (s *Server) Close(now time.Time) {
-	s.state.Finish("")
-	cause, detail := s.state.Cause(link.Finished)
-	for _, c := range s.clients {
+	for _, c := range slices.Concat(s.clients, s.away) {
+		if c.conn == nil && end.Reason != match.HandedOver {
+			s.lose(c, len(c.unheard.Events))
+		}
 		s.forget(c)
 	}
-	s.options.Witness.Farewell(s.loop, &s.state, s.loop.Tick, nil, s.present)
-	s.clients, s.present = nil, nil
-	s.door.Shut(now, cause, detail)
-	s.recorder.Close(&s.state)
+	s.roster = roster{}
+	s.recorder.Close(end.Reason)
 }
 
-// Report implements match.Node.
+// Vitals is Report without the work of hashing the world.
+func (s *Server) Vitals() stats.Vitals {
+	return stats.Vitals{Ticks: int(s.loop.Tick), Entities: s.loop.World.Len(), Rewinds: s.loop.Rewinds, TierBytes: s.source.TierBytes()}
+}
+
+// Report fills in what only a server counts. r.Server must be set.
 func (s *Server) Report(r *foretick.Report) {
-	own := s.report
-	own.PlayersJoined = s.door.Arrivals
+	own := r.Server
+	own.Entities, own.CriticalOverBudget, own.Backoffs = s.loop.World.Len(), s.overSeconds, s.backoffs
 	for _, c := range s.clients {
-		s.count(&own, c)
+		own.CriticalOverBudget += c.feed.Budget.OverSeconds
+		own.Backoffs += c.feed.Budget.Backoffs
 	}
-	own.Entities, own.TickP50Micros, own.TickP99Micros = s.loop.World.Len(), s.timings.Micros(0.5), s.timings.Micros(0.99)
-	own.DroppedPackets = s.door.Drops()
-	for reason, n := range s.report.DroppedPackets {
-		own.DroppedPackets[reason] += n
-	}
-	r.Server, r.Ticks, r.StateHash, r.Systems = &own, int(s.loop.Tick), match.Hash(s.loop.World.Hash()), match.Systems(s.loop)
-	if r.Traffic = s.source.Traffic(); r.Traffic != nil {
+	r.Ticks, r.StateHash, r.Systems = int(s.loop.Tick), stats.Hash(s.loop.World.Hash()), stats.Systems(s.loop)
+	r.Traffic = s.source.Traffic()
+	if r.Traffic != nil {
 		r.Traffic.Commands, r.Traffic.Events = maps.Clone(s.commands), maps.Clone(s.events)
 	}
 }

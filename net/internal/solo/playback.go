@@ -7,10 +7,13 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/replay"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/internal/state"
 	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/record"
+	"github.com/foretick/foretick/net/internal/stats"
 )
 
 // A Playback simulates a recording again, and checks every hash in it.
@@ -20,6 +23,7 @@ type Playback struct {
 	// Stay keeps it open at the last tick, for someone to seek back.
 	Stay bool
 
+	sim      *sim.Sim
 	loop     *engine.Loop
 	state    match.State
 	first    replay.Keyframe
@@ -49,12 +53,13 @@ func NewPlayback(g *engine.Game, path string, o match.Options) (*Playback, error
 	if settings := g.Def().Settings; settings.Unrecorded {
 		setup.Settings = settings.Encode(g.Def().Defaults)
 	}
-	l, err := o.NewLoop(g, setup, false)
+	world, err := o.NewSim(g, setup, false)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	p := &Playback{Replay: r, Speed: 1, loop: l, state: match.State{Stage: match.Playing}}
-	p.first = replay.Keyframe{State: p.image().Bytes(), History: l.AppendHistory(nil)}
+	world.Shown = true
+	p := &Playback{Replay: r, Speed: 1, sim: world, loop: world.Loop, state: match.State{Stage: match.Playing}}
+	p.first = sim.Take(p.loop).Image()
 	if r.First > 1 {
 		if p.Seek(r.First - 1); p.state.Err != nil {
 			return nil, fmt.Errorf("%s: %w", path, p.state.Err)
@@ -68,24 +73,24 @@ func (p *Playback) image() *state.Image {
 	return state.Capture(&p.snapshot)
 }
 
-// Loop implements match.Node.
+// Loop is the replay's world.
 func (p *Playback) Loop() *engine.Loop { return p.loop }
 
-// State implements match.Node.
+// State ends with the recording, unless Stay is set.
 func (p *Playback) State() *match.State { return &p.state }
 
-// Alpha implements match.Viewer.
+// Alpha is how far the present lies between the last two ticks.
 func (p *Playback) Alpha() float64 { return max(0, min(1, p.clock-float64(p.loop.Tick))) }
 
-// Next implements match.Node.
+// Next is when Update should next be called.
 func (p *Playback) Next(now time.Time) time.Time {
 	return now.Add(time.Second / time.Duration(p.Replay.TickRate))
 }
 
-// Close implements match.Node.
-func (p *Playback) Close(time.Time) { p.state.Finish("") }
+// RecordFatal does nothing, since a replay is not recorded.
+func (p *Playback) RecordFatal(time.Time) {}
 
-// Update implements match.Node.
+// Update plays the ticks that are due.
 func (p *Playback) Update(now time.Time) {
 	if !p.last.IsZero() {
 		p.clock += max(0, min(now.Sub(p.last), maxCatchUp)).Seconds() * p.Speed * float64(p.Replay.TickRate)
@@ -100,7 +105,7 @@ func (p *Playback) Advance(tick engine.Tick) {
 	for p.state.Stage != match.Ended && p.loop.Tick < min(tick, r.Last) {
 		p.step()
 		p.ticks++
-		p.loop.ConfirmAll(&p.output, 0)
+		p.sim.Confirm(sim.Step{Frame: &p.frame, Output: &p.output})
 	}
 	if p.state.Stage == match.Ended {
 		return
@@ -129,7 +134,7 @@ func (p *Playback) step() {
 		}
 	}
 	// A tick that panicked when it was recorded has no hash, and the game may have been mended since.
-	if l.World.Hash() == want || want == match.NoHash && tick == p.Replay.Last {
+	if l.World.Hash() == want || want == record.NoHash && tick == p.Replay.Last {
 		return
 	}
 	for _, k := range p.Replay.Keyframes {
@@ -167,7 +172,7 @@ func (p *Playback) Seek(tick engine.Tick) {
 		return
 	}
 	if tick < l.Tick || from.Tick > l.Tick {
-		if err := match.Load(l, from.Tick, from.State, from.History); err != nil {
+		if err := from.Load(l); err != nil {
 			p.state.Fail(fmt.Errorf("%w: the keyframe of tick %d: %w", replay.ErrDamaged, from.Tick, err))
 		}
 	}
@@ -180,7 +185,7 @@ func (p *Playback) Seek(tick engine.Tick) {
 	}
 }
 
-// Report implements match.Node.
+// Report fills in the ticks that were played.
 func (p *Playback) Report(r *foretick.Report) {
-	r.Ticks, r.StateHash, r.Systems = p.ticks, match.Hash(p.loop.World.Hash()), match.Systems(p.loop)
+	r.Ticks, r.StateHash, r.Systems = p.ticks, stats.Hash(p.loop.World.Hash()), stats.Systems(p.loop)
 }

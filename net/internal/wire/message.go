@@ -134,10 +134,12 @@ type Status struct {
 	// AllEvents says that the notes hold every unacked event that the client
 	// could have predicted.
 	AllEvents bool
-	// With Totals set, Late and MeanLead are the server's figures so far.
-	Totals   bool
-	Late     int
-	MeanLead float64
+	// With Totals set, the rest are the server's figures so far. Delivered is the number
+	// of the latest reliable command that has had its tick.
+	Totals    bool
+	Delivered uint32
+	Late      int
+	MeanLead  float64
 }
 
 // Write writes the status of the snapshot for tick.
@@ -150,6 +152,7 @@ func (s *Status) Write(w *bitio.Writer, tick engine.Tick) {
 	w.Uint(uint64(s.Unsent), 0)
 	w.Bool(s.AllEvents)
 	if w.Bool(s.Totals) {
+		w.Uint(uint64(s.Delivered/2), 3)
 		w.Uint(uint64(s.Late), 2)
 		w.Uint(uint64(math.Round(s.MeanLead*leadUnits)), 5)
 	}
@@ -163,6 +166,7 @@ func ReadStatus(r *bitio.Reader, tick engine.Tick) (s Status) {
 	}
 	s.Unsent, s.AllEvents = r.Count(0, math.MaxInt32), r.Bool()
 	if s.Totals = r.Bool(); s.Totals {
+		s.Delivered = uint32(r.Count(3, math.MaxInt32)) * 2
 		s.Late, s.MeanLead = r.Count(2, math.MaxInt32), float64(r.Count(5, math.MaxInt32))/leadUnits
 	}
 	return s

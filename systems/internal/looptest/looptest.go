@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 )
 
 // A Loop is one world with authority, on which every player is local.
@@ -91,8 +92,8 @@ func (l *Loop) Step(n int) {
 	for range n {
 		l.frame.Tick, l.frame.Inputs = l.loop.Tick+1, l.inputs
 		l.loop.Step(&l.frame, &l.Out)
+		(&sim.Sim{Loop: l.loop, Shown: true}).Confirm(sim.Step{Frame: &l.frame, Output: &l.Out})
 		l.frame = engine.Frame{}
-		l.loop.ConfirmAll(&l.Out, 0)
 		l.loop.Present(1, l.loop.Dt)
 	}
 }

@@ -1,0 +1,382 @@
+package admit
+
+import (
+	"cmp"
+	"crypto/subtle"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/net/internal/background"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+// fileChunk is the most bytes of a map or a save in one message.
+const fileChunk = 8 << 10
+
+// A stage is what an entry is waiting for.
+type stage uint8
+
+const (
+	greeting   stage = iota // its Hello
+	stretching              // the host's own stretch of the password
+	vetting                 // the verdict of Admit
+	loading                 // its Ready
+)
+
+// An entry is a connection on its way into a world.
+type entry struct {
+	conn     *link.Conn
+	stage    stage
+	deadline time.Time // by the acceptor's uptime
+	hello    *wire.Hello
+	// party is nil for a newcomer, who takes no seat until they are ready.
+	party   *Party
+	verdict *background.Task[verdict]
+	account string
+	unsent  []byte
+	acked   int64
+	ready   *wire.Ready
+}
+
+type verdict struct {
+	account string
+	refusal *link.Error
+}
+
+func (a *Acceptor) entryOf(conn *link.Conn) *entry {
+	if i := slices.IndexFunc(a.entries, func(e *entry) bool { return e.conn == conn }); i >= 0 {
+		return a.entries[i]
+	}
+	return nil
+}
+
+// Release forgets a connection that is on its way in.
+func (a *Acceptor) Release(conn *link.Conn) {
+	a.entries = slices.DeleteFunc(a.entries, func(e *entry) bool { return e.conn == conn })
+}
+
+// Greeting reports whether a connection is new, and has said nothing yet.
+func (a *Acceptor) Greeting(conn *link.Conn) bool {
+	e := a.entryOf(conn)
+	return e != nil && e.stage == greeting
+}
+
+func (a *Acceptor) refuse(now time.Time, e *entry, why *link.Error) {
+	switch {
+	case why == nil:
+	case e.party != nil:
+		e.party.Drop(why.Cause, why.Detail)
+	default:
+		e.conn.Close(now, why.Cause, why.Detail)
+		a.Release(e.conn)
+	}
+}
+
+func (a *Acceptor) hearEntry(now time.Time, m *wire.Message) {
+	if m.Connected() {
+		m.Conn.Limit(MaxRequest)
+		a.entries = append(a.entries, &entry{conn: m.Conn, deadline: a.uptime.At(now).Add(helloPatience)})
+		return
+	}
+	switch e := a.entryOf(m.Conn); {
+	case e == nil:
+	case m.Closed():
+		a.Release(m.Conn)
+	case !m.Reliable():
+	case m.Kind == wire.KindHello && e.stage == greeting:
+		a.refuse(now, e, a.greet(now, e, m.Body))
+	case m.Kind == wire.KindWantFile && e.stage == loading:
+		a.hearWantFile(e, m.Body)
+	case m.Kind == wire.KindReady && e.stage == loading:
+		if ready, ok := wire.Parse[wire.Ready](m.Body); ok && ready.World == a.world {
+			e.ready = &ready
+		}
+	case e.party == nil:
+		a.refuse(now, e, &link.Error{Cause: link.Failed, Detail: "a message came out of turn"})
+	}
+}
+
+func (a *Acceptor) greet(now time.Time, e *entry, body []byte) *link.Error {
+	h, ok := wire.Parse[wire.Hello](body)
+	if !ok || h.Protocol != wire.Protocol || len(h.Credential) > wire.MaxCredential {
+		return &link.Error{Cause: link.WrongProtocol, Detail: fmt.Sprintf("the host speaks protocol %d", wire.Protocol)}
+	}
+	if !Proves(&h.Proof, e.conn) {
+		return refusal("the machine could not prove its identity")
+	}
+	e.hello, e.deadline = &h, a.uptime.At(now).Add(stepPatience)
+	if why := cmp.Or(a.checkBuild(e), a.expulsion(h.Proof.Session)); why != nil {
+		return why
+	}
+	switch p := a.Find(h.Proof.Identity); {
+	case a.shut != nil && (p != nil || a.shut.Cause == link.Migrated):
+		return a.shut
+	case a.shut != nil:
+		return refusal("the match is over")
+	case p != nil:
+		return a.readmit(now, p, e)
+	case h.Returning:
+		return refusal(seatLost)
+	}
+	e.stage = stretching
+	return a.vet(now, e)
+}
+
+func (a *Acceptor) checkBuild(e *entry) *link.Error {
+	switch h := e.hello; {
+	case h.Version != a.def.Version:
+		detail := fmt.Sprintf("the host's rules are of %s, and this game's of %s", versionName(a.def.Version), versionName(h.Version))
+		return &link.Error{Cause: link.WrongSchema, Detail: detail}
+	case h.Schema != a.def.Hash:
+		_ = e.conn.SendReliable(wire.JSON(wire.KindSchema, sim.Compress([]byte(a.def.Description)))) // the refusal stands without it
+		return &link.Error{Cause: link.WrongSchema}
+	}
+	return nil
+}
+
+func versionName(version string) string {
+	if version == "" {
+		return "no declared version"
+	}
+	return fmt.Sprintf("version %.64q", version)
+}
+
+// readmit lets a party back in with no further checks.
+func (a *Acceptor) readmit(now time.Time, p *Party, e *entry) *link.Error {
+	switch {
+	case p.ending != nil && !holds(p.ending.Cause):
+		return p.ending
+	case p.Home && e.hello.Proof.Session != p.Session:
+		return refusal("the host itself plays with this identity or account")
+	}
+	a.resume(now, p, e)
+	a.offer(now, e)
+	return nil
+}
+
+func (a *Acceptor) isHome(h *wire.Hello) bool {
+	return h.Home != wire.Nonce{} && subtle.ConstantTimeCompare(h.Home[:], a.guard.Home[:]) == 1
+}
+
+// expectedProof is what a newcomer must show. The first call starts the host's one stretch.
+func (a *Acceptor) expectedProof() (proof []byte, ready bool) {
+	if !a.plan.Private {
+		return nil, true
+	}
+	return a.guard.Password.proof(a.def.Hash, a.endpoint.PublicKey())
+}
+
+// vet checks a newcomer, as far as that takes no waiting.
+func (a *Acceptor) vet(now time.Time, e *entry) *link.Error {
+	h := e.hello
+	if a.plan.Private && !a.isHome(h) {
+		want, ready := a.expectedProof()
+		if !ready {
+			return nil
+		}
+		if why := checkPassword(h.Password, want); why != nil {
+			return why
+		}
+	}
+	if why := a.checkPlayers(h); why != nil {
+		return why
+	}
+	asksAdmit := a.guard.Admit != nil && !a.isHome(h)
+	// Only Admit can tell whether this is the account of someone who has a seat.
+	mayReturn := asksAdmit && a.find(func(p *Party) bool { return p.Account != "" }) != nil
+	if why := a.room(e); why != nil && !mayReturn {
+		return why
+	}
+	if asksAdmit {
+		e.stage, e.verdict = vetting, a.check(e.conn, h, "")
+	} else {
+		a.offer(now, e)
+	}
+	return nil
+}
+
+// checkPlayers is for a newcomer's, and for one that a party adds.
+func (a *Acceptor) checkPlayers(h *wire.Hello) *link.Error {
+	for _, j := range h.Players {
+		if _, err := a.def.DecodePayload(j.Payload); err != nil {
+			return refusal("the payload cannot be read: " + err.Error())
+		}
+	}
+	switch {
+	case a.isHome(h):
+		return nil
+	case a.plan.Guarded && a.guard.Admit == nil:
+		return refusal(cannotCheck)
+	}
+	if err := a.plan.Crossplay.Admits(a.plan.Device, h.Device); err != nil && len(h.Players) > 0 {
+		return refusal(err.Error())
+	}
+	return nil
+}
+
+// check asks Admit. A call outlives a caller who hangs up, so the connections do not bound them.
+func (a *Acceptor) check(conn *link.Conn, h *wire.Hello, account string) *background.Task[verdict] {
+	if int(a.checking.Load()) >= a.plan.Connections() {
+		return background.Start(background.Inline, func() verdict {
+			return verdict{refusal: refusal("the host is checking too many others; try again soon")}
+		})
+	}
+	a.checking.Add(1)
+	from := conn.RemoteAddr()
+	return background.Start(background.Go, func() verdict {
+		defer a.checking.Add(-1)
+		verified, err := a.guard.Admit(from, h, account)
+		if err != nil {
+			return verdict{refusal: refusal(err.Error())}
+		}
+		return verdict{account: verified}
+	})
+}
+
+// room is why a newcomer may not enter now, or nil.
+func (a *Acceptor) room(e *entry) *link.Error {
+	hides := a.plan.Model == foretick.Server && (a.plan.Profile.InterestRadius > 0 || a.def.Visible != nil)
+	if len(e.hello.Players) == 0 && hides && !a.invites(e) {
+		return refusal("this match hides things from its players, and its host allows no spectators")
+	}
+	return a.vacancy(len(e.hello.Players))
+}
+
+func (a *Acceptor) vacancy(asking int) *link.Error {
+	if a.Draining != "" {
+		return refusal(a.Draining)
+	}
+	return a.Vacancy(asking, a.plan.Seats, a.World == nil || a.World.Admitting())
+}
+
+// invites reports whether the host has said yes to this newcomer as a spectator.
+func (a *Acceptor) invites(e *entry) bool {
+	return a.plan.Spectators || a.isHome(e.hello) || a.seam.Invited(e.conn.RemoteAddr())
+}
+
+// Reoffer has a party that is connected build the world afresh.
+func (a *Acceptor) Reoffer(now time.Time, p *Party) {
+	e := &entry{conn: p.Conn, party: p}
+	a.entries = append(a.entries, e)
+	a.offer(now, e)
+}
+
+func (a *Acceptor) offer(now time.Time, e *entry) {
+	e.stage, e.deadline = loading, a.uptime.At(now).Add(stepPatience)
+	e.unsent, e.ready = nil, nil
+	if err := e.conn.SendReliable(wire.JSON(wire.KindOffer, a.plan.Offer(a.def))); err != nil {
+		a.refuse(now, e, &link.Error{Cause: link.TimedOut, Detail: "it was too far behind to be offered the world"})
+	}
+}
+
+func (a *Acceptor) hearWantFile(e *entry, body []byte) {
+	want, ok := wire.Parse[wire.WantFile](body)
+	file := a.files.Bytes
+	if want.Save {
+		file = a.files.Save[:a.plan.Save.Size] // a server's save is its own
+	}
+	if ok && want.World == a.world && want.From >= 0 && want.From <= len(file) {
+		e.unsent = file[want.From:]
+	}
+}
+
+// advance takes an entry as far as it can go.
+func (a *Acceptor) advance(now time.Time, e *entry) {
+	if e.party != nil && (e.party.Conn != e.conn || e.party.ending != nil) {
+		return
+	}
+	v, judged := e.verdict.Result()
+	switch {
+	case e.stage == stretching:
+		a.refuse(now, e, a.vet(now, e))
+	case judged:
+		e.verdict, e.account = nil, v.account
+		a.refuse(now, e, a.checked(now, e, v))
+	case e.ready != nil && a.World != nil:
+		a.refuse(now, e, a.enter(now, e))
+		return
+	case e.ready != nil:
+		return // it is the host that is slow
+	}
+	a.upload(now, e)
+	if a.uptime.At(now).After(e.deadline) {
+		a.refuse(now, e, &link.Error{Cause: link.TimedOut, Detail: tooSlow})
+	}
+}
+
+// checked goes on with a newcomer about whom Admit has answered.
+func (a *Acceptor) checked(now time.Time, e *entry, v verdict) *link.Error {
+	if v.refusal != nil {
+		return v.refusal
+	}
+	if p := a.claimed(e); p != nil {
+		return a.readmit(now, p, e)
+	}
+	if why := a.room(e); why != nil {
+		return why
+	}
+	a.offer(now, e)
+	return nil
+}
+
+// claimed is the party that has an entry's identity or verified account, or nil.
+func (a *Acceptor) claimed(e *entry) *Party {
+	return cmp.Or(a.Find(e.hello.Proof.Identity), a.find(func(p *Party) bool { return p.Account == e.account && p.Account != "" }))
+}
+
+// upload keeps the link full of a file, and counts what is acked of it as progress.
+func (a *Acceptor) upload(now time.Time, e *entry) {
+	for len(e.unsent) > 0 && e.conn.Spare() > 0 {
+		n := min(len(e.unsent), fileChunk)
+		if e.conn.SendReliable(append([]byte{byte(wire.KindFile)}, e.unsent[:n]...)) != nil {
+			break
+		}
+		e.unsent = e.unsent[n:]
+	}
+	if acked := e.conn.Acked(); len(e.unsent) > 0 && acked > e.acked {
+		e.acked, e.deadline = acked, a.uptime.At(now).Add(stepPatience)
+	}
+}
+
+// enter lets in a machine that is ready. The rules of entry are applied here, just before the tick.
+func (a *Acceptor) enter(now time.Time, e *entry) *link.Error {
+	if e.party == nil {
+		if why := a.seatNewcomer(now, e); why != nil {
+			return why
+		}
+	}
+	a.Release(e.conn)
+	a.Enter(now, e.party, *e.ready)
+	return nil
+}
+
+// Enter takes a party that has built the world into it.
+func (a *Acceptor) Enter(now time.Time, p *Party, ready wire.Ready) {
+	a.LastConn++
+	a.Version++
+	p.ID, p.InWorld, p.mark = a.LastConn, true, ready.Mark
+	a.World.Enter(now, p, ready)
+}
+
+func (a *Acceptor) seatNewcomer(now time.Time, e *entry) *link.Error {
+	h := e.hello
+	if p := a.claimed(e); p != nil && !p.Home {
+		a.resume(now, p, e) // another session got in while this one was loading
+		return nil
+	}
+	if why := a.room(e); why != nil {
+		return why
+	}
+	p := &Party{Identity: h.Proof.Identity, Session: h.Proof.Session, Account: e.account, Lasting: h.Lasting, Home: a.isHome(h)}
+	p.Spectator, p.Newcomer = len(h.Players) == 0 && a.invites(e), true
+	p.describe(h)
+	a.Parties = append(a.Parties, p)
+	a.Seat(p, h.Players, a.seam.FirstID(e.conn.RemoteAddr(), false))
+	a.Attach(now, p, e.conn)
+	e.party = p
+	return nil
+}

@@ -1,0 +1,183 @@
+package migrate
+
+import (
+	"encoding/binary"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/admit"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/wire"
+)
+
+const (
+	// A ballot is repeated often in the first round, when a lost one delays everybody, and then less.
+	firstVotes = 30 * time.Millisecond
+	laterVotes = 120 * time.Millisecond
+	// piecesAtOnce bounds what one repeat sends of a long ballot.
+	piecesAtOnce = 6
+	// maxTermLead is how far a voter is believed, who says that it knows of a later host.
+	maxTermLead = 64
+)
+
+// A vote is a machine's voting through one silence of the host's.
+type vote struct {
+	began, sentAt time.Time
+	ballot        *Ballot
+	votedFor      []link.PublicKey // the last is the present choice
+	serial        byte
+	pieces        [][]byte
+	sent          int
+}
+
+// sharesFor lists the shares that this machine holds for one successor, as a ballot has them.
+func (s *Standby) sharesFor(successor link.PublicKey) (shares []byte) {
+	for _, held := range slices.Concat(s.now.shares, s.before.shares) {
+		if held.For == [8]byte(successor[:]) {
+			shares, _ = binary.Append(shares, binary.BigEndian, held.Share) // its size is fixed
+		}
+	}
+	return shares
+}
+
+func (s *Standby) sendVote(now time.Time, at Situation) {
+	if s.began.IsZero() {
+		s.began = now
+	}
+	var answering []link.PublicKey
+	for _, t := range s.ties {
+		if now.Sub(t.answered) < answerPatience {
+			answering = append(answering, t.Key)
+		}
+	}
+	every := firstVotes
+	if now.Sub(s.began) > round {
+		every = laterVotes
+	}
+	choice, ok := choose(answering, s.now.handOver.To, now.Sub(s.began))
+	if !ok || now.Sub(s.sentAt) < every {
+		return
+	}
+	if s.ballot == nil {
+		s.ballot = new(at.Ballot())
+		s.tellHost([]byte{byte(wire.KindVoted)})
+	}
+	if len(s.votedFor) == 0 || s.votedFor[len(s.votedFor)-1] != choice {
+		s.votedFor = append(slices.DeleteFunc(s.votedFor, func(k link.PublicKey) bool { return k == choice }), choice)
+		s.ballot.Term, s.ballot.Shares = s.now.term, s.sharesFor(choice)
+		s.serial++
+		s.pieces = s.ballot.pieces(s.serial)
+	}
+	t := s.ties[slices.IndexFunc(s.ties, func(t *tie) bool { return t.Key == choice })]
+	for range min(len(s.pieces), piecesAtOnce) {
+		_ = t.conn.Send(now, s.pieces[s.sent%len(s.pieces)]) // it is repeated
+		s.sent++
+	}
+	s.sentAt = now
+}
+
+// A Takeover is all that a successor starts hosting with.
+type Takeover struct {
+	*Estate
+	// Voters are all the standby links to this machine, whether they have voted yet or not.
+	Voters  []*Voter
+	OldHost admit.Target
+	// HandedOver says that the old host is gone for good, and Handled is as in its word.
+	HandedOver bool
+	Handled    engine.Tick
+}
+
+// trueShares lists the distinct shares of a deal that are in the votes that stand.
+func (s *Standby) trueShares(now time.Time, d *sealedDeal) (shares []share) {
+	for _, v := range s.voters {
+		if !v.Voting(now) {
+			continue
+		}
+		for b := range slices.Chunk(v.Ballot.Shares, binary.Size(share{})) {
+			var sh share
+			_, err := binary.Decode(b, binary.BigEndian, &sh)
+			genuine := err == nil && sh.Deal == d.ID && sh.Index >= 1 && int(sh.Index) <= len(d.Digests) && d.Digests[sh.Index-1] == sh.digest()
+			if genuine && !slices.Contains(shares, sh) {
+				shares = append(shares, sh)
+			}
+		}
+	}
+	return shares
+}
+
+// count tallies the votes, under the newest deal for which they are enough.
+func (s *Standby) count(now time.Time, at Situation) (*Takeover, error) {
+	var t tally
+	if !slices.ContainsFunc(s.ties, func(t *tie) bool { return t.Key == s.Key }) {
+		return nil, nil // it is no successor
+	}
+	for _, v := range s.voters {
+		switch {
+		case v.Voting(now):
+			t.votedForSelf = t.votedForSelf || v.Proof.Identity == s.Identity.Public()
+		case at.Logs && v.Proof != nil && now.Sub(v.heard) < answerPatience:
+			t.stragglers++
+		}
+	}
+	for _, r := range []*reign{&s.now, &s.before} {
+		for _, d := range slices.Backward(r.vault.deals) {
+			shares := s.trueShares(now, d)
+			t.shares, t.threshold = len(shares), d.Threshold
+			t.handedOver = r.handOver.Deal == d.ID && len(r.handOver.Key) == len(key{})
+			if !d.acked || !t.enough() {
+				continue
+			}
+			if !s.won(now, t) {
+				return nil, nil
+			}
+			return s.takeOver(now, r, d, shares, t.handedOver)
+		}
+	}
+	s.won(now, tally{})
+	return nil, nil
+}
+
+func (s *Standby) takeOver(now time.Time, r *reign, d *sealedDeal, shares []share, hasKey bool) (*Takeover, error) {
+	var k key
+	var err error
+	if hasKey {
+		k = key(r.handOver.Key)
+	} else {
+		k, err = combine(d.Threshold, shares)
+	}
+	if err != nil {
+		return nil, err
+	}
+	estate, err := r.vault.open(d, k)
+	if err != nil {
+		return nil, err
+	}
+	t := &Takeover{Estate: estate, Voters: s.voters, OldHost: s.now.host, HandedOver: s.HandedOver(), Handled: r.handOver.Handled}
+	known := t.Term
+	for _, v := range s.voters {
+		if v.Voting(now) {
+			known = max(known, min(v.Ballot.Term, t.Term+maxTermLead))
+		}
+	}
+	// The second in line is elected only if the first has failed, so it outranks that one.
+	t.Term = known + 1
+	first := s.now.handOver.To
+	if !s.HandedOver() && len(r.order) > 0 {
+		first = r.order[0].Where.Key
+	}
+	if first != s.Key {
+		t.Term++
+	}
+	s.voters = nil
+	return t, nil
+}
+
+// Promote ends the standby of a machine that has taken over, and returns its link to itself.
+func (s *Standby) Promote(now time.Time) *link.Conn {
+	i := slices.IndexFunc(s.ties, func(t *tie) bool { return t.Key == s.Key })
+	own := s.ties[i].conn
+	s.ties = slices.Delete(s.ties, i, i+1)
+	s.Close(now, nil)
+	return own
+}

@@ -1,0 +1,249 @@
+package play
+
+import (
+	"cmp"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/migrate"
+)
+
+const (
+	// These are the longest that Close waits: for peers to confirm their host's last inputs, to be
+	// heard, for the disk and the handlers, and for the log.
+	windDownPatience = time.Second
+	goodbyePatience  = 4 * time.Second
+	queuePatience    = 30 * time.Second
+	logPatience      = time.Second
+	// successorPatience is the longest that HandOver waits for a successor to get the world.
+	successorPatience = 30 * time.Second
+	// closingStep is the time between two steps while a session waits to close.
+	closingStep = 5 * time.Millisecond
+)
+
+// ErrNoSuccessor is the error of a HandOver that has left the session open.
+var ErrNoSuccessor = errors.New("cannot hand over yet: no successor has the whole world; try again, or Close to end the match")
+
+// A way is how a session ends.
+type way int32
+
+const (
+	notAsked way = iota
+	byClosing
+	byHandingOver
+)
+
+// ending is a session's part in closing.
+type ending struct {
+	// closing is held by whoever is in Close.
+	closing chan struct{}
+	closed  atomic.Bool
+	// stopped is closed once no core will be stepped again.
+	stopped chan struct{}
+	// asked is a way that the game's own code has asked for, and unheard the error of carrying that out.
+	asked   atomic.Int32
+	unheard error
+}
+
+// Close leaves the match, or ends it if this is the host, and finishes the replay. It waits for the
+// others to hear, usually one round trip and at most 5 s, and up to 30 s each for the handlers and
+// the disk. Its error is one that has not ended the session, such as a full disk. It may be called
+// again. From a system, a control or a handler it returns at once, and the session closes after the update.
+func (s *Session) Close() error { return s.end(byClosing) }
+
+// HandOver is Close, except that a host's match goes on under its successor, if it has one. It waits
+// up to 30 s for a successor to get the world, or not at all if the session is Manual. If none has
+// it by then, HandOver returns ErrNoSuccessor and the match goes on here.
+func (s *Session) HandOver() error { return s.end(byHandingOver) }
+
+func (s *Session) end(how way) error {
+	if from := caller(); from != outside && (from != inFront || len(s.front.turn) > 0) {
+		s.asked.CompareAndSwap(int32(notAsked), int32(how))
+		return nil
+	}
+	s.closing <- struct{}{}
+	defer func() { <-s.closing }()
+	err := s.unheard
+	s.unheard = nil
+	if s.closed.Load() {
+		return err
+	}
+	return cmp.Or(s.shutDown(how), err)
+}
+
+// endIfAsked is called between updates, and by the back's own goroutine if there is no front.
+func (s *Session) endIfAsked() {
+	how := way(s.asked.Swap(int32(notAsked)))
+	if how == notAsked {
+		return
+	}
+	end := func() {
+		s.closing <- struct{}{}
+		defer func() { <-s.closing }()
+		if !s.closed.Load() {
+			s.unheard = s.shutDown(how)
+		}
+		if errors.Is(s.unheard, ErrNoSuccessor) {
+			s.log.Warn(s.unheard.Error())
+			s.unheard = nil
+		}
+	}
+	if s.core == nil && !s.manual() {
+		go end() // it has to wait for this goroutine
+	} else {
+		end()
+	}
+}
+
+func (s *Session) shutDown(how way) error {
+	handed := false
+	if how == byHandingOver {
+		var err error
+		handed, err = s.handOver()
+		if err != nil {
+			return err
+		}
+	}
+	before := s.Status().Err
+	s.closed.Store(true)
+	s.front.run(func() {}) // an update that is under way may yet start the back
+	close(s.stop)
+	s.running.Wait()
+	s.leave(handed)
+	s.stepUntil(goodbyePatience, s.idle)
+	close(s.stopped)
+	err := s.release()
+	if before == nil {
+		return cmp.Or(s.Status().Err, err)
+	}
+	return err
+}
+
+// handOver waits for a successor, and reports whether the match is now theirs.
+func (s *Session) handOver() (handed bool, err error) {
+	readiness := migrate.NoSuccessor
+	try := func() bool {
+		var handled foretick.Tick
+		if s.player != nil {
+			s.front.run(func() { handled = s.player.Confirmed() })
+		}
+		s.back.run(func() {
+			if s.host == nil {
+				return
+			}
+			readiness = s.host.Readiness(s.now())
+			if readiness == migrate.Ready {
+				s.host.HandOver(s.now(), handled)
+			}
+		})
+		return readiness != migrate.NotReady
+	}
+	if !s.stepUntil(successorPatience, try) {
+		return false, ErrNoSuccessor
+	}
+	return readiness == migrate.Ready, nil
+}
+
+// leave ends the cores.
+func (s *Session) leave(handed bool) {
+	var own match.State
+	if s.core != nil {
+		s.windDown()
+		s.front.run(func() {
+			s.front.deliver()
+			s.core.Leave(s.now(), handed)
+			own = s.core.View().State
+			s.trail.note(s, true)
+		})
+	}
+	if s.hostView().plan == nil {
+		return
+	}
+	if !s.hostView().plan.Model.Peers() {
+		own = match.State{}
+	} else if own.Err != nil {
+		// What the host's own peer has still to say must get out before the hub goes.
+		s.stepUntil(goodbyePatience/2, s.frontIdle)
+	}
+	s.back.run(func() {
+		s.back.deliver()
+		end := own
+		if end.Err == nil {
+			end = match.Finished(cmp.Or(own.Reason, s.host.Acceptor().Draining))
+		}
+		s.host.End(s.now(), end)
+		s.dismissBots(handed)
+		s.host.Step(s.now())
+	})
+}
+
+func (s *Session) dismissBots(handed bool) {
+	for _, b := range s.bots {
+		if err := s.host.State().Err; err != nil {
+			b.Fail(s.now(), err)
+		} else {
+			b.Leave(s.now(), handed)
+		}
+	}
+}
+
+// windDown lets peers confirm their host's last inputs, so that all end on one tick.
+func (s *Session) windDown() {
+	if s.player == nil || s.manual() || s.hostView().state.Stage != match.Playing {
+		return
+	}
+	var last foretick.Tick
+	s.front.run(func() { last = s.player.WindDown() })
+	s.stepUntil(windDownPatience, func() (reached bool) {
+		s.back.run(func() { reached = !s.host.Hosting() || s.host.World().Reached(last) })
+		return reached
+	})
+}
+
+// stepUntil goes on stepping the cores, and draws nothing, until done. A manual session waits for nobody.
+func (s *Session) stepUntil(patience time.Duration, done func() bool) bool {
+	if s.manual() {
+		return done()
+	}
+	for end := time.Now().Add(patience); !done(); time.Sleep(closingStep) {
+		if time.Now().After(end) {
+			return false
+		}
+		if s.player != nil {
+			s.front.run(func() { s.stepFront(time.Now(), false) })
+		}
+		if s.closed.Load() {
+			s.stepHost(time.Now())
+		}
+	}
+	return true
+}
+
+func (s *Session) frontIdle() (idle bool) {
+	s.front.run(func() { idle = s.core == nil || s.core.Idle() })
+	return idle
+}
+
+func (s *Session) idle() (idle bool) {
+	s.back.run(func() { idle = s.host == nil || s.host.Endpoint().Idle() })
+	return idle && s.frontIdle()
+}
+
+// release frees the sockets, and waits for what is being done off the tick.
+func (s *Session) release() error {
+	close(s.stopPump)
+	s.pumping.Wait()
+	if !s.tested() {
+		for _, t := range append(s.transports, s.config.Transport) {
+			if t != nil {
+				_ = t.Close() // nothing more is to be sent
+			}
+		}
+	}
+	err := errors.Join(s.courier.wait(queuePatience), s.archive.Wait(queuePatience), s.trail.wait(queuePatience))
+	s.logQueue.Wait(logPatience)
+	return err
+}
