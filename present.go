@@ -67,7 +67,8 @@ type Correction = engine.Correction
 
 // Reconcile applies news from elsewhere: if a guess was wrong it rewinds,
 // resimulates to the present, and returns what moved. It belongs to the Receive
-// phase, and is for a system that replaces ReconcileSystem.
+// phase, and is for a system that replaces ReconcileSystem. Give the result to
+// smoothing.Absorb, or each correction shows in one frame.
 func (c *Context) Reconcile() []Correction { return c.loop().Reconcile() }
 
 // A ChangeKind says what happened to a component.

@@ -84,10 +84,13 @@ func (g *Game) Configure(name string, options ...SystemOption) {
 	}
 }
 
-// Replace swaps a system's function, and keeps its name, place and conditions.
+// Replace swaps a system's function, and keeps its name, place and conditions. No
+// built-in package's Install undoes that, whether it comes before or after.
 func (g *Game) Replace(name string, run func(*Context)) {
 	g.def().Change()
-	g.def().System(name).Run = untyped(run)
+	s := g.def().System(name)
+	s.Run = untyped(run)
+	s.Replaced = true
 }
 
 // HasSystem reports whether a system of that name was added.

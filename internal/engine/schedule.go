@@ -15,6 +15,7 @@ type System struct {
 	Before, After []string
 	Conditions    []func(*Context) bool
 	Last          bool // runs as late as its constraints allow
+	Replaced      bool // by Game.Replace, so an Install must leave Run alone
 
 	Spent time.Duration // counted only while Loop.Clock is set
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/engine"
 )
 
 // VisualSystem (Present, before events) places every Visual. Draw after it.
@@ -48,7 +49,8 @@ type Visual struct {
 // rewind can change what an id means.
 type children map[ecs.Entity]ecs.Entity
 
-// Install adds smoothing, in place of foretick.ReconcileSystem. If it is called
+// Install adds smoothing, and has foretick.ReconcileSystem feed it. A game's own
+// replacement for that system stays, and calls Absorb itself. If Install is called
 // again, the later Config holds.
 func Install(g *foretick.Game, c Config) {
 	if c.HalfLife < 0 || !(c.SnapDistance >= 0) {
@@ -56,14 +58,19 @@ func Install(g *foretick.Game, c Config) {
 	}
 	c.HalfLife, c.SnapDistance = cmp.Or(c.HalfLife, 35*time.Millisecond), cmp.Or(c.SnapDistance, 3)
 	config, fresh := foretick.Attached[Config](g)
-	if *config = c; fresh {
+	*config = c
+	if !fresh {
+		return
+	}
+	g.AddSystem(foretick.Present, VisualSystem, config.place, foretick.Before(foretick.EventsSystem))
+	reconcile := (*engine.Game)(g).Def().System(foretick.ReconcileSystem)
+	if !reconcile.Replaced {
 		g.Replace(foretick.ReconcileSystem, func(c *foretick.Context) { Absorb(c, c.Reconcile()) })
-		g.AddSystem(foretick.Present, VisualSystem, config.place, foretick.Before(foretick.EventsSystem))
 	}
 }
 
 // Absorb moves corrections into the visuals, so that nothing appears to jump.
-// It is for a game that replaces foretick.ReconcileSystem again.
+// It is for a game that replaces foretick.ReconcileSystem.
 func Absorb(c *foretick.Context, corrections []foretick.Correction) {
 	config, _ := foretick.Attached[Config](c.Game())
 	if len(corrections) == 0 || config.Snap {

@@ -41,9 +41,12 @@ type frame struct {
 }
 
 // newGame has no players package: each joiner gets a puck that drifts along X.
-func newGame(config smoothing.Config, watched foretick.PlayerID, frames *[]frame) func() *foretick.Game {
+func newGame(config smoothing.Config, watched foretick.PlayerID, frames *[]frame, beforeInstall ...func(*foretick.Game)) func() *foretick.Game {
 	return func() *foretick.Game {
 		g := foretick.NewGame("pucks")
+		for _, prepare := range beforeInstall {
+			prepare(g)
+		}
 		foretick.UseInput[stick](g)
 		smoothing.Install(g, config)
 		g.AddSystem(foretick.Rules, "join", func(c *foretick.Context) {
@@ -178,5 +181,42 @@ func TestAVisualGoesWithItsParentAndLocalsGetNone(t *testing.T) {
 	})
 	if n := ecs.NewFilter1[smoothing.Visual](w).Count(); n != 1 || !w.Alive(kept) || smoothing.Of(w, pucks[2]) != kept {
 		t.Errorf("%d visuals, want only %v", n, kept)
+	}
+}
+
+func TestAGamesOwnReconcileSurvivesInstallAndIsSmoothed(t *testing.T) {
+	for _, when := range []string{"before", "after"} {
+		var frames []frame
+		corrected, gated := 0, 0
+		customise := func(g *foretick.Game) {
+			g.Replace(foretick.ReconcileSystem, func(c *foretick.Context) {
+				corrections := c.Reconcile()
+				smoothing.Absorb(c, corrections)
+				corrected += len(corrections)
+			})
+			g.Configure(foretick.ReconcileSystem, foretick.If(func(*foretick.Context) bool {
+				gated++
+				return true
+			}))
+		}
+		game := newGame(smoothing.Config{}, 1, &frames, customise)
+		if when == "after" {
+			game = func() *foretick.Game {
+				g := newGame(smoothing.Config{}, 1, &frames)()
+				customise(g)
+				smoothing.Install(g, smoothing.Config{}) // as players.Install would, a second time
+				return g
+			}
+		}
+		nettest.Run(t, game, nettest.Config{}, func(_ *testing.T, m *nettest.Match) {
+			m.Join(nettest.Link{RTT: 100 * time.Millisecond})
+			m.Ready()
+			m.Run(time.Second)
+			alter(m, func(at *foretick.Transform) { at.Pos.Y = 2 })
+			m.Run(time.Second)
+		})
+		if smoothed := between(frames, 2); corrected == 0 || gated == 0 || smoothed == 0 {
+			t.Errorf("replaced %s Install: %d corrections seen, %d calls of the condition and %d frames smoothed", when, corrected, gated, smoothed)
+		}
 	}
 }
