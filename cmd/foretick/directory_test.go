@@ -84,6 +84,9 @@ func TestATokenFromTheToolPassesItsServer(t *testing.T) {
 	if who, err := v.Verify(t.Context(), []byte(strings.TrimSpace(signed))); err != nil || who != (lobby.Account{ID: "1815", Name: "Ada"}) {
 		t.Errorf("got %+v, %v", who, err)
 	}
+	if again := expect(t, exitOK, append(args, file)); again == signed {
+		t.Error("a second run gave the same token, which only one machine can use")
+	}
 	expect(t, exitFailure, append(args, file+"x"), "foretick issuer FILE")
 	expect(t, exitUsage, []string{"token", v.Address}, "-issuer, -pin and -id")
 }

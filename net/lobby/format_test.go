@@ -35,3 +35,19 @@ func TestStoredKeysStillOpen(t *testing.T) {
 		}
 	}
 }
+
+func TestStoredIdentitiesStillOpen(t *testing.T) {
+	var key play.Key
+	for i := range key {
+		key[i] = byte(i + 1)
+	}
+	for _, path := range []string{"testdata/format1.identity", "testdata/format1.utf16.identity"} {
+		if _, err := os.Stat(path); err != nil {
+			t.Fatal(err) // IdentityFile would make one
+		}
+		got, err := lobby.IdentityFile(path)
+		if err != nil || got.Public() != play.NewIdentity(key).Public() {
+			t.Errorf("%s gave another identity, or %v", path, err)
+		}
+	}
+}

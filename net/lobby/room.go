@@ -3,7 +3,8 @@
 // A host keeps its [Room] on a [Board] with [Advertise], and a player lists the
 // rooms of some [Source] with [Browse]. [Directory] is both for the internet, and
 // package lan for the local network. An [Identity] gets a player a [Ticket], which
-// the host's [Verifier] checks.
+// the host's [Verifier] checks. [IdentityFile] and [DefaultIdentity] keep the key by
+// which hosts know a machine.
 //
 // This package holds what a player's machine needs. Packages lan, token and
 // directory hold the rest, so that a browser build links none of it.

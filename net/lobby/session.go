@@ -1,10 +1,6 @@
 package lobby
 
 import (
-	"context"
-	"fmt"
-	"time"
-
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/play"
@@ -28,27 +24,4 @@ func (t Ticket) Join(newGame func() *foretick.Game, c play.Config) (*play.Sessio
 		c.Pin = t.Key
 	}
 	return play.Join(newGame, t.Address, c)
-}
-
-// verifyPatience is how long an online service has to answer.
-const verifyPatience = 5 * time.Second
-
-// Admit returns a play.Config.Admit that lets in whom v verifies. An account's
-// ID goes in Applicant.Account, and its name to the machine's first player,
-// and with a number to the others.
-func Admit(v Verifier) func(*play.Applicant) error {
-	return func(a *play.Applicant) error {
-		ctx, cancel := context.WithTimeout(context.Background(), verifyPatience)
-		defer cancel()
-		account, err := v.Verify(ctx, a.Credential)
-		if a.Account = account.ID; err != nil || account.Name == "" {
-			return err
-		}
-		for i := range a.Names {
-			if a.Names[i] = account.Name; i > 0 {
-				a.Names[i] = fmt.Sprint(account.Name, " ", i+1)
-			}
-		}
-		return nil
-	}
 }

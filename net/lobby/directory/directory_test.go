@@ -288,3 +288,31 @@ func TestARoomBehindAProxyIsListedAtItsOwnAddress(t *testing.T) {
 		t.Errorf("it was not removed: %v", err)
 	}
 }
+
+func TestEachRequestGetsATokenOfItsOwn(t *testing.T) {
+	issuer := token.NewIssuer([32]byte{7})
+	r := room(7777)
+	r.NeedsToken = true
+	for _, c := range []struct {
+		players  lobby.Verifier
+		login    lobby.Identity
+		accounts int
+	}{{nil, nil, 8}, {store("session"), store("session"), 1}} {
+		d, _ := open(t, directory.Config{Issuer: issuer, Players: c.players})
+		post(t, d, r)
+		d.Login = c.login
+		tokens, accounts := map[string]bool{}, map[string]bool{}
+		for range 8 {
+			ticket, err := d.Ticket(t.Context(), lobby.Room{Game: "walk", Address: "192.0.2.1:7777"})
+			who, refused := token.Verifier{Issuer: issuer.Public(), Key: r.Key}.Verify(t.Context(), ticket.Credential)
+			if err != nil || refused != nil {
+				t.Fatal(err, refused)
+			}
+			tokens[string(ticket.Credential)] = true
+			accounts[who.ID] = true
+		}
+		if len(tokens) != 8 || len(accounts) != c.accounts {
+			t.Errorf("8 requests got %d tokens for %d accounts; want 8 for %d", len(tokens), len(accounts), c.accounts)
+		}
+	}
+}

@@ -8,6 +8,7 @@ package token
 import (
 	"context"
 	"crypto/ed25519"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -57,14 +58,16 @@ type Grant struct {
 	Expires time.Time
 }
 
-// Issue signs a grant.
+// Issue signs a grant. No two tokens are alike, since each binds to the first machine that uses it.
 func (i *Issuer) Issue(g Grant) (lobby.Token, error) {
 	if g.Account.ID == "" || g.Key.IsZero() || g.Expires.IsZero() {
 		return "", errors.New("a connect token needs an account's id, a server's key and a time to expire")
 	}
 	signed, err := jwt.NewWithClaims(jwt.SigningMethodEdDSA, claims{
-		RegisteredClaims: jwt.RegisteredClaims{Subject: g.Account.ID, Audience: jwt.ClaimStrings{g.Address}, ExpiresAt: jwt.NewNumericDate(g.Expires)},
-		Name:             g.Account.Name, Key: g.Key,
+		RegisteredClaims: jwt.RegisteredClaims{
+			ID: rand.Text(), Subject: g.Account.ID, Audience: jwt.ClaimStrings{g.Address}, ExpiresAt: jwt.NewNumericDate(g.Expires),
+		},
+		Name: g.Account.Name, Key: g.Key,
 	}).SignedString(i.key)
 	if err != nil {
 		return "", fmt.Errorf("cannot sign the connect token: %w", err)
