@@ -56,8 +56,8 @@ func (r *run) openRoom(ctx context.Context, c *play.Config) error {
 	return err
 }
 
-// identity also returns what would check such tickets here, if anything can.
-func (r *run) identity() (lobby.Identity, lobby.Verifier) {
+// login is where this guest gets its tickets. It also returns what would check such tickets here, if anything can.
+func (r *run) login() (lobby.Identity, lobby.Verifier) {
 	switch d := r.directory; {
 	case r.token != "":
 		return lobby.Token(r.token), nil
@@ -85,9 +85,9 @@ func (r *run) join(ctx context.Context, c play.Config) error {
 			r.target.Mode = r.mode.Name
 		}
 	}
-	identity, verifier := r.identity()
+	login, verifier := r.login()
 	verifyFirst(&c, verifier) // for when this guest takes over
-	ticket, err := identity.Ticket(ctx, r.target)
+	ticket, err := login.Ticket(ctx, r.target)
 	switch {
 	case err != nil:
 		return err

@@ -87,6 +87,7 @@ func TestNoFileIsWrittenOverAnotherOfTheRun(t *testing.T) {
 	}
 	for line, want := range map[string]int{
 		"replay KEPT -report KEPT": exitUsage, "-map KEPT -record KEPT": exitUsage, "-key KEPT -report KEPT": exitUsage,
+		"-identity KEPT -report KEPT": exitUsage, "-identity FRESH -key FRESH": exitUsage, "-identity KEPT": exitFailure,
 		"-record FRESH -report FRESH": exitUsage, "-record NULL -report NULL": exitOK, "replay KEPT -record KEPT": exitFailure,
 	} {
 		var log strings.Builder

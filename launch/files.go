@@ -9,7 +9,7 @@ import (
 // checkFiles refuses a run that would write over a file which it also reads or writes.
 func (o *options) checkFiles() error {
 	type file struct{ role, path string }
-	written := []file{{"-screenshot", o.screenshot}}
+	written := []file{{"-identity", o.identityFile}, {"-screenshot", o.screenshot}}
 	read := []file{{"-map", o.mapFile}, {"-key", o.keyFile}, {"-crossplay", o.policyFile}, {"-tls-cert", o.certFile}, {"-tls-key", o.certKey}}
 	if o.reportFile != "-" {
 		written = append(written, file{"-report", o.reportFile})

@@ -101,7 +101,8 @@ type Program struct {
 
 	// Stdout takes only the report or the list of rooms. Stderr takes logs, errors and tables.
 	Stdout, Stderr io.Writer
-	// Getenv reads the environment.
+	// Getenv reads the environment. A window keeps its identity in the user's configuration
+	// directory only if Getenv agrees with the process on where that is, as a test's will not.
 	Getenv func(name string) string
 
 	// Identity and Verifier plug in an online service, for players and for hosts.
@@ -118,7 +119,8 @@ type Opening struct {
 	// Command is host, serve, join, bots or replay, or empty for a match among bots.
 	// A menu's choices go by the same names.
 	Command string
-	// Hosting is set if the match starts on this machine. A guest may come to host later.
+	// Hosting is set if the match starts on this machine. A guest may come to host later,
+	// so give it Handlers too, which keep what they save apart from the guest's own.
 	Hosting bool
 }
 

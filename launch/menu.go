@@ -132,7 +132,7 @@ func (m *Menu) hosted() (lobby.Room, bool) {
 func (m *Menu) cameFor(room lobby.Room) bool { return room.Address == m.first.target.Address }
 
 // Leave ends this machine's part in the match, if it is in one. A host hands the
-// match over if anyone can take it.
+// match over if anyone can take it, for which it may wait 30 s. If that fails, the match ends.
 func (m *Menu) Leave() {
 	s := m.Session()
 	if s == nil {
@@ -140,10 +140,24 @@ func (m *Menu) Leave() {
 	}
 	// Closing a match that was lost gives the cause of that, which is no fault of the next.
 	lost := s.Status().Reconnecting
-	if err := m.last.close((*play.Session).HandOver); !lost {
+	err := m.last.close(func(s *play.Session) error { return handOverOrClose(s) })
+	if !lost {
 		m.err = cmp.Or(m.err, err)
 	}
 	m.left = true
+}
+
+// A leaver is the two ways out of a play.Session.
+type leaver interface {
+	HandOver() error
+	Close() error
+}
+
+// handOverOrClose ends the session in any case, since a hand-over that fails leaves it open.
+func handOverOrClose(s leaver) error {
+	handOverErr := s.HandOver()
+	closeErr := s.Close()
+	return cmp.Or(handOverErr, closeErr)
 }
 
 // next is the first run again, with another command.
@@ -159,7 +173,7 @@ func (m *Menu) next(command string, c Choices) *run {
 	if !o.given["seed"] {
 		o.seed = engine.NewSecret()
 	}
-	return &run{Program: m.first.Program, options: &o, title: m.first.title, log: m.first.log, controls: m.first.controls}
+	return &run{Program: m.first.Program, options: &o, title: m.first.title, log: m.first.log, controls: m.first.controls, identity: m.first.identity}
 }
 
 func (m *Menu) enter(ctx context.Context, r *run, c Choices) error {

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"net"
 	"strings"
 	"testing"
@@ -85,4 +86,29 @@ func TestALostMatchThatWasLeftDoesNotFailTheNext(t *testing.T) {
 			return playAmongBots(ctx, m)
 		})
 	})
+}
+
+// A stuckHost is a session whose hand-over fails, and so leaves it open.
+type stuckHost struct {
+	handOverErr, closeErr error
+	closed                bool
+}
+
+func (s *stuckHost) HandOver() error { return s.handOverErr }
+
+func (s *stuckHost) Close() error {
+	s.closed = true
+	return s.closeErr
+}
+
+func TestLeavingClosesTheSessionAndKeepsTheFirstError(t *testing.T) {
+	notReady, diskFull := errors.New("no successor is ready"), errors.New("the disk is full")
+	for _, c := range []struct{ handOver, close, want error }{
+		{nil, nil, nil}, {notReady, nil, notReady}, {notReady, diskFull, notReady}, {nil, diskFull, diskFull},
+	} {
+		s := &stuckHost{handOverErr: c.handOver, closeErr: c.close}
+		if err := handOverOrClose(s); !s.closed || !errors.Is(err, c.want) {
+			t.Errorf("%+v: got %v, and closed is %t", c, err, s.closed)
+		}
+	}
 }

@@ -16,7 +16,7 @@ import (
 // online holds the flags for finding a match and getting into it.
 type online struct {
 	room, region, advertise, keyFile string
-	policyFile                       string
+	policyFile, identityFile         string
 	relay                            string
 	password, token                  string
 	directory                        lobby.Directory
@@ -56,6 +56,7 @@ func (o *online) declare(f *flag.FlagSet) {
 	f.StringVar(&o.advertise, "advertise", "", "the `address` at which the directory's players reach you (default: as it sees you)")
 	f.StringVar(&o.relay, "relay", "", "play through the relay at this `address`; join then takes the code that the host prints")
 	f.StringVar(&o.token, "token", "", "join with this connect `token`, or $FORETICK_TOKEN")
+	f.StringVar(&o.identityFile, "identity", "", "be the guest account whose key is in this `file`, made if missing (default: one in your settings with a window, else none)")
 	f.Func("issuer", "admit only connect tokens signed by the issuer with this public `key`", key(&o.issuer))
 	f.StringVar(&o.policyFile, "crossplay", "", "replace the modes' crossplay policies with those in this JSON `file`")
 	f.StringVar(&o.keyFile, "key", "", "keep the server's key in this `file`, made if missing (default: a new key each run)")
@@ -111,7 +112,12 @@ func (o *options) seeks() bool {
 const maxUpload = 100_000_000
 
 func (o *options) checkOnline() error {
+	manyBots := o.command == "bots" && o.n > 1
 	switch {
+	case manyBots && o.identityFile != "":
+		return fmt.Errorf("bots -n %d cannot go with -identity or FORETICK_IDENTITY: bots with one identity would replace each other; leave it out, or use -n 1", o.n)
+	case manyBots && o.token != "":
+		return fmt.Errorf("bots -n %d cannot go with -token or FORETICK_TOKEN: a connect token admits one machine, and each bot is one; use -n 1, or -directory, which has a token for each", o.n)
 	case o.given["upload"] && (o.upload < 1 || o.upload > maxUpload):
 		return fmt.Errorf("-upload is %d; it must be from 1 to %d kbps", o.upload, maxUpload)
 	case o.given["max-ping"] && o.filter.MaxPing <= 0:

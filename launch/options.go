@@ -32,13 +32,13 @@ func commands() []command {
 	return []command{
 		{"", "", "host a match with bots, and play it", searchFlags + "n"},
 		{"host", "", "play and host: a listen server, or the first peer", searchFlags + guestFlags + "n"},
-		{"serve", "", "run a dedicated server, or a relay for peers", searchFlags + guestFlags + window + "n local name upload take-over-alone no-migration"},
+		{"serve", "", "run a dedicated server, or a relay for peers", searchFlags + guestFlags + window + "n local name identity upload take-over-alone no-migration"},
 		{"join", "ADDR", "play in the match at HOST:PORT, or the one that -token or -directory gives", searchFlags + hosts + "n advertise"},
 		{"bots", "ADDR", "join it with -n bots, each on its own socket", searchFlags + hosts + window + "local record room region advertise directory-key lan"},
 		{"replay", "FILE", "play a recording, checking every hash", searchFlags + listingFlags + guestFlags + hosts +
-			"n local name spectate autoplay record link behave seed input-delay password directory directory-plain-http device"},
+			"n local name spectate autoplay record link behave seed input-delay password directory directory-plain-http device identity"},
 		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + webFlags + operatorFlags + window +
-			"listen model players bots map spectators n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration"},
+			"listen model players bots map spectators n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration identity"},
 		{"menu", "[PAGE]", "open the menu: play, host, browse, or join by address", operatorFlags + "n json"},
 	}
 }

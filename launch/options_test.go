@@ -26,6 +26,8 @@ func TestWrongUsageExitsWithTwoAndSaysWhy(t *testing.T) {
 		"serve -directory-key k":              "needs -directory",
 		"serve -directory http://127.0.0.1:1": "takes its key",
 		"serve -advertise nowhere":            "HOST:PORT",
+		"bots -n 2 -token t":                  "cannot go with -token",
+		"bots -n 2 -identity i x:1":           "cannot go with -identity",
 		"serve -model offline":                "has no server",
 	} {
 		if r := finish(t, Program{NewGame: stroll(1)}, line); r.status != exitUsage || !strings.Contains(r.stderr, want) {

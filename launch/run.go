@@ -24,7 +24,11 @@ type run struct {
 	title    string
 	log      *slog.Logger
 	controls []foretick.Controls
+	identity *play.Identity  // nil gives each session one of its own
 	sessions []*play.Session // several only for the bots command
+
+	// release frees the default identity for another window. It is nil with any other.
+	release func()
 
 	key     play.PublicKey // a host's
 	gateway lobby.Gateway
@@ -49,7 +53,12 @@ func (r *run) execute(ctx context.Context) error {
 		return err
 	}
 	menu := &Menu{first: r, last: r}
-	if err = r.prepare(menu); err == nil && r.command != "menu" {
+	err = r.prepare(menu)
+	if err == nil {
+		err = r.openIdentity()
+		defer r.releaseIdentity()
+	}
+	if err == nil && r.command != "menu" {
 		err = r.open(ctx)
 	}
 	ctx, dismiss := context.WithCancelCause(ctx)
@@ -97,7 +106,9 @@ func (r *run) prepare(menu *Menu) (err error) {
 
 func (r *run) open(ctx context.Context) (err error) {
 	c := r.config(r.controls)
-	if c.Log = r.log; r.command == "bots" {
+	c.Log = r.log
+	c.Identity = r.identity
+	if r.command == "bots" {
 		return r.openBots(ctx, c)
 	}
 	if err := r.adjust(&c); err != nil {
