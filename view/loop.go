@@ -180,10 +180,12 @@ func (l *loop) Draw(screen *ebiten.Image) {
 		l.notices.drawMenu(screen, l.menu, l.config.Title, l.frame.Context != nil)
 		return
 	}
+	floor := 0.0
 	if p := l.frame.Session.Playback(); p != nil {
 		l.playback.draw(screen, p)
+		floor = barHeight
 	}
-	l.notices.draw(screen, l.frame.Context != nil)
+	l.notices.draw(screen, l.frame.Context != nil, floor)
 	l.overlay.Draw(screen)
 }
 

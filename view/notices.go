@@ -22,6 +22,7 @@ type notices struct {
 	status  play.Status
 	flowing time.Time // when it was last not stalled
 	stalled bool
+	warning warningStrip
 }
 
 func (n *notices) update(s play.Status, now time.Time) {
@@ -63,7 +64,13 @@ func (n *notices) banner() string {
 	return ""
 }
 
-func (n *notices) draw(screen *ebiten.Image, overWorld bool) {
+// draw keeps the warning above floor, which is in pixels from the bottom.
+func (n *notices) draw(screen *ebiten.Image, overWorld bool, floor float64) {
+	n.drawState(screen, overWorld)
+	n.warning.draw(screen, n.panel, n.status.Warning, floor)
+}
+
+func (n *notices) drawState(screen *ebiten.Image, overWorld bool) {
 	size := point(screen.Bounds().Size())
 	middle := size.X / 2
 	headline, detail := n.words()
