@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -48,8 +49,9 @@ type input struct {
 // hardware, so tests drive it without a display.
 type app struct {
 	options
-	vault vault
-	log   *slog.Logger
+	vault    vault
+	identity *play.Identity // nil with no window
+	log      *slog.Logger
 
 	row    int       // of the title screen
 	notice string    // the latest thing to go wrong
@@ -59,10 +61,13 @@ type app struct {
 	report foretick.Report // of the last match
 
 	session *play.Session // nil on the title screen
-	seats   []*seat
-	heard   heard
-	moment  play.Moment
-	paused  float64 // the speed to go back to
+	// inherited takes the progress of a match that was joined, should this machine come to host it.
+	inherited *vault
+	announced bool // the players have been told where that is
+	seats     []*seat
+	heard     heard
+	moment    play.Moment
+	paused    float64 // the speed to go back to
 }
 
 // heard is what the shown world's listeners leave for the next frame.
@@ -107,7 +112,7 @@ func (a *app) scene() scene {
 
 // open starts a match, with a first player on the device that asked for it.
 func (a *app) open(how string, first device) (err error) {
-	c := play.Config{Model: a.model, Listen: a.listen, Seed: a.seed, Link: a.link, Profiling: a.profile, Log: a.log}
+	c := play.Config{Model: a.model, Listen: a.listen, Seed: a.seed, Link: a.link, Profiling: a.profile, Log: a.log, Identity: a.identity}
 	a.seats = []*seat{{device: first}}
 	for d := leftKeys; len(a.seats) < a.local; d++ {
 		if d != first {
@@ -118,7 +123,9 @@ func (a *app) open(how string, first device) (err error) {
 		c.Players = append(c.Players, s.newPlayer(i, a.bots))
 	}
 	if how == joinMatch {
-		// A guest has no handler, or on taking over it would save the host's progress over its own.
+		// A guest's handler runs once it has taken over. That progress is not the guest's own.
+		a.inherited = &vault{path: a.vault.path, beside: true}
+		c.Handlers = []play.Handler{play.On(a.inherited.store)}
 		a.session, err = play.Join(newGame, a.address, c)
 		return err
 	}
@@ -139,8 +146,25 @@ func (a *app) leave() error {
 		return nil
 	}
 	err := cmp.Or(s.Close(), s.Status().Err)
+	if a.inherited != nil {
+		a.watchInherited() // Close has waited for the last checkpoint
+		err = cmp.Or(err, a.inherited.err())
+	}
 	a.session, a.seats, a.moment, a.report = nil, nil, play.Moment{}, s.Report()
+	a.inherited, a.announced = nil, false
 	return err
+}
+
+// watchInherited says where a new host's saves go, or why they fail.
+func (a *app) watchInherited() {
+	a.warn(a.inherited.err())
+	path := a.inherited.writtenTo()
+	if path == "" || a.announced {
+		return
+	}
+	a.announced = true
+	a.log.Info("this machine took the match over; -save FILE plays on from its progress", "file", path)
+	a.tell("You took over as host. This crew's progress is in " + filepath.Base(path))
 }
 
 func (a *app) warn(err error) {
@@ -159,6 +183,9 @@ func (a *app) update(now time.Time, in input) {
 	if a.session == nil {
 		a.updateTitle(in)
 		return
+	}
+	if a.inherited != nil {
+		a.watchInherited()
 	}
 	if c := a.session.Context(); c != nil {
 		ecs.Local[shown](c.World()).heard = &a.heard

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"image"
 	"io"
 	"os"
@@ -18,6 +19,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/horde/game"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/save"
 )
 
@@ -256,4 +258,61 @@ func TestTheWindowLoadsAndFollowsAMatch(t *testing.T) {
 		}
 		return seen[tracer] && seen[splat]
 	})
+}
+
+func TestANewHostSavesBesideItsOwnProgress(t *testing.T) {
+	dir := t.TempDir()
+	hosts, own, earlier := filepath.Join(dir, "host.save"), filepath.Join(dir, "own.save"), filepath.Join(dir, "own-inherited-1.save")
+	gems := map[string]int{hosts: 25, own: 3, earlier: 7}
+	for path, n := range gems {
+		if err := save.Of(game.Name, game.Progress{Gems: n}).Write(path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r := &rig{T: t}
+	host, guest := r.start("-save", hosts), r.start("-save", own)
+	r.choose(host, hostMatch)
+	r.reach(host, lobbyScene, 1)
+	guest.address = host.session.Status().Address
+	r.choose(guest, joinMatch)
+	r.reach(guest, lobbyScene, 2)
+	r.until(guest, "a successor", func() bool { return len(guest.session.Successors()) > 0 })
+
+	r.apps = []*app{guest}
+	handedOver := make(chan error, 1)
+	go func() { handedOver <- host.session.HandOver() }()
+	r.until(guest, "the guest as host", func() bool {
+		_, hosting := lobby.Describe(guest.session)
+		return hosting && guest.scene() == lobbyScene
+	})
+	if err := errors.Join(<-handedOver, guest.leave()); err != nil {
+		t.Fatal(err)
+	}
+
+	gems[filepath.Join(dir, "own-inherited-2.save")] = 25
+	for path, want := range gems {
+		v := vault{path: path}
+		if err := v.load(); err != nil || v.progress().Gems != want {
+			t.Errorf("%s has %d gems, %v; want %d", filepath.Base(path), v.progress().Gems, err, want)
+		}
+	}
+	if guest.vault.progress().Gems != 3 || !strings.Contains(guest.notice, "own-inherited-2.save") {
+		t.Errorf("the guest goes on with %+v, and was told %q", guest.vault.progress(), guest.notice)
+	}
+}
+
+func TestEachWindowKeepsAnIdentityOfItsOwn(t *testing.T) {
+	home := t.TempDir()
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, home)
+	}
+	r := &rig{T: t}
+	first, second, restarted := r.start(), r.start(), r.start()
+	release := first.keepIdentity()
+	defer second.keepIdentity()()
+	release()
+	defer restarted.keepIdentity()()
+	if a, b, c := first.identity.Public(), second.identity.Public(), restarted.identity.Public(); a == b || a != c {
+		t.Errorf("the first window is %v, the second %v, and the first again %v", a, b, c)
+	}
 }

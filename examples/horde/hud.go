@@ -45,7 +45,7 @@ func (w *window) drawBar(c *foretick.Context) {
 
 // drawNotices says what went wrong, and why time is not passing as usual.
 func (w *window) drawNotices() {
-	line := w.notice
+	line, top := w.notice, 676-w.drawWarning()
 	if w.session != nil && line == "" {
 		switch status, t := w.session.Status(), w.session.Time(); {
 		case status.Reconnecting:
@@ -60,7 +60,26 @@ func (w *window) drawNotices() {
 	}
 	if line != "" {
 		width := w.font.Width(line, view.Style{Size: 17}) + 40
-		w.batch.Rect(xy(middle-width/2, 676), xy(width, 34), ink(night, 0.95))
-		w.text(line, xy(middle, 682), 17, gold)
+		w.batch.Rect(xy(middle-width/2, top), xy(width, 34), ink(night, 0.95))
+		w.text(line, xy(middle, top+6), 17, gold)
 	}
+}
+
+// drawWarning puts the session's warning along the bottom edge, and returns its height.
+func (w *window) drawWarning() (height float64) {
+	const size, lineHeight, margin = 13, 16, 3
+	if w.session == nil {
+		return 0
+	}
+	lines := w.font.Wrap(w.session.Status().Warning, screenWidth-40, view.Style{Size: size})
+	if len(lines) == 0 {
+		return 0
+	}
+	height = float64(len(lines))*lineHeight + 2*margin
+	top := screenHeight - height
+	w.batch.Rect(xy(0, top), xy(screenWidth, height), ink(night, 0.8))
+	for i, line := range lines {
+		w.text(line, xy(middle, top+margin+float64(i)*lineHeight), size, gold)
+	}
+	return height
 }

@@ -20,6 +20,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/examples/horde/game"
+	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -64,6 +65,10 @@ func (a *app) run() (err error) {
 		ctx, stop = context.WithTimeout(ctx, a.duration)
 		defer stop()
 	}
+	if !a.headless {
+		release := a.keepIdentity()
+		defer release()
+	}
 	if err = a.vault.load(); err == nil && a.command != "" {
 		err = a.open(a.command, leftKeys)
 	}
@@ -76,6 +81,17 @@ func (a *app) run() (err error) {
 		err = show(ctx, a)
 	}
 	return errors.Join(err, a.leave(), a.vault.err())
+}
+
+// keepIdentity lets a window that is opened after a crash take its miners back.
+func (a *app) keepIdentity() (release func()) {
+	identity, release, err := lobby.DefaultIdentity(game.Name)
+	if err != nil {
+		a.log.Warn("playing with no stored identity, so a crash would lose your seats", "cause", err)
+		return func() {}
+	}
+	a.identity = identity
+	return release
 }
 
 func parse(args []string, stderr io.Writer) (o options, err error) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/foretick/foretick"
@@ -16,9 +17,12 @@ import (
 // A vault keeps progress from one match to the next, and in a file if it has a path.
 type vault struct {
 	path string
+	// beside leaves path alone, and saves in a new file next to it.
+	beside bool
 
 	mu      sync.Mutex // store runs on the session's handler goroutine
 	file    *save.File
+	written string // where the latest checkpoint to reach the disk is
 	failure error
 }
 
@@ -40,15 +44,50 @@ func (v *vault) load() (err error) {
 
 func (v *vault) store(_ foretick.Tick, c game.Checkpoint) {
 	file := save.Of(game.Name, c.Progress)
-	var err error
-	if v.path != "" {
-		if err = os.MkdirAll(filepath.Dir(v.path), 0o755); err == nil {
-			err = file.Write(v.path)
-		}
-	}
+	path := v.destination()
+	err := write(file, path)
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.file, v.failure = file, err
+	if err == nil {
+		v.written = path
+	}
+}
+
+func write(file *save.File, path string) error {
+	if path == "" {
+		return nil
+	}
+	err := os.MkdirAll(filepath.Dir(path), 0o755)
+	if err != nil {
+		return err
+	}
+	return file.Write(path)
+}
+
+// destination is where the next checkpoint goes. Beside progress.save, that is the first
+// of progress-inherited-1.save, -2 and so on that no earlier match has left there.
+func (v *vault) destination() string {
+	if v.path == "" || !v.beside {
+		return v.path
+	}
+	if path := v.writtenTo(); path != "" {
+		return path
+	}
+	extension := filepath.Ext(v.path)
+	for n := 1; ; n++ {
+		path := fmt.Sprintf("%s-inherited-%d%s", strings.TrimSuffix(v.path, extension), n, extension)
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+	}
+}
+
+// writtenTo is empty until a checkpoint is on disk.
+func (v *vault) writtenTo() string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.written
 }
 
 // latest is nil before the first checkpoint.
