@@ -30,6 +30,7 @@ func (n *notices) update(s play.Status, now time.Time) {
 		n.flowing = now
 	}
 	n.stalled = now.Sub(n.flowing) > stallPatience
+	n.warning.update(s.Warning, now)
 }
 
 // words is empty while the match is being played.
@@ -67,7 +68,7 @@ func (n *notices) banner() string {
 // draw keeps the warning above floor, which is in pixels from the bottom.
 func (n *notices) draw(screen *ebiten.Image, overWorld bool, floor float64) {
 	n.drawState(screen, overWorld)
-	n.warning.draw(screen, n.panel, n.status.Warning, floor)
+	n.warning.draw(screen, n.panel, floor)
 }
 
 func (n *notices) drawState(screen *ebiten.Image, overWorld bool) {

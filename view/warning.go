@@ -2,6 +2,7 @@ package view
 
 import (
 	"strings"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
@@ -10,39 +11,59 @@ import (
 const (
 	warningSize       = 12
 	warningLineHeight = 14
-	warningMargin     = 2
+	warningMargin     = 1
 	warningSides      = 12
 	maxWarningLines   = 4
 )
 
-// A warningStrip shows play.Status.Warning along the bottom edge. It may stay for a whole
-// match, so it is small and lets the game show through.
+// warningReadTime is how long a new warning is shown whole. It may stay for the rest of the
+// match, so it then shrinks to one line, which fits in the margin below a game's HUD.
+const warningReadTime = 30 * time.Second
+
+// A warningStrip shows play.Status.Warning along the bottom edge.
 type warningStrip struct {
-	// lines is text as it was last wrapped, to width.
 	text  string
-	width float64
+	since time.Time // when text last changed
+	read  bool
+
+	// lines is text wrapped to width, or nil if that has yet to be done.
 	lines []string
+	width float64
 }
 
-func (w *warningStrip) wrap(p *panel, text string, width float64) []string {
-	if text == w.text && width == w.width {
+func (w *warningStrip) update(text string, now time.Time) {
+	if text != w.text {
+		*w = warningStrip{text: text, since: now}
+	}
+	if !w.read && now.Sub(w.since) >= warningReadTime {
+		w.read = true
+		w.lines = nil
+	}
+}
+
+func (w *warningStrip) wrap(p *panel, width float64) []string {
+	if w.lines != nil && width == w.width {
 		return w.lines
 	}
+	most := maxWarningLines
+	if w.read {
+		most = 1
+	}
 	style := Style{Size: warningSize}
-	lines := p.Wrap(text, width, style)
-	if last := maxWarningLines - 1; len(lines) > maxWarningLines {
-		lines = append(lines[:last], strings.Join(lines[last:], " "))
+	lines := p.Wrap(w.text, width, style)
+	if len(lines) > most {
+		lines = append(lines[:most-1], strings.Join(lines[most-1:], " "))
 	}
 	for i, line := range lines {
 		lines[i] = p.fit(line, width, style)
 	}
-	*w = warningStrip{text, width, lines}
+	w.lines, w.width = lines, width
 	return lines
 }
 
-func (w *warningStrip) draw(screen *ebiten.Image, p *panel, text string, floor float64) {
+func (w *warningStrip) draw(screen *ebiten.Image, p *panel, floor float64) {
 	size := point(screen.Bounds().Size())
-	lines := w.wrap(p, text, size.X-2*warningSides)
+	lines := w.wrap(p, size.X-2*warningSides)
 	if len(lines) == 0 {
 		return
 	}

@@ -67,7 +67,7 @@ func (w *window) drawNotices() {
 
 // drawWarning puts the session's warning along the bottom edge, and returns its height.
 func (w *window) drawWarning() (height float64) {
-	const size, lineHeight, margin = 13, 16, 3
+	const size, lineHeight, margin = 12, 14, 1
 	if w.session == nil {
 		return 0
 	}
