@@ -36,6 +36,10 @@ func openIdentity(path string) (*play.Identity, error) {
 	if err != nil {
 		return nil, err
 	}
+	err = checkKind(stored)
+	if err != nil {
+		return nil, err
+	}
 	var file identityFile
 	identity, err := play.LoadIdentity(stored, file.rewrite)
 	if err != nil {
@@ -44,6 +48,19 @@ func openIdentity(path string) (*play.Identity, error) {
 	file.owner = identity.Public()
 	file.path, err = resolve(path)
 	return identity, err
+}
+
+// checkKind explains a file that was named by mistake, which a JSON error would not.
+func checkKind(stored []byte) error {
+	const remedy = "; name another file, which is made if missing"
+	var key play.PublicKey // a private key is written alike
+	switch {
+	case bytes.HasPrefix(stored, []byte("{")):
+		return nil
+	case key.UnmarshalText(stored) == nil:
+		return errors.New("it is not an identity, but the key of a server or an issuer" + remedy)
+	}
+	return errors.New("it is not an identity" + remedy)
 }
 
 func resolve(path string) (string, error) {

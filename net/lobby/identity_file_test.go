@@ -89,8 +89,8 @@ func TestThoseWhoMakeOneIdentityFileAtOnceGetOneKey(t *testing.T) {
 func TestAFileThatIsNoIdentityIsRefusedByNameAndKept(t *testing.T) {
 	dir, good := t.TempDir(), contentOf("testdata/format1.identity")
 	for name, c := range map[string]struct{ content, cause string }{
-		"server.key": {contentOf("testdata/format1.key"), "not an identity"},
-		"a.replay":   {"FORETICK\x02\x00\x00\x00\xff", "not an identity"},
+		"server.key": {contentOf("testdata/format1.key"), "the key of a server"},
+		"a.replay":   {"FORETICK\x02\x00\x00\x00\xff", "not an identity; name another file"},
 		"report":     {`{"ticks": 5}`, "not an identity"},
 		"cut":        {good[:len(good)/2], "not an identity"},
 		"huge":       {strings.Repeat("x", 2<<20), "over 1 MiB"},
