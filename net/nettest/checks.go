@@ -6,6 +6,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/internal/state"
 	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/net/internal/match"
@@ -64,10 +65,7 @@ func (c *checker) step(f *engine.Frame, r *run, out *engine.Output, rewind bool,
 		l.World.SetReversed(reversed(n + 1))
 	}
 	if rewind {
-		l.World.Rewind(&c.before, func() {
-			l.Seek(f.Tick - 1)
-			l.StepOnce(f, out)
-		})
+		sim.Rewind(l, f.Tick-1, &c.before, func() { l.StepOnce(f, out) })
 	} else {
 		l.StepOnce(f, out)
 	}

@@ -1,6 +1,7 @@
 package nettest
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"time"
@@ -9,7 +10,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -74,11 +74,12 @@ func (m *Match) join(link Link, players int, adjust func(*play.Config)) (clients
 			}
 		}
 	} else {
-		mc := m.dial(link, players, func(config *play.Config, _ *match.Probe) {
-			if config.Players = seats; adjust != nil {
-				adjust(config)
-			}
-		})
+		mc, config := m.newGuest(link, players)
+		config.Players = seats
+		if adjust != nil {
+			adjust(&config)
+		}
+		mc.join(config)
 		for _, c := range clients {
 			c.machine = mc
 		}
@@ -92,8 +93,10 @@ func (m *Match) Spectate(link Link) *Client {
 	m.t.Helper()
 	c := &Client{match: m, machine: m.host, spectator: true}
 	if m.config.Model != foretick.Offline {
-		c.machine = m.dial(link, 0, nil)
-		c.machine.invited = true
+		mc, config := m.newGuest(link, 0)
+		config.Password = m.host.config.Password
+		c.machine, mc.invited = mc, true
+		mc.join(config)
 	}
 	m.clients = append(m.clients, c)
 	return c
@@ -226,12 +229,18 @@ func (c *Client) Kill() {
 	c.machine.left, c.machine.dead = true, true
 }
 
-// HandOver has a host leave the match to its successor.
+// HandOver has a host leave the match to its successor. It runs the match until one is ready.
 func (c *Client) HandOver() {
-	c.match.t.Helper()
+	m := c.match
+	m.t.Helper()
+	var err error
+	m.RunUntil(patience, func() bool {
+		err = c.machine.session.HandOver()
+		return !errors.Is(err, play.ErrNoSuccessor)
+	})
 	c.machine.left = true
-	if err := c.machine.session.HandOver(); err != nil {
-		c.match.t.Error(err)
+	if err != nil {
+		m.t.Error(err)
 	}
 }
 
@@ -259,11 +268,9 @@ func Forge[C any](c *Client, command C) {
 // ClaimViewLag has the client lie about how many ticks in the past it draws. With
 // a negative number it makes no claim.
 func (c *Client) ClaimViewLag(ticks float64) {
-	c.machine.probe.Lag = func(engine.Lag) engine.Lag {
-		if ticks < 0 {
-			return engine.NoLag
-		}
-		return engine.Lag(min(ticks*engine.LagUnits, float64(engine.NoLag-1)))
+	c.machine.claim = new(engine.NoLag)
+	if ticks >= 0 {
+		*c.machine.claim = engine.Lag(min(ticks*engine.LagUnits, float64(engine.NoLag-1)))
 	}
 }
 
@@ -271,6 +278,6 @@ func (c *Client) ClaimViewLag(ticks float64) {
 // unsealed, and returns a function that lists them so far.
 func (c *Client) Capture() func() [][]byte {
 	var all [][]byte
-	c.machine.probe.Received = func(b []byte) { all = append(all, slices.Clone(b)) }
+	c.machine.received = func(b []byte) { all = append(all, slices.Clone(b)) }
 	return func() [][]byte { return all }
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/net/internal/peer"
+	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -33,17 +33,15 @@ func (m *Match) ends() (list string) {
 }
 
 func (m *Match) advance(limit time.Duration, done func() bool) bool {
-	if hub, ok := m.host.probe.Back.(*peer.Hub); ok && !m.began {
-		hub.Quorum = m.config.Bots
+	if !m.began {
+		m.quorum, m.began = m.config.Bots, len(m.clients) > 0
 		for _, c := range m.clients {
 			if !c.spectator && c.joining == nil {
-				hub.Quorum++
+				m.quorum++
 			}
 		}
-		hub.Quorum = min(hub.Quorum, hub.Seats())
-		m.began = len(m.clients) > 0
 	}
-	// KCP reads the clock in milliseconds, so finer steps would not repeat.
+	// Steps of whole milliseconds keep the number of wakes down.
 	for end := time.Now().Add(limit.Round(time.Millisecond)); !done(); {
 		now := time.Now()
 		if !now.Before(end) {
@@ -85,23 +83,24 @@ func (m *Match) moment(now time.Time) (next time.Time) {
 		backs = []*machine{m.host}
 	}
 	for _, back := range backs {
-		if back.dead || back.probe.Back == nil {
+		if back.dead || back.cores.Host() == nil {
 			continue
 		}
-		if peers || !now.Before(back.backDue) {
+		if peers || !now.Before(back.hostDue) {
 			for _, mc := range m.machines {
 				mc.link.Flush(now)
 			}
-			back.backDue = back.probe.Pump(now)
+			back.hostDue = back.cores.StepHost(now)
 		}
-		if earliest(back.backDue); peers {
-			// A hub forwards on arrival.
-			earliest(now.Add(2 * time.Millisecond))
+		earliest(back.hostDue)
+		if peers {
+			earliest(now.Add(2 * time.Millisecond)) // a hub forwards on arrival
 		}
 		if m.config.Hosted && back.hosting() && !m.judge.hosting() {
 			m.judge = back
 		}
 	}
+	m.noteTravel()
 	return next
 }
 
@@ -141,4 +140,17 @@ func (m *Match) reach(tick foretick.Tick) {
 	m.RunUntil(patience, func() bool {
 		return m.Tick() >= tick || m.authority() != l || m.judge.session.Status().State == play.Ended
 	})
+}
+
+// noteTravel forgets the errands of a world that the match has left.
+func (m *Match) noteTravel() {
+	var plan *match.Plan
+	if cores := m.hostMachine().cores; cores.Host() != nil {
+		plan = cores.Host().Acceptor().Plan()
+	} else {
+		plan = cores.Offline().View().Plan
+	}
+	if plan.World != m.world {
+		m.world, m.errands = plan.World, nil
+	}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
-	"github.com/foretick/foretick/net/internal/client"
 	"github.com/foretick/foretick/net/internal/server"
 	"github.com/foretick/foretick/net/play"
 )
@@ -42,7 +41,7 @@ func (m *Match) Converged() (err error) {
 		tick := m.newest()
 		check = func(mc *machine) error { return m.sameHashes(mc, tick) }
 	default:
-		past := &serverPast{server: m.judge.probe.Back.(*server.Server), values: map[fingerprint]bool{}, alive: map[store.Entity]bool{}}
+		past := &serverPast{server: m.judge.cores.Host().World().(*server.Server), values: map[fingerprint]bool{}, alive: map[store.Entity]bool{}}
 		past.note()
 		m.sent, check = past.note, past.check
 		defer func() { m.sent = nil }()
@@ -72,11 +71,12 @@ func (m *Match) Converged() (err error) {
 }
 
 func (m *Match) sameHashes(mc *machine, tick foretick.Tick) error {
-	if n := min(len(mc.hashes), len(m.judge.hashes)); n <= int(tick) {
+	own, judged := mc.confirmed(), m.judge.confirmed()
+	if n := min(len(own), len(judged)); n <= int(tick) {
 		return fmt.Errorf("tick %d is not confirmed, only %d", tick, n-1)
 	}
-	for i, hash := range mc.hashes[:tick+1] {
-		if other := m.judge.hashes[i]; hash != other && hash != 0 && other != 0 {
+	for i, hash := range own[:tick+1] {
+		if other := judged[i]; hash != other && hash != 0 && other != 0 {
 			return fmt.Errorf("its hash differs on tick %d", i)
 		}
 	}
@@ -150,8 +150,8 @@ func (p *serverPast) note() {
 }
 
 func (p *serverPast) check(mc *machine) error {
-	c, ok := mc.probe.Front.(*client.Client)
-	if !ok || mc.session.Status().State != play.Playing {
+	c := mc.client()
+	if c == nil || mc.session.Status().State != play.Playing {
 		return fmt.Errorf("it is still %v", mc.session.Status().State)
 	}
 	l, truth := c.Loop(), p.server.Loop()

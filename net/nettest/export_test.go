@@ -4,8 +4,8 @@ import "time"
 
 // Inject sends any message over a client's sealed link, in its name or in the host's.
 func (c *Client) Inject(msg []byte, fromHost, reliable bool) {
-	conn := c.machine.probe.Guest.Conn
-	for _, p := range c.match.host.probe.Door.Parties {
+	conn := c.machine.cores.Player().Guest().Conn
+	for _, p := range c.match.host.cores.Host().Acceptor().Parties {
 		if fromHost && p.Has(c.Player()) && p.Conn != nil {
 			conn = p.Conn
 		}
@@ -20,14 +20,18 @@ func (c *Client) Inject(msg []byte, fromHost, reliable bool) {
 // Flood sends a datagram to the host from a stranger.
 func (m *Match) Flood() func([]byte) {
 	stranger, _ := m.network.Listen("")
-	return func(data []byte) { _ = stranger.Send(time.Now(), m.host.probe.LocalAddr(), data) }
+	return func(data []byte) { _ = stranger.Send(time.Now(), m.host.socket.LocalAddr(), data) }
 }
 
 // Queued is the most reliable bytes that a host holds for any one connection.
 func (m *Match) Queued() (most int) {
 	for _, mc := range append(m.machines, m.host) {
 		if mc.hosting() {
-			most = max(most, mc.probe.Door.Queued())
+			for _, p := range mc.cores.Host().Acceptor().Parties {
+				if p.Conn != nil {
+					most = max(most, p.Conn.Queued())
+				}
+			}
 		}
 	}
 	return most

@@ -1,12 +1,13 @@
 package nettest
 
 import (
-	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/client"
+	"github.com/foretick/foretick/net/internal/seam"
+	"github.com/foretick/foretick/net/internal/session"
 	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
@@ -14,113 +15,115 @@ import (
 
 // A machine is one session.
 type machine struct {
+	match   *Match
 	session *play.Session
-	probe   match.Probe
+	config  play.Config
+	cores   session.Driver
+	// socket is its own on the match's network, and dialled the name that it joined at.
+	socket  transport.Transport
+	dialled string
 	link    *weather.Conditioner // nil offline
+	trace   *weather.Trace
 	firstID foretick.PlayerID
-	hashes  []uint64 // by tick, of those confirmed
+	probe
+
 	frames  int
 	due     time.Time
+	hostDue time.Time
 	frame   func(n int) time.Duration
 	rules   map[Messages]*rule
 	invited bool // as a spectator
 	left    bool
 	dead    bool
-	backDue time.Time
-}
-
-func (mc *machine) hosting() bool {
-	return !mc.dead && mc.probe.Back != nil && mc.probe.Back.State().Stage != match.Ended
 }
 
 func (m *Match) newMachine(name string) *machine {
-	t, err := m.network.Listen(name)
+	socket, err := m.network.Listen(name)
 	if err != nil {
 		m.t.Fatal(err)
 	}
 	if m.scratch == "" && m.config.Model.Peers() {
 		m.scratch = m.t.TempDir()
 	}
-	mc := &machine{probe: match.Probe{Transport: t, Manual: true, Scratch: m.scratch}, rules: map[Messages]*rule{}}
+	mc := &machine{match: m, socket: socket, rules: map[Messages]*rule{}}
 	// Machines are out of step with each other, as real ones are.
 	mc.due = time.Now().Add(time.Duration(len(m.machines)*7%16) * time.Millisecond)
-	mc.probe.FirstID = func(from transport.Addr, added bool) engine.PlayerID {
-		if added {
-			m.lastID++
-			return m.lastID
-		}
-		if i := slices.IndexFunc(m.machines, func(mc *machine) bool { return mc.probe.LocalAddr() == from }); i >= 0 {
-			return m.machines[i].firstID
-		}
-		return 0
-	}
-	mc.probe.Invited = func(from transport.Addr) bool {
-		return slices.ContainsFunc(m.machines, func(mc *machine) bool { return mc.invited && mc.probe.LocalAddr() == from })
-	}
-	mc.probe.Sent = func() {
-		if m.sent != nil {
-			m.sent()
-		}
-	}
-	mc.probe.Travelled = func(host bool) {
-		if mc.hashes = nil; host {
-			m.errands = nil
-		}
-	}
-	if m.config.Model != foretick.Server {
-		mc.probe.Confirmed = func(tick engine.Tick, hash uint64) {
-			mc.hashes = append(mc.hashes, make([]uint64, max(0, int(tick)+1-len(mc.hashes)))...)
-			mc.hashes[tick] = hash
-		}
-	}
 	return mc
 }
 
-// gameOf adds the system that runs errands.
-func (m *Match) gameOf(mc *machine) func() *foretick.Game {
-	return func() *foretick.Game {
-		g := m.newGame()
-		g.AddSystem(foretick.Rules, "nettest", func(c *foretick.Context) {
-			for _, e := range m.errands {
-				if e.tick == c.Tick() && (e.only == nil || e.only == mc) {
-					e.run(c)
-				}
-			}
-		})
-		return g
-	}
-}
-
-func (m *Match) dial(link Link, players int, adjust func(*play.Config, *match.Probe)) *machine {
-	m.t.Helper()
-	mc, n := m.newMachine(""), len(m.machines)
-	mc.probe.Gate, mc.firstID = mc.gate, m.lastID+1
-	m.lastID += foretick.PlayerID(players)
-	mc.probe.Conditioned = func(link *weather.Conditioner) {
-		if mc.link = link; n < len(m.config.Trace.connections) {
-			link.Play(m.config.Trace.connections[n])
-		}
-		link.Record()
-	}
-	config := play.Config{Seed: m.config.Seed*1000 + uint64(n), Players: make([]play.Player, players), Link: link, Transport: &mc.probe, Profiling: m.config.Profiling, Maps: m.config.Maps}
-	config.Log = m.log()
-	if adjust != nil {
-		adjust(&config, &mc.probe)
-	}
+// open starts the machine's session.
+func (mc *machine) open(config play.Config, start func(func() *foretick.Game, play.Config) (*play.Session, error)) {
+	t := mc.match.t
+	t.Helper()
+	mc.config = config
+	seam.Fill(&config, mc, func(d session.Driver) { mc.cores = d })
 	var err error
-	if mc.session, err = play.Join(m.gameOf(mc), hostName, config); err != nil {
-		m.t.Fatal(err)
+	mc.session, err = start(mc.newGame, config)
+	if err != nil {
+		t.Fatal(err)
 	}
-	m.machines = append(m.machines, mc)
-	return mc
 }
 
-func (mc *machine) loop() *engine.Loop {
-	if node := mc.probe.Back; node != nil && node.Loop() != nil {
-		return node.Loop()
+// newGame adds the system that runs errands.
+func (mc *machine) newGame() *foretick.Game {
+	m := mc.match
+	g := m.newGame()
+	g.AddSystem(foretick.Rules, "nettest", func(c *foretick.Context) {
+		for _, e := range m.errands {
+			if e.tick == c.Tick() && (e.only == nil || e.only == mc) {
+				e.run(c)
+			}
+		}
+	})
+	return g
+}
+
+// newGuest returns a machine that has yet to join, and what it would join with.
+func (m *Match) newGuest(link Link, players int) (*machine, play.Config) {
+	mc, n := m.newMachine(""), len(m.machines)
+	mc.firstID, mc.dialled = m.lastID+1, m.hostMachine().name()
+	m.lastID += foretick.PlayerID(players)
+	if n < len(m.config.Trace.connections) {
+		mc.trace = &m.config.Trace.connections[n]
 	}
-	if mc.probe.Front != nil {
-		return mc.probe.Front.Loop()
+	return mc, play.Config{
+		Seed: m.config.Seed*1000 + uint64(n), Link: link, Transport: mc.socket,
+		Profiling: m.config.Profiling, Maps: m.config.Maps, Log: m.log(),
+	}
+}
+
+func (mc *machine) join(config play.Config) {
+	mc.match.t.Helper()
+	mc.open(config, func(newGame func() *foretick.Game, c play.Config) (*play.Session, error) {
+		return play.Join(newGame, mc.dialled, c)
+	})
+	mc.match.machines = append(mc.match.machines, mc)
+}
+
+func (mc *machine) name() string { return mc.socket.LocalAddr().String() }
+
+func (mc *machine) hosting() bool {
+	return !mc.dead && mc.cores.Host() != nil && mc.cores.Host().Hosting()
+}
+
+// client is nil unless the machine has a world of a server's.
+func (mc *machine) client() *client.Client {
+	if p := mc.cores.Player(); p != nil {
+		return p.Client()
+	}
+	return nil
+}
+
+// loop is the machine's latest world, and its server's if it has one.
+func (mc *machine) loop() *engine.Loop {
+	if h := mc.cores.Host(); h != nil && h.World() != nil && h.World().Loop() != nil {
+		return h.World().Loop()
+	}
+	if p := mc.cores.Player(); p != nil && p.World() != nil {
+		return p.World().Loop()
+	}
+	if o := mc.cores.Offline(); o != nil {
+		return o.World().Loop()
 	}
 	return nil
 }

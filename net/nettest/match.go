@@ -12,7 +12,6 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -39,7 +38,11 @@ type Match struct {
 	hosting  *Client
 	input    reflect.Type
 	lastID   foretick.PlayerID
-	began    bool
+	// quorum is how many players peers start with. It stands once the match has run with a client.
+	quorum int
+	began  bool
+	// world counts the host's travels, as far as they have been seen.
+	world int
 
 	errands []errand
 	check   *checker
@@ -62,15 +65,14 @@ func (m *Match) open(newGame func() *foretick.Game) {
 	c := m.config
 	m.host = m.newMachine(hostName)
 	m.input = (*engine.Game)(newGame()).Def().Input.Go
-	m.host.probe.Gate, m.lastID = m.gateOnServer, foretick.PlayerID(c.Bots)
-	m.host.probe.Conditioned = func(link *weather.Conditioner) { m.host.link = link }
+	m.lastID = foretick.PlayerID(c.Bots)
 	start := play.Serve
 	if c.Model == foretick.Offline {
 		start = play.Offline
 	}
 	config := play.Config{
 		Model: c.Model, Mode: c.Mode, Seed: c.Seed, Settings: c.Settings, Map: c.Map, Tune: c.Tune, Seats: c.Seats,
-		Bots: c.Bots, Behave: c.Behave, InputDelay: c.InputDelay, Profiling: c.Profiling, Transport: &m.host.probe, Maps: c.Maps,
+		Bots: c.Bots, Behave: c.Behave, InputDelay: c.InputDelay, Profiling: c.Profiling, Transport: m.host.socket, Maps: c.Maps,
 	}
 	config.Log = m.log()
 	if c.Hosted {
@@ -84,18 +86,32 @@ func (m *Match) open(newGame func() *foretick.Game) {
 	if c.Adjust != nil {
 		c.Adjust(&config)
 	}
-	if m.judge = m.host; !c.Model.Peers() || c.Hosted {
-		config.Record, m.host.probe.Looped = c.Record, m.watch
+	m.judge, m.quorum = m.host, c.Bots
+	if !c.Model.Peers() || c.Hosted {
+		config.Record, m.host.judging = c.Record, true
 	}
-	var err error
-	if m.host.session, err = start(m.gameOf(m.host), config); err != nil {
-		m.t.Fatal(err)
-	}
+	m.host.open(config, start)
 	if c.Model == foretick.Offline || c.Hosted {
 		m.machines = append(m.machines, m.host)
 	} else if c.Model.Peers() {
-		m.judge = m.dial(Link{}, 0, func(config *play.Config, probe *match.Probe) { config.Record, probe.Looped = c.Record, m.watch })
+		m.addJudge()
 	}
+}
+
+// addJudge adds the spectator whose world is the authority among peers who meet at a relay.
+func (m *Match) addJudge() {
+	judge, config := m.newGuest(Link{}, 0)
+	config.Record, config.Password = m.config.Record, m.host.config.Password
+	m.judge, judge.judging = judge, true
+	judge.join(config)
+}
+
+// hostMachine is the one that hosts now, or else the last that did.
+func (m *Match) hostMachine() *machine {
+	if m.config.Hosted {
+		return m.judge
+	}
+	return m.host
 }
 
 // log puts a session's warnings in the test's own output.
@@ -104,9 +120,6 @@ func (m *Match) log() *slog.Logger {
 }
 
 func (m *Match) watch(l *engine.Loop) {
-	if l.Predicting {
-		return
-	}
 	m.creep.watch(l)
 	if m.check != nil {
 		m.check.watch(l)
@@ -160,8 +173,8 @@ func (m *Match) Tick() foretick.Tick { return m.authority().Tick }
 // Hash is that of the whole world after a confirmed tick, or zero if the match has
 // not come so far. A server keeps none.
 func (m *Match) Hash(tick foretick.Tick) uint64 {
-	if int(tick) < len(m.judge.hashes) {
-		return m.judge.hashes[tick]
+	if hashes := m.judge.confirmed(); int(tick) < len(hashes) {
+		return hashes[tick]
 	}
 	return 0
 }

@@ -4,8 +4,7 @@ import (
 	"reflect"
 
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/client"
-	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/seam"
 )
 
 // Messages are one kind of message between a client and a server. A client's Drop,
@@ -13,24 +12,24 @@ import (
 // delivered it, so a reliable message that is dropped stays lost. Under the other
 // models there are no such messages.
 type Messages struct {
-	class match.Class
+	class seam.Class
 	typ   reflect.Type
 }
 
 // States is the replicated state, apart from the events and results that ride with it.
-func States() Messages { return Messages{class: match.States} }
+func States() Messages { return Messages{class: seam.States} }
 
 // Inputs is the packets of input, with the acks and predicted commands in them.
-func Inputs() Messages { return Messages{class: match.Inputs} }
+func Inputs() Messages { return Messages{class: seam.Inputs} }
 
 // CommandsOf is the commands of type C.
-func CommandsOf[C any]() Messages { return Messages{match.Commands, reflect.TypeFor[C]()} }
+func CommandsOf[C any]() Messages { return Messages{seam.Commands, reflect.TypeFor[C]()} }
 
 // ResultsOf is the results of commands of type C.
-func ResultsOf[C any]() Messages { return Messages{match.Results, reflect.TypeFor[C]()} }
+func ResultsOf[C any]() Messages { return Messages{seam.Results, reflect.TypeFor[C]()} }
 
 // EventsOf is the events of type E.
-func EventsOf[E any]() Messages { return Messages{match.Events, reflect.TypeFor[E]()} }
+func EventsOf[E any]() Messages { return Messages{seam.Events, reflect.TypeFor[E]()} }
 
 type action uint8
 
@@ -69,12 +68,12 @@ func (mc *machine) rule(t Messages) *rule {
 	return mc.rules[t]
 }
 
-func (mc *machine) gate(_ engine.ConnID, class match.Class, kind int) func(func(bool)) {
+func (mc *machine) gate(class seam.Class, kind int) seam.Gate {
 	t := Messages{class: class}
 	switch def := mc.loop().Def; {
-	case class == match.Events:
+	case class == seam.Events:
 		t.typ = def.Events[kind].Go
-	case (class == match.Commands || class == match.Results) && kind < len(def.Commands):
+	case (class == seam.Commands || class == seam.Results) && kind < len(def.Commands):
 		t.typ = def.Commands[kind].Go
 	}
 	r := mc.rule(t)
@@ -85,10 +84,14 @@ func (mc *machine) gate(_ engine.ConnID, class match.Class, kind int) func(func(
 	return r.take
 }
 
-func (m *Match) gateOnServer(conn engine.ConnID, class match.Class, kind int) func(func(bool)) {
-	for _, mc := range m.machines {
-		if c, ok := mc.probe.Front.(*client.Client); ok && c.Conn() == conn {
-			return mc.gate(conn, class, kind)
+// Intercept implements seam.Test. The rules for what a server receives are its clients'.
+func (mc *machine) Intercept(conn engine.ConnID, class seam.Class, kind int) seam.Gate {
+	if conn == 0 {
+		return mc.gate(class, kind)
+	}
+	for _, from := range mc.match.machines {
+		if c := from.client(); c != nil && c.Conn() == conn && !from.dead {
+			return from.gate(class, kind)
 		}
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 
 func TestEveryCauseHasItsOwnWords(t *testing.T) {
 	seen := map[string]bool{"": true}
-	for c := range Rejoin + 2 {
+	for c := range Superseded + 2 {
 		if seen[c.String()] {
 			t.Errorf("cause %d reads %q", c, c)
 		}
