@@ -193,6 +193,9 @@ func TestAWriteFromPresentationOrControlsIsUndone(t *testing.T) {
 	if got := ecs.Resource[score](s.World()).N; got != 20 {
 		t.Errorf("20 ticks counted to %d", got)
 	}
+	if err := s.Close(); err != nil {
+		t.Fatal(err)
+	}
 	for _, phase := range []string{"Present", "Input"} {
 		if n := strings.Count(warnings.String(), phase+" phase wrote to the simulation's foretick_test.score"); n == 0 || n > 6 {
 			t.Errorf("the %s phase was warned of %d times in:\n%s", phase, n, &warnings)

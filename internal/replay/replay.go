@@ -151,7 +151,7 @@ func (l *loader) add(c chunk) error {
 	case ticksChunk:
 		l.addTicks(c, d)
 	case keyframeChunk:
-		l.Keyframes = append(l.Keyframes, Keyframe{d.tick(), d.bytes(), d.bytes()})
+		l.Keyframes = append(l.Keyframes, Keyframe{Tick: d.tick(), State: d.bytes(), History: d.bytes()})
 	case witnessChunk:
 		l.Witnesses = append(l.Witnesses, Witness{d.tick(), d.text(), d.bytes()})
 	case endChunk:

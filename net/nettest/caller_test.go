@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
@@ -17,6 +18,9 @@ type Caller struct {
 	Heard [][]byte
 	End   *link.Error
 
+	// Identity is a new one, until it is set to that of another caller.
+	Identity *admit.Identity
+
 	match    *Match
 	endpoint *link.Endpoint
 }
@@ -24,8 +28,8 @@ type Caller struct {
 // Call runs the match until a new connection is open.
 func (m *Match) Call() *Caller {
 	socket, _ := m.network.Listen("")
-	c := &Caller{match: m, endpoint: link.NewEndpoint(socket, link.Config{})}
-	c.Conn = c.endpoint.Dial(time.Now(), m.host.probe.LocalAddr())
+	c := &Caller{Identity: admit.NewIdentity(link.NewKey()), match: m, endpoint: link.NewEndpoint(socket, link.Config{})}
+	c.Conn = c.endpoint.Dial(time.Now(), m.host.socket.LocalAddr())
 	c.Run(120 * time.Millisecond)
 	return c
 }
@@ -55,17 +59,25 @@ func (c *Caller) Say(messages ...[]byte) {
 
 // Greet says hello as this build would.
 func (c *Caller) Greet(h wire.Hello) {
-	def := (*engine.Game)(c.match.gameOf(c.match.host)()).Def()
+	def := (*engine.Game)(c.match.host.newGame()).Def()
 	def.Freeze()
-	h.Protocol, h.Schema = wire.Protocol, def.Hash
+	h.Protocol, h.Schema, h.Proof = wire.Protocol, def.Hash, c.Identity.Prove(c.Conn)
 	c.Say(wire.JSON(wire.KindHello, h))
 }
 
 // Enter goes through all of admission.
 func (c *Caller) Enter(h wire.Hello) {
 	c.Greet(h)
-	c.Say(wire.JSON(wire.KindReady, wire.Ready{}))
+	c.Say(c.match.ReadyMessage())
 }
+
+// ReadyMessage says that the first host's world has been built.
+func (m *Match) ReadyMessage() []byte {
+	return wire.JSON(wire.KindReady, wire.Ready{World: m.Plan().ID()})
+}
+
+// Identity is that of the client's session.
+func (c *Client) Identity() *admit.Identity { return c.machine.cores.Player().Guest().Identity }
 
 // Count is how many messages of a kind it has heard.
 func (c *Caller) Count(kind wire.Kind) (n int) {
@@ -78,10 +90,10 @@ func (c *Caller) Count(kind wire.Kind) (n int) {
 }
 
 // Party is the first host's record of the client's machine.
-func (c *Client) Party() *match.Party {
-	parties := c.match.host.probe.Door.Parties
-	return parties[slices.IndexFunc(parties, func(p *match.Party) bool { return p.Has(c.Player()) })]
+func (c *Client) Party() *admit.Party {
+	parties := c.match.host.cores.Host().Acceptor().Parties
+	return parties[slices.IndexFunc(parties, func(p *admit.Party) bool { return p.Has(c.Player()) })]
 }
 
 // Plan is what the first host offers.
-func (m *Match) Plan() *match.Plan { return m.host.probe.Door.Plan }
+func (m *Match) Plan() *match.Plan { return m.host.cores.Host().Acceptor().Plan() }

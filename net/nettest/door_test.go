@@ -30,15 +30,17 @@ func noSpectators(a *play.Applicant) error {
 	return nil
 }
 
-func TestAKickedPlayersSecretGetsNobodyPastAdmission(t *testing.T) {
+func TestAKickedPlayersIdentityGetsNobodyPastAdmission(t *testing.T) {
 	nettest.Run(t, fixture.New, admitting(noSpectators), func(t *testing.T, m *nettest.Match) {
 		a := m.Join(near)
 		m.Ready()
 		spare := m.Call()
-		spare.Greet(wire.Hello{Resume: a.Party().Secret})
+		spare.Identity = a.Identity()
+		a.Partition(true)
+		spare.Greet(wire.Hello{Returning: true})
 		m.InRules(func(c *foretick.Context) { c.Kick(a.Player(), "cheating") })
-		spare.Say(wire.JSON(wire.KindReady, wire.Ready{}))
-		if spare.Count(wire.KindOffer) != 1 || spare.Count(wire.KindWelcome) != 0 || spare.End == nil || spare.End.Cause != link.Refused {
+		spare.Say(m.ReadyMessage())
+		if spare.Count(wire.KindOffer) != 1 || spare.Count(wire.KindWelcome) != 0 || spare.End == nil || spare.End.Cause != link.Kicked {
 			t.Errorf("it was welcomed %d times, and ended with %v", spare.Count(wire.KindWelcome), spare.End)
 		}
 	})
@@ -76,10 +78,10 @@ func TestStrikesFollowAPlayerToANewConnection(t *testing.T) {
 	served(t, fixture.New, func(t *testing.T, m *nettest.Match) {
 		first, nonsense := m.Call(), []byte{0xff}
 		first.Enter(wire.Hello{Players: onePlayer})
-		welcome, _ := wire.Parse[wire.Welcome](first.Heard[1][1:])
 		first.Say(nonsense, nonsense)
 		second := m.Call()
-		second.Enter(wire.Hello{Resume: welcome.Secret})
+		second.Identity = first.Identity
+		second.Enter(wire.Hello{Returning: true})
 		if second.Say(nonsense); second.End == nil || second.End.Cause != link.Kicked || m.Report().Server.Strikes != 3 {
 			t.Errorf("got %v after %d strikes", second.End, m.Report().Server.Strikes)
 		}
@@ -92,12 +94,11 @@ func TestAKickStandsThoughItsPlayerReturnsInTheSameWake(t *testing.T) {
 		m.Ready()
 		first, second := m.Call(), m.Call()
 		first.Enter(wire.Hello{Players: onePlayer})
-		welcome, _ := wire.Parse[wire.Welcome](first.Heard[1][1:])
-		second.Greet(wire.Hello{Resume: welcome.Secret})
+		second.Identity = first.Identity
 		for range 3 {
 			_ = first.Send(now(), []byte{0xff})
 		}
-		if second.Say(wire.JSON(wire.KindReady, wire.Ready{})); second.End == nil || m.Report().Server.Kicks != 1 {
+		if second.Enter(wire.Hello{Returning: true}); second.End == nil || m.Report().Server.Kicks != 1 {
 			t.Errorf("got %v after %d kicks", second.End, m.Report().Server.Kicks)
 		}
 	})
@@ -105,7 +106,7 @@ func TestAKickStandsThoughItsPlayerReturnsInTheSameWake(t *testing.T) {
 
 // A datagram holds over 500 of the smallest messages, and a host reads only so many in a wake.
 func TestAFloodOfTinyMessagesEndsOnlyItsSender(t *testing.T) {
-	flood := slices.Repeat([][]byte{{byte(wire.KindVote)}}, 20_000)
+	flood := slices.Repeat([][]byte{{byte(wire.KindVoted)}}, 20_000)
 	for _, model := range []foretick.Model{foretick.Server, foretick.Rollback} {
 		nettest.Run(t, fixture.New, nettest.Config{Model: model}, func(t *testing.T, m *nettest.Match) {
 			a := wandering(m, far)[0]
@@ -134,7 +135,7 @@ func TestAGuestCannotHaveTheHeirsBuriedInNews(t *testing.T) {
 		pest.Enter(wire.Hello{Players: slices.Repeat([]engine.Join{{Name: strings.Repeat("<", 32)}}, 28)})
 		// Each is a change to the register, of some 8 KB.
 		for range 150 {
-			_ = pest.SendReliable(wire.JSON(wire.KindUnreachable, m.Host().Party().ID))
+			_ = pest.SendReliable(wire.JSON(wire.KindUnreachable, m.Host().Party().Key))
 			pest.Run(30 * ms)
 		}
 		if m.Queued() > 64<<10 {

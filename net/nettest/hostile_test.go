@@ -32,12 +32,12 @@ const (
 
 // nonsense has one end of a sound connection send any message, and then plays on.
 func nonsense(f *testing.F, fromHost bool) {
-	for kind := wire.KindHello; kind <= wire.KindVote; kind++ {
+	for kind := wire.KindHello; kind <= wire.KindCall; kind++ {
 		f.Add(byte(kind)%4, []byte{byte(kind), '{', '}'})
 	}
 	f.Add(byte(0), []byte{byte(wire.KindInputs), 0x06, 40, 0, 0, 0xff, 0x13, 0x55})
 	f.Add(byte(reliably), append([]byte{byte(wire.KindAdd)}, `{"Players":[{"Name":"x","Payload":"AAAA"}]}`...))
-	f.Add(byte(reliably), append([]byte{byte(wire.KindOrder)}, `{"Successors":[{"Conn":3,"Address":"host"}],"Machines":1}`...))
+	f.Add(byte(reliably), append([]byte{byte(wire.KindOrder)}, `[{"Player":2,"Ready":true,"Where":{"Address":"host"}}]`...))
 	f.Add(byte(reliably|amongPeers), append([]byte{byte(wire.KindEvidence)}, `{"Tick":3,"State":"AAAA"}`...))
 	for how := range byte(4) {
 		f.Add(asChange|how, []byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0x20})

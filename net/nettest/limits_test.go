@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/internal/state"
 	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/net/internal/fixture"
@@ -85,7 +86,7 @@ func TestAGuestThatCannotHostIgnoresBeingNamedHeir(t *testing.T) {
 		nettest.Script(a, fixture.Wander(7, 9, true))
 		m.Ready()
 		m.Run(sec)
-		a.Inject(wire.JSON(wire.KindOrder, match.Order{Successors: []match.Successor{{Conn: a.Party().ID}}}), true, true)
+		a.Inject(wire.JSON(wire.KindOrder, []map[string]any{{"Player": a.Player(), "Ready": true, "Where": map[string]any{"Address": "host", "Key": a.Party().Key}}}), true, true)
 		requirePlaying(t, m, 0, a)
 	})
 }
@@ -115,7 +116,7 @@ func TestAStateWithoutItsResourcesIsRefused(t *testing.T) {
 		m.RunUntil(sec, func() bool { return late.Report().ID != 0 })
 		var bare store.Snapshot
 		store.New().Save(&bare)
-		late.Inject(wire.JSON(wire.KindState, map[string]any{"Tick": 1, "State": match.Compress(state.Capture(&bare).Bytes())}), true, true)
+		late.Inject(wire.JSON(wire.KindState, map[string]any{"Tick": 1, "State": sim.Image{State: state.Capture(&bare).Bytes()}.Pack()}), true, true)
 		if m.Run(sec); !strings.Contains(late.Status().Reason, "cannot be loaded") || donor.Status().State != play.Playing {
 			t.Errorf("got %+v and %+v", late.Status(), donor.Status())
 		}
@@ -130,7 +131,7 @@ func TestASilentPlayerCannotKeepPeersFromStarting(t *testing.T) {
 		for clients[1].Report().ID == 0 {
 			silent.Run(10 * ms)
 		}
-		silent.Say(wire.JSON(wire.KindReady, wire.Ready{}))
+		silent.Say(m.ReadyMessage())
 		if silent.Run(14 * sec); silent.End == nil {
 			t.Errorf("it is still there, and the others are %v", clients[0].Status().State)
 		}
@@ -172,7 +173,7 @@ func TestASpectatorsWishToTravelCostsAHubNothingFurther(t *testing.T) {
 		m.Ready()
 		pest := m.Call()
 		pest.Enter(wire.Hello{})
-		pest.Say(wire.JSON(wire.KindTravel, map[string]any{"To": engine.Destination{Settings: make([]byte, 45_000)}}))
+		pest.Say(wire.JSON(wire.KindOutcome, map[string]any{"Tick": 1, "Effects": []engine.Effect{{Kind: engine.TravelEffect, To: engine.Destination{Settings: make([]byte, 45_000)}}}}))
 		before := allocated()
 		if pest.Run(sec); allocated() > before+8<<20 || pest.End != nil {
 			t.Errorf("a second allocated %d MiB, and it got %v", (allocated()-before)>>20, pest.End)
@@ -184,7 +185,9 @@ func TestOnePeerAloneCannotMoveTheMatch(t *testing.T) {
 	nettest.Run(t, with(twoModes), nettest.Config{Model: foretick.Lockstep}, func(t *testing.T, m *nettest.Match) {
 		clients := wandering(m, near, near, near)
 		m.Ready()
-		clients[0].Inject(wire.JSON(wire.KindState, map[string]any{"Journey": map[string]any{"To": engine.Destination{Mode: "field"}}}), false, true)
+		travel := engine.Effect{Kind: engine.TravelEffect, To: engine.Destination{Mode: "field"}}
+		clients[0].Inject(wire.JSON(wire.KindState, map[string]any{"Tick": m.Tick(), "Final": travel}), false, true)
+		clients[0].Inject(wire.JSON(wire.KindOutcome, map[string]any{"Tick": m.Tick(), "Effects": []engine.Effect{travel}}), false, true)
 		if m.Run(2 * sec); clients[1].Status().Mode != "town" {
 			t.Errorf("got %+v", clients[1].Status())
 		}
@@ -244,12 +247,13 @@ func TestAHubThatTookOverHearsEvidenceFromAMachineWithNoPlayersLeft(t *testing.T
 	nettest.Run(t, fixture.New, nettest.Config{Model: foretick.Lockstep, Hosted: true}, func(t *testing.T, m *nettest.Match) {
 		heir, idle := uploading(m, near, 9000), uploading(m, near, 1000)
 		m.Ready()
-		idle.RemovePlayer()
 		m.Host().RemovePlayer()
 		m.Run(3 * sec)
 		m.Host().HandOver()
 		m.RunUntil(3*sec, heir.Hosting)
-		m.Run(3 * sec)
+		m.Run(sec)
+		idle.RemovePlayer()
+		m.Run(2 * sec)
 		idle.Tamper(func(c *foretick.Context) { c.Spawn(0) })
 		if m.Run(3 * sec); !strings.Contains(desyncOf(t, heir).Other, "no players") {
 			t.Errorf("got %+v", heir.Status())

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/net/internal/fixture"
-	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/replica"
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/net/play"
@@ -43,7 +43,7 @@ func TestAWorldThatExpandsPastTheLimitIsRefused(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compresses 64 MiB")
 	}
-	if _, err := match.Expand(match.Compress(make([]byte, match.MaxExpanded+1))); err == nil || !strings.Contains(err.Error(), "64 MiB") {
+	if _, err := sim.Expand(sim.Compress(make([]byte, sim.MaxImage+1))); err == nil || !strings.Contains(err.Error(), "64 MiB") {
 		t.Errorf("got %v", err)
 	}
 }

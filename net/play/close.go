@@ -151,6 +151,7 @@ func (s *Session) handOver() (handed bool, err error) {
 func (s *Session) leave(handed bool) {
 	var own match.State
 	if s.core != nil {
+		s.stepUntil(queuePatience, s.restored)
 		s.windDown()
 		s.front.run(func() {
 			s.front.deliver()
@@ -220,6 +221,12 @@ func (s *Session) stepUntil(patience time.Duration, done func() bool) bool {
 		}
 	}
 	return true
+}
+
+// restored is false while the handlers of a new host would not hear its world end.
+func (s *Session) restored() (done bool) {
+	s.back.run(func() { done = s.host == nil || !s.host.Restoring() })
+	return done
 }
 
 func (s *Session) frontIdle() (idle bool) {

@@ -73,8 +73,8 @@ const maxMail = 1024
 
 // A flow is a turn and a mailbox.
 type flow struct {
-	as   func(func())
-	turn chan struct{}
+	place place
+	turn  chan struct{}
 	// after is called at the end of each turn.
 	after func()
 
@@ -82,8 +82,8 @@ type flow struct {
 	mail []func()
 }
 
-func newFlow(as func(func()), after func()) *flow {
-	return &flow{as: as, turn: make(chan struct{}, 1), after: after}
+func newFlow(place place, after func()) *flow {
+	return &flow{place: place, turn: make(chan struct{}, 1), after: after}
 }
 
 // run waits for the turn, and calls f and then what has been posted.
@@ -105,7 +105,11 @@ func (w *flow) try(f func()) bool {
 
 func (w *flow) take(f func()) {
 	defer func() { <-w.turn }()
-	w.as(f)
+	if w.place == inFront {
+		asFront(f)
+	} else {
+		asBack(f)
+	}
 	w.after()
 }
 

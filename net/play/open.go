@@ -89,7 +89,7 @@ func newSession(newGame func() *foretick.Game, c Config) *Session {
 	s := &Session{config: c, newGame: newGame, linkSeed: c.Seed}
 	s.config.Seed = cmp.Or(c.Seed, engine.NewSecret())
 	s.board.link = c.Link
-	s.front, s.back = newFlow(asFront, s.publish), newFlow(asBack, s.publishHost)
+	s.front, s.back = newFlow(inFront, s.publish), newFlow(inBack, s.publishHost)
 	s.stop, s.stopPump, s.stopped = make(chan struct{}), make(chan struct{}), make(chan struct{})
 	s.rouse, s.closing = make(chan struct{}, 1), make(chan struct{}, 1)
 	s.log, s.logQueue = background.Log(s.runner(), logs.OrDefault(c.Log))

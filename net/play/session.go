@@ -62,6 +62,7 @@ type Session struct {
 	player   *session.Player
 	offline  *session.Offline
 	playback *Playback
+	seated   []foretick.PlayerID
 	trail    *trailKeeper // nil without Config.Identity
 	hosting
 	links
@@ -153,13 +154,12 @@ func (s *Session) publish() {
 		return
 	}
 	view, b := s.core.View(), &s.board
-	var seats [match.MaxPeers]foretick.PlayerID
-	players := s.core.Players(seats[:0])
+	s.seated = s.core.Players(s.seated[:0])
 	b.Lock()
 	defer b.Unlock()
 	b.view, b.shown = view, s.core.Shown()
-	if !slices.Equal(players, b.players) {
-		b.players = slices.Clone(players)
+	if !slices.Equal(s.seated, b.players) {
+		b.players = slices.Clone(s.seated)
 	}
 	switch {
 	case s.offline != nil:
@@ -229,6 +229,7 @@ func (s *Session) Run(ctx context.Context) error {
 			s.front.run(func() { next = s.core.Next(now) })
 		}
 	}
+	s.logQueue.Wait(logPatience) // the caller may be about to exit
 	return s.Status().Err
 }
 

@@ -8,9 +8,12 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/stats"
+	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -18,24 +21,32 @@ import (
 func pair(tb testing.TB, now time.Time) (*Hub, *Peer) {
 	g := (*engine.Game)(fixture.New())
 	socket, _ := transport.NewMemory().Listen("")
-	endpoint, o := link.NewEndpoint(socket, link.Config{}), match.Options{Log: slog.New(slog.DiscardHandler), Probe: &match.Probe{Scratch: tb.TempDir()}}
+	endpoint, o := link.NewEndpoint(socket, link.Config{}), match.Options{Log: slog.New(slog.DiscardHandler)}
+	tb.Setenv("TMPDIR", tb.TempDir()) // for the replay of a desync
 	settings, _ := g.Def().EncodeSettings(engine.Boxed{})
-	door := match.NewDoor(endpoint, match.Guard{}, o.Probe)
-	door.Plan = &match.Plan{Model: foretick.Rollback, Profile: foretick.Profile{}.Filled(), Settings: settings}
-	h := NewHub(g.Def(), door, o)
-	for id := range engine.ConnID(2) {
-		party := &match.Party{ID: id + 1, Conn: endpoint.Dial(now, socket.LocalAddr()), Players: []engine.Join{{Player: engine.PlayerID(id + 1)}}}
-		h.enter(now, party, 0).packets = warmUp
+	plan := &match.Plan{Model: foretick.Rollback, Profile: foretick.Profile{}.Filled(), Settings: settings, Seats: 2}
+	a := admit.NewAcceptor(endpoint, g.Def(), admit.Register{Counts: &stats.Host{}, Log: o.Log}, admit.Guard{}, nil)
+	a.Offer(now, plan, engine.Map{})
+	h := NewHub(g.Def(), a, o)
+	a.World = h
+	for id := range engine.PlayerID(2) {
+		party := &admit.Party{Players: []engine.Join{{Player: id + 1}}}
+		a.Parties = append(a.Parties, party)
+		a.Attach(now, party, endpoint.Dial(now, socket.LocalAddr()))
+		a.Enter(now, party, wire.Ready{})
+		h.member(party).packets = warmUp
 	}
 	h.tryStart(now)
-	guest := match.NewLine(socket, nil, transport.Addr{}, g.Def(), []*match.Local{{}}).Dial(socket.LocalAddr(), link.PublicKey{})
-	guest.Plan, guest.Conn = door.Plan, h.members[0].conn
-	p, err := New(g, guest, o)
+	world, err := o.NewSim(g, plan.Setup(engine.Map{}), false)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	guest.Welcome(door.Welcome(h.members[0].party, 0)[1:], p.loop)
-	p.id = 1
+	p, err := New(world, &match.Uplink{Plan: plan, Conn: h.members[0].conn, Meter: &stats.Meter{}}, o)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	p.Welcome(&wire.Welcome{Conn: 1})
+	(&match.Local{Join: engine.Join{Player: 1}}).Seat(p.loop)
 	return h, p
 }
 
@@ -51,23 +62,24 @@ func FuzzPackets(f *testing.F) {
 		p.sample(p.own.have + 2)
 		p.writePacket(false)
 		up := slices.Clone(p.writer.Bytes()[1:])
-		if !h.takeRecords(h.members[0], up, now) || h.sealed != p.own.have {
+		if !h.takeRecords(h.members[0], up, now, now) || h.sealed != p.own.have {
 			f.Fatal("the sound packets were not taken")
 		}
-		f.Add(down, up, p.Log()[0], p.Log()[1])
+		f.Add(down, up, p.Log())
 	}
-	f.Fuzz(func(t *testing.T, down, up, head, piece []byte) {
+	f.Fuzz(func(t *testing.T, down, up, log []byte) {
 		h, p := pair(t, now)
 		for i := range 2 {
 			p.takePacket(down)
-			p.Update(now.Add(time.Duration(i) * 50 * time.Millisecond))
-			h.takeRecords(h.members[0], up, now)
-			h.Update(now.Add(time.Duration(i) * 50 * time.Millisecond))
+			p.Step(now.Add(time.Duration(i) * 50 * time.Millisecond))
+			h.takeRecords(h.members[0], up, now, now)
+			h.Step(now.Add(time.Duration(i) * 50 * time.Millisecond))
 		}
-		heir, voter := NewHub(h.def, h.door, h.options), &match.Party{ID: 1, Players: []engine.Join{{Player: 1}}}
-		if heir.TakeOver(now, &match.Takeover{Ballots: []match.Ballot{{Conn: p.guest.Conn, Party: voter, Pieces: [][]byte{head, piece}}}}) == nil {
-			heir.Update(now)
-		}
+		heir, voter := NewHub(h.def, h.acceptor, h.options), h.members[0].party
+		h.acceptor.CloseWorld()
+		h.acceptor.World = heir
+		heir.Resume(now, []admit.Voter{{Party: voter, Conn: voter.Conn, Log: log}})
+		heir.Step(now)
 		if len(p.seats) > 2*maxStreams || p.loop.Tick > 2*maxBurst {
 			t.Errorf("the peer has %d seats on tick %d", len(p.seats), p.loop.Tick)
 		}

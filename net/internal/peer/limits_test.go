@@ -18,9 +18,9 @@ func TestALatecomerToAMatchOfTwoDaysBreachesNothing(t *testing.T) {
 	speak := func() bool {
 		p.writer.Reset()
 		now = now.Add(time.Second / 10)
-		p.Update(now)
+		p.Step(now)
 		kind, body := wire.KindOf(p.writer.Bytes())
-		if kind == wire.KindRecords && !h.takeRecords(h.members[0], body, now) {
+		if kind == wire.KindRecords && !h.takeRecords(h.members[0], body, now, now) {
 			t.Fatal("the hub would kick it")
 		}
 		return kind == wire.KindRecords
@@ -38,7 +38,7 @@ func TestAHubCannotFillAPeersMemory(t *testing.T) {
 			p.enrol(&roster{streams: []*stream{{listing: listing{engine.ConnID(n + 2), 1, open}}}})
 		},
 		"seats": func(p *Peer, n int) {
-			p.enrol(&roster{seats: []seat{{engine.Join{Player: engine.PlayerID(n)}, 1, open}}})
+			p.enrol(&roster{seats: []seat{{engine.Join{Player: engine.PlayerID(n)}, 1, open, false}}})
 		},
 		"orders": func(p *Peer, n int) {
 			p.enrol(&roster{orders: []order{{Command: engine.Command{Seq: uint32(n), Tick: 9}}}})
@@ -54,12 +54,12 @@ func TestAHubCannotFillAPeersMemory(t *testing.T) {
 	} {
 		_, p := pair(t, time.Now())
 		for n := range 5 * maxStreams {
-			if abuse(p, n); n == maxStreams && p.guest.State.Stage == match.Ended {
+			if abuse(p, n); n == maxStreams && p.uplink.State.Stage == match.Ended {
 				t.Errorf("%s: a roster's worth ended it", name)
 			}
 		}
-		if kept := len(p.streams) + len(p.seats) + len(p.orders) + len(p.inputs); kept > 4*maxStreams+1 || p.guest.State.Err == nil {
-			t.Errorf("%s: it keeps %d, and has %v", name, kept, p.guest.State.Err)
+		if kept := len(p.streams) + len(p.seats) + len(p.orders) + len(p.inputs); kept > 4*maxStreams+1 || p.uplink.State.Err == nil {
+			t.Errorf("%s: it keeps %d, and has %v", name, kept, p.uplink.State.Err)
 		}
 	}
 }

@@ -9,9 +9,11 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -32,17 +34,33 @@ func seated(tb testing.TB) (*Server, *client) {
 		return foretick.None{}, nil
 	})
 	socket, _ := transport.NewMemory().Listen("")
-	endpoint, o := link.NewEndpoint(socket, link.Config{}), match.Options{Log: slog.New(slog.DiscardHandler), Probe: &match.Probe{}}
-	settings, _ := (*engine.Game)(g).Def().EncodeSettings(engine.Boxed{})
-	door := match.NewDoor(endpoint, match.Guard{}, o.Probe)
-	door.Plan = &match.Plan{Model: foretick.Server, Profile: foretick.Profile{}.Filled(), Settings: settings}
-	s, err := New((*engine.Game)(g), door, o)
+	endpoint, o := link.NewEndpoint(socket, link.Config{}), match.Options{Log: slog.New(slog.DiscardHandler)}
+	def, now := (*engine.Game)(g).Def(), time.Now()
+	settings, _ := def.EncodeSettings(engine.Boxed{})
+	plan := &match.Plan{Model: foretick.Server, Profile: foretick.Profile{}.Filled(), Settings: settings, Seats: 1}
+	party := &admit.Party{Players: []engine.Join{{Player: 1}}}
+	a := admit.NewAcceptor(endpoint, def, admit.Register{Parties: []*admit.Party{party}, Counts: &stats.Host{}, Log: o.Log}, admit.Guard{}, nil)
+	a.Offer(now, plan, engine.Map{})
+	world, err := o.NewSim((*engine.Game)(g), plan.Setup(engine.Map{}), false)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	s.start = time.Now()
-	s.admit(match.Arrival{Party: &match.Party{ID: 1, Conn: endpoint.Dial(s.start, socket.LocalAddr()), Players: []engine.Join{{Player: 1}}}})
+	s, err := New(world, a, o)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	s.start, a.World = now, s
+	a.Attach(now, party, endpoint.Dial(now, socket.LocalAddr()))
+	a.Enter(now, party, wire.Ready{})
 	return s, s.clients[0]
+}
+
+func (s *Server) stepTwice() {
+	for range 2 {
+		s.compose(s.start)
+		s.step()
+		s.logFrame()
+	}
 }
 
 // FuzzInputs gives a server any packet of inputs and commands, and runs what it took.
@@ -59,7 +77,7 @@ func FuzzInputs(f *testing.F) {
 	w.Bool(true)
 	wire.WriteStamped(&w, &engine.Command{Player: 1, Seq: 2, Tick: 2, Data: s.loop.Def.Commands[0].Encode(s.loop.Def.Commands[0].New())})
 	w.Bool(false)
-	if s.takeInputs(s.clients[0], w.Bytes(), s.start); len(s.clients[0].commands) != 1 || s.report.Strikes > 0 {
+	if s.takeInputs(s.clients[0], w.Bytes(), s.start); len(s.clients[0].commands) != 1 || s.counts.Strikes > 0 {
 		f.Fatal("the sound packet was not taken")
 	}
 	f.Add(w.Bytes())
@@ -67,8 +85,7 @@ func FuzzInputs(f *testing.F) {
 		s, c := seated(t)
 		for range 2 {
 			s.takeInputs(c, packet, s.start)
-			s.step(s.start)
-			s.step(s.start)
+			s.stepTwice()
 			s.send(s.start)
 		}
 		if at := ecs.Get[foretick.Transform]((*ecs.World)(s.loop.World), fixture.BodyOf((*ecs.World)(s.loop.World), 1)); at != nil && !(at.Pos.Len() < fixture.Speed) {
@@ -81,13 +98,14 @@ func FuzzInputs(f *testing.F) {
 func FuzzSupply(f *testing.F) {
 	s, _ := seated(f)
 	s.plan.Migrates = true
-	keyframe := s.keyframe()
-	s.step(s.start)
-	s.step(s.start)
-	f.Add(s.frames.Bytes()[1:])
+	checkpoint := s.Checkpoint()()
+	s.stepTwice()
+	f.Add(s.TakeFrames())
 	f.Fuzz(func(t *testing.T, frames []byte) {
 		s, _ := seated(t)
-		if err := s.catchUp(match.Supply{Keyframe: keyframe, Frames: [][]byte{frames}}); err == nil && int(s.loop.Tick) > 8*len(frames) {
+		s.Exit(s.clients[0].party, true)
+		s.joins = nil
+		if _, err := s.Restore(s.start, checkpoint, [][]byte{frames}); err == nil && int(s.loop.Tick) > 8*len(frames) {
 			t.Errorf("%d bytes ran %d ticks", len(frames), s.loop.Tick)
 		}
 	})

@@ -117,6 +117,7 @@ func (s *Server) unseat(st *seat) {
 
 // takeSeatChanges puts in a frame who joins, who leaves and who is away.
 func (s *Server) takeSeatChanges(f *engine.Frame) {
+	slices.SortFunc(s.joins, func(a, b engine.Join) int { return cmp.Compare(a.Player, b.Player) })
 	f.Joins, s.joins = append(f.Joins, s.joins...), s.joins[:0]
 	f.Leaves, s.leaves = append(f.Leaves, s.leaves...), s.leaves[:0]
 	if s.changed {

@@ -72,10 +72,11 @@ type Host struct {
 	estate   *migrate.Estate // for the world that is being built
 	voters   []admit.Voter   // who wait for it
 
-	end   match.State // zero until the match has ended here
-	crash crash
-	next  time.Time
-	woke  time.Time
+	end     match.State // zero until the match has ended here
+	crash   crash
+	next    time.Time
+	woke    time.Time
+	message wire.Message
 }
 
 // NewHost builds the first world of a match, in g.
@@ -172,8 +173,8 @@ func (h *Host) receive(now time.Time) {
 		if !ok {
 			break
 		}
-		m := wire.Open(ev)
-		h.route(now, &m)
+		h.message = wire.Open(ev)
+		h.route(now, &h.message)
 	}
 	if h.succession != nil && h.Hosting() {
 		h.takeVotes(now)

@@ -144,6 +144,9 @@ func (h *Host) inheritedPlan(e *migrate.Estate) (*match.Plan, engine.Map, error)
 	return &again, files, nil
 }
 
+// Restoring reports whether a host that has taken over has yet to load what the old one left.
+func (h *Host) Restoring() bool { return h.estate != nil && h.Hosting() }
+
 // inherit brings a new world to where the old host left it, if there was one.
 func (h *Host) inherit(now time.Time) {
 	if e := h.estate; e != nil {

@@ -72,6 +72,7 @@ type Player struct {
 	seated   int // the couch's count of changes when the world's seats were last set
 	welcome  wire.Welcome
 
+	message  wire.Message
 	crashDue time.Time
 	migration
 }
@@ -171,8 +172,8 @@ func (p *Player) receive(now time.Time) {
 			if !ok {
 				break
 			}
-			m := wire.Open(ev)
-			p.route(now, &m)
+			p.message = wire.Open(ev)
+			p.route(now, &p.message)
 		}
 	}
 }
