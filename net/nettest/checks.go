@@ -73,7 +73,7 @@ func (c *checker) step(f *engine.Frame, r *run, out *engine.Output, rewind bool,
 	l.World.SetReversed(false)
 }
 
-func never(int) bool { return false }
+func none(int) bool { return false }
 
 func (c *checker) explain(f *engine.Frame, i int, other string) *foretick.Desync {
 	d := match.Explain(f.Tick, state.Capture(c.runs[0].snapshots[i]), state.Capture(c.runs[1].snapshots[i]), other)
@@ -84,8 +84,8 @@ func (c *checker) explain(f *engine.Frame, i int, other string) *foretick.Desync
 func (c *checker) tryAgain(f *engine.Frame, out *engine.Output) {
 	const other = "the resimulation"
 	a, b := &c.runs[0], &c.runs[1]
-	c.step(f, a, &a.output, false, never)
-	c.step(f, b, out, true, never)
+	c.step(f, a, &a.output, false, none)
+	c.step(f, b, out, true, none)
 	for i := range min(len(a.systems), len(b.systems)) {
 		if a.systems[i] != b.systems[i] {
 			c.found = &foretick.Desync{Tick: f.Tick, System: a.systems[i].Name, Cause: fmt.Sprintf("ran where %s ran %q, so a run condition keeps state outside the world", other, b.systems[i].Name)}
@@ -127,7 +127,7 @@ func (c *checker) differs(f *engine.Frame, i int) *foretick.Desync {
 func (c *checker) tryBackwards(f *engine.Frame, out *engine.Output) {
 	a, b := &c.runs[0], &c.runs[1]
 	c.step(f, b, &b.output, false, func(int) bool { return true })
-	c.step(f, a, out, true, never)
+	c.step(f, a, out, true, none)
 	if len(a.systems) == len(b.systems) && c.differs(f, len(a.systems)-1) == nil {
 		return
 	}
@@ -139,5 +139,5 @@ func (c *checker) tryBackwards(f *engine.Frame, out *engine.Output) {
 			c.found.Cause = "depends on the order in which a query visits entities"
 		}
 	}
-	c.step(f, a, out, true, never)
+	c.step(f, a, out, true, none)
 }

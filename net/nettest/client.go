@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
 )
 
 // A Client is one player, or a spectator, and the machine that they are on.
@@ -55,51 +56,67 @@ func (m *Match) newClient() (*Client, play.Player) {
 	}))}
 }
 
-func (m *Match) join(link Link, players int, adjust func(*play.Config)) (clients []*Client) {
-	m.t.Helper()
-	var seats []play.Player
+func (m *Match) newClients(players int) (clients []*Client, seats []play.Player) {
 	for i := range players {
 		c, seat := m.newClient()
 		c.player, clients, seats = m.lastID+1+foretick.PlayerID(i), append(clients, c), append(seats, seat)
 	}
-	if m.config.Model == foretick.Offline {
-		config := play.Config{Players: seats}
-		if adjust != nil {
-			adjust(&config)
+	return clients, seats
+}
+
+func (m *Match) join(link Link, players int, adjust func(*play.Config)) []*Client {
+	m.t.Helper()
+	if m.config.Model != foretick.Offline {
+		return m.joinOn(m.mustConnect(""), link, players, adjust)
+	}
+	clients, seats := m.newClients(players)
+	config := play.Config{Players: seats}
+	if adjust != nil {
+		adjust(&config)
+	}
+	for i, c := range clients {
+		j := m.host.session.AddPlayer(config.Players[i])
+		if j.Err() != nil {
+			m.t.Fatal(j.Err())
 		}
-		for i, c := range clients {
-			j := m.host.session.AddPlayer(config.Players[i])
-			if c.player = j.Player(); j.Err() != nil {
-				m.t.Fatal(j.Err())
-			}
-		}
-	} else {
-		mc, config := m.newGuest(link, players)
-		config.Players = seats
-		if adjust != nil {
-			adjust(&config)
-		}
-		mc.join(config)
-		for _, c := range clients {
-			c.machine = mc
-		}
+		c.player = j.Player()
 	}
 	return clients
 }
 
-// Spectate adds a client with no player, whom the host lets watch as if it had set
-// play.Config.Spectators.
-func (m *Match) Spectate(link Link) *Client {
+// joinOn adds a machine. With no players, it has one client, who spectates.
+func (m *Match) joinOn(socket transport.Transport, link Link, players int, adjust func(*play.Config)) []*Client {
 	m.t.Helper()
-	c := &Client{match: m, machine: m.host, spectator: true}
-	if m.config.Model != foretick.Offline {
-		mc, config := m.newGuest(link, 0)
-		config.Password = m.host.config.Password
-		c.machine, mc.invited = mc, true
-		mc.join(config)
+	clients, seats := m.newClients(players)
+	mc, config := m.newGuest(socket, link, players)
+	config.Players = seats
+	if players == 0 {
+		clients, mc.invited, config.Password = []*Client{m.newSpectator()}, true, m.host.config.Password
 	}
+	if adjust != nil {
+		adjust(&config)
+	}
+	mc.join(config)
+	for _, c := range clients {
+		c.machine = mc
+	}
+	return clients
+}
+
+func (m *Match) newSpectator() *Client {
+	c := &Client{match: m, machine: m.host, spectator: true}
 	m.clients = append(m.clients, c)
 	return c
+}
+
+// Spectate adds a client with no player, whom the host lets watch as if it had set
+// play.Config.Spectators. It has the host's password.
+func (m *Match) Spectate(link Link) *Client {
+	m.t.Helper()
+	if m.config.Model == foretick.Offline {
+		return m.newSpectator()
+	}
+	return m.joinOn(m.mustConnect(""), link, 0, nil)[0]
 }
 
 // Hold has the player give the same input on every tick from now on. T is the
@@ -224,9 +241,18 @@ func (c *Client) Leave() {
 }
 
 // Kill stops the client's machine without a word, as a power cut would.
-func (c *Client) Kill() {
-	c.Partition(true)
-	c.machine.left, c.machine.dead = true, true
+func (c *Client) Kill() { c.machine.kill() }
+
+// Restart starts a killed client's machine again, as a new process that joins where the first did.
+// If JoinWith gave it a play.Config.Identity, it takes back the seats that are held. Otherwise its
+// players are newcomers, whose ids Context.LocalPlayers has. It takes no time.
+func (c *Client) Restart() {
+	m := c.match
+	m.t.Helper()
+	if !c.machine.dead || m.config.Model == foretick.Offline {
+		m.t.Fatal("nettest: only a networked client that has been killed can be restarted")
+	}
+	c.machine.restart(m.mustConnect(""))
 }
 
 // HandOver has a host leave the match to its successor. It runs the match until one is ready.

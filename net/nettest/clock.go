@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -12,6 +11,9 @@ import (
 func (m *Match) Run(d time.Duration) {
 	m.advance(d, func() bool { return false })
 }
+
+// Suspend lets time pass in which no machine runs, as when a laptop with all of them on it sleeps.
+func (m *Match) Suspend(d time.Duration) { time.Sleep(d) }
 
 // RunUntil runs the match until done reports true, and fails the test if that
 // takes longer than limit.
@@ -72,6 +74,7 @@ func (m *Match) moment(now time.Time) (next time.Time) {
 			continue
 		}
 		if !now.Before(mc.due) {
+			m.room.forward()
 			mc.session.Update(now)
 			mc.frames++
 			mc.due = now.Add(mc.frameTime())
@@ -90,13 +93,14 @@ func (m *Match) moment(now time.Time) (next time.Time) {
 			for _, mc := range m.machines {
 				mc.link.Flush(now)
 			}
+			m.room.forward()
 			back.hostDue = back.cores.StepHost(now)
 		}
 		earliest(back.hostDue)
 		if peers {
 			earliest(now.Add(2 * time.Millisecond)) // a hub forwards on arrival
 		}
-		if m.config.Hosted && back.hosting() && !m.judge.hosting() {
+		if m.config.Hosted && back.outranks(m.judge) {
 			m.judge = back
 		}
 	}
@@ -144,13 +148,7 @@ func (m *Match) reach(tick foretick.Tick) {
 
 // noteTravel forgets the errands of a world that the match has left.
 func (m *Match) noteTravel() {
-	var plan *match.Plan
-	if cores := m.hostMachine().cores; cores.Host() != nil {
-		plan = cores.Host().Acceptor().Plan()
-	} else {
-		plan = cores.Offline().View().Plan
-	}
-	if plan.World != m.world {
+	if plan := m.hostMachine().plan(); plan.World != m.world {
 		m.world, m.errands = plan.World, nil
 	}
 }

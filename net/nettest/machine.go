@@ -1,11 +1,13 @@
 package nettest
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/client"
+	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/seam"
 	"github.com/foretick/foretick/net/internal/session"
 	"github.com/foretick/foretick/net/internal/weather"
@@ -26,6 +28,7 @@ type machine struct {
 	trace   *weather.Trace
 	firstID foretick.PlayerID
 	probe
+	witness *witness // nil outside a gauntlet
 
 	frames  int
 	due     time.Time
@@ -37,11 +40,16 @@ type machine struct {
 	dead    bool
 }
 
-func (m *Match) newMachine(name string) *machine {
-	socket, err := m.network.Listen(name)
+func (m *Match) mustConnect(name string) transport.Transport {
+	m.t.Helper()
+	socket, err := m.connect(name)
 	if err != nil {
 		m.t.Fatal(err)
 	}
+	return socket
+}
+
+func (m *Match) newMachine(socket transport.Transport) *machine {
 	if m.scratch == "" && m.config.Model.Peers() {
 		m.scratch = m.t.TempDir()
 	}
@@ -55,6 +63,9 @@ func (m *Match) newMachine(name string) *machine {
 func (mc *machine) open(config play.Config, start func(func() *foretick.Game, play.Config) (*play.Session, error)) {
 	t := mc.match.t
 	t.Helper()
+	if outfit := mc.match.outfit; outfit != nil {
+		outfit(mc, &config)
+	}
 	mc.config = config
 	seam.Fill(&config, mc, func(d session.Driver) { mc.cores = d })
 	var err error
@@ -75,12 +86,15 @@ func (mc *machine) newGame() *foretick.Game {
 			}
 		}
 	})
+	if mc.witness != nil {
+		mc.witness.install(g)
+	}
 	return g
 }
 
 // newGuest returns a machine that has yet to join, and what it would join with.
-func (m *Match) newGuest(link Link, players int) (*machine, play.Config) {
-	mc, n := m.newMachine(""), len(m.machines)
+func (m *Match) newGuest(socket transport.Transport, link Link, players int) (*machine, play.Config) {
+	mc, n := m.newMachine(socket), len(m.machines)
 	mc.firstID, mc.dialled = m.lastID+1, m.hostMachine().name()
 	m.lastID += foretick.PlayerID(players)
 	if n < len(m.config.Trace.connections) {
@@ -98,6 +112,43 @@ func (mc *machine) join(config play.Config) {
 		return play.Join(newGame, mc.dialled, c)
 	})
 	mc.match.machines = append(mc.match.machines, mc)
+}
+
+func (mc *machine) kill() {
+	if mc.link != nil {
+		mc.link.Cut(true, true)
+	}
+	mc.left, mc.dead = true, true
+}
+
+// restart has a new session join where a dead one did, or where it hosted, with the same players.
+func (mc *machine) restart(socket transport.Transport) *machine {
+	m, config := mc.match, mc.config
+	again := m.newMachine(socket)
+	again.dialled, again.invited = cmp.Or(mc.dialled, mc.name()), mc.invited
+	again.firstID = m.lastID + 1 // should its seats not have been held
+	m.lastID += foretick.PlayerID(len(config.Players))
+	config.Transport, config.Record = socket, ""
+	again.join(config)
+	for _, c := range m.clients {
+		if c.machine == mc {
+			c.machine = again
+		}
+	}
+	return again
+}
+
+// plan is that of a machine which hosts, or is offline.
+func (mc *machine) plan() *match.Plan {
+	if h := mc.cores.Host(); h != nil {
+		return h.Acceptor().Plan()
+	}
+	return mc.cores.Offline().View().Plan
+}
+
+// outranks reports whether it, and not another, is to be taken for the host.
+func (mc *machine) outranks(other *machine) bool {
+	return mc.hosting() && (!other.hosting() || mc.cores.Host().Acceptor().Term > other.cores.Host().Acceptor().Term)
 }
 
 func (mc *machine) name() string { return mc.socket.LocalAddr().String() }

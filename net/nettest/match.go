@@ -29,7 +29,10 @@ type Match struct {
 	config  Config
 	newGame func() *foretick.Game
 	network *transport.Memory
+	room    *room // nil unless the machines go through a relay
 	scratch string
+	// outfit, if set, has the last word on each session's config.
+	outfit func(*machine, *play.Config)
 
 	host     *machine // the server, the relay, or the one offline session
 	judge    *machine // the world with authority; among peers, a spectator
@@ -63,7 +66,7 @@ func (m *Match) open(newGame func() *foretick.Game) {
 	m.t.Helper()
 	m.newGame, m.network = newGame, transport.NewMemory()
 	c := m.config
-	m.host = m.newMachine(hostName)
+	m.host = m.newMachine(m.mustConnect(hostName))
 	m.input = (*engine.Game)(newGame()).Def().Input.Go
 	m.lastID = foretick.PlayerID(c.Bots)
 	start := play.Serve
@@ -100,7 +103,7 @@ func (m *Match) open(newGame func() *foretick.Game) {
 
 // addJudge adds the spectator whose world is the authority among peers who meet at a relay.
 func (m *Match) addJudge() {
-	judge, config := m.newGuest(Link{}, 0)
+	judge, config := m.newGuest(m.mustConnect(""), Link{}, 0)
 	config.Record, config.Password = m.config.Record, m.host.config.Password
 	m.judge, judge.judging = judge, true
 	judge.join(config)
@@ -135,12 +138,13 @@ func (m *Match) watch(l *engine.Loop) {
 }
 
 func (m *Match) close() {
-	if m.t.Failed() {
+	defer m.room.stopRelay()
+	if m.t.Failed() && m.outfit == nil {
 		m.t.Logf("nettest: the %s model, seed %d", m.config.Model, m.config.Seed)
 	}
 	for _, mc := range append([]*machine{m.host}, m.machines...) {
 		if mc != nil && mc.session != nil {
-			lost := mc.session.Status().Reconnecting
+			lost := mc.session.Status().Reconnecting || mc.dead
 			if err := mc.session.Close(); err != nil && !lost {
 				m.t.Error(err)
 			}

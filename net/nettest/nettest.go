@@ -58,11 +58,21 @@ func Run(t *testing.T, newGame func() *foretick.Game, c Config, body func(t *tes
 
 func (c Config) run(t *testing.T, newGame func() *foretick.Game, check *checker, body func(*testing.T, *Match)) {
 	t.Helper()
+	(&Match{config: c, check: check}).run(t, newGame, body)
+}
+
+func environmentSeed() uint64 {
 	seed, _ := strconv.ParseUint(os.Getenv("FORETICK_SEED"), 10, 64)
-	c.Model, c.Seed = cmp.Or(c.Model, foretick.Server), cmp.Or(c.Seed, seed, 1)
+	return cmp.Or(seed, 1)
+}
+
+func (m *Match) run(t *testing.T, newGame func() *foretick.Game, body func(*testing.T, *Match)) {
+	t.Helper()
+	c := &m.config
+	c.Model, c.Seed = cmp.Or(c.Model, foretick.Server), cmp.Or(c.Seed, environmentSeed())
 	synctest.Test(t, func(t *testing.T) {
 		t.Helper()
-		m := &Match{t: t, config: c, check: check}
+		m.t = t
 		defer m.close()
 		m.open(newGame)
 		body(t, m)

@@ -75,6 +75,9 @@ func (mc *machine) TempDir() string { return mc.match.scratch }
 
 func (mc *machine) Built(l *engine.Loop) sim.Recorder {
 	m := mc.match
+	if mc.witness != nil {
+		mc.witness.loops[l] = true
+	}
 	if l.Predicting {
 		return nil
 	}

@@ -99,7 +99,7 @@ func (h *house) addFront(peers bool) error {
 		return err
 	}
 	s.core, s.player = p, p
-	s.trail, _ = s.newTrailKeeper(endpoint{Address: s.address})
+	s.trail, _ = s.newTrailKeeper(endpoint{s.address, PublicKey(s.host.Endpoint().PublicKey())})
 	return nil
 }
 

@@ -100,8 +100,8 @@ func (i *Identity) store() error {
 func (i *Identity) hosts(joined endpoint) []endpoint {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	for _, t := range i.trails {
-		if t.Joined == joined {
+	for _, t := range slices.Backward(i.trails) {
+		if t.Joined == joined || t.Joined.Address == joined.Address && joined.Key.IsZero() {
 			return t.Hosts
 		}
 	}

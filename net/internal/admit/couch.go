@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/wire"
 )
@@ -19,7 +18,7 @@ type request struct {
 	party    *Party
 	deadline time.Time // by the acceptor's uptime
 	hello    wire.Hello
-	verdict  *background.Task[verdict] // until it has been heard
+	verdict  *inquiry // until it has been heard
 	refusal  *link.Error
 	seated   *engine.Join // once it has a seat
 }
@@ -40,7 +39,7 @@ func (a *Acceptor) hearAdd(now time.Time, p *Party, body []byte) bool {
 	}
 	r.refusal = cmp.Or(a.checkPlayers(&h), a.vacancy(1))
 	if r.refusal == nil && a.guard.Admit != nil && !p.Home {
-		r.verdict = a.check(p.Conn, &r.hello, p.Account)
+		r.verdict = a.check(now, p.Conn, &r.hello, p.Account)
 	}
 	return true
 }
@@ -57,7 +56,7 @@ func (a *Acceptor) hearRemove(p *Party, body []byte) {
 func (a *Acceptor) grant(now time.Time) {
 	var waiting []*request
 	for _, r := range a.requests {
-		if v, judged := r.verdict.Result(); judged {
+		if v, judged := r.verdict.heard(now); judged {
 			r.verdict, r.refusal = nil, v.refusal
 		} else if r.verdict != nil && a.uptime.At(now).After(r.deadline) {
 			r.verdict, r.refusal = nil, &link.Error{Cause: link.TimedOut, Detail: tooSlow}

@@ -35,11 +35,25 @@ type entry struct {
 	hello    *wire.Hello
 	// party is nil for a newcomer, who takes no seat until they are ready.
 	party   *Party
-	verdict *background.Task[verdict]
+	verdict *inquiry
 	account string
 	unsent  []byte
 	acked   int64
 	ready   *wire.Ready
+}
+
+// An inquiry is a call of Admit.
+type inquiry struct {
+	*background.Task[verdict]
+	asked time.Time
+}
+
+// heard is never true at the moment of asking, so that a run in virtual time repeats.
+func (q *inquiry) heard(now time.Time) (verdict, bool) {
+	if q == nil || !now.After(q.asked) {
+		return verdict{}, false
+	}
+	return q.Result()
 }
 
 type verdict struct {
@@ -192,7 +206,7 @@ func (a *Acceptor) vet(now time.Time, e *entry) *link.Error {
 		return why
 	}
 	if asksAdmit {
-		e.stage, e.verdict = vetting, a.check(e.conn, h, "")
+		e.stage, e.verdict = vetting, a.check(now, e.conn, h, "")
 	} else {
 		a.offer(now, e)
 	}
@@ -219,15 +233,14 @@ func (a *Acceptor) checkPlayers(h *wire.Hello) *link.Error {
 }
 
 // check asks Admit. A call outlives a caller who hangs up, so the connections do not bound them.
-func (a *Acceptor) check(conn *link.Conn, h *wire.Hello, account string) *background.Task[verdict] {
+func (a *Acceptor) check(now time.Time, conn *link.Conn, h *wire.Hello, account string) *inquiry {
 	if int(a.checking.Load()) >= a.plan.Connections() {
-		return background.Start(background.Inline, func() verdict {
-			return verdict{refusal: refusal("the host is checking too many others; try again soon")}
-		})
+		busy := verdict{refusal: refusal("the host is checking too many others; try again soon")}
+		return &inquiry{Task: background.Start(background.Inline, func() verdict { return busy })}
 	}
 	a.checking.Add(1)
 	from := conn.RemoteAddr()
-	return background.Start(background.Go, func() verdict {
+	task := background.Start(background.Go, func() verdict {
 		defer a.checking.Add(-1)
 		verified, err := a.guard.Admit(from, h, account)
 		if err != nil {
@@ -235,6 +248,7 @@ func (a *Acceptor) check(conn *link.Conn, h *wire.Hello, account string) *backgr
 		}
 		return verdict{account: verified}
 	})
+	return &inquiry{task, now}
 }
 
 // room is why a newcomer may not enter now, or nil.
@@ -289,7 +303,7 @@ func (a *Acceptor) advance(now time.Time, e *entry) {
 	if e.party != nil && (e.party.Conn != e.conn || e.party.ending != nil) {
 		return
 	}
-	v, judged := e.verdict.Result()
+	v, judged := e.verdict.heard(now)
 	switch {
 	case e.stage == stretching:
 		a.refuse(now, e, a.vet(now, e))

@@ -66,6 +66,7 @@ type Player struct {
 	worldID  wire.WorldID
 	uplink   *match.Uplink
 	welcomed bool // the world has had a Welcome
+	owed     bool // it has been in that world, and has not had its last tick
 	memory   match.Memory
 	mapOf    wire.WorldID // the last world that was built
 	building *background.Task[built]
@@ -263,8 +264,17 @@ func (p *Player) takeOffer(now time.Time) {
 	p.closeWorld(now, end, true)
 	if p.guest.World != p.worldID {
 		p.memory = match.Memory{}
+		p.writeOff()
 	}
 	p.build(now)
+}
+
+// writeOff is for a world that is over. It reports the events of any last ticks that never came.
+func (p *Player) writeOff() {
+	if p.owed {
+		p.uplink.MayHaveMissedEvents(p.current.Loop().Def, p.config.Options.Log)
+	}
+	p.owed = false
 }
 
 // closeWorld retires the present copy, if there is one. With catchUp, what has come for it still counts.
@@ -278,9 +288,7 @@ func (p *Player) closeWorld(now time.Time, end match.State, catchUp bool) {
 	}
 	w.Close(end)
 	p.world, p.memory = nil, w.Memory()
-	if end.Reason == match.Travelled && p.welcomed && !w.Complete() {
-		u.MayHaveMissedEvents(w.Loop().Def, p.config.Options.Log)
-	}
+	p.owed = p.owed && !w.Complete()
 	if u.State.Err != nil || u.State.Stage == match.Ended && end.Reason != match.Rebuilt {
 		p.guest.End(now, u.State)
 	}
@@ -369,7 +377,7 @@ func (p *Player) takeWelcome(now time.Time) {
 		p.config.Options.Log.Warn("reliable events were lost while this machine was away", "events", w.EventsLost)
 	}
 	p.welcome, p.welcomedOn, p.welcomed = w, p.guest.Conn, true
-	p.uplink.Conn = p.guest.Conn
+	p.uplink.Conn, p.owed = p.guest.Conn, true
 	p.standby.Welcomed(&w)
 	p.world.Welcome(&w)
 	p.seatPlayers()
@@ -388,6 +396,10 @@ func (p *Player) finish(now time.Time, catchUp bool) {
 	var over *link.Error
 	if g.State.Err == nil && (p.over || catchUp) {
 		over = &link.Error{Cause: link.Finished, Detail: g.State.Reason}
+	}
+	// Peers whose host has simply closed have no last tick to wait for.
+	if over != nil && (over.Detail != "" || p.welcomedOn != g.Conn) {
+		p.writeOff()
 	}
 	p.standby.Close(now, over)
 }
