@@ -1,6 +1,7 @@
 package nettest
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"slices"
@@ -252,7 +253,7 @@ func (c *Client) Restart() {
 	if !c.machine.dead || m.config.Model == foretick.Offline {
 		m.t.Fatal("nettest: only a networked client that has been killed can be restarted")
 	}
-	c.machine.restart(m.mustConnect(""))
+	c.machine.restart(m.mustConnect(""), cmp.Or(c.machine.dialled, c.machine.name()))
 }
 
 // HandOver has a host leave the match to its successor. It runs the match until one is ready.

@@ -1,7 +1,6 @@
 package nettest
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -121,11 +120,11 @@ func (mc *machine) kill() {
 	mc.left, mc.dead = true, true
 }
 
-// restart has a new session join where a dead one did, or where it hosted, with the same players.
-func (mc *machine) restart(socket transport.Transport) *machine {
+// restart has a new session with the same players join at a name.
+func (mc *machine) restart(socket transport.Transport, at string) *machine {
 	m, config := mc.match, mc.config
 	again := m.newMachine(socket)
-	again.dialled, again.invited = cmp.Or(mc.dialled, mc.name()), mc.invited
+	again.dialled, again.invited = at, mc.invited
 	again.firstID = m.lastID + 1 // should its seats not have been held
 	m.lastID += foretick.PlayerID(len(config.Players))
 	config.Transport, config.Record = socket, ""

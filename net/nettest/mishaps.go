@@ -1,8 +1,10 @@
 package nettest
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -57,18 +59,20 @@ func (tr *trial) joinLate() {
 			late = tr.tryJoin(players)
 			return false
 		}
-		status := late.status()
-		switch {
-		case status.State == play.Playing:
-			late.admitted = true
-		case status.State != play.Ended:
-			return false
-		case slices.Contains([]play.Cause{play.NoAnswer, play.TimedOut, play.Replaced}, status.Cause) && tr.host() != nil && tr.spend():
+		if tr.lacksHost(late) && tr.host() != nil && tr.spend() {
 			late.fate, late = gone, nil
 			return false
 		}
-		return true
+		late.admitted = late.status().State == play.Playing
+		return late.admitted || !late.live() && (!tr.lacksHost(late) || tr.host() != nil)
 	})
+}
+
+// lacksHost reports whether an actor's way in has been lost with a host, before it was let in.
+func (tr *trial) lacksHost(a *actor) bool {
+	status := a.status()
+	lost := slices.Contains([]play.Cause{play.NoAnswer, play.TimedOut, play.Replaced}, status.Cause) || strings.Contains(status.Reason, "no longer held")
+	return lost && tr.hostsLost > 0 && a.machine.session.Context() == nil
 }
 
 // victim is the first in line to host, or by the seed any other machine that nothing has happened to.
@@ -125,6 +129,9 @@ func (tr *trial) cutOff() {
 		a.fate = replaceable
 	}
 	tr.after(outageLength, func() bool {
+		if a.hosted() && a.fate == staying {
+			a.fate = replaceable // it had been handed the key
+		}
 		link.Cut(a.fate == killed, a.fate == killed)
 		return true
 	})
@@ -137,13 +144,25 @@ func (tr *trial) crash() {
 	}
 	a.machine.kill()
 	tr.after(crashLength, func() bool {
-		socket := tr.tryConnect()
-		if socket != nil {
-			a.machine = a.machine.restart(socket)
-			tr.counts.Rejoins++
+		if a.machine.dead {
+			tr.restart(a, cmp.Or(a.machine.dialled, a.machine.name()))
+			return false
 		}
-		return socket != nil
+		// A spectator knows no successors, and has to be told where the match has gone.
+		untold := len(a.players()) == 0 && tr.lacksHost(a)
+		if untold && tr.host() != nil && tr.spend() {
+			tr.restart(a, tr.host().name())
+			return false
+		}
+		return a.status().State == play.Playing || !a.live() && (!untold || tr.host() != nil)
 	})
+}
+
+func (tr *trial) restart(a *actor, at string) {
+	if socket := tr.tryConnect(); socket != nil {
+		a.machine = a.machine.restart(socket, at)
+		tr.counts.Rejoins++
+	}
 }
 
 func (tr *trial) travel() {

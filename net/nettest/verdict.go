@@ -113,7 +113,7 @@ func (tr *trial) judgeFinish() {
 	for _, a := range tr.actors {
 		status := a.status()
 		untold := tr.hostsLost > 0 && (status.Cause == play.TimedOut || status.Cause == play.NoAnswer)
-		tooLate := !a.admitted && status.Cause == play.Refused
+		tooLate := status.Cause == play.Refused && a.machine.session.Context() == nil
 		if status.Cause != play.Finished && !untold && !tooLate && !tr.excused(a) {
 			tr.match.t.Errorf("the match is over, but %v has ended as %s: %s", a, status.Cause, status.Reason)
 		}

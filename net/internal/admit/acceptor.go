@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"math"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -18,6 +19,10 @@ const (
 	// stepPatience is how long admission may go without progress, as while a world is built.
 	stepPatience  = 30 * time.Second
 	helloPatience = 5 * time.Second
+	// copyPatience is the longest that a newcomer waits for the host's successors to hear of them.
+	copyPatience = time.Second
+	// rivalPatience is how long a machine's connection is kept against another of the same session.
+	rivalPatience = time.Second
 	// MaxRequest bounds a reliable message from anyone but a peer, who may supply a world.
 	MaxRequest = 64 << 10
 )
@@ -58,6 +63,8 @@ type Acceptor struct {
 	// Term and Warrant are for each Welcome.
 	Term    int
 	Warrant link.PublicKey
+	// Copied is the version of the register that has reached whoever could take over.
+	Copied int
 
 	endpoint *link.Endpoint
 	guard    Guard
@@ -78,7 +85,7 @@ type Acceptor struct {
 // NewAcceptor admits to a game through e. Offer must follow.
 func NewAcceptor(e *link.Endpoint, def *engine.Definition, r Register, guard Guard, s *seam.Seam) *Acceptor {
 	def.Freeze()
-	return &Acceptor{Register: r, endpoint: e, def: def, guard: guard, seam: s, byConn: map[*link.Conn]*Party{}}
+	return &Acceptor{Register: r, Copied: math.MaxInt, endpoint: e, def: def, guard: guard, seam: s, byConn: map[*link.Conn]*Party{}}
 }
 
 // Plan is the one that is being offered.

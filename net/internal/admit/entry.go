@@ -40,6 +40,9 @@ type entry struct {
 	unsent  []byte
 	acked   int64
 	ready   *wire.Ready
+	// listed is the first version of the register that has this newcomer, and listedAt when that was.
+	listed   int
+	listedAt time.Time
 }
 
 // An inquiry is a call of Admit.
@@ -166,6 +169,9 @@ func (a *Acceptor) readmit(now time.Time, p *Party, e *entry) *link.Error {
 		return p.ending
 	case p.Home && e.hello.Proof.Session != p.Session:
 		return refusal("the host itself plays with this identity or account")
+	case p.Conn != nil && p.ending == nil && e.hello.Proof.Session == p.Session && now.Sub(p.attachedAt) < rivalPatience:
+		// It has tried two ways at once, and will keep the first to answer.
+		return &link.Error{Cause: link.TimedOut, Detail: "its machine is here on another connection"}
 	}
 	a.resume(now, p, e)
 	a.offer(now, e)
@@ -356,12 +362,22 @@ func (a *Acceptor) upload(now time.Time, e *entry) {
 	}
 }
 
-// enter lets in a machine that is ready. The rules of entry are applied here, just before the tick.
+// enter lets in a machine that is ready. A newcomer's seats are taken first, and they are told
+// once a successor would know them. The rules of entry still hold just before the tick.
 func (a *Acceptor) enter(now time.Time, e *entry) *link.Error {
 	if e.party == nil {
 		if why := a.seatNewcomer(now, e); why != nil {
 			return why
 		}
+	}
+	switch p := e.party; {
+	case e.listed == 0:
+	case a.Copied < e.listed && now.Sub(e.listedAt) < copyPatience:
+		return nil
+	case a.Draining != "":
+		return refusal(a.Draining)
+	case len(p.Players) > 0 && !a.World.Admitting():
+		return ClosedRound()
 	}
 	a.Release(e.conn)
 	a.Enter(now, e.party, *e.ready)
@@ -391,6 +407,6 @@ func (a *Acceptor) seatNewcomer(now time.Time, e *entry) *link.Error {
 	a.Parties = append(a.Parties, p)
 	a.Seat(p, h.Players, a.seam.FirstID(e.conn.RemoteAddr(), false))
 	a.Attach(now, p, e.conn)
-	e.party = p
+	e.party, e.listed, e.listedAt = p, a.Version, now
 	return nil
 }

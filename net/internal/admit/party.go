@@ -54,11 +54,12 @@ type Attendance struct {
 	// EventsLost is for its next Welcome.
 	EventsLost int
 
-	ending    *link.Error
-	lostAt    time.Time // by the acceptor's uptime
-	inherited bool      // it has yet to come to this host
-	mark      uint64    // its first packet that is about this world
-	allowance allowance
+	ending     *link.Error
+	attachedAt time.Time
+	lostAt     time.Time // by the acceptor's uptime
+	inherited  bool      // it has yet to come to this host
+	mark       uint64    // its first packet that is about this world
+	allowance  allowance
 }
 
 // Has reports whether a player is of this party.

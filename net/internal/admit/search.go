@@ -44,7 +44,9 @@ type attempt struct {
 }
 
 func (s *search) add(t Target, asked bool) {
-	known := slices.ContainsFunc(s.attempts, func(a *attempt) bool { return a.Target == t })
+	known := slices.ContainsFunc(s.attempts, func(a *attempt) bool {
+		return a.Address == t.Address && (a.Key == t.Key || a.Key == link.PublicKey{})
+	})
 	if !known && !t.Address.IsZero() {
 		s.attempts = append(s.attempts, &attempt{Target: t, asked: asked})
 	}

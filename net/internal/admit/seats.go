@@ -20,7 +20,7 @@ const (
 // Attach makes conn the connection of a party, which has then to enter the world.
 func (a *Acceptor) Attach(now time.Time, p *Party, conn *link.Conn) {
 	a.disconnect(now, p, &link.Error{Cause: link.TimedOut, Detail: "its machine came back on another connection"})
-	p.Conn, a.byConn[conn] = conn, p
+	p.Conn, p.attachedAt, a.byConn[conn] = conn, now, p
 	p.ending, p.inherited, p.Unbudgeted = nil, false, 0
 	p.allowance = newAllowance(now, len(p.Players))
 	p.Address = conn.RemoteAddr().String()

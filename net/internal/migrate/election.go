@@ -14,6 +14,9 @@ const (
 	hostPatience = 1200 * time.Millisecond
 	// round is how long voters stay with one successor before they try the other.
 	round = 2 * time.Second
+	// abstention is how long a voter votes for nobody before it votes for another. By then its
+	// last vote has lapsed or has elected someone, so the two do not both win by it.
+	abstention = 2 * voteLife
 	// stragglerPatience is how long, past a majority, peers wait for the others' logs. After a
 	// hand-over it is longer, since the word may be slow to reach them.
 	stragglerPatience = 200 * time.Millisecond
@@ -37,10 +40,10 @@ func threshold(guests int, mayGoAlone bool) int {
 func choose(answering []link.PublicKey, handedTo link.PublicKey, voting time.Duration) (link.PublicKey, bool) {
 	rounds := int(voting / round)
 	switch {
+	case rounds == 0 && handedTo != link.PublicKey{}:
+		return handedTo, true
 	case len(answering) == 0:
 		return link.PublicKey{}, false
-	case rounds == 0 && slices.Contains(answering, handedTo):
-		return handedTo, true
 	case rounds == 0:
 		return answering[0], true
 	}

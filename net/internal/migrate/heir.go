@@ -16,6 +16,8 @@ const (
 	// callPatience is how long a new host calls anyone, and callSpacing the time between two calls.
 	callPatience = 5 * time.Minute
 	callSpacing  = time.Second
+	// rivalry is how long after taking over a host can be deposed by its predecessor's other successor.
+	rivalry = time.Minute
 )
 
 // A call tells a machine who hosts now. It is signed with the warrants of the hosts before,
@@ -49,9 +51,10 @@ type heir struct {
 	voters  voters
 	callees []*callee
 	tookAt  time.Time
-	// predecessor is the warrant of the host before. Its other successor may have taken over too,
-	// and can say so until this host has one of its own that is ready.
+	// predecessor is the warrant of the host before. Its other successor may have taken over too.
 	predecessor link.PublicKey
+	// over is set once the match has come to a clean end, which is then what a call says.
+	over *link.Error
 }
 
 // Inherit starts the part of a host who has taken over.
@@ -100,7 +103,7 @@ func (s *Succession) Call(conn *link.Conn) {
 }
 
 func (s *Succession) stepHeir(now time.Time) {
-	if slices.ContainsFunc(s.supplies, (*supply).ready) {
+	if now.Sub(s.tookAt) > rivalry {
 		s.predecessor = link.PublicKey{}
 	}
 	if len(s.voters) > 0 {
@@ -151,6 +154,9 @@ func (s *Succession) Hear(now time.Time, m *wire.Message) (heard bool, deposed *
 	switch {
 	case v == nil:
 		return false, nil
+	case s.over != nil:
+		s.voters.remove(v)
+		m.Conn.Close(now, s.over.Cause, s.over.Detail)
 	case m.Kind == wire.KindCall:
 		s.voters.remove(v)
 		m.Conn.Close(now, link.Left, "")
@@ -163,6 +169,9 @@ func (s *Succession) Hear(now time.Time, m *wire.Message) (heard bool, deposed *
 
 func (s *Succession) hearCallee(now time.Time, i int, m *wire.Message) {
 	switch c := s.callees[i]; {
+	case m.Connected() && s.over != nil:
+		c.conn.Close(now, s.over.Cause, s.over.Detail)
+		s.callees = slices.Delete(s.callees, i, i+1)
 	case m.Connected():
 		s.Call(c.conn)
 	case !m.Closed():
@@ -173,6 +182,7 @@ func (s *Succession) hearCallee(now time.Time, i int, m *wire.Message) {
 	}
 }
 
+// hearCall yields to a host that outranks this one, and sends the guests there.
 func (s *Succession) hearCall(m *wire.Message) *link.Error {
 	c, _ := wire.Parse[call](m.Body)
 	switch {
@@ -181,16 +191,24 @@ func (s *Succession) hearCall(m *wire.Message) *link.Error {
 	case !c.signedWith(s.acceptor.Warrant, m.Conn) && !c.signedWith(s.predecessor, m.Conn):
 		return nil
 	}
+	for _, g := range s.guests {
+		g.party.Tell(wire.JSON(wire.KindOrder, []Successor{{Where: place{m.Conn.RemoteAddr().String(), c.Key}}}))
+	}
 	return &link.Error{Cause: link.Migrated, Detail: fmt.Sprintf("while this one was cut off, the players went on at %s", m.Conn.RemoteAddr())}
 }
 
-// Close hangs up on all who are not parties. If the match is over, they are told so.
+// Close hangs up on all who are not parties. If the match is over, those who have yet to come
+// are dialled once more, and Hear tells them so.
 func (s *Succession) Close(now time.Time, cause link.Cause, detail string) {
-	for _, c := range s.callees {
-		c.hangUp(now)
-	}
 	for _, v := range s.voters {
 		v.Conn.Close(now, cause, detail)
 	}
-	s.heir = heir{}
+	var untold []*callee
+	for _, c := range s.callees {
+		c.hangUp(now)
+		if cause == link.Finished && c.party != nil && c.party.Awaited() {
+			c.conn, untold = s.endpoint.DialPinned(now, c.target().Address, c.Key), append(untold, c)
+		}
+	}
+	s.heir = heir{callees: untold, over: &link.Error{Cause: cause, Detail: detail}}
 }

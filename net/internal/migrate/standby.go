@@ -64,9 +64,14 @@ type reign struct {
 // A tie is the link to one successor.
 type tie struct {
 	place
-	conn     *link.Conn
-	answered time.Time
+	conn *link.Conn
+	// answered is when it last said that it could take over, and answeringSince when it began to.
+	answered, answeringSince time.Time
 }
+
+// unneeded ends a link between guests who both stay in the match. If the other has meanwhile
+// come to host, and has taken the link for a seat's, it goes on holding that seat.
+var unneeded = &link.Error{Cause: link.TimedOut}
 
 // Order is the line of succession, as the host last gave it.
 func (s *Standby) Order() []Successor { return s.now.order }
@@ -201,9 +206,12 @@ func (s *Standby) hearTie(now time.Time, t *tie, m *wire.Message, hostLost bool)
 		if m.Err.Cause == link.NoAnswer {
 			s.tellHost(wire.JSON(wire.KindUnreachable, t.Key))
 		}
-		s.untie(now, t, link.Left, "")
+		s.untie(t)
 		return News{}
 	case m.Kind == wire.KindStandby:
+		if m.At.Sub(t.answered) >= answerPatience {
+			t.answeringSince = m.At
+		}
 		t.answered = m.At
 		return News{}
 	case m.Kind == wire.KindCall:
@@ -213,13 +221,12 @@ func (s *Standby) hearTie(now time.Time, t *tie, m *wire.Message, hostLost bool)
 	if !follow {
 		return News{}
 	}
-	s.ties = slices.DeleteFunc(s.ties, func(o *tie) bool { return o == t })
+	s.untie(t)
 	s.vote = vote{serial: s.serial}
 	return News{Follow: t.conn}
 }
 
-func (s *Standby) untie(now time.Time, t *tie, cause link.Cause, detail string) {
-	t.conn.Close(now, cause, detail)
+func (s *Standby) untie(t *tie) {
 	s.ties = slices.DeleteFunc(s.ties, func(o *tie) bool { return o == t })
 }
 
@@ -282,7 +289,7 @@ func (s *Standby) beat(now time.Time) {
 	}
 	for _, t := range s.ties {
 		if !slices.Contains(ties, t) {
-			t.conn.Close(now, link.Left, "")
+			t.conn.Close(now, unneeded.Cause, "")
 		}
 	}
 	s.ties, s.beatAt = ties, now

@@ -3,6 +3,7 @@ package migrate
 import (
 	"crypto/ed25519"
 	"encoding/binary"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -84,12 +85,18 @@ func (s *Succession) Step(now time.Time, checkpoint Checkpointer) {
 	if s.deal(now, checkpoint) {
 		changed = true
 	}
+	copied := math.MaxInt
 	for _, u := range s.supplies {
 		if u.step(now) {
 			s.choose(now)
 			changed = true
 		}
+		u.noteCopies(s.logged)
+		if u.ready() {
+			copied = min(copied, u.copied)
+		}
 	}
+	s.acceptor.Copied = copied
 	if changed {
 		s.publish()
 	}

@@ -83,6 +83,9 @@ type supply struct {
 	entries *sealer
 	unsent  [][]byte
 	backlog int // bytes in unsent
+	// copied is the version of the register that has reached it. copying will have, once mark is acked.
+	copied, copying int
+	mark            int64
 }
 
 func (u *supply) deals() []*deal {
@@ -157,6 +160,16 @@ func (u *supply) step(now time.Time) (changed bool) {
 		spare = u.conn.Spare()
 	}
 	return changed
+}
+
+// noteCopies is given the version of the last register in the log.
+func (u *supply) noteCopies(logged int) {
+	if u.copied != u.copying && u.conn.Acked() >= u.mark {
+		u.copied = u.copying
+	}
+	if u.copied == u.copying && u.copying != logged && len(u.unsent) == 0 {
+		u.copying, u.mark = logged, u.conn.Enqueued()
+	}
 }
 
 // sendNext sends the log before any piece of a checkpoint, and is false if there is nothing to send.

@@ -41,35 +41,59 @@ func (s *Standby) sharesFor(successor link.PublicKey) (shares []byte) {
 	return shares
 }
 
-func (s *Standby) sendVote(now time.Time, at Situation) {
-	if s.began.IsZero() {
-		s.began = now
-	}
-	var answering []link.PublicKey
+// answering lists the successors that could take over. steady says that one has been heard for
+// as long as the host is waited for. Until then it may be this machine that was cut off.
+func (s *Standby) answering(now time.Time) (keys []link.PublicKey, steady bool) {
 	for _, t := range s.ties {
 		if now.Sub(t.answered) < answerPatience {
-			answering = append(answering, t.Key)
+			keys = append(keys, t.Key)
+			steady = steady || now.Sub(t.answeringSince) >= hostPatience
 		}
 	}
-	every := firstVotes
+	return keys, steady
+}
+
+// choice is the link to vote on now, or nil.
+func (s *Standby) choice(now time.Time) *tie {
+	answering, steady := s.answering(now)
+	if s.began.IsZero() && (steady || s.HandedOver()) {
+		s.began = now
+	}
+	if s.began.IsZero() {
+		return nil
+	}
+	key, ok := choose(answering, s.now.handOver.To, now.Sub(s.began))
+	i := slices.IndexFunc(s.ties, func(t *tie) bool { return t.Key == key })
+	if !ok || i < 0 || !s.standsBy(key) && now.Sub(s.sentAt) < abstention {
+		return nil
+	}
+	return s.ties[i]
+}
+
+// standsBy reports whether the last vote was for this successor.
+func (v *vote) standsBy(key link.PublicKey) bool {
+	return len(v.votedFor) > 0 && v.votedFor[len(v.votedFor)-1] == key
+}
+
+func (s *Standby) sendVote(now time.Time, at Situation) {
+	t, every := s.choice(now), firstVotes
 	if now.Sub(s.began) > round {
 		every = laterVotes
 	}
-	choice, ok := choose(answering, s.now.handOver.To, now.Sub(s.began))
-	if !ok || now.Sub(s.sentAt) < every {
+	if t == nil || now.Sub(s.sentAt) < every {
 		return
 	}
+	choice := t.Key
 	if s.ballot == nil {
 		s.ballot = new(at.Ballot())
 		s.tellHost([]byte{byte(wire.KindVoted)})
 	}
-	if len(s.votedFor) == 0 || s.votedFor[len(s.votedFor)-1] != choice {
+	if !s.standsBy(choice) {
 		s.votedFor = append(slices.DeleteFunc(s.votedFor, func(k link.PublicKey) bool { return k == choice }), choice)
 		s.ballot.Term, s.ballot.Shares = s.now.term, s.sharesFor(choice)
 		s.serial++
 		s.pieces = s.ballot.pieces(s.serial)
 	}
-	t := s.ties[slices.IndexFunc(s.ties, func(t *tie) bool { return t.Key == choice })]
 	for range min(len(s.pieces), piecesAtOnce) {
 		_ = t.conn.Send(now, s.pieces[s.sent%len(s.pieces)]) // it is repeated
 		s.sent++
@@ -178,6 +202,6 @@ func (s *Standby) Promote(now time.Time) *link.Conn {
 	i := slices.IndexFunc(s.ties, func(t *tie) bool { return t.Key == s.Key })
 	own := s.ties[i].conn
 	s.ties = slices.Delete(s.ties, i, i+1)
-	s.Close(now, nil)
+	s.Close(now, unneeded)
 	return own
 }

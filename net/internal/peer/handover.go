@@ -90,6 +90,13 @@ func readLog(v admit.Voter) (x voterLog, ok bool) {
 	return x, r.OK() && id == v.Party.ID
 }
 
+// outdates reports whether another log takes for open what this newer one has seen end, and has forgotten.
+func (x voterLog) outdates(old voterLog) bool {
+	forgottenStream := func(s *stream) bool { return s.last == open && x.list.stream(s.id) == nil }
+	forgottenSeat := func(s seat) bool { return s.last == open && x.list.seat(s.Player) == nil }
+	return old.confirmed < x.confirmed && (slices.ContainsFunc(old.list.streams, forgottenStream) || slices.ContainsFunc(old.list.seats, forgottenSeat))
+}
+
 // Checkpoint implements migrate.Checkpointer. The peers have the world, so it only says whether that has begun.
 func (h *Hub) Checkpoint() func() []byte {
 	stage := h.state.Stage
@@ -134,6 +141,7 @@ func (h *Hub) takeOver(now time.Time, logs []voterLog) {
 	if len(logs[0].list.streams) > 0 {
 		h.state.Stage, h.startAt = match.Playing, now
 	}
+	logs = slices.DeleteFunc(slices.Clone(logs), logs[0].outdates)
 	h.merge(logs)
 	for _, x := range logs {
 		h.carryOn(now, x)

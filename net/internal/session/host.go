@@ -182,7 +182,7 @@ func (h *Host) receive(now time.Time) {
 }
 
 func (h *Host) route(now time.Time, m *wire.Message) {
-	if h.succession == nil || !h.Hosting() {
+	if h.succession == nil {
 		h.acceptor.Hear(now, m)
 		return
 	}
@@ -193,7 +193,7 @@ func (h *Host) route(now time.Time, m *wire.Message) {
 	if heard {
 		return
 	}
-	if from := h.acceptor.Hear(now, m); from != nil {
+	if from := h.acceptor.Hear(now, m); from != nil && h.Hosting() {
 		h.succession.HearParty(now, from, m)
 	}
 }

@@ -193,6 +193,9 @@ func (p *Player) route(now time.Time, m *wire.Message) {
 	case admit.ForMigration:
 		p.standby.HearHost(m)
 	case admit.ForModel:
+		if p.standby.HandedOver() && p.guest.Plan.Model.Peers() {
+			return // the successor goes on from what is in the votes
+		}
 		p.config.Options.Seam.Received(m.Data)
 		p.seatPlayers()
 		p.world.Receive(now, m)
@@ -419,12 +422,13 @@ func (p *Player) Leave(now time.Time, handingOver bool) {
 		return
 	case p.crashed != nil:
 		end = match.Failed(p.crashed)
-	case lost != nil && lost.Cause != link.Migrated:
+	case lost != nil && lost.Cause != link.Migrated && !p.changingHosts:
 		end = match.Failed(lost)
 	case handingOver:
 		end = match.Finished(match.HandedOver)
 	}
 	p.closeWorld(now, end, false)
+	p.owed = false
 	p.guest.End(now, end)
 	p.finish(now, false)
 }
