@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"fmt"
 	"log/slog"
 	"slices"
 	"time"
@@ -24,6 +25,9 @@ type room struct {
 
 	closed  bool
 	present []engine.PlayerID
+	// A slow guest never says that it is ready. downloaded counts the bytes of files that guests have been sent.
+	slow       *Guest
+	downloaded int
 }
 
 var quiet = slog.New(slog.DiscardHandler)
@@ -41,6 +45,10 @@ func newRoom(guard Guard, seats int) *room {
 
 // dial adds a guest with so many players, under a new identity unless c has one.
 func (r *room) dial(c GuestConfig, players int) *Guest {
+	return r.dialAt(c, players, Target{Address: transport.NamedAddr("host")}, nil)
+}
+
+func (r *room) dialAt(c GuestConfig, players int, to Target, others []Target) *Guest {
 	socket, _ := r.network.Listen("")
 	if c.Identity == nil {
 		c.Identity = NewIdentity(link.NewKey())
@@ -50,7 +58,7 @@ func (r *room) dial(c GuestConfig, players int) *Guest {
 	for range players {
 		locals = append(locals, &match.Local{})
 	}
-	g := NewGuest(link.NewEndpoint(socket, link.Config{}), r.def, c, locals, Target{Address: transport.NamedAddr("host")}, nil)
+	g := NewGuest(link.NewEndpoint(socket, link.Config{}), r.def, c, locals, to, others)
 	r.guests = append(r.guests, g)
 	return g
 }
@@ -71,12 +79,68 @@ func (r *room) run(d time.Duration) {
 
 func (r *room) stepGuest(g *Guest) {
 	for ev, ok := g.Endpoint.Poll(r.now); ok; ev, ok = g.Endpoint.Poll(r.now) {
-		if m := wire.Open(ev); g.Owns(m.Conn) && g.Hear(r.now, &m) == Offered {
-			g.Ready(wire.Ready{})
+		m := wire.Open(ev)
+		if !g.Owns(m.Conn) {
+			continue
+		}
+		if m.Kind == wire.KindFile {
+			r.downloaded += len(m.Body)
+		}
+		if news := g.Hear(r.now, &m); news == Offered || news == Downloaded {
+			r.build(g)
 		}
 	}
 	g.Step(r.now)
 	g.Endpoint.Flush(r.now)
+}
+
+func (r *room) build(g *Guest) {
+	if _, err := g.Files.Load(r.def, g.Plan); err != nil {
+		g.Download()
+	} else if g != r.slow {
+		g.Ready(wire.Ready{})
+	}
+}
+
+// join dials, and runs until the guest has had its answer.
+func (r *room) join(c GuestConfig, players int) *Guest {
+	g := r.dial(c, players)
+	r.run(200 * time.Millisecond)
+	return g
+}
+
+// holdSeats sets how long seats are held, before anyone has dialled.
+func (r *room) holdSeats(d time.Duration) {
+	r.plan.Profile.SeatHold = d
+	r.world = r.plan.ID()
+}
+
+// travel offers the next world.
+func (r *room) travel(seats int, m engine.Map) {
+	plan := *r.plan
+	plan.World++
+	plan.Seats = seats
+	plan.SetMap(m)
+	r.CloseWorld()
+	r.Offer(r.now, &plan, m)
+	r.World, r.present = lobby{r}, nil
+}
+
+// again is a new session of a guest's identity.
+func again(g *Guest) GuestConfig {
+	return GuestConfig{Identity: &Identity{g.Identity.key, NewNonce()}}
+}
+
+// standing is a guest's players if it is in the world, and otherwise why not.
+func standing(g *Guest) string {
+	if !g.InWorld() {
+		return g.State.Reason
+	}
+	var ids []engine.PlayerID
+	for _, who := range g.Players {
+		ids = append(ids, who.Player)
+	}
+	return fmt.Sprint(ids)
 }
 
 // kill stops a guest without a word.
