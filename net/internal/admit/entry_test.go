@@ -95,12 +95,13 @@ func TestTheRulesOfEntryHoldWhenAMachineIsReady(t *testing.T) {
 func TestThoseWhoAreReadyWaitForASlowHost(t *testing.T) {
 	r := newRoom(Guard{}, 1)
 	r.World = nil
-	g := r.dial(GuestConfig{}, 1)
+	g := r.join(GuestConfig{}, 1)
+	first := g.Conn
 	r.run(2 * stepPatience)
 	r.World = lobby{r}
 	r.run(time.Second)
-	if got := standing(g); got != "[1]" {
-		t.Errorf("got %q", got)
+	if got := standing(g); got != "[1]" || g.Conn != first {
+		t.Errorf("got %q, on its first connection: %v", got, g.Conn == first)
 	}
 }
 
