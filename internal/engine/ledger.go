@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -54,7 +56,9 @@ type Counts struct {
 // simulated or delivered. It belongs to the process and not to the world, so
 // neither a rewind nor a change of pawn or owner touches it.
 type ledger struct {
-	fates   map[EventID]fate
+	fates map[EventID]fate
+	// echoes has the value's hash of each event that played on a tick which has since been undone.
+	echoes  map[EventID]uint64
 	guesses []Notice
 	expiry  []expiring
 	notices []Notice
@@ -75,6 +79,7 @@ type fate struct {
 	status Status
 	played bool
 	tick   Tick
+	value  uint64 // its hash
 }
 
 type expiring struct {
@@ -99,13 +104,16 @@ func (l *Loop) Guess(out *Output) {
 }
 
 // RememberEvents takes over what another copy of the same world had played, so that nothing
-// plays twice. The ticks after through are yet to be run, and their events will be new.
+// plays twice. The ticks after through are to be run again, and of their events only those
+// that turn out otherwise will play.
 func (l *Loop) RememberEvents(old *Loop, through Tick) {
-	l.fates = map[EventID]fate{}
+	l.fates, l.echoes = map[EventID]fate{}, map[EventID]uint64{}
 	for id, f := range old.fates {
 		if f.tick <= through {
 			l.fates[id] = f
 			l.expiry = append(l.expiry, expiring{id, l.age})
+		} else if f.played {
+			l.echoes[id] = f.value
 		}
 	}
 }
@@ -176,7 +184,12 @@ func (l *Loop) record(n Notice) {
 	if l.fates == nil {
 		l.fates = map[EventID]fate{}
 	}
-	l.fates[n.ID] = fate{n.Status, n.Play || l.fates[n.ID].played, n.Tick}
+	value := xxh3.Hash(n.data)
+	l.fates[n.ID] = fate{n.Status, n.Play || l.fates[n.ID].played, n.Tick, value}
+	if echo, ok := l.echoes[n.ID]; ok {
+		n.Play = n.Play && echo != value
+		delete(l.echoes, n.ID)
+	}
 	if n.Play {
 		l.Counts.EventsPlayed++
 	}

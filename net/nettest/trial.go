@@ -15,7 +15,7 @@ const (
 	// tendEvery is how often a trial acts between the machines' updates.
 	tendEvery = 10 * time.Millisecond
 	// recovery is how long a match has to get over its mishaps, beyond the search for a lost host.
-	recovery = 20 * time.Second
+	recovery = 10 * time.Second
 	// maxRetries bounds the joins that a trial makes again.
 	maxRetries = 3
 )
@@ -67,7 +67,7 @@ func (tr *trial) run(t *testing.T, newGame func() *foretick.Game) {
 func (tr *trial) play() {
 	tr.cast()
 	tr.match.Ready()
-	if !tr.advance(recovery, tr.prepared) {
+	if !tr.advance(patience, tr.prepared) {
 		tr.match.t.Fatalf("the match did not get going%s", tr.match.ends())
 	}
 	tr.begin(tr.first)
@@ -76,9 +76,13 @@ func (tr *trial) play() {
 		tr.advance(time.Duration(share*float64(tr.first.length)), never)
 	}
 	tr.begin(tr.second)
-	limit := outageLength + recovery + min(tr.plan().Profile.SeatHold, 5*time.Minute)
-	if !tr.advance(limit, tr.settled) {
-		tr.match.t.Errorf("after %v the match had neither recovered nor ended", limit)
+	settled := tr.advance(outageLength+recovery, tr.settled)
+	if !settled && tr.hostsLost > 0 {
+		// Whoever is left without a host looks for one for as long as seats are held.
+		settled = tr.advance(min(tr.plan().Profile.SeatHold, 5*time.Minute), tr.settled)
+	}
+	if !settled {
+		tr.match.t.Error("the match has neither recovered nor ended")
 	}
 	tr.judge()
 }

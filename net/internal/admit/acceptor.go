@@ -105,7 +105,7 @@ func (a *Acceptor) Offer(now time.Time, plan *match.Plan, files engine.Map) {
 	a.endpoint.Listen(plan.Connections())
 	a.expectedProof() // so that it is ready for the first newcomer
 	a.Fit(plan.Seats, func(p *Party) bool { return p.Conn == nil && !p.inherited })
-	for _, e := range a.entries {
+	for _, e := range slices.Clone(a.entries) {
 		if e.stage == loading {
 			a.offer(now, e)
 		}

@@ -126,9 +126,10 @@ func (a *Acceptor) greet(now time.Time, e *entry, body []byte) *link.Error {
 		return refusal("the machine could not prove its identity")
 	}
 	e.hello, e.deadline = &h, a.uptime.At(now).Add(stepPatience)
-	if why := cmp.Or(a.checkBuild(e), a.expulsion(h.Proof.Session)); why != nil {
+	if why := cmp.Or(a.checkBuild(e), a.expulsion(&h.Proof)); why != nil {
 		return why
 	}
+	a.refuseOlder(now, e)
 	switch p := a.Find(h.Proof.Identity); {
 	case a.shut != nil && (p != nil || a.shut.Cause == link.Migrated):
 		return a.shut
@@ -141,6 +142,16 @@ func (a *Acceptor) greet(now time.Time, e *entry, body []byte) *link.Error {
 	}
 	e.stage = stretching
 	return a.vet(now, e)
+}
+
+// refuseOlder ends the newcomers of the same identity who are still on their way in.
+func (a *Acceptor) refuseOlder(now time.Time, newer *entry) {
+	proof := &newer.hello.Proof
+	for _, e := range slices.Clone(a.entries) {
+		if e.party == nil && e.hello != nil && e.hello.Proof.Identity == proof.Identity && e.hello.Proof.Session != proof.Session {
+			a.refuse(now, e, superseded())
+		}
+	}
 }
 
 func (a *Acceptor) checkBuild(e *entry) *link.Error {

@@ -152,3 +152,42 @@ func TestACouchPlayerMeetsTheRulesOfEntry(t *testing.T) {
 		}
 	}
 }
+
+func TestATravelGoesOnPastANewcomerWhoHasJustGone(t *testing.T) {
+	r := newRoom(Guard{}, 2)
+	r.World = nil
+	gone, stays := r.join(GuestConfig{}, 1), r.join(GuestConfig{}, 1)
+	r.kill(gone)
+	for r.entries[0].conn.Open() {
+		r.run(10 * time.Millisecond)
+	}
+	r.travel(2, engine.Map{})
+	r.run(time.Second)
+	if got := standing(stays); got != "[1]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestANewcomerIsToldOnceASuccessorKnowsThemOrASecondHasPassed(t *testing.T) {
+	r := newRoom(Guard{}, 3)
+	r.Copied = 0
+	first := r.dial(GuestConfig{}, 1)
+	r.run(copyPatience / 2)
+	if first.Admitted() || r.Seated() != 1 {
+		t.Fatalf("with %d seats taken, it is %s", r.Seated(), standing(first))
+	}
+	r.Copied = r.Version
+	second := r.dial(GuestConfig{}, 1)
+	r.run(copyPatience / 2)
+	if !first.Admitted() || second.Admitted() {
+		t.Fatalf("they are %s and %s", standing(first), standing(second))
+	}
+	r.run(copyPatience)
+	third := r.dial(GuestConfig{}, 1)
+	r.run(copyPatience / 2)
+	r.closed = true
+	r.run(copyPatience)
+	if !second.Admitted() || third.State.Reason != ClosedRound().Error() || r.Seated() != 2 {
+		t.Errorf("with %d seats taken, they are %s and %s", r.Seated(), standing(second), standing(third))
+	}
+}

@@ -19,6 +19,8 @@ type Couch struct {
 
 	guest  *Guest
 	asking []*match.Local // for a seat, in order
+	// removed has the latest players to have left, of which the host may not have heard.
+	removed []engine.PlayerID
 }
 
 // Add asks the host to seat one more player, as soon as the guest is in a world.
@@ -48,6 +50,7 @@ func (c *Couch) Remove(p engine.PlayerID) *match.Local {
 	}
 	who := c.Players[i]
 	c.Players = slices.Delete(c.Players, i, i+1)
+	c.removed = append(c.removed[max(0, len(c.removed)+1-maxRequests):], p)
 	c.Changes++
 	if c.guest.inWorld {
 		c.guest.tell(wire.JSON(wire.KindRemove, p))
@@ -95,12 +98,16 @@ func (c *Couch) seat(listed []engine.Join) {
 	c.Changes++
 	for _, j := range listed {
 		i := slices.IndexFunc(unseated, func(who *match.Local) bool { return who.Player == j.Player || !g.Admitted() })
-		if i < 0 {
+		switch {
+		case i >= 0:
+			c.give(unseated[i], j)
+			unseated = slices.Delete(unseated, i, i+1)
+		case len(c.asking) > 0 && !slices.Contains(c.removed, j.Player):
+			c.give(c.asking[0], j) // the answer was lost
+			c.asking = c.asking[1:]
+		default:
 			g.tell(wire.JSON(wire.KindRemove, j.Player))
-			continue
 		}
-		c.give(unseated[i], j)
-		unseated = slices.Delete(unseated, i, i+1)
 	}
 	for _, who := range unseated {
 		who.Player = 0

@@ -38,8 +38,9 @@ type Register struct {
 
 // An Expulsion is why a session has no seats any longer.
 type Expulsion struct {
-	Session wire.Nonce
-	Why     link.Error
+	Identity link.PublicKey
+	Session  wire.Nonce
+	Why      link.Error
 }
 
 func (r *Register) find(is func(*Party) bool) *Party {
@@ -100,12 +101,12 @@ func (r *Register) Remove(p *Party) {
 	r.Version++
 }
 
-func (r *Register) expel(session wire.Nonce, why *link.Error) {
-	r.Expelled = append(r.Expelled[max(0, len(r.Expelled)+1-maxExpelled):], Expulsion{session, *why})
+func (r *Register) expel(p *Party, why *link.Error) {
+	r.Expelled = append(r.Expelled[max(0, len(r.Expelled)+1-maxExpelled):], Expulsion{p.Identity, p.Session, *why})
 }
 
-func (r *Register) expulsion(session wire.Nonce) *link.Error {
-	if i := slices.IndexFunc(r.Expelled, func(e Expulsion) bool { return e.Session == session }); i >= 0 {
+func (r *Register) expulsion(of *wire.Proof) *link.Error {
+	if i := slices.IndexFunc(r.Expelled, func(e Expulsion) bool { return e.Identity == of.Identity && e.Session == of.Session }); i >= 0 {
 		return &r.Expelled[i].Why
 	}
 	return nil

@@ -64,7 +64,7 @@ func isEnding(p *Party) bool { return p.ending != nil }
 // dismiss gives up a party's seats, and those that it had to spare.
 func (a *Acceptor) dismiss(p *Party, why *link.Error) {
 	if why != nil && why.Cause == link.Kicked && !p.Spare {
-		a.expel(p.Session, why)
+		a.expel(p, why)
 	}
 	a.Remove(p)
 	if a.World != nil {
@@ -115,8 +115,8 @@ func (a *Acceptor) spareOf(p *Party) *Party {
 func (a *Acceptor) resume(now time.Time, p *Party, e *entry) {
 	h := e.hello
 	if h.Proof.Session != p.Session {
-		why := &link.Error{Cause: link.Superseded, Detail: "it joined with the same identity or account"}
-		a.expel(p.Session, why)
+		why := superseded()
+		a.expel(p, why)
 		a.disconnect(now, p, why)
 		if spare := a.spareOf(p); spare != nil {
 			p.Players = slices.Concat(p.Players, spare.Players)
@@ -128,6 +128,10 @@ func (a *Acceptor) resume(now time.Time, p *Party, e *entry) {
 	a.Attach(now, p, e.conn)
 	p.describe(h)
 	e.party = p
+}
+
+func superseded() *link.Error {
+	return &link.Error{Cause: link.Superseded, Detail: "it joined with the same identity or account"}
 }
 
 // spare splits off the seats past the first n.

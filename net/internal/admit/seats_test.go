@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/wire"
 )
 
 func TestSeatsAreHeldOnlyForThoseWhoMayComeBack(t *testing.T) {
@@ -140,5 +141,42 @@ func TestASuccessorHoldsTheOldHostsSeatsOnlyIfItCouldComeBack(t *testing.T) {
 		if old := r.Holder(1); (old != nil) != c.held || c.held && old.Home || !r.Holder(2).Home || !r.Holder(3).Awaited() || r.Epoch != 1 {
 			t.Errorf("%+v: the old host has %+v", c, old)
 		}
+	}
+}
+
+func TestAnotherMachinesExpulsionIsNoBarToASessionOfTheSameName(t *testing.T) {
+	r := newRoom(Guard{}, 2)
+	victim, other := r.join(GuestConfig{}, 1), NewIdentity(link.NewKey())
+	other.session = victim.Identity.session
+	r.join(again(r.join(GuestConfig{Identity: other}, 1)), 1)
+	victim.Lose(r.now, &link.Error{Cause: link.TimedOut})
+	r.run(time.Second)
+	if got := standing(victim); got != "[1]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestASeatWhoseAnswerWasLostIsStillThePlayers(t *testing.T) {
+	r := newRoom(Guard{}, 2)
+	g := r.join(again(r.join(GuestConfig{}, 2)), 1)
+	g.Add(&match.Local{})
+	r.run(10 * time.Millisecond)
+	g.Lose(r.now, &link.Error{Cause: link.TimedOut})
+	r.run(time.Second)
+	if got := standing(g); got != "[1 2]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheNewerSessionWinsThoughTheOlderLoadsLast(t *testing.T) {
+	r := newRoom(Guard{}, 2)
+	older := r.dial(GuestConfig{}, 1)
+	r.slow = older
+	r.run(time.Second)
+	newer := r.join(again(older), 1)
+	older.Ready(wire.Ready{})
+	r.run(time.Second)
+	if standing(newer) != "[1]" || !older.State.Is(link.Superseded) {
+		t.Errorf("the newer is %s, and the older %s", standing(newer), standing(older))
 	}
 }

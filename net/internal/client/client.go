@@ -22,6 +22,11 @@ const (
 	// maxBurst is the most ticks that one update samples. Those before it pass
 	// with the last input held, as they do on the server.
 	maxBurst = 30
+	// maxLead is how many ticks a client runs past the last that it has heard of. Its own
+	// clock never goes back, so it would stand still for as long if the server had stalled.
+	maxLead = engine.LogTicks * 5 / 8
+	// sleep is the time between two updates after which the server may have stood still too.
+	sleep = time.Second
 	// lossMemory is how long after losing a snapshot a client draws further back.
 	lossMemory = 10 * time.Second
 	// keptMispredictions is how many of the latest can be asked for.
@@ -40,13 +45,14 @@ type Client struct {
 	predictions *replica.Predictions
 	meter       *stats.Meter
 
-	id     engine.ConnID
-	origin time.Time
-	every  engine.Tick
-	heard  engine.Tick // the newest tick of any message
-	lostAt engine.Tick // when a snapshot was last missed
-	unsent int         // entities that the server has yet to send
-	loaded bool
+	id      engine.ConnID
+	origin  time.Time
+	stepped time.Time
+	every   engine.Tick
+	heard   engine.Tick // the newest tick of any message
+	lostAt  engine.Tick // when a snapshot was last missed
+	unsent  int         // entities that the server has yet to send
+	loaded  bool
 	// final is the tick of the world's last snapshot, once that has begun to come.
 	final  engine.Tick
 	cursor sim.Cursor // after the last reliable event
@@ -166,6 +172,7 @@ func (c *Client) Next(now time.Time) time.Time {
 // Step runs the ticks that are due, once the messages have been given to Receive.
 func (c *Client) Step(now time.Time) {
 	c.mirror.Apply()
+	c.wake(now)
 	switch {
 	case c.final != 0:
 	case c.mirror.OwnComplete == 0:
@@ -177,6 +184,16 @@ func (c *Client) Step(now time.Time) {
 		c.view.Advance(c.local(now), c.local(now)+c.down.Mean-c.delay)
 		c.mirror.View = math.Floor(min(c.view.Now, float64(c.mirror.Newest))*engine.LagUnits) / engine.LagUnits
 		c.release(false)
+	}
+}
+
+// wake forgets how the clocks stood, if this machine has slept and the server has not gone on meanwhile.
+func (c *Client) wake(now time.Time) {
+	slept, offset := now.Sub(c.stepped) > sleep, float64(c.heard)-c.local(now)
+	c.stepped = now
+	if slept && c.down.Known() && offset < c.down.Mean-c.plan.Ticks(sleep) {
+		c.up, c.down = clock.Offset{}, clock.Offset{Mean: offset}
+		clear(c.sentAt[:])
 	}
 }
 
@@ -192,7 +209,7 @@ func (c *Client) pace(local float64) {
 	lead := c.margin + float64(c.lateness)
 	lossy := c.lostAt != 0 && c.heard < c.lostAt+c.loop.Ticks(lossMemory)
 	c.delay = clock.Delay(float64(c.every), c.down.Deviation, lossy, c.plan.Ticks(match.ViewAllowance)-lead-1)
-	c.pacer.Advance(local, local+offset+lead)
+	c.pacer.Advance(local, min(local+offset+lead, float64(c.heard+maxLead)))
 	c.loop.Latency = max(offset-c.down.Mean, 0) / 2
 	c.loop.Ahead = c.pacer.Now - (local + c.down.Mean + c.loop.Latency)
 }

@@ -35,10 +35,11 @@ func TestAVoterFollowsTheOrderForOneRoundAndThenTheKeys(t *testing.T) {
 		voting    time.Duration
 		want      link.PublicKey
 	}{
-		{"nobody answers", nil, high, 0, none},
+		{"nobody answers", nil, none, 0, none},
 		{"the first in line", keys{high, low}, none, round - 1, high},
 		{"the host's choice", keys{high, low}, low, 0, low},
-		{"the host's choice is silent", keys{high}, low, 0, high},
+		{"the host's choice is silent", keys{high}, low, 0, low},
+		{"the host's choice stays silent", keys{high}, low, round, high},
 		{"the second round", keys{high, low}, low, round, high},
 		{"the second round, having heard another order", keys{low, high}, none, round, high},
 		{"the third round", keys{high, low}, none, 2 * round, low},

@@ -75,7 +75,7 @@ func (s *Succession) Step(now time.Time, checkpoint Checkpointer) {
 	changed := s.acceptor.Version != s.seen
 	s.seen = s.acceptor.Version
 	if changed {
-		s.noteGuests()
+		s.noteGuests(now)
 	}
 	s.logState(now, false)
 	if changed || now.Sub(s.rankedAt) >= rankEvery {
@@ -104,7 +104,7 @@ func (s *Succession) Step(now time.Time, checkpoint Checkpointer) {
 }
 
 // noteGuests follows the register. A change of members calls for new deals.
-func (s *Succession) noteGuests() {
+func (s *Succession) noteGuests(now time.Time) {
 	s.guests = slices.DeleteFunc(s.guests, func(g *guest) bool { return g.party.Conn != g.conn })
 	for _, p := range s.acceptor.Parties {
 		if p.Conn != nil && s.guestOf(p) == nil {
@@ -114,7 +114,7 @@ func (s *Succession) noteGuests() {
 	members := slices.DeleteFunc(slices.Clone(s.guests), func(g *guest) bool { return !g.member() })
 	if !slices.Equal(members, s.members) {
 		s.members = members
-		s.redeal()
+		s.redeal(now)
 	}
 }
 
@@ -132,9 +132,9 @@ func (s *Succession) supplyOf(conn *link.Conn) *supply {
 	return nil
 }
 
-func (s *Succession) redeal() {
+func (s *Succession) redeal(now time.Time) {
 	for _, u := range s.supplies {
-		u.stale = true
+		u.spoil(now)
 	}
 }
 
@@ -226,10 +226,13 @@ func (s *Succession) log(sort byte, body []byte) {
 	}
 }
 
-// LogFrames gives the successors what a server has stepped since the last call.
+// LogFrames gives the successors what a server has just stepped.
 func (s *Succession) LogFrames(frames []byte) {
-	if len(frames) > 0 {
-		s.log(entryFrames, frames)
+	s.log(entryFrames, frames)
+	for _, u := range s.supplies {
+		for len(u.unsent) > 0 && u.conn.Spare() > 0 {
+			u.sendNext(0)
+		}
 	}
 }
 
@@ -296,7 +299,7 @@ func (s *Succession) HearParty(now time.Time, p *admit.Party, m *wire.Message) {
 	switch {
 	case from == nil || !from.member():
 	case m.Kind == wire.KindVoted:
-		s.redeal()
+		s.redeal(now)
 	case m.Kind == wire.KindSupplied && u != nil:
 		switch id, _ := wire.Parse[uint32](m.Body); {
 		case id == 0:

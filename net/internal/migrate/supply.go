@@ -21,6 +21,9 @@ const (
 	dealSpacing = 200 * time.Millisecond
 	// sharePatience is how long a deal that could be opened waits for the last of its shares to arrive.
 	sharePatience = time.Second
+	// stalePatience is how long a deal outlasts the call for a new one, beyond twice the time that
+	// it took itself. Otherwise a successor that never acked could gather shares at leisure.
+	stalePatience = 5 * time.Second
 	// A successor with over currentBacklog bytes of the log unsent is not ready, and one with over
 	// maxBacklog starts afresh after restartDelay.
 	currentBacklog = 64 << 10
@@ -79,6 +82,9 @@ type supply struct {
 	stale     bool
 	notBefore time.Time // for the next deal
 	refreshAt time.Time
+	// took is how long the current deal did to settle, and voidAt, unless it is zero, when it ends.
+	took   time.Duration
+	voidAt time.Time
 
 	entries *sealer
 	unsent  [][]byte
@@ -96,6 +102,14 @@ func (u *supply) ready() bool { return u.current != nil && u.backlog <= currentB
 
 func (u *supply) due(now time.Time) bool {
 	return u.next == nil && !now.Before(u.notBefore) && (u.current == nil || u.stale || !now.Before(u.refreshAt))
+}
+
+// spoil calls for a new deal.
+func (u *supply) spoil(now time.Time) {
+	u.stale = true
+	if u.current != nil && u.voidAt.IsZero() {
+		u.voidAt = now.Add(stalePatience + 2*u.took)
+	}
 }
 
 func (u *supply) queue(msg []byte) {
@@ -146,13 +160,17 @@ func (u *supply) restart(now time.Time) {
 
 // step reports whether the deals have changed.
 func (u *supply) step(now time.Time) (changed bool) {
-	if u.backlog > maxBacklog {
+	if u.backlog > maxBacklog || !u.voidAt.IsZero() && now.After(u.voidAt) {
 		u.restart(now)
 		changed = true
 	}
 	if d := u.next; d != nil && d.settled(now) {
 		u.current, u.next = d, nil
-		u.refreshAt = now.Add(max(leastRefresh, min(idleFactor*now.Sub(d.dealtAt), mostRefresh)))
+		u.took, u.voidAt = now.Sub(d.dealtAt), time.Time{}
+		u.refreshAt = now.Add(max(leastRefresh, min(idleFactor*u.took, mostRefresh)))
+		if u.stale {
+			u.spoil(now)
+		}
 		u.rekey()
 		changed = true
 	}

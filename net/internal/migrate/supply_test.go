@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"testing"
 	"time"
@@ -37,7 +38,7 @@ func TestTheOldDealIsKeptUntilTheNewIsAckedAndThenOpensNothingMore(t *testing.T)
 	v := &m.standby.now.vault
 	old, oldKey := *v.deals[0], u.current.key
 	m.mapless = true
-	c.redeal()
+	c.redeal(c.now)
 	c.run(500 * ms)
 	c.LogFrames([]byte("before"))
 	c.run(100 * ms)
@@ -82,7 +83,7 @@ func TestASupplyTakesOnlyWhatTheLinkHasToSpare(t *testing.T) {
 	c.machines[0].frozen = true
 	u := c.supplies[0]
 	spare := u.conn.Spare()
-	c.redeal()
+	c.redeal(c.now)
 	c.run(time.Second)
 	if queued := u.conn.Queued(); queued == 0 || queued > spare+2*leastPiece {
 		t.Errorf("it queued %d bytes on a link with %d to spare", queued, spare)
@@ -115,5 +116,21 @@ func TestASuccessorThatFallsBehindIsNotReadyAndThenStartsAfresh(t *testing.T) {
 	c.run(restartDelay)
 	if !u.ready() || !m.standby.now.vault.able() {
 		t.Error("it was not supplied again")
+	}
+}
+
+func TestASuccessorThatAcksNoNewDealLosesTheOld(t *testing.T) {
+	c := newCluster(t, 4000, 3000, 2000, 1000)
+	c.run(time.Second)
+	first := c.machines[0]
+	first.mapless = true
+	c.vote(200*ms, 0, 2)
+	c.run(time.Second)
+	if !first.standby.now.vault.able() {
+		t.Fatal("the old deal was not kept while the new one was on its way")
+	}
+	c.run(2 * stalePatience)
+	if first.standby.now.vault.able() || len(c.machines[3].standby.sharesFor(first.standby.Key)) > binary.Size(share{}) {
+		t.Error("it could still gather the shares of the deal that was voted with")
 	}
 }

@@ -34,7 +34,7 @@ func (p *Peer) Log() []byte {
 	w.Bits(uint64(p.sealed), 32)
 	w.Uint(uint64(p.delay), 2)
 	w.Uint(uint64(p.version), 2)
-	p.roster.write(&w)
+	p.write(&w)
 	from := p.confirmed - min(p.confirmed, loggedTicks)
 	for _, s := range p.streams {
 		for at := max(from, s.have-engine.Tick(len(s.records))); at < s.have && w.Len() < migrate.MaxLog*8/2; {
@@ -102,9 +102,6 @@ func (h *Hub) Checkpoint() func() []byte {
 	stage := h.state.Stage
 	return func() []byte { return []byte{byte(stage)} }
 }
-
-// TakeFrames is nil.
-func (h *Hub) TakeFrames() []byte { return nil }
 
 // Restore takes what Checkpoint gave.
 func (h *Hub) Restore(now time.Time, checkpoint []byte, _ [][]byte) (sim.Outcome, error) {

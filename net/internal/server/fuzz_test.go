@@ -97,10 +97,10 @@ func FuzzInputs(f *testing.F) {
 // FuzzSupply has a successor take over with any frames.
 func FuzzSupply(f *testing.F) {
 	s, _ := seated(f)
-	s.plan.Migrates = true
+	s.Supply = func([]byte) {}
 	checkpoint := s.Checkpoint()()
 	s.stepTwice()
-	f.Add(s.TakeFrames())
+	f.Add([]byte(s.frames))
 	f.Fuzz(func(t *testing.T, frames []byte) {
 		s, _ := seated(t)
 		s.Exit(s.clients[0].party, true)

@@ -27,6 +27,9 @@ const maxCatchUp = time.Second
 
 // A Server steps the world on its own clock, whatever its clients do.
 type Server struct {
+	// Supply, if set, is given each wake's frames for the successors, before any client hears of them.
+	Supply func(frames []byte)
+
 	plan     *match.Plan
 	options  match.Options
 	acceptor *admit.Acceptor
@@ -129,6 +132,7 @@ func (s *Server) Step(now time.Time) (outcome sim.Outcome) {
 		outcome = append(outcome, s.step()...)
 		s.logFrame()
 	}
+	s.supply()
 	s.loop.Run(engine.Send)
 	s.send(now)
 	return outcome

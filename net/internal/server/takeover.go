@@ -40,7 +40,7 @@ func (s *Server) Checkpoint() func() []byte {
 }
 
 func (s *Server) logFrame() {
-	if s.plan.Migrates {
+	if s.Supply != nil {
 		sim.WriteFrame(&s.frames, &s.frame, s.encodeInput)
 	}
 }
@@ -51,11 +51,11 @@ func (s *Server) encodeInput(in engine.PlayerInput) []byte {
 	return s.note.Bytes()
 }
 
-// TakeFrames returns the frames since the last call. They are valid until the next Step.
-func (s *Server) TakeFrames() []byte {
-	frames := s.frames
+func (s *Server) supply() {
+	if len(s.frames) > 0 {
+		s.Supply(s.frames)
+	}
 	s.frames = s.frames[:0]
-	return frames
 }
 
 // Restore brings a new server to where the old one last was. It returns what that may have left undone.

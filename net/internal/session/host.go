@@ -41,9 +41,8 @@ type Authority interface {
 	Report(*foretick.Report)
 	Vitals() stats.Vitals
 
-	// These are for migration: two on the old host, and two on the new.
+	// These are for migration: one on the old host, and two on the new.
 	Checkpoint() func() []byte
-	TakeFrames() []byte
 	Restore(now time.Time, checkpoint []byte, frames [][]byte) (sim.Outcome, error)
 	Resume(now time.Time, voters []admit.Voter)
 }
@@ -201,11 +200,7 @@ func (h *Host) route(now time.Time, m *wire.Message) {
 // advance steps the world, if there is one, and carries out what its rules ask for.
 func (h *Host) advance(now time.Time) {
 	if h.acceptor.World != nil {
-		outcome := h.world.Step(now)
-		if h.succession != nil {
-			h.succession.LogFrames(h.world.TakeFrames())
-		}
-		h.apply(now, outcome)
+		h.apply(now, h.world.Step(now))
 	}
 	if h.crash.err != nil && !now.Before(h.crash.due) {
 		h.End(now, match.Failed(h.crash.err))

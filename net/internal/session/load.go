@@ -98,6 +98,9 @@ func (h *Host) open(world *sim.Sim) error {
 		if err != nil {
 			return err
 		}
+		if h.succession != nil {
+			s.Supply = h.succession.LogFrames
+		}
 		h.world = s
 	}
 	h.acceptor.World = h.world

@@ -103,9 +103,12 @@ func (p *Playback) Update(now time.Time) {
 func (p *Playback) Advance(tick engine.Tick) {
 	r := p.Replay
 	for p.state.Stage != match.Ended && p.loop.Tick < min(tick, r.Last) {
+		before := p.loop.Tick
 		p.step()
-		p.ticks++
-		p.sim.Confirm(sim.Step{Frame: &p.frame, Output: &p.output})
+		if p.loop.Tick > before {
+			p.ticks++
+			p.sim.Confirm(sim.Step{Frame: &p.frame, Output: &p.output})
+		}
 	}
 	if p.state.Stage == match.Ended {
 		return
