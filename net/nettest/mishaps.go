@@ -71,7 +71,7 @@ func (tr *trial) joinLate() {
 // lacksHost reports whether an actor's way in has been lost with a host, before it was let in.
 func (tr *trial) lacksHost(a *actor) bool {
 	status := a.status()
-	lost := slices.Contains([]play.Cause{play.NoAnswer, play.TimedOut, play.Replaced}, status.Cause) || strings.Contains(status.Reason, "no longer held")
+	lost := slices.Contains(hostless, status.Cause) || strings.Contains(status.Reason, "no longer held")
 	return lost && tr.hostsLost > 0 && a.machine.session.Context() == nil
 }
 

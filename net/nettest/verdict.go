@@ -9,6 +9,9 @@ import (
 	"github.com/foretick/foretick/net/play"
 )
 
+// hostless are the causes with which a machine ends that cannot find the host.
+var hostless = []play.Cause{play.TimedOut, play.NoAnswer, play.Replaced}
+
 // judge holds a trial that has settled to what players are promised.
 func (tr *trial) judge() {
 	t := tr.match.t
@@ -112,7 +115,7 @@ func (tr *trial) judgeSeats(a *actor) {
 func (tr *trial) judgeFinish() {
 	for _, a := range tr.actors {
 		status := a.status()
-		untold := tr.hostsLost > 0 && (status.Cause == play.TimedOut || status.Cause == play.NoAnswer)
+		untold := tr.hostsLost > 0 && slices.Contains(hostless, status.Cause)
 		tooLate := status.Cause == play.Refused && a.machine.session.Context() == nil
 		if status.Cause != play.Finished && !untold && !tooLate && !tr.excused(a) {
 			tr.match.t.Errorf("the match is over, but %v has ended as %s: %s", a, status.Cause, status.Reason)
@@ -155,7 +158,7 @@ func (tr *trial) judgeLoss() {
 	}
 }
 
-// judgeEvents looks for a beat that was heard twice, or was skipped with no word of it.
+// judgeEvents looks for a beat that was skipped with no word of it.
 func (tr *trial) judgeEvents() {
 	t := tr.match.t
 	for _, w := range tr.witnesses {
@@ -163,10 +166,7 @@ func (tr *trial) judgeEvents() {
 			tr.counts.Events += len(ticks)
 			ticks = slices.Sorted(slices.Values(ticks))
 			for i := 1; i < len(ticks); i++ {
-				switch gap := ticks[i] - ticks[i-1]; {
-				case gap == 0:
-					t.Errorf("%s heard the event of tick %d twice", w.name, ticks[i])
-				case gap > beatTicks && !w.warned:
+				if ticks[i]-ticks[i-1] > beatTicks && !w.warned {
 					t.Errorf("%s heard no event between ticks %d and %d, and was not told", w.name, ticks[i-1], ticks[i])
 				}
 			}

@@ -48,10 +48,17 @@ type witness struct {
 	answered map[foretick.PlayerID]time.Duration
 	// beats has the ticks of those that it has heard, by the seed of the world.
 	beats   map[uint64][]foretick.Tick
+	heard   map[heardBeat]bool
 	last    beat
 	heardAt time.Duration
 	// warned is set once its log has told of lost events, and closed once it has had its chance to tell of everything.
 	warned, closed bool
+}
+
+type heardBeat struct {
+	world uint64
+	tick  foretick.Tick
+	beat
 }
 
 type sentPing struct {
@@ -61,7 +68,10 @@ type sentPing struct {
 }
 
 func newWitness(name string, tr *trial) *witness {
-	return &witness{name: name, trial: tr, loops: map[*engine.Loop]bool{}, answered: map[foretick.PlayerID]time.Duration{}, beats: map[uint64][]foretick.Tick{}}
+	return &witness{
+		name: name, trial: tr, loops: map[*engine.Loop]bool{}, answered: map[foretick.PlayerID]time.Duration{},
+		beats: map[uint64][]foretick.Tick{}, heard: map[heardBeat]bool{},
+	}
 }
 
 func (w *witness) install(g *foretick.Game) {
@@ -121,7 +131,12 @@ func (w *witness) takeResult(_ *foretick.Context, r foretick.Result[ping, foreti
 
 func (w *witness) hear(c *foretick.Context, e foretick.Event[beat]) {
 	if l := (*engine.Context)(c).Loop(); w.loops[l] {
-		w.beats[l.Setup.Seed] = append(w.beats[l.Setup.Seed], e.Tick)
+		// A new server may run a tick again. If that turns out otherwise, its event is a new one.
+		key := heardBeat{l.Setup.Seed, e.Tick, e.Value}
+		if w.heard[key] {
+			w.trial.match.t.Errorf("%s heard the event of tick %d twice", w.name, e.Tick)
+		}
+		w.heard[key], w.beats[key.world] = true, append(w.beats[key.world], e.Tick)
 		w.last, w.heardAt = e.Value, w.trial.clock
 	}
 }

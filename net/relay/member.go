@@ -18,9 +18,11 @@ import (
 const (
 	enterPatience = 5 * time.Second
 	retryEvery    = 200 * time.Millisecond
-	// renewEvery keeps an idle member's place, and its router's mapping.
+	// renewEvery keeps a member's place.
 	renewEvery = 10 * time.Second
-	namePrefix = "relay-"
+	// idleRenewal is for a member that sends nothing, and so would not learn that the relay has restarted.
+	idleRenewal = 500 * time.Millisecond
+	namePrefix  = "relay-"
 )
 
 // Host opens a room at the relay with this UDP address, and returns the code for friends
@@ -66,6 +68,7 @@ type port struct {
 	refusal error
 	due     time.Time // for its next enter
 	asked   time.Time
+	sent    time.Time
 	names   map[uint16]transport.Addr
 	out     []byte
 }
@@ -96,6 +99,7 @@ func (p *port) open(ctx context.Context, address string, c *play.Config) (err er
 }
 
 func (p *port) write(now time.Time, kind byte, id uint16, parts ...[]byte) error {
+	p.sent = now
 	p.out = binary.BigEndian.AppendUint16(append(append(p.out[:0], kind), p.token[:]...), id)
 	for _, part := range parts {
 		p.out = append(p.out, part...)
@@ -120,7 +124,7 @@ func (p *port) Receive(now time.Time) (transport.Packet, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for {
-		if !now.Before(p.due) {
+		if !now.Before(p.due) || now.Sub(p.sent) >= idleRenewal {
 			p.due, p.asked = now.Add(retryEvery), now
 			last := binary.BigEndian.AppendUint16(nil, p.lastID)
 			_ = p.write(now, kindEnter, p.id, last, p.code[:], p.key[:], p.cookie[:]) // it is repeated

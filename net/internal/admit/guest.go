@@ -47,7 +47,8 @@ type Guest struct {
 
 	def      *engine.Definition
 	search   *search
-	inWorld  bool // the host has welcomed it to the offered world
+	others   []Target // as NewGuest was given them
+	inWorld  bool     // the host has welcomed it to the offered world
 	ready    bool
 	download download
 }
@@ -69,7 +70,7 @@ const (
 // to since an earlier session of this identity was in it.
 func NewGuest(e *link.Endpoint, def *engine.Definition, c GuestConfig, players []*match.Local, to Target, others []Target) *Guest {
 	def.Freeze()
-	g := &Guest{GuestConfig: c, Endpoint: e, def: def, Host: to, search: &search{}}
+	g := &Guest{GuestConfig: c, Endpoint: e, def: def, Host: to, search: &search{}, others: others}
 	g.Players, g.guest = players, g
 	g.search.add(to, true)
 	for _, t := range others {
@@ -270,8 +271,8 @@ func OutOfStep() *link.Error {
 func (g *Guest) Lose(now time.Time, why *link.Error) {
 	// A host that has been replaced takes its own players with it.
 	goesWithHost := why.Cause == link.Migrated && g.Hello.Home != (wire.Nonce{})
-	// Until it has said that it is ready, no host knows of it but the one that has gone.
-	stranger := !g.Admitted() && (!g.ready || why.Cause == link.Migrated)
+	// Until it has said that it is ready, no host knows of it, unless from an earlier session.
+	stranger := !g.Admitted() && !g.ready && len(g.others) == 0
 	if !holds(why.Cause) || goesWithHost || stranger || g.NoReconnect && why.Cause == link.TimedOut {
 		g.endAs(now, why)
 		return
@@ -285,6 +286,9 @@ func (g *Guest) Lose(now time.Time, why *link.Error) {
 	g.State = match.State{Stage: match.Connecting}
 	g.search = &search{lost: why, patience: max(leastHold, min(g.Plan.Profile.SeatHold, longestSearch))}
 	g.search.add(g.Host, true)
+	if !g.Admitted() {
+		g.Consider(g.others...)
+	}
 }
 
 func (g *Guest) endAs(now time.Time, why *link.Error) {

@@ -34,7 +34,7 @@ func NewNonce() (n wire.Nonce) {
 }
 
 // Public is what hosts know the machine by.
-func (i *Identity) Public() link.PublicKey { return link.PublicKey(i.key.Public().(ed25519.PublicKey)) }
+func (i *Identity) Public() link.PublicKey { return link.PublicKey(i.key[ed25519.SeedSize:]) }
 
 // Prove signs a connection's handshake, so that the proof is good on no other.
 func (i *Identity) Prove(conn *link.Conn) wire.Proof {

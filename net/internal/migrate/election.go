@@ -12,7 +12,8 @@ const (
 	// hostPatience is over a second by enough that a second's silence, with a few
 	// packets lost on either side of it, is not taken for a death.
 	hostPatience = 1200 * time.Millisecond
-	// round is how long voters stay with one successor before they try the other.
+	// round is how long voters stay with one successor before they try the other. Each later
+	// round is half of that longer, so that voters who began at different times come to agree.
 	round = 2 * time.Second
 	// abstention is how long a voter votes for nobody before it votes for another. By then its
 	// last vote has lapsed or has elected someone, so the two do not both win by it.
@@ -38,7 +39,11 @@ func threshold(guests int, mayGoAlone bool) int {
 // Voters may have heard different orders, or the first may lack the shares. So after one round
 // all go by the keys, on which they agree, and take the successors in turn.
 func choose(answering []link.PublicKey, handedTo link.PublicKey, voting time.Duration) (link.PublicKey, bool) {
-	rounds := int(voting / round)
+	rounds := 0
+	for length := round; voting >= length; length += round / 2 {
+		voting -= length
+		rounds++
+	}
 	switch {
 	case rounds == 0 && handedTo != link.PublicKey{}:
 		return handedTo, true
@@ -49,6 +54,22 @@ func choose(answering []link.PublicKey, handedTo link.PublicKey, voting time.Dur
 	}
 	byKey := slices.SortedFunc(slices.Values(answering), func(a, b link.PublicKey) int { return bytes.Compare(a[:], b[:]) })
 	return byKey[rounds%len(byKey)], true
+}
+
+// A contact is a guest's with the other guests.
+type contact struct{ since, last time.Time }
+
+func (c *contact) note(at time.Time) {
+	if at.Sub(c.last) >= answerPatience {
+		c.since = at
+	}
+	c.last = at
+}
+
+// steady reports whether others have been heard for as long as the host is waited for. Until
+// then it may be this machine that was cut off, or a relay, and it does not vote.
+func (c *contact) steady(now time.Time) bool {
+	return now.Sub(c.last) < answerPatience && now.Sub(c.since) >= hostPatience
 }
 
 // A tally is what a successor has at one moment.

@@ -42,7 +42,7 @@ func TestAVoterFollowsTheOrderForOneRoundAndThenTheKeys(t *testing.T) {
 		{"the host's choice stays silent", keys{high}, low, round, high},
 		{"the second round", keys{high, low}, low, round, high},
 		{"the second round, having heard another order", keys{low, high}, none, round, high},
-		{"the third round", keys{high, low}, none, 2 * round, low},
+		{"the third round", keys{high, low}, none, 5 * round / 2, low},
 		{"only one is left", keys{low}, none, round, low},
 	} {
 		if got, ok := choose(c.answering, c.handedTo, c.voting); got != c.want || ok != (c.want != none) {
@@ -101,6 +101,27 @@ func TestOfTwoHostsExactlyOneStays(t *testing.T) {
 			if got := outranks(a.term, a.key, b.term, b.key); got != (i > j) {
 				t.Errorf("host %d against %d: got %v", i, j, got)
 			}
+		}
+	}
+}
+
+func TestAMachineThatWasCutOffGivesTheHostTimeBeforeItVotes(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		heard []time.Duration // ago
+		want  bool
+	}{
+		{"it has heard nobody", nil, false},
+		{"it has heard others all along", []time.Duration{2000 * ms, 1200 * ms, 400 * ms}, true},
+		{"it has only just heard them again", []time.Duration{3000 * ms, 900 * ms, 100 * ms}, false},
+		{"they have fallen silent too", []time.Duration{2800 * ms, 2000 * ms, 1200 * ms}, false},
+	} {
+		var with contact
+		for _, ago := range c.heard {
+			with.note(epoch.Add(-ago))
+		}
+		if got := with.steady(epoch); got != c.want {
+			t.Errorf("%s: got %v", c.name, got)
 		}
 	}
 }

@@ -44,6 +44,7 @@ type Standby struct {
 	voters      voters
 	beatAt      time.Time
 	overAt      time.Time
+	contact     contact
 	vote
 	election
 }
@@ -65,8 +66,8 @@ type reign struct {
 type tie struct {
 	place
 	conn *link.Conn
-	// answered is when it last said that it could take over, and answeringSince when it began to.
-	answered, answeringSince time.Time
+	// answered is when it last said that it could take over.
+	answered time.Time
 }
 
 // unneeded ends a link between guests who both stay in the match. If the other has meanwhile
@@ -180,6 +181,8 @@ func (s *Standby) Hear(now time.Time, m *wire.Message, hostLost bool) News {
 		}
 	case !v.hear(now, m, s.now.vault.able() || s.before.vault.able()):
 		s.voters.drop(now, v)
+	case v.Proof != nil && v.Proof.Identity != s.Identity.Public():
+		s.contact.note(m.At)
 	}
 	return News{}
 }
@@ -209,10 +212,10 @@ func (s *Standby) hearTie(now time.Time, t *tie, m *wire.Message, hostLost bool)
 		s.untie(t)
 		return News{}
 	case m.Kind == wire.KindStandby:
-		if m.At.Sub(t.answered) >= answerPatience {
-			t.answeringSince = m.At
-		}
 		t.answered = m.At
+		if t.Key != s.Key {
+			s.contact.note(m.At)
+		}
 		return News{}
 	case m.Kind == wire.KindCall:
 		c, _ := wire.Parse[call](m.Body)

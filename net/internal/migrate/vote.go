@@ -41,28 +41,27 @@ func (s *Standby) sharesFor(successor link.PublicKey) (shares []byte) {
 	return shares
 }
 
-// answering lists the successors that could take over. steady says that one has been heard for
-// as long as the host is waited for. Until then it may be this machine that was cut off.
-func (s *Standby) answering(now time.Time) (keys []link.PublicKey, steady bool) {
+// answering lists the successors that could take over.
+func (s *Standby) answering(now time.Time) (keys []link.PublicKey) {
 	for _, t := range s.ties {
 		if now.Sub(t.answered) < answerPatience {
 			keys = append(keys, t.Key)
-			steady = steady || now.Sub(t.answeringSince) >= hostPatience
 		}
 	}
-	return keys, steady
+	return keys
 }
 
 // choice is the link to vote on now, or nil.
 func (s *Standby) choice(now time.Time) *tie {
-	answering, steady := s.answering(now)
-	if s.began.IsZero() && (steady || s.HandedOver()) {
-		s.began = now
-	}
-	if s.began.IsZero() {
+	alone := slices.ContainsFunc(s.now.vault.deals, func(d *sealedDeal) bool { return d.Threshold == 1 })
+	if !s.contact.steady(now) && !s.HandedOver() && !alone {
+		s.began = time.Time{}
 		return nil
 	}
-	key, ok := choose(answering, s.now.handOver.To, now.Sub(s.began))
+	if s.began.IsZero() {
+		s.began = now
+	}
+	key, ok := choose(s.answering(now), s.now.handOver.To, now.Sub(s.began))
 	i := slices.IndexFunc(s.ties, func(t *tie) bool { return t.Key == key })
 	if !ok || i < 0 || !s.standsBy(key) && now.Sub(s.sentAt) < abstention {
 		return nil

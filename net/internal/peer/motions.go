@@ -104,6 +104,11 @@ func (h *Hub) judge(now time.Time) (passed sim.Outcome) {
 	return passed
 }
 
+// Ending reports whether any peer has said that the world is over.
+func (h *Hub) Ending() bool {
+	return h.final != nil || slices.ContainsFunc(h.pending, func(mo *motion) bool { return sim.IsFinal(mo.effect) })
+}
+
 func (h *Hub) conclude(now time.Time, tick engine.Tick, final engine.Effect) {
 	if h.final == nil && sim.IsFinal(final) {
 		final.Reason = engine.Reason(final.Reason)

@@ -15,6 +15,7 @@ import (
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/migrate"
+	"github.com/foretick/foretick/net/internal/peer"
 	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
@@ -283,6 +284,9 @@ func (h *Host) rescue(now time.Time) {
 func (h *Host) Readiness(now time.Time) migrate.Readiness {
 	if h.succession == nil || !h.Hosting() || h.crash.err != nil {
 		return migrate.NoSuccessor
+	}
+	if hub, ok := h.acceptor.World.(*peer.Hub); ok && hub.Ending() {
+		return migrate.NotReady // its peers will not stay to take over
 	}
 	return h.succession.Readiness(now)
 }
