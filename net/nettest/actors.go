@@ -49,6 +49,7 @@ type actor struct {
 	fate    fate
 	// admitted is set once it has been seen to play, and struck once a mishap has picked it.
 	admitted, struck bool
+	late             bool
 
 	world    *foretick.Context
 	pingedAt time.Duration
@@ -179,7 +180,9 @@ func (tr *trial) tryJoin(players int) *actor {
 	if socket == nil {
 		return nil
 	}
-	return tr.enlist(m.joinOn(socket, tr.setup.Link, players, nil)...)
+	a := tr.enlist(m.joinOn(socket, tr.setup.Link, players, nil)...)
+	a.late = true
+	return a
 }
 
 func keyOf(seed uint64, whose string) (key play.Key) {

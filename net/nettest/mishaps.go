@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -70,9 +69,7 @@ func (tr *trial) joinLate() {
 
 // lacksHost reports whether an actor's way in has been lost with a host, before it was let in.
 func (tr *trial) lacksHost(a *actor) bool {
-	status := a.status()
-	lost := slices.Contains(hostless, status.Cause) || strings.Contains(status.Reason, "no longer held")
-	return lost && tr.hostsLost > 0 && a.machine.session.Context() == nil
+	return slices.Contains(hostless, a.status().Cause) && tr.hostsLost > 0 && a.machine.session.Context() == nil
 }
 
 // victim is the first in line to host, or by the seed any other machine that nothing has happened to.

@@ -71,10 +71,16 @@ func (tr *trial) excused(a *actor) bool {
 		return true
 	case a.fate == replaceable:
 		return status.Cause == play.Replaced || status.Cause == play.Finished
+	case a.late && status.Cause == play.Refused && tr.hostWasReplaced():
+		return true // the host that let it in had been cut off, and so told no successor
 	case status.Cause == play.Kicked:
 		return !strings.Contains(status.Reason, "of the protocol")
 	}
 	return !a.admitted && status.Cause == play.Refused && strings.Contains(status.Reason, admit.ClosedRound().Detail)
+}
+
+func (tr *trial) hostWasReplaced() bool {
+	return slices.ContainsFunc(tr.actors, func(a *actor) bool { return a.fate == replaceable && a.status().Cause == play.Replaced })
 }
 
 func (tr *trial) judgeSurvivors() {

@@ -186,7 +186,11 @@ func (g *Guest) hearAttempt(now time.Time, a *attempt, m *wire.Message) News {
 		a.opened, a.owesHello = g.search.uptime.At(now), true
 		g.greet(a)
 	case m.Closed():
-		if final := g.search.closed(now, a, m.Err); final {
+		switch lost := g.search.lost; {
+		case !g.search.closed(now, a, m.Err):
+		case m.Err.Detail == seatLost && !g.Admitted() && lost != nil:
+			g.endAs(now, lost) // it never had one
+		default:
 			g.endAs(now, m.Err)
 		}
 	case m.Kind == wire.KindSchema:
