@@ -32,6 +32,10 @@ func (tr *trial) judge() {
 	tr.judgeEvents()
 	tr.closeAll()
 	tr.judgeCommands()
+	tr.match.creep = creep{} // a few seconds of bots are no measure of a game's rates
+	for _, fault := range tr.match.Faults() {
+		t.Error(fault)
+	}
 	if !t.Failed() {
 		*outcome++
 	}

@@ -244,6 +244,9 @@ func (s *Session) release() error {
 	close(s.stopPump)
 	s.pumping.Wait()
 	if !s.tested() {
+		for _, e := range s.endpoints {
+			e.LastWords(s.now())
+		}
 		for _, t := range append(s.transports, s.config.Transport) {
 			if t != nil {
 				_ = t.Close() // nothing more is to be sent

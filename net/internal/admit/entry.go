@@ -416,7 +416,11 @@ func (a *Acceptor) seatNewcomer(now time.Time, e *entry) *link.Error {
 	p.Spectator, p.Newcomer = len(h.Players) == 0 && a.invites(e), true
 	p.describe(h)
 	a.Parties = append(a.Parties, p)
-	a.Seat(p, h.Players, a.seam.FirstID(e.conn.RemoteAddr(), false))
+	first := a.seam.FirstID(e.conn.RemoteAddr(), false)
+	if p.Home {
+		first = h.First
+	}
+	a.Seat(p, h.Players, first)
 	a.Attach(now, p, e.conn)
 	e.party, e.listed, e.listedAt = p, a.Version, now
 	return nil

@@ -79,8 +79,10 @@ func (c *Client) watchDrift(tick engine.Tick, wrong []foretick.Misprediction) {
 		c.uplink.Warning = ""
 		return
 	}
-	c.uplink.Warning = fmt.Sprintf("%s is mispredicted on %d%% of snapshots, and the link is sound. The rules may differ: this build is %s, and the host's is %s.",
-		field, percent, c.options.Build, c.plan.Build)
+	if c.uplink.Warning == "" {
+		c.uplink.Warning = fmt.Sprintf("%s is steadily mispredicted, and the link is sound. The rules may differ: this build is %s, and the host's is %s.",
+			field, c.options.Build, c.plan.Build)
+	}
 	if !d.logged {
 		d.logged = true
 		c.options.Log.Warn("predictions are steadily wrong on a sound link; if the builds' rules differ, declare a version with Game.SetVersion",

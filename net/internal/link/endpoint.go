@@ -187,6 +187,21 @@ func (e *Endpoint) Next() time.Time {
 	return later(next, e.now)
 }
 
+// LastWords is for an owner that cannot wait until Idle. Each connection that is being closed
+// sends, once, what its window allows of the queued messages, and then its goodbye.
+func (e *Endpoint) LastWords(now time.Time) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	now = e.advance(now)
+	for _, c := range e.conns {
+		if c.state == draining {
+			c.channel.pacer = pacer{filled: now.Sub(c.born) - paceSpan}
+			c.transmit(now)
+			c.part(now)
+		}
+	}
+}
+
 // Idle reports whether no connection is dialling, open or still saying goodbye.
 func (e *Endpoint) Idle() bool {
 	e.mu.Lock()

@@ -47,8 +47,9 @@ type Hello struct {
 	Device     foretick.Device
 	Credential []byte `json:",omitempty"`
 	Password   []byte `json:",omitempty"` // stretched, with the listener's key in the salt
-	// Home is known only inside the host's process.
-	Home Nonce `json:",omitzero"`
+	// Home is known only inside the host's process. With it, First is the id of the first player.
+	Home  Nonce           `json:",omitzero"`
+	First engine.PlayerID `json:",omitempty"`
 	// Key is the one that this machine answers calls with. Candidate says that it could host.
 	Key        link.PublicKey
 	Candidate  bool `json:",omitempty"`
