@@ -42,8 +42,9 @@ func Example_program() {
 		}
 		if o.Hosting {
 			c.Settings = foretick.WithSettings(Settings{Goals: 3})
-			c.Handlers = []play.Handler{play.On(func(_ foretick.Tick, f Final) { log.Print(f.Winner, " won") })}
 		}
+		// A guest's handlers run if it takes over.
+		c.Handlers = []play.Handler{play.On(func(_ foretick.Tick, f Final) { log.Print(f.Winner, " won") })}
 		return nil
 	}}.Main()
 }

@@ -177,7 +177,29 @@ func Example_grid() {
 
 func Example_travel() {
 	var s struct{ Difficulty uint8 }
+	type Kit struct{ Coins uint16 }
+	var purse Purse
+	if err := foretick.SetPayload(c, player, Kit{Coins: purse.Coins}); err != nil { // for each player
+		log.Print(err)
+	}
 	c.Travel(foretick.Destination{Mode: "raid", Map: "docks", Settings: foretick.WithSettings(s)})
+}
+
+func Example_version() {
+	g.SetVersion("1.4")
+}
+
+func Example_away() {
+	steerHome := func(*foretick.Context, foretick.PlayerID) {}
+	for player, since := range c.Absent() {
+		if c.Tick()-since > c.Ticks(10*time.Second) {
+			steerHome(c, player)
+		}
+	}
+}
+
+func TestGauntlet(t *testing.T) {
+	nettest.Gauntlet(t, NewGame, nettest.GauntletConfig{Sample: 10})
 }
 
 func Example_maps() {

@@ -50,7 +50,7 @@ func (tr *trial) run(t *testing.T, newGame func() *foretick.Game) {
 	defer func() {
 		if t.Failed() {
 			tr.counts.Failed++
-			t.Logf("%s, then %s, under the %s model; tokens: %v, dedicated: %v. Run it again with FORETICK_SEED=%d and -run '%s'\n%s",
+			t.Logf("%s, then %s, under the %s model; tokens: %v, dedicated: %v. Run it again with: FORETICK_GAUNTLET=all FORETICK_SEED=%d go test -run '%s'\n%s",
 				tr.first.name, tr.second.name, tr.model, tr.tokens, tr.dedicated, tr.setup.Match.Seed, t.Name(), &tr.story)
 		}
 	}()
