@@ -177,7 +177,7 @@ func Example_grid() {
 
 func Example_travel() {
 	var s struct{ Difficulty uint8 }
-	type Kit struct{ Coins uint16 }
+	type Kit struct{ Coins, Colour uint16 }
 	var purse Purse
 	if err := foretick.SetPayload(c, player, Kit{Coins: purse.Coins}); err != nil { // for each player
 		log.Print(err)

@@ -138,7 +138,7 @@ func replayedTo[R any](t *testing.T, newGame func() *foretick.Game, path string)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.Close()
+	t.Cleanup(func() { _ = s.Close() })
 	if err := s.Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}

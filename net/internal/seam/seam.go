@@ -133,7 +133,7 @@ type Slot[D any] struct {
 	opened func(D)
 }
 
-func (s *Slot[D]) slot() *Slot[D] { return s }
+func (s *Slot[D]) slot() *Slot[D] { return s } //nolint:unused // Fill calls it, through a generic interface
 
 // Fill puts a test in the slot of a config. opened is called once the session is built.
 func Fill[D any](config interface{ slot() *Slot[D] }, t Test, opened func(D)) {
