@@ -17,7 +17,8 @@ const verifyPatience = 5 * time.Second
 //
 // It binds a connect token to the first identity that shows it, and refuses any other.
 // That identity may use it again, and for a player who is being added even once it has
-// expired. Each function that Admit returns has bindings of its own.
+// expired. Each function that Admit returns has bindings of its own, and after a migration
+// knows those of the machines that are in the match.
 func Admit(v Verifier) func(*play.Applicant) error {
 	tokens := newBindings(maxBindings)
 	return func(a *play.Applicant) error {
@@ -45,6 +46,9 @@ func identify(a *play.Applicant, v Verifier, tokens *bindings) (Account, error) 
 		return account, err
 	}
 	now := time.Now()
+	if err == nil && a.Reused {
+		return Account{}, errTokenUsed
+	}
 	if err == nil {
 		return account, tokens.bind(token, holder{a.Identity, account}, now)
 	}

@@ -37,6 +37,7 @@ func TestAKickedPlayersIdentityGetsNobodyPastAdmission(t *testing.T) {
 		spare := m.Call()
 		spare.Identity = a.Identity()
 		a.Partition(true)
+		spare.Run(sec)
 		spare.Greet(wire.Hello{Returning: true})
 		m.InRules(func(c *foretick.Context) { c.Kick(a.Player(), "cheating") })
 		spare.Say(m.ReadyMessage())
@@ -79,6 +80,7 @@ func TestStrikesFollowAPlayerToANewConnection(t *testing.T) {
 		first, nonsense := m.Call(), []byte{0xff}
 		first.Enter(wire.Hello{Players: onePlayer})
 		first.Say(nonsense, nonsense)
+		first.Run(sec)
 		second := m.Call()
 		second.Identity = first.Identity
 		second.Enter(wire.Hello{Returning: true})

@@ -32,7 +32,7 @@ const (
 
 // nonsense has one end of a sound connection send any message, and then plays on.
 func nonsense(f *testing.F, fromHost bool) {
-	for kind := wire.KindHello; kind <= wire.KindCall; kind++ {
+	for kind := wire.KindHello; kind <= wire.KindOver; kind++ {
 		f.Add(byte(kind)%4, []byte{byte(kind), '{', '}'})
 	}
 	f.Add(byte(0), []byte{byte(wire.KindInputs), 0x06, 40, 0, 0, 0xff, 0x13, 0x55})

@@ -69,6 +69,7 @@ func (tr *trial) joinLate() {
 
 // lacksHost reports whether an actor's way in has been lost with a host, before it was let in.
 func (tr *trial) lacksHost(a *actor) bool {
+	hostless := []play.Cause{play.TimedOut, play.NoAnswer, play.Replaced}
 	return slices.Contains(hostless, a.status().Cause) && tr.hostsLost > 0 && a.machine.session.Context() == nil
 }
 

@@ -9,9 +9,6 @@ import (
 	"github.com/foretick/foretick/net/play"
 )
 
-// hostless are the causes with which a machine ends that cannot find the host.
-var hostless = []play.Cause{play.TimedOut, play.NoAnswer, play.Replaced}
-
 // judge holds a trial that has settled to what players are promised.
 func (tr *trial) judge() {
 	t := tr.match.t
@@ -125,7 +122,7 @@ func (tr *trial) judgeSeats(a *actor) {
 func (tr *trial) judgeFinish() {
 	for _, a := range tr.actors {
 		status := a.status()
-		untold := tr.hostsLost > 0 && slices.Contains(hostless, status.Cause)
+		untold := tr.hostsLost > 0 && status.Cause == play.TimedOut || tr.lacksHost(a)
 		tooLate := status.Cause == play.Refused && a.machine.session.Context() == nil
 		if status.Cause != play.Finished && !untold && !tooLate && !tr.excused(a) {
 			tr.match.t.Errorf("the match is over, but %v has ended as %s: %s", a, status.Cause, status.Reason)
@@ -148,6 +145,9 @@ func (tr *trial) survivable() bool {
 			voters++
 		}
 	}
+	if tr.hostsLost == 1 && tr.handOvers == 1 {
+		return 2*(voters+1) > members+1 // the host has voted too
+	}
 	handedToAll := tr.hostsLost == tr.handOvers && voters == members && members > 0
 	return !tr.dedicated && (2*voters > members+1 || handedToAll)
 }
@@ -157,12 +157,10 @@ func (tr *trial) judgeLoss() {
 	if tr.survivable() {
 		t.Errorf("the match was lost, though it could have been survived%s", tr.match.ends())
 	}
-	causes := []play.Cause{play.TimedOut, play.NoAnswer}
-	if tr.handOvers > 0 {
-		causes = append(causes, play.Replaced, play.Finished) // a host with nobody to hand over to ends the match
-	}
 	for _, a := range tr.actors {
-		if status := a.status(); !slices.Contains(causes, status.Cause) && !tr.excused(a) {
+		status := a.status()
+		closed := status.Cause == play.Finished && tr.handOvers > 0 // by a host with nobody to hand over to
+		if status.Cause != play.TimedOut && !closed && !tr.lacksHost(a) && !tr.excused(a) {
 			t.Errorf("the host is gone, but %v has ended as %s: %s", a, status.Cause, status.Reason)
 		}
 	}

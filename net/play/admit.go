@@ -7,6 +7,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/wire"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -17,6 +18,8 @@ type Applicant struct {
 	Address    transport.Addr
 	Device     foretick.Device
 	Credential []byte
+	// Reused says that another machine is in the match with the same credential, under this host or an earlier one.
+	Reused bool
 	// Identity is the machine's public key. It has proved that it holds the private one.
 	Identity PublicKey
 	// Account, of up to 256 bytes, is empty until lobby.Admit, or an Admit of your own, says
@@ -34,8 +37,9 @@ func (c *Config) device() foretick.Device {
 }
 
 // consider implements admit.Guard.Admit. It returns what a newcomer may read of a refusal, and logs the rest.
-func (s *Session) consider(from transport.Addr, h *wire.Hello, account string) (string, error) {
-	a := Applicant{Address: from, Device: h.Device, Credential: h.Credential, Identity: PublicKey(h.Proof.Identity), Account: account}
+func (s *Session) consider(who admit.Applicant) (string, error) {
+	from, h := who.From, who.Hello
+	a := Applicant{Address: from, Device: h.Device, Credential: h.Credential, Identity: PublicKey(h.Proof.Identity), Account: who.Account, Reused: who.Reused}
 	refusal := s.callAdmit(&a, h.Players)
 	if refusal == nil {
 		return a.Account, nil
@@ -63,7 +67,7 @@ func (s *Session) callAdmit(a *Applicant, players []engine.Join) (err error) {
 		payload, _ := def.DecodePayload(p.Payload) // the acceptor has checked it
 		a.Names, a.Payloads = append(a.Names, wire.CleanName(p.Name)), append(a.Payloads, foretick.Payload(payload))
 	}
-	asHandler(func() { err = s.config.Admit(a) })
+	s.handlers.run(func() { err = s.config.Admit(a) })
 	if err == nil && len(a.Account) > engine.MaxAccount {
 		return fmt.Errorf("the account has %d bytes, over the limit of %d", len(a.Account), engine.MaxAccount)
 	}

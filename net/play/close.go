@@ -27,12 +27,11 @@ const (
 // ErrNoSuccessor is the error of a HandOver that has left the session open.
 var ErrNoSuccessor = errors.New("cannot hand over yet: no successor has the whole world; try again, or Close to end the match")
 
-// A way is how a session ends.
+// A way is how a session ends. As a set, it is what the game's own code has asked for.
 type way int32
 
 const (
-	notAsked way = iota
-	byClosing
+	byClosing way = 1 << iota
 	byHandingOver
 )
 
@@ -43,8 +42,9 @@ type ending struct {
 	closed  atomic.Bool
 	// stopped is closed once no core will be stepped again.
 	stopped chan struct{}
-	// asked is a way that the game's own code has asked for, and unheard the error of carrying that out.
+	// asked has the ways that the game's own code has asked for, and unheard the error of carrying those out.
 	asked   atomic.Int32
+	askedAt time.Time
 	unheard error
 }
 
@@ -56,12 +56,13 @@ func (s *Session) Close() error { return s.end(byClosing) }
 
 // HandOver is Close, except that a host's match goes on under its successor, if it has one. It waits
 // up to 30 s for a successor to get the world, or not at all if the session is Manual. If none has
-// it by then, HandOver returns ErrNoSuccessor and the match goes on here.
+// it by then, HandOver returns ErrNoSuccessor and the match goes on here. From the game's own code
+// it returns at once, and is tried after each update for that long; a Close that follows it comes after that.
 func (s *Session) HandOver() error { return s.end(byHandingOver) }
 
 func (s *Session) end(how way) error {
-	if from := caller(); from != outside && (from != inFront || len(s.front.turn) > 0) {
-		s.asked.CompareAndSwap(int32(notAsked), int32(how))
+	if _, own := s.caller(); own {
+		s.asked.Or(int32(how))
 		return nil
 	}
 	s.closing <- struct{}{}
@@ -71,36 +72,51 @@ func (s *Session) end(how way) error {
 	if s.closed.Load() {
 		return err
 	}
-	return cmp.Or(s.shutDown(how), err)
+	return cmp.Or(s.shutDown(how, successorPatience), err)
 }
 
 // endIfAsked is called between updates, and by the back's own goroutine if there is no front.
 func (s *Session) endIfAsked() {
-	how := way(s.asked.Swap(int32(notAsked)))
-	if how == notAsked {
-		return
-	}
-	end := func() {
-		s.closing <- struct{}{}
-		defer func() { <-s.closing }()
-		if !s.closed.Load() {
-			s.unheard = s.shutDown(how)
-		}
-		if errors.Is(s.unheard, ErrNoSuccessor) {
-			s.log.Warn(s.unheard.Error())
-			s.unheard = nil
-		}
-	}
-	if s.core == nil && !s.manual() {
-		go end() // it has to wait for this goroutine
-	} else {
-		end()
+	switch asked := way(s.asked.Swap(0)); {
+	case asked == 0:
+	case s.core == nil && !s.manual():
+		go s.endAsAsked(asked) // it has to wait for this goroutine
+	default:
+		s.endAsAsked(asked)
 	}
 }
 
-func (s *Session) shutDown(how way) error {
+// endAsAsked holds up no update for a successor, but tries again after the next.
+func (s *Session) endAsAsked(asked way) {
+	s.closing <- struct{}{}
+	defer func() { <-s.closing }()
+	if s.closed.Load() {
+		return
+	}
+	if s.askedAt.IsZero() {
+		s.askedAt = s.now()
+	}
+	err := s.shutDown(asked, 0)
+	switch {
+	case !errors.Is(err, ErrNoSuccessor):
+		s.unheard = err
+	case s.now().Sub(s.askedAt) < successorPatience:
+		s.asked.Or(int32(asked))
+	default:
+		s.log.Warn(err.Error())
+		s.askedAt = time.Time{}
+		s.asked.Or(int32(asked &^ byHandingOver))
+	}
+}
+
+func (s *Session) shutDown(how way, patience time.Duration) error {
+	handing := how&byHandingOver != 0
+	if handing && !s.stepUntil(patience, s.successorSettled) {
+		return ErrNoSuccessor
+	}
+	s.runSubmitted()
 	handed := false
-	if how == byHandingOver {
+	if handing {
 		var err error
 		handed, err = s.handOver()
 		if err != nil {
@@ -122,7 +138,24 @@ func (s *Session) shutDown(how way) error {
 	return err
 }
 
-// handOver waits for a successor, and reports whether the match is now theirs.
+// runSubmitted gives the commands that Submit has accepted their tick.
+func (s *Session) runSubmitted() {
+	if s.offline != nil && s.submitted.Len() > 0 {
+		s.front.run(func() { s.offline.Tick(s.now()) })
+	}
+	s.stepUntil(windDownPatience, func() (done bool) {
+		s.back.run(func() { done = s.host == nil || s.host.State().Stage != match.Playing || !s.host.World().Owes() })
+		return done
+	})
+}
+
+// successorSettled reports whether a successor is ready, or there will be none.
+func (s *Session) successorSettled() (settled bool) {
+	s.back.run(func() { settled = s.host == nil || s.host.Readiness(s.now()) != migrate.NotReady })
+	return settled
+}
+
+// handOver reports whether the match is now a successor's.
 func (s *Session) handOver() (handed bool, err error) {
 	readiness := migrate.NoSuccessor
 	try := func() bool {
@@ -141,7 +174,7 @@ func (s *Session) handOver() (handed bool, err error) {
 		})
 		return readiness != migrate.NotReady
 	}
-	if !s.stepUntil(successorPatience, try) {
+	if !s.stepUntil(windDownPatience, try) {
 		return false, ErrNoSuccessor
 	}
 	return readiness == migrate.Ready, nil
@@ -210,7 +243,7 @@ func (s *Session) stepUntil(patience time.Duration, done func() bool) bool {
 		return done()
 	}
 	for end := time.Now().Add(patience); !done(); time.Sleep(closingStep) {
-		if time.Now().After(end) {
+		if !time.Now().Before(end) {
 			return false
 		}
 		if s.player != nil {
@@ -252,6 +285,9 @@ func (s *Session) release() error {
 				_ = t.Close() // nothing more is to be sent
 			}
 		}
+	}
+	if n := s.submitted.Len(); n > 0 {
+		s.log.Warn("the match ended before all submitted commands had run", "commands", n)
 	}
 	err := errors.Join(s.courier.wait(queuePatience), s.archive.Wait(queuePatience), s.trail.wait(queuePatience))
 	s.logQueue.Wait(logPatience)

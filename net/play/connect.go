@@ -70,7 +70,7 @@ func (s *Session) serve(g *foretick.Game, plan *match.Plan, m engine.Map, plays 
 	if err != nil {
 		return err
 	}
-	s.host, host.Acceptor().LastPlayer = host, engine.PlayerID(len(c.Players)+c.Bots)
+	s.host = host
 	if plays {
 		err = h.addFront(plan.Model.Peers())
 	}
@@ -142,7 +142,7 @@ func (h *house) join(players []Player, nth int, c session.PlayerConfig, worsened
 	if worsened {
 		t = s.condition(t, s.linkSeed, false)
 	}
-	c.Guest.Hello.Home, c.Guest.Hello.First = h.secret, engine.PlayerID(nth+1)
+	c.Guest.Hello.Home, c.Guest.Hello.First = h.secret, s.host.Acceptor().Expect(len(players))
 	c.Standby.Endpoint = s.newEndpoint(t, link.Key{})
 	return s.newPlayer(c, players, nth, admit.Target{Address: to, Key: s.host.Endpoint().PublicKey()}, nil)
 }

@@ -32,7 +32,7 @@ func (s *Session) Drain(ctx context.Context, reason string) {
 			s.host.Acceptor().Draining = cmp.Or(reason, "the host is closing the match")
 		}
 	})
-	if from := caller(); from == inFront || from == inBack {
+	if from, _ := s.caller(); from == inFront || from == inBack {
 		return
 	}
 	pause := func(d time.Duration) bool {

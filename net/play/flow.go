@@ -2,7 +2,9 @@ package play
 
 import (
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -50,22 +52,33 @@ func markOf(as func(func())) uintptr {
 	return pc[0]
 }
 
-// caller is the innermost place that the calling goroutine is in.
-func caller() place {
+// caller is the innermost place that the calling goroutine is in, and whether that is this
+// session's own. A mark does not say whose it is, but it is not that of a session which is
+// running no such code. Another session's handler holds no turn, and so is outside.
+func (s *Session) caller() (from place, own bool) {
+	busy := [...]bool{inFront: len(s.front.turn) > 0, inBack: len(s.back.turn) > 0, inHandler: s.handlers.running.Load() > 0}
 	var pcs [32]uintptr
-	for skip := 2; ; skip += len(pcs) {
-		n := runtime.Callers(skip, pcs[:])
+	for skip, n := 2, len(pcs); n == len(pcs); skip += n {
+		n = runtime.Callers(skip, pcs[:])
 		for _, pc := range pcs[:n] {
-			for where, mark := range marks {
-				if pc == mark {
-					return place(where)
-				}
+			switch where := place(max(slices.Index(marks[:], pc), 0)); {
+			case busy[where]:
+				return where, true
+			case from == outside && where != inHandler:
+				from = where
 			}
 		}
-		if n < len(pcs) {
-			return outside
-		}
 	}
+	return from, false
+}
+
+// A handlerCount counts a session's handlers and calls of Admit that are running.
+type handlerCount struct{ running atomic.Int32 }
+
+func (h *handlerCount) run(f func()) {
+	h.running.Add(1)
+	defer h.running.Add(-1)
+	asHandler(f)
 }
 
 // maxMail bounds the calls that wait for a flow's turn to end.

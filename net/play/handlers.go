@@ -25,7 +25,8 @@ const (
 
 // Submit sends a command from the host's process, on any goroutine. It runs on a coming
 // tick with a zero Caller, in every world, and is recorded. It may name anyone's
-// entities, take up to 1,000 bytes, and has no result.
+// entities, take up to 1,000 bytes, and has no result. One that a travel overtakes runs in the new
+// world, and the log counts any that the match ends too soon for.
 func Submit[C any](s *Session, command C) error {
 	def := s.schema().Command(reflect.TypeFor[C]())
 	data, err := def.Outside(unsafe.Pointer(&command))
@@ -64,10 +65,11 @@ type courier struct {
 	log      *slog.Logger
 	queue    *background.Queue
 	dropped  atomic.Int64
+	count    *handlerCount
 }
 
-func newCourier(def *engine.Definition, handlers []Handler, log *slog.Logger) *courier {
-	c := &courier{def: def, handlers: make([][]Handler, len(def.Events)), log: log, queue: background.NewQueue(background.Go, maxUnhandled)}
+func newCourier(def *engine.Definition, handlers []Handler, log *slog.Logger, count *handlerCount) *courier {
+	c := &courier{def: def, handlers: make([][]Handler, len(def.Events)), log: log, count: count, queue: background.NewQueue(background.Go, maxUnhandled)}
 	for _, h := range handlers {
 		kind := def.Event(h.event).Kind
 		c.handlers[kind] = append(c.handlers[kind], h)
@@ -107,7 +109,7 @@ func (c *courier) deliver(h Handler, def *engine.EventDef, tick foretick.Tick, d
 		}
 	}()
 	if value := def.New(); def.Decode(data, value) == nil {
-		asHandler(func() { h.handle(tick, value) })
+		c.count.run(func() { h.handle(tick, value) })
 	}
 }
 

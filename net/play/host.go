@@ -62,7 +62,7 @@ func (s *Session) publishHost() {
 
 // onBack calls f with the back's turn, and reports whether it could.
 func (s *Session) onBack(f func()) bool {
-	if caller() == inBack {
+	if from, _ := s.caller(); from == inBack {
 		return s.back.try(f)
 	}
 	s.back.run(f)

@@ -41,7 +41,11 @@ func (s *Session) tendPlayer(now time.Time) {
 		s.takeOver(now, won)
 	}
 	if due, err := s.player.Crash(); err != nil && s.player.AtHome() {
-		s.changeHost(func() { s.host.Crashed(err, due) })
+		s.changeHost(func() {
+			if s.host != nil { // its takeover may have failed
+				s.host.Crashed(err, due)
+			}
+		})
 	}
 	s.trail.note(s, false)
 	s.rousePump()

@@ -100,7 +100,7 @@ func newSession(newGame func() *foretick.Game, c Config) *Session {
 		return def
 	})
 	if len(c.Handlers) > 0 {
-		s.courier = newCourier(s.schema(), c.Handlers, s.log)
+		s.courier = newCourier(s.schema(), c.Handlers, s.log, &s.handlers)
 	}
 	paths := map[string]string{"": c.Map}
 	maps.Copy(paths, c.Maps)

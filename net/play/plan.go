@@ -127,7 +127,7 @@ func (c *Config) replan(game *engine.Game, from *match.Plan, m engine.Map, to en
 	p.World++
 	p.SetSecret(def, engine.Derive(from.Secret, "travel"))
 	if fresh.Mode != from.Mode {
-		p.Mode, p.Profile, p.Crossplay, p.Seats = fresh.Mode, fresh.Profile, fresh.Crossplay, min(cmp.Or(c.Seats, fresh.Seats), fresh.Seats)
+		p.Mode, p.Profile, p.Crossplay, p.Seats = fresh.Mode, fresh.Profile, fresh.Crossplay, min(cmp.Or(from.Quorum, fresh.Seats), fresh.Seats)
 	}
 	if to.Map != "" || fresh.Mode != from.Mode {
 		m, p.MapName = loaded, to.Map

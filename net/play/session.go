@@ -54,6 +54,7 @@ type Session struct {
 	logQueue  *background.Queue
 	archive   *record.Archive
 	courier   *courier // nil without handlers
+	handlers  handlerCount
 	submitted match.Submitted
 
 	// front has core, which is nil for Serve, and is also one of the next three.
@@ -107,11 +108,7 @@ func (s *Session) now() time.Time {
 // Update receives, runs the ticks that are due, sends, and then runs the Present phase. Call it
 // once for each drawn frame, at any rate, with the present time. From this session's own code it does nothing.
 func (s *Session) Update(now time.Time) {
-	from := caller()
-	if from == inBack || from == inHandler || s.closed.Load() && !s.tested() {
-		return
-	}
-	if from == inFront && len(s.front.turn) > 0 {
+	if _, own := s.caller(); own || s.closed.Load() && !s.tested() {
 		return
 	}
 	s.board.Lock()
@@ -171,21 +168,21 @@ func (s *Session) publish() {
 
 // onFront calls f with the front's turn, and reports whether it could.
 func (s *Session) onFront(f func()) bool {
-	switch caller() {
-	case outside:
+	switch from, own := s.caller(); {
+	case from == outside:
 		s.front.run(f)
 		return true
-	case inFront:
-		return s.front.try(f)
-	case inHandler:
+	case from == inHandler:
 		return s.front.await(f, s.stopped, updatePatience)
+	case from == inBack && own:
+		return false
 	}
-	return false
+	return s.front.try(f)
 }
 
 // change calls f with the front's turn: now if it can, and otherwise at the end of the update.
 func (s *Session) change(f func()) error {
-	if from := caller(); from != inHandler && s.onFront(f) {
+	if from, _ := s.caller(); from != inHandler && s.onFront(f) {
 		return nil
 	}
 	if s.closed.Load() {
@@ -207,7 +204,7 @@ func (s *Session) changeOrLog(what string, f func()) {
 // Run calls Update until the session ends or ctx is done, for a program with no
 // window. It returns Status().Err. Close must still follow.
 func (s *Session) Run(ctx context.Context) error {
-	if from := caller(); from != outside && (from != inFront || len(s.front.turn) > 0) {
+	if _, own := s.caller(); own {
 		return errors.New("cannot run a session from its own systems, controls or handlers")
 	}
 	var wake alarm

@@ -46,11 +46,21 @@ type World interface {
 // A Guard is what a host demands of a newcomer.
 type Guard struct {
 	Password Password
-	// Admit considers a newcomer, or a player whom a party with that account adds. It runs on a
-	// goroutine of its own, and may change h.Players. The newcomer reads the text of its error.
-	Admit func(from transport.Addr, h *wire.Hello, account string) (verified string, err error)
+	// Admit considers an applicant on a goroutine of its own, and may change the players in their
+	// Hello. The applicant reads the text of its error.
+	Admit func(Applicant) (account string, err error)
 	// Home is how the host's own players and bots are known.
 	Home wire.Nonce
+}
+
+// An Applicant is a newcomer, or a player whom a party adds.
+type Applicant struct {
+	From  transport.Addr
+	Hello *wire.Hello
+	// Account is the party's, if there is one.
+	Account string
+	// Reused says that a party of another identity was admitted with the same credential.
+	Reused bool
 }
 
 // An Acceptor takes connections through admission, and holds seats for those who lose theirs.
@@ -74,6 +84,7 @@ type Acceptor struct {
 	world    wire.WorldID
 	files    engine.Map
 	shut     *link.Error
+	home     household
 
 	entries  []*entry
 	requests []*request

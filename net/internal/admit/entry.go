@@ -2,6 +2,7 @@ package admit
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
 	"slices"
@@ -34,12 +35,14 @@ type entry struct {
 	deadline time.Time // by the acceptor's uptime
 	hello    *wire.Hello
 	// party is nil for a newcomer, who takes no seat until they are ready.
-	party   *Party
-	verdict *inquiry
-	account string
-	unsent  []byte
-	acked   int64
-	ready   *wire.Ready
+	party      *Party
+	verdict    *inquiry
+	account    string
+	credential wire.Nonce // its digest, once Admit has taken it
+	unsent     []byte
+	acked      int64
+	wanted     [2]bool // the map and the save, each of which is sent once
+	ready      *wire.Ready
 	// listed is the first version of the register that has this newcomer, and listedAt when that was.
 	listed   int
 	listedAt time.Time
@@ -256,10 +259,12 @@ func (a *Acceptor) check(now time.Time, conn *link.Conn, h *wire.Hello, account 
 		return &inquiry{Task: background.Start(background.Inline, func() verdict { return busy })}
 	}
 	a.checking.Add(1)
-	from := conn.RemoteAddr()
+	shown := digestOf(h.Credential)
+	other := a.find(func(p *Party) bool { return p.Credential == shown && p.Identity != h.Proof.Identity })
+	applicant := Applicant{conn.RemoteAddr(), h, account, other != nil && len(h.Credential) > 0}
 	task := background.Start(background.Go, func() verdict {
 		defer a.checking.Add(-1)
-		verified, err := a.guard.Admit(from, h, account)
+		verified, err := a.guard.Admit(applicant)
 		if err != nil {
 			return verdict{refusal: refusal(err.Error())}
 		}
@@ -268,11 +273,22 @@ func (a *Acceptor) check(now time.Time, conn *link.Conn, h *wire.Hello, account 
 	return &inquiry{task, now}
 }
 
+func digestOf(credential []byte) wire.Nonce {
+	if len(credential) == 0 {
+		return wire.Nonce{}
+	}
+	sum := sha256.Sum256(credential)
+	return wire.Nonce(sum[:])
+}
+
 // room is why a newcomer may not enter now, or nil.
 func (a *Acceptor) room(e *entry) *link.Error {
 	hides := a.plan.Model == foretick.Server && (a.plan.Profile.InterestRadius > 0 || a.def.Visible != nil)
 	if len(e.hello.Players) == 0 && hides && !a.invites(e) {
 		return refusal("this match hides things from its players, and its host allows no spectators")
+	}
+	if a.isHome(e.hello) {
+		return a.Vacancy(len(e.hello.Players), a.plan.Seats, true)
 	}
 	return a.vacancy(len(e.hello.Players))
 }
@@ -281,7 +297,11 @@ func (a *Acceptor) vacancy(asking int) *link.Error {
 	if a.Draining != "" {
 		return refusal(a.Draining)
 	}
-	return a.Vacancy(asking, a.plan.Seats, a.World == nil || a.World.Admitting())
+	why := a.Vacancy(asking, a.plan.Seats, a.World == nil || a.World.Admitting())
+	if why == nil && asking > 0 && a.Seated()+a.home.players+asking > a.plan.Seats {
+		return &link.Error{Cause: link.Full, Detail: "the seats that are left are the host's own"}
+	}
+	return why
 }
 
 // invites reports whether the host has said yes to this newcomer as a spectator.
@@ -298,7 +318,7 @@ func (a *Acceptor) Reoffer(now time.Time, p *Party) {
 
 func (a *Acceptor) offer(now time.Time, e *entry) {
 	e.stage, e.deadline = loading, a.uptime.At(now).Add(stepPatience)
-	e.unsent, e.ready = nil, nil
+	e.unsent, e.ready, e.wanted = nil, nil, [2]bool{}
 	if err := e.conn.SendReliable(wire.JSON(wire.KindOffer, a.plan.Offer(a.def))); err != nil {
 		a.refuse(now, e, &link.Error{Cause: link.TimedOut, Detail: "it was too far behind to be offered the world"})
 	}
@@ -306,12 +326,12 @@ func (a *Acceptor) offer(now time.Time, e *entry) {
 
 func (a *Acceptor) hearWantFile(e *entry, body []byte) {
 	want, ok := wire.Parse[wire.WantFile](body)
-	file := a.files.Bytes
+	file, wanted := a.files.Bytes, &e.wanted[0]
 	if want.Save {
-		file = a.files.Save[:a.plan.Save.Size] // a server's save is its own
+		file, wanted = a.files.Save[:a.plan.Save.Size], &e.wanted[1] // a server's save is its own
 	}
-	if ok && want.World == a.world && want.From >= 0 && want.From <= len(file) {
-		e.unsent = file[want.From:]
+	if ok && want.World == a.world && want.From >= 0 && want.From <= len(file) && !*wanted {
+		e.unsent, *wanted = file[want.From:], true
 	}
 }
 
@@ -325,7 +345,7 @@ func (a *Acceptor) advance(now time.Time, e *entry) {
 	case e.stage == stretching:
 		a.refuse(now, e, a.vet(now, e))
 	case judged:
-		e.verdict, e.account = nil, v.account
+		e.verdict, e.account, e.credential = nil, v.account, digestOf(e.hello.Credential)
 		a.refuse(now, e, a.checked(now, e, v))
 	case e.ready != nil && a.World != nil:
 		a.refuse(now, e, a.enter(now, e))
@@ -382,7 +402,7 @@ func (a *Acceptor) enter(now time.Time, e *entry) *link.Error {
 		}
 	}
 	switch p := e.party; {
-	case e.listed == 0:
+	case e.listed == 0 || p.Home:
 	case a.Copied < e.listed && now.Sub(e.listedAt) < copyPatience:
 		return nil
 	case a.Draining != "":
@@ -413,12 +433,13 @@ func (a *Acceptor) seatNewcomer(now time.Time, e *entry) *link.Error {
 		return why
 	}
 	p := &Party{Identity: h.Proof.Identity, Session: h.Proof.Session, Account: e.account, Lasting: h.Lasting, Home: a.isHome(h)}
-	p.Spectator, p.Newcomer = len(h.Players) == 0 && a.invites(e), true
-	p.describe(h)
+	p.Spectator, p.Newcomer = len(h.Players) == 0 && a.invites(e), !p.Home
+	p.describe(e)
 	a.Parties = append(a.Parties, p)
 	first := a.seam.FirstID(e.conn.RemoteAddr(), false)
 	if p.Home {
 		first = h.First
+		a.home.arrive(len(h.Players))
 	}
 	a.Seat(p, h.Players, first)
 	a.Attach(now, p, e.conn)

@@ -13,7 +13,6 @@ import (
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
-	"github.com/foretick/foretick/net/transport"
 )
 
 func TestAHelloIsRefusedByName(t *testing.T) {
@@ -106,7 +105,8 @@ func TestThoseWhoAreReadyWaitForASlowHost(t *testing.T) {
 }
 
 func TestAVerifiedAccountTakesItsSeatBackOnAFullServer(t *testing.T) {
-	guard := Guard{Admit: func(_ transport.Addr, h *wire.Hello, _ string) (string, error) {
+	guard := Guard{Admit: func(a Applicant) (string, error) {
+		h := a.Hello
 		if len(h.Credential) == 0 {
 			return "", errors.New("sign in first")
 		}

@@ -18,7 +18,9 @@ type Party struct {
 	// Account is the one that was verified, if any. Lasting says that the identity is kept.
 	Account string
 	Lasting bool
-	Players []engine.Join
+	// Credential is a digest of the one that it was admitted with.
+	Credential wire.Nonce `json:",omitzero"`
+	Players    []engine.Join
 	// ID is that of its latest entry into a world.
 	ID engine.ConnID
 	// Home is set for the host's own players and bots.

@@ -105,6 +105,9 @@ func (s *search) closed(now time.Time, a *attempt, why *link.Error) (final bool)
 
 // failure is why a search that has run out failed: the most telling answer, or else the loss that started it.
 func (s *search) failure() *link.Error {
+	if s.lost != nil && s.lost.Cause == link.Migrated {
+		return &link.Error{Cause: link.TimedOut, Detail: "the host has gone, and no machine that took over from it could be found"}
+	}
 	if s.lost != nil {
 		return s.lost
 	}

@@ -1,11 +1,11 @@
 package admit
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/foretick/foretick/net/internal/link"
-	"github.com/foretick/foretick/net/internal/wire"
 )
 
 const (
@@ -91,6 +91,7 @@ func (a *Acceptor) hold(p *Party) time.Duration {
 // keeps no more than could connect.
 func (a *Acceptor) expire(now time.Time) {
 	uptime, room := a.uptime.At(now), a.plan.Connections()
+	a.home.expire(uptime)
 	for i := len(a.Parties) - 1; i >= 0; i-- {
 		p := a.Parties[i]
 		if p.Conn != nil {
@@ -126,7 +127,7 @@ func (a *Acceptor) resume(now time.Time, p *Party, e *entry) {
 		a.spare(p, len(h.Players))
 	}
 	a.Attach(now, p, e.conn)
-	p.describe(h)
+	p.describe(e)
 	e.party = p
 }
 
@@ -144,8 +145,10 @@ func (a *Acceptor) spare(p *Party, n int) {
 	a.Parties = append(a.Parties, spare)
 }
 
-func (p *Party) describe(h *wire.Hello) {
+func (p *Party) describe(e *entry) {
+	h := e.hello
 	p.Key, p.Candidate, p.UploadKbps = h.Key, h.Candidate, h.UploadKbps
+	p.Credential = cmp.Or(e.credential, p.Credential)
 }
 
 // Inherit makes the register that of a successor, whose own party has this identity. Everyone

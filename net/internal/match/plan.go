@@ -43,7 +43,7 @@ type Plan struct {
 	MapName   string
 	// Build names the program of the host that made the plan.
 	Build string
-	// Seats is the most players, and Quorum how many peers wait for.
+	// Seats is the most players, and Quorum the number that the first host named, if any, which peers wait for.
 	Seats, Quorum int
 	// InputDelay is in ticks. Zero follows the links, and a negative one is none.
 	InputDelay int

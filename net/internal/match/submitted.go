@@ -45,3 +45,23 @@ func (s *Submitted) Take(to []engine.Command, tick engine.Tick, most int) []engi
 	s.commands = slices.Delete(s.commands, 0, n)
 	return to
 }
+
+// Return puts back some that were taken and have not run, to be taken first.
+func (s *Submitted) Return(commands []engine.Command) {
+	if len(commands) == 0 {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.commands = slices.Concat(commands, s.commands)
+}
+
+// Len counts those that are waiting.
+func (s *Submitted) Len() int {
+	if s == nil {
+		return 0
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.commands)
+}

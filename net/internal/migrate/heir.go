@@ -170,6 +170,11 @@ func (s *Succession) Hear(now time.Time, m *wire.Message) (heard bool, deposed *
 func (s *Succession) hearCallee(now time.Time, i int, m *wire.Message) {
 	switch c := s.callees[i]; {
 	case m.Connected() && s.over != nil:
+		var known []link.PublicKey
+		for _, warrant := range s.warrants {
+			known = append(known, publicWarrant(warrant))
+		}
+		tellEnding(c.conn, s.over.Detail, known...)
 		c.conn.Close(now, s.over.Cause, s.over.Detail)
 		s.callees = slices.Delete(s.callees, i, i+1)
 	case m.Connected():

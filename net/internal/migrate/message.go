@@ -101,11 +101,12 @@ type heldShare struct {
 	Share share
 }
 
-// A handOver names the successor. That one alone gets the rest.
+// A handOver names the successor. That one alone gets the key, and the other the host's share.
 type handOver struct {
 	To   link.PublicKey
 	Deal uint32 `json:",omitempty"`
 	Key  []byte `json:",omitempty"`
+	Vote share  `json:",omitzero"`
 	// Handled is the last tick whose events the host's handlers have heard, if that is known.
 	Handled engine.Tick `json:",omitempty"`
 }

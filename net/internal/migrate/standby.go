@@ -45,6 +45,7 @@ type Standby struct {
 	beatAt      time.Time
 	overAt      time.Time
 	contact     contact
+	departed    link.PublicKey // the last successor to have said that it leaves
 	vote
 	election
 }
@@ -161,9 +162,6 @@ type News struct {
 // Hear takes an event of any connection that does not lead to the host. hostLost says that
 // the host is silent or gone.
 func (s *Standby) Hear(now time.Time, m *wire.Message, hostLost bool) News {
-	if m.Closed() && m.Err.Cause == link.Finished {
-		s.Over, s.overAt = m.Err, now
-	}
 	if i := slices.IndexFunc(s.ties, func(t *tie) bool { return t.conn == m.Conn }); i >= 0 {
 		return s.hearTie(now, s.ties[i], m, hostLost)
 	}
@@ -173,6 +171,10 @@ func (s *Standby) Hear(now time.Time, m *wire.Message, hostLost bool) News {
 	}
 	switch v := s.voters.of(m.Conn); {
 	case v == nil:
+	case m.Kind == wire.KindOver:
+		if word, _ := wire.Parse[ending](m.Body); word.vouchedBy(m.Conn, s.now.warrant, s.before.warrant) {
+			s.Over, s.overAt = &link.Error{Cause: link.Finished, Detail: wire.CleanLine(word.Reason)}, now
+		}
 	case m.Kind == wire.KindCall:
 		s.voters.remove(v)
 		m.Conn.Close(now, link.Left, "")
@@ -206,8 +208,13 @@ func (s *Standby) hearTie(now time.Time, t *tie, m *wire.Message, hostLost bool)
 		_ = t.conn.SendReliable(wire.JSON(wire.KindIdentify, s.Identity.Prove(t.conn))) // the queue is empty
 		return News{}
 	case m.Closed():
-		if m.Err.Cause == link.NoAnswer {
+		switch m.Err.Cause {
+		case link.NoAnswer:
 			s.tellHost(wire.JSON(wire.KindUnreachable, t.Key))
+		case link.Left:
+			s.departed = t.Key
+		case link.Finished:
+			s.Over, s.overAt = m.Err, now
 		}
 		s.untie(t)
 		return News{}
@@ -308,6 +315,9 @@ func (s *Standby) Close(now time.Time, over *link.Error) {
 		over = &link.Error{Cause: link.Left}
 	}
 	for _, t := range s.ties {
+		if over.Cause == link.Finished {
+			tellEnding(t.conn, over.Detail, s.now.warrant)
+		}
 		t.conn.Close(now, over.Cause, over.Detail)
 	}
 	for _, v := range s.voters {

@@ -187,11 +187,13 @@ func (s *Succession) deal(now time.Time, checkpoint Checkpointer) (dealt bool) {
 		s.lastDeal++
 		d := &deal{header: header{ID: s.lastDeal, World: plan.ID(), Threshold: threshold(len(s.members), plan.Alone)}}
 		var shares []share
-		d.key, shares = split(d.ID, d.Threshold, len(s.members))
+		d.key, shares = split(d.ID, d.Threshold, len(s.members)+1)
 		for i, g := range s.members {
 			d.Digests = append(d.Digests, shares[i].digest())
 			d.holders = append(d.holders, holder{conn: g.conn, share: shares[i], mark: unsent})
 		}
+		d.own = shares[len(s.members)]
+		d.Digests = append(d.Digests, d.own.digest())
 		u.begin(now, d, s.run, plain)
 		dealt = true
 	}
@@ -353,7 +355,8 @@ func (s *Succession) chosen(now time.Time) *supply {
 	return nil
 }
 
-// HandOver gives a successor its key, and tells everyone to go there. The host must be Ready.
+// HandOver gives a successor its key, and tells everyone to go there. The other successor
+// gets the host's own vote, in case that one is leaving too. The host must be Ready.
 func (s *Succession) HandOver(now time.Time, handled engine.Tick) {
 	chosen := s.chosen(now)
 	s.logState(now, true)
@@ -362,8 +365,11 @@ func (s *Succession) HandOver(now time.Time, handled engine.Tick) {
 	}
 	for _, g := range s.guests {
 		word := handOver{To: chosen.party.Key}
-		if g.conn == chosen.conn {
-			word.Deal, word.Key, word.Handled = chosen.current.ID, chosen.current.key[:], handled
+		switch u := s.supplyOf(g.conn); {
+		case u == chosen:
+			word.Deal, word.Key, word.Handled = u.current.ID, u.current.key[:], handled
+		case u != nil && u.ready():
+			word.Vote, word.Handled = u.current.own, handled
 		}
 		if g.member() {
 			g.party.Tell(wire.JSON(wire.KindHandOver, word))

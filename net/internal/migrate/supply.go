@@ -39,6 +39,7 @@ type deal struct {
 	key     key
 	rekeys  *sealer
 	holders []holder
+	own     share // the host's
 	dealtAt time.Time
 	ackedAt time.Time // by the successor
 

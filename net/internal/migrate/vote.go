@@ -61,7 +61,11 @@ func (s *Standby) choice(now time.Time) *tie {
 	if s.began.IsZero() {
 		s.began = now
 	}
-	key, ok := choose(s.answering(now), s.now.handOver.To, now.Sub(s.began))
+	handedTo := s.now.handOver.To
+	if handedTo == s.departed {
+		handedTo = link.PublicKey{}
+	}
+	key, ok := choose(s.answering(now), handedTo, now.Sub(s.began))
 	i := slices.IndexFunc(s.ties, func(t *tie) bool { return t.Key == key })
 	if !ok || i < 0 || !s.standsBy(key) && now.Sub(s.sentAt) < abstention {
 		return nil
@@ -113,17 +117,21 @@ type Takeover struct {
 
 // trueShares lists the distinct shares of a deal that are in the votes that stand.
 func (s *Standby) trueShares(now time.Time, d *sealedDeal) (shares []share) {
+	add := func(sh share) {
+		genuine := sh.Deal == d.ID && sh.Index >= 1 && int(sh.Index) <= len(d.Digests) && d.Digests[sh.Index-1] == sh.digest()
+		if genuine && !slices.Contains(shares, sh) {
+			shares = append(shares, sh)
+		}
+	}
+	add(s.now.handOver.Vote)
 	for _, v := range s.voters {
 		if !v.Voting(now) {
 			continue
 		}
 		for b := range slices.Chunk(v.Ballot.Shares, binary.Size(share{})) {
 			var sh share
-			_, err := binary.Decode(b, binary.BigEndian, &sh)
-			genuine := err == nil && sh.Deal == d.ID && sh.Index >= 1 && int(sh.Index) <= len(d.Digests) && d.Digests[sh.Index-1] == sh.digest()
-			if genuine && !slices.Contains(shares, sh) {
-				shares = append(shares, sh)
-			}
+			_, _ = binary.Decode(b, binary.BigEndian, &sh) // a short one stays zero
+			add(sh)
 		}
 	}
 	return shares

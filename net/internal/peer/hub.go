@@ -180,7 +180,7 @@ func (h *Hub) quorum() (players int) {
 }
 
 func (h *Hub) tryStart(now time.Time) {
-	if h.seated() < max(h.quorum(), 1) {
+	if h.seated() < max(h.quorum(), 1) || h.acceptor.HomeLoading() {
 		h.filled = time.Time{}
 		return
 	}
@@ -244,6 +244,9 @@ func (h *Hub) trim() {
 		maps.DeleteFunc(h.left, func(p *admit.Party, confirmed engine.Tick) bool { return p.Gone || confirmed < stale })
 	}
 	oldest := h.oldestKept()
+	if len(h.members) == 0 && h.Ending() {
+		return // Close needs the orders that nobody confirmed
+	}
 	for _, s := range h.streams {
 		if s.trim(oldest); s.last < oldest {
 			for _, m := range h.members {
@@ -297,8 +300,28 @@ func (h *Hub) chooseDelay(now time.Time, joined bool) {
 	}
 }
 
-// Close ends the hub.
-func (h *Hub) Close(time.Time, match.State) { h.members = nil }
+// Owes reports whether a submitted command has yet to be confirmed by everyone.
+func (h *Hub) Owes() bool {
+	return h.options.Submitted.Len() > 0 || len(h.orders) > 0 && !h.Reached(h.orders[len(h.orders)-1].Tick)
+}
+
+// Close ends the hub, and puts back the submitted commands that came too late for its world.
+func (h *Hub) Close(time.Time, match.State) {
+	last := h.finalTick
+	if h.final == nil {
+		for _, m := range h.members {
+			last = max(last, m.confirmed)
+		}
+	}
+	var late []engine.Command
+	for _, o := range h.orders {
+		if o.Tick > last {
+			late = append(late, o.Command)
+		}
+	}
+	h.options.Submitted.Return(late)
+	h.members, h.orders = nil, nil
+}
 
 // Vitals are few, since a hub has no world.
 func (h *Hub) Vitals() stats.Vitals { return stats.Vitals{Ticks: int(h.complete())} }

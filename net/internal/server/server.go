@@ -93,6 +93,9 @@ func (s *Server) Admitting() bool { return s.loop.Admitting() }
 // Reached is true, since a server waits for nobody.
 func (s *Server) Reached(engine.Tick) bool { return true }
 
+// Owes reports whether a submitted command has yet to run.
+func (s *Server) Owes() bool { return s.options.Submitted.Len() > 0 }
+
 // Sees reports whether the client on a connection should have e.
 func (s *Server) Sees(conn engine.ConnID, e store.Entity) bool {
 	return slices.ContainsFunc(s.clients, func(c *client) bool { return c.id == conn && c.feed.Sees(e, s.loop.OwnerOf(e)) })

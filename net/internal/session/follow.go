@@ -47,7 +47,7 @@ func (p *Player) TakeElection() *Election {
 
 // Listen has the handlers hear a peer's world from now on, after an election.
 func (p *Player) Listen(hear func(engine.Event), handled engine.Tick) {
-	if p.guest.Plan.Model.Peers() {
+	if p.Peer() != nil {
 		p.config.Options.Listener.Hear = hear
 		p.Peer().Listen(handled)
 	}

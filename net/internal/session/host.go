@@ -38,6 +38,8 @@ type Authority interface {
 	State() match.State
 	// Reached reports whether everyone who simulates has confirmed a tick.
 	Reached(engine.Tick) bool
+	// Owes reports whether a submitted command has yet to be confirmed.
+	Owes() bool
 	Close(now time.Time, end match.State)
 	Report(*foretick.Report)
 	Vitals() stats.Vitals

@@ -180,6 +180,9 @@ func (p *Player) receive(now time.Time) {
 }
 
 func (p *Player) route(now time.Time, m *wire.Message) {
+	if p.ended() && m.Connected() {
+		m.Conn.Close(now, link.Migrated, "this machine is not hosting")
+	}
 	if p.ended() || p.crashed != nil || !p.guest.Owns(m.Conn) && !p.hearGuest(now, m) {
 		return
 	}

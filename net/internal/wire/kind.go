@@ -50,6 +50,7 @@ const (
 	KindStandby // a heartbeat
 	KindVote
 	KindCall
+	KindOver // the match has ended
 
 	kindCount
 )
@@ -115,6 +116,7 @@ var routes = [kindCount]struct {
 	KindStandby:     {unreliable, Migration},
 	KindVote:        {unreliable, Migration},
 	KindCall:        {reliable, Migration},
+	KindOver:        {reliable, Migration},
 }
 
 // A Message is an event of a link, taken apart.

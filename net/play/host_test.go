@@ -1,0 +1,125 @@
+package play_test
+
+import (
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/internal/fixture"
+	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/wire"
+	"github.com/foretick/foretick/net/lobby"
+	"github.com/foretick/foretick/net/lobby/token"
+	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
+)
+
+// loadingFor is a game that takes some time to load, and travels on tick 120.
+func loadingFor(d time.Duration) func() *foretick.Game {
+	return chiming("", func(g *foretick.Game) {
+		g.OnLoad(func(*foretick.Context) error {
+			time.Sleep(d)
+			return nil
+		})
+		g.AddSystem(foretick.Rules, "travel", func(c *foretick.Context) {
+			if c.Tick() == 120 {
+				c.Travel(foretick.Destination{})
+			}
+		})
+	})
+}
+
+func TestASlowRelaysHandlersHearEachWorldFromItsFirstTick(t *testing.T) {
+	inRoom(t, func(r *room) {
+		var ticks []foretick.Tick
+		handlers := []play.Handler{play.On(func(tick foretick.Tick, _ chime) { ticks = append(ticks, tick) })}
+		relay := r.add(play.Serve(loadingFor(time.Second), play.Config{Model: foretick.Rollback, Seats: 2, Transport: r.socket("host"), Handlers: handlers}))
+		r.join(loadingFor(0), play.Config{Players: bot})
+		r.join(loadingFor(0), play.Config{Players: bot})
+		r.run(5500 * ms)
+		err := relay.Close()
+		if firsts := slices.DeleteFunc(ticks, func(tick foretick.Tick) bool { return tick != 1 }); err != nil || len(firsts) != 2 {
+			r.Errorf("they heard the first tick of %d worlds, and Close gave %v", len(firsts), err)
+		}
+	})
+}
+
+func TestGuestsCannotTakeTheSeatOfABotThatIsLoading(t *testing.T) {
+	inRoom(t, func(r *room) {
+		server := r.add(play.Serve(loadingFor(time.Second), play.Config{Seats: 2, Bots: 1, Transport: r.socket("host")}))
+		r.join(loadingFor(0), play.Config{Players: bot})
+		r.join(loadingFor(0), play.Config{Players: bot})
+		r.run(1800 * ms)
+		if v := server.Vitals(); v.Players != 2 || v.RemotePlayers != 1 {
+			r.Errorf("got %+v", v)
+		}
+	})
+}
+
+func TestANewHostKeepsTheSeatsAndTheTokensOfTheOld(t *testing.T) {
+	inRoom(t, func(r *room) {
+		var travel atomic.Bool
+		game := chiming("", func(g *foretick.Game) {
+			g.AddMode(foretick.Mode{Name: "one"})
+			g.AddMode(foretick.Mode{Name: "two"})
+			g.AddSystem(foretick.Rules, "travel", func(c *foretick.Context) {
+				if travel.Swap(false) {
+					c.Travel(foretick.Destination{Mode: "two"})
+				}
+			})
+		})
+		issuer := token.NewIssuer(play.Key{1})
+		verifier := token.Verifier{Issuer: issuer.Public(), Key: play.PublicKey{2}}
+		tokenOf := func(id string) []byte {
+			signed, _ := issuer.Issue(token.Grant{Account: lobby.Account{ID: id}, Address: "127.0.0.1:7777", Key: verifier.Key, Expires: time.Now().Add(time.Minute)})
+			return []byte(signed)
+		}
+		host, copied := r.host(game, play.Config{Players: bot, Seats: 4, Admit: lobby.Admit(verifier)}), tokenOf("owner")
+		heir := r.add(play.Join(game, "host", play.Config{Players: bot, UploadKbps: 9000, Credential: tokenOf("heir"), Transport: r.socket("heir"), Admit: lobby.Admit(verifier)}))
+		owner := r.join(game, play.Config{Players: bot, Credential: copied})
+		r.run(3 * time.Second)
+		if err := r.meanwhile(host.HandOver, 2*time.Second, heir, owner); err != nil {
+			r.Fatal(err)
+		}
+		thief, added := r.add(play.Join(game, "heir", play.Config{Players: bot, Credential: copied, Transport: r.socket("")})), owner.AddPlayer(bot[0])
+		r.run(time.Second)
+		travel.Store(true)
+		r.run(time.Second)
+		if thief.Status().Cause != play.Refused || added.Err() != nil || len(owner.Players()) != 2 {
+			r.Errorf("the copy got %+v, and its owner %+v and %v", thief.Status(), owner.Status(), added.Err())
+		}
+		if got := heir.Listing(); got.Mode != "two" || got.Seats != 4 {
+			r.Errorf("got %+v", got)
+		}
+	})
+}
+
+func TestAStrangerCannotTellAGuestThatTheMatchIsOver(t *testing.T) {
+	inRoom(t, func(r *room) {
+		host := r.host(fixture.New, play.Config{Players: bot})
+		guest := r.add(play.Join(fixture.New, "host", play.Config{Players: bot, Transport: r.socket("guest")}))
+		r.run(2 * time.Second)
+		host.SetLink(transport.Link{Loss: 1})
+		r.run(2 * time.Second)
+		e := link.NewEndpoint(r.socket(""), link.Config{})
+		conn := e.Dial(time.Now(), transport.NamedAddr("guest"))
+		opened := false
+		for range 40 {
+			for _, ok := e.Poll(time.Now()); ok; _, ok = e.Poll(time.Now()) {
+				opened = true
+				_ = conn.SendReliable(append([]byte{byte(wire.KindOver)}, `{"Reason":"over","Passes":["00000000000000000000000000000000"]}`...))
+				conn.Close(time.Now(), link.Finished, "over")
+			}
+			e.Flush(time.Now())
+			r.run(16 * ms)
+		}
+		r.run(5 * time.Second)
+		host.SetLink(transport.Link{})
+		r.run(3 * time.Second)
+		if got := guest.Status(); !opened || got.State != play.Playing || guest.Report().Players[0].Reconnects != 1 {
+			r.Errorf("got %+v", got)
+		}
+	})
+}
