@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/lobby/token"
@@ -18,7 +20,8 @@ import (
 
 const (
 	// fullCast is the fewest guests of whom a majority outlives the host and any one other.
-	fullCast = 4
+	fullCast  = 4
+	leastHold = 30 * time.Second
 	// pingEvery is how often each player sends a command.
 	pingEvery = 200 * time.Millisecond
 )
@@ -26,10 +29,10 @@ const (
 // A troupe is who takes part in a trial.
 type troupe struct {
 	actors []*actor
-	// guests counts the seated machines that began as guests, and freeSeats those that are left for latecomers.
-	guests, freeSeats int
-	hostKey           play.Key
-	witnesses         []*witness
+	// seats is how many the match began with, and freeSeats those that are left for latecomers.
+	seats, freeSeats int
+	hostKey          play.Key
+	witnesses        []*witness
 }
 
 // A fate is what is to become of an actor.
@@ -85,6 +88,23 @@ func (a *actor) playing() bool {
 	return status.State == play.Playing && !status.Reconnecting && w.heardAt > a.calmFrom && !slices.ContainsFunc(a.players(), unanswered)
 }
 
+// shutOut reports whether the game's rules have refused it.
+func (a *actor) shutOut() bool {
+	return a.status().Cause == play.Refused && strings.Contains(a.status().Reason, admit.ClosedRound().Detail)
+}
+
+// shrunk reports whether the match has travelled to a mode with fewer seats.
+func (tr *trial) shrunk() bool { return tr.plan().Seats < tr.seats }
+
+// kicked notes that the game's rules have put some players out.
+func (tr *trial) kicked(players []foretick.PlayerID) {
+	for _, a := range tr.actors {
+		if slices.ContainsFunc(a.players(), func(p foretick.PlayerID) bool { return slices.Contains(players, p) }) && a.fate == staying {
+			a.fate = gone
+		}
+	}
+}
+
 func (a *actor) act(tr *trial) {
 	if a.fate == gone || a.machine.dead || tr.clock-a.pingedAt < pingEvery {
 		return
@@ -92,6 +112,11 @@ func (a *actor) act(tr *trial) {
 	c := a.machine.session.Context()
 	if c == nil {
 		return
+	}
+	if tr.shrunk() && a.status().State == play.Playing {
+		for _, client := range a.clients {
+			client.spectator = client.spectator || !slices.Contains(a.machine.session.Players(), client.Player())
+		}
 	}
 	if c != a.world {
 		for _, client := range a.clients {
@@ -123,21 +148,22 @@ func (tr *trial) plan() *match.Plan { return tr.match.hostMachine().plan() }
 // cast seats as many of the guests and the couch player as leave room for the latecomers.
 func (tr *trial) cast() {
 	m := tr.match
-	seats := tr.plan().Seats - m.config.Bots
+	tr.seats = tr.plan().Seats
+	seats := tr.seats - m.config.Bots
 	if !tr.dedicated {
 		seats--
 		tr.enlist(m.Host())
 	}
 	tr.freeSeats = min(tr.count(lateJoin), max(seats-1, 0))
 	seats -= tr.freeSeats
-	tr.guests = min(seats, fullCast)
+	guests := min(seats, fullCast)
 	couch := seats > fullCast
-	if !couch && seats > 1 && tr.random.Chance(0.3) {
-		couch, tr.guests = true, seats-1
+	if !couch && seats > 2 && tr.random.Chance(0.3) {
+		couch, guests = true, seats-1
 	}
-	for n := range tr.guests {
+	for n := range guests {
 		players := 1
-		if couch && n == tr.guests/2 {
+		if couch && n == guests/2 {
 			players = 2
 		}
 		tr.enlist(m.JoinTogether(tr.setup.Link, players)...)
@@ -190,12 +216,21 @@ func keyOf(seed uint64, whose string) (key play.Key) {
 	return key
 }
 
+// tune holds seats for long enough to outlast the mishaps.
+func (tr *trial) tune(p *foretick.Profile) {
+	if tune := tr.setup.Match.Tune; tune != nil {
+		tune(p)
+	}
+	p.SeatHold = max(p.SeatHold, leastHold)
+}
+
 // outfit gives each machine what it would have in a shipped game, and a witness.
 func (tr *trial) outfit(mc *machine, c *play.Config) {
 	n := len(tr.witnesses)
 	w := newWitness(fmt.Sprint("machine ", n), tr)
 	mc.witness, tr.witnesses = w, append(tr.witnesses, w)
 	c.Log = slog.New(storyHandler{&tr.story, w})
+	c.Tune = tr.tune
 	if c.Identity != nil && mc.dialled != "" {
 		return // it has been restarted
 	}

@@ -75,16 +75,21 @@ func (p plot) count(m *mishap) (n int) {
 //   - each command that was accepted got exactly one result;
 //   - each reliable event was heard once, or reported as lost;
 //   - whoever was admitted is still in the match as the same player, under one host;
-//   - everyone converges, and play goes on.
+//   - everyone converges, ticks go on, and commands are carried out.
 //
 // If the rules end the match, or it cannot be survived, everyone must end with the true cause.
 // Each run is a subtest, and a failure prints its pair, its seed and the sessions' logs. The game
-// gains two commands, an event and a resource.
+// gains two commands, an event and a resource, and holds seats for at least 30 s.
 func Gauntlet(t *testing.T, newGame func() *foretick.Game, c GauntletConfig) (counts GauntletCounts) {
 	t.Helper()
 	c.Match.Seed = cmp.Or(c.Match.Seed, environmentSeed())
 	c.Link = cmp.Or(c.Link, Link{RTT: 80 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.03})
-	for _, p := range c.plots(newGame()) {
+	g := newGame()
+	isDestination := func(m foretick.Mode) bool { return m.Name == c.Destination.Mode || c.Destination.Mode == "" }
+	if !slices.ContainsFunc(g.Modes(), isDestination) {
+		t.Fatalf("nettest: the gauntlet cannot travel to mode %q, which %s does not have", c.Destination.Mode, g.Name())
+	}
+	for _, p := range c.plots(g) {
 		t.Run(p.name(), func(t *testing.T) {
 			counts.Runs++
 			(&trial{plot: p, setup: c, counts: &counts}).run(t, newGame)

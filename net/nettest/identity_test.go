@@ -226,8 +226,34 @@ func TestSteadyMispredictionIsSaidWithItsField(t *testing.T) {
 		wind = 1
 		other := wandering(m, far)[0]
 		m.Run(10 * sec)
-		if got := other.Status().Warning; !strings.Contains(got, "Transform.Pos.X") || !strings.Contains(got, "the host's is") || same.Status().Warning != "" {
+		if got := other.Status().Warning; !strings.Contains(got, "Transform.Pos.X") || !strings.Contains(got, "the host's") || same.Status().Warning != "" {
 			t.Errorf("got %q and %q", got, same.Status().Warning)
+		}
+	})
+}
+
+func TestWhoIsAwayThroughATravelIsAwayInTheNewWorld(t *testing.T) {
+	networked(t, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+		a := known(m, lossy, play.NewIdentity(play.Key{1}))
+		m.Join(near)
+		m.Ready()
+		a.Kill()
+		m.Run(7 * sec)
+		m.InRules(func(c *foretick.Context) { c.Travel(foretick.Destination{}) })
+		m.Run(3 * sec)
+		away := func() (is bool) {
+			m.InRules(func(c *foretick.Context) { _, is = c.Away(a.Player()) })
+			return is
+		}
+		pawn := bodyOf(m, a)
+		if !away() || pawn == 0 || m.Tick() > 300 {
+			t.Fatalf("on tick %d they have pawn %v, and are not away", m.Tick(), pawn)
+		}
+		a.Restart()
+		untilPlaying(m, a)
+		requirePlaying(t, m, 0, a)
+		if away() || bodyOf(m, a) != pawn {
+			t.Errorf("the pawn %v is now %v", pawn, bodyOf(m, a))
 		}
 	})
 }

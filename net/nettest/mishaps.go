@@ -142,6 +142,9 @@ func (tr *trial) crash() {
 	}
 	a.machine.kill()
 	tr.after(crashLength, func() bool {
+		if a.fate == gone {
+			return true
+		}
 		if a.machine.dead {
 			tr.restart(a, cmp.Or(a.machine.dialled, a.machine.name()))
 			return false

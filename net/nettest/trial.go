@@ -50,8 +50,7 @@ func (tr *trial) run(t *testing.T, newGame func() *foretick.Game) {
 	defer func() {
 		if t.Failed() {
 			tr.counts.Failed++
-			t.Logf("%s, then %s, under the %s model; tokens: %v, dedicated: %v. Run it again with: FORETICK_GAUNTLET=all FORETICK_SEED=%d go test -run '%s'\n%s",
-				tr.first.name, tr.second.name, tr.model, tr.tokens, tr.dedicated, tr.setup.Match.Seed, t.Name(), &tr.story)
+			tr.explain(t)
 		}
 	}()
 	c := tr.setup.Match
@@ -64,9 +63,19 @@ func (tr *trial) run(t *testing.T, newGame func() *foretick.Game) {
 	tr.match.run(t, newGame, func(*testing.T, *Match) { tr.play() })
 }
 
+func (tr *trial) explain(t *testing.T) {
+	t.Logf("%s, then %s, under the %s model; tokens: %v, dedicated: %v. Run it again with: FORETICK_GAUNTLET=all FORETICK_SEED=%d go test -run '%s'\n%s",
+		tr.first.name, tr.second.name, tr.model, tr.tokens, tr.dedicated, tr.setup.Match.Seed, t.Name(), &tr.story)
+}
+
 func (tr *trial) play() {
+	defer func() {
+		if cause := recover(); cause != nil {
+			tr.explain(tr.match.t)
+			panic(cause)
+		}
+	}()
 	tr.cast()
-	tr.match.Ready()
 	if !tr.advance(patience, tr.prepared) {
 		tr.match.t.Fatalf("the match did not get going%s", tr.match.ends())
 	}
@@ -143,14 +152,20 @@ func (tr *trial) prepared() bool {
 	if !tr.settled() {
 		return false
 	}
+	guests := 0
 	for _, a := range tr.actors {
-		a.admitted = true
+		a.admitted = a.live()
+		if a.shutOut() {
+			a.fate = gone // the round closed while the cast was coming in
+		} else if a.live() && !a.hosted() && len(a.players()) > 0 {
+			guests++
+		}
 	}
 	if tr.dedicated || tr.model == foretick.Offline || tr.over() {
 		return true
 	}
 	ready := slices.DeleteFunc(tr.match.host.session.Successors(), func(s play.Successor) bool { return !s.Ready })
-	return len(ready) >= min(2, tr.guests)
+	return len(ready) >= min(2, guests)
 }
 
 // settled reports whether nothing more will come of the mishaps.

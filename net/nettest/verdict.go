@@ -1,11 +1,11 @@
 package nettest
 
 import (
+	"errors"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/foretick/foretick/net/internal/admit"
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -16,7 +16,9 @@ func (tr *trial) judge() {
 	if !tr.over() {
 		tr.judgeConvergence()
 	}
-	switch {
+	switch desync := tr.desync(); {
+	case desync != nil:
+		t.Errorf("%v; nettest.SyncTest may name the system", desync)
 	case !tr.over():
 		tr.judgeSurvivors()
 	case tr.finished():
@@ -45,7 +47,7 @@ func (tr *trial) judgeConvergence() {
 	tr.advance(time.Second, never)
 	world := tr.match.world
 	// The game's own rules may end the world meanwhile.
-	if err := tr.match.Converged(); err != nil && tr.match.world == world && !tr.finished() {
+	if err := tr.match.Converged(); err != nil && tr.desync() == nil && tr.match.world == world && !tr.finished() {
 		tr.match.t.Error(err)
 	}
 	for _, a := range tr.actors {
@@ -54,6 +56,18 @@ func (tr *trial) judgeConvergence() {
 	if !tr.advance(recovery, tr.settled) {
 		tr.match.t.Error("play did not go on")
 	}
+}
+
+// desync is the first that any machine has found, or nil.
+func (tr *trial) desync() *foretick.Desync {
+	for _, mc := range tr.match.machines {
+		if found, ok := errors.AsType[*foretick.Desync](mc.session.Status().Err); ok {
+			d := *found
+			d.Replay = "" // it goes with the test
+			return &d
+		}
+	}
+	return nil
 }
 
 // finished reports whether the rules have ended the match, as far as any machine knows.
@@ -74,10 +88,8 @@ func (tr *trial) excused(a *actor) bool {
 		return status.Cause == play.Replaced || status.Cause == play.Finished
 	case a.late && status.Cause == play.Refused && tr.hostWasReplaced():
 		return true // the host that let it in had been cut off, and so told no successor
-	case status.Cause == play.Kicked:
-		return !strings.Contains(status.Reason, "of the protocol")
 	}
-	return !a.admitted && status.Cause == play.Refused && strings.Contains(status.Reason, admit.ClosedRound().Detail)
+	return a.late && (a.shutOut() || status.Cause == play.Full && tr.shrunk())
 }
 
 func (tr *trial) hostWasReplaced() bool {
@@ -96,7 +108,7 @@ func (tr *trial) judgeSurvivors() {
 		if a.live() {
 			tr.judgeSeats(a)
 		} else if !tr.excused(a) {
-			t.Errorf("%v has ended: %s", a, a.status().Reason)
+			t.Errorf("%v has ended with %q", a, a.status().Reason)
 		}
 	}
 }
@@ -104,7 +116,7 @@ func (tr *trial) judgeSurvivors() {
 func (tr *trial) judgeSeats(a *actor) {
 	t, b := tr.match.t, a.machine.witness.last
 	if status := a.status(); !a.playing() {
-		t.Errorf("%v is not playing: %+v", a, status)
+		t.Errorf("%v gets no results or events any longer; its status is %+v", a, status)
 	}
 	for _, p := range a.players() {
 		switch {
@@ -125,7 +137,7 @@ func (tr *trial) judgeFinish() {
 		untold := tr.hostsLost > 0 && status.Cause == play.TimedOut || tr.lacksHost(a)
 		tooLate := status.Cause == play.Refused && a.machine.session.Context() == nil
 		if status.Cause != play.Finished && !untold && !tooLate && !tr.excused(a) {
-			tr.match.t.Errorf("the match is over, but %v has ended as %s: %s", a, status.Cause, status.Reason)
+			tr.match.t.Errorf("the match is over, but %v has ended with %q", a, status.Reason)
 		}
 	}
 }
@@ -135,13 +147,16 @@ func (tr *trial) survivable() bool {
 	if tr.hostsLost == 0 {
 		return true
 	}
+	if tr.shrunk() {
+		return false // who could vote depends on the moment
+	}
 	members, voters := 0, 0
 	for _, a := range tr.actors {
-		if len(a.players()) == 0 || a.clients[0] == tr.match.Host() {
+		if len(a.players()) == 0 || a.shutOut() || a.clients[0] == tr.match.Host() {
 			continue
 		}
 		members++
-		if a.admitted && !a.struck {
+		if a.admitted && !a.struck && a.fate == staying {
 			voters++
 		}
 	}
@@ -161,7 +176,7 @@ func (tr *trial) judgeLoss() {
 		status := a.status()
 		closed := status.Cause == play.Finished && tr.handOvers > 0 // by a host with nobody to hand over to
 		if status.Cause != play.TimedOut && !closed && !tr.lacksHost(a) && !tr.excused(a) {
-			t.Errorf("the host is gone, but %v has ended as %s: %s", a, status.Cause, status.Reason)
+			t.Errorf("the host is gone, but %v has ended with %q", a, status.Reason)
 		}
 	}
 }

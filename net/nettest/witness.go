@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
 )
 
 const (
@@ -169,8 +170,17 @@ func (h storyHandler) WithGroup(string) slog.Handler      { return h }
 
 func (h storyHandler) Handle(_ context.Context, r slog.Record) error {
 	words := []string{r.Message}
+	var players []foretick.PlayerID
 	r.Attrs(func(a slog.Attr) bool {
 		words = append(words, a.String())
+		switch v := a.Value.Any().(type) {
+		case []foretick.PlayerID:
+			players = v
+		case *link.Error:
+			if v.Cause == link.Kicked && !strings.Contains(v.Detail, "of the protocol") {
+				h.witness.trial.kicked(players)
+			}
+		}
 		return true
 	})
 	if r.Level >= slog.LevelWarn && strings.Contains(r.Message, "reliable events") {

@@ -17,7 +17,7 @@ import (
 //	outside      waits                     waits
 //	a handler    posts, and waits a while  waits
 //	the front    never waits               waits
-//	the back     never waits               never waits
+//	the back     waits a moment, to read   never waits
 //
 // What cannot be done at once is posted to the flow's mailbox, or answered from the last reading.
 
@@ -84,9 +84,16 @@ func (h *handlerCount) run(f func()) {
 // maxMail bounds the calls that wait for a flow's turn to end.
 const maxMail = 1024
 
+// running has the sum of the ids of the process's flows that are running, by place.
+var (
+	running  [inBack + 1]atomic.Int64
+	lastFlow atomic.Uint32
+)
+
 // A flow is a turn and a mailbox.
 type flow struct {
 	place place
+	id    int64
 	turn  chan struct{}
 	// after is called at the end of each turn.
 	after func()
@@ -96,7 +103,7 @@ type flow struct {
 }
 
 func newFlow(place place, after func()) *flow {
-	return &flow{place: place, turn: make(chan struct{}, 1), after: after}
+	return &flow{place: place, id: 1<<32 + int64(lastFlow.Add(1)), turn: make(chan struct{}, 1), after: after}
 }
 
 // run waits for the turn, and calls f and then what has been posted.
@@ -117,13 +124,34 @@ func (w *flow) try(f func()) bool {
 }
 
 func (w *flow) take(f func()) {
-	defer func() { <-w.turn }()
+	running[w.place].Add(w.id)
+	defer func() {
+		running[w.place].Add(-w.id)
+		<-w.turn
+	}()
 	if w.place == inFront {
 		asFront(f)
 	} else {
 		asBack(f)
 	}
 	w.after()
+}
+
+// surelyHas reports whether a caller from some place has this flow's turn. That is sure only
+// while no other session's is running, since a mark does not say whose it is.
+func (w *flow) surelyHas(from place) bool { return from == w.place && running[w.place].Load() == w.id }
+
+// tryFor is try, with some patience.
+func (w *flow) tryFor(patience time.Duration, f func()) bool {
+	timer := time.NewTimer(patience)
+	defer timer.Stop()
+	select {
+	case w.turn <- struct{}{}:
+		w.take(f)
+		return true
+	case <-timer.C:
+		return false
+	}
 }
 
 // deliver makes the calls that have been posted. Its caller has the turn.

@@ -18,8 +18,9 @@ import (
 )
 
 type (
-	chime struct{ Text string }
-	nudge struct{}
+	chime  struct{ Text string }
+	nudge  struct{}
+	notice struct{}
 )
 
 // chiming is the fixture with an event for the host on each tick, and more.
@@ -68,7 +69,10 @@ func callFrom(r *room, model foretick.Model, from string) {
 			return
 		}
 		switch calls.Add(1) {
-		case 10:
+		case 40:
+			if got := s.Report(); got.Ticks == 0 || len(got.Players) != 1 {
+				r.Errorf("the first report is %+v", got)
+			}
 			callAll(s)
 		case 90:
 			_ = s.Close()
@@ -223,13 +227,14 @@ func TestAHandOverThatNobodyIsReadyForLeavesTheMatchOpen(t *testing.T) {
 func TestAManualHostsGuestsHearThatItHasClosed(t *testing.T) {
 	for _, model := range foretick.Models()[1:] {
 		inRoom(t, func(r *room) {
-			host := r.host(fixture.New, play.Config{Model: model, Players: bot, Manual: true})
-			guest := r.join(fixture.New, play.Config{Players: bot, Manual: true, Link: transport.Link{RTT: 80 * ms}})
+			game := chiming("", func(g *foretick.Game) { foretick.DeclareEvent[notice](g, foretick.EventOptions{Reliable: true}) })
+			host := r.host(game, play.Config{Model: model, Players: bot, Manual: true})
+			guest := r.join(game, play.Config{Players: bot, Manual: true, Link: transport.Link{RTT: 80 * ms}})
 			r.run(2 * time.Second)
 			err := host.Close()
 			r.run(500 * ms)
-			if got := guest.Status(); err != nil || got.Cause != play.Finished {
-				r.Errorf("%s: got %v and %+v", model, err, got)
+			if got := guest.Status(); err != nil || got.Cause != play.Finished || guest.Report().Players[0].EventsLost > 0 {
+				r.Errorf("%s: got %v, %+v and %+v", model, err, got, guest.Report().Players)
 			}
 		})
 	}

@@ -69,6 +69,15 @@ func (s *Session) onBack(f func()) bool {
 	return true
 }
 
+// readBack is onBack for an f that only reads, and so may run in the middle of a step.
+func (s *Session) readBack(f func()) bool {
+	if from, _ := s.caller(); s.back.surelyHas(from) {
+		f()
+		return true
+	}
+	return s.onBack(f)
+}
+
 // changeHost calls f with the back's turn, now or at the end of the host's step.
 func (s *Session) changeHost(f func()) {
 	if !s.onBack(f) && !s.back.post(f) {

@@ -30,7 +30,7 @@ type Listing struct {
 func (s *Session) Listing() Listing { return s.readings.listing.get(s.askListing) }
 
 func (s *Session) askListing() (l Listing, fresh bool) {
-	fresh = s.onBack(func() {
+	fresh = s.readBack(func() {
 		if s.host == nil || !s.host.Hosting() || s.host.Acceptor().Draining != "" {
 			return
 		}

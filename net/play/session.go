@@ -30,6 +30,8 @@ const (
 	runEvery = 20 * time.Millisecond
 	// updatePatience is how long a handler waits for the next Update.
 	updatePatience = 5 * time.Second
+	// readPatience is how long a server's system waits for an Update to end, which may be waiting for it.
+	readPatience = 20 * time.Millisecond
 )
 
 var errMailbox = errors.New("too many calls are waiting for the end of this update")
@@ -39,7 +41,7 @@ var errMailbox = errors.New("too many calls are waiting for the end of this upda
 //
 // Every method may be called from any system, control or handler, and from any goroutine. From
 // the game's own code, one that changes the session takes effect at the end of the update, and
-// one that reads it may tell how an earlier update left things.
+// one that reads it may, if the process has other sessions that are busy, give its last answer again.
 type Session struct {
 	config  Config
 	newGame func() *foretick.Game
@@ -180,6 +182,18 @@ func (s *Session) onFront(f func()) bool {
 	return s.front.try(f)
 }
 
+// readFront is onFront for an f that only reads, and so may run in the middle of an update.
+func (s *Session) readFront(f func()) bool {
+	switch from, _ := s.caller(); {
+	case s.front.surelyHas(from):
+		f()
+		return true
+	case from == inBack:
+		return s.front.try(f) || !s.manual() && s.front.tryFor(readPatience, f)
+	}
+	return s.onFront(f)
+}
+
 // change calls f with the front's turn: now if it can, and otherwise at the end of the update.
 func (s *Session) change(f func()) error {
 	if from, _ := s.caller(); from != inHandler && s.onFront(f) {
@@ -264,7 +278,7 @@ func (s *Session) Mispredictions() []foretick.Misprediction {
 }
 
 func (s *Session) askMispredictions() (wrong []foretick.Misprediction, fresh bool) {
-	fresh = s.player == nil || s.onFront(func() {
+	fresh = s.player == nil || s.readFront(func() {
 		if c := s.player.Client(); c != nil {
 			wrong = c.Mispredictions()
 		}
@@ -282,8 +296,8 @@ func (s *Session) askReport() (r foretick.Report, fresh bool) {
 	status := s.Status()
 	r = foretick.Report{Model: status.Model, Players: []foretick.PlayerReport{}}
 	r.Desync, _ = errors.AsType[*foretick.Desync](status.Err)
-	fresh = s.core == nil || s.onFront(func() { s.core.Report(&r) })
-	return r, fresh && s.onBack(func() { s.reportHost(&r) })
+	fresh = s.core == nil || s.readFront(func() { s.core.Report(&r) })
+	return r, fresh && s.readBack(func() { s.reportHost(&r) })
 }
 
 // Inspect calls f on the whole world as of its last confirmed tick, which is the one to

@@ -46,7 +46,7 @@ const shortestWake, longestWake = 125 * time.Microsecond, 256 * time.Millisecond
 func (s *Session) Vitals() Vitals { return s.readings.vitals.get(s.askVitals) }
 
 func (s *Session) askVitals() (v Vitals, fresh bool) {
-	fresh = s.onBack(func() {
+	fresh = s.readBack(func() {
 		if s.host != nil {
 			v = vitalsOf(s.host)
 		}

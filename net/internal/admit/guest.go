@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick/internal/engine"
@@ -121,10 +122,20 @@ func (g *Guest) Step(now time.Time) {
 		return
 	}
 	for _, a := range s.attempts {
-		if a.owesHello {
+		if a.owesHello && !g.yields(now, a) {
 			g.greet(a)
 		}
 	}
+}
+
+// yields reports whether the address that was asked for must wait. Another match may have been
+// opened there, while the one that holds this identity's seats has gone on elsewhere.
+func (g *Guest) yields(now time.Time, a *attempt) bool {
+	known := func(t Target) bool { return t.Key == a.conn.ListenerKey() }
+	if !a.asked || g.Admitted() || len(g.others) == 0 || slices.ContainsFunc(g.others, known) {
+		return false
+	}
+	return g.search.uptime.At(now).Sub(a.opened) < headStart
 }
 
 // greet says Hello, unless the proof of the password is still being made.
@@ -184,7 +195,9 @@ func (g *Guest) hearAttempt(now time.Time, a *attempt, m *wire.Message) News {
 	switch {
 	case m.Connected():
 		a.opened, a.owesHello = g.search.uptime.At(now), true
-		g.greet(a)
+		if !g.yields(now, a) {
+			g.greet(a)
+		}
 	case m.Closed():
 		switch lost := g.search.lost; {
 		case !g.search.closed(now, a, m.Err):

@@ -149,6 +149,8 @@ func (r *Register) Kick(p *Party, reason string) {
 // Vacancy is why so many more players may not enter, or nil.
 func (r *Register) Vacancy(asking, seats int, open bool) *link.Error {
 	switch seated := r.Seated(); {
+	case asking > 1 && asking > seats-seated:
+		return &link.Error{Cause: link.Full, Detail: fmt.Sprintf("%d of %d seats are taken, and %d players would join", seated, seats, asking)}
 	case asking > 0 && asking > seats-seated:
 		return &link.Error{Cause: link.Full, Detail: fmt.Sprintf("%d of %d seats are taken", seated, seats)}
 	case asking > 0 && !open:

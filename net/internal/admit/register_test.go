@@ -70,7 +70,7 @@ func TestOnlyPlayersNeedAVacancy(t *testing.T) {
 		open          bool
 		want          string
 	}{
-		{2, 4, true, ""}, {3, 4, true, "2 of 4 seats are taken"}, {1, 4, false, closedRound}, {0, 1, false, ""},
+		{2, 4, true, ""}, {3, 4, true, "2 of 4 seats are taken, and 3 players would join"}, {1, 4, false, closedRound}, {0, 1, false, ""},
 	} {
 		got := registerOf(ids{1}, ids{2}).Vacancy(c.asking, c.seats, c.open)
 		if (got == nil) != (c.want == "") || got != nil && got.Detail != c.want {

@@ -10,8 +10,12 @@ import (
 	"github.com/foretick/foretick/net/transport"
 )
 
-// attemptSpacing is the least time between two attempts at one address.
-const attemptSpacing = 250 * time.Millisecond
+const (
+	// attemptSpacing is the least time between two attempts at one address.
+	attemptSpacing = 250 * time.Millisecond
+	// headStart is how long the places that an identity remembers have to answer, before an unknown host is asked.
+	headStart = time.Second
+)
 
 // A Target is where a host may be, and the key that it must have there unless that is zero.
 type Target struct {
@@ -94,13 +98,13 @@ func (s *search) closed(now time.Time, a *attempt, why *link.Error) (final bool)
 	case link.TimedOut, link.NoAnswer, link.Migrated:
 		return s.patience == 0
 	case link.Full:
-		return s.lost == nil && a.asked && len(s.attempts) == 1 // a returning machine has a seat, if not yet a connection
+		return s.lost == nil && a.asked // a returning machine has a seat, if not yet a connection
 	case link.WrongKey:
 		a.spent = true
 		return false
 	}
 	a.spent = true
-	return s.lost != nil || a.asked && why.Cause != link.Refused || len(s.attempts) == 1
+	return s.lost != nil || a.asked
 }
 
 // failure is why a search that has run out failed: the most telling answer, or else the loss that started it.

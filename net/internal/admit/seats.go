@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/link"
 )
 
@@ -50,7 +51,7 @@ func (a *Acceptor) disconnect(now time.Time, p *Party, why *link.Error) {
 func (a *Acceptor) Sweep(now time.Time) {
 	for p := a.find(isEnding); p != nil; p = a.find(isEnding) {
 		why := p.ending
-		a.Log.Info("left", "players", p.IDs(), "reason", why, "held", holds(why.Cause))
+		a.Log.Info("left", "players", p.IDs(), "reason", why, "held", holds(why.Cause) && a.hold(p) > 0)
 		a.disconnect(now, p, why)
 		p.ending = nil
 		if !holds(why.Cause) {
@@ -171,3 +172,14 @@ func (a *Acceptor) Inherit(now time.Time, own link.PublicKey, handedOver bool) {
 
 // Awaited reports whether a party has yet to come to a host that took over.
 func (p *Party) Awaited() bool { return p.inherited && !p.Gone }
+
+// Carried lists the players who have come through a travel while they were away. They join the
+// new world as away, so that its rules know of every seat that is held.
+func (a *Acceptor) Carried() (players []engine.Join) {
+	for _, p := range a.Parties {
+		if p.Conn == nil && a.plan.World > 0 {
+			players = append(players, p.Players...)
+		}
+	}
+	return players
+}

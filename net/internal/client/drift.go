@@ -80,12 +80,19 @@ func (c *Client) watchDrift(tick engine.Tick, wrong []foretick.Misprediction) {
 		return
 	}
 	if c.uplink.Warning == "" {
-		c.uplink.Warning = fmt.Sprintf("%s is steadily mispredicted, and the link is sound. The rules may differ: this build is %s, and the host's is %s.",
-			field, c.options.Build, c.plan.Build)
+		c.uplink.Warning = driftWarning(field, c.options.Build, c.plan.Build)
 	}
 	if !d.logged {
 		d.logged = true
 		c.options.Log.Warn("predictions are steadily wrong on a sound link; if the builds' rules differ, declare a version with Game.SetVersion",
 			"field", field, "percent", percent, "build", c.options.Build, "host_build", c.plan.Build)
 	}
+}
+
+func driftWarning(field, build, hostBuild string) string {
+	cause := fmt.Sprintf("The rules may differ: this build is %s, and the host's is %s.", build, hostBuild)
+	if build == hostBuild {
+		cause = fmt.Sprintf("This build and the host's are both %s, so the rules may read something that differs between them.", build)
+	}
+	return field + " is steadily mispredicted, and the link is sound. " + cause
 }

@@ -57,7 +57,7 @@ func newCluster(t *testing.T, uploads ...int) *cluster {
 	for _, kbps := range uploads {
 		c.join(1, kbps)
 	}
-	c.run(time.Second + hostPatience)
+	c.run(time.Second + contactPatience)
 	return c
 }
 

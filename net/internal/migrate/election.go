@@ -12,6 +12,8 @@ const (
 	// hostPatience is over a second by enough that a second's silence, with a few
 	// packets lost on either side of it, is not taken for a death.
 	hostPatience = 1200 * time.Millisecond
+	// contactPatience gives a machine that was cut off the time to dial its host again, over a lossy link.
+	contactPatience = 2 * time.Second
 	// round is how long voters stay with one successor before they try the other. Each later
 	// round is half of that longer, so that voters who began at different times come to agree.
 	round = 2 * time.Second
@@ -66,10 +68,10 @@ func (c *contact) note(at time.Time) {
 	c.last = at
 }
 
-// steady reports whether others have been heard for as long as the host is waited for. Until
+// steady reports whether others have been heard for some time. Until
 // then it may be this machine that was cut off, or a relay, and it does not vote.
 func (c *contact) steady(now time.Time) bool {
-	return now.Sub(c.last) < answerPatience && now.Sub(c.since) >= hostPatience
+	return now.Sub(c.last) < answerPatience && now.Sub(c.since) >= contactPatience
 }
 
 // A tally is what a successor has at one moment.

@@ -46,6 +46,8 @@ func (p *Peer) takeMessage(now time.Time, kind wire.Kind, body []byte) (ok bool)
 		if s, ok = wire.Parse[stateMessage](body); ok && p.late {
 			p.load(s)
 		}
+	case wire.KindOutcome:
+		p.outrun, ok = true, true
 	case wire.KindDispute:
 		var d dispute
 		if d, ok = wire.Parse[dispute](body); ok {

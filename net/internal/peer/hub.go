@@ -15,6 +15,7 @@ import (
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/stats"
+	"github.com/foretick/foretick/net/internal/wire"
 )
 
 const (
@@ -199,6 +200,10 @@ func (h *Hub) tryStart(now time.Time) {
 	for _, m := range h.members {
 		h.schedule(m, 1, now)
 	}
+	for _, j := range h.acceptor.Carried() {
+		h.join(1, false, j)
+		h.hold(1, j.Player)
+	}
 	h.chooseDelay(now, true)
 }
 
@@ -311,6 +316,11 @@ func (h *Hub) Close(time.Time, match.State) {
 	if h.final == nil {
 		for _, m := range h.members {
 			last = max(last, m.confirmed)
+		}
+	}
+	for _, m := range h.members {
+		if m.confirmed < last && h.final != nil {
+			m.party.Tell(wire.JSON(wire.KindOutcome, outcome{Tick: last}))
 		}
 	}
 	var late []engine.Command

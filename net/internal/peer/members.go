@@ -11,6 +11,8 @@ import (
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
+const deserted = "every player has left"
+
 func (h *Hub) member(p *admit.Party) *member {
 	if i := slices.IndexFunc(h.members, func(m *member) bool { return m.party == p }); i >= 0 {
 		return h.members[i]
@@ -159,6 +161,9 @@ func (h *Hub) watch(now time.Time) {
 
 // endIfDeserted ends a match that nobody plays, and that nobody could come back to.
 func (h *Hub) endIfDeserted(now time.Time) {
+	if h.state.Stage == match.Waiting && h.plan.World > 0 && h.acceptor.Seated() == 0 {
+		h.state.Finish(deserted)
+	}
 	if h.state.Stage != match.Playing || h.peopled() {
 		return
 	}
@@ -173,7 +178,7 @@ func (h *Hub) endIfDeserted(now time.Time) {
 		h.state.Fail(h.desync)
 	case h.acceptor.Seated() == 0:
 		if !slices.ContainsFunc(h.members, catchingUp) {
-			h.state.Finish("every player has left")
+			h.state.Finish(deserted)
 		}
 	case !slices.ContainsFunc(h.members, hasWorld) && !slices.ContainsFunc(h.acceptor.Parties, mayBringIt):
 		h.state.Fail(match.PublicError{Text: "no machine has the world any longer"})

@@ -56,6 +56,7 @@ type Peer struct {
 	window  engine.Tick // how many ticks it may guess
 	last    engine.Tick // if not zero, it takes no more input and stops there
 	news    bool
+	outrun  bool // the hub has said that the rules ended the world on a tick that it had yet to confirm
 	logged  bool // nothing has come from the hub since the last Log
 
 	clock   float64 // in ticks
@@ -248,6 +249,10 @@ func (p *Peer) WindDown() engine.Tick {
 
 // Complete reports whether the peer has confirmed the world's last tick.
 func (p *Peer) Complete() bool { return p.final != nil }
+
+// Outrun reports whether the world's last tick may be one that the peer has missed. If its host
+// has simply closed the match, there is no such tick.
+func (p *Peer) Outrun() bool { return p.outrun }
 
 // RecordFatal follows a panic in a tick. The ticks that led to it are recorded
 // as they were guessed, since it may be a guess that the system failed on.

@@ -117,6 +117,9 @@ func (s *Server) unseat(st *seat) {
 
 // takeSeatChanges puts in a frame who joins, who leaves and who is away.
 func (s *Server) takeSeatChanges(f *engine.Frame) {
+	if s.changed {
+		s.joinCarried()
+	}
 	slices.SortFunc(s.joins, func(a, b engine.Join) int { return cmp.Compare(a.Player, b.Player) })
 	f.Joins, s.joins = append(f.Joins, s.joins...), s.joins[:0]
 	f.Leaves, s.leaves = append(f.Leaves, s.leaves...), s.leaves[:0]
@@ -126,6 +129,14 @@ func (s *Server) takeSeatChanges(f *engine.Frame) {
 		s.followRegister()
 	}
 	f.Away = append(f.Away, s.absences...)
+}
+
+func (s *Server) joinCarried() {
+	for _, j := range s.acceptor.Carried() {
+		if !slices.Contains(s.sim.Present, j.Player) && s.joining(j.Player) < 0 {
+			s.joins = append(s.joins, j)
+		}
+	}
 }
 
 // noteAbsences lists whoever is in the world after the frame, and has no client.
@@ -157,7 +168,9 @@ func (s *Server) followRegister() {
 		}
 	}
 	for _, p := range s.acceptor.Parties {
-		present := func(j engine.Join) bool { return slices.Contains(s.sim.Present, j.Player) }
+		present := func(j engine.Join) bool {
+			return slices.Contains(s.sim.Present, j.Player) || slices.Contains(s.frame.Joins, j)
+		}
 		if s.byParty[p] == nil && slices.ContainsFunc(p.Players, present) {
 			s.keepAway(p)
 		}

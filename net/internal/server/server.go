@@ -70,7 +70,7 @@ func New(world *sim.Sim, a *admit.Acceptor, o match.Options) (*Server, error) {
 		plan: plan, options: o, acceptor: a, counts: a.Counts, sim: world, loop: l, source: replica.NewSource(l, plan.Profile, o.Profiling()),
 		state: match.State{Stage: match.Playing}, every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate),
 	}
-	s.byParty = map[*admit.Party]*client{}
+	s.byParty, s.changed = map[*admit.Party]*client{}, true
 	l.Seer = func(p engine.PlayerID, view float64, yield func(store.Entity, geom.Vec3)) {
 		if st := s.seat(p); st != nil {
 			st.client.feed.Drawn(view, yield)

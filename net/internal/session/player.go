@@ -372,6 +372,8 @@ func (p *Player) takeWelcome(now time.Time) {
 		return
 	}
 	switch {
+	case before.Conn == 0 && !p.AtHome():
+		p.config.Options.Log.Info("admitted", "players", appendIDs(nil, p.guest.Players), "host", p.guest.Host.Address)
 	case before.Conn == 0:
 	case w.Term != before.Term:
 		r.Migrations += max(1, w.Epoch-before.Epoch)
@@ -403,8 +405,7 @@ func (p *Player) finish(now time.Time, catchUp bool) {
 	if g.State.Err == nil && (p.over || catchUp) {
 		over = &link.Error{Cause: link.Finished, Detail: g.State.Reason}
 	}
-	// Peers whose host has simply closed have no last tick to wait for.
-	if over != nil && (over.Detail != "" || p.welcomedOn != g.Conn) {
+	if over != nil && (p.welcomedOn != g.Conn || p.Peer() == nil || p.Peer().Outrun()) {
 		p.writeOff()
 	}
 	p.standby.Close(now, over)
