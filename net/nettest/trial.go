@@ -16,6 +16,8 @@ const (
 	tendEvery = 10 * time.Millisecond
 	// recovery is how long a match has to get over its mishaps, beyond the search for a lost host.
 	recovery = 10 * time.Second
+	// dealing is the time for the last guest to have come to be given shares.
+	dealing = 700 * time.Millisecond
 	// maxRetries bounds the joins that a trial makes again.
 	maxRetries = 3
 )
@@ -79,6 +81,7 @@ func (tr *trial) play() {
 	if !tr.advance(patience, tr.prepared) {
 		tr.match.t.Fatalf("the match did not get going%s", tr.match.ends())
 	}
+	tr.advance(dealing, never)
 	tr.begin(tr.first)
 	if tr.moment > 0 {
 		share := (float64(tr.moment-1) + tr.random.Float()) / (moments - 1)

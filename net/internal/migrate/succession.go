@@ -75,7 +75,7 @@ func (s *Succession) Step(now time.Time, checkpoint Checkpointer) {
 	changed := s.acceptor.Version != s.seen
 	s.seen = s.acceptor.Version
 	if changed {
-		s.noteGuests(now)
+		s.noteGuests()
 	}
 	s.logState(now, false)
 	if changed || now.Sub(s.rankedAt) >= rankEvery {
@@ -104,7 +104,7 @@ func (s *Succession) Step(now time.Time, checkpoint Checkpointer) {
 }
 
 // noteGuests follows the register. A change of members calls for new deals.
-func (s *Succession) noteGuests(now time.Time) {
+func (s *Succession) noteGuests() {
 	s.guests = slices.DeleteFunc(s.guests, func(g *guest) bool { return g.party.Conn != g.conn })
 	for _, p := range s.acceptor.Parties {
 		if p.Conn != nil && s.guestOf(p) == nil {
@@ -114,7 +114,7 @@ func (s *Succession) noteGuests(now time.Time) {
 	members := slices.DeleteFunc(slices.Clone(s.guests), func(g *guest) bool { return !g.member() })
 	if !slices.Equal(members, s.members) {
 		s.members = members
-		s.redeal(now)
+		s.redeal()
 	}
 }
 
@@ -132,9 +132,9 @@ func (s *Succession) supplyOf(conn *link.Conn) *supply {
 	return nil
 }
 
-func (s *Succession) redeal(now time.Time) {
+func (s *Succession) redeal() {
 	for _, u := range s.supplies {
-		u.spoil(now)
+		u.spoil()
 	}
 }
 
@@ -301,7 +301,7 @@ func (s *Succession) HearParty(now time.Time, p *admit.Party, m *wire.Message) {
 	switch {
 	case from == nil || !from.member():
 	case m.Kind == wire.KindVoted:
-		s.redeal(now)
+		s.redeal()
 	case m.Kind == wire.KindSupplied && u != nil:
 		switch id, _ := wire.Parse[uint32](m.Body); {
 		case id == 0:

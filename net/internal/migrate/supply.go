@@ -8,6 +8,7 @@ import (
 	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/background"
+	"github.com/foretick/foretick/net/internal/clock"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/wire"
 )
@@ -83,9 +84,12 @@ type supply struct {
 	stale     bool
 	notBefore time.Time // for the next deal
 	refreshAt time.Time
-	// took is how long the current deal did to settle, and voidAt, unless it is zero, when it ends.
-	took   time.Duration
-	voidAt time.Time
+	// spoilt says that the current deal was dealt before such a call. took is how long it did to
+	// settle, and soundAt when it was last not spoilt, by uptime.
+	spoilt  bool
+	took    time.Duration
+	uptime  clock.Uptime
+	soundAt time.Time
 
 	entries *sealer
 	unsent  [][]byte
@@ -106,11 +110,9 @@ func (u *supply) due(now time.Time) bool {
 }
 
 // spoil calls for a new deal.
-func (u *supply) spoil(now time.Time) {
+func (u *supply) spoil() {
 	u.stale = true
-	if u.current != nil && u.voidAt.IsZero() {
-		u.voidAt = now.Add(stalePatience + 2*u.took)
-	}
+	u.spoilt = u.current != nil
 }
 
 func (u *supply) queue(msg []byte) {
@@ -161,17 +163,18 @@ func (u *supply) restart(now time.Time) {
 
 // step reports whether the deals have changed.
 func (u *supply) step(now time.Time) (changed bool) {
-	if u.backlog > maxBacklog || !u.voidAt.IsZero() && now.After(u.voidAt) {
+	uptime := u.uptime.At(now)
+	if !u.spoilt {
+		u.soundAt = uptime
+	}
+	if u.backlog > maxBacklog || uptime.Sub(u.soundAt) > stalePatience+2*u.took {
 		u.restart(now)
 		changed = true
 	}
 	if d := u.next; d != nil && d.settled(now) {
 		u.current, u.next = d, nil
-		u.took, u.voidAt = now.Sub(d.dealtAt), time.Time{}
+		u.took, u.spoilt, u.soundAt = now.Sub(d.dealtAt), u.stale, uptime
 		u.refreshAt = now.Add(max(leastRefresh, min(idleFactor*u.took, mostRefresh)))
-		if u.stale {
-			u.spoil(now)
-		}
 		u.rekey()
 		changed = true
 	}

@@ -38,7 +38,7 @@ func TestTheOldDealIsKeptUntilTheNewIsAckedAndThenOpensNothingMore(t *testing.T)
 	v := &m.standby.now.vault
 	old, oldKey := *v.deals[0], u.current.key
 	m.mapless = true
-	c.redeal(c.now)
+	c.redeal()
 	c.run(500 * ms)
 	c.LogFrames([]byte("before"))
 	c.run(100 * ms)
@@ -132,5 +132,16 @@ func TestASuccessorThatAcksNoNewDealLosesTheOld(t *testing.T) {
 	c.run(2 * stalePatience)
 	if first.standby.now.vault.able() || len(c.machines[3].standby.sharesFor(first.standby.Key)) > binary.Size(share{}) {
 		t.Error("it could still gather the shares of the deal that was voted with")
+	}
+}
+
+func TestASleepVoidsNoDeal(t *testing.T) {
+	c := newCluster(t, 4000, 3000)
+	c.redeal()
+	c.run(20 * ms)
+	c.now = c.now.Add(time.Minute)
+	c.run(20 * ms)
+	if !c.supplies[0].ready() {
+		t.Error("the successor is no longer ready")
 	}
 }
