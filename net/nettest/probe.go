@@ -1,11 +1,13 @@
 package nettest
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -43,6 +45,10 @@ func (mc *machine) Conditioned(link *weather.Conditioner) {
 		link.Play(*mc.trace)
 	}
 	link.Record()
+}
+
+func (mc *machine) Key() link.Key {
+	return link.Key(keyOf(mc.match.config.Seed, fmt.Sprint("endpoint ", len(mc.match.machines))))
 }
 
 func (m *Match) machineAt(address transport.Addr) *machine {

@@ -149,7 +149,8 @@ func (h *house) join(players []Player, nth int, c session.PlayerConfig, worsened
 
 // join opens the player core of a guest.
 func (s *Session) join(t transport.Transport, to transport.Addr) error {
-	c, o, key := &s.config, s.options(), link.NewKey()
+	c, o := &s.config, s.options()
+	key := o.Seam.Key()
 	o.Archive, o.Listener, o.Build = s.archive, &sim.Listener{}, buildName()
 	config := s.frontConfig(o)
 	s.conditioner = s.condition(t, s.linkSeed, true)

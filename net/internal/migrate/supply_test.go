@@ -83,7 +83,7 @@ func TestASupplyTakesOnlyWhatTheLinkHasToSpare(t *testing.T) {
 	c.machines[0].frozen = true
 	u := c.supplies[0]
 	spare := u.conn.Spare()
-	c.redeal(c.now)
+	c.redeal()
 	c.run(time.Second)
 	if queued := u.conn.Queued(); queued == 0 || queued > spare+2*leastPiece {
 		t.Errorf("it queued %d bytes on a link with %d to spare", queued, spare)

@@ -5,6 +5,7 @@ package seam
 import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/weather"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -28,6 +29,8 @@ type Gate func(deliver func(twice bool))
 type Test interface {
 	// Conditioned is given the conditioner of the session's own link.
 	Conditioned(*weather.Conditioner)
+	// Key is that of a guest's endpoint. Its order among the others' may decide an election.
+	Key() link.Key
 	// FirstID, unless it is zero, is the id of a connection's first player, or of one that it adds.
 	FirstID(from transport.Addr, added bool) engine.PlayerID
 	// Invited reports whether the machine at an address may spectate, whatever the host says.
@@ -59,6 +62,14 @@ func (s *Seam) Conditioned(c *weather.Conditioner) {
 	if s != nil {
 		s.test.Conditioned(c)
 	}
+}
+
+// Key is Test's, or else a fresh one.
+func (s *Seam) Key() link.Key {
+	if s == nil {
+		return link.NewKey()
+	}
+	return s.test.Key()
 }
 
 // FirstID is Test's.
