@@ -123,3 +123,52 @@ func TestAStrangerCannotTellAGuestThatTheMatchIsOver(t *testing.T) {
 		}
 	})
 }
+
+// A bulk is a map of so many bytes.
+type bulk []byte
+
+func (b bulk) Bytes() []byte { return b }
+
+func TestADownloadOf16MiBAt100msTakesSeconds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("seals 16 MiB")
+	}
+	game := chiming("", func(g *foretick.Game) {
+		foretick.UseMaps(g, foretick.Maps[bulk]{
+			Builtin: func(string) (bulk, error) { return bulk{1}, nil },
+			Read:    func(string) (bulk, error) { return make(bulk, 16<<20), nil },
+			Decode:  func(data []byte) (bulk, error) { return data, nil },
+		})
+	})
+	inRoom(t, func(r *room) {
+		r.add(play.Serve(game, play.Config{Map: "large", Transport: r.socket("host")}))
+		guest, began := r.join(game, play.Config{Players: bot, Link: transport.Link{RTT: 100 * ms}}), time.Now()
+		for guest.Status().State < play.Playing {
+			r.run(16 * ms)
+		}
+		took := time.Since(began)
+		r.Logf("it took %v", took)
+		if guest.Status().State != play.Playing || took > 6*time.Second {
+			r.Errorf("after %v, got %+v", took, guest.Status())
+		}
+	})
+}
+
+func TestAServerWhoseTicksCostTooMuchRunsSlowAndKeepsItsMatch(t *testing.T) {
+	inRoom(t, func(r *room) {
+		game := chiming("", func(g *foretick.Game) {
+			g.AddSystem(foretick.Rules, "toil", func(*foretick.Context) { time.Sleep(50 * ms) })
+		})
+		host := r.host(game, play.Config{Players: bot})
+		guests := []*play.Session{r.join(game, play.Config{Players: bot, Link: lagging}), r.join(game, play.Config{Players: bot, Link: lagging})}
+		r.run(15 * time.Second)
+		for _, s := range guests {
+			if got := s.Report().Players[0]; s.Status().TookOver || got.Reconnects > 0 || got.LongestSilenceMillis > 500 || got.MetresMoved < 5 {
+				r.Errorf("got %+v and %+v", s.Status(), got)
+			}
+		}
+		if ticks := host.Vitals().Ticks; ticks < 250 || ticks > 310 {
+			r.Errorf("%d ticks ran in 15 s", ticks)
+		}
+	})
+}
