@@ -21,7 +21,7 @@ var (
 )
 
 // provenSeeds each found a fault once.
-var provenSeeds = []uint64{26, 34, 370, 620, 786, 1106, 1285, 1413, 1840, 3157, 4249}
+var provenSeeds = []uint64{26, 34, 370, 536, 620, 786, 1106, 1285, 1413, 1840, 3157, 4249}
 
 type (
 	// A deed is a command that must take effect once at most.

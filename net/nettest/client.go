@@ -256,15 +256,19 @@ func (c *Client) Restart() {
 	c.machine.restart(m.mustConnect(""), cmp.Or(c.machine.dialled, c.machine.name()))
 }
 
-// HandOver has a host leave the match to its successor. It runs the match until one is ready.
+// HandOver has a host leave the match to its successor. It runs the match until one is ready, and
+// ends the match if none is within 20 s.
 func (c *Client) HandOver() {
 	m := c.match
 	m.t.Helper()
 	var err error
-	m.RunUntil(patience, func() bool {
+	handed := m.advance(patience, func() bool {
 		err = c.machine.session.HandOver()
 		return !errors.Is(err, play.ErrNoSuccessor)
 	})
+	if !handed {
+		err = c.machine.session.Close()
+	}
 	c.machine.left = true
 	if err != nil {
 		m.t.Error(err)

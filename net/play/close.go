@@ -8,7 +8,6 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/migrate"
 )
 
 const (
@@ -23,9 +22,6 @@ const (
 	// closingStep is the time between two steps while a session waits to close.
 	closingStep = 5 * time.Millisecond
 )
-
-// ErrNoSuccessor is the error of a HandOver that has left the session open.
-var ErrNoSuccessor = errors.New("cannot hand over yet: no successor has the whole world; try again, or Close to end the match")
 
 // A way is how a session ends. As a set, it is what the game's own code has asked for.
 type way int32
@@ -53,12 +49,6 @@ type ending struct {
 // the disk. Its error is one that has not ended the session, such as a full disk. It may be called
 // again. From a system, a control or a handler it returns at once, and the session closes after the update.
 func (s *Session) Close() error { return s.end(byClosing) }
-
-// HandOver is Close, except that a host's match goes on under its successor, if it has one. It waits
-// up to 30 s for a successor to get the world, or not at all if the session is Manual. If none has
-// it by then, HandOver returns ErrNoSuccessor and the match goes on here. From the game's own code
-// it returns at once, and is tried after each update for that long; a Close that follows it comes after that.
-func (s *Session) HandOver() error { return s.end(byHandingOver) }
 
 func (s *Session) end(how way) error {
 	if _, own := s.caller(); own {
@@ -147,37 +137,6 @@ func (s *Session) runSubmitted() {
 		s.back.run(func() { done = s.host == nil || s.host.State().Stage != match.Playing || !s.host.World().Owes() })
 		return done
 	})
-}
-
-// successorSettled reports whether a successor is ready, or there will be none.
-func (s *Session) successorSettled() (settled bool) {
-	s.back.run(func() { settled = s.host == nil || s.host.Readiness(s.now()) != migrate.NotReady })
-	return settled
-}
-
-// handOver reports whether the match is now a successor's.
-func (s *Session) handOver() (handed bool, err error) {
-	readiness := migrate.NoSuccessor
-	try := func() bool {
-		var handled foretick.Tick
-		if s.player != nil {
-			s.front.run(func() { handled = s.player.Confirmed() })
-		}
-		s.back.run(func() {
-			if s.host == nil {
-				return
-			}
-			readiness = s.host.Readiness(s.now())
-			if readiness == migrate.Ready {
-				s.host.HandOver(s.now(), handled)
-			}
-		})
-		return readiness != migrate.NotReady
-	}
-	if !s.stepUntil(windDownPatience, try) {
-		return false, ErrNoSuccessor
-	}
-	return readiness == migrate.Ready, nil
 }
 
 // leave ends the cores.

@@ -83,7 +83,9 @@ func TestANewHostKeepsTheSeatsAndTheTokensOfTheOld(t *testing.T) {
 		if err := r.meanwhile(host.HandOver, 2*time.Second, heir, owner); err != nil {
 			r.Fatal(err)
 		}
-		thief, added := r.add(play.Join(game, "heir", play.Config{Players: bot, Credential: copied, Transport: r.socket("")})), owner.AddPlayer(bot[0])
+		thief := r.add(play.Join(game, "heir", play.Config{Players: bot, Credential: copied, Transport: r.socket("")}))
+		r.run(time.Second)
+		added := owner.AddPlayer(bot[0])
 		r.run(time.Second)
 		travel.Store(true)
 		r.run(time.Second)

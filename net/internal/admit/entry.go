@@ -2,21 +2,14 @@ package admit
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"crypto/subtle"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/sim"
-	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/wire"
 )
-
-// fileChunk is the most bytes of a map or a save in one message.
-const fileChunk = 8 << 10
 
 // A stage is what an entry is waiting for.
 type stage uint8
@@ -46,25 +39,6 @@ type entry struct {
 	// listed is the first version of the register that has this newcomer, and listedAt when that was.
 	listed   int
 	listedAt time.Time
-}
-
-// An inquiry is a call of Admit.
-type inquiry struct {
-	*background.Task[verdict]
-	asked time.Time
-}
-
-// heard is never true at the moment of asking, so that a run in virtual time repeats.
-func (q *inquiry) heard(now time.Time) (verdict, bool) {
-	if q == nil || !now.After(q.asked) {
-		return verdict{}, false
-	}
-	return q.Result()
-}
-
-type verdict struct {
-	account string
-	refusal *link.Error
 }
 
 func (a *Acceptor) entryOf(conn *link.Conn) *entry {
@@ -192,123 +166,6 @@ func (a *Acceptor) readmit(now time.Time, p *Party, e *entry) *link.Error {
 	return nil
 }
 
-func (a *Acceptor) isHome(h *wire.Hello) bool {
-	return h.Home != wire.Nonce{} && subtle.ConstantTimeCompare(h.Home[:], a.guard.Home[:]) == 1
-}
-
-// expectedProof is what a newcomer must show. The first call starts the host's one stretch.
-func (a *Acceptor) expectedProof() (proof []byte, ready bool) {
-	if !a.plan.Private {
-		return nil, true
-	}
-	return a.guard.Password.proof(a.def.Hash, a.endpoint.PublicKey())
-}
-
-// vet checks a newcomer, as far as that takes no waiting.
-func (a *Acceptor) vet(now time.Time, e *entry) *link.Error {
-	h := e.hello
-	if a.plan.Private && !a.isHome(h) {
-		want, ready := a.expectedProof()
-		if !ready {
-			return nil
-		}
-		if why := checkPassword(h.Password, want); why != nil {
-			return why
-		}
-	}
-	if why := a.checkPlayers(h); why != nil {
-		return why
-	}
-	asksAdmit := a.guard.Admit != nil && !a.isHome(h)
-	// Only Admit can tell whether this is the account of someone who has a seat.
-	mayReturn := asksAdmit && a.find(func(p *Party) bool { return p.Account != "" }) != nil
-	if why := a.room(e); why != nil && !mayReturn {
-		return why
-	}
-	if asksAdmit {
-		e.stage, e.verdict = vetting, a.check(now, e.conn, h, "")
-	} else {
-		a.offer(now, e)
-	}
-	return nil
-}
-
-// checkPlayers is for a newcomer's, and for one that a party adds.
-func (a *Acceptor) checkPlayers(h *wire.Hello) *link.Error {
-	for _, j := range h.Players {
-		if _, err := a.def.DecodePayload(j.Payload); err != nil {
-			return refusal("the payload cannot be read: " + err.Error())
-		}
-	}
-	switch {
-	case a.isHome(h):
-		return nil
-	case a.plan.Guarded && a.guard.Admit == nil:
-		return refusal(cannotCheck)
-	}
-	if err := a.plan.Crossplay.Admits(a.plan.Device, h.Device); err != nil && len(h.Players) > 0 {
-		return refusal(err.Error())
-	}
-	return nil
-}
-
-// check asks Admit. A call outlives a caller who hangs up, so the connections do not bound them.
-func (a *Acceptor) check(now time.Time, conn *link.Conn, h *wire.Hello, account string) *inquiry {
-	if int(a.checking.Load()) >= a.plan.Connections() {
-		busy := verdict{refusal: refusal("the host is checking too many others; try again soon")}
-		return &inquiry{Task: background.Start(background.Inline, func() verdict { return busy })}
-	}
-	a.checking.Add(1)
-	shown := digestOf(h.Credential)
-	other := a.find(func(p *Party) bool { return p.Credential == shown && p.Identity != h.Proof.Identity })
-	applicant := Applicant{conn.RemoteAddr(), h, account, other != nil && len(h.Credential) > 0}
-	task := background.Start(background.Go, func() verdict {
-		defer a.checking.Add(-1)
-		verified, err := a.guard.Admit(applicant)
-		if err != nil {
-			return verdict{refusal: refusal(err.Error())}
-		}
-		return verdict{account: verified}
-	})
-	return &inquiry{task, now}
-}
-
-func digestOf(credential []byte) wire.Nonce {
-	if len(credential) == 0 {
-		return wire.Nonce{}
-	}
-	sum := sha256.Sum256(credential)
-	return wire.Nonce(sum[:])
-}
-
-// room is why a newcomer may not enter now, or nil.
-func (a *Acceptor) room(e *entry) *link.Error {
-	hides := a.plan.Model == foretick.Server && (a.plan.Profile.InterestRadius > 0 || a.def.Visible != nil)
-	if len(e.hello.Players) == 0 && hides && !a.invites(e) {
-		return refusal("this match hides things from its players, and its host allows no spectators")
-	}
-	if a.isHome(e.hello) {
-		return a.Vacancy(len(e.hello.Players), a.plan.Seats, true)
-	}
-	return a.vacancy(len(e.hello.Players))
-}
-
-func (a *Acceptor) vacancy(asking int) *link.Error {
-	if a.Draining != "" {
-		return refusal(a.Draining)
-	}
-	why := a.Vacancy(asking, a.plan.Seats, a.World == nil || a.World.Admitting())
-	if why == nil && asking > 0 && a.Seated()+a.home.players+asking > a.plan.Seats {
-		return &link.Error{Cause: link.Full, Detail: "the seats that are left are the host's own"}
-	}
-	return why
-}
-
-// invites reports whether the host has said yes to this newcomer as a spectator.
-func (a *Acceptor) invites(e *entry) bool {
-	return a.plan.Spectators || a.isHome(e.hello) || a.seam.Invited(e.conn.RemoteAddr())
-}
-
 // Reoffer has a party that is connected build the world afresh.
 func (a *Acceptor) Reoffer(now time.Time, p *Party) {
 	e := &entry{conn: p.Conn, party: p}
@@ -321,17 +178,6 @@ func (a *Acceptor) offer(now time.Time, e *entry) {
 	e.unsent, e.ready, e.wanted = nil, nil, [2]bool{}
 	if err := e.conn.SendReliable(wire.JSON(wire.KindOffer, a.plan.Offer(a.def))); err != nil {
 		a.refuse(now, e, &link.Error{Cause: link.TimedOut, Detail: "it was too far behind to be offered the world"})
-	}
-}
-
-func (a *Acceptor) hearWantFile(e *entry, body []byte) {
-	want, ok := wire.Parse[wire.WantFile](body)
-	file, wanted := a.files.Bytes, &e.wanted[0]
-	if want.Save {
-		file, wanted = a.files.Save[:a.plan.Save.Size], &e.wanted[1] // a server's save is its own
-	}
-	if ok && want.World == a.world && want.From >= 0 && want.From <= len(file) && !*wanted {
-		e.unsent, *wanted = file[want.From:], true
 	}
 }
 
@@ -377,20 +223,6 @@ func (a *Acceptor) checked(now time.Time, e *entry, v verdict) *link.Error {
 // claimed is the party that has an entry's identity or verified account, or nil.
 func (a *Acceptor) claimed(e *entry) *Party {
 	return cmp.Or(a.Find(e.hello.Proof.Identity), a.find(func(p *Party) bool { return p.Account == e.account && p.Account != "" }))
-}
-
-// upload keeps the link full of a file, and counts what is acked of it as progress.
-func (a *Acceptor) upload(now time.Time, e *entry) {
-	for len(e.unsent) > 0 && e.conn.Spare() > 0 {
-		n := min(len(e.unsent), fileChunk)
-		if e.conn.SendReliable(append([]byte{byte(wire.KindFile)}, e.unsent[:n]...)) != nil {
-			break
-		}
-		e.unsent = e.unsent[n:]
-	}
-	if acked := e.conn.Acked(); len(e.unsent) > 0 && acked > e.acked {
-		e.acked, e.deadline = acked, a.uptime.At(now).Add(stepPatience)
-	}
 }
 
 // enter lets in a machine that is ready. A newcomer's seats are taken first, and they are told
