@@ -61,7 +61,7 @@ func (d *drift) judge(late int) (field string, percent int) {
 	return field, percent
 }
 
-// watchDrift is for a game that declares no version, and so is not told at the door.
+// watchDrift is for a game that declares no version, and so cannot be refused for it.
 func (c *Client) watchDrift(tick engine.Tick, wrong []foretick.Misprediction) {
 	d := &c.drift
 	if c.loop.Def.Version != "" || c.options.Build == "" {
