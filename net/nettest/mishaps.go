@@ -30,12 +30,13 @@ type mishap struct {
 
 var (
 	lateJoin       = &mishap{"late_join", 800 * time.Millisecond, true, (*trial).joinLate}
+	leave          = &mishap{"leave", 400 * time.Millisecond, true, (*trial).leave}
 	handOver       = &mishap{"hand_over", 800 * time.Millisecond, false, (*trial).handOver}
 	relayRestarted = &mishap{"relay_restarted", relayDowntime + time.Second, false, (*trial).restartRelay}
 
 	mishaps = []*mishap{
 		lateJoin,
-		{"leave", 400 * time.Millisecond, true, (*trial).leave},
+		leave,
 		{"outage", outageLength + time.Second, false, (*trial).cutOff},
 		{"crash", crashLength + time.Second, false, (*trial).crash},
 		{"travel", 800 * time.Millisecond, true, (*trial).travel},

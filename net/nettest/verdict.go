@@ -161,7 +161,7 @@ func (tr *trial) survivable() bool {
 		}
 	}
 	if tr.hostsLost == 1 && tr.handOvers == 1 {
-		return 2*(voters+1) > members+1 // the host has voted too
+		return 2*voters > members || voters > 0 && tr.count(leave) > 0 // the host has voted too
 	}
 	handedToAll := tr.hostsLost == tr.handOvers && voters == members && members > 0
 	return !tr.dedicated && (2*voters > members+1 || handedToAll)

@@ -272,6 +272,9 @@ func (s *Standby) Step(now time.Time, at Situation) (*Takeover, error) {
 	if s.Over != nil && !lost && now.Sub(s.overAt) > 2*hostPatience {
 		s.Over = nil
 	}
+	if now.Sub(s.beatAt) >= answerPatience {
+		s.began = time.Time{} // this machine has slept, which is no part of a round
+	}
 	if now.Sub(s.beatAt) >= beatEvery {
 		s.beat(now)
 	}

@@ -123,7 +123,6 @@ func (s *Standby) trueShares(now time.Time, d *sealedDeal) (shares []share) {
 			shares = append(shares, sh)
 		}
 	}
-	add(s.now.handOver.Vote)
 	for _, v := range s.voters {
 		if !v.Voting(now) {
 			continue
@@ -133,6 +132,10 @@ func (s *Standby) trueShares(now time.Time, d *sealedDeal) (shares []share) {
 			_, _ = binary.Decode(b, binary.BigEndian, &sh) // a short one stays zero
 			add(sh)
 		}
+	}
+	// The one that was handed the key may be hosting half of the guests, unless it has said goodbye.
+	if guests := len(d.Digests) - 1; 2*len(shares) > guests || s.departed == s.now.handOver.To {
+		add(s.now.handOver.Vote)
 	}
 	return shares
 }
