@@ -301,3 +301,33 @@ func TestADedicatedServerNeverMigrates(t *testing.T) {
 		}
 	})
 }
+
+func TestASpectatorMissesNoEventOfAWorldThatANewHostStartsAfresh(t *testing.T) {
+	type toll struct{}
+	heard := map[foretick.Tick]bool{}
+	game := with(func(g *foretick.Game) {
+		foretick.DeclareEvent[toll](g, foretick.EventOptions{Reliable: true})
+		g.AddSystem(foretick.Rules, "toll", func(c *foretick.Context) { foretick.Emit(c, 0, foretick.ToAll(), toll{}) })
+		foretick.OnEvent(g, func(c *foretick.Context, e foretick.Event[toll]) {
+			if len(slices.Collect(c.LocalPlayers())) == 0 {
+				heard[e.Tick] = true
+			}
+		})
+	})
+	nettest.Run(t, game, nettest.Config{Hosted: true}, func(t *testing.T, m *nettest.Match) {
+		heir, watcher := uploading(m, nettest.Link{RTT: 400 * ms}, 9000), m.Spectate(near)
+		m.Ready()
+		m.Run(2 * sec)
+		m.InRules(func(c *foretick.Context) { c.Travel(foretick.Destination{}) })
+		m.Run(100 * ms)
+		m.Host().HandOver()
+		m.RunUntil(3*sec, heir.Hosting)
+		clear(heard)
+		m.Run(4 * sec)
+		for tick := foretick.Tick(20); tick < 150; tick++ {
+			if !heard[tick] {
+				t.Fatalf("it did not hear tick %d, and is %+v", tick, watcher.Status())
+			}
+		}
+	})
+}

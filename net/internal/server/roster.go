@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/wire"
 )
@@ -34,6 +35,8 @@ func (s *Server) Enter(_ time.Time, p *admit.Party, ready wire.Ready) {
 	if old := s.byParty[p]; old != nil {
 		c.unheard = old.unheard
 		s.forget(old)
+	} else if ready.Heard != (sim.Cursor{}) && ready.Heard.Tick < s.loop.Tick {
+		p.EventsLost++ // it was in this world under a host who left no checkpoint of it
 	}
 	s.clients, s.byParty[p] = append(s.clients, c), c
 	for _, j := range p.Players {
@@ -171,7 +174,8 @@ func (s *Server) followRegister() {
 		present := func(j engine.Join) bool {
 			return slices.Contains(s.sim.Present, j.Player) || slices.Contains(s.frame.Joins, j)
 		}
-		if s.byParty[p] == nil && slices.ContainsFunc(p.Players, present) {
+		awaySpectator := len(p.Players) == 0 && p.Conn == nil
+		if s.byParty[p] == nil && (awaySpectator || slices.ContainsFunc(p.Players, present)) {
 			s.keepAway(p)
 		}
 	}
