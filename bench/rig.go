@@ -84,7 +84,7 @@ func admit(clients []*play.Session, step func()) error {
 		if ready, err := playing(clients); ready || err != nil {
 			return err
 		}
-		// The reliable channel, which joining needs, keeps real time.
+		// Over real sockets, the other side needs time to answer.
 		time.Sleep(10 * time.Millisecond)
 	}
 	return errors.New("the clients did not all get in")
