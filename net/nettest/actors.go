@@ -20,7 +20,8 @@ import (
 
 const (
 	// fullCast is the fewest guests of whom a majority outlives the host and any one other.
-	fullCast  = 4
+	fullCast = 4
+	// leastHold is the shortest SeatHold of a trial. It outlasts each mishap.
 	leastHold = 30 * time.Second
 	// pingEvery is how often each player sends a command.
 	pingEvery = 200 * time.Millisecond
@@ -41,7 +42,7 @@ type fate uint8
 const (
 	staying     fate = iota
 	replaceable      // a host that has been cut off, and may find that the match has gone on without it
-	gone             // by its own choice
+	gone             // it has left, or the rules have put it out
 	killed
 )
 
@@ -52,7 +53,7 @@ type actor struct {
 	fate    fate
 	// admitted is set once it has been seen to play, and struck once a mishap has picked it.
 	admitted, struck bool
-	late             bool
+	late             bool // it came by a late join
 
 	world    *foretick.Context
 	pingedAt time.Duration
@@ -191,7 +192,7 @@ func (tr *trial) tryConnect() transport.Transport {
 	return socket
 }
 
-// tryJoin is nil if no session could be opened, or offline if the game has said no.
+// tryJoin is nil if no session could be opened.
 func (tr *trial) tryJoin(players int) *actor {
 	m := tr.match
 	if tr.model == foretick.Offline {

@@ -38,7 +38,8 @@ type ending struct {
 	closed  atomic.Bool
 	// stopped is closed once no core will be stepped again.
 	stopped chan struct{}
-	// asked has the ways that the game's own code has asked for, and unheard the error of carrying those out.
+	// asked has the ways that the game's own code has asked for, askedAt when a hand-over was
+	// first tried for it, and unheard the error of carrying those out.
 	asked   atomic.Int32
 	askedAt time.Time
 	unheard error

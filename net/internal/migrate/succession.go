@@ -181,7 +181,7 @@ func (s *Succession) deal(now time.Time, checkpoint Checkpointer) (dealt bool) {
 		}
 		plan := s.acceptor.Plan()
 		if plain == nil {
-			state, planned, world := s.state(), wire.JSON(0, plan)[1:], checkpoint()
+			state, planned, world := s.state(), wire.Encode(plan), checkpoint()
 			plain = sync.OnceValue(func() []byte { return pack(state, planned, world()) })
 		}
 		s.lastDeal++
@@ -207,7 +207,7 @@ func (s *Succession) state() []byte {
 	for _, g := range s.guests {
 		g.party.Address = g.conn.RemoteAddr().String() // it may have moved
 	}
-	return wire.JSON(0, state{s.acceptor.Register, s.acceptor.Term, s.warrants, s.formerHosts()})[1:]
+	return wire.Encode(state{s.acceptor.Register, s.acceptor.Term, s.warrants, s.formerHosts()})
 }
 
 // logState tells the successors of a changed register.
@@ -242,7 +242,7 @@ func (s *Succession) LogFrames(frames []byte) {
 // checkpoint of that starts it afresh.
 func (s *Succession) LogTravel(now time.Time, plan *match.Plan) {
 	s.logState(now, true)
-	s.log(entryPlan, wire.JSON(0, plan)[1:])
+	s.log(entryPlan, wire.Encode(plan))
 	for _, u := range s.supplies {
 		u.abandonNext()
 		u.flush()

@@ -125,7 +125,7 @@ func (u *supply) begin(now time.Time, d *deal, run background.Runner, checkpoint
 	d.dealtAt, d.rekeys = now, d.key.series(forRekeys)
 	d.sealing = background.Start(run, func() []byte { return d.key.series(forCheckpoint).seal(nil, checkpoint()) })
 	u.next, u.stale, u.notBefore = d, false, now.Add(dealSpacing)
-	u.queue(slices.Concat([]byte{byte(wire.KindSupply), supplyDeal}, wire.JSON(0, d.header)[1:]))
+	u.queue(slices.Concat([]byte{byte(wire.KindSupply), supplyDeal}, wire.Encode(d.header)))
 	u.rekey()
 }
 

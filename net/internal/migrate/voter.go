@@ -43,7 +43,7 @@ type Ballot struct {
 }
 
 func (b Ballot) pieces(serial byte) (pieces [][]byte) {
-	whole := pack(wire.JSON(0, b)[1:], b.Log)
+	whole := pack(wire.Encode(b), b.Log)
 	count := (len(whole) + pieceRoom - 1) / pieceRoom
 	for part := range slices.Chunk(whole, pieceRoom) {
 		pieces = append(pieces, slices.Concat([]byte{byte(wire.KindVote), serial, byte(len(pieces)), byte(count)}, part))

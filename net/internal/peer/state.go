@@ -55,7 +55,7 @@ func (p *Peer) stateMessage(since engine.Tick) []byte {
 	s := stateMessage{Tick: p.confirmed, Chain: m.chain, State: p.packed(p.confirmed), Present: p.sim.Present, Refused: m.refused, Final: p.final}
 	s.EventsFrom = min(max(since, p.eventsFrom), p.confirmed+1)
 	if missed := p.events.Events[p.events.Before(sim.Cursor{Tick: s.EventsFrom}):]; len(missed) > 0 {
-		s.Events = sim.Compress(wire.JSON(0, missed)[1:])
+		s.Events = sim.Compress(wire.Encode(missed))
 	}
 	if len(s.Events) > maxPackedEvents {
 		s.Events, s.EventsFrom = nil, p.confirmed+1

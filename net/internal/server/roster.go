@@ -181,9 +181,8 @@ func (s *Server) followRegister() {
 	}
 }
 
-func (s *Server) keepAway(p *admit.Party) *client {
+func (s *Server) keepAway(p *admit.Party) {
 	c := &client{party: p, players: p.IDs(), feed: s.source.NewFeed(s.acceptor.MaySpectate(p))}
 	c.feed.Seat(c.players)
 	s.away, s.byParty[p] = append(s.away, c), c
-	return c
 }

@@ -34,7 +34,7 @@ func (s *Server) Checkpoint() func() []byte {
 		}
 	}
 	var w byteio.Writer
-	w.Bytes(wire.JSON(0, st)[1:])
+	w.Bytes(wire.Encode(st))
 	image := sim.Take(s.loop).Image()
 	return func() []byte { return append(w, image.Pack()...) }
 }
@@ -102,8 +102,8 @@ func (s *Server) load(checkpoint []byte) error {
 	s.sim.Present, s.absences, s.sent = st.Present, st.Away, image.Tick
 	s.followRegister()
 	for _, p := range s.acceptor.Parties {
-		if len(p.Players) == 0 {
-			s.keepAway(p)
+		if len(p.Players) == 0 && s.byParty[p] == nil {
+			s.keepAway(p) // it has answered the call already, and is loading
 		}
 		if c := s.byParty[p]; c != nil && !p.Spare {
 			s.inheritUnheard(c, st.Unheard[p.Identity])

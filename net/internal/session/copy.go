@@ -131,7 +131,7 @@ func (p *Player) open(now time.Time, b built) error {
 		world = client.New(now, b.world.Loop, u, o)
 	}
 	p.world, p.uplink, p.welcomed = world, u, false
-	p.worldID, p.mapOf = g.World, g.World
+	p.worldID = g.World
 	p.show(world)
 	return nil
 }

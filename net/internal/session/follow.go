@@ -142,7 +142,7 @@ func (p *Player) standBy(now time.Time) {
 		g.End(now, match.Finished(over.Detail))
 		return
 	}
-	won, err := p.standby.Step(now, migrate.Situation{Silence: p.silence(now), Built: p.mapOf, Logs: g.Plan.Model.Peers(), Ballot: p.ballot})
+	won, err := p.standby.Step(now, migrate.Situation{Silence: p.silence(now), Built: p.worldID, Logs: g.Plan.Model.Peers(), Ballot: p.ballot})
 	if err != nil {
 		g.End(now, match.Failed(match.PublicError{Text: "the successor cannot take over", Cause: err}))
 	} else if won != nil {

@@ -51,7 +51,6 @@ type Player struct {
 	welcomed bool // the world has had a Welcome
 	owed     bool // it has been in that world, and has not had its last tick
 	memory   match.Memory
-	mapOf    wire.WorldID // the last world that was built
 	building *background.Task[built]
 	seated   int // the couch's count of changes when the world's seats were last set
 	welcome  wire.Welcome

@@ -75,3 +75,6 @@ func ReadTick(r *bitio.Reader, near engine.Tick) engine.Tick {
 	}
 	return near + engine.Tick(ahead)
 }
+
+// Encode is the body of such a message alone, for Parse.
+func Encode[T any](v T) []byte { return JSON(0, v)[1:] }
