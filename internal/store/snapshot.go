@@ -112,6 +112,9 @@ func (w *World) clearSimulation() {
 	w.resolved = w.resolved[:0]
 	w.restored = w.version
 	w.structure++
+	if w.journal != nil {
+		w.journal.loseTrack()
+	}
 }
 
 // dropOrphans removes the local children of entities that no longer exist.

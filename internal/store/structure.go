@@ -82,7 +82,7 @@ func (w *World) bind(e Entity, t *Table, row int) {
 	default:
 		w.simulation.slots[Index(e)] = s
 	}
-	w.restructured(t)
+	w.restructured(e, t)
 }
 
 func (w *World) protected(t *Table) bool {
@@ -110,7 +110,7 @@ func (w *World) destroy(e Entity) {
 	t := w.tables[s.table]
 	w.drop(t, int(s.row))
 	s.table = 0
-	w.restructured(t)
+	w.restructured(e, t)
 	switch {
 	case IsKey(e):
 		delete(w.keyed, e)
@@ -227,6 +227,7 @@ func (w *World) Rename(key, e Entity) {
 	w.vacate(e)
 	if t, row := w.Locate(key); t != nil {
 		delete(w.keyed, key)
+		w.restructured(key, t)
 		t.Entities[row] = e
 		w.bind(e, t, row)
 	}

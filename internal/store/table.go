@@ -211,5 +211,5 @@ func (w *World) move(s *slot, to *Table) {
 	}
 	w.drop(from, fromRow)
 	s.table, s.row = to.id, uint32(row)
-	w.restructured(to)
+	w.restructured(to.Entities[row], to)
 }

@@ -27,6 +27,7 @@ type World struct {
 	structure       uint64
 	mirror          bool
 	keepOrphans     bool
+	journal         *journal // nil while it is off
 
 	scope    Scope
 	reversed bool
@@ -98,11 +99,15 @@ func (t *Table) Local() bool { return t.class == classLocal }
 // changes its set of components.
 func (w *World) Structure() uint64 { return w.structure }
 
-func (w *World) restructured(t *Table) {
+func (w *World) restructured(e Entity, t *Table) {
 	if t.class == classLocal {
 		return
 	}
-	if w.structure++; w.scope.Watching {
+	w.structure++
+	if w.journal != nil {
+		w.journal.note(e, len(w.simulation.slots))
+	}
+	if w.scope.Watching {
 		panic("foretick: the Input and Present phases cannot spawn, despawn or reshape a simulation entity; use SpawnLocal, or send a command")
 	}
 }
