@@ -59,10 +59,7 @@ func (c *Client) writeInputs(tick, count engine.Tick) {
 	w, l := &c.writer, c.loop
 	wire.Begin(w, wire.KindInputs)
 	if ack, ok := c.mirror.Ack(); w.Bool(ok) {
-		w.Bits(uint64(ack.Newest), 16)
-		if w.Bool(ack.Before != math.MaxUint32) {
-			w.Bits(uint64(ack.Before), 32)
-		}
+		ack.Write(w)
 	}
 	if w.Uint(uint64(count), 2); count == 0 {
 		return

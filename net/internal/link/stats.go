@@ -33,6 +33,26 @@ func (c *Conn) Stats() Stats {
 	}
 }
 
+// A Path is what a sender needs to know of the way out before each send.
+type Path struct {
+	// BytesSent and RTT are those of [Stats].
+	BytesSent int
+	RTT       time.Duration
+	// MaxPayload is the largest payload that the path is believed to carry now. It is never
+	// below [MinPayload].
+	MaxPayload int
+	// Rate is the bytes a second, counted as BytesSent counts them, that keep the path's queue
+	// short. It is zero while the path is not the limit.
+	Rate float64
+}
+
+// Path returns how the way out stands. It works nothing out, so it suits every send.
+func (c *Conn) Path() Path {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	return Path{BytesSent: c.up.total, RTT: c.path.rtt, MaxPayload: MaxPayload}
+}
+
 // meterSpan is the length of a meter's window in milliseconds.
 const meterSpan = 1000
 

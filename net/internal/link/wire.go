@@ -80,6 +80,9 @@ const (
 const (
 	// MaxPayload is the largest unreliable payload in bytes.
 	MaxPayload = transport.MaxDatagram - transport.Headroom - longHeader - tagSize
+	// MinPayload is the least that [Path.MaxPayload] falls to. It fits a path of 576 bytes,
+	// with the headers of IPv6, UDP and a relay.
+	MinPayload = 512 - longHeader - tagSize
 	// MaxMessage is the largest reliable message in bytes.
 	MaxMessage = 4 << 20
 )

@@ -2,7 +2,6 @@ package server
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -65,10 +64,7 @@ func (s *Server) gateInputs(c *client, body []byte, at time.Time) {
 func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
 	r, input := bitio.NewReader(body), s.loop.Def.Input
 	if r.Bool() {
-		ack := replica.Ack{Newest: uint16(r.Bits(16)), Before: math.MaxUint32}
-		if r.Bool() {
-			ack.Before = uint32(r.Bits(32))
-		}
+		ack := replica.ReadAck(&r)
 		if r.OK() && !c.gone() {
 			c.feed.Ack(ack)
 		}
