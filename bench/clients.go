@@ -11,7 +11,7 @@ import (
 	"github.com/foretick/foretick/net/transport"
 )
 
-// roleVariable, set to a count and an address, makes this process the clients.
+// roleVariable, set to a scene, a count and an address, makes this process the clients.
 const roleVariable = "FORETICK_BENCH_CLIENTS"
 
 // joinsPerTick keeps the first states from all coming at once.
@@ -20,8 +20,12 @@ const joinsPerTick = 50
 // playClients answers each line of standard input with one of its own.
 func playClients(role string) error {
 	var count int
-	var address string
-	if _, err := fmt.Sscan(role, &count, &address); err != nil {
+	var name, address string
+	if _, err := fmt.Sscan(role, &name, &count, &address); err != nil {
+		return err
+	}
+	scene, err := newScene(name, count)
+	if err != nil {
 		return err
 	}
 	var sessions []*play.Session
@@ -37,7 +41,10 @@ func playClients(role string) error {
 				if err != nil {
 					return err
 				}
-				s, err := play.Join(plaza(count), "host", play.Config{Players: []play.Player{{Bot: true}}, Seed: uint64(len(sessions)), Transport: &socket{Transport: udp, to: to}, Manual: true})
+				s, err := play.Join(scene.newGame, "host", play.Config{
+					Players: []play.Player{{Bot: true}}, Seed: uint64(len(sessions)), Manual: true,
+					Transport: &socket{Transport: udp, to: to}, Link: scene.link(len(sessions)),
+				})
 				if err != nil {
 					return err
 				}
@@ -55,7 +62,7 @@ func playClients(role string) error {
 				answer = "playing"
 			}
 		case "check":
-			answer = checkClients(sessions)
+			answer = checkClients(scene, sessions)
 		case "floor":
 			for range count {
 				udp, to, err := transport.DialUDP(rest)
@@ -87,13 +94,12 @@ func playClients(role string) error {
 }
 
 // checkClients gives the mean count of entities in view, or else what is wrong.
-func checkClients(sessions []*play.Session) string {
+func checkClients(scene scene, sessions []*play.Session) string {
+	if err := scene.checkClients(sessions); err != nil {
+		return err.Error()
+	}
 	seen := 0
 	for _, s := range sessions {
-		r := s.Report().Players[0]
-		if r.SnapshotsCompared < 50 || r.MetresMoved < 5 || r.Corrections > r.SnapshotsCompared/10 || r.DroppedPackets["malformed"] > 0 {
-			return fmt.Sprintf("player %d has %+v", r.ID, r)
-		}
 		seen += s.World().Len()
 	}
 	return fmt.Sprint(float64(seen) / float64(len(sessions)))

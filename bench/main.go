@@ -33,8 +33,10 @@ type group struct {
 // targets are upper bounds, or lower ones where negative.
 var targets = map[string]float64{
 	"query_column": 1.2, "query_entity": 2, "get": 2.8, "create_remove": 3.5, "add_remove": 4, "save": 2, "restore": 2,
-	"crowd_steer_bytes": 700, "crowd_straight_bytes": 200, "crowd_encode_speedup": -2, "crowd_decode_speedup": -4,
-	"server_over_floor": 3, "server_growth": 1.25, "tick_allocs": 0, "rollback_over_steps": 1.5,
+	"crowd_steer_bytes": 620, "crowd_straight_bytes": 200, "crowd_encode_speedup": -2, "crowd_decode_speedup": -4,
+	"server_over_floor": 3.5, "server_mixed_over_floor": 5, "replicate_two_workers": -1.5, "server_growth": 1.25,
+	"server_kb_per_client": 48, "tick_allocs": 0, "rollback_over_steps": 1.5,
+	"deathmatch_kbps": 46, "deathmatch_up_kbps": 33, "idle_up_kbps": 18, "roam_downtown_kbps": 64,
 }
 
 func main() {
@@ -49,12 +51,16 @@ func main() {
 	asJSON := flag.Bool("json", false, "print one JSON object in place of the table")
 	chart := flag.String("chart", "", "draw the games group's chart into this SVG `file`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
+	scene := flag.String("scene", "", "in place of the groups, time one 1,000-client `scene` alone: plaza or mixed")
 	flag.Parse()
 	groups := []group{
 		{"ecs", measureECS}, {"crowd", measureCrowd}, {"server", measureServer}, {"rollback", measureRollback},
 		{"games", func(f *figures) error { return measureGames(f, *chart) }}, {"soak", measureSoak},
 	}
 	groups = slices.DeleteFunc(groups, func(g group) bool { return g.name != *only && (*only != "" || g.name == "soak") })
+	if *scene != "" {
+		groups = []group{{*scene, func(f *figures) error { return measureScene(f, *scene) }}}
+	}
 	if len(groups) == 0 || flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)

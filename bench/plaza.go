@@ -24,11 +24,21 @@ type stick struct {
 
 type mood struct{ Health, State uint8 }
 
+// plazaSide is in metres.
+func plazaSide(clients int) float64 {
+	return math.Sqrt(float64(clients*entitiesPerClient) / plazaDensity)
+}
+
 func plaza(clients int) func() *foretick.Game {
-	metres := math.Sqrt(float64(clients*entitiesPerClient) / plazaDensity)
+	return plazaWith(foretick.Profile{Players: clients, InterestRadius: plazaRadius, BudgetKbps: -1})
+}
+
+func plazaWith(profile foretick.Profile) func() *foretick.Game {
+	clients := profile.Players
+	metres := plazaSide(clients)
 	return func() *foretick.Game {
 		g := foretick.NewGame("plaza")
-		g.AddMode(foretick.Mode{Name: "plaza", Profile: foretick.Profile{Players: clients, InterestRadius: plazaRadius, BudgetKbps: -1}})
+		g.AddMode(foretick.Mode{Name: "plaza", Profile: profile})
 		foretick.UseInput[stick](g)
 		foretick.Replicate[mood](g)
 		// The crowd is kept outside the world, which is sound only on a server.
