@@ -18,6 +18,11 @@ type (
 	colour   struct{ X, Y float64 }
 )
 
+type mover struct {
+	position
+	velocity
+}
+
 // race times the contenders in turn, over and over, and returns the best time of
 // each over that of the first. Each turn is long enough for the clock.
 func race(contenders ...func()) []float64 {
@@ -57,8 +62,8 @@ func populate(n int) (*ecs.World, []ecs.Entity) {
 }
 
 func measureECS(f *figures) error {
-	keys := []string{"query_column", "query_entity", "get", "create_remove", "add_remove"}
-	var worst [5]float64
+	keys := []string{"query_column", "query_entity", "get", "create_remove", "add_remove", "create_stepwise"}
+	var worst [6]float64
 	var detail figures
 	for _, n := range []int{1000, 100_000} {
 		column, entity := raceQueries(n)
@@ -66,7 +71,8 @@ func measureECS(f *figures) error {
 		if err != nil {
 			return err
 		}
-		for i, ratio := range []float64{column, entity, get, raceCreate(n), raceAdd(n)} {
+		create, stepwise := raceCreate(n)
+		for i, ratio := range []float64{column, entity, get, create, raceAdd(n), stepwise} {
 			worst[i] = max(worst[i], ratio)
 			detail.add(fmt.Sprintf("%s_%d", keys[i], n), ratio)
 		}
@@ -143,17 +149,26 @@ func raceGet(n int) (float64, error) {
 	return r[1], nil
 }
 
-func raceCreate(n int) float64 {
+// raceCreate makes each entity whole, as the baseline does, and also one component at a time.
+func raceCreate(n int) (whole, stepwise float64) {
 	w, typed := ecs.NewWorld(), tables{}
 	all, handles := make([]ecs.Entity, n), make([]handle, n)
-	positions, velocities := ecs.NewMap[position](w), ecs.NewMap[velocity](w)
-	return race(
+	positions, velocities, movers := ecs.NewMap[position](w), ecs.NewMap[velocity](w), ecs.NewBundle[mover](w)
+	r := race(
 		func() {
 			for i := range handles {
 				handles[i] = typed.create(position{1, 1}, velocity{1, 1})
 			}
 			for _, h := range handles {
 				typed.remove(h)
+			}
+		},
+		func() {
+			for i := range all {
+				all[i] = movers.Spawn(mover{position{1, 1}, velocity{1, 1}})
+			}
+			for _, e := range all {
+				w.Despawn(e)
 			}
 		},
 		func() {
@@ -165,7 +180,8 @@ func raceCreate(n int) float64 {
 			for _, e := range all {
 				w.Despawn(e)
 			}
-		})[1]
+		})
+	return r[1], r[2]
 }
 
 func raceAdd(n int) float64 {

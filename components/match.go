@@ -1,8 +1,11 @@
 package components
 
 import (
+	"unsafe"
+
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // A Team is numbered from 1 to MaxTeams. Zero is none.
@@ -25,22 +28,21 @@ type PlayerState struct {
 
 // StateOf returns a player's state, or nil if they are not in the match.
 func StateOf(w *ecs.World, p foretick.PlayerID) *PlayerState {
-	q := ecs.NewFilter1[PlayerState](w).WithUnpredicted().Query()
-	defer q.Close()
-	for q.Next() {
-		if state := q.Get(); state.Player == p {
-			return state
-		}
-	}
-	return nil
+	return ecs.Get[PlayerState](w, stateHolder(w, p))
 }
+
+// stateHolder is the entity that has a player's state, or zero.
+func stateHolder(world *ecs.World, p foretick.PlayerID) ecs.Entity {
+	w := (*store.World)(world)
+	return w.Lookup(store.ComponentOf[PlayerState](w), nil, playerKey).One(uint64(p))
+}
+
+func playerKey(state unsafe.Pointer) uint64 { return uint64((*PlayerState)(state).Player) }
 
 // TeamOf returns a player's team, or zero.
 func TeamOf(w *ecs.World, p foretick.PlayerID) Team {
-	if state := StateOf(w, p); state != nil {
-		return state.Team
-	}
-	return 0
+	state, _ := ecs.Read[PlayerState](w, stateHolder(w, p))
+	return state.Team
 }
 
 // A MatchPhase is a stage of a match.

@@ -49,10 +49,15 @@ func (f *filter) open() query {
 	return query{c, c.Serial}
 }
 
+func (f *filter) openToRead() query {
+	f.spec.ReadOnly = true
+	return f.open()
+}
+
 // Count is how many entities the filter selects.
 func (f filter) Count() int {
 	n := 0
-	for q := f.open(); q.NextRun(); {
+	for q := f.openToRead(); q.NextRun(); {
 		n += len(q.Entities())
 	}
 	return n

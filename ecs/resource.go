@@ -14,6 +14,15 @@ func Resource[T any](w *World) *T {
 	return (*T)(w.raw().Resource(store.ComponentOf[T](w.raw())))
 }
 
+// ReadResource returns a copy of the world's one T. Unlike Resource, it leaves the world no
+// write to look for when the tick ends.
+func ReadResource[T any](w *World) T {
+	if p := w.raw().Peek(store.Globals, store.ComponentOf[T](w.raw())); p != nil {
+		return *(*T)(p)
+	}
+	return *Resource[T](w)
+}
+
 // SetStatic gives the world an immutable resource of any type, such as a level.
 // It is never saved or hashed, so it must be the same wherever the world runs.
 func SetStatic[T any](w *World, value T) { w.raw().Statics()[reflect.TypeFor[T]()] = &value }

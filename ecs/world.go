@@ -7,7 +7,10 @@
 // anything. A pointer to a component is valid until the next structural change:
 // a spawn, a despawn, or adding or removing a component. While a query is open
 // those changes wait, so pointers stay valid to the end of it. Close a query that
-// you leave early.
+// you leave early. No pointer is valid past the end of a tick.
+//
+// Get and Query hand out pointers, so the world must later compare all that they reached
+// to find what changed. Read hands out copies, which spares it that.
 //
 // A World is not safe for concurrent use.
 package ecs
@@ -21,8 +24,8 @@ type Entity = store.Entity
 
 // ChildOf is the component that ties an entity to the one in its Parent field.
 // Despawning the parent despawns the child. A local entity can be the child of
-// a simulation entity, but not the reverse. The child of one that is gone already
-// may stay for ever, so check that an event's source is Alive.
+// a simulation entity, but not the reverse. A child that is given to a parent who is
+// gone already is despawned when the tick ends. A zero Parent is no parent.
 type ChildOf = store.ChildOf
 
 // A World holds entities, their components and resources.
@@ -56,18 +59,12 @@ func (w *World) Len() int { return w.raw().Len() }
 
 // Children appends the direct children of parent to list.
 func (w *World) Children(parent Entity, list []Entity) []Entity {
-	q := NewFilter1[ChildOf](w).WithUnpredicted().Query()
-	for q.Next() {
-		if q.Get().Parent == parent {
-			list = append(list, q.Entity())
-		}
-	}
-	return list
+	return w.raw().Children(parent, list)
 }
 
 // Advance closes the current change version, so that change filters match what
-// was written in it. A game's loop does this after every tick; call it only on
-// a world that you drive yourself.
+// was written in it, and despawns children whose parent is gone. A game's loop does
+// this after every tick; call it only on a world that you drive yourself.
 func (w *World) Advance() { w.raw().Advance() }
 
 // A Snapshot holds the simulation state of a world. The zero value is ready to

@@ -7,11 +7,13 @@ package players
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
 	"github.com/foretick/foretick/systems/motion"
@@ -133,11 +135,9 @@ func PawnOf(w *ecs.World, p foretick.PlayerID) ecs.Entity { return ownedWith[Paw
 func ControllerOf(w *ecs.World, p foretick.PlayerID) ecs.Entity { return ownedWith[Controller](w, p) }
 
 // ownedWith returns the lowest id, should a client see two for a moment.
-func ownedWith[T any](w *ecs.World, p foretick.PlayerID) (found ecs.Entity) {
-	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[T]()).WithUnpredicted().Query(); q.Next(); {
-		if q.Get().Player == p && (found == 0 || q.Entity() < found) {
-			found = q.Entity()
-		}
-	}
-	return found
+func ownedWith[T any](world *ecs.World, p foretick.PlayerID) ecs.Entity {
+	w := (*store.World)(world)
+	return w.Lookup(store.ComponentOf[foretick.Owner](w), store.ComponentOf[T](w), ownerKey).Lowest(uint64(p))
 }
+
+func ownerKey(owner unsafe.Pointer) uint64 { return uint64((*foretick.Owner)(owner).Player) }

@@ -20,26 +20,17 @@ import (
 // but their owner and what else belongs to this match alone. c must have the whole world, as
 // play.Session.Inspect gives it.
 func Export(c *foretick.Context, entities ...ecs.Entity) *File {
-	x, children, seen := newExporter(c), childrenOf(c.World()), map[ecs.Entity]bool{}
+	x, seen := newExporter(c), map[ecs.Entity]bool{}
 	for queue := slices.Clone(entities); len(queue) > 0; queue = queue[1:] {
 		e := queue[0]
 		if seen[e] || !c.World().Alive(e) || ecs.IsLocal(e) {
 			continue
 		}
 		seen[e] = true
-		queue = append(queue, children[e]...)
+		queue = c.World().Children(e, queue)
 		x.take(e, e)
 	}
 	return x.file
-}
-
-func childrenOf(w *ecs.World) map[ecs.Entity][]ecs.Entity {
-	children := map[ecs.Entity][]ecs.Entity{}
-	for q := ecs.NewFilter1[ecs.ChildOf](w).WithUnpredicted().Query(); q.Next(); {
-		parent := q.Get().Parent
-		children[parent] = append(children[parent], q.Entity())
-	}
-	return children
 }
 
 // ExportWorld saves the game's own resources and every entity, whoever owns or holds it, as
@@ -77,8 +68,8 @@ func belongsToPlayer(c *foretick.Context, e ecs.Entity, personal map[ecs.Entity]
 		if c.OwnerOf(e) != 0 || personal[e] {
 			return true
 		}
-		parent := ecs.Get[ecs.ChildOf](w, e)
-		if parent == nil {
+		parent, ok := ecs.Read[ecs.ChildOf](w, e)
+		if !ok {
 			return false
 		}
 		e = parent.Parent

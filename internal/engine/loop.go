@@ -9,6 +9,7 @@ import (
 
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/bitio"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -74,9 +75,9 @@ type Loop struct {
 	idle      Frame
 	scope     store.Scope // for the Simulate phase
 	writer    bitio.Writer
-	spawns    []PlayerID // the owner of each keyed spawn in this tick
-	questions int        // calls to Sights in this tick
-	firstLoan uint64     // of the running system
+	spawns    map[PlayerID]uint16 // how many keyed spawns each owner has made in this tick
+	questions int                 // calls to Sights in this tick
+	firstLoan uint64              // of the running system
 	random
 	history
 	outbox
@@ -93,6 +94,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	}
 	l := &Loop{Game: g, Def: d, World: w, Setup: setup, Predicting: predicting, Dt: 1 / float64(setup.TickRate), Phase: phaseCount}
 	l.context.loop, l.Frame, l.out = l, &l.idle, &Output{}
+	l.spawns = map[PlayerID]uint16{}
 	l.Settings = d.Settings.New()
 	if err := d.Settings.Decode(setup.Settings, l.Settings); err != nil {
 		return nil, fmt.Errorf("bad match settings: %w", err)
@@ -112,6 +114,9 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	}
 	w.LogLoans(l.Transform)
 	w.Seal()
+	if d.Revision < revision.NoOrphans {
+		w.SpareOrphans()
+	}
 	l.scope = store.Scope{Simulation: true}
 	if predicting {
 		w.Mirror()
@@ -195,7 +200,8 @@ func (l *Loop) Step(f *Frame, out *Output) {
 func (l *Loop) StepOnce(f *Frame, out *Output) {
 	out.reset()
 	l.Frame, l.out, l.Now = f, out, f.Tick
-	l.spawns, l.questions = l.spawns[:0], 0
+	clear(l.spawns)
+	l.questions = 0
 	l.resetDraws()
 	l.beginHistory(f.Tick)
 	l.lived(f.Tick)

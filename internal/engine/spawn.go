@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/foretick/foretick/internal/store"
+import (
+	"unsafe"
+
+	"github.com/foretick/foretick/internal/store"
+)
 
 // Set writes a component, now or when the open queries end.
 func Set[T any](w *store.World, e store.Entity, c *store.Component, value T) {
@@ -11,13 +15,8 @@ func Set[T any](w *store.World, e store.Entity, c *store.Component, value T) {
 }
 
 func (l *Loop) nextKey(owner PlayerID) SpawnKey {
-	key := SpawnKey{Owner: owner, Tick: l.Now}
-	for _, earlier := range l.spawns {
-		if earlier == owner {
-			key.Ordinal++
-		}
-	}
-	l.spawns = append(l.spawns, owner)
+	key := SpawnKey{Owner: owner, Tick: l.Now, Ordinal: l.spawns[owner]}
+	l.spawns[owner]++
 	return key
 }
 
@@ -43,6 +42,34 @@ func (l *Loop) Spawn(owner PlayerID) store.Entity {
 	return e
 }
 
+// SpawnFrom is Spawn for an entity with the components of value, which is of the bundle's type.
+func (l *Loop) SpawnFrom(owner PlayerID, b *store.Bundle, value unsafe.Pointer) store.Entity {
+	l.Need(l.Stepping(), "SpawnWith", "in the Simulate or Rules phase")
+	if owner == 0 {
+		return l.World.SpawnFrom(b, value)
+	}
+	b = b.With(l.Owner)
+	var e store.Entity
+	if l.Phase == Simulate {
+		e = l.spawnKeyed(l.nextKey(owner), b.With(l.SpawnKey), value)
+	} else {
+		e = l.World.SpawnFrom(b, value)
+	}
+	Set(l.World, e, l.Owner, Owner{owner})
+	return e
+}
+
+func (l *Loop) spawnKeyed(key SpawnKey, b *store.Bundle, value unsafe.Pointer) store.Entity {
+	e := key.Entity()
+	if l.Predicting {
+		l.World.InsertFrom(e, b, value)
+	} else {
+		e = l.World.SpawnFrom(b, value)
+	}
+	Set(l.World, e, l.SpawnKey, key)
+	return e
+}
+
 // OwnerOf is zero for an entity with no owner.
 func (l *Loop) OwnerOf(e store.Entity) PlayerID {
 	if o := (*Owner)(l.World.Peek(e, l.Owner)); o != nil {
@@ -65,14 +92,9 @@ func (l *Loop) Find(name store.Entity) store.Entity {
 	if !store.IsKey(name) || l.World.Alive(name) {
 		return name
 	}
-	for _, t := range l.World.Tables() {
-		if col := t.Column(l.SpawnKey); col != nil && !t.Local() {
-			for row, e := range t.Entities {
-				if (*SpawnKey)(col.At(row)).Entity() == name {
-					return e
-				}
-			}
-		}
+	byKey := l.World.Lookup(l.SpawnKey, nil, func(key unsafe.Pointer) uint64 { return uint64((*SpawnKey)(key).Entity()) })
+	if e := byKey.One(uint64(name)); e != 0 && !store.IsLocal(e) {
+		return e
 	}
 	return name
 }

@@ -41,4 +41,6 @@ const (
 	ImportedChunks Revision = 2
 	// StrictImport refuses a save of which something would be lost.
 	StrictImport Revision = 2
+	// NoOrphans despawns, when the tick ends, a child that was given to a parent who was gone.
+	NoOrphans Revision = 2
 )

@@ -18,6 +18,9 @@ type Mask [MaxComponents / 64]uint64
 // Set adds c to the mask.
 func (m *Mask) Set(c *Component) { m[c.ID>>6] |= 1 << (c.ID & 63) }
 
+// Has reports whether c is in the mask.
+func (m *Mask) Has(c *Component) bool { return m[c.ID>>6]>>(c.ID&63)&1 != 0 }
+
 func (m *Mask) flip(c *Component) { m[c.ID>>6] ^= 1 << (c.ID & 63) }
 
 func (m *Mask) holds(o *Mask) bool {
@@ -44,7 +47,10 @@ type Component struct {
 	// before the world decides whether it changed. old is nil for a new one.
 	Settle func(value, old unsafe.Pointer)
 
-	columns  []*Column // by table id, as far as the last table that has the component
+	// shortcuts holds, by table id, the data of each column that Get may hand out with no
+	// bookkeeping: it is touched already, and nothing follows its loans.
+	shortcuts []unsafe.Pointer
+
 	notPlain error
 	words    int // the size in eights of bytes, if it is plain, small and a whole number of them
 	declared bool
@@ -72,6 +78,7 @@ func (w *World) Component(t reflect.Type) *Component {
 		c.words = int(c.Size / 8)
 	}
 	c.declared = !w.sealed
+	c.shortcuts = make([]unsafe.Pointer, len(w.tables))
 	var end uintptr
 	pad := func(to uintptr) {
 		for ; end < to; end++ {

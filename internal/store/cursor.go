@@ -10,6 +10,7 @@ type Filter struct {
 	With, Without Mask
 	Changed       *Component
 	Unscoped      bool // ignore Scope.Only
+	ReadOnly      bool // nothing is written through what is fetched
 	Fetch         [4]*Component
 }
 
@@ -47,7 +48,7 @@ func (w *World) Open(f *Filter) *Cursor {
 	}
 	c := w.cursors[at]
 	c.filter, c.open, c.table, c.next, c.reversed = *f, true, 0, 0, w.reversed
-	c.lends = w.lent != nil && slices.Contains(f.Fetch[:], w.lent)
+	c.lends = !f.ReadOnly && w.lent != nil && slices.Contains(f.Fetch[:], w.lent)
 	if f.Changed != nil {
 		w.Track(f.Changed)
 		c.since = w.since()
@@ -126,7 +127,11 @@ func (c *Cursor) nextTable() bool {
 			c.stamps = col.stamps
 		}
 		for k, comp := range c.filter.Fetch {
-			if comp != nil {
+			switch {
+			case comp == nil:
+			case c.filter.ReadOnly:
+				c.Data[k] = t.byID[comp.ID].Data
+			default:
 				c.Data[k] = t.byID[comp.ID].Write()
 			}
 		}

@@ -31,7 +31,8 @@ type change struct {
 	kind      changeKind
 	entity    Entity
 	component *Component
-	value     unsafe.Pointer
+	bundle    *Bundle        // of an insert, if it has one
+	value     unsafe.Pointer // of the component or the bundle
 }
 
 // A pendingSpawn is keyed by the entities that the outermost and the innermost
@@ -39,10 +40,12 @@ type change struct {
 type pendingSpawn struct {
 	outer, inner Entity
 	index        int
+	bundle       *Bundle // nil for a bare entity
+	value        unsafe.Pointer
 }
 
-func (w *World) deferSpawn() Entity {
-	s := pendingSpawn{index: len(w.resolved)}
+func (w *World) deferSpawn(b *Bundle, value unsafe.Pointer) Entity {
+	s := pendingSpawn{index: len(w.resolved), bundle: b, value: value}
 	for _, c := range w.cursors {
 		if e := c.visiting(); e != 0 {
 			s.outer, s.inner = cmp.Or(s.outer, e), e
@@ -74,7 +77,11 @@ func (w *World) applyDeferred() {
 		return cmp.Or(cmp.Compare(a.outer, b.outer), cmp.Compare(a.inner, b.inner), cmp.Compare(a.index, b.index))
 	})
 	for _, s := range w.spawns {
-		w.resolved[s.index] = w.Spawn()
+		if s.bundle == nil {
+			w.resolved[s.index] = w.Spawn()
+		} else {
+			w.resolved[s.index] = w.SpawnFrom(s.bundle, s.value)
+		}
 	}
 	for i := range w.changes {
 		w.changes[i].entity = w.Resolve(w.changes[i].entity)
@@ -83,27 +90,36 @@ func (w *World) applyDeferred() {
 	slices.SortStableFunc(w.changes, func(a, b change) int {
 		return cmp.Or(cmp.Compare(a.kind/changeDespawn, b.kind/changeDespawn), cmp.Compare(a.entity, b.entity))
 	})
-	for i, c := range w.changes {
-		switch c.kind {
-		case changeInsert:
-			w.Insert(c.entity)
-		case changeSet:
-			if p := w.Add(c.entity, c.component); p != nil {
-				c.component.copy(p, c.value, 1)
-			}
-		case changeRemove:
-			if !c.calledOff(w.changes[i+1:]) {
-				w.Remove(c.entity, c.component)
-			}
-		case changeDespawn:
-			w.Despawn(c.entity)
-		}
+	despawns := w.changes
+	for len(despawns) > 0 && despawns[0].kind != changeDespawn {
+		w.apply(&despawns[0], despawns[1:])
+		despawns = despawns[1:]
 	}
 	if len(w.spawns) > 0 {
-		w.rewrite(false, w.Resolve)
+		w.resolveReferences()
+	}
+	for i := range despawns {
+		w.Despawn(despawns[i].entity)
 	}
 	clear(w.changes)
+	clear(w.spawns)
 	w.changes, w.spawns, w.values.words, w.removals = w.changes[:0], w.spawns[:0], w.values.words[:0], 0
+}
+
+// apply makes any change but a despawn.
+func (w *World) apply(c *change, later []change) {
+	switch {
+	case c.kind == changeInsert && c.bundle != nil:
+		w.InsertFrom(c.entity, c.bundle, c.value)
+	case c.kind == changeInsert:
+		w.Insert(c.entity)
+	case c.kind == changeSet:
+		if p := w.Add(c.entity, c.component); p != nil {
+			c.component.copy(p, c.value, 1)
+		}
+	case c.kind == changeRemove && !c.calledOff(later):
+		w.Remove(c.entity, c.component)
+	}
 }
 
 // calledOff looks through the later changes, of which the same entity's come first.

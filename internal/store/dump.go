@@ -92,7 +92,7 @@ func (w *World) Load(d Dump) error {
 			}
 		}
 	}
-	w.dropOrphans()
+	w.dropOrphansOf(classLocal)
 	return nil
 }
 

@@ -5,7 +5,9 @@ package store
 func (w *World) Guard() {
 	w.touchedColumns(func(col *Column, rows int) {
 		col.unguarded = col.added || !col.Component.equal(col.Data, col.shadow, rows)
-		col.touched = col.unguarded
+		if !col.unguarded {
+			col.untouch()
+		}
 	})
 }
 
@@ -20,8 +22,11 @@ func (w *World) UndoWrites() (written *Component) {
 		if c := col.Component; !c.equal(col.Data, col.shadow, rows) {
 			c.copy(col.Data, col.shadow, rows)
 			written = c
+			for _, cv := range col.covers {
+				cv.lendAll()
+			}
 		}
-		col.touched = false
+		col.untouch()
 	})
 	return written
 }

@@ -33,7 +33,10 @@ func (l *Loans) addAll(list []Entity) {
 }
 
 // LogLoans starts the world's one log, of c.
-func (w *World) LogLoans(c *Component) { w.lent, w.loans = c, &Loans{} }
+func (w *World) LogLoans(c *Component) {
+	w.lent, w.loans = c, &Loans{}
+	clear(c.shortcuts)
+}
 
 // Loans returns the log.
 func (w *World) Loans() *Loans { return w.loans }

@@ -40,6 +40,15 @@ func (c *Component) copyOne(dst, src unsafe.Pointer) {
 	}
 }
 
+// copyPlain is copyOne for a plain component. It does not make src escape to the heap.
+func (c *Component) copyPlain(dst, src unsafe.Pointer) {
+	if c.Size == 16 {
+		*(*[16]byte)(dst) = *(*[16]byte)(src)
+		return
+	}
+	copy(c.Bytes(dst, 1), c.Bytes(src, 1))
+}
+
 // same compares one plain value.
 func (c *Component) same(a, b unsafe.Pointer) bool {
 	if c.words == 0 {
@@ -101,7 +110,18 @@ func (a *arena) alloc(c *Component) unsafe.Pointer {
 	if c.notPlain != nil {
 		return c.alloc(1)
 	}
-	n := int(c.Size)/8 + 1
+	return a.take(c.Size)
+}
+
+// keep copies a plain value.
+func (a *arena) keep(value unsafe.Pointer, size uintptr) unsafe.Pointer {
+	p := a.take(size)
+	copy(unsafe.Slice((*byte)(p), size), unsafe.Slice((*byte)(value), size))
+	return p
+}
+
+func (a *arena) take(size uintptr) unsafe.Pointer {
+	n := int(size)/8 + 1
 	if len(a.words)+n > cap(a.words) {
 		// Earlier values stay where they are: their pointers keep the old block alive.
 		a.words = make([]uint64, 0, 2*cap(a.words)+n+64)

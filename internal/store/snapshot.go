@@ -15,6 +15,7 @@ type Snapshot struct {
 	tables []savedTable
 	data   []byte // per table: entities, then each column followed by its stamps if it has them
 	closed uint32
+	count  int
 }
 
 type savedTable struct {
@@ -37,7 +38,7 @@ func (w *World) mustBeIdle(action string) {
 // Save copies the simulation state into s.
 func (w *World) Save(s *Snapshot) {
 	w.mustBeIdle("save")
-	s.world, s.closed = w, w.closed
+	s.world, s.closed, s.count = w, w.closed, w.count
 	s.ids.slots = append(s.ids.slots[:0], w.simulation.slots...)
 	s.ids.free = append(s.ids.free[:0], w.simulation.free...)
 	s.tables, s.data = s.tables[:0], s.data[:0]
@@ -59,7 +60,7 @@ func (w *World) Save(s *Snapshot) {
 	}
 }
 
-func (t *savedTable) hasStamps(c *Component) bool { return t.tracked[c.ID>>6]>>(c.ID&63)&1 != 0 }
+func (t *savedTable) hasStamps(c *Component) bool { return t.tracked.Has(c) }
 
 // Restore puts the world back as it was when s was saved.
 func (w *World) Restore(s *Snapshot) {
@@ -67,16 +68,24 @@ func (w *World) Restore(s *Snapshot) {
 		panic("ecs: cannot restore a snapshot that this world did not save")
 	}
 	w.clearSimulation()
-	w.closed = s.closed
+	w.closed, w.count = s.closed, s.count
 	w.simulation.slots = append(w.simulation.slots[:0], s.ids.slots...)
 	w.simulation.free = append(w.simulation.free[:0], s.ids.free...)
 	data := s.data
 	for k := range s.tables {
 		saved := &s.tables[k]
 		t, rows := saved.table, saved.rows
+		if t.dropped {
+			t = w.table(t.tableKey)
+		}
 		t.reserve(rows)
 		t.Entities = t.Entities[:rows]
 		data = data[copy(bytesOf(t.Entities), data):]
+		if t != saved.table {
+			for _, e := range t.Entities {
+				w.slot(e).table = t.id
+			}
+		}
 		for i := range t.Columns {
 			col := &t.Columns[i]
 			data = data[copy(col.Component.Bytes(col.Data, rows), data):]
@@ -98,16 +107,23 @@ func (w *World) Restore(s *Snapshot) {
 			}
 		}
 	}
-	w.dropOrphans()
+	w.dropOrphansOf(classLocal)
 }
 
 func (w *World) clearSimulation() {
 	w.mustBeIdle("restore")
 	for _, t := range w.ordered {
-		if t.class != classLocal {
+		if t.class != classLocal && len(t.Entities) > 0 {
 			t.Entities = t.Entities[:0]
+			t.used = true
 		}
 	}
+	for _, x := range w.lookups {
+		x.lost = true
+	}
+	w.count = 0
+	w.epoch++
+	w.mayHaveOrphans = true
 	clear(w.scratch)
 	w.resolved = w.resolved[:0]
 	w.restored = w.version
@@ -117,25 +133,18 @@ func (w *World) clearSimulation() {
 	}
 }
 
-// dropOrphans removes the local children of entities that no longer exist.
-func (w *World) dropOrphans() {
-	if !w.keepOrphans {
-		w.destroyChildren(func(t *Table, parent Entity) bool { return t.class == classLocal && !w.Alive(parent) })
-	}
-}
-
 // Rewind restores s, unless it is nil, drops scratch resources, and calls resimulate.
 // Local children survive if their parent exists when it returns.
 func (w *World) Rewind(s *Snapshot, resimulate func()) {
-	outer := w.keepOrphans
-	w.keepOrphans = true
+	outer := w.rewinding
+	w.rewinding = true
 	if s != nil {
 		w.Restore(s)
 	}
 	clear(w.scratch)
 	resimulate()
-	w.keepOrphans = outer
-	w.dropOrphans()
+	w.rewinding = outer
+	w.dropOrphansOf(classLocal)
 }
 
 // Hash digests the simulation state. It ignores padding, local entities,

@@ -1,10 +1,8 @@
 package store
 
-import (
-	"fmt"
-	"slices"
-	"unsafe"
-)
+import "unsafe"
+
+const spawnInMirror = "foretick: a client cannot spawn a simulation entity outside the Simulate phase; use SpawnLocal, or send a command"
 
 // Spawn makes a simulation entity.
 func (w *World) Spawn() Entity {
@@ -14,9 +12,9 @@ func (w *World) Spawn() Entity {
 		w.Insert(e)
 		return e
 	case w.mirror:
-		panic("foretick: a client cannot spawn a simulation entity outside the Simulate phase; use SpawnLocal, or send a command")
+		panic(spawnInMirror)
 	case w.open > 0:
-		return w.deferSpawn()
+		return w.deferSpawn(nil, nil)
 	}
 	e := w.simulation.take(spaceSimulation)
 	w.place(e, w.bare[classSimulation])
@@ -52,13 +50,41 @@ func (w *World) Insert(e Entity) {
 	w.place(e, t)
 }
 
+// InsertWith is Insert for a simulation entity that has a zero value of each component in the
+// set. It takes one move. No query may be open.
+func (w *World) InsertWith(e Entity, set Mask) {
+	w.mustBeIdle("insert an entity")
+	w.vacate(e)
+	if w.scope.Only != nil {
+		set.Set(w.scope.Only)
+	}
+	w.place(e, w.table(tableKey{mask: set}))
+}
+
+// Reshape takes from e the components in remove, and gives it a zero value of each in add that it
+// lacks, in one move. One that is in both sets stays as it is. It ignores a dead or protected
+// entity. No query may be open.
+func (w *World) Reshape(e Entity, add, remove Mask) {
+	w.mustBeIdle("reshape an entity")
+	s := w.slot(e)
+	if s == nil {
+		return
+	}
+	from := w.tables[s.table]
+	key := from.tableKey
+	for i := range key.mask {
+		key.mask[i] = key.mask[i]&^remove[i] | add[i]
+	}
+	if key != from.tableKey && !w.protected(from) {
+		w.move(s, w.table(key))
+	}
+}
+
 // vacate makes e's slot exist and be free.
 func (w *World) vacate(e Entity) {
 	if !IsKey(e) {
 		i := Index(e)
-		if missing := int(i) + 1 - len(w.simulation.slots); missing > 0 {
-			w.simulation.slots = append(w.simulation.slots, make([]slot, missing)...)
-		}
+		w.simulation.slots = lengthened(w.simulation.slots, int(i)+1)
 		e = MakeEntity(i, w.simulation.slots[i].generation)
 	}
 	w.destroy(e)
@@ -66,9 +92,7 @@ func (w *World) vacate(e Entity) {
 
 func (w *World) place(e Entity, t *Table) {
 	row := t.push(e)
-	for i := range t.Columns {
-		t.Columns[i].fresh(row, w.version)
-	}
+	t.fresh(row, w.version)
 	w.bind(e, t, row)
 }
 
@@ -81,6 +105,9 @@ func (w *World) bind(e Entity, t *Table, row int) {
 		w.local.slots[Index(e)&indexMask] = s
 	default:
 		w.simulation.slots[Index(e)] = s
+	}
+	if t.class == classSimulation {
+		w.count++
 	}
 	w.restructured(e, t)
 }
@@ -100,8 +127,7 @@ func (w *World) Despawn(e Entity) {
 	}
 }
 
-// destroy removes e, then its children in order of id. In a mirror the
-// authority decides the fate of simulation children.
+// destroy removes e, then its children.
 func (w *World) destroy(e Entity) {
 	s := w.slot(e)
 	if s == nil {
@@ -110,6 +136,9 @@ func (w *World) destroy(e Entity) {
 	t := w.tables[s.table]
 	w.drop(t, int(s.row))
 	s.table = 0
+	if t.class == classSimulation {
+		w.count--
+	}
 	w.restructured(e, t)
 	switch {
 	case IsKey(e):
@@ -119,36 +148,9 @@ func (w *World) destroy(e Entity) {
 	case !w.mirror:
 		w.simulation.release(e)
 	}
-	if len(w.childOf.columns) == 0 {
-		return
+	if w.children.tables > 0 {
+		w.destroyChildren(e)
 	}
-	w.destroyChildren(func(t *Table, parent Entity) bool {
-		if t.class == classLocal {
-			return parent == e && (!w.keepOrphans || IsLocal(e))
-		}
-		return parent == e && (!w.mirror || w.scope.Only != nil && !w.protected(t))
-	})
-}
-
-func (w *World) destroyChildren(doomed func(t *Table, parent Entity) bool) {
-	start := len(w.doomed)
-	for _, t := range w.ordered {
-		col := t.byID[w.childOf.ID]
-		if col == nil {
-			continue
-		}
-		for row, child := range t.Entities {
-			if doomed(t, w.Resolve(*ref(col.At(row), 0))) {
-				w.doomed = append(w.doomed, child)
-			}
-		}
-	}
-	end := len(w.doomed)
-	slices.Sort(w.doomed[start:end])
-	for i := start; i < end; i++ {
-		w.destroy(w.doomed[i])
-	}
-	w.doomed = w.doomed[:start]
 }
 
 // Slot returns where to write e's component, adding it now or when the open
@@ -162,14 +164,14 @@ func (w *World) Slot(e Entity, c *Component) unsafe.Pointer {
 		return p
 	}
 	p := w.values.alloc(c)
-	w.changes = append(w.changes, change{changeSet, e, c, p})
+	w.changes = append(w.changes, change{kind: changeSet, entity: e, component: c, value: p})
 	return p
 }
 
 // Written completes a write to the place that Slot gave.
 func (w *World) Written(e Entity, c *Component, value unsafe.Pointer) {
-	if c == w.childOf && !IsLocal(e) && IsLocal(*ref(value, 0)) {
-		panic(fmt.Sprintf("ecs: simulation entity %v cannot be the child of a local one; make the child local too", e))
+	if c == w.childOf {
+		refuseLocalParent(e, *ref(value, 0))
 	}
 	if w.removals > 0 && w.Peek(e, c) != nil {
 		// A removal deferred earlier must not take this value with it.
@@ -187,10 +189,10 @@ func (w *World) Add(e Entity, c *Component) unsafe.Pointer {
 	if t := w.tables[s.table]; t.byID[c.ID] == nil && !w.protected(t) {
 		w.move(s, w.toggled(t, c))
 	}
-	if c == w.lent {
-		w.loans.add(e)
+	if data := c.shortcuts[s.table]; data != nil {
+		return c.at(data, int(s.row))
 	}
-	return c.of(s)
+	return w.lend(e, c)
 }
 
 // Resource returns a component of Globals, adding a zero one if need be. No
@@ -215,47 +217,6 @@ func (w *World) Remove(e Entity, c *Component) {
 	if s := w.slot(e); s != nil {
 		if t := w.tables[s.table]; t.byID[c.ID] != nil && !w.protected(t) {
 			w.move(s, w.toggled(t, c))
-		}
-	}
-}
-
-// Rename gives a provisional entity its real id, and rewrites references to it.
-func (w *World) Rename(key, e Entity) {
-	if !w.Alive(key) {
-		return
-	}
-	w.vacate(e)
-	if t, row := w.Locate(key); t != nil {
-		delete(w.keyed, key)
-		w.restructured(key, t)
-		t.Entities[row] = e
-		w.bind(e, t, row)
-	}
-	w.rewrite(true, func(r Entity) Entity {
-		if r == key {
-			return e
-		}
-		return r
-	})
-}
-
-// rewrite maps the references in every column, or only in those that may have been
-// written in this version. Only a tracked row carries that from table to table.
-func (w *World) rewrite(all bool, to func(Entity) Entity) {
-	for _, t := range w.ordered {
-		for i := range t.Columns {
-			col := &t.Columns[i]
-			if !all && !col.touched && col.Component.tracked {
-				continue
-			}
-			for _, offset := range col.Component.refs {
-				for row := range t.Entities {
-					r := ref(col.At(row), offset)
-					if e := to(*r); e != *r {
-						*r, col.touched = e, true
-					}
-				}
-			}
 		}
 	}
 }

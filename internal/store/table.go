@@ -1,12 +1,6 @@
 package store
 
-import (
-	"slices"
-	"strings"
-	"unsafe"
-
-	"github.com/zeebo/xxh3"
-)
+import "unsafe"
 
 // A class keeps the kinds of entity in separate tables.
 type class uint8
@@ -31,6 +25,10 @@ type Table struct {
 	id        uint32
 	order     string // sorts tables by content, not by when they were made
 	orderHash uint64
+	covers    []*cover // the lookups that follow it
+	simple    bool     // every column is plain and untracked
+	used      bool     // an entity has come or gone since the last sweep
+	dropped   bool
 	byID      [MaxComponents]*Column
 	edges     [MaxComponents]*Table // by component id: the table with that component toggled
 }
@@ -39,6 +37,9 @@ type Table struct {
 type Column struct {
 	Component *Component
 	Data      unsafe.Pointer
+
+	table  *Table
+	covers []*cover // the lookups that read it
 
 	// The rest is kept for tracked components only.
 	shadow    unsafe.Pointer // values when the last version closed
@@ -56,47 +57,8 @@ func (t *Table) Column(c *Component) *Column { return t.byID[c.ID] }
 // At points at one row, for reading.
 func (col *Column) At(row int) unsafe.Pointer { return col.Component.at(col.Data, row) }
 
-// Write returns the column's start and notes that it may be written.
-func (col *Column) Write() unsafe.Pointer {
-	col.touched = true
-	return col.Data
-}
-
-func (w *World) table(key tableKey) *Table {
-	if t := w.byKey[key]; t != nil {
-		return t
-	}
-	t := &Table{tableKey: key, id: uint32(len(w.tables))}
-	for _, c := range w.components {
-		if key.mask[c.ID>>6]>>(c.ID&63)&1 == 0 {
-			continue
-		}
-		if key.class != classLocal {
-			c.mustSimulate()
-		}
-		t.Columns = append(t.Columns, Column{Component: c})
-	}
-	slices.SortStableFunc(t.Columns, func(a, b Column) int { return strings.Compare(a.Component.Name, b.Component.Name) })
-	for i := range t.Columns {
-		col := &t.Columns[i]
-		t.byID[col.Component.ID] = col
-		c := col.Component
-		c.columns = append(append(c.columns, make([]*Column, int(t.id)-len(c.columns))...), col)
-	}
-	t.order = t.shape(func(*Column) bool { return false })
-	t.orderHash = xxh3.HashString(t.order)
-	w.byKey[key] = t
-	w.tables = append(w.tables, t)
-	at, _ := slices.BinarySearchFunc(w.ordered, t, func(a, b *Table) int { return strings.Compare(a.order, b.order) })
-	w.ordered = slices.Insert(w.ordered, at, t)
-	// A new resource makes a table at once, perhaps behind an open query.
-	for _, c := range w.cursors {
-		if !c.reversed && at < c.table || c.reversed && len(w.ordered)-1-at < c.table {
-			c.table++
-		}
-	}
-	return t
-}
+// Mask is the table's set of components.
+func (t *Table) Mask() Mask { return t.mask }
 
 // shape is the table's class and the names of its columns.
 func (t *Table) shape(omit func(*Column) bool) string {
@@ -107,21 +69,6 @@ func (t *Table) shape(omit func(*Column) bool) string {
 		}
 	}
 	return shape
-}
-
-func (w *World) toggled(t *Table, c *Component) *Table {
-	if next := t.edges[c.ID]; next != nil {
-		return next
-	}
-	return w.connect(t, c)
-}
-
-func (w *World) connect(t *Table, c *Component) *Table {
-	key := t.tableKey
-	key.mask.flip(c)
-	next := w.table(key)
-	t.edges[c.ID] = next
-	return next
 }
 
 // reserve makes room for n rows.
@@ -141,6 +88,7 @@ func (t *Table) reserve(n int) {
 			return block
 		}
 		col.Data = grow(col.Data)
+		col.closeShortcut()
 		if c.tracked {
 			col.shadow, col.before = grow(col.shadow), grow(col.before)
 			col.stamps = append(col.stamps, make([]uint32, n-len(col.stamps))...)
@@ -156,6 +104,13 @@ func (t *Table) push(e Entity) int {
 	}
 	t.Entities = append(t.Entities, e)
 	return row
+}
+
+// fresh fills a new row.
+func (t *Table) fresh(row int, version uint32) {
+	for i := range t.Columns {
+		t.Columns[i].fresh(row, version)
+	}
 }
 
 // fresh fills a row that has just gained the component.
@@ -211,5 +166,6 @@ func (w *World) move(s *slot, to *Table) {
 	}
 	w.drop(from, fromRow)
 	s.table, s.row = to.id, uint32(row)
+	suspect(from.covers, to.Entities[row])
 	w.restructured(to.Entities[row], to)
 }

@@ -25,6 +25,7 @@ func (w *World) Track(c *Component) {
 	c.tracked = true
 	for _, t := range w.ordered {
 		if col := t.byID[c.ID]; col != nil {
+			t.simple = false
 			n := cap(t.Entities)
 			col.shadow, col.before, col.stamps = c.alloc(n), c.alloc(n), make([]uint32, n)
 			col.rebase(len(t.Entities))
@@ -37,7 +38,8 @@ func (w *World) Track(c *Component) {
 func (col *Column) rebase(rows int) {
 	col.Component.copy(col.shadow, col.Data, rows)
 	col.Component.copy(col.before, col.Data, rows)
-	col.touched, col.added = false, false
+	col.added = false
+	col.untouch()
 }
 
 func (col *Column) stampAll(rows int, version uint32) {
@@ -65,24 +67,33 @@ func (w *World) since() uint32 {
 func (w *World) Restored(since uint32) bool { return since < w.restored }
 
 // Advance closes the open version, stamping what changed in it. Writes to
-// entities that the scope protects are undone.
+// entities that the scope protects are undone, and children whose parent is gone are removed.
 func (w *World) Advance() {
 	w.Flush()
 	if len(w.resolved) > 0 {
-		w.rewrite(false, w.Resolve)
+		w.resolveReferences()
 		w.resolved = w.resolved[:0]
 	}
+	w.dropOrphans()
 	for _, t := range w.ordered {
 		for i := range t.Columns {
 			col := &t.Columns[i]
-			if col.touched && col.Component.tracked {
+			if !col.touched {
+				continue
+			}
+			if col.Component.tracked {
 				w.detect(t, col)
 			}
-			col.touched, col.added = false, false
+			col.added = false
+			col.untouch()
 		}
 	}
 	w.closed = w.version
 	w.version++
+	w.epoch++
+	if w.version-w.sweptAt >= sweepVersions {
+		w.sweepTables()
+	}
 }
 
 func (w *World) detect(t *Table, col *Column) {
@@ -102,6 +113,7 @@ func (w *World) detect(t *Table, col *Column) {
 				continue
 			case protected:
 				c.copyOne(value, old)
+				suspect(col.covers, t.Entities[row])
 				continue
 			default:
 				if c.settle(value, old); c.same(value, old) {
@@ -111,6 +123,8 @@ func (w *World) detect(t *Table, col *Column) {
 			c.copyOne(c.at(col.before, row), old)
 			c.copyOne(old, value)
 			col.stamps[row], col.newest = w.version, w.version
+			// This mends a lookup even after a write through a pointer that was no longer valid.
+			suspect(col.covers, t.Entities[row])
 		}
 	}
 }

@@ -10,15 +10,16 @@ type World struct {
 	simulation, local allocator
 	keyed             map[Entity]*slot
 
+	count int // of simulation entities
+
 	components []*Component
 	byType     map[unsafe.Pointer]*Component
-	childOf    *Component
+	bundles    map[unsafe.Pointer]*Bundle
 	sealed     bool
 
-	tables  []*Table // by id
-	ordered []*Table // in iteration order
-	byKey   map[tableKey]*Table
-	bare    [3]*Table // by class: the table with no components
+	tableSet
+	family
+	lookups []*Lookup
 
 	statics, scratch, locals map[reflect.Type]any
 
@@ -26,15 +27,15 @@ type World struct {
 	restored        uint32 // the open version at the last restore
 	structure       uint64
 	mirror          bool
-	keepOrphans     bool
-	journal         *journal // nil while it is off
+	epoch           uint64     // changes whenever pointers to components cease to be valid
+	predicted       *Component // the last Scope.Only
+	journal         *journal   // nil while it is off
 
 	scope    Scope
 	reversed bool
 	cursors  []*Cursor
 	open     int
 	deferred
-	doomed  []Entity
 	hashing []byte
 
 	lent  *Component
@@ -56,23 +57,20 @@ type Scope struct {
 	Since uint32
 }
 
-// ChildOf ties an entity to its parent, with which it is despawned.
-type ChildOf struct{ Parent Entity }
-
 // New returns an empty world.
 func New() *World {
 	w := &World{
-		keyed:   map[Entity]*slot{},
-		byType:  map[unsafe.Pointer]*Component{},
-		byKey:   map[tableKey]*Table{},
-		statics: map[reflect.Type]any{},
-		scratch: map[reflect.Type]any{},
-		locals:  map[reflect.Type]any{},
-		tables:  []*Table{{}},
-		version: 2,
-		closed:  1,
+		keyed:    map[Entity]*slot{},
+		byType:   map[unsafe.Pointer]*Component{},
+		bundles:  map[unsafe.Pointer]*Bundle{},
+		tableSet: tableSet{tables: []*Table{{}}, byKey: map[tableKey]*Table{}},
+		statics:  map[reflect.Type]any{},
+		scratch:  map[reflect.Type]any{},
+		locals:   map[reflect.Type]any{},
+		version:  2,
+		closed:   1,
 	}
-	w.childOf = ComponentOf[ChildOf](w)
+	w.indexChildren()
 	for c := range w.bare {
 		w.bare[c] = w.table(tableKey{class: class(c)})
 	}
@@ -82,15 +80,15 @@ func New() *World {
 
 // SetScope replaces the scope and returns the old one.
 func (w *World) SetScope(s Scope) Scope {
+	if s.Only != nil {
+		w.predicted = s.Only
+	}
 	s, w.scope = w.scope, s
 	return s
 }
 
 // SetReversed makes queries run backwards, to expose rules that depend on order.
 func (w *World) SetReversed(on bool) { w.reversed = on }
-
-// Tables lists every table in iteration order.
-func (w *World) Tables() []*Table { return w.ordered }
 
 // Local reports whether the table holds local entities.
 func (t *Table) Local() bool { return t.class == classLocal }
@@ -99,7 +97,14 @@ func (t *Table) Local() bool { return t.class == classLocal }
 // changes its set of components.
 func (w *World) Structure() uint64 { return w.structure }
 
+// restructured notes that e has entered t, or has left it for no other.
 func (w *World) restructured(e Entity, t *Table) {
+	t.used = true
+	suspect(t.covers, e)
+	// A resource may be added during a query, and moves no entity.
+	if t.class != classGlobals {
+		w.epoch++
+	}
 	if t.class == classLocal {
 		return
 	}
@@ -144,57 +149,7 @@ func (w *World) Locate(e Entity) (*Table, int) {
 func (w *World) Alive(e Entity) bool { return w.slot(e) != nil }
 
 // Len counts the simulation entities.
-func (w *World) Len() int {
-	n := 0
-	for _, t := range w.ordered {
-		if t.class == classSimulation {
-			n += len(t.Entities)
-		}
-	}
-	return n
-}
-
-// Get points at e's component for writing, or is nil.
-func (w *World) Get(e Entity, c *Component) unsafe.Pointer {
-	if c == w.lent {
-		w.loans.add(e)
-	}
-	if slots, i := w.simulation.slots, uint(Index(e)); i < uint(len(slots)) {
-		if s := &slots[i]; s.generation == Generation(e) {
-			return c.of(s)
-		}
-		return nil
-	}
-	return w.getOther(e, c)
-}
-
-//go:noinline
-func (w *World) getOther(e Entity, c *Component) unsafe.Pointer {
-	if s := w.slot(e); s != nil {
-		return c.of(s)
-	}
-	return nil
-}
-
-// of points at the component of the entity in s, for writing.
-func (c *Component) of(s *slot) unsafe.Pointer {
-	if uint(s.table) >= uint(len(c.columns)) || c.columns[s.table] == nil {
-		return nil
-	}
-	col := c.columns[s.table]
-	if !col.touched {
-		col.touched = true
-	}
-	return c.at(col.Data, int(s.row))
-}
-
-// Peek points at e's component for reading, or is nil.
-func (w *World) Peek(e Entity, c *Component) unsafe.Pointer {
-	if t, row := w.Locate(e); t != nil && t.byID[c.ID] != nil {
-		return t.byID[c.ID].At(row)
-	}
-	return nil
-}
+func (w *World) Len() int { return w.count }
 
 // Statics holds the immutable resources.
 func (w *World) Statics() map[reflect.Type]any { return w.statics }
