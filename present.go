@@ -133,11 +133,11 @@ func (w *watcher[T]) changes(world *ecs.World, resource bool) []Change[T] {
 		})
 	}
 	if resource {
-		w.compare(store.Globals, *values.Get(store.Globals))
+		w.compare(store.Globals, ecs.ReadResource[T](world))
 	}
-	for q := filter.Query(); q.Next(); {
+	for q := filter.Read(); q.Next(); {
 		if !store.IsLocal(q.Entity()) {
-			w.compare(q.Entity(), *q.Get())
+			w.compare(q.Entity(), q.Get())
 		}
 	}
 	return w.found

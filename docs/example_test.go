@@ -98,6 +98,23 @@ func Example_players() {
 	spawner.Respawn(c, player)
 }
 
+func Example_bundle() {
+	type loot struct {
+		Coin
+		foretick.Transform
+	}
+	foretick.SpawnWith(c, 0, loot{Transform: foretick.Transform{Pos: geom.Vec3{X: 4}}})
+}
+
+func Example_read() {
+	total := 0
+	for q := ecs.NewFilter1[Purse](w).Read(); q.Next(); {
+		total += int(q.Get().Coins)
+	}
+	mine, ok := ecs.Read[Purse](w, players.PawnOf(w, player))
+	fmt.Println(total, mine, ok)
+}
+
 func Example_latch() {
 	var (
 		stick geom.Vec2

@@ -26,10 +26,10 @@ func keepOutOfSaves(g *engine.Game, bare bool) {
 	}
 	g.Def().Personal = func(c *engine.Context) (list []ecs.Entity) {
 		w := (*foretick.Context)(c).World()
-		for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
+		for q := ecs.NewFilter1[components.PlayerState](w).Read(); q.Next(); {
 			list = append(list, q.Entity())
 		}
-		for q := ecs.NewFilter1[Controller](w).Query(); q.Next(); {
+		for q := ecs.NewFilter1[Controller](w).Read(); q.Next(); {
 			list = append(list, q.Get().Home)
 		}
 		return list

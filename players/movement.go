@@ -56,7 +56,7 @@ func applyInputs(c *foretick.Context) {
 
 func intend(c *foretick.Context, pawn ecs.Entity, intent *components.Intent, in MoveInput) {
 	w := c.World()
-	if at := ecs.Get[foretick.Transform](w, pawn); at != nil && ecs.Has[components.Dead](w, pawn) {
+	if at, placed := ecs.Read[foretick.Transform](w, pawn); placed && ecs.Has[components.Dead](w, pawn) {
 		in = MoveInput{Yaw: at.Yaw, Pitch: at.Pitch}
 	} else if ecs.Has[components.Frozen](w, pawn) {
 		in = MoveInput{Yaw: in.Yaw, Pitch: in.Pitch}

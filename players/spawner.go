@@ -75,7 +75,7 @@ func (s *Spawner) smallestTeam(w *ecs.World) components.Team {
 		return 0
 	}
 	var sizes [components.MaxTeams + 1]int
-	for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.PlayerState](w).Read(); q.Next(); {
 		sizes[min(q.Get().Team, components.MaxTeams)]++
 	}
 	teams := sizes[1 : s.config.Teams+1]
@@ -84,7 +84,7 @@ func (s *Spawner) smallestTeam(w *ecs.World) components.Team {
 
 func freeSeat(w *ecs.World) (seat uint16) {
 	var taken []uint16
-	for q := ecs.NewFilter1[Controller](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[Controller](w).Read(); q.Next(); {
 		taken = append(taken, q.Get().Seat)
 	}
 	for slices.Contains(taken, seat) {
@@ -203,12 +203,12 @@ func (s *Spawner) Leave(c *foretick.Context, p foretick.PlayerID) {
 	}
 	s.Unpossess(c, p)
 	removeHome(c, controller)
-	for q := ecs.NewFilter1[foretick.Owner](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[foretick.Owner](w).Read(); q.Next(); {
 		if q.Get().Player == p {
 			w.Despawn(q.Entity())
 		}
 	}
-	for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.PlayerState](w).Read(); q.Next(); {
 		if q.Get().Player == p {
 			w.Despawn(q.Entity())
 		}
@@ -218,7 +218,7 @@ func (s *Spawner) Leave(c *foretick.Context, p foretick.PlayerID) {
 func (s *Spawner) respawnDue(c *foretick.Context) {
 	w := c.World()
 	var due []foretick.PlayerID
-	for q := ecs.NewFilter2[components.Respawn, foretick.Owner](w).Query(); q.Next(); {
+	for q := ecs.NewFilter2[components.Respawn, foretick.Owner](w).Read(); q.Next(); {
 		if ask, owner := q.Get(); ask.At <= c.Tick() {
 			due = append(due, owner.Player)
 			ecs.Remove[components.Respawn](w, q.Entity())

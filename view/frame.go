@@ -59,7 +59,7 @@ func whenShown[T any](listen func(*Frame, T)) func(*foretick.Context, T) {
 
 // owners lists, in order, the players who own something in w.
 func owners(w *ecs.World, list []foretick.PlayerID) []foretick.PlayerID {
-	for q := ecs.NewFilter1[foretick.Owner](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[foretick.Owner](w).Read(); q.Next(); {
 		if p := q.Get().Player; p != 0 {
 			list = append(list, p)
 		}

@@ -46,7 +46,7 @@ func WalkerControls(d *Device, camera *Camera) func(*foretick.Context, foretick.
 
 	var yaw float64
 	return func(c *foretick.Context, p foretick.PlayerID) players.MoveIntent {
-		if t := ecs.Get[foretick.Transform](c.World(), players.LocalPawn(c, p)); t != nil {
+		if t, placed := ecs.Read[foretick.Transform](c.World(), players.LocalPawn(c, p)); placed {
 			if aim := d.Aim(camera, t.Pos.XY()); aim != (geom.Vec2{}) {
 				yaw = aim.Angle()
 			}

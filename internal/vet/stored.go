@@ -121,6 +121,8 @@ func (r *rateCheck) returned(call *ast.CallExpr, result, hops int) []storedField
 	reference, ok := t.(interface{ Elem() types.Type })
 	fn := r.callee(call)
 	switch {
+	case !isReference(t.Underlying()) && r.callsECS(call, "Get", "Read", "ReadResource"):
+		return r.whole(t)
 	case !ok || fn == nil:
 	case r.callsECS(call, "Get", "Columns", "Resource"):
 		return r.whole(reference.Elem())

@@ -60,13 +60,23 @@ func Declare(g *foretick.Game, clocks ...Clock) {
 	}
 }
 
-func (k Clock) pause(c *foretick.Context) *pause {
+func (k Clock) pause(c *foretick.Context) pause {
+	at := k.number(c)
+	return ecs.ReadResource[pauses](c.World()).Of[at]
+}
+
+func (k Clock) pauseToChange(c *foretick.Context) *pause {
+	at := k.number(c)
+	return &ecs.Resource[pauses](c.World()).Of[at]
+}
+
+func (k Clock) number(c *foretick.Context) int {
 	known, _ := foretick.Attached[names](c.Game())
 	at := slices.Index(*known, k)
 	if at < 0 {
 		panic(fmt.Sprintf("clocks: the game has no clock called %q; add it with clocks.Declare", k))
 	}
-	return &ecs.Resource[pauses](c.World()).Of[at]
+	return at
 }
 
 // Running reports whether the clock advances on this tick. To pause a system
@@ -96,7 +106,7 @@ func Hitstop(c *foretick.Context, d time.Duration, paused ...Clock) {
 	needRules(c, "clocks.Hitstop")
 	next := c.Tick() + 1
 	for _, clock := range paused {
-		p := clock.pause(c)
+		p := clock.pauseToChange(c)
 		if p.Until < next {
 			*p = pause{Earlier: p.Earlier + p.Until - p.From, From: next}
 		}
@@ -110,7 +120,7 @@ func Suspend(c *foretick.Context, paused ...Clock) {
 	needRules(c, "clocks.Suspend")
 	Hitstop(c, 0, paused...)
 	for _, clock := range paused {
-		clock.pause(c).Until = math.MaxInt32
+		clock.pauseToChange(c).Until = math.MaxInt32
 	}
 }
 
@@ -118,7 +128,7 @@ func Suspend(c *foretick.Context, paused ...Clock) {
 func Resume(c *foretick.Context, clocks ...Clock) {
 	needRules(c, "clocks.Resume")
 	for _, clock := range clocks {
-		p := clock.pause(c)
+		p := clock.pauseToChange(c)
 		p.Until = min(p.Until, c.Tick()+1)
 	}
 }

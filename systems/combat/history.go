@@ -41,14 +41,14 @@ type sample struct {
 	covers  []cover
 }
 
-func heightOf(box *components.Hitbox, body *components.Body) float64 {
-	if body != nil && body.Crouched && box.CrouchHeight > 0 {
+func heightOf(box components.Hitbox, body components.Body) float64 {
+	if body.Crouched && box.CrouchHeight > 0 {
 		return box.CrouchHeight
 	}
 	return box.Height
 }
 
-func newProxy(e ecs.Entity, pos geom.Vec3, teleports uint8, box *components.Hitbox, body *components.Body) proxy {
+func newProxy(e ecs.Entity, pos geom.Vec3, teleports uint8, box components.Hitbox, body components.Body) proxy {
 	return proxy{
 		e, float32(pos.X), float32(pos.Y), float32(pos.Z),
 		float32(box.Radius), float32(heightOf(box, body)), float32(box.Head), teleports,
@@ -60,13 +60,14 @@ func present(c *foretick.Context) sample {
 	w, scale := c.World(), c.Game().Scale()
 	s, bodies := ecs.Scratch[sample](w), ecs.NewMap[components.Body](w)
 	s.proxies, s.covers = s.proxies[:0], s.covers[:0]
-	for q := ecs.NewFilter2[foretick.Transform, components.Hitbox](w).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
+	for q := ecs.NewFilter2[foretick.Transform, components.Hitbox](w).Without(ecs.Type[components.Dead]()).Read(); q.Next(); {
 		at, box := q.Get()
-		s.proxies = append(s.proxies, newProxy(q.Entity(), components.SeenPos(at, scale), at.Teleports, box, bodies.Get(q.Entity())))
+		body, _ := bodies.Read(q.Entity())
+		s.proxies = append(s.proxies, newProxy(q.Entity(), components.SeenPos(&at, scale), at.Teleports, box, body))
 	}
-	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).Query(); q.Next(); {
+	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).Read(); q.Next(); {
 		if at, o := q.Get(); !o.Open {
-			s.covers = append(s.covers, cover{q.Entity(), o.Place(at, scale), at.Teleports})
+			s.covers = append(s.covers, cover{q.Entity(), o.Place(&at, scale), at.Teleports})
 		}
 	}
 	return *s
@@ -77,7 +78,7 @@ func record(c *foretick.Context) {
 	foretick.Remember(c, now.proxies...)
 	foretick.Remember(c, now.covers...)
 	players := ecs.NewFilter2[foretick.Transform, components.Intent](w).With(ecs.Type[Shooter](), ecs.Type[foretick.Owner]())
-	for q := players.Query(); q.Next(); {
+	for q := players.Read(); q.Next(); {
 		at, in := q.Get()
 		foretick.Remember(c, stance{q.Entity(), Eye(w, q.Entity(), at.Pos), in.Yaw, in.Pitch})
 	}

@@ -29,15 +29,15 @@ func Pull(c *foretick.Context, p foretick.PlayerID, shooter ecs.Entity, down boo
 	h := hands[p]
 	pressed := down && !h.down
 	h.down = down
-	if s := ecs.Get[Shooter](w, shooter); s != nil && s.assignedTo(p) && !ecs.Has[components.Dead](w, shooter) {
+	if s, armed := ecs.Read[Shooter](w, shooter); armed && s.assignedTo(p) && !ecs.Has[components.Dead](w, shooter) {
 		if h.last.Epoch != s.Last.Epoch {
 			h = hand{down: down, bursting: s.BurstEnds != 0, last: s.Last}
 		}
 		weapon := a.weapon(s.InHand().Weapon)
 		able := weapon != nil && down && !ecs.Has[components.Frozen](w, shooter)
-		h.startStop(c, p, s, able && weapon.Protocol == StartStop)
+		h.startStop(c, p, &s, able && weapon.Protocol == StartStop)
 		if able && weapon.Protocol == PerShot && (pressed || weapon.Automatic) {
-			h.request(c, p, s, weapon, yaw, pitch)
+			h.request(c, p, &s, weapon, yaw, pitch)
 		}
 	}
 	hands[p] = h

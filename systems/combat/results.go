@@ -53,14 +53,14 @@ func PendingShots(w *ecs.World, p foretick.PlayerID) (n int) {
 // against, and false if none was near it. A server's client learns only of one that it can see.
 func LastRewound(w *ecs.World, p foretick.PlayerID) (Rewound, bool) {
 	var newest Stream
-	for q := ecs.NewFilter2[Stream, foretick.Owner](w).Query(); q.Next(); {
+	for q := ecs.NewFilter2[Stream, foretick.Owner](w).Read(); q.Next(); {
 		s, owner := q.Get()
 		if owner.Player != p || s.Resolved == 0 || s.Epoch <= newest.Epoch {
 			continue
 		}
-		newest = *s
+		newest = s
 		if ecs.Has[foretick.Predicted](w, q.Entity()) {
-			newest.Rewound = ecs.Local[ledger](w).rewound(s)
+			newest.Rewound = ecs.Local[ledger](w).rewound(&s)
 		}
 	}
 	return newest.Rewound, newest.Rewound.Target != 0
@@ -172,7 +172,7 @@ func (a *armoury) settleLocal(c *foretick.Context) {
 // so on a server's client it is the authority's word. A peer wrote it itself,
 // perhaps on a guess, and must wait until the shot is confirmed.
 func stated(w *ecs.World, shot openShot) Outcome {
-	q := ecs.NewFilter1[Stream](w).Query()
+	q := ecs.NewFilter1[Stream](w).Read()
 	defer q.Close()
 	for q.Next() {
 		s := q.Get()

@@ -88,13 +88,14 @@ func (s *Shooter) InHand() *Slot { return &s.Slots[s.Equipped%MaxSlots] }
 
 // Eye returns where e's shots would start if it stood at pos.
 func Eye(w *ecs.World, e ecs.Entity, pos geom.Vec3) geom.Vec3 {
-	s := ecs.Get[Shooter](w, e)
-	if s == nil {
+	s, armed := ecs.Read[Shooter](w, e)
+	if !armed {
 		return pos
 	}
 	height := s.Eye
-	if box := ecs.Get[components.Hitbox](w, e); box != nil && box.Height > 0 {
-		height = float64(height * (heightOf(box, ecs.Get[components.Body](w, e)) / box.Height))
+	if box, _ := ecs.Read[components.Hitbox](w, e); box.Height > 0 {
+		body, _ := ecs.Read[components.Body](w, e)
+		height = float64(height * (heightOf(box, body) / box.Height))
 	}
 	pos.Z += height
 	return pos

@@ -51,7 +51,7 @@ func redactHurt(c *engine.Context, ev *engine.Event, h *Hurt, to engine.Viewer) 
 		return true
 	}
 	h.From, h.Unseen = geom.Vec3{}, true
-	if at := ecs.Get[foretick.Transform]((*foretick.Context)(c).World(), ev.Source); at != nil {
+	if at, placed := ecs.Read[foretick.Transform]((*foretick.Context)(c).World(), ev.Source); placed {
 		h.From = at.Pos
 	}
 	return true

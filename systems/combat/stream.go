@@ -129,9 +129,13 @@ type counters struct{ Sources, Epochs uint32 }
 // streamOf returns a player's stream for a key, or nil, and the newest epoch that
 // the player has had of its source, or zero.
 func streamOf(w *ecs.World, p foretick.PlayerID, key Key) (found *Stream, newest uint32) {
-	for q := ecs.NewFilter2[Stream, foretick.Owner](w).Query(); q.Next(); {
-		if s, owner := q.Get(); owner.Player == p && s.Source == key.Source {
-			if newest = max(newest, s.Epoch); s.Epoch == key.Epoch {
+	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[Stream]()).Read(); q.Next(); {
+		if q.Get().Player != p {
+			continue
+		}
+		if s := ecs.Get[Stream](w, q.Entity()); s.Source == key.Source {
+			newest = max(newest, s.Epoch)
+			if s.Epoch == key.Epoch {
 				found = s
 			}
 		}

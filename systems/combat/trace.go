@@ -167,13 +167,14 @@ func Tracers(c *foretick.Context, shot foretick.Event[Fired], impacts []Impact) 
 		return impacts
 	}
 	s, origin := newScene(w), Eye(w, shot.Source, at.Pos)
-	for q := ecs.NewFilter1[components.Hitbox](w).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.Hitbox](w).Without(ecs.Type[components.Dead]()).Read(); q.Next(); {
 		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok && q.Entity() != shot.Source {
-			p := newProxy(q.Entity(), at.Pos, 0, q.Get(), ecs.Get[components.Body](w, q.Entity()))
+			body, _ := ecs.Read[components.Body](w, q.Entity())
+			p := newProxy(q.Entity(), at.Pos, 0, q.Get(), body)
 			s.addTarget(&p, at.Pos, origin, weapon.Range)
 		}
 	}
-	for q := ecs.NewFilter1[components.Obstacle](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.Obstacle](w).Read(); q.Next(); {
 		o, _ := foretick.Drawn[components.Obstacle](c, q.Entity())
 		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok && !o.Open && q.Entity() != shot.Source {
 			s.covers = append(s.covers, cover{q.Entity(), components.Placed{Box: o.Box, Pos: at.Pos, Yaw: at.Yaw}, 0})

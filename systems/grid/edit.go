@@ -57,10 +57,10 @@ type listed struct {
 	edit
 }
 
-func sortedEdits(w *ecs.World, keep func(*edit) bool) (list []listed) {
-	for q := ecs.NewFilter1[edit](w).Query(); q.Next(); {
-		if keep(q.Get()) {
-			list = append(list, listed{q.Entity(), *q.Get()})
+func sortedEdits(w *ecs.World, keep func(edit) bool) (list []listed) {
+	for q := ecs.NewFilter1[edit](w).Read(); q.Next(); {
+		if e := q.Get(); keep(e) {
+			list = append(list, listed{q.Entity(), e})
 		}
 	}
 	slices.SortFunc(list, func(a, b listed) int { return cmp.Or(compareEdits(a.edit, b.edit), cmp.Compare(a.entity, b.entity)) })
@@ -68,7 +68,7 @@ func sortedEdits(w *ecs.World, keep func(*edit) bool) (list []listed) {
 }
 
 func expire(c *foretick.Context) {
-	for q := ecs.NewFilter1[edit](c.World()).Query(); q.Next(); {
+	for q := ecs.NewFilter1[edit](c.World()).Read(); q.Next(); {
 		// One from the future came in a save.
 		if at := q.Get().Tick; at > c.Tick() || c.Tick()-at >= c.Ticks(linger) {
 			c.World().Despawn(q.Entity())
@@ -79,7 +79,7 @@ func expire(c *foretick.Context) {
 func commit(c *foretick.Context) {
 	w := c.World()
 	g := Of(w)
-	fresh := sortedEdits(w, func(e *edit) bool { return !e.Made })
+	fresh := sortedEdits(w, func(e edit) bool { return !e.Made })
 	for _, e := range fresh {
 		ecs.Get[edit](w, e.entity).Made = true // so that OnEdit reads the cells as they are
 	}
@@ -89,7 +89,7 @@ func commit(c *foretick.Context) {
 		}
 	}
 	// An edit that was refused, or overwritten since, would hide the truth from its client.
-	for _, e := range sortedEdits(w, func(e *edit) bool { return g.At(e.point()) != e.Cell }) {
+	for _, e := range sortedEdits(w, func(e edit) bool { return g.At(e.point()) != e.Cell }) {
 		w.Despawn(e.entity)
 	}
 }

@@ -152,7 +152,7 @@ func replaceChunks(c *engine.Context, imported []ecs.Entity) {
 	if len(newest) == 0 {
 		return
 	}
-	for q := ecs.NewFilter1[Chunk](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[Chunk](w).Read(); q.Next(); {
 		if e, brought := newest[[2]uint8{q.Get().X, q.Get().Y}]; brought && e != q.Entity() {
 			w.Despawn(q.Entity())
 		}

@@ -105,7 +105,7 @@ func (m *Config) rules(c *foretick.Context) Rules {
 }
 
 // State returns how the match stands.
-func State(w *ecs.World) components.MatchState { return *ecs.Resource[components.MatchState](w) }
+func State(w *ecs.World) components.MatchState { return ecs.ReadResource[components.MatchState](w) }
 
 // Remaining returns what is left of the phase, and false if it has no set end.
 func Remaining(c *foretick.Context) (time.Duration, bool) {
@@ -117,8 +117,8 @@ func Remaining(c *foretick.Context) (time.Duration, bool) {
 // fewest deaths, then by id.
 func Standings(w *ecs.World, list []components.PlayerState) []components.PlayerState {
 	list = list[:0]
-	for q := ecs.NewFilter1[components.PlayerState](w).WithUnpredicted().Query(); q.Next(); {
-		list = append(list, *q.Get())
+	for q := ecs.NewFilter1[components.PlayerState](w).WithUnpredicted().Read(); q.Next(); {
+		list = append(list, q.Get())
 	}
 	slices.SortFunc(list, func(a, b components.PlayerState) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Deaths, b.Deaths), cmp.Compare(a.Player, b.Player))

@@ -48,7 +48,7 @@ func (m *Config) advance(c *foretick.Context) {
 		}
 	}
 	if State(w).Phase > components.Playing {
-		for q := ecs.NewFilter1[components.Pawn](w).Without(ecs.Type[components.Frozen]()).Query(); q.Next(); {
+		for q := ecs.NewFilter1[components.Pawn](w).Without(ecs.Type[components.Frozen]()).Read(); q.Next(); {
 			ecs.Set(w, q.Entity(), components.Frozen{})
 		}
 	}
@@ -72,7 +72,7 @@ func (m *Config) decide(c *foretick.Context, rules Rules, timeUp bool) (componen
 	w := c.World()
 	// The round's respawns take a tick or two, and until then the dead of the
 	// last round are still about.
-	if c.Tick() < ecs.Resource[contest](w).Began+2 {
+	if c.Tick() < ecs.ReadResource[contest](w).Began+2 {
 		return components.Winner{}, false
 	}
 	if m.Decide != nil {
@@ -123,7 +123,7 @@ func (m *Config) endRound(c *foretick.Context, rules Rules, winner components.Wi
 			wins = max(wins, int(p.Wins))
 		}
 	}
-	for q := ecs.NewFilter1[components.Respawn](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.Respawn](w).Read(); q.Next(); {
 		ecs.Remove[components.Respawn](w, q.Entity())
 	}
 	next := components.Intermission
@@ -170,10 +170,10 @@ func clearScores(w *ecs.World) {
 func spawnWaiting(c *foretick.Context) {
 	w := c.World()
 	var embodied []foretick.PlayerID
-	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[components.Pawn]()).Query(); q.Next(); {
+	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[components.Pawn]()).Read(); q.Next(); {
 		embodied = append(embodied, q.Get().Player)
 	}
-	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[foretick.OwnerOnly]()).Query(); q.Next(); {
+	for q := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[foretick.OwnerOnly]()).Read(); q.Next(); {
 		if !slices.Contains(embodied, q.Get().Player) {
 			ecs.Set(w, q.Entity(), components.Respawn{At: c.Tick()})
 		}
@@ -184,14 +184,14 @@ func spawnWaiting(c *foretick.Context) {
 // so that someone who has no body gets one too.
 func respawnAll(c *foretick.Context) {
 	w, now := c.World(), components.Respawn{At: c.Tick()}
-	for q := ecs.NewFilter1[components.Pawn](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.Pawn](w).Read(); q.Next(); {
 		ecs.Remove[components.Frozen](w, q.Entity())
 		ecs.Set(w, q.Entity(), now)
 		if dead := ecs.Get[components.Dead](w, q.Entity()); dead != nil {
 			dead.Scored = true
 		}
 	}
-	for q := ecs.NewFilter1[foretick.OwnerOnly](w).With(ecs.Type[foretick.Owner]()).Query(); q.Next(); {
+	for q := ecs.NewFilter1[foretick.OwnerOnly](w).With(ecs.Type[foretick.Owner]()).Read(); q.Next(); {
 		ecs.Set(w, q.Entity(), now)
 	}
 }

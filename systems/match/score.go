@@ -66,9 +66,9 @@ func sideOf(p *components.PlayerState) components.Winner {
 // leader returns the side with the top score, or nobody if it is shared.
 func leader(w *ecs.World) (side components.Winner, top int32) {
 	match, first := State(w), true
-	for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.PlayerState](w).Read(); q.Next(); {
 		p := q.Get()
-		s, score := sideOf(p), p.Score
+		s, score := sideOf(&p), p.Score
 		if s.Team != 0 {
 			score = match.Scores[s.Team]
 		}
@@ -85,7 +85,7 @@ func leader(w *ecs.World) (side components.Winner, top int32) {
 // if there is just one.
 func survivors(w *ecs.World) (side components.Winner, n int) {
 	living := ecs.NewFilter1[foretick.Owner](w).With(ecs.Type[components.Pawn]()).Without(ecs.Type[components.Dead]())
-	for q := living.Query(); q.Next(); {
+	for q := living.Read(); q.Next(); {
 		if p := components.StateOf(w, q.Get().Player); p != nil && n == 0 {
 			side, n = sideOf(p), 1
 		} else if p != nil && sideOf(p) != side {

@@ -40,7 +40,7 @@ func ChooseSpawn(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
 
 func roomAround(w *ecs.World, pos geom.Vec3) float64 {
 	room := math.Inf(1)
-	for q := livingPawns(w).Query(); q.Next(); {
+	for q := livingPawns(w).Read(); q.Next(); {
 		room = min(room, q.Get().Pos.Dist(pos))
 	}
 	return room
@@ -57,13 +57,13 @@ func placeInRow(c *foretick.Context, p foretick.PlayerID) int {
 		return int(p) - 1
 	}
 	w, rank := c.World(), 0
-	for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.PlayerState](w).Read(); q.Next(); {
 		if q.Get().Player < p {
 			rank++
 		}
 	}
 	taken := map[float64]bool{}
-	for q := livingPawns(w).Query(); q.Next(); {
+	for q := livingPawns(w).Read(); q.Next(); {
 		at := q.Get().Pos.XY().Scale(1 / c.Game().Scale())
 		place := math.Round(at.Y / 2)
 		if c.OwnerOf(q.Entity()) != p && at.Dist(geom.Vec2{Y: 2 * place}) < 1 {

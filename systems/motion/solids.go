@@ -34,10 +34,10 @@ func Solids(c *foretick.Context) geom.Collider {
 	s := ecs.Scratch[solids](w)
 	s.fixed, s.obstacles = components.Collider(w), s.obstacles[:0]
 	s.revision = (*engine.Game)(c.Game()).Def().Revision
-	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).WithUnpredicted().Query(); q.Next(); {
+	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).WithUnpredicted().Read(); q.Next(); {
 		if at, o := q.Get(); !o.Open {
 			corner := geom.Vec2{X: max(-o.Box.Min.X, o.Box.Max.X), Y: max(-o.Box.Min.Y, o.Box.Max.Y)}
-			s.obstacles = append(s.obstacles, obstacle{q.Entity(), corner.Len(), o.Place(at, scale)})
+			s.obstacles = append(s.obstacles, obstacle{q.Entity(), corner.Len(), o.Place(&at, scale)})
 		}
 	}
 	// Of two contacts at once the first listed wins, so the order must be fixed.

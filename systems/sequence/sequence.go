@@ -65,11 +65,11 @@ func present(c *foretick.Context, s State) State {
 func complete(c *foretick.Context) {
 	// Rounding a tick to nanoseconds must not put off the end by a whole tick.
 	const slack = time.Microsecond
-	for q := ecs.NewFilter1[State](c.World()).Query(); q.Next(); {
-		now := present(c, *q.Get())
+	for q := ecs.NewFilter1[State](c.World()).Read(); q.Next(); {
+		now := present(c, q.Get())
 		if end := now.after(slack, frameRateOf(c)); now.Status == Playing && end.atEnd() {
 			now.Status, now.Frame, now.Revision = Completed, end.Frame, now.Revision+1
-			*q.Get() = now
+			*ecs.Get[State](c.World(), q.Entity()) = now
 		}
 	}
 }

@@ -77,10 +77,12 @@ func Absorb(c *foretick.Context, corrections []foretick.Correction) {
 		return
 	}
 	limit := config.SnapDistance * c.Game().Scale()
-	for q := ecs.NewFilter2[Visual, ecs.ChildOf](c.World()).Query(); q.Next(); {
-		v, of := q.Get()
-		for _, moved := range corrections {
-			if moved.Entity != of.Parent {
+	w := c.World()
+	var room [4]ecs.Entity
+	for _, moved := range corrections {
+		for _, child := range w.Children(moved.Entity, room[:0]) {
+			v := ecs.Get[Visual](w, child)
+			if v == nil {
 				continue
 			}
 			v.Leftover, v.LeftoverYaw = v.Leftover.Add(moved.Offset), geom.WrapAngle(v.LeftoverYaw+moved.Yaw)
@@ -134,14 +136,14 @@ func adopt(w *ecs.World, except []ecs.Comp) {
 	}
 	clear(*index)
 	transforms := ecs.NewMap[foretick.Transform](w)
-	for q := ecs.NewFilter2[Visual, ecs.ChildOf](w).Query(); q.Next(); {
+	for q := ecs.NewFilter2[Visual, ecs.ChildOf](w).Read(); q.Next(); {
 		if _, of := q.Get(); transforms.Has(of.Parent) && (*index)[of.Parent] == 0 {
 			(*index)[of.Parent] = q.Entity()
 		} else {
 			w.Despawn(q.Entity())
 		}
 	}
-	for q := ecs.NewFilter1[foretick.Transform](w).Without(except...).Query(); q.Next(); {
+	for q := ecs.NewFilter1[foretick.Transform](w).Without(except...).Read(); q.Next(); {
 		if e := q.Entity(); !ecs.IsLocal(e) && (*index)[e] == 0 {
 			child := w.SpawnLocal()
 			ecs.Set(w, child, ecs.ChildOf{Parent: e})

@@ -63,6 +63,8 @@ func unstored(c *context) {
 	alias := &copied
 	alias.B += float64(regen * c.Dt())
 	ecs.Scratch[Tank](c.World()).C += float64(regen * c.Dt())
+	read, _ := ecs.Read[Tank](c.World(), 1)
+	read.C += float64(regen * c.Dt())
 	var fresh Tank
 	fresh.D += float64(regen * c.Dt())
 	ecs.Set(c.World(), 2, fresh)

@@ -47,6 +47,7 @@ func NewGame() *foretick.Game {
 	g.AddSystem(foretick.Simulate, "tags", tags)
 	g.AddSystem(foretick.Simulate, "routes", routes)
 	g.AddSystem(foretick.Rules, "plain", plain, foretick.After("forms"))
+	g.AddSystem(foretick.Rules, "read", readAndPutBack)
 	g.AddSystem(foretick.Rules, "literal", func(c *context) {
 		ecs.Resource[Weather](c.World()).Rain += float64(0.1 * c.Dt()) // want rates.Weather.Rain
 	})
@@ -107,6 +108,13 @@ func routes(c *context) {
 	copied := *ecs.Get[Tank](w, 1)
 	copied.C += float64(regen * c.Dt()) // want Tank.C
 	ecs.Set(w, 1, copied)
+}
+
+func readAndPutBack(c *context) {
+	w := c.World()
+	read, _ := ecs.Read[Tank](w, 1)
+	read.C += float64(regen * c.Dt()) // want Tank.C
+	ecs.Set(w, 1, read)
 }
 
 func plain(c *context) {
