@@ -22,6 +22,8 @@ type EventDef struct {
 	Key func(unsafe.Pointer) uint64
 	// Patience is how long past its tick a keyed event may yet be confirmed.
 	Patience time.Duration
+	// Packing, if set, is its form on the wire.
+	Packing *Packing
 	// Listeners read Scratch.
 	Listeners []func(*Context, *Notice)
 	// Redact, if set, takes out of Scratch what a server's client may not know, and reports

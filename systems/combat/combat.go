@@ -107,6 +107,7 @@ func Install(g *foretick.Game, c Config) {
 	foretick.HandleCommand(g, foretick.CommandOptions{Unreliable: true, Predicted: true, PerSecond: rate}, a.handleRequest)
 	foretick.HandleCommand(g, foretick.CommandOptions{Predicted: true, PerSecond: 60}, a.handleTrigger)
 	foretick.DeclareEvent[Fired](g, foretick.EventOptions{Patience: a.Timeout})
+	engine.PackEvent((*engine.Game)(g), packFired, unpackFired)
 	foretick.DeclareEvent[Hurt](g, foretick.EventOptions{})
 	foretick.DeclareEvent[Killed](g, foretick.EventOptions{Reliable: true, Wait: true})
 	keepSecrets(g)

@@ -58,7 +58,7 @@ func (c *Client) takeReliableEvent(r *bitio.Reader, tick engine.Tick) {
 
 func (c *Client) takeEvent(r *bitio.Reader, tick engine.Tick, own bool) engine.Event {
 	start := r.Left()
-	ev := wire.ReadEvent(r, tick, len(c.loop.Def.Events))
+	ev := wire.ReadEvent(r, tick, c.loop.Def.Events)
 	if !r.OK() {
 		return ev
 	}

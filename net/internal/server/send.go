@@ -184,7 +184,7 @@ func (s *Server) sendEvent(c *client, now time.Time, ev *engine.Event) {
 func (s *Server) writeEvent(note wire.Note, ev *engine.Event, owner bool) {
 	s.note.Reset()
 	wire.WriteNote(&s.note, note)
-	wire.WriteEvent(&s.note, ev, s.sending, owner)
+	wire.WriteEvent(&s.note, s.loop.Def.Events[ev.Kind], ev, s.sending, owner)
 	if s.options.Profiling() {
 		stats.Add(&s.events, s.loop.Def.Events[ev.Kind].Name, (s.note.Len()+4)/8)
 	}

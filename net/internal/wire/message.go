@@ -5,8 +5,6 @@ import (
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/internal/schema"
-	"github.com/foretick/foretick/internal/store"
 )
 
 const maxKind = 1 << 16
@@ -48,8 +46,8 @@ func ReadStamped(r *bitio.Reader, near engine.Tick) engine.Command {
 	return c
 }
 
-// A Note is what a server tells a client besides state. In a list each has its
-// number in 2 bits, and NoteEnd ends it.
+// A Note is what a server tells a client besides state. In a list each is led by 1 for
+// NoteEvent, 010 for NoteOwnEvent or 011 for NoteResult, and 00 for NoteEnd ends it.
 type Note uint8
 
 // The notes.
@@ -60,42 +58,30 @@ const (
 	NoteResult
 )
 
-// WriteNote writes the number of the note that follows.
-func WriteNote(w *bitio.Writer, n Note) { w.Bits(uint64(n), 2) }
-
-// ReadNote reads the number of the next note.
-func ReadNote(r *bitio.Reader) Note { return Note(r.Bits(2)) }
-
-// WriteEvent writes an event in a message for tick. Only the source's owner
-// learns its spawn key.
-func WriteEvent(w *bitio.Writer, ev *engine.Event, tick engine.Tick, owner bool) {
-	w.Uint(uint64(ev.Kind), 2)
-	w.Uint(uint64(tick-ev.Tick), 1)
-	schema.WriteEntity(w, ev.Source)
-	if w.Bool(ev.Subject != ev.Source && (owner || ev.Source == 0)) {
-		player, at, ordinal := store.SplitKey(ev.Subject)
-		w.Uint(uint64(player), 3)
-		w.Uint(uint64(at), 12)
-		w.Uint(uint64(ordinal), 0)
+// WriteNote says which note follows.
+func WriteNote(w *bitio.Writer, n Note) {
+	w.Bool(n == NoteEvent)
+	if n == NoteEvent {
+		return
 	}
-	w.Uint(uint64(ev.Ordinal), 0)
-	w.Blob(ev.Data)
+	w.Bool(n != NoteEnd)
+	if n != NoteEnd {
+		w.Bool(n == NoteResult)
+	}
 }
 
-// ReadEvent reads an event of one of kinds kinds, into memory of its own.
-func ReadEvent(r *bitio.Reader, tick engine.Tick, kinds int) (ev engine.Event) {
-	if kinds == 0 {
-		r.Fail()
+// ReadNote reads which note follows.
+func ReadNote(r *bitio.Reader) Note {
+	if event := r.Bool(); event {
+		return NoteEvent
 	}
-	ev.Kind = r.Count(2, kinds-1)
-	ev.Tick = tick - engine.Tick(r.Count(1, int(min(tick, math.MaxInt32))))
-	ev.Source = schema.ReadEntity(r)
-	if ev.Subject = ev.Source; r.Bool() {
-		ev.Subject = store.MakeKey(uint16(r.Uint(3)), uint32(r.Uint(12)), uint16(r.Uint(0)))
+	if more := r.Bool(); !more {
+		return NoteEnd
 	}
-	ev.Ordinal = r.Count(0, math.MaxInt32)
-	ev.Data = r.Blob(nil, engine.MaxReport)
-	return ev
+	if result := r.Bool(); result {
+		return NoteResult
+	}
+	return NoteOwnEvent
 }
 
 // WriteResult writes the answer to a command.
