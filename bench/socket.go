@@ -21,6 +21,16 @@ func (s *socket) Send(now time.Time, to transport.Addr, data []byte) error {
 	return s.Transport.Send(now, cmp.Or(s.to, to), data)
 }
 
+// SendBatch passes a batch on, so that counting does not change how a server sends.
+func (s *socket) SendBatch(now time.Time, batch []transport.Datagram) {
+	for i := range batch {
+		s.out++
+		s.bytesOut += len(batch[i].Data)
+		batch[i].To = cmp.Or(s.to, batch[i].To)
+	}
+	transport.SendBatch(s.Transport, now, batch)
+}
+
 func (s *socket) Receive(now time.Time) (transport.Packet, bool) {
 	p, ok := s.Transport.Receive(now)
 	if p.At = now; ok {

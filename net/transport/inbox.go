@@ -26,9 +26,24 @@ type inbox struct {
 func newInbox() *inbox { return &inbox{ready: make(chan struct{}, 1)} }
 
 func (q *inbox) put(from Addr, data []byte, at time.Time) {
+	q.putAll([]Packet{{From: from, Data: data, At: at}})
+}
+
+func (q *inbox) putAll(packets []Packet) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.closed || q.count == inboxLimit {
+	if q.closed || len(packets) == 0 {
+		return
+	}
+	for _, p := range packets {
+		q.add(p)
+	}
+	signal(q.ready)
+}
+
+// add queues a packet with a copy of its data.
+func (q *inbox) add(p Packet) {
+	if q.count == inboxLimit {
 		return
 	}
 	if q.count == len(q.ring) {
@@ -37,9 +52,9 @@ func (q *inbox) put(from Addr, data []byte, at time.Time) {
 		copy(grown[n:], q.ring[:q.head])
 		q.ring, q.head = grown, 0
 	}
-	q.ring[(q.head+q.count)%len(q.ring)] = Packet{From: from, Data: q.pool.Clone(data), At: at}
+	p.Data = q.pool.Clone(p.Data)
+	q.ring[(q.head+q.count)%len(q.ring)] = p
 	q.count++
-	signal(q.ready)
 }
 
 // Receive implements [Transport].

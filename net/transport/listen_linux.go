@@ -2,57 +2,54 @@ package transport
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"net"
-	"net/netip"
-	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// A listening socket is taken out of Go's poller, which would wake a thread for
-// every datagram sent or received, and is read in batches by a thread of its own.
-//
-// Invariant: the kernel is given pointers only into one heap-allocated batch, which
-// outlives each call.
+// A listening socket is taken out of Go's poller, which would wake a thread for every datagram
+// sent or received, and is read and written in batches. The kernel notes when each datagram
+// arrived, so Receive can read the socket itself, however late. A thread of its own reads it too,
+// but only as often as it must, to keep the socket's buffer from overflowing and to signal Ready.
 
 const (
-	batchSize = 64
-	// While over busyCount packets come in each busyWindow, a reader that has emptied
-	// the socket lets more gather, which makes their arrival times up to restFor late.
+	// While over busyCount packets come in each busyWindow, the thread lets more gather
+	// after each read, which makes Ready up to shortRest late.
 	busyWindow = 10 * time.Millisecond
 	busyCount  = 50
-	restFor    = time.Millisecond
+	shortRest  = time.Millisecond
+	// Until Ready is called, the thread rests for as long as floodRate datagrams a second would
+	// take to fill the buffer, up to longRest. The kernel counts a small one as about datagramCost bytes.
+	longRest     = 16 * time.Millisecond
+	floodRate    = 200_000
+	datagramCost = 1024
 )
 
 type listener struct {
 	*inbox
-	local Addr
-	done  chan struct{}
+	local   Addr
+	fd      int
+	done    chan struct{}
+	closed  atomic.Bool
+	watched atomic.Bool // Ready has been called
 
-	mu     sync.Mutex // guards the rest
-	fd     int
-	closed bool
-	to4    unix.SockaddrInet4
-	to6    unix.SockaddrInet6
-}
+	reading sync.Mutex // guards in, and keeps datagrams in their order
+	in      *receiveBatch
 
-type batch struct {
-	headers [batchSize]struct {
-		unix.Msghdr
-		size uint32
-	}
-	vectors [batchSize]unix.Iovec
-	from    [batchSize][unix.SizeofSockaddrInet6]byte
-	data    [batchSize][MaxDatagram + 1]byte
+	sending sync.Mutex // guards out
+	out     *sendBatch
 }
 
 func serve(conn *net.UDPConn) (Transport, error) {
-	t := &listener{inbox: newInbox(), local: UDPAddr(conn.LocalAddr().(*net.UDPAddr).AddrPort()), done: make(chan struct{})}
+	t := &listener{
+		inbox: newInbox(), local: UDPAddr(conn.LocalAddr().(*net.UDPAddr).AddrPort()), done: make(chan struct{}),
+		in: newReceiveBatch(),
+	}
+	t.out = newSendBatch(t.local.udp.Addr().Is4())
 	raw, err := conn.SyscallConn()
 	if err == nil {
 		var dup error
@@ -62,94 +59,133 @@ func serve(conn *net.UDPConn) (Transport, error) {
 	if err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	if err := errors.Join(conn.Close(), unix.SetNonblock(t.fd, false)); err != nil {
+	if err := conn.Close(); err != nil {
 		return nil, errors.Join(err, unix.Close(t.fd))
 	}
-	go t.read()
+	go t.watch(t.restLimit())
 	return t, nil
 }
 
-func (t *listener) read() {
+// restLimit turns on the kernel's arrival times, and returns how long the socket may go unread.
+func (t *listener) restLimit() time.Duration {
+	if unix.SetsockoptInt(t.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) != nil {
+		return 0 // the time of reading must do
+	}
+	buffer, _ := unix.GetsockoptInt(t.fd, unix.SOL_SOCKET, unix.SO_RCVBUF) // zero gives no rest
+	return min(longRest, time.Duration(buffer/datagramCost)*time.Second/floodRate)
+}
+
+// watch is the socket's own thread.
+func (t *listener) watch(restLimit time.Duration) {
 	defer close(t.done)
-	b := new(batch)
-	for i := range b.headers {
-		b.vectors[i].Base = &b.data[i][0]
-		b.vectors[i].SetLen(len(b.data[i]))
-		b.headers[i].Name, b.headers[i].Iov = &b.from[i][0], &b.vectors[i]
-		b.headers[i].SetIovlen(1)
-	}
-	var window time.Time
-	for recent, busy := 0, false; ; {
-		for i := range b.headers {
-			b.headers[i].Namelen = unix.SizeofSockaddrInet6
+	var traffic trafficGauge
+	for !t.closed.Load() {
+		t.await(unix.POLLIN, nil)
+		count := t.drain()
+		var rest time.Duration
+		if traffic.busy(time.Now(), count) {
+			rest = shortRest
 		}
-		n, _, errno := unix.Syscall6(unix.SYS_RECVMMSG, uintptr(t.fd), uintptr(unsafe.Pointer(&b.headers)), batchSize, unix.MSG_WAITFORONE, 0, 0)
-		t.mu.Lock()
-		closed := t.closed
-		if t.mu.Unlock(); closed {
-			return
+		if !t.watched.Load() {
+			rest = max(rest, restLimit)
 		}
-		now := time.Now()
-		for i := 0; errno == 0 && i < int(n); i++ {
-			t.put(sender(&b.from[i]), b.data[i][:b.headers[i].size], now)
-			recent++
-		}
-		if now.Sub(window) > busyWindow {
-			window, recent, busy = now, 0, recent > busyCount
-		}
-		if errno != 0 && errno != unix.EINTR || n < batchSize && (busy || recent > busyCount) {
-			_ = unix.Nanosleep(new(unix.NsecToTimespec(int64(restFor))), nil) // a shorter rest does no harm
+		if rest > 0 {
+			timeout := unix.NsecToTimespec(int64(rest))
+			t.await(0, &timeout)
 		}
 	}
 }
 
-func sender(raw *[unix.SizeofSockaddrInet6]byte) Addr {
-	ip := netip.AddrFrom4([4]byte(raw[4:]))
-	if binary.NativeEndian.Uint16(raw[:]) == unix.AF_INET6 {
-		ip = netip.AddrFrom16([16]byte(raw[8:]))
-		if zone := binary.NativeEndian.Uint32(raw[24:]); zone != 0 {
-			ip = ip.WithZone(strconv.FormatUint(uint64(zone), 10))
-		}
-	}
-	return UDPAddr(netip.AddrPortFrom(ip, binary.BigEndian.Uint16(raw[2:])))
+// await returns on one of the events, on Close, or after the timeout if there is one. To return
+// early, as on a signal, does no harm.
+func (t *listener) await(events int16, timeout *unix.Timespec) {
+	fds := [1]unix.PollFd{{Fd: int32(t.fd), Events: events | unix.POLLRDHUP}}
+	_, _ = unix.Ppoll(fds[:], timeout, nil)
 }
 
-func zoneIndex(zone string) uint32 {
-	if zone == "" {
+// A trafficGauge tells whether a socket is busy.
+type trafficGauge struct {
+	since        time.Time
+	last, recent int // packets in the last window, and in this one
+}
+
+func (g *trafficGauge) busy(now time.Time, packets int) bool {
+	g.recent += max(packets, 1) // so that a socket which only fails is not read in a tight loop
+	if now.Sub(g.since) > busyWindow {
+		*g = trafficGauge{since: now, last: g.recent}
+	}
+	return max(g.last, g.recent) > busyCount
+}
+
+// drain moves what the socket holds to the inbox, but not a flood without end. It returns how much.
+func (t *listener) drain() (count int) {
+	for count < inboxLimit {
+		n := t.read()
+		count += n
+		if n < batchSize {
+			break
+		}
+	}
+	return count
+}
+
+// read moves one batch to the inbox, and returns its size.
+func (t *listener) read() int {
+	t.reading.Lock()
+	defer t.reading.Unlock()
+	if t.closed.Load() {
 		return 0
 	}
-	if n, err := strconv.ParseUint(zone, 10, 32); err == nil {
-		return uint32(n)
+	packets := t.in.receive(t.fd)
+	t.putAll(packets)
+	return len(packets)
+}
+
+// Receive implements [Transport].
+func (t *listener) Receive(now time.Time) (Packet, bool) {
+	if p, ok := t.inbox.Receive(now); ok {
+		return p, true
 	}
-	if i, err := net.InterfaceByName(zone); err == nil {
-		return uint32(i.Index)
-	}
-	return 0
+	t.read()
+	return t.inbox.Receive(now)
+}
+
+// Ready implements [Transport].
+func (t *listener) Ready() <-chan struct{} {
+	t.watched.Store(true)
+	return t.inbox.Ready()
 }
 
 func (t *listener) reaches(to Addr) bool { return reachable(t.local, to) }
 
 // Send implements [Transport]. With the socket's buffer full, the datagram is lost.
-func (t *listener) Send(_ time.Time, to Addr, data []byte) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	var where unix.Sockaddr = &t.to6
-	switch ip, port := to.udp.Addr(), int(to.udp.Port()); {
-	case len(data) > MaxDatagram:
-		return ErrTooLarge
-	case !t.reaches(to):
-		return ErrUnreachable
-	case t.closed:
-		return ErrClosed
-	case t.local.udp.Addr().Is4():
-		t.to4.Addr, t.to4.Port, where = ip.As4(), port, &t.to4
-	default:
-		t.to6.Addr, t.to6.Port, t.to6.ZoneId = ip.As16(), port, zoneIndex(ip.Zone())
+func (t *listener) Send(now time.Time, to Addr, data []byte) error {
+	one := [1]Datagram{{To: to, Data: data}}
+	t.SendBatch(now, one[:])
+	return one[0].Err
+}
+
+// SendBatch implements [BatchSender].
+func (t *listener) SendBatch(_ time.Time, batch []Datagram) {
+	t.sending.Lock()
+	defer t.sending.Unlock()
+	for i := range batch {
+		switch d := &batch[i]; {
+		case len(d.Data) > MaxDatagram:
+			d.Err = ErrTooLarge
+		case !t.reaches(d.To):
+			d.Err = ErrUnreachable
+		case t.closed.Load():
+			d.Err = ErrClosed
+		default:
+			d.Err = nil
+			t.out.add(i, d)
+		}
+		if t.out.count == batchSize {
+			t.out.send(t.fd, batch)
+		}
 	}
-	if err := unix.Sendto(t.fd, data, unix.MSG_DONTWAIT, where); !errors.Is(err, unix.EAGAIN) && !errors.Is(err, unix.ENOBUFS) {
-		return err
-	}
-	return nil
+	t.out.send(t.fd, batch)
 }
 
 // LocalAddr implements [Transport].
@@ -157,15 +193,18 @@ func (t *listener) LocalAddr() Addr { return t.local }
 
 // Close implements [Transport].
 func (t *listener) Close() error {
-	t.mu.Lock()
-	again := t.closed
-	t.closed = true
-	if t.mu.Unlock(); again {
+	again := t.closed.Swap(true)
+	if again {
 		return nil
 	}
-	// On a socket with no peer this reports an error, but wakes the reader all the same.
+	// On a socket with no peer this reports an error, but wakes the thread all the same.
 	_ = unix.Shutdown(t.fd, unix.SHUT_RD)
 	<-t.done
+	// The descriptor's number may be given to another file, so no call may be under way.
+	t.reading.Lock()
+	defer t.reading.Unlock()
+	t.sending.Lock()
+	defer t.sending.Unlock()
 	t.close()
 	return unix.Close(t.fd)
 }

@@ -44,6 +44,25 @@ func (m *merged) Send(now time.Time, to Addr, data []byte) error {
 	return ErrUnreachable
 }
 
+// SendBatch implements [BatchSender]. Each part is given the runs that none before it could reach.
+func (m *merged) SendBatch(now time.Time, batch []Datagram) {
+	for i := range batch {
+		batch[i].Err = ErrUnreachable
+	}
+	for _, t := range m.parts {
+		for start := 0; start < len(batch); {
+			end := start
+			for end < len(batch) && errors.Is(batch[end].Err, ErrUnreachable) && mayReach(t, batch[end].To) {
+				end++
+			}
+			if end > start {
+				SendBatch(t, now, batch[start:end])
+			}
+			start = end + 1
+		}
+	}
+}
+
 // Receive takes from each part in turn, so a flood on one starves no other.
 func (m *merged) Receive(now time.Time) (Packet, bool) {
 	for range m.parts {

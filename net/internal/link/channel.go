@@ -19,6 +19,8 @@ const (
 	// restAfter is how long an idle channel keeps its KCP, whose 20 KB grow with the
 	// window and never shrink.
 	restAfter = 5 * time.Second
+	// firstRestAfter is shorter, since many connections need the channel only to join.
+	firstRestAfter = time.Second
 
 	never time.Duration = math.MaxInt64
 )
@@ -30,7 +32,9 @@ var errBadLength = errors.New("a reliable message is over the size limit")
 // fragments and on empty messages never apply, and small messages share a header.
 // Its times are offsets from the start of the connection.
 type channel struct {
-	arq *arq // nil while it rests
+	arq         *arq // nil while it rests
+	rested      bool
+	segmentData int // the most in a new segment
 
 	enqueued   int64
 	waiting    bytes.Buffer // the stream not yet given to KCP
@@ -50,17 +54,18 @@ type channel struct {
 
 func newChannel() channel {
 	return channel{
-		congestion: newCongestion(),
-		pacer:      pacer{credit: minBurst},
-		peerWindow: narrowWindow,
-		flushed:    -flushInterval,
-		receipt:    receipt{ackedAt: -flushInterval},
+		segmentData: maxSegmentData,
+		congestion:  newCongestion(),
+		pacer:       pacer{credit: minBurst},
+		peerWindow:  narrowWindow,
+		flushed:     -flushInterval,
+		receipt:     receipt{ackedAt: -flushInterval},
 	}
 }
 
 // stop frees all but the totals and the last ack.
 func (ch *channel) stop() {
-	*ch = channel{stopped: true, enqueued: ch.enqueued, flight: flight{acked: ch.flight.acked}, receipt: ch.receipt}
+	*ch = channel{stopped: true, segmentData: ch.segmentData, enqueued: ch.enqueued, flight: flight{acked: ch.flight.acked}, receipt: ch.receipt}
 }
 
 func (ch *channel) ensureARQ() *arq {
@@ -73,15 +78,26 @@ func (ch *channel) ensureARQ() *arq {
 // rest frees KCP and the buffers once they have long been empty.
 func (ch *channel) rest(now time.Duration) {
 	empty := ch.queued() == 0 && ch.receipt.reach == 0 && ch.out.Len() == 0
-	if ch.arq == nil || !empty || now-max(ch.flushed, ch.receipt.ackedAt) < restAfter {
+	patience := firstRestAfter
+	if ch.rested {
+		patience = restAfter
+	}
+	if ch.arq == nil || !empty || now-max(ch.flushed, ch.receipt.ackedAt) < patience {
 		return
 	}
 	ch.arq = nil
+	ch.rested = true
+	ch.waiting = bytes.Buffer{}
 	ch.out = bytes.Buffer{}
 	ch.flight.pieces = fifo[piece]{}
 	ch.flight.unsettled = fifo[transmission]{}
 	// The path may have changed, and nothing would pace a whole window's burst.
 	ch.congestion.restart()
+}
+
+// resting reports whether the channel has nothing to do, and no timer running.
+func (ch *channel) resting() bool {
+	return ch.arq == nil && ch.waiting.Len() == 0 && ch.out.Len() == 0 && ch.receipt.owed == 0
 }
 
 // detach leaves the buffer to the messages already returned, so that input spares them.
@@ -106,12 +122,12 @@ func (ch *channel) window() int {
 // room returns how many new bytes the two windows allow.
 func (ch *channel) room() int {
 	f := &ch.flight
-	return min(ch.window()-f.bytes-f.lostBytes, (ch.peerWindow-f.pieces.len())*maxSegmentData)
+	return min(ch.window()-f.bytes-f.lostBytes, (ch.peerWindow-f.pieces.len())*ch.segmentData)
 }
 
 // fits reports whether the windows have room for the next new segment.
 func (ch *channel) fits() bool {
-	size := min(ch.waiting.Len(), maxSegmentData)
+	size := min(ch.waiting.Len(), ch.segmentData)
 	return size > 0 && size <= ch.room()
 }
 
@@ -141,13 +157,15 @@ func (ch *channel) enqueue(msg []byte) error {
 
 // bulky reports whether enough is waiting to be worth datagrams of its own.
 func (ch *channel) bulky() bool {
-	return ch.receipt.urgent || ch.waiting.Len()+ch.flight.lostBytes+ch.out.Len() > maxSegmentData/2
+	return ch.receipt.urgent || ch.waiting.Len()+ch.flight.lostBytes+ch.out.Len() > ch.segmentData/2
 }
 
 // next returns when there may be something to send, or never. Acks and data each
 // have their own flushInterval, so that an ack does not hold up a reply.
 func (ch *channel) next(p *path) time.Duration {
 	switch {
+	case ch.resting():
+		return never
 	case ch.out.Len() > 0:
 		return 0
 	case ch.receipt.owed > 0:
@@ -176,7 +194,7 @@ func (ch *channel) pathIsAlive() { ch.flight.backoff = 0 }
 
 // flush writes an ack, resends and new segments to out, if that is empty.
 func (ch *channel) flush(now time.Duration, p *path) {
-	if ch.out.Len() > 0 {
+	if ch.resting() || ch.out.Len() > 0 {
 		return
 	}
 	f := &ch.flight
@@ -189,7 +207,7 @@ func (ch *channel) flush(now time.Duration, p *path) {
 	paced := before + ch.pacer.credit
 	resend := f.retry(min(ch.window(), paced))
 	for ch.fits() && f.bytes < paced {
-		data := ch.waiting.Next(maxSegmentData)
+		data := ch.waiting.Next(ch.segmentData)
 		ch.ensureARQ().send(data)
 		f.add(len(data))
 	}

@@ -36,39 +36,45 @@ const (
 
 // A Conn is one connection. It is its id and keys, and may change address.
 type Conn struct {
-	e              *Endpoint
-	id             uint32
-	wireID, peerID uint32 // what incoming and outgoing packets carry
-	ticket         ticket
-	remote         transport.Addr
-	move           move
-	limit          int // on an incoming reliable message
-	inbound        bool
-	host           string // what an inbound connection counts against
-	listenerKey    PublicKey
-	binding        [bindingSize]byte
-
-	state   state
-	muted   bool // Close was called, so its events are not wanted
-	dial    *dial
-	welcome *welcome
-	goodbye []byte
+	// What every packet touches comes first, so that a server reads few cache lines for each.
+	e               *Endpoint
+	state           state
+	muted           bool // Close was called, so its events are not wanted
+	ackOwed         bool
+	probed          bool   // a probe has come, whose sender is waiting for the ack
+	wireID, peerID  uint16 // what incoming and outgoing packets carry
+	slot            int    // in the endpoint's lists
+	remote          transport.Addr
+	sealOut, sealIn seal
 
 	born, sent, heard time.Time
-	deadline          time.Time // when any state but open ends
 	lastPayload       time.Time
 	rideUntil         time.Time
 	ackedAt           time.Time // when we last sent an ack
-	ackOwed           bool
 	quietSince        time.Time // heard, moved on by the time spent suspended
 	grace             grace
+	received          int    // bytes, with IP and UDP
+	peak              *meter // of those; nil unless it was asked for
 	backlog           backlog
+	window            window
+	mtu               mtu
+	throttle          throttle
+	path              path
+	channel           channel
 
-	sealOut, sealIn seal
-	window          window
-	path            path
-	up, down        meter
-	channel         channel
+	id          uint32
+	ticket      ticket
+	move        move
+	assembly    assembly
+	limit       int // on an incoming reliable message
+	inbound     bool
+	host        string // what an inbound connection counts against
+	listenerKey PublicKey
+	binding     [bindingSize]byte
+	dial        *dial
+	welcome     *welcome
+	goodbye     []byte
+	deadline    time.Time // when any state but open ends
 }
 
 // ID is unique within the endpoint, and counts up from 1.
@@ -126,6 +132,7 @@ func (c *Conn) Mark() uint64 {
 
 // Send sends a payload of up to [MaxPayload] bytes at once. It may be lost or
 // overtaken, but arrives no more than once. Waiting reliable bytes ride along.
+// One over [Path.MaxPayload] goes in fragments, and is lost if any of them is.
 func (c *Conn) Send(now time.Time, payload []byte) error {
 	c.e.mu.Lock()
 	defer c.e.mu.Unlock()
@@ -144,10 +151,11 @@ func (c *Conn) Send(now time.Time, payload []byte) error {
 	}
 	c.lastPayload = now
 	c.channel.flush(now.Sub(c.born), &c.path)
-	c.sendPacket(now, flagPayload, payload)
+	c.sendPacket(now, kindPayload, payload)
 	if c.channel.out.Len() > 0 {
 		c.rideUntil = now // they did not fit, and may not fit the next one either
 	}
+	c.schedule()
 	return nil
 }
 
@@ -160,6 +168,7 @@ func (c *Conn) SendReliable(msg []byte) error {
 	if c.state > open {
 		return ErrClosed
 	}
+	c.reschedule()
 	return c.channel.enqueue(msg)
 }
 
@@ -231,7 +240,7 @@ func (c *Conn) part(now time.Time) {
 
 func (c *Conn) sayGoodbye(now time.Time) {
 	c.channel.writeLastAck(now.Sub(c.born))
-	c.sendPacket(now, flagGoodbye, c.goodbye)
+	c.sendPacket(now, kindGoodbye, c.goodbye)
 }
 
 // enter changes state, and frees what the new state no longer needs.
@@ -241,6 +250,7 @@ func (c *Conn) enter(s state) {
 		c.e.listener.count(c.host, s, 1)
 	}
 	c.state, c.dial, c.welcome = s, nil, nil
+	c.reschedule()
 	if s >= parting {
 		c.channel.stop()
 	}
@@ -276,6 +286,9 @@ func (c *Conn) next() time.Time {
 			end = c.deadline
 		}
 		next := earlier(end, c.keepAliveAt())
+		if at := c.mtu.next(&c.path); at != never {
+			next = earlier(next, c.born.Add(at))
+		}
 		if at, ok := c.reliableAt(); ok {
 			next = earlier(next, at)
 		}
@@ -285,6 +298,9 @@ func (c *Conn) next() time.Time {
 }
 
 func (c *Conn) keepAliveAt() time.Time {
+	if c.probed {
+		return c.heard
+	}
 	every := min(keepAlive, c.e.cfg.Timeout/8)
 	if c.window.count == 0 {
 		every = min(every, retryInterval) // the listener may still lack our confirmation
@@ -329,7 +345,7 @@ func (c *Conn) flush(now time.Time) {
 			return
 		}
 		// If only one direction is dead, this spares the other side its own wait.
-		c.sendPacket(now, flagGoodbye, fmt.Appendf([]byte{byte(TimedOut)}, "the other side heard nothing for %v", c.e.cfg.Timeout))
+		c.sendPacket(now, kindGoodbye, fmt.Appendf([]byte{byte(TimedOut)}, "the other side heard nothing for %v", c.e.cfg.Timeout))
 		c.report(now, &Error{Cause: TimedOut, Detail: fmt.Sprintf("nothing heard from %s for %v", c.remote, c.e.cfg.Timeout)})
 		c.enter(gone)
 	case draining:
@@ -353,9 +369,10 @@ func (c *Conn) flush(now time.Time) {
 func (c *Conn) transmit(now time.Time) {
 	c.channel.flush(now.Sub(c.born), &c.path)
 	for c.channel.out.Len() > 0 {
-		c.sendPacket(now, 0, nil)
+		c.sendSegments(now)
 	}
 	if !now.Before(c.keepAliveAt()) {
-		c.sendPacket(now, 0, nil)
+		c.sendPacket(now, kindEmpty, nil)
 	}
+	c.sendProbe(now)
 }

@@ -36,8 +36,8 @@ func (e *Endpoint) DialPinned(now time.Time, to transport.Addr, key PublicKey) *
 	now = e.advance(now)
 	c := e.add(now, to, dialling)
 	c.dial = &dial{ephemeral: NewKey(), pin: key}
-	binary.BigEndian.PutUint32(c.ticket[:], c.wireID)
-	random(c.ticket[4:])
+	binary.BigEndian.PutUint16(c.ticket[:], c.wireID)
+	random(c.ticket[idSize:])
 	c.greet(now)
 	return c
 }
@@ -76,7 +76,8 @@ func (e *Endpoint) receiveReply(now time.Time, p transport.Packet) drop {
 	if c.state != dialling {
 		return accepted // the answer to a retry, which is no fault of anyone's
 	}
-	c.down.add(p.At.Sub(c.born), len(p.Data))
+	c.countReceived(p)
+	c.reschedule()
 	switch p.Data[0] {
 	case typeCookie:
 		c.receiveCookie(now, rest)
@@ -112,7 +113,7 @@ func (c *Conn) receiveWelcome(at time.Time, message []byte) drop {
 		c.enter(gone)
 		return accepted
 	}
-	c.peerID, c.sealOut, c.sealIn = binary.BigEndian.Uint32(id), newSeal(send), newSeal(receive)
+	c.peerID, c.sealOut, c.sealIn = binary.BigEndian.Uint16(id), newSeal(send), newSeal(receive)
 	copy(c.binding[:], hs.ChannelBinding())
 	c.establish(at, c.dial.initAt)
 	c.sent = time.Time{} // so the next Flush tells the listener that we have the keys

@@ -52,8 +52,10 @@ type Endpoint struct {
 	cfg       Config
 	listener  *listener // nil unless it listens
 
-	conns  []*Conn // oldest first, so that Flush sends in a repeatable order
-	byWire map[uint32]*Conn
+	conns  []*Conn         // oldest first, so that Flush sends in a repeatable order
+	due    []time.Duration // for each of those, see schedule.go
+	origin time.Time       // what those count from
+	byWire map[uint16]*Conn
 	serial uint32
 
 	now    time.Time // the latest time given
@@ -65,6 +67,7 @@ type Endpoint struct {
 	pumpIn  []byte // stands in for in, which the owner may be reading
 
 	events eventQueue
+	outbox outbox
 	drops  [dropKinds]int
 
 	out, in [transport.MaxDatagram]byte
@@ -78,7 +81,7 @@ func NewEndpoint(t transport.Transport, cfg Config) *Endpoint {
 	cfg.Timeout = cmp.Or(cfg.Timeout, defaultTimeout)
 	cfg.MaxConns = cmp.Or(cfg.MaxConns, defaultMaxConns)
 	cfg.MaxPerHost = cmp.Or(cfg.MaxPerHost, defaultMaxPerHost)
-	e := &Endpoint{transport: t, cfg: cfg, byWire: map[uint32]*Conn{}}
+	e := &Endpoint{transport: t, cfg: cfg, byWire: map[uint16]*Conn{}}
 	if cfg.Listen {
 		e.listener = newListener(cfg.Key)
 	}
@@ -141,7 +144,7 @@ func (e *Endpoint) receive(now time.Time, p transport.Packet) drop {
 		if len(p.Data) < shortHeader+tagSize {
 			return dropTruncated
 		}
-		c := e.byWire[binary.BigEndian.Uint32(p.Data[1:])]
+		c := e.byWire[binary.BigEndian.Uint16(p.Data[1:])]
 		if c == nil || c.state == dialling {
 			return dropUnknownConnection
 		}
@@ -161,13 +164,7 @@ func (e *Endpoint) Flush(now time.Time) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.flush(e.serve(now))
-}
-
-func (e *Endpoint) flush(now time.Time) {
-	for _, c := range e.conns {
-		c.flush(now)
-	}
-	e.conns = slices.DeleteFunc(e.conns, func(c *Conn) bool { return c.state == gone })
+	e.outbox.gathering = false
 }
 
 // Next returns when Flush next has work, or Poll an event that is already
@@ -213,23 +210,22 @@ func (e *Endpoint) Idle() bool {
 
 func (e *Endpoint) add(now time.Time, remote transport.Addr, s state) *Conn {
 	e.serial++
-	c := &Conn{e: e, id: e.serial, remote: remote, state: s, born: now, heard: now, quietSince: now, channel: newChannel(), deadline: now.Add(e.cfg.Timeout)}
+	c := &Conn{
+		e: e, id: e.serial, slot: len(e.conns), remote: remote, state: s, channel: newChannel(), mtu: mtu{size: fullDatagram},
+		born: now, heard: now, quietSince: now, deadline: now.Add(e.cfg.Timeout),
+	}
 	for c.wireID == 0 || e.byWire[c.wireID] != nil {
-		var b [4]byte
+		var b [idSize]byte
 		random(b[:])
-		c.wireID = binary.BigEndian.Uint32(b[:])
+		c.wireID = binary.BigEndian.Uint16(b[:])
 	}
 	e.byWire[c.wireID] = c
-	e.conns = append(e.conns, c)
-	return c
-}
-
-// write treats a failed send as a lost packet: the error may pass, as when a
-// laptop changes network, and the timeout catches one that does not.
-func (e *Endpoint) write(now time.Time, to transport.Addr, data []byte) {
-	if e.transport.Send(now, to, data) != nil {
-		e.drops[dropSendFailed]++
+	if len(e.conns) == 0 {
+		e.origin = now
 	}
+	e.conns = append(e.conns, c)
+	e.due = append(e.due, unscheduled)
+	return c
 }
 
 func random(b []byte) {

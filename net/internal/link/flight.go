@@ -145,7 +145,7 @@ func (f *flight) ack(p *piece, at time.Duration, path *path, newest *piece) {
 	}
 	p.state = pieceAcked
 	f.backoff = 0
-	if p.size == maxSegmentData {
+	if fullSegment(p.size) {
 		f.bulkAt = at
 	}
 	answersEarlierCopy := p.resent && at-p.sentAt < path.rtt*3/4

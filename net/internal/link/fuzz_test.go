@@ -39,9 +39,10 @@ func FuzzHandshake(f *testing.F) {
 
 // FuzzPacket has a connected peer seal any flags and body.
 func FuzzPacket(f *testing.F) {
-	f.Add(byte(flagPayload), []byte("input"))
-	f.Add(byte(flagAck), []byte{0, 0, 0, 0, 0xff, 0xfe, 0xff, 0xff})
-	f.Add(byte(flagGoodbye), []byte("\xff\x1b[2J"))
+	f.Add(byte(kindPayload), []byte("input"))
+	f.Add(byte(flagAck), []byte{0xc0, 0, 0, 0xff, 0xfe, 0xff, 0xff, 0xff})
+	f.Add(byte(kindFragment), []byte{kindPayload, 0x01, 'x'})
+	f.Add(byte(kindGoodbye), []byte("\xff\x1b[2J"))
 	f.Add(byte(flagReliable), append([]byte{0, dataHeaderSize + 2}, dataSegment(0, 1, 'x')...))
 	f.Fuzz(func(t *testing.T, flags byte, body []byte) {
 		p := newPair(t)

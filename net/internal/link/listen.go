@@ -21,6 +21,8 @@ const (
 	// churnFactor times MaxConns limits all connections, with those that are
 	// closing, so that connecting and leaving in a loop cannot fill the memory.
 	churnFactor = 4
+	// maxIDs leaves a quarter of the ids free, so that a fresh one is soon found.
+	maxIDs = 3 << (8*idSize - 2)
 
 	fullDetail = "it takes no more connections"
 )
@@ -151,7 +153,7 @@ func (e *Endpoint) accept(now time.Time, p transport.Packet, t ticket) drop {
 		e.refuse(now, p.From, t, Full)
 		return dropFull
 	case l.all.accepting >= maxAccepting, h.accepting >= maxAccepting/4,
-		(len(e.conns)-maxAccepting)/churnFactor >= e.cfg.MaxConns,
+		(len(e.conns)-maxAccepting)/churnFactor >= e.cfg.MaxConns, len(e.conns) >= maxIDs,
 		e.events.unseen >= e.cfg.MaxConns:
 		return dropBusy // this passes, and the dialler retries
 	}
@@ -163,7 +165,7 @@ func (e *Endpoint) accept(now time.Time, p transport.Packet, t ticket) drop {
 		return dropBadHandshake
 	}
 	c := e.add(now, p.From, accepting)
-	packet, receive, send, err := hs.WriteMessage(appendReply(nil, typeWelcome, t), binary.BigEndian.AppendUint32(nil, c.wireID))
+	packet, receive, send, err := hs.WriteMessage(appendReply(nil, typeWelcome, t), binary.BigEndian.AppendUint16(nil, c.wireID))
 	if err != nil {
 		c.enter(gone)
 		return dropBadHandshake
@@ -177,7 +179,7 @@ func (e *Endpoint) accept(now time.Time, p transport.Packet, t ticket) drop {
 	c.welcome = &welcome{answers: [keySize]byte(first), packet: packet}
 	l.byTicket[t] = c
 	l.count(host, accepting, 1)
-	c.down.add(0, len(p.Data))
+	c.countReceived(p)
 	c.write(now, packet)
 	return accepted
 }

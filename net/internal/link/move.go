@@ -38,7 +38,7 @@ func (c *Conn) challenge(now time.Time, p transport.Packet) {
 		return
 	}
 	m.credit, m.asked, m.proof[0] = m.credit-askSize, now, proofAsk
-	b, sequence := c.header(now, flagsProof)
+	b, sequence := c.header(now, kindProof)
 	c.e.write(now, m.to, c.sealOut.close(sequence, append(b, m.proof[:]...), len(b)))
 }
 
@@ -46,7 +46,7 @@ func (c *Conn) receiveProof(now time.Time, b []byte) {
 	proof := [proofSize]byte(b)
 	if proof[0] == proofAsk {
 		proof[0] = proofAnswer
-		c.sendPacket(now, flagsProof, proof[:])
+		c.sendPacket(now, kindProof, proof[:])
 	} else if proof[0] = proofAsk; proof == c.move.proof && !c.move.to.IsZero() {
 		c.remote, c.move = c.move.to, move{}
 	}

@@ -9,7 +9,7 @@ import (
 
 const (
 	// ackInterval puts an ack in every third packet at 30 Hz. That is ten samples
-	// of the round trip a second, for under 3 bytes a packet.
+	// of the round trip a second, for 2 or 3 bytes a packet.
 	ackInterval = 90 * time.Millisecond
 	// shortReach is how far past the newest acked packet 16 bits of sequence
 	// number are safe, with half the range to spare for reordering.
@@ -18,14 +18,15 @@ const (
 
 func (c *Conn) write(now time.Time, datagram []byte) {
 	c.sent = now
-	c.up.add(now.Sub(c.born), len(datagram))
+	c.path.bytes += len(datagram) + ipOverhead
+	c.mtu.lastSent = len(datagram)
 	c.e.write(now, c.remote, datagram)
 }
 
 // header starts the next sealed packet.
 func (c *Conn) header(now time.Time, flags byte) (b []byte, sequence uint64) {
 	sequence = c.path.send(now.Sub(c.born))
-	b = binary.BigEndian.AppendUint32(append(c.e.out[:0], typeSealed|flags), c.peerID)
+	b = binary.BigEndian.AppendUint16(append(c.e.out[:0], typeSealed|flags), c.peerID)
 	if sequence-c.path.acked < shortReach {
 		return binary.BigEndian.AppendUint16(b, uint16(sequence)), sequence
 	}
@@ -35,36 +36,60 @@ func (c *Conn) header(now time.Time, flags byte) (b []byte, sequence uint64) {
 
 // sendPacket seals rest, with an ack and reliable segments where they fit.
 func (c *Conn) sendPacket(now time.Time, flags byte, rest []byte) {
+	if len(rest) > c.mtu.maxPayload() {
+		c.sendFragments(now, flags, rest)
+		return
+	}
 	b, sequence := c.header(now, flags&^flagLongSequence)
 	header := len(b)
-	limit := transport.MaxDatagram - transport.Headroom - tagSize - len(rest)
+	limit := c.mtu.size - tagSize - len(rest)
 
-	if c.ackOwed && now.Sub(c.ackedAt) >= ackInterval && len(b)+ackSize <= limit {
+	if c.ackDue(now) && len(b)+ackSize <= limit {
 		b[0] |= flagAck
-		b = c.window.appendAck(b, now)
-		c.ackOwed, c.ackedAt = false, now
+		b = c.window.ack(now).appendTo(b)
+		c.ackOwed = false
+		c.probed = false
+		c.ackedAt = now
 	}
 	segments := c.channel.take(limit - len(b) - 2)
 	if len(segments) > 0 {
 		b[0] |= flagReliable
-		b = append(binary.BigEndian.AppendUint16(b, uint16(len(segments))), segments...)
+		b = appendSegments(b, segments)
 	}
 	c.write(now, c.sealOut.close(sequence, append(b, rest...), header))
+}
+
+func (c *Conn) ackDue(now time.Time) bool {
+	return c.probed || c.ackOwed && now.Sub(c.ackedAt) >= ackInterval
+}
+
+func appendSegments(b, segments []byte) []byte {
+	return append(binary.BigEndian.AppendUint16(b, uint16(len(segments))), segments...)
+}
+
+// sendSegments sends a packet of the segments that wait.
+func (c *Conn) sendSegments(now time.Time) {
+	size := segmentSize(c.channel.out.Bytes())
+	if size > dataHeaderSize+c.channel.segmentData {
+		c.sendFragments(now, flagReliable, appendSegments(nil, c.channel.take(size)))
+		return
+	}
+	c.sendPacket(now, kindEmpty, nil)
 }
 
 // receive handles a sealed packet that is at least a short header and a tag long.
 func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 	flags, header := p.Data[0], shortHeader
-	sequence := expand(uint64(binary.BigEndian.Uint16(p.Data[5:])), 16, c.window.next)
+	sequence := expand(uint64(binary.BigEndian.Uint16(p.Data[1+idSize:])), 16, c.window.next)
 	if flags&flagLongSequence != 0 {
 		header = longHeader
-		sequence = expand(uint64(binary.BigEndian.Uint32(p.Data[5:])), 32, c.window.next)
+		sequence = expand(uint64(binary.BigEndian.Uint32(p.Data[1+idSize:])), 32, c.window.next)
 	}
 	plain, ok := c.sealIn.open(c.e.plaintext(), sequence, p.Data, header)
 	if !ok {
 		return dropBadSeal
 	}
-	c.down.add(p.At.Sub(c.born), len(p.Data))
+	c.countReceived(p)
 	if !c.window.fresh(sequence) {
 		return dropReplayed
 	}
@@ -73,43 +98,61 @@ func (c *Conn) receive(now time.Time, p transport.Packet) drop {
 		return dropMalformed
 	}
 
-	if sequence >= c.window.next {
-		defer c.challenge(now, p) // only the newest may move us, or a straggler would move us back
-	}
+	newest := sequence >= c.window.next
 	c.window.mark(sequence, p.At)
+	c.window.largest[0] = max(c.window.largest[0], len(p.Data))
 	if c.state == accepting {
 		c.confirm(now, p.At)
 	}
 	c.hear(p.At)
 	c.ackOwed = true
-	if b.ack != nil {
-		c.receiveAck(p.At, b.ack)
+	c.reschedule()
+	if flags&flagAck != 0 {
+		c.receiveAck(now, p.At, b.ack)
 	}
+	fate := c.receiveBody(now, p.At, sequence, &b)
+	if newest {
+		c.challenge(now, p) // only the newest may move us, or a straggler would move us back
+	}
+	return fate
+}
+
+// receiveBody handles all of a valid body but its ack.
+func (c *Conn) receiveBody(now, at time.Time, sequence uint64, b *body) drop {
 	if len(b.reliable) > 0 && c.state <= draining {
-		c.receiveReliable(now, p.At, b.reliable)
+		c.receiveReliable(now, at, b.reliable)
 	}
-	switch {
-	case flags&flagsProof == flagsProof:
+	switch kind := b.flags & kindMask; {
+	case kind == kindPayload && c.state == open:
+		c.emitPayload(at, sequence, b.rest)
+	case kind == kindProof:
 		c.receiveProof(now, b.rest)
-	case flags&flagGoodbye != 0:
-		c.receiveGoodbye(now, p.At, b.rest)
-	case flags&flagGoodbyeHeard != 0 && c.state == parting:
+	case kind == kindGoodbye:
+		c.receiveGoodbye(now, at, b.rest)
+	case kind == kindGoodbyeHeard && c.state == parting:
 		c.enter(gone)
-	case flags&flagPayload != 0 && c.state == open:
-		c.emitPayload(p.At, sequence, b.rest)
+	case kind == kindFragment:
+		return c.receiveFragment(now, at, sequence, b.rest)
+	case kind == kindProbe:
+		c.probed = true
 	}
 	return accepted
 }
 
-func (c *Conn) receiveAck(at time.Time, ack []byte) {
-	before := c.path.acked
-	rtt, timed := c.path.receiveAck(ack, at.Sub(c.born))
-	if timed {
-		c.channel.congestion.sample(rtt)
+func (c *Conn) receiveAck(now, arrived time.Time, a ack) {
+	at := arrived.Sub(c.born)
+	d, news := c.path.receiveAck(a, at)
+	if !news {
+		return
 	}
-	if c.path.acked > before {
-		c.channel.pathIsAlive()
+	if d.timed {
+		c.channel.congestion.sample(d.rtt)
+		c.throttle.observe(at, d, c.path.bytes)
 	}
+	c.channel.pathIsAlive()
+	c.mtu.judge(at, &c.path, d, a.largest)
+	c.channel.segmentData = segmentDataIn(c.mtu.size)
+	c.endIfHopeless(now)
 }
 
 func (c *Conn) receiveReliable(now, at time.Time, segments []byte) {
@@ -145,5 +188,5 @@ func (c *Conn) receiveGoodbye(now, at time.Time, goodbye []byte) {
 		c.deadline = now.Add(goodbyeLimit)
 		c.enter(lingering)
 	}
-	c.sendPacket(now, flagGoodbyeHeard, nil)
+	c.sendPacket(now, kindGoodbyeHeard, nil)
 }

@@ -29,7 +29,7 @@ func TestBadPacketsAreCountedAndDropped(t *testing.T) {
 		for i := range good {
 			garbled := bytes.Clone(good)
 			garbled[i] ^= 1
-			if i >= 1 && i <= 4 {
+			if i >= 1 && i <= idSize {
 				inject("unknown_connection", garbled)
 			} else {
 				inject("bad_seal", garbled)

@@ -1,13 +1,12 @@
 package link
 
 import (
-	"encoding/binary"
 	"math"
 	"time"
 )
 
 const (
-	// sendHistory is how many packets' send times are kept to match with acks.
+	// sendHistory is how many packets are remembered to match with acks.
 	sendHistory = 512
 	// lossMemory is the time over which old losses fade from the recent figure.
 	lossMemory = 3 * time.Second
@@ -16,9 +15,9 @@ const (
 // A path measures the way out from the acks that come back. Its times are
 // offsets from the start of the connection.
 type path struct {
-	next   uint64 // the next sequence number
-	acked  uint64 // one past the newest acked
-	sentAt [sendHistory]time.Duration
+	next  uint64 // the next sequence number
+	acked uint64 // one past the newest acked
+	bytes int    // sent in all, with IP and UDP
 
 	rtt, jitter time.Duration
 	sampled     bool
@@ -27,39 +26,76 @@ type path struct {
 	lost                   int64
 	recentLost, recentSent float64
 	ackedAt                time.Duration
+
+	history [sendHistory]departure
 }
 
+// A departure is a packet's time in microseconds, and the path's bytes before it. Both wrap.
+type departure struct{ at, before uint32 }
+
+// send numbers a packet. Its bytes must be counted before the next.
 func (p *path) send(at time.Duration) uint64 {
-	p.sentAt[p.next%sendHistory] = at
+	p.history[p.next%sendHistory] = departure{uint32(at.Microseconds()), uint32(p.bytes)}
 	p.next++
 	return p.next - 1
 }
 
-// receiveAck returns the round trip that the ack shows, if it shows one.
-func (p *path) receiveAck(ack []byte, at time.Duration) (rtt time.Duration, timed bool) {
-	newest := expand(uint64(binary.BigEndian.Uint32(ack)), 32, p.next)
-	if newest < p.acked || newest >= p.next {
-		return 0, false
+// bytesFrom returns the bytes of packet n and all after it. It must be remembered, or be the next.
+func (p *path) bytesFrom(n uint64) int {
+	if n == p.next {
+		return 0
 	}
-	delay := binary.BigEndian.Uint16(ack[4:])
-	timed = delay != delayUnknown && newest >= p.timedFrom && p.next-newest <= sendHistory
-	if timed {
-		rtt = max(0, at-p.sentAt[newest%sendHistory]-time.Duration(delay)*delayUnit)
-		p.sample(rtt)
+	return int(uint32(p.bytes) - p.history[n%sendHistory].before)
+}
+
+// size returns that of the datagram of a packet that is remembered.
+func (p *path) size(n uint64) int {
+	return min(p.bytesFrom(n)-p.bytesFrom(n+1)-ipOverhead, fullDatagram)
+}
+
+// A delivery is what one ack shows.
+type delivery struct {
+	// first and end bound the packets that it is the first to cover, as far as they are remembered.
+	first, end uint64
+	covered    int // their count, with any that are forgotten
+	lost       int // of those, or fewer than none if stragglers have come
+
+	// The rest are set only if it is timed. They are about the newest packet.
+	timed       bool
+	sentAt, rtt time.Duration
+	through     int // the path's bytes up to its end
+}
+
+// receiveAck reports false for an ack that is no news.
+func (p *path) receiveAck(a ack, at time.Duration) (d delivery, ok bool) {
+	newest := expand(uint64(a.newest), ackBits, p.next)
+	if newest < p.acked || newest >= p.next {
+		return d, false
+	}
+	remembered := p.next - min(p.next, sendHistory)
+	d = delivery{first: max(p.acked, remembered), end: newest + 1, covered: int(newest + 1 - p.acked)}
+	d.timed = a.delay != delayUnknown && newest >= max(p.timedFrom, remembered)
+	if d.timed {
+		age := time.Duration(int32(uint32(at.Microseconds())-p.history[newest%sendHistory].at)) * time.Microsecond
+		d.sentAt = at - age
+		d.rtt = max(0, age-time.Duration(a.delay)*delayUnit)
+		d.through = p.bytes - p.bytesFrom(d.end)
+		p.sample(d.rtt)
 	}
 
-	covered := int64(newest + 1 - p.acked)
-	lost := int64(binary.BigEndian.Uint16(ack[6:]) - uint16(p.lost))
-	if lost > math.MaxUint16-windowSize && lost > covered {
+	lost := int64(a.missing - uint16(p.lost))
+	if lost > math.MaxUint16-windowSize && lost > int64(d.covered) {
 		lost -= 1 << 16 // stragglers turned up after all
 	}
 	lost = min(max(lost, -p.lost), int64(newest)-p.lost)
+	d.lost = int(lost)
 	keep := float64(lossMemory) / float64(lossMemory+max(0, at-p.ackedAt))
 	p.recentLost = float64(p.recentLost*keep) + float64(lost)
-	p.recentSent = float64(p.recentSent*keep) + float64(covered)
+	p.recentSent = float64(p.recentSent*keep) + float64(d.covered)
 	p.lost += lost
-	p.acked, p.ackedAt = newest+1, at
-	return rtt, timed
+	p.acked = d.end
+	p.ackedAt = at
+	return d, true
 }
 
 // sample smooths as RFC 6298 does, but with one gain for both figures.

@@ -38,7 +38,7 @@ func (r *receipt) note(s segment, at time.Duration) {
 	}
 	r.fresh = true
 	r.owed = max(r.owed, 1)
-	if len(s.body) == maxSegmentData {
+	if fullSegment(len(s.body)) {
 		r.urgent = true
 		r.owed = bulkAcks
 	}

@@ -24,13 +24,24 @@ const (
 	ackHeaderSize    = commonHeaderSize + 1
 	dataHeaderSize   = commonHeaderSize + 4 + 2
 	// maxSegmentData lets a full segment share a datagram with a packet ack.
-	maxSegmentData = MaxPayload - ackSize - 2 - dataHeaderSize
+	maxSegmentData = fullDatagram - segmentOverhead
+	// segmentOverhead is the rest of such a datagram, with two bytes to spare.
+	segmentOverhead = longHeader + ackSize + 2 + dataHeaderSize + tagSize + 2
 
 	// A receive window is how many segments from next on are taken. The narrow one
 	// holds 73 KB, and the wide one 1.2 MB.
 	narrowWindow = 64
 	wideWindow   = 1024
 )
+
+// segmentDataIn returns the data of a full segment in a datagram of this size.
+func segmentDataIn(datagram int) int { return datagram - segmentOverhead }
+
+// fullSegment reports whether so much data fills a datagram of one of the sizes, as in a bulk transfer.
+func fullSegment(data int) bool {
+	size := data + segmentOverhead
+	return size == fullDatagram || size == middleDatagram || size == leastDatagram
+}
 
 // A segment is a piece of the reliable stream, or an ack of pieces.
 type segment struct {

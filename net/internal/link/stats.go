@@ -1,6 +1,10 @@
 package link
 
-import "time"
+import (
+	"time"
+
+	"github.com/foretick/foretick/net/transport"
+)
 
 // Stats describes a connection as seen from this side. They outlive its end.
 type Stats struct {
@@ -14,8 +18,8 @@ type Stats struct {
 	PacketsSent, PacketsLost, PacketsReceived int
 	// These count whole datagrams, plus 28 bytes each for IP and UDP.
 	BytesSent, BytesReceived int
-	// PeakDown and PeakUp are the most bytes received and sent in any one second.
-	PeakDown, PeakUp int
+	// PeakDown is the most bytes received in any one second since [Conn.WatchPeak].
+	PeakDown int
 	// LastHeard is when the last authentic packet arrived.
 	LastHeard time.Time
 }
@@ -24,12 +28,30 @@ type Stats struct {
 func (c *Conn) Stats() Stats {
 	c.e.mu.Lock()
 	defer c.e.mu.Unlock()
-	return Stats{
+	s := Stats{
 		RTT: c.path.rtt, Jitter: c.path.jitter, Loss: c.path.loss(),
 		PacketsSent: int(c.path.next), PacketsLost: int(c.path.lost), PacketsReceived: int(c.window.count),
-		BytesSent: c.up.total, BytesReceived: c.down.total,
-		PeakDown: c.down.peak, PeakUp: c.up.peak,
-		LastHeard: c.heard,
+		BytesSent: c.path.bytes, BytesReceived: c.received, LastHeard: c.heard,
+	}
+	if c.peak != nil {
+		s.PeakDown = c.peak.peak
+	}
+	return s
+}
+
+// WatchPeak starts to measure [Stats.PeakDown], which takes 4 KB.
+func (c *Conn) WatchPeak() {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	if c.peak == nil {
+		c.peak = new(meter)
+	}
+}
+
+func (c *Conn) countReceived(p transport.Packet) {
+	c.received += len(p.Data) + ipOverhead
+	if c.peak != nil {
+		c.peak.add(p.At.Sub(c.born), len(p.Data))
 	}
 }
 
@@ -50,17 +72,17 @@ type Path struct {
 func (c *Conn) Path() Path {
 	c.e.mu.Lock()
 	defer c.e.mu.Unlock()
-	return Path{BytesSent: c.up.total, RTT: c.path.rtt, MaxPayload: MaxPayload}
+	return Path{BytesSent: c.path.bytes, RTT: c.path.rtt, MaxPayload: c.mtu.maxPayload(), Rate: c.throttle.rate}
 }
 
 // meterSpan is the length of a meter's window in milliseconds.
 const meterSpan = 1000
 
-// A meter counts bytes in all, and in a second that slides by the millisecond.
+// A meter counts bytes in a second that slides by the millisecond.
 type meter struct {
-	total, recent, peak int
-	head                int64
-	buckets             [meterSpan]int32
+	recent, peak int
+	head         int64
+	buckets      [meterSpan]int32
 }
 
 func (m *meter) add(at time.Duration, datagram int) {
@@ -72,7 +94,6 @@ func (m *meter) add(at time.Duration, datagram int) {
 	}
 	size := datagram + ipOverhead
 	m.buckets[m.head%meterSpan] += int32(size)
-	m.total += size
 	m.recent += size
 	m.peak = max(m.peak, m.recent)
 }

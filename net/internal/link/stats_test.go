@@ -12,6 +12,7 @@ func TestRTTAndOverheadAt30Hz(t *testing.T) {
 	inWorld(t, Config{}, func(w *world) {
 		w.step = 33 * ms
 		client := w.connect(far, 1)
+		w.server.conn.WatchPeak()
 		w.chatter(client, 100)
 		w.run(time.Second)
 		before := w.server.conn.Stats()
@@ -19,10 +20,10 @@ func TestRTTAndOverheadAt30Hz(t *testing.T) {
 		s := w.server.conn.Stats()
 		overhead := float64(s.BytesSent-before.BytesSent)/float64(s.PacketsSent-before.PacketsSent) - 100 - ipOverhead
 		w.Logf("overhead %.2f bytes, %+v", overhead, s)
-		if s.RTT != 150*ms || client.conn.Stats().RTT != 150*ms || s.Jitter != 0 || s.PacketsLost != 0 || overhead > 26 {
+		if s.RTT != 150*ms || client.conn.Stats().RTT != 150*ms || s.Jitter != 0 || s.PacketsLost != 0 || overhead > 23 {
 			w.Errorf("got %+v, and %.2f bytes of overhead", s, overhead)
 		}
-		if second := 31 * 154; s.PeakUp < second-154 || s.PeakUp > second+500 || time.Since(s.LastHeard) > w.step {
+		if second := 31 * 151; s.PeakDown < second-151 || s.PeakDown > second+500 || time.Since(s.LastHeard) > w.step {
 			w.Errorf("got %+v; want a peak near %d", s, second)
 		}
 	})
@@ -56,7 +57,7 @@ func TestPeakIsOverASlidingSecond(t *testing.T) {
 	for _, at := range []time.Duration{0, 900, 1100, 1899, 1900, 9000} {
 		m.add(at*ms, 100-ipOverhead)
 	}
-	if m.peak != 300 || m.total != 600 || m.recent != 100 {
-		t.Errorf("got peak %d, total %d, recent %d; want 300, 600, 100", m.peak, m.total, m.recent)
+	if m.peak != 300 || m.recent != 100 {
+		t.Errorf("got peak %d, recent %d; want 300, 100", m.peak, m.recent)
 	}
 }

@@ -48,6 +48,7 @@ func (c *Conn) wake(now time.Time, gap time.Duration) {
 	if gap <= suspension {
 		return // it was dialled since
 	}
+	c.reschedule()
 	c.quietSince = earlier(c.quietSince.Add(gap), now)
 	c.path.timedFrom = c.path.next
 	if c.grace.count == maxGraces {

@@ -50,7 +50,7 @@ func TestOneSuspendedEndSoonFindsOut(t *testing.T) {
 	inWorld(t, Config{}, func(w *world) {
 		client := w.connect(far, 1)
 		client.stampLate()
-		w.server.tap.pass = func(data []byte) bool { return data[0]&flagGoodbye == 0 }
+		w.server.tap.pass = func(data []byte) bool { return data[0]&kindMask != kindGoodbye }
 		client.frozen = true
 		w.run(7 * time.Second)
 		client.frozen = false

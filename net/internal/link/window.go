@@ -1,20 +1,12 @@
 package link
 
-import (
-	"encoding/binary"
-	"math"
-	"time"
-)
+import "time"
 
 const (
 	// windowSize is how many packets a straggler may be behind and still be taken.
 	windowSize = 1024
 	// reorderSlack is how many packets must overtake one before it counts as lost.
 	reorderSlack = 8
-	// delayUnit is the step of an ack's delay, whose 16 bits then span 1.3 s.
-	delayUnit = 20 * time.Microsecond
-	// delayUnknown is sent for a longer delay.
-	delayUnknown = math.MaxUint16
 )
 
 // A window remembers which packets have arrived, to refuse replays and write acks.
@@ -22,7 +14,9 @@ type window struct {
 	next     uint64 // one past the newest
 	count    uint64
 	newestAt time.Time
-	seen     [windowSize / 64]uint64
+	// largest is the size of the largest datagram since the last ack, and between the two before.
+	largest [2]int
+	seen    [windowSize / 64]uint64
 }
 
 func (w *window) has(n uint64) bool { return w.seen[n%windowSize/64]&(1<<(n%64)) != 0 }
@@ -42,17 +36,16 @@ func (w *window) mark(n uint64, at time.Time) {
 	w.count++
 }
 
-// appendAck writes the newest packet, how long we have held it, and how many
-// have gone missing in all. Being a total, that survives the loss of any ack.
-func (w *window) appendAck(b []byte, now time.Time) []byte {
+// ack returns the next ack to send.
+func (w *window) ack(now time.Time) ack {
 	missing := w.next - w.count
-	for n := w.next - min(w.next, reorderSlack); n < w.next; n++ {
+	for n := w.next - min(w.next, reorderSlack); n < w.next && missing > 0; n++ {
 		if !w.has(n) {
 			missing--
 		}
 	}
 	delay := min(max(0, now.Sub(w.newestAt))/delayUnit, delayUnknown)
-	b = binary.BigEndian.AppendUint32(b, uint32(w.next-1))
-	b = binary.BigEndian.AppendUint16(b, uint16(delay))
-	return binary.BigEndian.AppendUint16(b, uint16(missing))
+	largest := max(w.largest[0], w.largest[1])
+	w.largest = [2]int{0, w.largest[0]}
+	return ack{newest: uint32(w.next - 1), delay: uint16(delay), missing: uint16(missing), largest: largest}
 }

@@ -5,25 +5,25 @@ package link
 //	hello    01 "FTK" version:2 ticket:8 zeros to 40
 //	cookie   02 ticket:8 cookie:20
 //	init     03 "FTK" version:2 ticket:8 cookie:20 noise:32
-//	welcome  04 ticket:8 noise:100, which seals the listener's id:4
+//	welcome  04 ticket:8 noise:98, which seals the listener's id:2
 //	refusal  05 ticket:8 cause:1 version:2
-//	sealed   10ffffff id:4 sequence:2|4 body tag:16
+//	sealed   10lkkkra id:2 sequence:2|4 body tag:16
 //
 // hello and refusal must stay as they are in every version, so that a mismatch
-// can be named. A ticket is the dialler's id and four more random bytes. The id
-// in a sealed packet is the one its receiver chose. The body is, as flagged:
+// can be named. A ticket is the dialler's id and six more random bytes. The id
+// in a sealed packet is the one its receiver chose, and l marks the longer
+// sequence number. The body has an ack if a is set, segments if r is, and then
+// what the kind k says:
 //
-//	ack       newest:4 delay:2 missing:2
-//	reliable  length:2 segments, laid out in segment.go
+//	ack       laid out in ack.go
+//	segments  length:2 segments, laid out in segment.go
 //	payload   the rest
-//	goodbye   cause:1 detail, in place of a payload
-//	proof     answer:1 number:8, flagged as both of those
+//	goodbye   cause:1 detail
+//	proof     answer:1 number:8
+//	fragment  laid out in split.go
+//	probe     zeros
 
-import (
-	"encoding/binary"
-
-	"github.com/foretick/foretick/net/transport"
-)
+import "encoding/binary"
 
 const (
 	magic = "FTK"
@@ -43,14 +43,21 @@ const (
 )
 
 const (
-	flagAck = 1 << iota
-	flagReliable
-	flagPayload
-	flagGoodbye
-	flagGoodbyeHeard
-	flagLongSequence
+	flagAck          = 0x01
+	flagReliable     = 0x02
+	kindMask         = 0x1c
+	flagLongSequence = 0x20
+)
 
-	flagsProof = flagPayload | flagGoodbye
+// The kinds of sealed packet.
+const (
+	kindEmpty = iota << 2
+	kindPayload
+	kindGoodbye
+	kindProof
+	kindGoodbyeHeard
+	kindFragment
+	kindProbe
 )
 
 const (
@@ -58,7 +65,7 @@ const (
 	cookieSize = 20
 	keySize    = 32
 	tagSize    = 16
-	ackSize    = 8
+	idSize     = 2
 	// bindingSize is that of a BLAKE2s hash.
 	bindingSize = 32
 
@@ -67,11 +74,11 @@ const (
 	// helloSize exceeds that of any reply, so a forged sender amplifies nothing.
 	helloSize   = 40
 	initSize    = greetingSize + cookieSize + keySize
-	welcomeSize = replySize + keySize + (keySize + tagSize) + (4 + tagSize)
+	welcomeSize = replySize + keySize + (keySize + tagSize) + (idSize + tagSize)
 	refusalSize = replySize + 3
 
-	shortHeader = 1 + 4 + 2
-	longHeader  = 1 + 4 + 4
+	shortHeader = 1 + idSize + 2
+	longHeader  = 1 + idSize + 4
 
 	// ipOverhead is what IPv4 and UDP add to each datagram.
 	ipOverhead = 28
@@ -79,10 +86,10 @@ const (
 
 const (
 	// MaxPayload is the largest unreliable payload in bytes.
-	MaxPayload = transport.MaxDatagram - transport.Headroom - longHeader - tagSize
+	MaxPayload = fullDatagram - longHeader - tagSize
 	// MinPayload is the least that [Path.MaxPayload] falls to. It fits a path of 576 bytes,
 	// with the headers of IPv6, UDP and a relay.
-	MinPayload = 512 - longHeader - tagSize
+	MinPayload = leastDatagram - longHeader - tagSize
 	// MaxMessage is the largest reliable message in bytes.
 	MaxMessage = 4 << 20
 )
@@ -91,7 +98,7 @@ const (
 // nobody else can answer for the listener.
 type ticket [ticketSize]byte
 
-func (t ticket) id() uint32 { return binary.BigEndian.Uint32(t[:]) }
+func (t ticket) id() uint16 { return binary.BigEndian.Uint16(t[:]) }
 
 func appendGreeting(b []byte, kind byte, t ticket) []byte {
 	b = append(append(b, kind), magic...)
@@ -114,15 +121,20 @@ func expand(low uint64, bits uint, expected uint64) uint64 {
 }
 
 // A body is the inside of a sealed packet.
-type body struct{ ack, reliable, rest []byte }
+type body struct {
+	flags          byte
+	ack            ack
+	reliable, rest []byte
+}
 
 // parseBody checks the whole of a body, so that none of a bad one takes effect.
 func parseBody(flags byte, b []byte) (p body, ok bool) {
+	p.flags = flags
 	if flags&flagAck != 0 {
-		if len(b) < ackSize {
+		p.ack, b, ok = cutAck(b)
+		if !ok {
 			return p, false
 		}
-		p.ack, b = b[:ackSize], b[ackSize:]
 	}
 	if flags&flagReliable != 0 {
 		if len(b) < 2 {
@@ -135,13 +147,17 @@ func parseBody(flags byte, b []byte) (p body, ok bool) {
 		p.reliable, b = b[2:end], b[end:]
 	}
 	p.rest = b
-	switch flags & (flagPayload | flagGoodbye) {
-	case 0:
+	switch flags & kindMask {
+	case kindEmpty, kindGoodbyeHeard:
 		return p, len(b) == 0
-	case flagPayload:
+	case kindPayload, kindProbe:
 		return p, true
-	case flagGoodbye:
+	case kindGoodbye:
 		return p, len(b) > 0
+	case kindProof:
+		return p, len(b) == proofSize
+	case kindFragment:
+		return p, validFragment(b)
 	}
-	return p, len(b) == proofSize
+	return p, false
 }

@@ -147,12 +147,7 @@ func (h *Host) Step(now time.Time) time.Time {
 	timed := h.acceptor.World != nil && (h.Forwards() || !now.Before(h.world.Next(now)))
 	began := h.config.Stopwatch()
 	h.receive(now)
-	if h.Hosting() {
-		h.load(now)
-		h.acceptor.Step(now)
-		h.advance(now)
-	}
-	h.endpoint.Flush(now)
+	h.work(now)
 	if timed {
 		h.acceptor.Counts.Timings.Add(h.config.Stopwatch() - began)
 	}
@@ -160,6 +155,17 @@ func (h *Host) Step(now time.Time) time.Time {
 		h.next = earlier(h.world.Next(now), now.Add(longestRest))
 	}
 	return h.next
+}
+
+// work is all of a step that follows receiving. What it sends leaves in batches.
+func (h *Host) work(now time.Time) {
+	h.endpoint.Gather()
+	defer h.endpoint.Flush(now)
+	if h.Hosting() {
+		h.load(now)
+		h.acceptor.Step(now)
+		h.advance(now)
+	}
 }
 
 func earlier(a, b time.Time) time.Time {

@@ -20,7 +20,13 @@ type Link struct {
 }
 
 // Use counts a connection from now on.
-func (l *Link) Use(conn *link.Conn) { l.past, l.conn = l.total(), conn }
+func (l *Link) Use(conn *link.Conn) {
+	l.past = l.total()
+	l.conn = conn
+	if conn != nil {
+		conn.WatchPeak()
+	}
+}
 
 // Waited counts the silence so far, since one that never ends is noted by no packet.
 // Call it on each update, after reading all that has come.

@@ -137,6 +137,25 @@ func (c *Conditioner) flush(now time.Time) {
 func (c *Conditioner) Send(now time.Time, to transport.Addr, data []byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	return c.send(now, to, data)
+}
+
+// SendBatch implements [transport.BatchSender].
+func (c *Conditioner) SendBatch(now time.Time, batch []transport.Datagram) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.closed && c.passes(&c.up) {
+		c.counts.Sent += len(batch)
+		transport.SendBatch(c.inner, now, batch)
+		return
+	}
+	for i := range batch {
+		d := &batch[i]
+		d.Err = c.send(now, d.To, d.Data)
+	}
+}
+
+func (c *Conditioner) send(now time.Time, to transport.Addr, data []byte) error {
 	switch {
 	case c.closed:
 		return transport.ErrClosed
