@@ -17,39 +17,59 @@ const LogTicks = 512
 // A Log is a ring of one player's inputs by tick. Packets, prediction and
 // resimulation all read the same entries.
 type Log struct {
-	size   uintptr
-	values unsafe.Pointer // an array of LogTicks+1 inputs; the last stays zero
-	ticks  [LogTicks]Tick
-	lags   [LogTicks]Lag
+	words  []uint64 // each entry, with its input after it, and then an input that stays zero
+	stride uintptr  // bytes from one entry to the next
+	size   uintptr  // of an input, which holds no pointer
+	ticks  Tick
 	newest Tick
 }
 
-// NewLog returns an empty log of the game's input.
-func NewLog(d *Definition) *Log {
-	return &Log{size: d.Input.Go.Size(), values: reflect.New(reflect.ArrayOf(LogTicks+1, d.Input.Go)).UnsafePointer()}
+// A logEntry lies beside its input, so that a server reads one cache line for both.
+type logEntry struct {
+	tick Tick
+	lag  Lag
 }
 
-// Invariant: i is at most LogTicks, so the pointer stays within the array.
-func (g *Log) slot(i Tick) unsafe.Pointer { return unsafe.Add(g.values, uintptr(i)*g.size) }
+const wordSize = 8
+
+// NewLog returns an empty log of the game's input.
+func NewLog(d *Definition) *Log { return NewShortLog(d, LogTicks) }
+
+// NewShortLog returns a log that holds only so many ticks, which must be a power of two.
+func NewShortLog(d *Definition, ticks Tick) *Log {
+	size := d.Input.Go.Size()
+	words := 1 + (size+wordSize-1)/wordSize
+	return &Log{words: make([]uint64, uintptr(ticks+1)*words), stride: words * wordSize, size: size, ticks: ticks}
+}
+
+// Invariant: the words have room for one more entry than is used, so every pointer stays within them.
+func (g *Log) entry(tick Tick) *logEntry {
+	return (*logEntry)(unsafe.Add(unsafe.Pointer(&g.words[0]), uintptr(tick&(g.ticks-1))*g.stride))
+}
+
+func (e *logEntry) input() unsafe.Pointer { return unsafe.Add(unsafe.Pointer(e), wordSize) }
 
 // Zero points at an input that is all zeros. Do not write to it.
-func (g *Log) Zero() unsafe.Pointer { return g.slot(LogTicks) }
+func (g *Log) Zero() unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(&g.words[0]), uintptr(g.ticks)*g.stride)
+}
 
 // Newest is the highest tick put so far.
 func (g *Log) Newest() Tick { return g.newest }
 
 // Put makes an entry for tick, a copy of value, and points at it.
 func (g *Log) Put(tick Tick, lag Lag, value unsafe.Pointer) unsafe.Pointer {
-	i := tick % LogTicks
-	g.ticks[i], g.lags[i], g.newest = tick, lag, max(g.newest, tick)
-	copy(unsafe.Slice((*byte)(g.slot(i)), g.size), unsafe.Slice((*byte)(value), g.size))
-	return g.slot(i)
+	e := g.entry(tick)
+	*e = logEntry{tick, lag}
+	g.newest = max(g.newest, tick)
+	copy(unsafe.Slice((*byte)(e.input()), g.size), unsafe.Slice((*byte)(value), g.size))
+	return e.input()
 }
 
 // At is nil if the log has no entry for tick.
 func (g *Log) At(tick Tick) (unsafe.Pointer, Lag) {
-	if i := tick % LogTicks; g.ticks[i] == tick && tick != 0 {
-		return g.slot(i), g.lags[i]
+	if e := g.entry(tick); e.tick == tick && tick != 0 {
+		return e.input(), e.lag
 	}
 	return nil, NoLag
 }
@@ -58,8 +78,8 @@ func (g *Log) At(tick Tick) (unsafe.Pointer, Lag) {
 // else zeros.
 func (g *Log) Held(tick Tick) (unsafe.Pointer, Lag) {
 	tick = min(tick, g.newest)
-	for n := 0; n < LogTicks && tick > 0; n, tick = n+1, tick-1 {
-		if p, lag := g.At(tick); p != nil {
+	for back := range min(g.ticks, tick) {
+		if p, lag := g.At(tick - back); p != nil {
 			return p, lag
 		}
 	}

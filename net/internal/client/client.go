@@ -81,6 +81,7 @@ type Client struct {
 	frame    engine.Frame
 	output   engine.Output
 	writer   bitio.Writer
+	out      outgoing
 	commands map[string]int
 	events   map[string]int
 }

@@ -1,86 +1,162 @@
 package client
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"time"
 
+	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
-// leastInputs is the fewest ticks of input in a packet. A resend would arrive a
-// round trip after the server needed it, so we pay up front.
-const leastInputs = 3
+const (
+	// leastInputs is the fewest ticks of input in a packet. A resend would arrive a
+	// round trip after the server needed it, so we pay up front.
+	leastInputs = 3
+	// lagSlack is how far the view lag may move for a tick to go without a packet. The server
+	// may then judge that tick's shots by the lag of the tick before.
+	lagSlack = engine.LagUnits / 8
+	// ackLoss is the share of packets lost above which each one carries the ack.
+	ackLoss = 0.002
+)
 
-// sendInputs sends the packet of one tick, or with tick zero only an ack:
-//
-//	ack        if any: the newest part, and the 32 before it unless all came
-//	count      of ticks, then the newest tick and each one's view lag
-//	inputs     by seat: the player, then newest first, each but the first only if it differs
-//	commands   the predicted ones of all those ticks
+// An outgoing is what the last packet of inputs said.
+type outgoing struct {
+	head    wire.InputHead
+	hadAck  bool
+	ack     []byte // the last that was sent
+	nextAck bitio.Writer
+}
+
+// sendInputs sends the packet of one tick, or with tick zero only an ack. While it would say
+// nothing new, every other one is left out: the server holds an input until it has the next.
 func (c *Client) sendInputs(now time.Time, tick engine.Tick, fresh []engine.Command) {
-	l := c.loop
-	count := engine.Tick(0)
-	if len(l.Seats) > 0 {
-		most := engine.Tick(max(leastInputs, min(wire.MaxInputs, math.Ceil(c.margin)+1)))
-		for ; count < min(most, tick); count++ {
-			if value, _ := l.Seats[0].Log.At(tick - count); value == nil {
-				break
-			}
-		}
-	}
 	for i := range fresh {
 		c.sendCommand(now, &fresh[i])
 	}
-	for c.writeInputs(tick, count); c.writer.Len() >= link.MaxPayload*8 && count > 1; c.writeInputs(tick, count) {
-		count--
+	head, newAck := c.inputHead(tick), c.prepareAck()
+	if !newAck && c.repeats(&head) {
+		return
 	}
-	w := &c.writer
-	for i := range c.predicted {
-		if cmd := &c.predicted[i]; cmd.Tick+count > tick {
-			mark := w.Mark()
-			w.Bool(true)
-			if wire.WriteStamped(w, cmd); w.Len() >= link.MaxPayload*8 {
-				w.Truncate(mark)
+	withAck := newAck || !c.out.hadAck || head.Steady || head.Count == 0 || c.uplink.Conn.Stats().Loss > ackLoss
+	c.sendPacket(now, head, withAck)
+}
+
+// inputHead chooses the ticks for the packet of one.
+func (c *Client) inputHead(tick engine.Tick) wire.InputHead {
+	head := wire.InputHead{Newest: tick, Steady: true}
+	if len(c.loop.Seats) == 0 {
+		return head
+	}
+	copies := engine.Tick(max(leastInputs, min(wire.MaxInputs, math.Ceil(c.margin)+1)))
+	head.Steady = tick > copies && c.unchanged(tick, copies)
+	if head.Steady {
+		copies = min(2*copies, wire.MaxInputs) // so that each tick is in as many packets as ever
+	}
+	for ; head.Count < min(copies, tick); head.Count++ {
+		value, lag := c.loop.Seats[0].Log.At(tick - head.Count)
+		if value == nil {
+			break
+		}
+		head.Lags[head.Count] = lag
+	}
+	return head
+}
+
+// unchanged reports whether some ticks up to this one all have the same inputs, and no predicted command.
+func (c *Client) unchanged(tick, ticks engine.Tick) bool {
+	for _, s := range c.loop.Seats {
+		newest, _ := s.Log.At(tick)
+		for i := engine.Tick(1); i < ticks; i++ {
+			older, _ := s.Log.At(tick - i)
+			if newest == nil || older == nil || !c.loop.Def.Input.Equal(older, newest) {
+				return false
 			}
 		}
 	}
+	return !slices.ContainsFunc(c.predicted, func(cmd engine.Command) bool { return cmd.Tick+ticks > tick })
+}
+
+// repeats reports whether the packet of the tick before has said all that this one would.
+func (c *Client) repeats(head *wire.InputHead) bool {
+	last := &c.out.head
+	drift := int(head.Lags[0]) - int(last.Lags[0])
+	return head.Steady && last.Steady && head.Newest == last.Newest+1 && max(drift, -drift) <= lagSlack
+}
+
+// prepareAck writes the ack, if there is one, and reports whether it is not the one last sent.
+func (c *Client) prepareAck() bool {
+	w := &c.out.nextAck
+	w.Reset()
+	if ack, ok := c.mirror.Ack(); ok {
+		ack.Write(w)
+	}
+	return !bytes.Equal(w.Bytes(), c.out.ack)
+}
+
+// sendPacket sends as many of the head's ticks as fit the path, and the commands of those.
+func (c *Client) sendPacket(now time.Time, head wire.InputHead, withAck bool) {
+	w, room := &c.writer, c.uplink.Conn.Path().MaxPayload*8
+	c.writeInputs(&head, withAck)
+	for w.Len() >= room && head.Count > 1 {
+		head.Count--
+		head.Steady = false
+		c.writeInputs(&head, withAck)
+	}
+	for i := range c.predicted {
+		cmd := &c.predicted[i]
+		if cmd.Tick+head.Count <= head.Newest {
+			continue
+		}
+		mark := w.Mark()
+		w.Bool(true)
+		wire.WriteStamped(w, cmd)
+		// One that is unreliable has no other way, so the link may have to split the packet.
+		if w.Len() >= link.MaxPayload*8 || w.Len() >= room && engine.Reliable(cmd.Seq) {
+			w.Truncate(mark)
+		}
+	}
 	w.Bool(false)
-	c.sentAt[tick%engine.LogTicks] = stamp{tick, c.local(now)}
-	if err := c.uplink.Conn.Send(now, w.Bytes()); err != nil && w.Len() > link.MaxPayload*8 {
+
+	c.out.head = head
+	c.out.hadAck = withAck
+	if withAck {
+		c.out.ack = append(c.out.ack[:0], c.out.nextAck.Bytes()...)
+	}
+	c.sentAt[head.Newest%engine.LogTicks] = stamp{head.Newest, c.local(now)}
+	err := c.uplink.Conn.Send(now, w.Bytes())
+	if err != nil && w.Len() > link.MaxPayload*8 {
 		c.uplink.State.Fail(&link.Error{Cause: link.Failed, Detail: "one tick of this machine's input does not fit a datagram"})
 	}
 }
 
-func (c *Client) writeInputs(tick, count engine.Tick) {
+// writeInputs writes a packet as far as its commands. Package wire has the layout.
+func (c *Client) writeInputs(head *wire.InputHead, withAck bool) {
 	w, l := &c.writer, c.loop
 	wire.Begin(w, wire.KindInputs)
-	if ack, ok := c.mirror.Ack(); w.Bool(ok) {
-		ack.Write(w)
+	if w.Bool(withAck && c.out.nextAck.Len() > 0) {
+		w.Append(&c.out.nextAck)
 	}
-	if w.Uint(uint64(count), 2); count == 0 {
+	head.Write(w)
+	if head.Count == 0 {
 		return
-	}
-	wire.WriteTick(w, tick)
-	_, last := l.Seats[0].Log.At(tick)
-	wire.WriteLag(w, last)
-	for i := engine.Tick(1); i < count; i++ {
-		_, lag := l.Seats[0].Log.At(tick - i)
-		w.Int(int64(int16(lag-last)), 3)
-		last = lag
 	}
 	var player engine.PlayerID
 	for n, s := range l.Seats {
-		w.Int(int64(int16(s.Player-player)), 3)
+		wire.WritePlayer(w, s.Player, player)
 		player = s.Player
-		for i := range count {
-			value, _ := s.Log.Held(tick - i)
-			if newer, _ := s.Log.Held(tick - i + 1); i == 0 || w.Bool(!l.Def.Input.Equal(value, newer)) {
-				l.Def.Input.Write(w, value)
-			}
+		newer, _ := s.Log.Held(head.Newest)
+		start := w.Len()
+		l.Def.Input.Write(w, newer)
+		wholeBits := w.Len() - start
+		for i := engine.Tick(1); i < head.Count; i++ {
+			older, _ := s.Log.Held(head.Newest - i)
+			wire.WriteOlderInput(w, l.Def.Input.Type, older, newer, wholeBits)
+			newer = older
 		}
 		w.Bool(n+1 < len(l.Seats))
 	}
@@ -102,4 +178,7 @@ func (c *Client) sendCommand(now time.Time, cmd *engine.Command) {
 
 // RecordFatal follows a panic in a tick. It sends the input that was being
 // predicted, so that the server comes to the same tick and records it.
-func (c *Client) RecordFatal(now time.Time) { c.sendInputs(now, c.loop.Now, c.stepping) }
+func (c *Client) RecordFatal(now time.Time) {
+	c.out.head = wire.InputHead{} // so that the packet is not left out
+	c.sendInputs(now, c.loop.Now, c.stepping)
+}

@@ -20,6 +20,11 @@ const (
 	// holdInput is how long a silent player's last input is repeated. After that
 	// they press nothing.
 	holdInput = time.Second
+	// presumedTicks is how far past a steady input the same one is presumed, and is not late.
+	// It covers the tick that has no packet, and the loss of the next packet.
+	presumedTicks = 3
+	// boundsLife is how long the bounds on a view lag stand. The round trip is measured no more often.
+	boundsLife = 100 * time.Millisecond
 )
 
 // A client is one party's stay in the world, on one connection. While the party is away
@@ -39,15 +44,18 @@ type client struct {
 	unheard sim.Journal
 	marks   []int64
 
-	// arrivals is, by tick, how long after its time that tick's input came.
-	arrivals       [2 * maxAhead]float32
-	first, newest  engine.Tick // of its inputs
-	absent         bool
-	most, assumed  engine.Lag // the bound on its view lag, and what stands in for none
-	status         wire.Status
-	late, reported int
-	waited         float64
-	waits          int
+	first, newest engine.Tick // of its inputs
+	absent        bool
+	// steady says that the newest had stopped changing. The latest run of ticks that
+	// presumed so is from presumedFrom to presumedTo.
+	steady                   bool
+	presumedFrom, presumedTo engine.Tick
+	boundsUntil              engine.Tick
+	most, assumed            engine.Lag // the bound on its view lag, and what stands in for none
+	status                   wire.Status
+	late, reported           int
+	waited                   float64
+	waits                    int
 
 	commands     []engine.Command // waiting for their ticks
 	limiter      engine.Limiter
@@ -59,6 +67,9 @@ type client struct {
 	rejections      []engine.Result
 	foreseen        []engine.Event // those that it could have predicted, until acked
 	provedAt        []engine.Tick  // by foreseen event: from which send on it is in every one
+
+	// arrivals is, by tick, how long after its time that tick's input came.
+	arrivals [2 * maxAhead]float32
 }
 
 // A seat is one player of a client.
@@ -66,6 +77,22 @@ type seat struct {
 	player engine.PlayerID
 	client *client
 	log    *engine.Log
+}
+
+// lacks reports whether the seat has no input for a tick that is near enough to the present one.
+func (st *seat) lacks(tick, present engine.Tick) bool {
+	have, _ := st.log.At(tick)
+	return have == nil && tick <= present+maxAhead && tick+maxAhead > present
+}
+
+// seat is nil for a player who is not the client's, or once it has no connection.
+func (c *client) seat(p engine.PlayerID) *seat {
+	for _, st := range c.seats {
+		if st.player == p && c.conn != nil {
+			return st
+		}
+	}
+	return nil
 }
 
 func (c *client) seated(p engine.PlayerID) bool { return slices.Contains(c.players, p) }
@@ -82,20 +109,15 @@ func (c *client) bound(lag engine.Lag, late engine.Tick) engine.Lag {
 // prepare readies a client for the frame's tick, and adds its commands.
 func (s *Server) prepare(c *client, now time.Time) {
 	f := &s.frame
-	if window := s.plan.Profile.RewindWindow; window > 0 {
-		rtt := min(c.conn.Stats().RTT, window)
-		c.most = s.plan.Lag(rtt + match.ViewAllowance)
-		c.assumed = engine.Lag(math.Round(s.plan.Ticks(rtt/2))) * engine.LagUnits
+	if f.Tick >= c.boundsUntil {
+		s.setBounds(c)
 	}
 	c.absent = f.Tick > c.newest+s.loop.Ticks(holdInput) && c.first != 0
 	if c.first != 0 && f.Tick >= c.first && len(c.seats) > 0 {
-		if value, _ := c.seats[0].log.At(f.Tick); value == nil {
-			c.late++
-			s.counts.LateInputs++
-		} else {
-			c.waited += s.clock(now) - float64(f.Tick) - float64(c.arrivals[int(f.Tick)%len(c.arrivals)])
-			c.waits++
-		}
+		s.timeInput(c, now)
+	}
+	if len(c.commands) == 0 {
+		return
 	}
 	due := 0
 	for ; due < len(c.commands) && c.commands[due].Tick <= f.Tick; due++ {
@@ -107,4 +129,35 @@ func (s *Server) prepare(c *client, now time.Time) {
 		}
 	}
 	c.commands = slices.Delete(c.commands, 0, due)
+}
+
+func (s *Server) setBounds(c *client) {
+	c.boundsUntil = s.frame.Tick + s.loop.Ticks(boundsLife)
+	if window := s.plan.Profile.RewindWindow; window > 0 {
+		rtt := min(c.conn.Path().RTT, window)
+		c.most = s.plan.Lag(rtt + match.ViewAllowance)
+		c.assumed = engine.Lag(math.Round(s.plan.Ticks(rtt/2))) * engine.LagUnits
+	}
+}
+
+// timeInput notes how early the input for the frame's tick came, or that it has not.
+func (s *Server) timeInput(c *client, now time.Time) {
+	tick := s.frame.Tick
+	switch value, _ := c.seats[0].log.At(tick); {
+	case value != nil:
+		c.waited += s.clock(now) - float64(tick) - float64(c.arrivals[int(tick)%len(c.arrivals)])
+		c.waits++
+	case !c.steady || tick < c.newest || tick > c.newest+presumedTicks:
+		s.countLate(c)
+	case tick == c.presumedTo+1:
+		c.presumedTo = tick
+	default:
+		c.presumedFrom = tick
+		c.presumedTo = tick
+	}
+}
+
+func (s *Server) countLate(c *client) {
+	c.late++
+	s.counts.LateInputs++
 }

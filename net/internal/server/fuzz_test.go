@@ -68,10 +68,8 @@ func FuzzInputs(f *testing.F) {
 	s, _ := seated(f)
 	var w bitio.Writer
 	w.Bool(false)
-	w.Uint(1, 2)
-	wire.WriteTick(&w, 2)
-	wire.WriteLag(&w, 40)
-	w.Int(1, 3)
+	(&wire.InputHead{Count: 1, Newest: 2}).Write(&w)
+	wire.WritePlayer(&w, 1, 0)
 	s.loop.Def.Input.Write(&w, s.loop.Def.Input.New())
 	w.Bool(false)
 	w.Bool(true)

@@ -1,12 +1,14 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/replica"
 	"github.com/foretick/foretick/net/internal/seam"
@@ -59,59 +61,38 @@ func (s *Server) gateInputs(c *client, body []byte, at time.Time) {
 	}
 }
 
-// takeInputs reads an ack, a few ticks of input from the newest back, and
-// commands. A tick that it has already keeps the input that came first.
+// takeInputs reads an ack, a few ticks of input from the newest back, and commands.
 func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
-	r, input := bitio.NewReader(body), s.loop.Def.Input
+	r := bitio.NewReader(body)
 	if r.Bool() {
 		ack := replica.ReadAck(&r)
 		if r.OK() && !c.gone() {
 			c.feed.Ack(ack)
 		}
 	}
-	count := engine.Tick(r.Count(2, wire.MaxInputs))
-	var newest engine.Tick
-	var lags [wire.MaxInputs]engine.Lag
-	if count > 0 {
-		newest, lags[0] = wire.ReadTick(&r, s.loop.Tick), wire.ReadLag(&r)
-		for i := engine.Tick(1); i < count; i++ {
-			lags[i] = lags[i-1] + engine.Lag(r.Int(3))
-		}
-	}
-	if !r.OK() || count > newest {
+	head := wire.ReadInputHead(&r, s.loop.Tick)
+	if !r.OK() {
 		s.garbled(c, "malformed")
 		return
 	}
 	arrival := s.clock(at)
 	var player engine.PlayerID
-	for more := count > 0; more; more = r.Bool() {
-		player += engine.PlayerID(r.Int(3))
-		st := s.seat(player)
-		for i := range count {
-			if i == 0 || r.Bool() {
-				if err := input.Read(&r, input.Scratch); err != nil {
-					stats.Add(&s.counts.Drops, "bad_input", 1)
-					s.strike(c, "bad input: "+err.Error())
-					return
-				}
-			}
-			tick := newest - i
-			if st == nil || st.client != c {
-				continue // they have just left
-			}
-			if have, _ := st.log.At(tick); have == nil && tick <= s.loop.Tick+maxAhead && tick+maxAhead > s.loop.Tick {
-				st.log.Put(tick, lags[i], input.Scratch)
-				c.arrivals[int(tick)%len(c.arrivals)] = float32(arrival - float64(tick))
-			}
+	for more := head.Count > 0; more; more = r.Bool() {
+		player = wire.ReadPlayer(&r, player)
+		if err := s.takeSeatInputs(&r, c, c.seat(player), &head, arrival); err != nil {
+			stats.Add(&s.counts.Drops, "bad_input", 1)
+			s.strike(c, "bad input: "+err.Error())
+			return
 		}
 	}
-	if newest > c.status.Input {
-		c.status.Input, c.status.Lead = newest, float64(newest)-arrival
+	if head.Newest > c.status.Input {
+		c.status.Input = head.Newest
+		c.status.Lead = float64(head.Newest) - arrival
 	}
-	if newest > c.newest && newest <= s.loop.Tick+maxAhead {
-		if c.newest = newest; c.first == 0 {
-			c.first = max(newest, s.loop.Tick+1)
-		}
+	if head.Newest > c.newest && head.Newest <= s.loop.Tick+maxAhead {
+		c.newest = head.Newest
+		c.steady = head.Steady
+		c.first = cmp.Or(c.first, max(head.Newest, s.loop.Tick+1))
 	}
 	for r.Bool() {
 		if cmd := wire.ReadStamped(&r, s.loop.Tick); r.OK() {
@@ -120,6 +101,45 @@ func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
 	}
 	if !r.Done() {
 		s.garbled(c, "malformed")
+	}
+}
+
+// takeSeatInputs reads one seat's inputs. A tick that it has already keeps the input that came
+// first. The seat is nil for a player who has just left.
+func (s *Server) takeSeatInputs(r *bitio.Reader, c *client, st *seat, head *wire.InputHead, arrival float64) error {
+	input := s.loop.Def.Input
+	var lacking uint8 // by bit, from the newest
+	for i := range head.Count {
+		if st != nil && st.lacks(head.Newest-i, s.loop.Tick) {
+			lacking |= 1 << i
+		}
+	}
+	err := input.Read(r, input.Scratch)
+	for i := engine.Tick(0); i < head.Count && err == nil; i++ {
+		if i > 0 {
+			err = wire.ReadOlderInput(r, input.Type, input.Scratch, lacking>>i != 0)
+		}
+		if err == nil && !r.OK() {
+			err = schema.ErrMalformed
+		}
+		if err == nil && lacking>>i&1 != 0 {
+			tick := head.Newest - i
+			s.checkPresumed(st, tick)
+			st.log.Put(tick, head.Lags[i], input.Scratch)
+			c.arrivals[int(tick)%len(c.arrivals)] = float32(arrival - float64(tick))
+		}
+	}
+	return err
+}
+
+// checkPresumed counts the input just read as late, if its tick ran on the presumption that it would be the same.
+func (s *Server) checkPresumed(st *seat, tick engine.Tick) {
+	c, input := st.client, s.loop.Def.Input
+	if tick < c.presumedFrom || tick > c.presumedTo {
+		return
+	}
+	if held, _ := st.log.Held(tick); !input.Equal(held, input.Scratch) {
+		s.countLate(c)
 	}
 }
 

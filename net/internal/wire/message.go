@@ -106,8 +106,14 @@ func ReadResult(r *bitio.Reader) (res engine.Result) {
 	return res
 }
 
-// leadUnits is how many steps of a reported lead make a tick.
-const leadUnits = 16
+const (
+	// leadUnits is how many steps of a reported lead make a tick.
+	leadUnits = 16
+	// The newest input is mostly for usualAhead ticks after the snapshot's, and came about
+	// usualWait of those steps before it. The wire has the differences.
+	usualAhead = 1
+	usualWait  = leadUnits / 2
+)
 
 // A Status opens each snapshot.
 type Status struct {
@@ -132,8 +138,8 @@ type Status struct {
 func (s *Status) Write(w *bitio.Writer, tick engine.Tick) {
 	if w.Bool(s.Input != 0) {
 		ahead := int64(s.Input) - int64(tick)
-		w.Int(ahead, 2)
-		w.Int(int64(math.Round(s.Lead*leadUnits))-ahead*leadUnits, 5)
+		w.Int(ahead-usualAhead, 1)
+		w.Int(int64(math.Round(s.Lead*leadUnits))-ahead*leadUnits-usualWait, 4)
 	}
 	w.Uint(uint64(s.Unsent), 0)
 	w.Bool(s.AllEvents)
@@ -147,8 +153,9 @@ func (s *Status) Write(w *bitio.Writer, tick engine.Tick) {
 // ReadStatus reads the status of the snapshot for tick.
 func ReadStatus(r *bitio.Reader, tick engine.Tick) (s Status) {
 	if r.Bool() {
-		ahead := r.Int(2)
-		s.Input, s.Lead = tick+engine.Tick(ahead), float64(r.Int(5)+ahead*leadUnits)/leadUnits
+		ahead := r.Int(1) + usualAhead
+		s.Input = tick + engine.Tick(ahead)
+		s.Lead = float64(r.Int(4)+usualWait+ahead*leadUnits) / leadUnits
 	}
 	s.Unsent, s.AllEvents = r.Count(0, math.MaxInt32), r.Bool()
 	if s.Totals = r.Bool(); s.Totals {
@@ -157,9 +164,6 @@ func ReadStatus(r *bitio.Reader, tick engine.Tick) (s Status) {
 	}
 	return s
 }
-
-// MaxInputs is the most ticks of input in one packet.
-const MaxInputs = 8
 
 // Rest is the whole bytes of data that follow what r has read.
 func Rest(r *bitio.Reader, data []byte) []byte { return data[len(data)-max(r.Left(), 0)/8:] }
