@@ -36,7 +36,7 @@ type Query1[A any] struct{ query }
 
 // Get returns the current entity's component.
 func (q Query1[A]) Get() *A {
-	return row[A](q.cursor, 0)
+	return row[A](q.cursor.Data[0], q.cursor.Row)
 }
 
 // Columns returns the current run's component, in the order of Entities.
@@ -73,7 +73,7 @@ type Query2[A, B any] struct{ query }
 
 // Get returns the current entity's components.
 func (q Query2[A, B]) Get() (*A, *B) {
-	return row[A](q.cursor, 0), row[B](q.cursor, 1)
+	return row[A](q.cursor.Data[0], q.cursor.Row), row[B](q.cursor.Data[1], q.cursor.Row)
 }
 
 // Columns returns the current run's components, in the order of Entities.
@@ -110,7 +110,7 @@ type Query3[A, B, C any] struct{ query }
 
 // Get returns the current entity's components.
 func (q Query3[A, B, C]) Get() (*A, *B, *C) {
-	return row[A](q.cursor, 0), row[B](q.cursor, 1), row[C](q.cursor, 2)
+	return row[A](q.cursor.Data[0], q.cursor.Row), row[B](q.cursor.Data[1], q.cursor.Row), row[C](q.cursor.Data[2], q.cursor.Row)
 }
 
 // Columns returns the current run's components, in the order of Entities.
@@ -147,7 +147,7 @@ type Query4[A, B, C, D any] struct{ query }
 
 // Get returns the current entity's components.
 func (q Query4[A, B, C, D]) Get() (*A, *B, *C, *D) {
-	return row[A](q.cursor, 0), row[B](q.cursor, 1), row[C](q.cursor, 2), row[D](q.cursor, 3)
+	return row[A](q.cursor.Data[0], q.cursor.Row), row[B](q.cursor.Data[1], q.cursor.Row), row[C](q.cursor.Data[2], q.cursor.Row), row[D](q.cursor.Data[3], q.cursor.Row)
 }
 
 // Columns returns the current run's components, in the order of Entities.

@@ -101,8 +101,8 @@ func (q query) Close() {
 // Invariant: Cursor.Data[i] is the start of a column of the query's i-th type,
 // with at least Cursor.End rows.
 
-func row[T any](c *store.Cursor, i int) *T {
-	return (*T)(unsafe.Add(c.Data[i], uintptr(c.Row)*unsafe.Sizeof(*(*T)(nil))))
+func row[T any](column unsafe.Pointer, i int) *T {
+	return (*T)(unsafe.Add(column, uintptr(i)*unsafe.Sizeof(*(*T)(nil))))
 }
 
 func column[T any](c *store.Cursor, i int) []T {

@@ -11,7 +11,7 @@ type Reader1[A any] struct{ query }
 
 // Get returns a copy of the current entity's component.
 func (q Reader1[A]) Get() A {
-	return *row[A](q.cursor, 0)
+	return *row[A](q.cursor.Data[0], q.cursor.Row)
 }
 
 // Read is as for Filter1.
@@ -22,7 +22,7 @@ type Reader2[A, B any] struct{ query }
 
 // Get returns copies of the current entity's components.
 func (q Reader2[A, B]) Get() (A, B) {
-	return *row[A](q.cursor, 0), *row[B](q.cursor, 1)
+	return *row[A](q.cursor.Data[0], q.cursor.Row), *row[B](q.cursor.Data[1], q.cursor.Row)
 }
 
 // Read is as for Filter1.
@@ -33,7 +33,7 @@ type Reader3[A, B, C any] struct{ query }
 
 // Get returns copies of the current entity's components.
 func (q Reader3[A, B, C]) Get() (A, B, C) {
-	return *row[A](q.cursor, 0), *row[B](q.cursor, 1), *row[C](q.cursor, 2)
+	return *row[A](q.cursor.Data[0], q.cursor.Row), *row[B](q.cursor.Data[1], q.cursor.Row), *row[C](q.cursor.Data[2], q.cursor.Row)
 }
 
 // Read is as for Filter1.
@@ -44,5 +44,5 @@ type Reader4[A, B, C, D any] struct{ query }
 
 // Get returns copies of the current entity's components.
 func (q Reader4[A, B, C, D]) Get() (A, B, C, D) {
-	return *row[A](q.cursor, 0), *row[B](q.cursor, 1), *row[C](q.cursor, 2), *row[D](q.cursor, 3)
+	return *row[A](q.cursor.Data[0], q.cursor.Row), *row[B](q.cursor.Data[1], q.cursor.Row), *row[C](q.cursor.Data[2], q.cursor.Row), *row[D](q.cursor.Data[3], q.cursor.Row)
 }

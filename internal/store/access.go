@@ -4,14 +4,29 @@ import "unsafe"
 
 // Get points at e's component for writing, or is nil.
 func (w *World) Get(e Entity, c *Component) unsafe.Pointer {
-	if slots, i := w.simulation.slots, uint(Index(e)); i < uint(len(slots)) {
-		if s := &slots[i]; s.generation == Generation(e) {
+	return either(w, e, c, (*World).shortcut, (*World).lend)
+}
+
+type getter func(*World, Entity, *Component) unsafe.Pointer
+
+// either is given its two paths as arguments, which is what lets the compiler inline it, and then the fast one.
+func either(w *World, e Entity, c *Component, fast, slow getter) unsafe.Pointer {
+	if p := fast(w, e, c); p != nil {
+		return p
+	}
+	return slow(w, e, c)
+}
+
+// shortcut is nil whenever Get has bookkeeping to do.
+func (w *World) shortcut(e Entity, c *Component) unsafe.Pointer {
+	if slots, i := w.simulation.slots, uint(uint32(e)); i < uint(len(slots)) {
+		if s := &slots[i]; s.generation == uint32(e>>32) {
 			if data := c.shortcuts[s.table]; data != nil {
 				return c.at(data, int(s.row))
 			}
 		}
 	}
-	return w.lend(e, c)
+	return nil
 }
 
 // lend is Get with all of its bookkeeping.

@@ -122,18 +122,24 @@ func (w *World) Despawn(e Entity) {
 		w.changes = append(w.changes, change{kind: changeDespawn, entity: e})
 		return
 	}
-	if t, row := w.Locate(e); t != nil && t.class != classGlobals && !w.protected(t) {
-		w.destroy(t.Entities[row])
+	s := w.slot(e)
+	if s == nil {
+		return
+	}
+	if t := w.tables[s.table]; t.class != classGlobals && !w.protected(t) {
+		w.destroyIn(t, s)
 	}
 }
 
 // destroy removes e, then its children.
 func (w *World) destroy(e Entity) {
-	s := w.slot(e)
-	if s == nil {
-		return
+	if s := w.slot(e); s != nil {
+		w.destroyIn(w.tables[s.table], s)
 	}
-	t := w.tables[s.table]
+}
+
+func (w *World) destroyIn(t *Table, s *slot) {
+	e := t.Entities[s.row]
 	w.drop(t, int(s.row))
 	s.table = 0
 	if t.class == classSimulation {

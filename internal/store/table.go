@@ -102,7 +102,8 @@ func (t *Table) push(e Entity) int {
 	if row == cap(t.Entities) {
 		t.reserve(row + 1)
 	}
-	t.Entities = append(t.Entities, e)
+	t.Entities = t.Entities[:row+1]
+	t.Entities[row] = e
 	return row
 }
 
@@ -138,6 +139,10 @@ func (w *World) drop(t *Table, row int) {
 	last := len(t.Entities) - 1
 	for i := range t.Columns {
 		col := &t.Columns[i]
+		if t.simple {
+			col.Component.copyOne(col.At(row), col.At(last))
+			continue
+		}
 		if row != last {
 			col.take(row, col, last)
 		}
@@ -158,10 +163,13 @@ func (w *World) move(s *slot, to *Table) {
 	row := to.push(from.Entities[fromRow])
 	for i := range to.Columns {
 		col := &to.Columns[i]
-		if old := from.byID[col.Component.ID]; old != nil {
-			col.take(row, old, fromRow)
-		} else {
+		switch old := from.byID[col.Component.ID]; {
+		case old == nil:
 			col.fresh(row, w.version)
+		case to.simple:
+			col.Component.copyOne(col.At(row), old.At(fromRow))
+		default:
+			col.take(row, old, fromRow)
 		}
 	}
 	w.drop(from, fromRow)
