@@ -25,7 +25,7 @@ func TestBundleMakesInOneMoveWhatSetDoes(t *testing.T) {
 	ecs.Set(stepwise, e, ecs.ChildOf{Parent: parent})
 	ecs.Set(stepwise, e, tag{})
 
-	value := whole{padded: padded{1, 2}, pos: pos{3, 4}, ChildOf: ecs.ChildOf{Parent: w.Spawn()}}
+	value := whole{padded: padded{1, 2}, pos: pos{3, 4}, tag: tag{}, ChildOf: ecs.ChildOf{Parent: w.Spawn()}}
 	before := (*store.World)(w).Structure()
 	ecs.NewBundle[whole](w).Spawn(value)
 	if moves := (*store.World)(w).Structure() - before; moves != 1 || w.Hash() != stepwise.Hash() {
