@@ -20,7 +20,7 @@ type Log struct {
 	words  []uint64 // each entry, with its input after it, and then an input that stays zero
 	stride uintptr  // bytes from one entry to the next
 	size   uintptr  // of an input, which holds no pointer
-	ticks  Tick
+	ticks  Tick     // how many it holds, a power of two
 	newest Tick
 }
 
@@ -28,18 +28,46 @@ type Log struct {
 type logEntry struct {
 	tick Tick
 	lag  Lag
+	note int16
 }
 
 const wordSize = 8
 
 // NewLog returns an empty log of the game's input.
-func NewLog(d *Definition) *Log { return NewShortLog(d, LogTicks) }
+func NewLog(d *Definition) *Log { return newLog(d.Input.Go.Size(), LogTicks) }
 
-// NewShortLog returns a log that holds only so many ticks, which must be a power of two.
-func NewShortLog(d *Definition, ticks Tick) *Log {
-	size := d.Input.Go.Size()
+// shortLog is how many ticks a short log starts with. A client is seldom ten ahead of its server.
+const shortLog = 32
+
+// NewShortLog returns a log for a server, which never looks back. Call MakeRoom before each Put.
+func NewShortLog(d *Definition) *Log { return newLog(d.Input.Go.Size(), shortLog) }
+
+func newLog(size uintptr, ticks Tick) *Log {
 	words := 1 + (size+wordSize-1)/wordSize
 	return &Log{words: make([]uint64, uintptr(ticks+1)*words), stride: words * wordSize, size: size, ticks: ticks}
+}
+
+// MakeRoom grows a short log until an entry for tick would displace none that is in force on
+// the present tick or a later one.
+func (g *Log) MakeRoom(tick, present Tick) {
+	for g.ticks < LogTicks && g.needs(g.entry(tick), present) {
+		longer := newLog(g.size, 2*g.ticks)
+		for i := range g.ticks {
+			if e := g.entry(i); e.tick != 0 {
+				longer.Put(e.tick, e.lag, e.input())
+				*longer.Note(e.tick) = e.note
+			}
+		}
+		*g = *longer
+	}
+}
+
+func (g *Log) needs(e *logEntry, present Tick) bool {
+	if e.tick == 0 {
+		return false
+	}
+	held, _ := g.Held(present)
+	return e.tick >= present || held == e.input()
 }
 
 // Invariant: the words have room for one more entry than is used, so every pointer stays within them.
@@ -60,7 +88,7 @@ func (g *Log) Newest() Tick { return g.newest }
 // Put makes an entry for tick, a copy of value, and points at it.
 func (g *Log) Put(tick Tick, lag Lag, value unsafe.Pointer) unsafe.Pointer {
 	e := g.entry(tick)
-	*e = logEntry{tick, lag}
+	*e = logEntry{tick: tick, lag: lag}
 	g.newest = max(g.newest, tick)
 	copy(unsafe.Slice((*byte)(e.input()), g.size), unsafe.Slice((*byte)(value), g.size))
 	return e.input()
@@ -74,11 +102,14 @@ func (g *Log) At(tick Tick) (unsafe.Pointer, Lag) {
 	return nil, NoLag
 }
 
+// Note is a number that the log's owner may keep with the entry for a tick, which must exist.
+func (g *Log) Note(tick Tick) *int16 { return &g.entry(tick).note }
+
 // Held returns the input in force on tick: its own, else the latest before it,
 // else zeros.
 func (g *Log) Held(tick Tick) (unsafe.Pointer, Lag) {
 	tick = min(tick, g.newest)
-	for back := range min(g.ticks, tick) {
+	for back := range min(LogTicks, tick) {
 		if p, lag := g.At(tick - back); p != nil {
 			return p, lag
 		}

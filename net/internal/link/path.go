@@ -6,8 +6,10 @@ import (
 )
 
 const (
-	// sendHistory is how many packets are remembered to match with acks.
-	sendHistory = 512
+	// Packets are remembered to match with acks. The history starts at a second's worth for a
+	// server, and doubles while more than that are not acked.
+	shortHistory = 32
+	longHistory  = 512
 	// lossMemory is the time over which old losses fade from the recent figure.
 	lossMemory = 3 * time.Second
 )
@@ -27,7 +29,8 @@ type path struct {
 	recentLost, recentSent float64
 	ackedAt                time.Duration
 
-	history [sendHistory]departure
+	history []departure // a ring, whose length is a power of two
+	short   [shortHistory]departure
 }
 
 // A departure is a packet's time in microseconds, and the path's bytes before it. Both wrap.
@@ -35,9 +38,27 @@ type departure struct{ at, before uint32 }
 
 // send numbers a packet. Its bytes must be counted before the next.
 func (p *path) send(at time.Duration) uint64 {
-	p.history[p.next%sendHistory] = departure{uint32(at.Microseconds()), uint32(p.bytes)}
+	if p.next-p.acked >= uint64(len(p.history)) && len(p.history) < longHistory {
+		p.grow()
+	}
+	*p.departure(p.next) = departure{uint32(at.Microseconds()), uint32(p.bytes)}
 	p.next++
 	return p.next - 1
+}
+
+func (p *path) departure(n uint64) *departure { return &p.history[n&uint64(len(p.history)-1)] }
+
+// grow keeps all that is not acked.
+func (p *path) grow() {
+	if p.history == nil {
+		p.history = p.short[:]
+		return
+	}
+	longer := make([]departure, 2*len(p.history))
+	for n := p.acked; n < p.next; n++ {
+		longer[n%uint64(len(longer))] = *p.departure(n)
+	}
+	p.history = longer
 }
 
 // bytesFrom returns the bytes of packet n and all after it. It must be remembered, or be the next.
@@ -45,7 +66,7 @@ func (p *path) bytesFrom(n uint64) int {
 	if n == p.next {
 		return 0
 	}
-	return int(uint32(p.bytes) - p.history[n%sendHistory].before)
+	return int(uint32(p.bytes) - p.departure(n).before)
 }
 
 // size returns that of the datagram of a packet that is remembered.
@@ -72,11 +93,11 @@ func (p *path) receiveAck(a ack, at time.Duration) (d delivery, ok bool) {
 	if newest < p.acked || newest >= p.next {
 		return d, false
 	}
-	remembered := p.next - min(p.next, sendHistory)
+	remembered := p.next - min(p.next, uint64(len(p.history)))
 	d = delivery{first: max(p.acked, remembered), end: newest + 1, covered: int(newest + 1 - p.acked)}
 	d.timed = a.delay != delayUnknown && newest >= max(p.timedFrom, remembered)
 	if d.timed {
-		age := time.Duration(int32(uint32(at.Microseconds())-p.history[newest%sendHistory].at)) * time.Microsecond
+		age := time.Duration(int32(uint32(at.Microseconds())-p.departure(newest).at)) * time.Microsecond
 		d.sentAt = at - age
 		d.rtt = max(0, age-time.Duration(a.delay)*delayUnit)
 		d.through = p.bytes - p.bytesFrom(d.end)

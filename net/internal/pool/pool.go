@@ -1,26 +1,39 @@
 // Package pool recycles copies of datagrams, so that a steady flow allocates nothing.
 package pool
 
-// size holds the largest datagram, and the byte that marks one as too large.
-const size = 1201
+const (
+	// small holds a packet of inputs. A thousand clients' then lie in few pages of memory.
+	small = 128
+	// large holds the largest datagram, and the byte that marks one as too large.
+	large = 1201
+)
 
 // Buffers is a free list. The zero value is empty.
-type Buffers struct{ free [][]byte }
+type Buffers struct{ small, large [][]byte }
+
+func (b *Buffers) list(size int) (free *[][]byte, capacity int) {
+	if size <= small {
+		return &b.small, small
+	}
+	return &b.large, large
+}
 
 // Clone copies data into a buffer.
 func (b *Buffers) Clone(data []byte) []byte {
-	n := len(b.free)
+	free, capacity := b.list(len(data))
+	n := len(*free)
 	if n == 0 {
-		return append(make([]byte, 0, size), data...)
+		return append(make([]byte, 0, capacity), data...)
 	}
-	buf := b.free[n-1]
-	b.free = b.free[:n-1]
+	buf := (*free)[n-1]
+	*free = (*free)[:n-1]
 	return append(buf[:0], data...)
 }
 
 // Recycle takes back a buffer, unless it is nil.
 func (b *Buffers) Recycle(buf []byte) {
 	if buf != nil {
-		b.free = append(b.free, buf)
+		free, _ := b.list(cap(buf))
+		*free = append(*free, buf)
 	}
 }

@@ -23,6 +23,8 @@ const (
 	// presumedTicks is how far past a steady input the same one is presumed, and is not late.
 	// It covers the tick that has no packet, and the loss of the next packet.
 	presumedTicks = 3
+	// An input's note in the log is how long after its time it came, in arrivalUnits to a tick.
+	arrivalUnits = 128
 	// boundsLife is how long the bounds on a view lag stand. The round trip is measured no more often.
 	boundsLife = 100 * time.Millisecond
 )
@@ -67,9 +69,6 @@ type client struct {
 	rejections      []engine.Result
 	foreseen        []engine.Event // those that it could have predicted, until acked
 	provedAt        []engine.Tick  // by foreseen event: from which send on it is in every one
-
-	// arrivals is, by tick, how long after its time that tick's input came.
-	arrivals [2 * maxAhead]float32
 }
 
 // A seat is one player of a client.
@@ -145,7 +144,7 @@ func (s *Server) timeInput(c *client, now time.Time) {
 	tick := s.frame.Tick
 	switch value, _ := c.seats[0].log.At(tick); {
 	case value != nil:
-		c.waited += s.clock(now) - float64(tick) - float64(c.arrivals[int(tick)%len(c.arrivals)])
+		c.waited += s.clock(now) - float64(tick) - float64(*c.seats[0].log.Note(tick))/arrivalUnits
 		c.waits++
 	case !c.steady || tick < c.newest || tick > c.newest+presumedTicks:
 		s.countLate(c)

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -125,8 +126,9 @@ func (s *Server) takeSeatInputs(r *bitio.Reader, c *client, st *seat, head *wire
 		if err == nil && lacking>>i&1 != 0 {
 			tick := head.Newest - i
 			s.checkPresumed(st, tick)
+			st.log.MakeRoom(tick, s.loop.Tick)
 			st.log.Put(tick, head.Lags[i], input.Scratch)
-			c.arrivals[int(tick)%len(c.arrivals)] = float32(arrival - float64(tick))
+			*st.log.Note(tick) = int16(max(math.MinInt16, min(math.MaxInt16, (arrival-float64(tick))*arrivalUnits)))
 		}
 	}
 	return err

@@ -53,7 +53,7 @@ func (s *Server) Enter(_ time.Time, p *admit.Party, ready wire.Ready) {
 // Add implements admit.World.
 func (s *Server) Add(p *admit.Party, j engine.Join) {
 	c := s.byParty[p]
-	st := &seat{player: j.Player, client: c, log: engine.NewShortLog(s.loop.Def, 2*maxAhead)}
+	st := &seat{player: j.Player, client: c, log: engine.NewShortLog(s.loop.Def)}
 	c.players, c.seats, s.seats = append(c.players, j.Player), append(c.seats, st), append(s.seats, st)
 	slices.SortFunc(s.seats, func(a, b *seat) int { return cmp.Compare(a.player, b.player) })
 	c.former = slices.DeleteFunc(c.former, func(p engine.PlayerID) bool { return p == j.Player }) // ids wrap
