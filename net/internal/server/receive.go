@@ -140,7 +140,7 @@ func (s *Server) checkPresumed(st *seat, tick engine.Tick) {
 	if tick < c.presumedFrom || tick > c.presumedTo {
 		return
 	}
-	if held, _ := st.log.Held(tick); !input.Equal(held, input.Scratch) {
+	if held, _ := st.log.Held(c.presumedFrom - 1); !input.Equal(held, input.Scratch) {
 		s.countLate(c)
 	}
 }
