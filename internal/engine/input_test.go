@@ -10,9 +10,9 @@ import (
 func TestAShortLogHoldsWhatALongOneWould(t *testing.T) {
 	for _, c := range []struct{ ahead, silence, ticks Tick }{{10, 0, shortLog}, {100, 0, 128}, {10, 70, 128}} {
 		short, long, random := newLog(4, shortLog), newLog(4, LogTicks), rng.New(1)
-		for present := Tick(1); present < 3000; present++ {
+		for present := Tick(1); present < 30_000; present++ {
 			tick := present + Tick(random.IntN(int(c.ahead)))
-			if have, _ := short.At(tick); have == nil && present%197 >= c.silence {
+			if have, _ := short.At(tick); have == nil && present%197 >= min(present/197, c.silence) {
 				short.MakeRoom(tick, present)
 				short.Put(tick, Lag(tick), unsafe.Pointer(&tick))
 				long.Put(tick, Lag(tick), unsafe.Pointer(&tick))
