@@ -152,7 +152,7 @@ func (x *NearIndex) add(e store.Entity, pos geom.Vec3) {
 	head := &x.heads[x.bucket(cell)]
 	x.items = append(x.items, nearItem{e, pos, cell, *head})
 	*head = int32(len(x.items))
-	if store.IsKey(e) {
+	if store.IsKey(e) || x.slotTaken(e) {
 		if x.byKey == nil {
 			x.byKey = map[store.Entity]int32{}
 		}
@@ -165,18 +165,23 @@ func (x *NearIndex) add(e store.Entity, pos geom.Vec3) {
 	x.bySlot[store.Index(e)] = *head
 }
 
+// slotTaken reports whether another entity has e's slot, as one that a client still draws may.
+func (x *NearIndex) slotTaken(e store.Entity) bool {
+	slot := int(store.Index(e))
+	return slot < len(x.bySlot) && x.bySlot[slot] != 0 && x.items[x.bySlot[slot]-1].entity != 0
+}
+
 // find is nil if the entity has no item.
 func (x *NearIndex) find(e store.Entity) *nearItem {
-	var i int32
-	if store.IsKey(e) {
-		i = x.byKey[e]
-	} else if slot := int(store.Index(e)); slot < len(x.bySlot) {
-		i = x.bySlot[slot]
+	if slot := uint(store.Index(e)); slot < uint(len(x.bySlot)) {
+		if i := x.bySlot[slot]; i != 0 && x.items[i-1].entity == e {
+			return &x.items[i-1]
+		}
 	}
-	if i == 0 || x.items[i-1].entity != e {
-		return nil
+	if i := x.byKey[e]; i != 0 && x.items[i-1].entity == e {
+		return &x.items[i-1]
 	}
-	return &x.items[i-1]
+	return nil
 }
 
 // follow takes in what may have been written since the last call. It is false if the index

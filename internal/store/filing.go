@@ -7,7 +7,7 @@ type filing struct {
 	nodes []node // node 0 stands for none
 	spare []int32
 
-	// The node of each entity, by id space.
+	// The node of each entity, by id space. keyed also has one of two that share a mirror's slot.
 	simulation, local []int32
 	keyed             map[Entity]int32
 }
@@ -26,11 +26,11 @@ func (f *filing) len() int { return len(f.nodes) - 1 - len(f.spare) }
 
 // nodeAt is the node of e's slot, which may be that of another generation.
 func (f *filing) nodeAt(e Entity) int32 {
+	if n := f.keyed[e]; n != 0 || IsKey(e) {
+		return n
+	}
 	bySlot := f.simulation
-	switch e.space() {
-	case spaceKey:
-		return f.keyed[e]
-	case spaceLocal:
+	if IsLocal(e) {
 		bySlot = f.local
 	}
 	if i := int(Index(e) & indexMask); i < len(bySlot) {
@@ -42,7 +42,7 @@ func (f *filing) nodeAt(e Entity) int32 {
 func (f *filing) setNode(e Entity, n int32) {
 	bySlot := &f.simulation
 	switch {
-	case IsKey(e) && n == 0:
+	case n == 0 && f.keyed[e] != 0:
 		delete(f.keyed, e)
 		return
 	case IsKey(e):
@@ -56,13 +56,20 @@ func (f *filing) setNode(e Entity, n int32) {
 	(*bySlot)[i] = n
 }
 
-// put files e under key, in place of whatever held its slot. It reports whether that is news.
-func (f *filing) put(e Entity, key uint64) bool {
-	if old := f.nodeAt(e); old != 0 {
-		if f.nodes[old].entity == e && f.nodes[old].key == key {
+// put files e under key, in place of whatever held its slot and is gone. It reports whether that is news.
+func (f *filing) put(w *World, e Entity, key uint64) bool {
+	if old := f.nodeAt(e); old != 0 && f.nodes[old].entity == e {
+		if f.nodes[old].key == key {
 			return false
 		}
 		f.unlink(old)
+	}
+	switch other := f.nodeAt(e); {
+	case other == 0:
+	case w.Alive(f.nodes[other].entity):
+		f.keyed[f.nodes[other].entity] = other
+	default:
+		f.unlink(other)
 	}
 	n := f.takeNode()
 	head := f.heads[key]

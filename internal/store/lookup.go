@@ -120,7 +120,7 @@ func (x *Lookup) readRows(t *Table, from, to int) {
 	x.reads += to - from
 	for row := from; row < to; row++ {
 		e, key := t.Entities[row], x.key(col.At(row))
-		if x.filed.put(e, key) && x.onFiled != nil {
+		if x.filed.put(x.world, e, key) && x.onFiled != nil {
 			x.onFiled(e, key)
 		}
 	}

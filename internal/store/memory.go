@@ -61,6 +61,29 @@ func (c *Component) same(a, b unsafe.Pointer) bool {
 	return differences == 0
 }
 
+// differing has a bit for each of n values, up to 64, that is not the same in two blocks. It does
+// not branch on which, since that cannot be guessed.
+func (c *Component) differing(a, b unsafe.Pointer, n int) (rows uint64) {
+	if c.words == 1 {
+		xs, ys := unsafe.Slice((*[8]byte)(a), n), unsafe.Slice((*[8]byte)(b), n)
+		for i := n - 1; i >= 0; i-- {
+			rows = rows<<1 | oneIf(xs[i] != ys[i])
+		}
+		return rows
+	}
+	for i := n - 1; i >= 0; i-- {
+		rows = rows<<1 | oneIf(!c.same(c.at(a, i), c.at(b, i)))
+	}
+	return rows
+}
+
+func oneIf(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
 func (c *Component) copy(dst, src unsafe.Pointer, n int) {
 	if c.notPlain == nil {
 		copy(c.Bytes(dst, n), c.Bytes(src, n))

@@ -32,7 +32,8 @@ func (w *World) SpawnLocal() Entity {
 // through Insert.
 func (w *World) Mirror() { w.mirror = true }
 
-// Insert makes an entity with a given id, replacing whatever holds its slot.
+// Insert makes an entity with a given id, replacing whatever holds its slot. A mirror keeps
+// that too, since it may be drawing it in the past.
 func (w *World) Insert(e Entity) {
 	if w.open > 0 {
 		w.changes = append(w.changes, change{kind: changeInsert, entity: e})
@@ -85,7 +86,14 @@ func (w *World) vacate(e Entity) {
 	if !IsKey(e) {
 		i := Index(e)
 		w.simulation.slots = lengthened(w.simulation.slots, int(i)+1)
-		e = MakeEntity(i, w.simulation.slots[i].generation)
+		s := &w.simulation.slots[i]
+		holder := MakeEntity(i, s.generation)
+		if w.mirror && holder != e && s.table != 0 {
+			w.keyed[holder] = new(*s)
+			s.table = 0
+		} else {
+			w.destroy(holder)
+		}
 	}
 	w.destroy(e)
 }
@@ -131,6 +139,9 @@ func (w *World) Despawn(e Entity) {
 	}
 }
 
+// BeforeDespawn has f hear of each simulation entity while it is still whole. f must only read.
+func (w *World) BeforeDespawn(f func(Entity)) { w.beforeDespawn = f }
+
 // destroy removes e, then its children.
 func (w *World) destroy(e Entity) {
 	if s := w.slot(e); s != nil {
@@ -140,6 +151,12 @@ func (w *World) destroy(e Entity) {
 
 func (w *World) destroyIn(t *Table, s *slot) {
 	e := t.Entities[s.row]
+	if w.beforeDespawn != nil && !IsLocal(e) {
+		// A query that it closes must not apply what is deferred, which may be under way.
+		w.open++
+		w.beforeDespawn(e)
+		w.open--
+	}
 	w.drop(t, int(s.row))
 	s.table = 0
 	if t.class == classSimulation {
@@ -147,11 +164,11 @@ func (w *World) destroyIn(t *Table, s *slot) {
 	}
 	w.restructured(e, t)
 	switch {
-	case IsKey(e):
-		delete(w.keyed, e)
 	case IsLocal(e):
 		w.local.release(e)
-	case !w.mirror:
+	case IsKey(e) || w.mirror:
+		delete(w.keyed, e)
+	default:
 		w.simulation.release(e)
 	}
 	if w.children.tables > 0 {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"math/bits"
 	"unsafe"
 )
 
@@ -11,7 +12,7 @@ import (
 // value again is not one.
 
 // compareRows is how many rows are compared at once before looking closer.
-const compareRows = 32
+const compareRows = 64
 
 // Track makes the world record when c changes. Values that exist already count
 // as changed in the last version.
@@ -103,29 +104,57 @@ func (w *World) detect(t *Table, col *Column) {
 		if !col.added && c.equal(col.At(start), c.at(col.shadow, start), n) {
 			continue
 		}
-		for row := start; row < start+n; row++ {
-			value, old := col.At(row), c.at(col.shadow, row)
-			switch {
-			case col.stamps[row] == w.version:
-				c.settle(value, nil)
-				c.copyOne(old, value)
-			case c.same(value, old):
-				continue
-			case protected:
-				c.copyOne(value, old)
-				suspect(col.covers, t.Entities[row])
-				continue
-			default:
-				if c.settle(value, old); c.same(value, old) {
-					continue
-				}
+		differing := c.differing(col.At(start), c.at(col.shadow, start), n)
+		for i := 0; col.added && i < n; i++ {
+			if col.stamps[start+i] == w.version {
+				differing |= 1 << i
 			}
-			c.copyOne(c.at(col.before, row), old)
-			c.copyOne(old, value)
-			col.stamps[row], col.newest = w.version, w.version
-			// This mends a lookup even after a write through a pointer that was no longer valid.
-			suspect(col.covers, t.Entities[row])
 		}
+		if !col.added && !protected && c.words == 1 && c.Settle == nil && len(c.padding)+len(col.covers) == 0 {
+			w.stampWords(col, start, n, differing)
+			continue
+		}
+		for ; differing != 0; differing &= differing - 1 {
+			w.detectRow(t, col, start+bits.TrailingZeros64(differing), protected)
+		}
+	}
+}
+
+// stampWords is detectRow for some of n rows, where each is one word and needs nothing else done.
+func (w *World) stampWords(col *Column, start, n int, rows uint64) {
+	words := func(block unsafe.Pointer) [][8]byte { return unsafe.Slice((*[8]byte)(block), start+n)[start:] }
+	values, shadow, before, stamps := words(col.Data), words(col.shadow)[:n], words(col.before)[:n], col.stamps[start:][:n]
+	for ; rows != 0; rows &= rows - 1 {
+		i := bits.TrailingZeros64(rows)
+		before[i], shadow[i], stamps[i] = shadow[i], values[i], w.version
+	}
+	col.newest = w.version
+}
+
+// detectRow takes a row that is new, or is not as its shadow is.
+func (w *World) detectRow(t *Table, col *Column, row int, protected bool) {
+	c := col.Component
+	value, old := col.At(row), c.at(col.shadow, row)
+	switch {
+	case col.stamps[row] == w.version:
+		c.settle(value, nil)
+		c.copyOne(old, value)
+	case protected:
+		c.copyOne(value, old)
+		suspect(col.covers, t.Entities[row])
+		return
+	case c.Settle != nil || len(c.padding) > 0:
+		c.settle(value, old)
+		if c.same(value, old) {
+			return
+		}
+	}
+	c.copyOne(c.at(col.before, row), old)
+	c.copyOne(old, value)
+	col.stamps[row], col.newest = w.version, w.version
+	// This mends a lookup even after a write through a pointer that was no longer valid.
+	if len(col.covers) > 0 {
+		suspect(col.covers, t.Entities[row])
 	}
 }
 

@@ -8,7 +8,8 @@ import (
 // A World holds entities and their components.
 type World struct {
 	simulation, local allocator
-	keyed             map[Entity]*slot
+	// keyed has the provisional entities, and those of a mirror whose slot another has taken.
+	keyed map[Entity]*slot
 
 	count int // of simulation entities
 
@@ -37,6 +38,8 @@ type World struct {
 	open     int
 	deferred
 	hashing []byte
+
+	beforeDespawn func(Entity)
 
 	lent  *Component
 	loans *Loans
@@ -133,6 +136,9 @@ func (w *World) slot(e Entity) *slot {
 	}
 	if int(i) < len(slots) && slots[i].generation == Generation(e) && slots[i].table != 0 {
 		return &slots[i]
+	}
+	if w.mirror {
+		return w.keyed[e]
 	}
 	return nil
 }
