@@ -17,6 +17,11 @@ type Transform = engine.Transform
 // commands at it.
 type Owner = engine.Owner
 
+// Unpredicted is a tag for what a player owns and commands but does not predict, such as an
+// army. Its owner is sent it at any distance, with its owner-only fields, and draws it as
+// others do. It takes an ordinary tier, and sees nothing unless it has a Vision. Spawn it in Rules.
+type Unpredicted = engine.Unpredicted
+
 // OwnerOnly is a tag that keeps a whole entity from all but its owner. Like all
 // secrecy it holds under the server model alone.
 type OwnerOnly = engine.OwnerOnly

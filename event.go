@@ -62,16 +62,26 @@ type Event[E any] struct {
 type Audience struct {
 	reach   engine.Reach
 	players []PlayerID
+	team    Team
 }
 
-// ToViewers is all who can see the event's source.
+// ToViewers is all who can see the event's source at the end of the event's tick, or could
+// when it was despawned.
 func ToViewers() Audience { return Audience{} }
 
 // ToOwner is the owner of the event's source.
 func ToOwner() Audience { return Audience{reach: engine.ToOwner} }
 
+// ToOwnersTeam is the owner of the event's source, and the players of its team.
+func ToOwnersTeam() Audience { return Audience{reach: engine.ToOwnersTeam} }
+
+// ToTeam is the players of a team.
+func ToTeam(team Team) Audience { return Audience{reach: engine.ToTeam, team: team} }
+
 // ToPlayers is these players.
-func ToPlayers(players ...PlayerID) Audience { return Audience{engine.ToPlayers, players} }
+func ToPlayers(players ...PlayerID) Audience {
+	return Audience{reach: engine.ToPlayers, players: players}
+}
 
 // ToHost is no player, so only the host's play.Config.Handlers hear it.
 func ToHost() Audience { return Audience{reach: engine.ToPlayers} }
@@ -81,7 +91,8 @@ func ToAll() Audience { return Audience{reach: engine.ToAll} }
 
 // DeclareEvent declares the event E. It may hold strings, slices and whatever a component
 // may, and takes the tags of Replicate. A server sends a field tagged `-` to nobody, and one
-// tagged `owner` to the owner of the source alone, or with no source to a lone recipient.
+// tagged `owner` to the owner of the source alone, or with no source to a lone recipient. One
+// tagged `team` goes to the source's team as well, or to the team that ToTeam names.
 //
 // An event arrives whole or not at all, and then the host's log names the type, the field and
 // the limit. That happens if a field is outside its range, or if a server is to send one that
@@ -101,7 +112,7 @@ func DeclareEvent[E any](g *Game, o EventOptions) {
 // Emit raises an event about source, which may be zero. It belongs to the
 // Simulate and Rules phases.
 func Emit[E any](c *Context, source ecs.Entity, to Audience, event E) {
-	engine.Emit(c.loop(), engine.Event{Source: source, Reach: to.reach, Players: to.players}, event)
+	engine.Emit(c.loop(), engine.Event{Source: source, Reach: to.reach, Players: to.players, Team: to.team}, event)
 }
 
 // OnEvent calls play in the Present phase, exactly once for each E that this

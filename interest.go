@@ -10,7 +10,7 @@ import (
 type AlwaysRelevant = engine.AlwaysRelevant
 
 // MissionCritical is a tag that puts an entity in the Critical tier wherever it
-// is seen. Whatever has an Owner is there already.
+// is seen. Whatever has an Owner is there already, unless it is Unpredicted.
 type MissionCritical = engine.MissionCritical
 
 // InEncounter is a tag that makes an entity Important at the least.
@@ -42,11 +42,46 @@ func (c *Context) TierOf(e ecs.Entity) Tier {
 	return l.Remote.Tier(e)
 }
 
-// SetInterestFilter narrows what a server sends, by team, room or line of sight.
-// visible is asked about each entity in range that the viewer does not own:
-// before any change to it is sent, and otherwise four times a second. It must
-// only read the world. The viewer is zero for a spectator, of whom there are none
-// unless the host sets play.Config.Spectators.
+// Vision has an entity's owner see what lies near it, where the mode has an InterestRadius:
+//
+//	Radius float64 // in the game's units
+//	Shared bool    // the entity's team sees that too
+//
+// On a pawn it takes the place of the InterestRadius. An Unpredicted entity, a predicted
+// spawn and an entity with no owner see nothing without it. It needs a Transform beside it.
+type Vision = engine.Vision
+
+// Visibility is the component in which Reveal and Hide keep what they were told. Remove it
+// to undo them all.
+type Visibility = engine.Visibility
+
+// Reveal has a server send e to an audience at any distance, even if it is OwnerOnly or
+// TeamOnly. The interest filter and a hidden parent still hide it.
+//
+// What Reveal or Hide said of a player counts over what they said of that player's team, and
+// that over ToAll. A call with ToAll starts afresh. One entity can name 64 players and teams,
+// and a call that would name more changes nothing and returns an error.
+func (c *Context) Reveal(e ecs.Entity, to Audience) error {
+	return c.setVisibility("Reveal", e, to, engine.Revealed)
+}
+
+// Hide has a server keep e, and all that hangs from it, from an audience. Its owner always
+// sees it, and a spectator sees nothing that is hidden from anyone. See Reveal.
+func (c *Context) Hide(e ecs.Entity, from Audience) error {
+	return c.setVisibility("Hide", e, from, engine.Hidden)
+}
+
+func (c *Context) setVisibility(call string, e ecs.Entity, who Audience, verdict engine.Verdict) error {
+	l := c.loop()
+	l.Need(l.Stepping(), call, "in the simulation")
+	return l.SetVisibility(e, &engine.Event{Reach: who.reach, Players: who.players, Team: who.team}, verdict)
+}
+
+// SetInterestFilter narrows what a server sends, by room or line of sight. visible is asked,
+// before every send, about each entity in range that the viewer does not own, and about the
+// source of an event on the tick of that event. Vision, TeamOnly and Hide cost far less where
+// they serve. It must only read the world. The viewer is zero for a spectator, of whom there
+// are none unless the host sets play.Config.Spectators.
 func (g *Game) SetInterestFilter(visible func(c *Context, viewer PlayerID, e ecs.Entity) bool) {
 	g.def().Change()
 	g.def().Visible = func(c *engine.Context, p PlayerID, e ecs.Entity) bool { return visible((*Context)(c), p, e) }

@@ -22,7 +22,8 @@ import (
 //	angle=12      radians, wrapped and rounded to this many bits; view is then bits too
 //	length        min, max, step and view are in metres, whatever the game's scale
 //	exact         first in a tag: drop the step, range and angle of what encloses the field
-//	owner         send only to whoever predicts the entity
+//	owner         send only to the entity's owner, or to all if all predict it
+//	team          send only to those, and to the entity's team; see UseTeams
 //	snap          do not interpolate, and expect no trend
 //	cut           when this field changes, do not interpolate the component
 //	-             save and hash, but never send

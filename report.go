@@ -35,6 +35,8 @@ type ServerReport struct {
 	// These time one wake: reading, stepping and sending.
 	TickP50Micros int `json:"tick_p50_us"`
 	TickP99Micros int `json:"tick_p99_us"`
+	// CodingMicros is the time in all that a server has taken to choose and code its clients' snapshots.
+	CodingMicros int `json:"coding_us"`
 	// DroppedPackets counts by reason.
 	DroppedPackets map[string]int `json:"dropped_packets"`
 	LateInputs     int            `json:"late_inputs"`
@@ -45,7 +47,7 @@ type ServerReport struct {
 	// CriticalOverBudget counts the seconds, summed over clients, in which Critical
 	// entities alone took more than the budget.
 	CriticalOverBudget int `json:"critical_over_budget_s"`
-	// Backoffs counts the times that a congested client's budget was cut.
+	// Backoffs counts the seconds, summed over clients, in which a congested link's rate was cut.
 	Backoffs int `json:"backoffs"`
 }
 
@@ -79,11 +81,13 @@ type PlayerReport struct {
 	LongestSilenceMillis int `json:"longest_silence_ms"`
 
 	// SnapshotsCompared counts authoritative states checked against a prediction.
-	// Corrections counts those that differed in something the client predicts,
-	// and Resimulations all that caused one, such as news of damage.
+	// Resimulations counts those that differed at all, as news of damage does, and Corrections
+	// those of them that differed in what the client's systems write, or that moved anything.
 	SnapshotsCompared int `json:"snapshots_compared"`
 	Corrections       int `json:"corrections"`
 	Resimulations     int `json:"resimulations"`
+	// Mispredicted counts, by component and field, the corrections in which each differed.
+	Mispredicted map[string]int `json:"mispredicted,omitempty"`
 	// MaxCorrectionMetres is the furthest that a rewind moved anything, which is
 	// what a player sees of it.
 	MaxCorrectionMetres float64 `json:"max_correction_m"`

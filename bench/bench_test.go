@@ -5,7 +5,7 @@ import "testing"
 // Bytes and allocations are the same on every run, so they can gate a change.
 
 func TestTheCrowdStaysSmallOnTheWire(t *testing.T) {
-	for steer, most := range map[bool]float64{true: 640, false: 200} {
+	for steer, most := range map[bool]float64{true: 620, false: 200} {
 		s, err := newScript(steer)
 		if err != nil {
 			t.Fatal(err)

@@ -73,10 +73,15 @@ func measureServer(f *figures) error {
 	if err != nil {
 		return err
 	}
+	twoWorkers, err := measureWorkers(1000)
+	if err != nil {
+		return err
+	}
 	perClient, perEntity, err := serverMemory()
 	*f = append(*f, figures{
 		{"server_over_floor", large.overFloor()}, {"server_mixed_over_floor", mixed.overFloor()},
 		{"server_growth", large.overFloor() / small.overFloor()}, {"tick_allocs", allocs},
+		{"replicate_two_workers", twoWorkers},
 		{"server_tick_us_1000", large.server}, {"server_floor_us_1000", large.floor}, {"server_tick_us_100", small.server}, {"server_floor_us_100", small.floor},
 		{"server_entities_in_view", large.inView}, {"server_datagram_bytes", large.bytes},
 		{"server_mixed_tick_us", mixed.server}, {"server_mixed_floor_us", mixed.floor}, {"server_mixed_datagram_bytes", mixed.bytes},
@@ -85,8 +90,8 @@ func measureServer(f *figures) error {
 	return err
 }
 
-func plazaRig(size, clients int) (*rig, error) {
-	r, err := newRig(plaza(size), 60, play.Config{})
+func plazaRig(size, clients int, c play.Config) (*rig, error) {
+	r, err := newRig(plaza(size), 60, c)
 	for n := 0; n < clients && err == nil; n++ {
 		err = r.join(play.Config{Players: []play.Player{{Bot: true}}}, nil)
 	}
@@ -99,7 +104,7 @@ func plazaRig(size, clients int) (*rig, error) {
 // tickAllocations is the mean for a server and eight clients together, once their
 // pools have grown, rounded down as testing.AllocsPerRun does.
 func tickAllocations() (float64, error) {
-	r, err := plazaRig(30, 8)
+	r, err := plazaRig(30, 8, play.Config{})
 	if err != nil {
 		return 0, err
 	}
@@ -114,7 +119,7 @@ func serverMemory() (perClient, perEntity float64, err error) {
 	const clients = 100
 	with := func(size, clients int) float64 {
 		before := heapBytes()
-		r, failed := plazaRig(size, clients)
+		r, failed := plazaRig(size, clients, play.Config{})
 		if err = cmp.Or(err, failed); failed != nil {
 			return 0
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // A Team is numbered from 1 to MaxTeams. Zero is none.
-type Team uint8
+type Team = foretick.Team
 
 // MaxTeams is the most teams that a match has.
 const MaxTeams = 8

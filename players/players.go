@@ -105,6 +105,7 @@ func Install(g *foretick.Game, c Config) *Spawner {
 	foretick.Replicate[Pawn](g)
 	foretick.Replicate[Controller](g)
 	foretick.Replicate[components.PlayerState](g)
+	foretick.UseTeams(g, func(s *components.PlayerState) (foretick.PlayerID, foretick.Team) { return s.Player, s.Team })
 	foretick.Replicate[components.Respawn](g)
 	foretick.Replicate[components.Dead](g)
 	foretick.Replicate[components.Frozen](g)

@@ -7,6 +7,7 @@
 package bitio
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
@@ -72,11 +73,26 @@ func (w *Writer) Blob(b []byte) {
 
 // Append writes all that another writer holds.
 func (w *Writer) Append(o *Writer) {
-	for b := o.buf; len(b) > 0; b = b[8:] {
-		w.Bits(binary.LittleEndian.Uint64(b), 64)
-	}
+	w.AppendBits(o.buf, len(o.buf)*8)
 	w.Bits(o.word, o.used)
 }
+
+// AppendBits writes the first n bits of b.
+func (w *Writer) AppendBits(b []byte, n int) {
+	for ; n >= 64; b, n = b[8:], n-64 {
+		w.Bits(binary.LittleEndian.Uint64(b), 64)
+	}
+	for ; n > 0; b, n = b[1:], n-8 {
+		w.Bits(uint64(b[0]), uint(min(n, 8)))
+	}
+}
+
+// Lend gives a hot loop the unfinished word, and how many of its bits are used, to keep in
+// registers. It may use up to 63, and must Return them before any other call.
+func (w *Writer) Lend() (word uint64, used uint) { return w.word, w.used }
+
+// Return ends a Lend.
+func (w *Writer) Return(word uint64, used uint) { w.word, w.used = word, used }
 
 // A Mark is a position to return to.
 type Mark struct {
@@ -109,6 +125,9 @@ type Reader struct {
 // NewReader reads b.
 func NewReader(b []byte) Reader { return Reader{buf: b} }
 
+// Clone returns a reader at the same place, with memory of its own.
+func (r *Reader) Clone() Reader { return Reader{bytes.Clone(r.buf), r.at} }
+
 // OK reports whether every read so far was in bounds.
 func (r *Reader) OK() bool { return r.at <= uint(len(r.buf))*8 }
 
@@ -121,8 +140,14 @@ func (r *Reader) Left() int { return len(r.buf)*8 - int(r.at) }
 // Fail marks the input as bad.
 func (r *Reader) Fail() { r.at = uint(len(r.buf))*8 + 1 }
 
-// peek returns at least 57 bits.
-func (r *Reader) peek() uint64 {
+// Skip passes over n bits.
+func (r *Reader) Skip(n uint) { r.at += n }
+
+// Peeked is how many bits Peek returns, at the least.
+const Peeked = 57
+
+// Peek returns the next bits, and leaves them to be read.
+func (r *Reader) Peek() uint64 {
 	i := r.at >> 3
 	if i+8 <= uint(len(r.buf)) {
 		return binary.LittleEndian.Uint64(r.buf[i:]) >> (r.at & 7)
@@ -141,7 +166,7 @@ func (r *Reader) Bits(n uint) uint64 {
 	if n > 56 {
 		return r.Bits(32) | r.Bits(n-32)<<32
 	}
-	v := r.peek() & (1<<n - 1)
+	v := r.Peek() & (1<<n - 1)
 	r.at += n
 	return v
 }
@@ -155,7 +180,7 @@ func (r *Reader) Bool() bool {
 
 // Uint reads a variable-length number of order k.
 func (r *Reader) Uint(k uint) uint64 {
-	word := r.peek()
+	word := r.Peek()
 	z := uint(bits.TrailingZeros64(word))
 	if z >= escape {
 		r.at += escape

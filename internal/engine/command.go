@@ -195,7 +195,7 @@ func (l *Loop) encodeResult(def *CommandDef) (data []byte, rejection string) {
 	}
 	data = l.encode(result.Type, result.Scratch)
 	if result.Secretive() {
-		data = result.Withheld(data, true)
+		data = result.Withheld(data, schema.Owner)
 	}
 	return data, ""
 }

@@ -56,7 +56,7 @@ func (d *Definition) AddEvent(def *EventDef) {
 // Event finds a registered event, or panics.
 func (d *Definition) Event(t reflect.Type) *EventDef { return lookup[EventDef](d, t, "DeclareEvent") }
 
-// Emit adds an event to the tick's output. Of ev it takes the Source, About, Reach and Players.
+// Emit adds an event to the tick's output. Of ev it takes the Source, About, Reach, Players and Team.
 func Emit[E any](l *Loop, ev Event, value E) {
 	def := l.Def.Event(reflect.TypeFor[E]())
 	*(*E)(def.Scratch) = value
@@ -74,9 +74,21 @@ func (l *Loop) emit(def *EventDef, head *Event) {
 	out.Events = append(out.Events, Event{
 		Kind: def.Kind, Tick: l.Now, Index: len(out.Events), Source: head.Source, Subject: l.Stable(head.Source), Owner: l.OwnerOf(head.Source), About: head.About,
 		Reach: head.Reach, Players: out.players[len(out.players)-len(head.Players):], Predictable: l.Phase == Simulate,
-		Data: l.encode(def.Type, def.Scratch),
+		Data: l.encode(def.Type, def.Scratch), Team: head.Team,
 	})
+	l.noteTeam(&out.Events[len(out.Events)-1])
 }
+
+// noteTeam gives an event its source's team, if anything depends on that.
+func (l *Loop) noteTeam(ev *Event) {
+	matters := ev.Reach == ToOwnersTeam || ev.Reach != ToTeam && l.Def.Events[ev.Kind].Secretive()
+	if matters && l.World.Alive(ev.Source) {
+		ev.Team = l.teamOfEntity(ev.Source)
+	}
+}
+
+// Emitted lists the events of the tick under way, so far.
+func (l *Loop) Emitted() []Event { return l.out.Events }
 
 // finishEvents fills in what was unknown while a query was open, and numbers
 // the events.
@@ -95,10 +107,7 @@ func (l *Loop) finishEvents() {
 		if ev.Owner == 0 {
 			ev.Owner = l.OwnerOf(ev.Source)
 		}
-		if ev.Reach == ToOwner {
-			out.players = append(out.players, ev.Owner)
-			ev.Players = out.players[len(out.players)-1:]
-		}
+		l.address(ev)
 		if ev.Source == 0 && len(ev.Players) > 0 {
 			ev.Owner = ev.Players[0]
 			ev.Subject = store.MakeKey(uint16(ev.Owner), 0, 0)
@@ -109,6 +118,27 @@ func (l *Loop) finishEvents() {
 			}
 		}
 	}
+}
+
+// address turns an audience that names an owner or a team into a list of players.
+func (l *Loop) address(ev *Event) {
+	l.noteTeam(ev)
+	out := l.out
+	first := len(out.players)
+	switch ev.Reach {
+	case ToOwner:
+		out.players = append(out.players, ev.Owner)
+	case ToTeam:
+		out.players = l.appendTeam(out.players, ev.Team)
+	case ToOwnersTeam:
+		out.players = l.appendTeam(out.players, ev.Team)
+		if ev.Owner != 0 && !slices.Contains(out.players[first:], ev.Owner) {
+			out.players = append(out.players, ev.Owner)
+		}
+	default:
+		return
+	}
+	ev.Players = out.players[first:]
 }
 
 // Hears reports whether the event is meant for any of the seats, leaving aside

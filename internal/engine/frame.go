@@ -127,6 +127,8 @@ const (
 	ToOwner
 	ToPlayers
 	ToAll
+	ToTeam       // the event's Team
+	ToOwnersTeam // the source's owner and team
 )
 
 // An Event is something fleeting that the simulation tells presentation.
@@ -140,9 +142,10 @@ type Event struct {
 	Data    []byte
 
 	Reach       Reach
-	Players     []PlayerID // for ToOwner and ToPlayers, and for ToViewers those who hear it anyway
+	Players     []PlayerID // who hear it, but for ToAll; for ToViewers those who hear it anyway
 	Predictable bool       // emitted in Simulate, where a client may have emitted it too
 	Owner       PlayerID   // of the source
+	Team        Team       // of the source, or the one that ToTeam names
 	// About is another entity that the event tells of, for its Redact. It is never sent.
 	About store.Entity
 }

@@ -40,6 +40,8 @@ type Definition struct {
 	Loaders  []func(*Context) error
 	// Visible, if set, narrows what the server sends to a player.
 	Visible func(*Context, PlayerID, store.Entity) bool
+	// Teams, if set, says which team each player is on.
+	Teams *Roster
 	// Personal, if set, lists entities that have no owner, yet go when a player does.
 	Personal func(*Context) []store.Entity
 	// Imported are called with the entities that a save has just brought.
@@ -113,11 +115,13 @@ func NewGame(name string) *Game {
 	for _, t := range []reflect.Type{
 		reflect.TypeFor[Transform](), reflect.TypeFor[Owner](), reflect.TypeFor[OwnerOnly](),
 		reflect.TypeFor[AlwaysPredicted](), reflect.TypeFor[SpawnKey](), reflect.TypeFor[store.ChildOf](),
+		reflect.TypeFor[Unpredicted](), reflect.TypeFor[OnTeam](), reflect.TypeFor[TeamOnly](), reflect.TypeFor[Vision](),
 	} {
 		d.AddComponent(t).Replicated = true
 	}
 	for _, t := range []reflect.Type{
 		reflect.TypeFor[AlwaysRelevant](), reflect.TypeFor[MissionCritical](), reflect.TypeFor[InEncounter](), reflect.TypeFor[OnSchedule](),
+		reflect.TypeFor[Visibility](),
 	} {
 		d.AddComponent(t)
 	}
@@ -127,6 +131,7 @@ func NewGame(name string) *Game {
 	Unsaved[SpawnKey](g)
 	Unsaved[Admission](g)
 	Unsaved[Sequences](g)
+	OnExport(g, exportVisibility)
 	for _, s := range []System{
 		{Phase: Receive, Name: ReconcileSystem, Run: func(c *Context) { c.loop.Reconcile() }},
 		{Phase: Input, Name: SampleInputSystem, Run: sampleInput},

@@ -57,6 +57,7 @@ type Loop struct {
 	Stepper func(*Frame, *Output)
 
 	Owner, Predicted, Transform, SpawnKey *store.Component
+	OnTeam, Visibility                    *store.Component
 
 	// Where the loop is. Now is the tick being stepped or sampled.
 	Phase   Phase
@@ -78,6 +79,8 @@ type Loop struct {
 	spawns    map[PlayerID]uint16 // how many keyed spawns each owner has made in this tick
 	questions int                 // calls to Sights in this tick
 	firstLoan uint64              // of the running system
+	// deferredVisibility has what the running system has set while a query kept it from being added.
+	deferredVisibility map[store.Entity]Visibility
 	random
 	history
 	outbox
@@ -101,6 +104,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	}
 	l.Owner, l.Predicted = store.ComponentOf[Owner](w), store.ComponentOf[Predicted](w)
 	l.Transform, l.SpawnKey = store.ComponentOf[Transform](w), store.ComponentOf[SpawnKey](w)
+	l.OnTeam, l.Visibility = store.ComponentOf[OnTeam](w), store.ComponentOf[Visibility](w)
 	for _, c := range d.Components {
 		c.Store = w.Component(c.Go)
 		c.Store.Name, c.Store.Unrecorded = c.Name, c.Unrecorded
@@ -174,6 +178,7 @@ systems:
 		}
 		s.Run(&l.context)
 		l.World.Flush()
+		l.deferredVisibility = nil
 		if l.Clock != nil {
 			s.Spent += l.Clock()
 		}
@@ -218,6 +223,7 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	if f.Tick == LastTick {
 		l.AddEffect(Effect{Kind: EndEffect, Reason: "the match has run for as many ticks as one can"})
 	}
+	l.forgetLeavers(f.Leaves)
 	l.finishEvents()
 	l.World.Advance()
 	l.World.SetScope(outer)

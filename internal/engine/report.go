@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/foretick/foretick/internal/schema"
 )
 
 // MaxReport bounds, in bytes as encoded, an event, a result or settings that cross a wire.
@@ -32,11 +34,10 @@ func (m Message) CheckWire(data []byte) error {
 	return m.Check(m.Scratch)
 }
 
-// Withheld returns an encoded report without what is tagged `-`, nor what is tagged `owner`
-// unless it is for the owner. It overwrites Scratch.
-func (m Message) Withheld(data []byte, owner bool) []byte {
+// Withheld returns an encoded report without what a recipient is not cleared for.
+func (m Message) Withheld(data []byte, to schema.Clearance) []byte {
 	_ = m.Decode(data, m.Scratch) // it was encoded by the same table
-	m.Withhold(m.Scratch, owner)
+	m.Withhold(m.Scratch, to)
 	return m.Encode(m.Scratch)
 }
 

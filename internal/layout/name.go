@@ -23,6 +23,12 @@ var storedNames = map[string]string{
 	"internal/engine.Sequences":       "foretick.Sequences",
 	"internal/engine.SpawnKey":        "foretick.SpawnKey",
 	"internal/engine.Tick":            "foretick.Tick",
+	"internal/engine.Team":            "components.Team",
+	"internal/engine.OnTeam":          "foretick.OnTeam",
+	"internal/engine.TeamOnly":        "foretick.TeamOnly",
+	"internal/engine.Unpredicted":     "foretick.Unpredicted",
+	"internal/engine.Visibility":      "foretick.Visibility",
+	"internal/engine.Vision":          "foretick.Vision",
 	"internal/engine.Transform":       "foretick.Transform",
 
 	"components.Body":            "components.Body",

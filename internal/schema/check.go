@@ -24,7 +24,7 @@ type scope struct{ limits, unsent bool }
 func (t *Type) check(value unsafe.Pointer, s scope) error {
 	for i := range t.Fields {
 		f := &t.Fields[i]
-		if err := t.checkField(f, value); err != nil && (s.unsent || !f.Unsent) {
+		if err := t.checkField(f, value); err != nil && (s.unsent || f.Secrecy != Authority) {
 			return err
 		}
 	}

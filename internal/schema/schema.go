@@ -31,8 +31,9 @@ type Field struct {
 	Kind   reflect.Kind // Int and Uint become their 64-bit kinds
 	Entity bool
 
-	Owner    bool // sent only to whoever predicts the entity
-	Unsent   bool // saved and hashed, but never replicated
+	// Secrecy is the least clearance that is sent it.
+	Secrecy Clearance
+
 	Snap     bool // not interpolated
 	Cut      bool // a change stops interpolation of the whole component
 	AnyOwner bool // in a command: the sender need not own this entity
@@ -65,12 +66,13 @@ type Field struct {
 
 // A List is a string or a slice inside a message.
 type List struct {
-	Name          string
-	Offset        uintptr
-	Go            reflect.Type
-	Limit         int
-	Elem          *Type // nil for a string
-	Owner, Unsent bool
+	Name   string
+	Offset uintptr
+	Go     reflect.Type
+	Limit  int
+	Elem   *Type // nil for a string
+	// Secrecy is the least clearance that is sent it.
+	Secrecy Clearance
 }
 
 // A Type is the field table of one Go type.
@@ -147,7 +149,7 @@ func (o Options) add(to *Type, leaf layout.Leaf, use Use, depth int) error {
 		to.Fields = append(to.Fields, f)
 		return err
 	}
-	list := List{Name: leaf.Name, Offset: leaf.Offset, Go: leaf.Type, Owner: tag.has("owner"), Unsent: tag.has("-")}
+	list := List{Name: leaf.Name, Offset: leaf.Offset, Go: leaf.Type, Secrecy: tag.secrecy()}
 	switch kind := leaf.Type.Kind(); {
 	case kind == reflect.String:
 		list.Limit = tag.limit(use, requestText)

@@ -31,7 +31,7 @@ type option struct {
 }
 
 func parseTag(s string) (tag, error) {
-	flags := []string{"-", "owner", "snap", "cut", "any", "length", "exact", "duration"}
+	flags := []string{"-", "owner", "team", "snap", "cut", "any", "length", "exact", "duration"}
 	numbers := []string{"min", "max", "step", "view", "angle", "enum", "len"}
 	t := tag{}
 	for word := range strings.SplitSeq(s, ",") {
@@ -96,7 +96,8 @@ func (t tag) limit(use Use, inRequest int) int {
 
 func (t tag) field(leaf layout.Leaf, o Options) (Field, error) {
 	f := newField(leaf)
-	f.Owner, f.Unsent, f.Snap, f.Cut, f.AnyOwner = t.has("owner"), t.has("-"), t.has("snap"), t.has("cut"), t.has("any")
+	f.Secrecy = t.secrecy()
+	f.Snap, f.Cut, f.AnyOwner = t.has("snap"), t.has("cut"), t.has("any")
 	if leaf.Type == o.Tick && !t.has("duration") {
 		f.Instant, f.Clock = true, t["clock"].text
 	}
@@ -185,7 +186,7 @@ func (t tag) describe(f *Field, kind reflect.Kind, r revision.Revision) string {
 		}
 		words = append(words, key+"="+number)
 	}
-	for _, key := range []string{"-", "owner", "snap", "cut", "any"} {
+	for _, key := range []string{"-", "owner", "team", "snap", "cut", "any"} {
 		if t.has(key) {
 			words = append(words, key)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/net/internal/server"
 	"github.com/foretick/foretick/net/play"
@@ -41,7 +42,7 @@ func (m *Match) Converged() (err error) {
 		tick := m.newest()
 		check = func(mc *machine) error { return m.sameHashes(mc, tick) }
 	default:
-		past := &serverPast{server: m.judge.cores.Host().World().(*server.Server), values: map[fingerprint]bool{}, alive: map[store.Entity]bool{}}
+		past := &serverPast{server: m.judge.cores.Host().World().(*server.Server), values: map[fingerprint]bool{}, seen: map[sighting]int{}}
 		past.note()
 		m.sent, check = past.note, past.check
 		defer func() { m.sent = nil }()
@@ -88,29 +89,47 @@ func (m *Match) sameHashes(mc *machine, tick foretick.Tick) error {
 type serverPast struct {
 	server *server.Server
 	values map[fingerprint]bool
-	alive  map[store.Entity]bool // true for those that have been all along
-	lanes  []byte
+	// seen counts the sends on which each client was to have each entity, of so many in all.
+	seen  map[sighting]int
+	sends int
+	lanes []byte
 }
+
+type sighting struct {
+	client engine.ConnID
+	entity store.Entity
+}
+
+// A precision is how a client is sent an entity.
+type precision struct {
+	clearance schema.Clearance
+	exact     bool
+}
+
+var precisions = [...]precision{{schema.Anyone, false}, {schema.Owner, true}, {schema.Team, false}, {schema.Owner, false}}
 
 type fingerprint struct {
 	entity    store.Entity
 	component int
-	exact     bool
-	hash      uint64 // zero if the entity lacks the component
+	precision
+	hash uint64 // zero if the entity lacks the component
 }
 
-func (p *serverPast) print(e store.Entity, c *engine.ComponentDef, value unsafe.Pointer, exact bool) fingerprint {
+func (p *serverPast) print(e store.Entity, c *engine.ComponentDef, value unsafe.Pointer, as precision) fingerprint {
+	if !c.Secretive() {
+		as.clearance = schema.Anyone
+	}
 	if value == nil {
-		return fingerprint{e, c.Index, exact, 0}
+		return fingerprint{e, c.Index, as, 0}
 	}
 	p.lanes = p.lanes[:0]
 	for i := range c.Fields {
 		f := &c.Fields[i]
 		lane := f.Lane(value)
-		if f.Unsent || f.Owner && !exact {
+		if f.Secrecy > as.clearance {
 			continue
 		}
-		if !exact {
+		if !as.exact {
 			if lane = f.Coarsen(lane) * f.Coarse; f.AngleBits != 0 {
 				lane &= 1<<f.AngleBits - 1
 			} else {
@@ -119,7 +138,7 @@ func (p *serverPast) print(e store.Entity, c *engine.ComponentDef, value unsafe.
 		}
 		p.lanes = binary.AppendVarint(p.lanes, lane)
 	}
-	return fingerprint{e, c.Index, exact, xxh3.Hash(p.lanes) | 1}
+	return fingerprint{e, c.Index, as, xxh3.Hash(p.lanes) | 1}
 }
 
 func entities(w *store.World, visit func(store.Entity) error) error {
@@ -137,18 +156,31 @@ func entities(w *store.World, visit func(store.Entity) error) error {
 }
 
 func (p *serverPast) note() {
-	l, first := p.server.Loop(), len(p.alive) == 0
+	l := p.server.Loop()
+	p.sends++
+	for client, e := range p.server.Sightings {
+		p.seen[sighting{client, e}]++
+	}
 	_ = entities(l.World, func(e store.Entity) error {
-		p.alive[e] = first || p.alive[e]
 		for _, c := range l.Def.Components {
-			if value := l.World.Peek(e, c.Store); c.Replicated {
-				p.values[p.print(e, c, value, true)], p.values[p.print(e, c, value, false)] = true, true
+			if c.Replicated {
+				p.noteComponent(e, c, l.World.Peek(e, c.Store))
 			}
 		}
 		return nil
 	})
 }
 
+func (p *serverPast) noteComponent(e store.Entity, c *engine.ComponentDef, value unsafe.Pointer) {
+	for i, as := range precisions {
+		if i < 2 || c.Secretive() {
+			p.values[p.print(e, c, value, as)] = true
+		}
+	}
+}
+
+// check allows for the client's view being in the past: it must have what it has been sent all
+// along, and nothing that it has not been sent at all.
 func (p *serverPast) check(mc *machine) error {
 	c := mc.client()
 	if c == nil || mc.session.Status().State != play.Playing {
@@ -156,7 +188,7 @@ func (p *serverPast) check(mc *machine) error {
 	}
 	l, truth := c.Loop(), p.server.Loop()
 	if err := entities(truth.World, func(e store.Entity) error {
-		if p.alive[e] && !l.World.Alive(e) && p.server.Sees(c.Conn(), e) {
+		if p.seen[sighting{c.Conn(), e}] == p.sends && !l.World.Alive(e) {
 			return fmt.Errorf("it lacks entity %v", e)
 		}
 		return nil
@@ -164,10 +196,11 @@ func (p *serverPast) check(mc *machine) error {
 		return err
 	}
 	return entities(l.World, func(e store.Entity) error {
-		if _, known := p.alive[e]; !known || truth.World.Alive(e) && !p.server.Sees(c.Conn(), e) {
+		if p.seen[sighting{c.Conn(), e}] == 0 && e != store.Globals {
 			return fmt.Errorf("it has entity %v, which is gone or out of its sight", e)
 		}
 		predicted := l.World.Peek(e, l.Predicted) != nil
+		as := precision{c.Mirror().Clearance(e), predicted}
 		for _, def := range l.Def.Components {
 			value := l.World.Peek(e, def.Store)
 			if predicted {
@@ -176,7 +209,7 @@ func (p *serverPast) check(mc *machine) error {
 					value = def.Scratch
 				}
 			}
-			if def.Replicated && !p.values[p.print(e, def, value, predicted)] {
+			if def.Replicated && !p.values[p.print(e, def, value, as)] {
 				return fmt.Errorf("entity %v has %s %s, and the server %s", e, def.Name, show(def, value), show(def, truth.World.Peek(e, truth.Def.Components[def.Index].Store)))
 			}
 		}

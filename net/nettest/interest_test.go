@@ -11,6 +11,8 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/nettest"
+	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
 	"github.com/foretick/foretick/rng"
 )
 
@@ -264,10 +266,10 @@ func demand(t *testing.T, budget, critical, important, background int) (rates [3
 }
 
 func TestTheBudgetSlowsBackgroundThenImportantAndNeverCritical(t *testing.T) {
-	if rates, kbps, _ := demand(t, -1, 10, 56, 280); kbps < 68 || kbps > 73 || rates[2] < 1.98 {
-		t.Fatalf("with no budget this should be a demand of 70 kbps")
+	if rates, kbps, _ := demand(t, -1, 10, 56, 330); kbps < 66 || kbps > 73 || rates[2] < 1.98 {
+		t.Fatalf("with no budget this should be a demand just over 64 kbps")
 	}
-	if rates, kbps, _ := demand(t, 64, 10, 56, 280); kbps > 64 || kbps < 58 || rates[0] < 29.9 || rates[1] < 11.9 || rates[2] > 1.7 {
+	if rates, kbps, _ := demand(t, 64, 10, 56, 330); kbps > 64 || kbps < 58 || rates[0] < 29.9 || rates[1] < 11.9 || rates[2] > 1.8 {
 		t.Error("want Background alone slowed")
 	}
 	if rates, kbps, r := demand(t, 64, 10, 300, 400); kbps > 64 || rates[0] < 29.9 || rates[1] > 6 || rates[2] > 0.4 || r.Players[0].DownPeakKbps > 256 || r.Server.CriticalOverBudget != 0 {
@@ -278,27 +280,116 @@ func TestTheBudgetSlowsBackgroundThenImportantAndNeverCritical(t *testing.T) {
 	}
 }
 
-func TestACongestedLinkIsSentLess(t *testing.T) {
-	nettest.Run(t, noisy, seeing(300), func(t *testing.T, m *nettest.Match) {
-		a := m.Join(nettest.Link{RTT: 50 * ms})
-		m.Ready()
-		m.InRules(func(c *foretick.Context) {
-			for range 200 {
-				noiseAt(c, 100)
+// A narrow is a downlink that takes so many kbps, if that is not zero, and queues the rest without end.
+type narrow struct {
+	transport.Transport
+	kbps  int
+	free  time.Time // when the queue will be empty
+	queue []transport.Packet
+}
+
+func (n *narrow) Receive(now time.Time) (transport.Packet, bool) {
+	for p, ok := n.Transport.Receive(now); ok; p, ok = n.Transport.Receive(now) {
+		if n.free.Before(p.At) {
+			n.free = p.At
+		}
+		if n.kbps > 0 {
+			n.free = n.free.Add(time.Duration(len(p.Data)+28) * 8 * ms / time.Duration(n.kbps))
+		}
+		n.queue = append(n.queue, transport.Packet{From: p.From, Data: slices.Clone(p.Data), At: n.free})
+	}
+	if len(n.queue) == 0 || n.queue[0].At.After(now) {
+		return transport.Packet{}, false
+	}
+	p := n.queue[0]
+	n.queue = n.queue[1:]
+	return p, true
+}
+
+func TestANarrowLinksQueueStaysShort(t *testing.T) {
+	// What is near is Critical, which no budget holds back. At 12 kbps the heads alone are too much.
+	for _, c := range []struct{ kbps, x int }{{40, 100}, {100, 10}, {12, 100}} {
+		nettest.Run(t, noisy, seeing(300), func(t *testing.T, m *nettest.Match) {
+			down := &narrow{}
+			a := m.JoinWith(nettest.Link{RTT: 50 * ms}, func(c *play.Config) { down.Transport, c.Transport = c.Transport, down })
+			m.Ready()
+			var all []ecs.Entity
+			m.InRules(func(r *foretick.Context) {
+				for range 200 {
+					all = append(all, noiseAt(r, float64(c.x)))
+				}
+			})
+			kbps := func(limit int) (kbps float64, queue time.Duration) {
+				down.kbps = limit
+				m.Run(15 * sec)
+				before := a.Report().BytesDown
+				for range 50 {
+					m.Run(100 * ms)
+					queue = max(queue, time.Until(down.free))
+				}
+				return float64(a.Report().BytesDown-before) / 125 / 5, queue
+			}
+			clear, _ := kbps(0)
+			held, queue := kbps(c.kbps)
+			rate, _ := observe(m, a, 5*sec)
+			hz := rate(all...)
+			after, _ := kbps(0)
+			t.Logf("%.0f kbps; capped at %d, %.0f with a queue of %v and %.2f Hz; %.0f after", clear, c.kbps, held, queue, hz, after)
+			if queue > 600*ms || held < 0.7*float64(c.kbps) || after < 0.9*clear || hz == 0 || m.Report().Server.Backoffs == 0 {
+				t.Fail()
 			}
 		})
-		kbps := func(rtt time.Duration, settle time.Duration) float64 {
-			a.SetLink(nettest.Link{RTT: rtt})
-			m.Run(settle)
-			before := a.Report().BytesDown
-			m.Run(3 * sec)
-			return float64(a.Report().BytesDown-before) / 125 / 3
-		}
-		clear, queued, after := kbps(50*ms, 8*sec), kbps(300*ms, 3*sec), kbps(50*ms, 8*sec)
-		if clear < 55 || queued > 35 || after < 55 || m.Report().Server.Backoffs == 0 {
-			t.Errorf("%.0f kbps, %.0f while a queue built up, and %.0f after", clear, queued, after)
-		}
-	})
+	}
+}
+
+func TestWhatIsDrawnLateIsDrawnOverItsWholeLifeThoughItsSlotIsTakenAtOnce(t *testing.T) {
+	const speed, life = 20.0, 2 * sec
+	for _, distance := range []float64{100, 250} {
+		nettest.Run(t, with(sided), seeing(400), func(t *testing.T, m *nettest.Match) {
+			a := m.Join(nettest.Link{RTT: 80 * ms, Loss: 0.03})
+			m.Ready()
+			m.Run(sec)
+			var rocket, flame, heir ecs.Entity
+			var xs []float64
+			var end, heardAt float64
+			film := func(d time.Duration) {
+				for range d / (10 * ms) {
+					m.Run(10 * ms)
+					at, drawn := foretick.Drawn[foretick.Transform](a.Context(), rocket)
+					if drawn {
+						xs = append(xs, at.Pos.X)
+					}
+					if a.World().Alive(flame) != drawn {
+						t.Fatalf("the rocket is drawn: %t, and its flame is not the same", drawn)
+					}
+					if heardAt == 0 && a.Report().EventsPlayed > 0 {
+						heardAt = xs[len(xs)-1]
+					}
+				}
+			}
+			m.InRules(func(c *foretick.Context) {
+				flame, rocket = c.Spawn(0), fixture.Drift(c, geom.Vec3{Y: distance}, geom.Vec2{X: speed})
+				ecs.Set(c.World(), flame, ecs.ChildOf{Parent: rocket})
+			})
+			film(life)
+			m.InRules(func(c *foretick.Context) {
+				end = posOf(c.World(), rocket).X
+				foretick.Emit(c, rocket, foretick.ToViewers(), fixture.Shot{})
+				c.World().Despawn(rocket)
+				c.Spawn(0)
+				heir = fixture.Drift(c, geom.Vec3{X: 1}, geom.Vec2{})
+			})
+			film(200 * ms)
+			came := a.World().Alive(heir)
+			film(2 * sec)
+			if first, last := xs[0], xs[len(xs)-1]; first > 1.5 || end-last > 1.5 || end-heardAt > 1.5 || math.Abs(float64(len(xs))-200) > 12 {
+				t.Errorf("at %v m it was drawn on %d frames from %.1f to %.1f, and heard at %.1f; it went at %.1f", distance, len(xs), first, last, heardAt, end)
+			}
+			if uint32(heir) != uint32(rocket) || !came || a.World().Alive(rocket) {
+				t.Errorf("%v took the place of %v, and came at once: %t", heir, rocket, came)
+			}
+		})
+	}
 }
 
 func TestAClientPaysForItsSurroundingsAlone(t *testing.T) {

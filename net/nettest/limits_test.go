@@ -63,20 +63,20 @@ func TestAnUnreliableCommandOverItsLimitIsABreach(t *testing.T) {
 	}
 }
 
-func TestAPredictedSetTooLargeToSendEndsOnlyItsOwner(t *testing.T) {
+func TestAWidePredictedSetArrivesAndIsReconciled(t *testing.T) {
 	served(t, furnished, func(t *testing.T, m *nettest.Match) {
-		clients := wandering(m, near, near)
+		clients := wandering(m, lossy, near)
 		m.Ready()
 		m.InRules(func(c *foretick.Context) {
-			litter(70, clients[0].Player())(c)
+			litter(10, clients[0].Player())(c)
 			for q := ecs.NewFilter1[Ledger](c.World()).Query(); q.Next(); {
 				ecs.Set(c.World(), q.Entity(), foretick.OwnerOnly{})
 			}
 		})
-		if m.Run(sec); clients[0].Status().Cause != play.Overloaded {
-			t.Errorf("got %+v", clients[0].Status())
+		if m.Run(2 * sec); count[Ledger](clients[0].World()) != 10 {
+			t.Errorf("it has %d of 10", count[Ledger](clients[0].World()))
 		}
-		requirePlaying(t, m, 0, clients[1])
+		requirePlaying(t, m, 0, clients...)
 	})
 }
 

@@ -2,6 +2,7 @@ package nettest_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -217,4 +218,48 @@ func TestInputsAreOnTimeFromTheFirstSecond(t *testing.T) {
 	if t.Logf("%d of %d inputs were late", late, ticks); late > ticks/500 || ticks < 5000 {
 		t.Fail()
 	}
+}
+
+func TestARewindThatMovesAPawnIsACorrectionAndNamesItsCauseFirst(t *testing.T) {
+	type (
+		boots struct{ Speed float64 }
+		wings struct{}
+	)
+	served(t, with(func(g *foretick.Game) {
+		foretick.Replicate[boots](g)
+		foretick.Replicate[wings](g)
+		g.AddSystem(foretick.Simulate, "glide", func(c *foretick.Context) {
+			for q := ecs.NewFilter2[boots, foretick.Transform](c.World()).Query(); q.Next(); {
+				b, at := q.Get()
+				at.Pos.X += b.Speed
+				if ecs.Has[wings](c.World(), q.Entity()) {
+					at.Pos.Z++
+				}
+			}
+		})
+	}), func(t *testing.T, m *nettest.Match) {
+		a := m.Join(far)
+		m.Ready()
+		change := func(f func(w *ecs.World, body ecs.Entity)) (first string) {
+			before := len(a.Mispredictions())
+			m.InRules(func(c *foretick.Context) { f(c.World(), bodyOf(m, a)) })
+			m.Run(sec + sec/60) // so that changes fall on ticks that are sent, and between them
+			for _, wrong := range a.Mispredictions()[before:] {
+				return wrong.Component + " " + wrong.Field
+			}
+			return ""
+		}
+		got := []string{change(func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, boots{}) })}
+		for i := range 3 {
+			got = append(got, change(func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, boots{float64(i + 1)}) }))
+		}
+		got = append(got, change(func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, wings{}) }))
+		const speed = "nettest_test.boots Speed"
+		if want := []string{"", speed, speed, speed, "nettest_test.wings "}; !slices.Equal(got, want) {
+			t.Errorf("the first mispredictions are %q; want %q", got, want)
+		}
+		if r := a.Report(); r.Corrections != 4 || r.Resimulations != 5 || r.Mispredicted["nettest_test.boots.Speed"] != 3 || r.Mispredicted["nettest_test.wings"] != 1 {
+			t.Errorf("%d corrections in %d rewinds, of %v", r.Corrections, r.Resimulations, r.Mispredicted)
+		}
+	})
 }

@@ -110,6 +110,10 @@ type Config struct {
 	// that is there already moves to NAME.old1.EXT, or the next free number, with its parts.
 	// If writing fails, the match goes on: the log, Status.Warning and Close tell of it.
 	Record string
+	// Workers is the most goroutines on which a server codes its clients' snapshots at once. It
+	// uses one for every 64 clients, and the bytes are the same with any number. The default is the
+	// number of cores, up to 4.
+	Workers int
 	// Profiling counts where the time and the bytes go, for the report.
 	Profiling bool
 	// Log hears who joins and leaves. With none, only warnings and errors are logged, to slog.Default.

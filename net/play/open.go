@@ -138,6 +138,7 @@ func (s *Session) options() match.Options {
 func (s *Session) authorityOptions() match.Options {
 	o := s.options()
 	o.Archive, o.Listener, o.Submitted = s.archive, s.courier.listener(), &s.submitted
+	o.Crew = newCrew(s.config.Workers)
 	return o
 }
 

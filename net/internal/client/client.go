@@ -4,7 +4,6 @@ package client
 import (
 	"maps"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -29,8 +28,6 @@ const (
 	sleep = time.Second
 	// lossMemory is how long after losing a snapshot a client draws further back.
 	lossMemory = 10 * time.Second
-	// keptMispredictions is how many of the latest can be asked for.
-	keptMispredictions = 256
 )
 
 // A Client predicts what its players own, and interpolates the rest.
@@ -75,7 +72,7 @@ type Client struct {
 
 	predicted []engine.Command // until their ticks are reconciled
 	held      []engine.Event
-	pieces    [4]pieces
+	heldBytes int
 	wrong     []foretick.Misprediction
 
 	frame    engine.Frame
@@ -137,14 +134,13 @@ func (c *Client) Complete() bool { return c.final != 0 }
 
 // Close leaves the world as the server last had it.
 func (c *Client) Close(match.State) {
-	c.mirror.Apply()
 	if c.final != 0 && c.mirror.OwnComplete == c.final {
-		var ignored []foretick.Misprediction
-		c.predictions.Check(c.final, &ignored)
+		c.predictions.Check(c.final)
 		c.predictions.Accept(c.final)
 		sim.Rewind(c.loop, c.final, nil, c.predictions.Restore)
 		c.mirror.View = float64(c.final)
 	}
+	c.mirror.ApplyAll()
 	c.release(true)
 }
 
@@ -156,9 +152,6 @@ func (c *Client) Conn() engine.ConnID { return c.id }
 
 // Mirror is what the client knows of the server's world.
 func (c *Client) Mirror() *replica.Mirror { return c.mirror }
-
-// Mispredictions lists the latest, oldest first.
-func (c *Client) Mispredictions() []foretick.Misprediction { return slices.Clone(c.wrong) }
 
 func (c *Client) local(t time.Time) float64 { return c.plan.Ticks(t.Sub(c.origin)) }
 
@@ -273,40 +266,6 @@ func (c *Client) step(tick engine.Tick) {
 	c.loop.Step(f, &c.output)
 	c.predictions.Note()
 	c.loop.Guess(&c.output)
-}
-
-// reconcile compares the newest whole state of the predicted set with what was
-// predicted for its tick. If they differ it starts again from there.
-func (c *Client) reconcile() {
-	l, tick, r := c.loop, c.mirror.OwnComplete, &c.meter.Shared
-	if tick <= c.reconciled || tick+engine.LogTicks <= l.Tick {
-		return
-	}
-	c.reconciled = tick
-	known := len(c.wrong)
-	compared, differs := c.predictions.Check(tick, &c.wrong)
-	if compared {
-		r.SnapshotsCompared++
-	}
-	if compared {
-		c.watchDrift(tick, c.wrong[known:])
-	}
-	if len(c.wrong) > known {
-		r.Corrections++
-		c.wrong = slices.Delete(c.wrong, 0, max(0, len(c.wrong)-keptMispredictions))
-	}
-	c.predicted = slices.DeleteFunc(c.predicted, func(cmd engine.Command) bool { return cmd.Tick <= tick })
-	c.predictions.Accept(tick)
-	if !differs {
-		c.mirror.Apply()
-		return
-	}
-	present := l.Tick
-	moved := sim.Correct(l, tick, nil, c.predictions.Restore, c.step)
-	if compared {
-		r.Resimulations++
-		c.meter.Corrected(l, int(present-tick), moved)
-	}
 }
 
 // Report fills in what only a client counts.

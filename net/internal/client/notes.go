@@ -18,7 +18,9 @@ import (
 const (
 	// eventPatience is the longest that an event waits for the entities it names.
 	eventPatience = 2 * time.Second
-	maxHeld       = 4096
+	// Past either of these, all that is held plays at once.
+	maxHeld      = 4096
+	maxHeldBytes = 16 << 20
 )
 
 func (c *Client) takeNotes(r *bitio.Reader, tick engine.Tick) {
@@ -63,24 +65,37 @@ func (c *Client) takeEvent(r *bitio.Reader, tick engine.Tick, own bool) engine.E
 		return ev
 	}
 	if ev.Predictable = own; c.options.Profiling() {
-		stats.Add(&c.events, c.loop.Def.Events[ev.Kind].Name, (start-r.Left()+6)/8)
+		stats.Add(&c.events, c.loop.Def.Events[ev.Kind].Name, (start-r.Left()+5)/8)
 	}
 	if gate := c.options.Seam.Intercept(0, seam.Events, ev.Kind); gate != nil {
 		gate(func(twice bool) {
-			if c.held = append(c.held, ev); twice {
-				c.held = append(c.held, ev)
+			if c.hold(ev); twice {
+				c.hold(ev)
 			}
 		})
 	} else {
-		c.held = append(c.held, ev)
+		c.hold(ev)
 	}
 	return ev
+}
+
+func (c *Client) hold(ev engine.Event) {
+	c.held = append(c.held, ev)
+	c.heldBytes += len(ev.Data)
+	if len(c.held) > maxHeld || c.heldBytes > maxHeldBytes {
+		c.releaseEvents(true)
+	}
 }
 
 // release hands presentation the events whose time has come, keeping the reliable
 // ones in order, and then cancels the guesses that the server did not confirm.
 func (c *Client) release(all bool) {
-	all = all || len(c.held) > maxHeld
+	c.releaseEvents(all)
+	c.loop.CancelThrough(min(c.eventsDone, c.reconciled))
+	c.settle()
+}
+
+func (c *Client) releaseEvents(all bool) {
 	blocked := false
 	c.held = slices.DeleteFunc(c.held, func(ev engine.Event) bool {
 		reliable := c.loop.Def.Events[ev.Kind].Reliable
@@ -89,23 +104,27 @@ func (c *Client) release(all bool) {
 			return false
 		}
 		c.loop.Confirm(&ev)
+		c.heldBytes -= len(ev.Data)
 		return true
 	})
-	c.loop.CancelThrough(min(c.eventsDone, c.reconciled))
-	c.settle()
 }
 
 // ripe reports whether the event's entities are here, and its source is drawn
 // where it happened.
 func (c *Client) ripe(ev *engine.Event) bool {
-	l := c.loop
-	if c.heard > ev.Tick+l.Ticks(eventPatience) {
+	l, def := c.loop, c.loop.Def.Events[ev.Kind]
+	// A reliable event does not wait for a slow tier, since all that follow it would wait too.
+	drawn := ev.Tick
+	if !def.Reliable {
+		drawn += c.mirror.Delay(ev.Source, ev.Tick)
+	}
+	if c.heard > drawn+l.Ticks(eventPatience) {
 		return true
 	}
-	if c.mirror.View < float64(ev.Tick) && l.World.Peek(ev.Source, l.Transform) != nil && l.World.Peek(ev.Source, l.Predicted) == nil {
+	if c.mirror.View < float64(drawn) && l.World.Peek(ev.Source, l.Transform) != nil && l.World.Peek(ev.Source, l.Predicted) == nil {
 		return false
 	}
-	waits, def := c.mirror.Awaits(ev.Source, ev.Tick), l.Def.Events[ev.Kind]
+	waits := c.mirror.Awaits(ev.Source, ev.Tick)
 	if def.Decode(ev.Data, def.Scratch) == nil {
 		def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) { waits = waits || c.mirror.Awaits(*e, ev.Tick) })
 	}

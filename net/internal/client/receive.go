@@ -1,12 +1,14 @@
 package client
 
 import (
-	"slices"
+	"errors"
 	"time"
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/replica"
 	"github.com/foretick/foretick/net/internal/seam"
 	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
@@ -27,7 +29,7 @@ func (c *Client) drop(reason string) { stats.Add(&c.meter.Shared.DroppedPackets,
 func (c *Client) take(m *wire.Message) bool {
 	kind, body := m.Kind, m.Body
 	r := bitio.NewReader(body)
-	tick := wire.ReadTick(&r, c.heard)
+	tick := wire.ReadSentTick(&r, c.heard)
 	var status wire.Status
 	if kind == wire.KindSnapshot {
 		status = wire.ReadStatus(&r, tick)
@@ -41,31 +43,24 @@ func (c *Client) take(m *wire.Message) bool {
 	if !r.OK() {
 		return false
 	}
-	rest := wire.Rest(&r, body)
-	switch kind {
-	case wire.KindSnapshot:
+	if kind == wire.KindSnapshot {
 		c.takeStatus(tick, &status, m.At)
-		if m.Reliable() {
-			c.final = tick
-		}
-	case wire.KindFragment:
-		var ok bool
-		if rest, ok = c.assemble(tick, rest); !ok {
-			return false
-		}
 	}
-	if len(rest) == 0 {
+	if kind == wire.KindSnapshot && m.Reliable() {
+		c.final = tick
+	}
+	if kind != wire.KindSnapshot && kind != wire.KindPart {
 		return true
 	}
 	if gate := c.options.Seam.Intercept(0, seam.States, 0); gate != nil {
-		kept, status := slices.Clone(rest), status
+		kept, status := r.Clone(), status
 		gate(func(twice bool) {
 			if c.takeState(tick, kept, &status, kind); twice {
 				c.reconciled = 0
 			}
 		})
 	} else {
-		c.takeState(tick, rest, &status, kind)
+		c.takeState(tick, r, &status, kind)
 	}
 	return true
 }
@@ -87,8 +82,13 @@ func (c *Client) takeStatus(tick engine.Tick, s *wire.Status, at time.Time) {
 	}
 }
 
-func (c *Client) takeState(tick engine.Tick, part []byte, s *wire.Status, kind wire.Kind) {
-	if err := c.mirror.Read(tick, part); err != nil {
+func (c *Client) takeState(tick engine.Tick, part bitio.Reader, s *wire.Status, kind wire.Kind) {
+	err := c.mirror.Read(tick, part)
+	if errors.Is(err, replica.ErrTooMuch) {
+		c.uplink.State.Fail(&link.Error{Cause: link.Overloaded, Detail: err.Error()})
+		return
+	}
+	if err != nil {
 		c.drop(err.Error())
 		return
 	}
@@ -110,34 +110,4 @@ func (c *Client) settle() {
 	} else {
 		s.Progress = float64(have) / float64(have+c.unsent+1)
 	}
-}
-
-// pieces are the fragments of one part.
-type pieces struct {
-	tick engine.Tick
-	seq  [2]byte
-	have int
-	data [][]byte
-}
-
-// assemble returns a part once it has all the fragments.
-func (c *Client) assemble(tick engine.Tick, b []byte) (part []byte, ok bool) {
-	if len(b) < 5 || b[2] >= b[3] {
-		return nil, false
-	}
-	seq, i, count := [2]byte(b), int(b[2]), int(b[3])
-	p := &c.pieces[int(seq[0])%len(c.pieces)]
-	if p.tick > tick {
-		return nil, true
-	}
-	if p.tick != tick || p.seq != seq || len(p.data) != count {
-		*p = pieces{tick: tick, seq: seq, data: make([][]byte, count)}
-	}
-	if p.data[i] == nil {
-		p.data[i] = slices.Clone(b[4:])
-		if p.have++; p.have == count {
-			return slices.Concat(p.data...), true
-		}
-	}
-	return nil, true
 }

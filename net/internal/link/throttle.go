@@ -12,6 +12,9 @@ const (
 	// It starts sooner if floodAcks acks in a row are each floodRise slower than the last.
 	floodAcks = 5
 	floodRise = 25 * time.Millisecond
+	// On a very narrow path acks are few, so one that is steepRise slower counts as steepAcks of them.
+	steepRise = 250 * time.Millisecond
+	steepAcks = 3
 	// queueTarget is the queue that it then aims for. Some is needed, to see what the path can carry.
 	queueTarget = 60 * time.Millisecond
 	// drainTime is how long it takes to work off any more, at no less than leastShare of the path's speed.
@@ -104,8 +107,12 @@ func (d delivery) arrival() time.Duration { return d.sentAt + d.rtt }
 
 // measureNoise is blind to a queue that fills or drains steadily.
 func (t *throttle) measureNoise(rtt time.Duration) {
-	t.climbs++
-	if rtt-t.last[1] < floodRise+t.noise/2 {
+	switch rise := rtt - t.last[1] - t.noise/2; {
+	case rise >= steepRise:
+		t.climbs += steepAcks
+	case rise >= floodRise:
+		t.climbs++
+	default:
 		t.climbs = 0
 	}
 	stray := (t.last[1] - (t.last[0]+rtt)/2).Abs()

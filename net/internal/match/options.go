@@ -21,6 +21,8 @@ type Options struct {
 	Seam *seam.Seam
 	// Stopwatch, if set, times each system, and has the bytes counted.
 	Stopwatch func() time.Duration
+	// Crew codes a server's snapshots.
+	Crew *Crew
 	// Build names this program, unless the host is the same one.
 	Build string
 	// Archive is nil unless the world is recorded.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
@@ -84,7 +85,7 @@ func (p Plan) Offer(def *engine.Definition) *Plan {
 	if !p.Model.Peers() {
 		p.Secret = 0
 		if def.Settings.Secretive() {
-			p.Settings = def.Settings.Withheld(p.Settings, false)
+			p.Settings = def.Settings.Withheld(p.Settings, schema.Anyone)
 		}
 	}
 	return &p

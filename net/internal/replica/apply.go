@@ -2,129 +2,221 @@ package replica
 
 import (
 	"math"
+	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
 )
 
-const latest = engine.Tick(math.MaxUint32)
+// Apply writes to the world the newest state of all that is not predicted. What is drawn late
+// comes and goes when the view reaches its first sample and its last.
+func (m *Mirror) Apply() { m.apply(m.viewTick()) }
 
-// Apply writes to the world the newest state of all that is not predicted.
-func (m *Mirror) Apply() {
-	for _, index := range m.changed {
-		s := &m.slots[index]
-		if s.changed = false; !s.own {
-			m.show(s, s.at(latest))
+// ApplyAll is Apply for a world that has ended, and so waits for no view.
+func (m *Mirror) ApplyAll() { m.apply(math.MaxUint32) }
+
+func (m *Mirror) apply(view engine.Tick) {
+	for i := 0; m.untimed && i < len(m.listed); i++ {
+		if st := m.listed[i]; !st.timed && st.current {
+			m.time(st, 0)
 		}
 	}
-	if len(m.changed) > 0 {
-		m.changed = m.changed[:0]
+	m.untimed = false
+	waiting, wrote := m.listed[:0], false
+	for _, st := range m.listed {
+		switch {
+		case st.own || !st.current:
+		case st.left != 0 && view >= st.until:
+			m.vanish(st)
+			wrote = true
+		case view < st.from:
+			waiting = append(waiting, st)
+			continue
+		default:
+			wrote = m.show(st) || wrote
+			if st.left != 0 {
+				waiting = append(waiting, st)
+				continue
+			}
+		}
+		st.listed = false
+		if !st.current {
+			m.recycle(st)
+		}
+	}
+	m.listed = waiting
+	if wrote {
 		m.loop.World.Advance()
 	}
 }
 
-// show makes the world hold st in the slot, as something that is not predicted.
-func (m *Mirror) show(s *slot, st *state) {
-	old := s.applied
-	if st != nil && alike(st, old) {
-		m.update(st, old)
-	} else if old != nil && (st == nil || st.entity != old.entity) {
-		m.loop.World.Despawn(old.entity)
+// familyDepth is how many ancestors a child's coming and going is fitted to. It also ends a ring.
+const familyDepth = 16
+
+// time keeps a child from being there before its parent, or after it. One with no place of its
+// own stays for as long.
+func (m *Mirror) time(st *stay, depth int) {
+	st.timed = true
+	newest := st.newest()
+	link := newest.shape.segment(m.childOf)
+	if link == nil || depth == familyDepth {
+		return
 	}
-	if st != nil && !alike(st, old) {
-		m.write(st)
+	parent := m.find(store.Entity(newest.lanes[link.first]))
+	if parent == nil {
+		return
 	}
-	s.applied = st.hold()
-	old.release()
+	if !parent.timed {
+		m.time(parent, depth+1)
+	}
+	if st.applied == 0 {
+		st.from = max(st.from, parent.from)
+	}
+	switch {
+	case st.left == 0 || parent.left == 0 || parent.left > st.left:
+	case newest.shape.placed:
+		st.until = min(st.until, parent.until)
+	default:
+		st.until = parent.until
+	}
 }
 
-// update writes the lanes in which st differs from old, which the world holds.
-func (m *Mirror) update(st, old *state) {
-	for k := range st.shape.parts {
-		p := &st.shape.parts[k]
-		var value unsafe.Pointer
-		for i := p.first; i < p.end; i++ {
-			if st.lanes[i] == old.lanes[i] {
-				continue
-			}
-			if value == nil {
-				if value = m.loop.World.Get(st.entity, p.def.Store); value == nil {
-					return
-				}
-			}
-			st.shape.lanes[i].set(value, st.lanes[i])
+func (m *Mirror) vanish(st *stay) {
+	m.loop.World.Despawn(st.entity)
+	m.unlink(st)
+	known := &m.byIndex[store.Index(st.entity)]
+	known.vanished, known.leftAt = store.Generation(st.entity), st.left
+}
+
+// show makes the world hold a stay's newest sample, and reports whether it had to write.
+func (m *Mirror) show(st *stay) bool {
+	newest := st.newest()
+	if newest.send == st.applied {
+		return false
+	}
+	switch {
+	case st.shown != newest.shape:
+		m.write(st.entity, newest.row)
+	case len(newest.shape.segments) == 1 && len(newest.lanes) <= slabLanes:
+		seg := &newest.shape.segments[0]
+		if value := m.loop.World.Get(st.entity, seg.def.Store); value != nil {
+			newest.write(seg, value)
+		}
+	default:
+		m.update(st.entity, newest.row, st.exactly(st.applied))
+	}
+	st.applied, st.shown = newest.send, newest.shape
+	return true
+}
+
+// update writes the components in which a row differs from old, which the world holds, or all
+// of them if that is nil.
+func (m *Mirror) update(e store.Entity, r row, old *sample) {
+	for k := range r.shape.segments {
+		seg := &r.shape.segments[k]
+		if old != nil && slices.Equal(r.lanes[seg.first:seg.end], old.lanes[seg.first:seg.end]) {
+			continue
+		}
+		if value := m.loop.World.Get(e, seg.def.Store); value != nil {
+			r.write(seg, value)
 		}
 	}
 }
 
-// write makes the entity exist and hold st, and nothing else that is replicated.
-func (m *Mirror) write(st *state) {
-	w, e := m.loop.World, st.entity
-	if !w.Alive(e) {
-		w.Insert(e)
+// write makes the entity exist and hold a row, and nothing else that is replicated.
+func (m *Mirror) write(e store.Entity, r row) {
+	w := m.loop.World
+	add, remove := r.shape.mask, m.replicated
+	remove.Set(m.loop.Predicted)
+	if r.shape.predicted() {
+		add.Set(m.loop.Predicted)
 	}
-	for i, def := range m.coder.components {
-		if !st.shape.has(i) {
-			w.Remove(e, def.Store)
-		}
-	}
-	if st.shape.private {
-		w.Add(e, m.loop.Predicted)
+	if w.Alive(e) {
+		w.Reshape(e, add, remove)
 	} else {
-		w.Remove(e, m.loop.Predicted)
+		w.InsertWith(e, add)
 	}
-	for i := range st.shape.parts {
-		p := &st.shape.parts[i]
-		value := w.Add(e, p.def.Store)
+	for i := range r.shape.segments {
+		p := &r.shape.segments[i]
+		value := w.Get(e, p.def.Store)
 		clear(p.def.Bytes(value))
-		st.write(p, value)
+		r.write(p, value)
 	}
-}
-
-func (m *Mirror) trackOf(e store.Entity) track {
-	if i := uint(store.Index(e)); i < uint(len(m.slots)) {
-		if st := m.slots[i].at(latest); st != nil && st.entity == e {
-			return m.slots[i].track
-		}
-	}
-	return nil
 }
 
 // Interpolated implements engine.Remote.
 func (m *Mirror) Interpolated(e store.Entity, c *engine.ComponentDef, dst unsafe.Pointer) bool {
-	return m.trackOf(e).draw(m.View, c, dst, m.spares[c.Index])
+	st := m.find(e)
+	return st != nil && st.draw(st.len(), m.View, m.rates, c, dst, m.spares[c.Index])
 }
 
 // Tier implements engine.Remote.
 func (m *Mirror) Tier(e store.Entity) engine.Tier {
-	if t := m.trackOf(e); t != nil {
-		return t[len(t)-1].tier
+	if st := m.find(e); st != nil {
+		return st.newest().pace.tier
 	}
 	return engine.Critical
 }
 
+// Clearance is how much of e the client is sent.
+func (m *Mirror) Clearance(e store.Entity) schema.Clearance {
+	if st := m.find(e); st != nil {
+		return clearance(st.newest().shape.form)
+	}
+	return schema.Anyone
+}
+
 // Reported implements engine.Remote.
 func (m *Mirror) Reported(e store.Entity, c *engine.ComponentDef, dst unsafe.Pointer) bool {
-	st := m.trackOf(e).at(latest)
-	if st == nil || st.shape.part(c) == nil {
+	st := m.find(e)
+	if st == nil || st.left != 0 && st.own {
 		return false
 	}
-	st.write(st.shape.part(c), dst)
-	return true
+	p := st.newest().shape.segment(c)
+	if p != nil {
+		st.newest().write(p, dst)
+	}
+	return p != nil
+}
+
+// Delay is how much later than the view an entity is drawn as it was on a tick. It is zero for
+// one that had by then been drawn to rest.
+func (m *Mirror) Delay(e store.Entity, tick engine.Tick) engine.Tick {
+	st := m.find(e)
+	switch {
+	case st == nil:
+	case st.left != 0:
+		return st.until - min(st.until, m.rates.tickOf(st.left))
+	case m.rates.shown(st.newest()) >= tick:
+		return engine.Tick(st.newest().pace.extra)
+	}
+	return 0
 }
 
 // Awaits reports whether e, which an event of that tick names, may yet appear.
 func (m *Mirror) Awaits(e store.Entity, tick engine.Tick) bool {
-	if e == 0 || m.CaughtUp >= tick || m.loop.World.Alive(e) {
+	switch {
+	case e == 0 || m.loop.World.Alive(e):
+		return false
+	case m.find(e) != nil:
+		return !m.find(e).own || m.CaughtUp < tick
+	case m.CaughtUp >= tick:
 		return false
 	}
-	if i := uint(store.Index(e)); i < uint(len(m.slots)) && len(m.slots[i].track) > 0 {
-		last := m.slots[i].track[len(m.slots[i].track)-1]
-		return last.tick < tick || last.state != nil && last.state.entity == e
+	i := uint(store.Index(e))
+	if i >= uint(len(m.byIndex)) {
+		return true
 	}
-	return true
+	known := &m.byIndex[i]
+	return known.vanished < store.Generation(e) || known.vanished == store.Generation(e) && m.rates.tickOf(known.leftAt) < tick
 }
 
 // Len counts the entities that the client has been sent.
 func (m *Mirror) Len() int { return m.loop.World.Len() }
+
+func componentOf[T any](l *engine.Loop) *engine.ComponentDef {
+	return l.Def.Component(reflect.TypeFor[T]())
+}

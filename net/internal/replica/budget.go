@@ -2,7 +2,6 @@ package replica
 
 import (
 	"math"
-	"time"
 
 	"github.com/foretick/foretick"
 )
@@ -17,97 +16,129 @@ const (
 	// to loanSeconds of budget, which takes at least repayShare of it until repaid.
 	loanSeconds = 8
 	repayShare  = 0.1
+	// burstShare leaves room for jitter, which can bunch a few more sends than usual into one second.
+	burstShare = 0.85
+	// mostFresh is in bytes. Even with no budget, a first state must not overflow a socket's buffer.
+	mostFresh = 16 << 10
 
-	// A link is congested when its round trip has grown by queueDelay over the
-	// least of late, or it loses over congestedLoss.
-	queueDelay    = 80 * time.Millisecond
-	congestedLoss = 0.25
-	leastShare    = 0.25
-	floorSeconds  = 10
+	// A path that is the limit saves up at most pathCredit seconds of its rate, and owes at most
+	// pathDebt. Past chokeDebt, whole sends are left out.
+	pathCredit = 0.1
+	pathDebt   = 1
+	chokeDebt  = 0.25
 )
 
-// A Budget meters one client's bytes on the wire.
+// A Budget meters one client's bytes on the wire, against the profile and against the path.
 type Budget struct {
 	// OverSeconds counts the seconds in which Critical alone was over the budget,
-	// and Backoffs those in which congestion cut it.
+	// and Backoffs those in which the path's rate fell.
 	OverSeconds, Backoffs int
 
 	rate, burst   float64 // bytes a second; a rate of zero is no budget
-	sends         int     // a second
-	share         float64 // of the rate, after congestion
+	sends         float64 // a second
 	balance, loan float64
-	counted       int // the link's total when last told
+	// pathRate is zero while the path is not the limit.
+	pathRate, pathBalance float64
+	counted               Usage
 
-	sent, critical int // sends, and bytes that could not wait, in this second
-	seconds        int
-	floors         [floorSeconds]time.Duration
+	observed, critical int // sends, and bytes that could not wait, in this second
+	backedOff          bool
+	started            bool
+}
+
+// A Usage is how a client's link stands before a send.
+type Usage struct {
+	// Sent is every byte so far, and Unbudgeted those of them that the budget does not cover.
+	Sent, Unbudgeted int
+	// Rate is the bytes a second that the path carries, or zero while it is not the limit.
+	Rate float64
 }
 
 func newBudget(p foretick.Profile) Budget {
-	return Budget{rate: float64(max(p.BudgetKbps, 0)) * 125, burst: float64(p.BurstKbps) * 125, sends: p.SendRate, share: 1, counted: -1}
+	return Budget{rate: float64(max(p.BudgetKbps, 0)) * 125, burst: float64(p.BurstKbps) * 125, sends: float64(p.SendRate)}
 }
 
-// Observe takes the link's figures, once before each send: every byte sent so
-// far, the round trip and the loss.
-func (b *Budget) Observe(total int, rtt time.Duration, loss float64) {
-	if b.rate == 0 {
-		return
+// Observe comes once before each send.
+func (b *Budget) Observe(u Usage) {
+	if !b.started {
+		b.started, b.counted = true, u
 	}
-	if b.counted < 0 {
-		b.counted = total
+	spent := float64(u.Sent - b.counted.Sent)
+	b.pay(spent - float64(u.Unbudgeted-b.counted.Unbudgeted))
+	b.backedOff = b.backedOff || u.Rate > 0 && (u.Rate < b.pathRate || b.pathRate == 0)
+	b.counted, b.pathRate = u, u.Rate
+	income := u.Rate / b.sends
+	b.pathBalance = max(-u.Rate*pathDebt, min(max(income, u.Rate*pathCredit), b.pathBalance+income-spent))
+	b.observed++
+	if b.observed == int(b.sends) {
+		b.review()
 	}
-	income := b.rate * b.share * headroom / float64(b.sends)
-	b.balance += income - float64(total-b.counted)
-	b.counted = total
+}
+
+func (b *Budget) pay(spent float64) {
+	income := b.rate * headroom / b.sends
+	b.balance += income - spent
 	repaid := min(b.loan, max(income*repayShare, b.balance-b.credit()))
 	b.loan -= repaid
 	b.balance = max(-2*b.credit(), min(b.credit(), b.balance-repaid))
-	if b.sent++; b.sent == b.sends {
-		b.review(rtt, loss)
-	}
 }
 
-func (b *Budget) review(rtt time.Duration, loss float64) {
-	if float64(b.critical) > b.rate {
+func (b *Budget) review() {
+	if b.rate > 0 && float64(b.critical) > b.rate {
 		b.OverSeconds++
 	}
-	b.floors[b.seconds%floorSeconds] = rtt
-	b.sent, b.critical, b.seconds = 0, 0, b.seconds+1
-	floor := rtt
-	for _, past := range b.floors[:min(b.seconds, floorSeconds)] {
-		floor = min(floor, past)
-	}
-	if rtt > floor+queueDelay || loss > congestedLoss {
-		b.share = max(leastShare, b.share*0.7)
+	if b.backedOff {
 		b.Backoffs++
-	} else {
-		b.share = min(1, b.share+0.15)
 	}
+	b.observed, b.critical, b.backedOff = 0, 0, false
 }
 
 func (b *Budget) credit() float64 { return b.rate * creditSeconds }
 
-// An allowance is the bytes that each class may bring one send up to.
-type allowance struct{ burst, fresh, important, background float64 }
+// limited reports whether the path is the limit.
+func (b *Budget) limited() bool { return b.pathRate > 0 }
 
-func (b *Budget) allowance() allowance {
-	// Even with no budget, a first state must not overflow a socket's buffer.
-	const mostFresh = 16 << 10
-	if b.rate == 0 {
-		return allowance{math.Inf(1), mostFresh, math.Inf(1), math.Inf(1)}
+// Choked reports whether the path is so narrow that this send is best left out, heads and all.
+func (b *Budget) Choked() bool {
+	const atLeast = 4 // one send in so many goes
+	return b.pathBalance < -b.pathRate*chokeDebt && b.observed%atLeast != 0
+}
+
+// An allowance is the bytes that each class may bring one send up to.
+type allowance struct {
+	// path is what not even Critical may pass.
+	path, burst, fresh, important, background float64
+	// income is what one send may take on average.
+	income float64
+}
+
+// allowance lets a client that is loading go on at the burst rate, however long that takes.
+func (b *Budget) allowance(loading bool) allowance {
+	inf := math.Inf(1)
+	a := allowance{inf, inf, mostFresh, inf, inf, inf}
+	if b.rate > 0 {
+		a.income, a.burst = b.rate/b.sends, b.burst*burstShare/b.sends
+		a.important, a.background = min(a.burst, b.balance+b.credit()), min(a.burst, b.balance)
+		a.fresh = a.burst
 	}
-	// Jitter can bunch a few more sends than usual into one second.
-	burst := b.burst * b.share * 0.85 / float64(b.sends)
-	a := allowance{burst, burst, min(burst, b.balance+b.credit()), min(burst, b.balance)}
-	if b.loan > b.rate*loanSeconds {
+	if b.rate > 0 && b.loan > b.rate*loanSeconds && !loading {
 		a.fresh = a.important
+	}
+	if b.limited() {
+		a.path, a.income = b.pathBalance, min(a.income, b.pathRate/b.sends)
+		a.burst, a.fresh = min(a.burst, a.path), min(a.fresh, a.path)
+		a.important, a.background = min(a.important, a.path), min(a.background, a.path)
 	}
 	return a
 }
 
 // borrow keeps bytes spent on new entities from slowing the rest at once.
-func (b *Budget) borrow(bytes float64) {
-	if b.loan <= b.rate*loanSeconds {
-		b.loan, b.balance = b.loan+bytes, b.balance+bytes
+func (b *Budget) borrow(bytes float64, loading bool) {
+	switch {
+	case b.loan <= b.rate*loanSeconds:
+		b.loan += bytes
+		b.balance += bytes
+	case loading:
+		b.balance += bytes
 	}
 }

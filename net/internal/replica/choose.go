@@ -1,7 +1,6 @@
 package replica
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -10,143 +9,332 @@ import (
 )
 
 const (
-	// starvedSeconds is the longest that the budget may hold an entity back.
+	// starvedSeconds is the longest that the budget holds an entity back, if that takes no more
+	// than floorShare of the budget for each class. New entities are sure of as much.
 	starvedSeconds = 4
-	// leastFresh is how many new entities a send takes whatever else is in it.
-	leastFresh = 4
+	floorShare     = 0.25
+	// fewSlots is how many need no thought when nothing limits a client.
+	fewSlots = 4096
 )
 
-// A pick is an entry's entity index above its slot, so that picks sort by index.
-type pick uint64
+// The classes of entity that take turns when there is not room for all.
+const (
+	classCritical = iota
+	classImportant
+	classBackground
+	classCount
+)
 
-func (p pick) slot() int32 { return int32(p) }
+func classOf(tier engine.Tier) int { return min(int(tier), classBackground) }
 
-// A queue sorts one client's entries for one send.
-type queue struct {
-	own, others                           []pick // chosen
-	fresh, starved, important, background []pick // candidates
-	unsent                                int
-	outstanding                           bool
+// The queues of entities that are new to a client.
+const (
+	queueUrgent = iota
+	queueNear
+	queueFar
+	queueCount
+)
+
+// A chooser shares out one client's bytes.
+type chooser struct {
+	classes            [classCount]class
+	queues             [queueCount][]ticket // oldest first
+	queued, newestNext bool
+	// freshCredit is the bytes that new entities are sure of.
+	freshCredit float64
 }
 
-// Choose picks the records of this send, whose datagram costs overhead bytes
-// without them. It returns how many entities the client has yet to be sent.
-func (f *Feed) Choose(overhead int) (unsent int) {
-	q := &f.source.queue
-	spent := float64(overhead+headerBytes) + f.sift(q)
-	f.Budget.critical += int(spent)
-	take := func(list []pick, limit float64, least int) (taken int) {
-		all := 0.0
-		for _, p := range list {
-			all += f.estimate(&f.all[p.slot()])
+// A class takes its slots in turn, so that none waits longer than another.
+type class struct {
+	next uint32
+	// wanted and taken are recent means, in slots a send. credit is the bytes that it is sure of.
+	wanted, taken, credit float32
+	// delay is how much later its entities must be drawn, for as long as they wait their turn.
+	delay engine.Tick
+}
+
+// round is how many sends a turn takes to come again.
+func (c *class) round() float32 { return c.wanted / max(c.taken, 0.01) }
+
+// queue puts a slot in line for its first record.
+func (f *Feed) queue(n uint32) {
+	w, bit := f.word(n)
+	q := queueFar
+	switch {
+	case w.own&bit != 0:
+		return
+	case w.urgent&bit != 0:
+		q = queueUrgent
+	case w.tier(bit) == engine.Critical:
+		q = queueNear
+	}
+	if len(f.queues[q]) > 2*len(f.slots) {
+		f.queues[q] = slices.DeleteFunc(f.queues[q], func(t ticket) bool { return !f.waits(t) })
+	}
+	w.fresh |= bit
+	f.annexes[n].queued = f.source.now
+	f.queues[q], f.queued = append(f.queues[q], ticket{n, f.source.now}), true
+}
+
+// A ticket is a slot's place in a queue, and the send on which it took it.
+type ticket struct {
+	slot uint32
+	at   send
+}
+
+// waits is false once the ticket's entity has been sent, or has gone.
+func (f *Feed) waits(t ticket) bool {
+	w, bit := f.word(t.slot)
+	return w.fresh&bit != 0 && f.annexes[t.slot].queued == t.at
+}
+
+// A choice is the slots of one send, by word, and what they should take.
+type choice struct {
+	want, candidates []uint64
+	spent            float64 // bytes
+	// chunks is the bytes of parcels to send.
+	chunks int
+	// rationed is set if sizes were estimated, and so are worth keeping for the next send.
+	rationed bool
+}
+
+// chooseAll picks all that the client is not known to have, whatever its tier and the budget.
+func (f *Feed) chooseAll(c *choice) {
+	for len(f.parcels) > 0 {
+		f.dropParcel(f.parcels[0].slot)
+	}
+	for i := range f.words {
+		w := &f.words[i]
+		w.dirty |= w.used &^ w.dying
+		c.want[i] = w.dirty | w.dying&^w.buried
+	}
+}
+
+// choose picks the records of a send that may take so many bytes, of which overhead go on heads.
+func (f *Feed) choose(c *choice, overhead, room int) {
+	s := f.source
+	c.spent = float64(overhead)
+	loading, candidates := false, 0
+	for i := range f.words {
+		w := &f.words[i]
+		ready := w.dirty &^ (w.fresh | w.parcel)
+		// Something that has just woken goes at once, while the history has its baseline.
+		due := ^(w.slow | w.slower) | ^w.pinned | w.slow&^w.slower&s.due[engine.Important] |
+			w.slower&^w.slow&s.due[engine.Background] | w.slower&w.slow&s.due[engine.Scheduled]
+		w.owed = w.dirty & (w.owed | due)
+		if w.ramping&ready&^w.owed != 0 {
+			f.hurry(i, w.ramping&ready&^w.owed)
 		}
-		if spent+all > limit {
-			slices.SortFunc(list, f.moreUrgent)
+		c.want[i] = w.dirty &^ w.parcel & (w.own | w.dying)
+		loading = loading || w.unloaded != 0
+		candidates += bits.OnesCount64(w.owed)
+	}
+	a := f.Budget.allowance(loading)
+	if math.IsInf(a.burst, 1) && candidates < fewSlots {
+		for i := range f.words {
+			w := &f.words[i]
+			c.want[i] |= w.owed &^ (w.fresh | w.parcel)
 		}
-		for _, p := range list {
-			size := f.estimate(&f.all[p.slot()])
-			if spent+size > limit && taken >= least {
-				break
+		f.classes = [classCount]class{}
+		f.takeFresh(c, a.fresh, a)
+		return
+	}
+	a.path, c.rationed = min(a.path, float64(room)), true
+	f.ration(c, a, loading)
+}
+
+// hurry sends those that the client would run out of samples for, until their delay has grown.
+func (f *Feed) hurry(word int, slots uint64) {
+	s := f.source
+	for n := range slotsIn(word, slots) {
+		if a := &f.annexes[n]; s.rates.tickOf(s.now-a.last) >= engine.Tick(a.pace.extra/2) {
+			f.words[word].owed |= 1 << (n & 63)
+		}
+	}
+}
+
+func (f *Feed) ration(c *choice, a allowance, loading bool) {
+	s := f.source
+	// Only the path holds back what is urgent, or what a radius has made Critical.
+	exempt := func(w *word) uint64 { return w.urgent }
+	switch {
+	case f.Budget.limited():
+		exempt = func(*word) uint64 { return 0 }
+	case s.scene.Ranged():
+		exempt = func(w *word) uint64 { return w.urgent | ^(w.slow | w.slower) }
+	}
+	for i := range f.words {
+		w := &f.words[i]
+		c.want[i] |= w.owed &^ (w.fresh | w.parcel) & exempt(w)
+	}
+	c.spent += f.estimate(c.want)
+	f.Budget.critical += int(c.spent)
+
+	critical := a.important
+	if f.Budget.limited() && s.scene.Ranged() {
+		critical = a.path
+	}
+	f.takeTurns(c, classCritical, min(critical, a.path), a)
+	f.takeTurns(c, classImportant, min(a.important, a.path), a)
+	before := c.spent
+	f.takeFresh(c, min(a.fresh, a.path), a)
+	f.Budget.borrow(c.spent-before, loading)
+	f.takeTurns(c, classBackground, min(a.burst, a.path, a.background+c.spent-before), a)
+}
+
+// estimate is the bytes that some slots should take.
+func (f *Feed) estimate(slots []uint64) float64 {
+	total := 0
+	for i, set := range slots {
+		for n := range slotsIn(i, set) {
+			total += int(f.slots[n].bits)
+		}
+	}
+	return float64(total) / 8
+}
+
+// takeTurns adds the slots of a class until the send comes to limit.
+func (f *Feed) takeTurns(c *choice, which int, limit float64, a allowance) {
+	cl := &f.classes[which]
+	wanted := 0
+	for i := range f.words {
+		w := &f.words[i]
+		members := [classCount]uint64{^(w.slow | w.slower), w.slow &^ w.slower, w.slower}[which]
+		c.candidates[i] = members & w.owed &^ (w.fresh | w.parcel | c.want[i])
+		wanted += bits.OnesCount64(c.candidates[i])
+	}
+	if wanted == 0 && cl.delay == 0 {
+		return
+	}
+	all, taken := f.estimate(c.candidates), wanted
+	if c.spent+all <= limit || wanted == 0 {
+		for i, set := range c.candidates {
+			c.want[i] |= set
+		}
+		c.spent += all
+		cl.credit = 0
+	} else {
+		cl.credit += float32(min(all/float64(starvedSeconds*f.source.rates.perSecond), a.income*floorShare))
+		before := c.spent
+		taken = f.takeFrom(c, cl, max(limit, c.spent+float64(cl.credit)))
+		cl.credit = max(0, cl.credit-float32(c.spent-before))
+	}
+	f.reviewDelay(which, wanted, taken)
+}
+
+func (f *Feed) takeFrom(c *choice, cl *class, limit float64) (taken int) {
+	start, from := int(cl.next>>6)%len(f.words), ^uint64(0)<<(cl.next&63)
+	for step := range len(f.words) + 1 {
+		i := (start + step) % len(f.words)
+		for n := range slotsIn(i, c.candidates[i]&^c.want[i]&from) {
+			size := float64(f.slots[n].bits) / 8
+			// One that is larger than any send's share goes when a whole share is there.
+			if c.spent+min(size, largestShare) > limit {
+				cl.next = n
+				return taken
 			}
-			spent, taken, q.others = spent+size, taken+1, append(q.others, p)
+			c.want[i] |= 1 << (n & 63)
+			c.spent += size
+			taken++
 		}
-		return taken
+		from = ^uint64(0)
 	}
-	a := f.Budget.allowance()
-	// What has starved goes at a pace that clears it within the second.
-	take(q.starved, a.important, len(q.starved)/4+1)
-	take(q.important, a.important, 0)
-	before := spent
-	q.unsent = len(q.fresh) - take(q.fresh, a.fresh, leastFresh)
-	f.Budget.borrow(spent - before)
-	take(q.background, min(a.burst, a.background+spent-before), 0)
-
-	slices.Sort(q.own)
-	slices.Sort(q.others)
-	return q.unsent
+	return taken
 }
 
-// ChooseAll picks all that the client is not known to have, whatever its tier and the budget.
-func (f *Feed) ChooseAll() {
-	q := &f.source.queue
-	f.sift(q)
-	q.others = q.others[:0]
-	for _, p := range f.active {
-		if e := &f.all[p.slot()]; !e.private && !e.wasPrivate {
-			q.others = append(q.others, p)
-		}
+// largestShare is the most bytes that a record waits to have room for.
+const largestShare = 128
+
+// reviewDelay follows how long a class waits. It moves in large steps, since each costs bytes.
+func (f *Feed) reviewDelay(which, wanted, taken int) {
+	const memory = 1.0 / 16
+	r, cl := f.source.rates, &f.classes[which]
+	cl.wanted += (float32(wanted) - cl.wanted) * memory
+	cl.taken += (float32(taken) - cl.taken) * memory
+	round := cl.round()
+	need := engine.Tick(min(1.5*round*float32(r.every)+float32(r.intervals[which]), maxExtra))
+	switch {
+	case round < 1.1:
+		cl.delay = 0
+	case need > cl.delay || 2*need < cl.delay:
+		cl.delay = min(need+need/4, maxExtra)
 	}
 }
 
-// sift drops the entries that have nothing to send, and sorts the rest by class.
-// It returns the bytes of those that must go.
-func (f *Feed) sift(q *queue) (bytes float64) {
-	*q = queue{own: q.own[:0], others: q.others[:0], fresh: q.fresh[:0], starved: q.starved[:0], important: q.important[:0], background: q.background[:0]}
-	s, kept := f.source, f.active[:0]
-	// Keeping this list in order leaves little for the later sorts to do.
-	for i := f.sorted; i < len(f.active) && len(f.active)-f.sorted < 32; i++ {
-		for k := i; k > 0 && f.active[k] < f.active[k-1]; k-- {
-			f.active[k], f.active[k-1] = f.active[k-1], f.active[k]
-		}
+// takeFresh adds new entities, and pieces of parcels. Most have until the send comes to limit.
+func (f *Feed) takeFresh(c *choice, limit float64, a allowance) {
+	if !f.queued && len(f.parcels) == 0 {
+		return
 	}
-	if len(f.active)-f.sorted >= 32 {
-		slices.Sort(f.active)
+	f.freshCredit = min(f.freshCredit+a.income*floorShare, mostFresh)
+	before := c.spent
+	urgent := min(c.spent+mostFresh, max(a.path, c.spent+f.freshCredit))
+	f.takeQueue(c, queueUrgent, urgent)
+	own, others := f.unsentParcels()
+	c.takeChunks(own, urgent)
+
+	limit = max(limit, c.spent+f.freshCredit)
+	// What is far is sure of a part, and so is a parcel.
+	f.takeQueue(c, queueFar, c.spent+(limit-c.spent)*floorShare)
+	others -= c.takeChunks(others, c.spent+(limit-c.spent)*floorShare)
+	near := limit
+	if f.source.scene.Ranged() {
+		// What a radius makes Critical is not held to the budget.
+		near = max(limit, min(a.burst, a.path, mostFresh))
 	}
-	for _, p := range f.active {
-		e := &f.all[p.slot()]
-		if e.want == nil && e.last == 0 || e.settled() {
-			if e.active = false; e.want == nil {
-				f.remove(p.slot())
-			}
-			continue
-		}
-		kept = append(kept, p)
-		known := e.known()
-		q.outstanding = q.outstanding || !known
-		switch {
-		case e.private || e.wasPrivate:
-			q.own, bytes = append(q.own, p), bytes+f.estimate(e)
-		case known && e.tier == engine.Critical || e.want == nil:
-			q.others, bytes = append(q.others, p), bytes+float64(e.bits)/8
-		case e.want == e.sent && !e.lost:
-			// Its ack is on the way.
-			e.waiting = s.tick
-		case e.reshaped || !known && e.lost:
-			q.fresh = append(q.fresh, p)
-		case e.tier == engine.Critical:
-			q.others, bytes = append(q.others, p), bytes+f.estimate(e)
-		case !e.lost && s.tick < min(e.due, e.last+s.rates.intervals[e.tier]+s.rates.every):
-		case s.tick >= e.waiting+starvedSeconds*s.rates.perSecond:
-			q.starved = append(q.starved, p)
-		case e.tier == engine.Important:
-			q.important = append(q.important, p)
-		default:
-			q.background = append(q.background, p)
-		}
-	}
-	f.active, f.sorted = kept, len(kept)
+	f.takeQueue(c, queueNear, near)
+	f.takeQueue(c, queueFar, limit)
+	c.takeChunks(others, limit)
+
+	f.freshCredit = max(0, min(f.freshCredit-(c.spent-before), largestShare))
+	f.queued = slices.ContainsFunc(f.queues[:], func(q []ticket) bool { return len(q) > 0 })
+}
+
+// takeChunks adds up to so many bytes of parcels, and returns how many.
+func (c *choice) takeChunks(bytes int, limit float64) int {
+	bytes = min(bytes, int(max(limit-c.spent, 0)))
+	c.chunks += bytes
+	c.spent += float64(bytes)
 	return bytes
 }
 
-// estimate is the bytes that the entry's next record should take.
-func (f *Feed) estimate(e *entry) float64 {
-	if e.want == nil || e.known() {
-		return float64(e.bits) / 8
-	}
-	n := 16 + len(f.source.coder.components)
-	for i, v := range e.want.lanes {
-		if v != 0 {
-			n += 8 + max(int(e.want.shape.lanes[i].raw), bits.Len64(zigzag(v)))
+// takeQueue takes from both ends by turns, once the client has loaded. The oldest must go, so
+// that nothing waits for ever. But where more come and go than there is room for, the oldest is
+// about to go too, and only the newest is seen for long.
+func (f *Feed) takeQueue(c *choice, q int, limit float64) {
+	queue := f.queues[q]
+	for len(queue) > 0 {
+		next, rest := queue[0], queue[1:]
+		if w, bit := f.word(next.slot); f.newestNext && w.unloaded&bit == 0 && f.waits(next) && len(queue) > shortQueue {
+			next, rest = queue[len(queue)-1], queue[:len(queue)-1]
 		}
+		if f.waits(next) && !f.takeNew(c, next.slot, limit) {
+			break
+		}
+		queue = rest
 	}
-	return math.Ceil(float64(n) / 8)
+	if len(queue) == 0 {
+		queue = f.queues[q][:0]
+	}
+	f.queues[q] = queue
 }
 
-// moreUrgent puts first what has waited the most of its own intervals.
-func (f *Feed) moreUrgent(p, q pick) int {
-	s, a, b := f.source, &f.all[p.slot()], &f.all[q.slot()]
-	waited := func(e, other *entry) uint64 {
-		return uint64(s.tick+1-e.waiting) * uint64(s.rates.intervals[other.tier])
+// takeNew is false if there is no room.
+func (f *Feed) takeNew(c *choice, n uint32, limit float64) bool {
+	size := min(float64(f.slots[n].bits)/8, largestParcelEstimate)
+	if c.spent+min(size, largestShare) > limit {
+		return false
 	}
-	return cmp.Or(cmp.Compare(waited(b, a), waited(a, b)), cmp.Compare(p, q))
+	w, bit := f.word(n)
+	w.fresh &^= bit
+	c.want[n>>6] |= bit
+	c.spent += size
+	f.newestNext = !f.newestNext
+	return true
 }
+
+// shortQueue is as many as are always taken in order.
+const shortQueue = 16
+
+// largestParcelEstimate is the most bytes that one record adds to a send. A larger one goes in pieces.
+const largestParcelEstimate = 1200

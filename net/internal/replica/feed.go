@@ -1,239 +1,221 @@
 package replica
 
 import (
-	"math"
-
-	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/net/internal/interest"
 )
 
-const (
-	// flightParts is how many unacked parts are remembered.
-	flightParts = 256
-	// reorderParts is how many later parts must be acked before one counts as lost.
-	reorderParts = 2
-	ackWindow    = 32
-)
-
-// An Ack says which parts a client has decoded: Newest, and by bit the 32 before it.
-type Ack struct {
-	Newest uint16
-	Before uint32
-}
-
-// A Feed is what one client has been sent, and has acked.
+// A Feed is what one client has been sent, and has acked. Feeds of one source may Look and Code
+// at once, each with a Worker of its own.
 type Feed struct {
-	source  *Source
-	players []engine.PlayerID
-	// maySpectate lets it see everything while it has no players.
-	maySpectate bool
+	source *Source
+	// Viewer is who the client is, and what it sees.
+	Viewer *interest.Viewer
+	slotTable
+	flights
+	chooser
+	// exact is set while most usual records are on trend.
+	exact bool
+	// looked is set after its first view, and idle while it has no client to send to.
+	looked, idle bool
 
-	eyes, scannedFrom []geom.Vec3
-	looked, scanned   engine.Tick
-	wasOwn            []uint32
-
-	entries
-	active []pick // those that may have something to send
-	sorted int    // how many of them are in order
-	warmth uint32
-
-	acks         [4]Ack // taken in at the next send, when the entries are at hand
-	waitingAcks  int
-	oldest, next uint32 // the parts in flight
-	lists        [][]record
-	rolls        [maxRollBack + 1]roll // by sequence number
-	exact        bool                  // most of the last send's runs could have been
-	confirmed    engine.Tick
-
-	Budget  Budget
-	flights [flightParts]flight
+	parcels  []*parcel
+	freePins []*pins
+	parts    []Part
+	// overflows counts the sends in a row that had no room for all that the client predicts.
+	overflows send
+	Budget    Budget
 }
 
-type flight struct {
-	tick          engine.Tick
-	number        uint8
-	acked, missed bool
-	own           int32 // how many of the records are of the predicted set
-	records       []record
-}
-
-// A roll is the entities of an acked part, but for predicted ones.
-type roll struct {
-	seq     uint32
-	number  uint8
-	indexes []uint32
-}
-
-type record struct {
-	state *state
-	index uint32
-	slot  int32
-	rest  engine.Tick // if not zero, the tick until which the baseline held
-	pace
-}
-
-// Seat says which players the client has from now on.
-func (f *Feed) Seat(players []engine.PlayerID) { f.players, f.scanned = players, 0 }
-
-// NewFeed starts a client that has nothing yet. While it has no players it sees
-// everything if it may spectate, and otherwise looks on from where they last were.
+// NewFeed starts a client that has nothing yet.
 func (s *Source) NewFeed(maySpectate bool) *Feed {
-	f := &Feed{source: s, maySpectate: maySpectate, oldest: 1, next: 1, Budget: newBudget(s.profile)}
-	f.resize(16)
+	f := &Feed{source: s, Budget: newBudget(s.profile)}
+	f.Viewer = s.scene.NewViewer(maySpectate, f.holds)
+	f.rehash(16)
 	return f
 }
 
-// Confirmed is the newest tick whose first part the client had acked by the last Prepare.
-func (f *Feed) Confirmed() engine.Tick { return f.confirmed }
-
-// Prepare takes in the client's acks, and decides what it sees after the source's update.
-func (f *Feed) Prepare() {
-	f.warmth = f.warm()
-	f.takeAcks()
-	f.look()
-}
-
-// Close gives back the feed's states.
+// Close ends the feed.
 func (f *Feed) Close() {
-	for f.waitingAcks = 0; f.oldest != f.next; {
-		f.retire()
-	}
-	for slot := range f.all {
-		if f.all[slot].open {
-			f.remove(int32(slot))
+	f.Idle()
+	f.Viewer.Close()
+}
+
+// Idle says that the client is away. The feed goes on following what it would see, and sends no more.
+func (f *Feed) Idle() {
+	f.idle = true
+	f.flights = flights{}
+}
+
+// holds reports whether the client is being sent e, as of the last Look.
+func (f *Feed) holds(e store.Entity) bool {
+	n, ok := f.find(store.Index(e))
+	return ok && f.slots[n].history.entity == e
+}
+
+// Held yields all that the client is being sent.
+func (f *Feed) Held(yield func(store.Entity) bool) {
+	for i := range f.slots {
+		if h := f.slots[i].history; h != nil && !yield(h.entity) {
+			return
 		}
 	}
 }
 
-// Ack notes what the client says that it has. Parts never sent are ignored.
-func (f *Feed) Ack(a Ack) {
-	if n := f.waitingAcks; n > 0 && f.acks[n-1] == a {
-		return
-	} else if n == len(f.acks) {
-		f.takeAcks()
-	}
-	f.acks[f.waitingAcks] = a
-	f.waitingAcks++
-}
+// spreadPerRuling is how many slots cost as much to spread as one does to find.
+const spreadPerRuling = 4
 
-func (f *Feed) takeAcks() {
-	for _, a := range f.acks[:f.waitingAcks] {
-		f.takeAck(a)
+// Look takes in the client's acks, and what has changed in its view with the source's update.
+func (f *Feed) Look(w *Worker) {
+	s := f.source
+	f.takeAck()
+	rulings := f.Viewer.Scan(f.indexes, w.Sight)
+	// Reading a small table through costs less than finding much in it, as none of it is in the cache.
+	small := len(f.indexes) < spreadPerRuling*len(rulings)
+	if small {
+		w.slotOf = f.spread(lengthened(w.slotOf, len(s.entries)))
 	}
-	f.waitingAcks = 0
-}
-
-func (f *Feed) takeAck(a Ack) {
-	newest := f.next - 1 - uint32(uint16(f.next-1)-a.Newest)
-	if newest < f.oldest || newest >= f.next {
-		return
-	}
-	for seq := f.oldest; seq <= newest; seq++ {
-		p, behind := &f.flights[seq%flightParts], newest-seq
+	for _, r := range rulings {
+		var n uint32
+		var held bool
+		if small {
+			n, held = f.findSpread(w.slotOf, r.Index)
+		} else {
+			n, held = f.find(r.Index)
+		}
 		switch {
-		case p.acked:
-		case behind == 0 || behind <= ackWindow && a.Before>>(behind-1)&1 != 0:
-			f.arrived(p, seq)
-		case behind >= reorderParts && !p.missed:
-			f.missed(p)
+		case held && r.Shortcut != 0 && r.Form != interest.Unseen:
+			f.keep(n, r.Verdict, r.Shortcut&interest.Changed != 0)
+		case held || r.Form != interest.Unseen && r.Shortcut&interest.IfHeld == 0:
+			f.follow(r, n, held)
+			if n, held = f.find(r.Index); held && small {
+				w.slotOf[r.Index] = n
+			}
 		}
 	}
-	for f.oldest <= newest && (f.flights[f.oldest%flightParts].acked || newest-f.oldest > ackWindow) {
-		f.retire()
+	f.looked = true
+	if !s.scene.Ranged() {
+		f.markChanged()
 	}
 }
 
-func (f *Feed) arrived(p *flight, seq uint32) {
-	if p.acked = true; p.number == 0 {
-		f.confirmed = max(f.confirmed, p.tick)
+// follow acts on a ruling. n is the slot of its index, if that is held.
+func (f *Feed) follow(r interest.Ruling, n uint32, held bool) {
+	s := f.source
+	var h *history
+	if r.Form != interest.Unseen {
+		h = s.entries[r.Index][r.Form]
 	}
-	for i := range p.records {
-		// A slot that has been reused has a floor later than this part.
-		r := &p.records[i]
-		e := &f.all[r.slot]
-		if !e.open || p.tick < e.floor {
-			r.state.release()
-			continue
-		}
-		if r.state != nil && (r.extra > 0 || e.drawn != nil && len(*e.drawn) > 0) {
-			f.noteDrawn(e, sample{r.state, p.tick, r.pace}, r.rest)
-		}
-		if p.tick <= e.newerTick {
-			r.state.release()
-			continue
-		}
-		if r.rest != 0 && e.newer != nil && e.newer.until == r.rest {
-			e.newerTick = r.rest // the trend starts where the rest ended
-		}
-		e.older.release()
-		e.older, e.olderTick, e.newer, e.newerTick, e.newerExtra = e.newer, e.newerTick, r.state, p.tick, r.extra
-		e.wasPrivate = e.wasPrivate && r.state.private()
+	switch {
+	case held && f.slots[n].history == h:
+		f.keep(n, r.Verdict, h.last == s.now)
+		return
+	case held && h != nil && f.slots[n].history.entity == h.entity:
+		f.reform(n, h, r.Verdict)
+		return
+	case held:
+		f.leave(n)
 	}
-	if kept := &f.rolls[int(seq)%len(f.rolls)]; seq > kept.seq {
-		kept.seq, kept.number, kept.indexes = seq, p.number, kept.indexes[:0]
-		for i := range p.records[p.own:] {
-			kept.indexes = append(kept.indexes, p.records[int(p.own)+i].index)
-		}
-	}
-	f.recycle(p)
-}
-
-func (f *Feed) noteDrawn(e *entry, got sample, rest engine.Tick) {
-	if e.drawn == nil {
-		e.drawn = new(track)
-	}
-	t, s := e.drawn, f.source
-	if len(*t) == 0 && e.newer != nil {
-		t.add(sample{e.newer.hold(), e.newerTick, pace{extra: e.newerExtra}})
-	}
-	if before := t.at(rest); before != nil {
-		t.add(sample{before.hold(), rest, got.pace})
-	}
-	got.state.hold()
-	t.add(got)
-	t.prune(math.MaxUint32, s.tick-min(s.tick, s.loop.Depth()+1))
-	if got.extra == 0 && (*t)[0].extra == 0 {
-		e.forgetDrawn()
+	if h != nil {
+		f.enter(r.Index, h, r.Verdict)
 	}
 }
 
-func (f *Feed) missed(p *flight) {
-	p.missed = true
-	for _, r := range p.records {
-		if e := &f.all[r.slot]; e.last == p.tick {
-			e.lost = true
+func (f *Feed) keep(n uint32, v interest.Verdict, changed bool) {
+	w, bit := f.word(n)
+	w.rank(bit, v)
+	if changed {
+		w.dirty |= bit
+	}
+}
+
+// markChanged is for a mode with no radius, where a change of state alone brings no ruling.
+func (f *Feed) markChanged() {
+	s := f.source
+	for i, index := range s.changed {
+		// One that has changed in every form has in this client's.
+		if n, held := f.find(index); held && (i < s.changedInAll || f.slots[n].history.last == s.now) {
+			f.words[n>>6].dirty |= 1 << (n & 63)
 		}
 	}
 }
 
-func (f *Feed) recycle(p *flight) {
-	if p.records != nil {
-		f.lists, p.records = append(f.lists, p.records[:0]), nil
+func (f *Feed) enter(index uint32, h *history, v interest.Verdict) {
+	n := f.open(index)
+	f.reform(n, h, v)
+	if f.idle {
+		return
+	}
+	f.queue(n)
+	if w, bit := f.word(n); !f.looked {
+		w.unloaded |= bit
 	}
 }
 
-func (f *Feed) retire() {
-	p := &f.flights[f.oldest%flightParts]
-	if !p.acked && !p.missed {
-		f.missed(p)
+// reform starts a slot afresh with a history, which has no baseline in common with the last.
+func (f *Feed) reform(n uint32, h *history, v interest.Verdict) {
+	f.slots[n] = slot{history: h, since: f.source.now, bits: uint32(h.newest().fullBits())}
+	f.dropParcel(n)
+	w, bit := f.word(n)
+	w.rank(bit, v)
+	w.dirty |= bit
+	w.owed |= bit
+	w.predicted &^= bit
+	if v.Form == interest.Predictor {
+		w.predicted |= bit
+		w.own |= bit
 	}
-	for _, r := range p.records {
-		r.state.release()
-	}
-	f.recycle(p)
-	f.oldest++
 }
 
-// launch starts the next part.
-func (f *Feed) launch(number int) *flight {
-	if f.next-f.oldest == flightParts {
-		f.retire()
+// leave has the client told that an entity is gone, if it may have heard of it.
+func (f *Feed) leave(n uint32) {
+	w, bit := f.word(n)
+	f.unindex(n)
+	f.dropParcel(n)
+	if w.sent&bit == 0 || f.idle {
+		f.free(n)
+		return
 	}
-	p := &f.flights[f.next%flightParts]
-	*p = flight{tick: f.source.tick, number: uint8(number)}
-	if n := len(f.lists) - 1; n >= 0 {
-		p.records, f.lists = f.lists[n], f.lists[:n]
+	a := &f.annexes[n]
+	a.left = f.source.now
+	if w.paced&^w.own&bit != 0 {
+		f.linger(n)
 	}
-	f.next++
-	return p
+	f.slots[n].history, f.slots[n].bits = nil, goneBits
+	w.dying |= bit
+	w.dirty |= bit
+	w.fresh &^= bit
+	w.unloaded &^= bit
+}
+
+// goneBits is about the size of a despawn.
+const goneBits = 12
+
+func (f *Feed) free(n uint32) {
+	f.unpin(n)
+	f.close(n)
+}
+
+// linger has a client that draws an entity late go on to where it was last seen.
+func (f *Feed) linger(n uint32) {
+	s := f.source
+	h, a := f.slots[n].history, &f.annexes[n]
+	final := h.rowAt(s.now - 1)
+	if final.shape == nil || !final.shape.placed {
+		return
+	}
+	moving := s.rates.tickOf(h.last)+engine.Tick(a.pace.extra) >= s.rates.tickOf(s.now)
+	if tier, died := f.Viewer.LastTier(h.entity); died && !moving {
+		// The client may have walked up to it since it was sent.
+		a.linger = min(a.pace.extra, s.rates.extras[tier])
+	}
+	if !moving {
+		return
+	}
+	a.linger = a.pace.extra
+	if a.linger > 0 && a.last < s.now-1 && h.after(a.last) != h.after(s.now-1) {
+		f.pin(n, sample{row: final, send: s.now - 1, pace: a.pace})
+		a.pins.final = true
+	}
 }

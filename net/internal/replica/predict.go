@@ -3,9 +3,9 @@ package replica
 import (
 	"slices"
 
-	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/net/internal/interest"
 )
 
 // Predictions are what a client simulated on its recent ticks, kept to compare
@@ -13,62 +13,118 @@ import (
 // its id may be provisional.
 type Predictions struct {
 	mirror *Mirror
-	ticks  [engine.LogTicks]predicted
+	// guesses has those of the ticks that are sent, from the last checked on, in order.
+	guesses, free []*guess
 	// simulated marks, by component, those that the client's own systems have written.
 	simulated []bool
-	actual    []named
 	spawnKey  *engine.ComponentDef
-	doomed    []store.Entity
+	shapes    map[*store.Table]*shape
+
+	// actual is the set last checked, and byName its positions.
+	actual []named
+	byName map[store.Entity]int
+	rows   []int32
+	doomed []store.Entity
+	wrong  []Difference
+	found  []bool
 }
 
-type predicted struct {
-	tick   engine.Tick
-	states []named
+// A guess is the predicted set on one tick.
+type guess struct {
+	tick     engine.Tick
+	entities []named
+	lanes    []int64
 }
 
 type named struct {
-	name store.Entity
-	*state
+	name, entity store.Entity
+	row
 }
 
 // NewPredictions keeps those of the mirror's world.
 func NewPredictions(m *Mirror) *Predictions {
-	d := m.loop.Def
-	p := &Predictions{mirror: m, simulated: make([]bool, len(d.Components)), spawnKey: d.Component(m.loop.SpawnKey.Type)}
-	p.simulated[d.Component(m.loop.Transform.Type).Index] = true
+	p := &Predictions{
+		mirror: m, simulated: make([]bool, len(m.loop.Def.Components)), spawnKey: componentOf[engine.SpawnKey](m.loop),
+		shapes: map[*store.Table]*shape{}, byName: map[store.Entity]int{},
+	}
+	p.simulated[componentOf[engine.Transform](m.loop).Index] = true
 	return p
 }
 
 // Note records the tick that the loop has just stepped.
 func (p *Predictions) Note() {
 	l := p.mirror.loop
-	kept := &p.ticks[l.Tick%engine.LogTicks]
-	for _, old := range kept.states {
-		old.release()
+	p.forget(func(g *guess) bool { return g.tick >= l.Tick || g.tick+engine.LogTicks <= l.Tick })
+	var g *guess
+	if l.Tick%p.mirror.rates.every == 0 {
+		g = take(&p.free)
+		g.tick, g.entities, g.lanes = l.Tick, g.entities[:0], g.lanes[:0]
+		p.guesses = append(p.guesses, g)
 	}
-	kept.tick, kept.states = l.Tick, kept.states[:0]
+	if len(p.shapes) > 2*len(l.World.Tables()) {
+		clear(p.shapes) // most are of tables that have been dropped
+	}
 	for _, t := range l.World.Tables() {
 		if t.Column(l.Predicted) == nil || t.Local() || len(t.Entities) == 0 {
 			continue
 		}
-		s := p.mirror.coder.shapesOf(t)[1]
-		for row, e := range t.Entities {
-			st := s.capture(t, row)
-			for i := range s.lanes {
-				if s.lanes[i].Entity {
-					st.lanes[i] = int64(l.Stable(store.Entity(st.lanes[i])))
-				}
-			}
-			kept.states = append(kept.states, named{l.Stable(e), st})
-			for _, part := range s.parts {
-				if c := part.def; !p.simulated[c.Index] {
-					// A write to a field that is never sent cannot be mispredicted.
-					before, now := l.World.Previous(e, c.Store, l.Stepped), l.World.Peek(e, c.Store)
-					p.simulated[c.Index] = before != now &&
-						slices.ContainsFunc(s.lanes[part.first:part.end], func(f lane) bool { return f.Lane(before) != f.Lane(now) })
-				}
-			}
+		if p.shapes[t] == nil {
+			p.shapes[t] = p.mirror.shapeOf(t, interest.Predictor)
 		}
+		p.noteWrites(t, p.shapes[t])
+		if g != nil {
+			p.noteTable(g, t, p.shapes[t])
+		}
+	}
+}
+
+func (p *Predictions) forget(stale func(*guess) bool) {
+	p.guesses = slices.DeleteFunc(p.guesses, func(g *guess) bool {
+		if !stale(g) {
+			return false
+		}
+		p.free = append(p.free, g)
+		return true
+	})
+}
+
+func (p *Predictions) noteTable(g *guess, t *store.Table, s *shape) {
+	l, width := p.mirror.loop, len(s.lanes)
+	for len(p.rows) < len(t.Entities) {
+		p.rows = append(p.rows, int32(len(p.rows)))
+	}
+	start := len(g.lanes)
+	g.lanes = slices.Grow(g.lanes, len(t.Entities)*width)[:start+len(t.Entities)*width]
+	lanes := g.lanes[start:]
+	s.capture(t, p.rows[:len(t.Entities)], lanes)
+	for i := range s.lanes {
+		for at := i; s.lanes[i].Entity && at < len(lanes); at += width {
+			lanes[at] = int64(l.Stable(store.Entity(lanes[at])))
+		}
+	}
+	keyed := t.Column(l.SpawnKey) != nil
+	for i, e := range t.Entities {
+		name := e
+		if keyed {
+			name = l.Stable(e)
+		}
+		g.entities = append(g.entities, named{name, e, row{s, lanes[i*width:][:width]}})
+	}
+}
+
+// noteWrites learns which components the client's systems write. A write to a field that is never
+// sent cannot be mispredicted.
+func (p *Predictions) noteWrites(t *store.Table, s *shape) {
+	l := p.mirror.loop
+	for _, seg := range s.segments {
+		c := seg.def
+		if p.simulated[c.Index] || t.Column(c.Store).Stamps(l.Stepped-1) == nil {
+			continue
+		}
+		p.simulated[c.Index] = slices.ContainsFunc(t.Entities, func(e store.Entity) bool {
+			before, now := l.World.Previous(e, c.Store, l.Stepped), l.World.Peek(e, c.Store)
+			return before != now && slices.ContainsFunc(s.lanes[seg.first:seg.end], func(f lane) bool { return f.Lane(before) != f.Lane(now) })
+		})
 	}
 }
 
@@ -76,81 +132,26 @@ func (p *Predictions) Note() {
 func (p *Predictions) gather(tick engine.Tick) {
 	m := p.mirror
 	p.actual = p.actual[:0]
-	for _, index := range m.own {
-		st := m.slots[index].at(tick)
-		if !st.private() {
+	clear(p.byName)
+	for _, st := range m.own {
+		s := st.asOf(m.rates.sendAt(tick))
+		if s == nil || !s.shape.predicted() || !st.current {
 			continue
 		}
 		name := st.entity
-		if part := st.shape.part(p.spawnKey); part != nil {
-			st.write(part, p.spawnKey.Scratch)
+		if seg := s.shape.segment(p.spawnKey); seg != nil {
+			s.write(seg, p.spawnKey.Scratch)
 			if key := (*engine.SpawnKey)(p.spawnKey.Scratch); key.Owner != 0 {
 				name = key.Entity()
 			}
 		}
-		p.actual = append(p.actual, named{name, st})
+		p.byName[name] = len(p.actual)
+		p.actual = append(p.actual, named{name, st.entity, s.row})
 	}
-}
-
-// Check compares the server's state on tick with what was predicted. It appends
-// to wrong the differences in what the client simulates, and reports whether
-// there was a prediction and whether anything at all differs.
-func (p *Predictions) Check(tick engine.Tick, wrong *[]foretick.Misprediction) (compared, differs bool) {
-	p.gather(tick)
-	guess := &p.ticks[tick%engine.LogTicks]
-	if guess.tick != tick {
-		return false, true
-	}
-	existence := func(name store.Entity, predicted, actual string) {
-		if differs = true; store.IsKey(name) {
-			*wrong = append(*wrong, foretick.Misprediction{Tick: tick, Entity: name, Predicted: predicted, Actual: actual})
-		}
-	}
-	for _, actual := range p.actual {
-		if i := find(guess.states, actual.name); i < 0 {
-			existence(actual.name, "absent", "present")
-		} else if p.compare(tick, guess.states[i].state, actual.state, wrong) {
-			differs = true
-		}
-	}
-	for _, g := range guess.states {
-		if find(p.actual, g.name) < 0 {
-			existence(g.name, "present", "absent")
-		}
-	}
-	return true, differs
-}
-
-func find(list []named, name store.Entity) int {
-	return slices.IndexFunc(list, func(n named) bool { return n.name == name })
-}
-
-func (p *Predictions) compare(tick engine.Tick, guess, actual *state, wrong *[]foretick.Misprediction) (differs bool) {
-	differs = guess.shape != actual.shape
-	for _, part := range actual.shape.parts {
-		ours := guess.shape.part(part.def)
-		for i := part.first; ours != nil && i < part.end; i++ {
-			l, a, g := &actual.shape.lanes[i], actual.lanes[i], guess.lanes[i-part.first+ours.first]
-			if a == g || l.Entity && p.sameEntity(store.Entity(g), store.Entity(a)) {
-				continue
-			}
-			if differs = true; p.simulated[part.def.Index] {
-				*wrong = append(*wrong, foretick.Misprediction{
-					Tick: tick, Entity: actual.entity, Component: part.def.Name, Field: l.Name, Predicted: l.Format(g), Actual: l.Format(a),
-				})
-			}
-		}
-	}
-	return differs
-}
-
-func (p *Predictions) sameEntity(name, e store.Entity) bool {
-	i := find(p.actual, name)
-	return i >= 0 && p.actual[i].entity == e
 }
 
 // Accept gives provisional entities the ids of the state last checked, and hands
-// back to the mirror the slots that are no longer predicted.
+// back to the mirror the entities that are no longer predicted.
 func (p *Predictions) Accept(tick engine.Tick) {
 	m := p.mirror
 	for _, actual := range p.actual {
@@ -158,16 +159,28 @@ func (p *Predictions) Accept(tick engine.Tick) {
 			m.loop.World.Rename(actual.name, actual.entity)
 		}
 	}
-	m.own = slices.DeleteFunc(m.own, func(index uint32) bool {
-		s := &m.slots[index]
-		for _, later := range s.track[max(s.upTo(tick), 0):] {
-			if later.state.private() {
-				return false
-			}
+	m.own = slices.DeleteFunc(m.own, func(st *stay) bool {
+		if st.current && st.predictedFrom(m.rates.sendAt(tick)) {
+			return false
 		}
-		s.own, s.changed, m.changed = false, true, append(m.changed, index)
+		st.own, st.applied, st.shown = false, 0, nil
+		m.list(st)
+		m.recycle(st)
 		return true
 	})
+}
+
+// predictedFrom reports whether the client predicts the entity on a send or after it.
+func (st *stay) predictedFrom(s send) bool {
+	if st.left != 0 && st.left <= s {
+		return false
+	}
+	for i := max(st.upTo(s), 0); i < st.len(); i++ {
+		if st.at(i).shape.predicted() {
+			return true
+		}
+	}
+	return false
 }
 
 // Restore makes the predicted set that of the state last checked. Accept must
@@ -181,17 +194,17 @@ func (p *Predictions) Restore() {
 		}
 	}
 	for _, e := range p.doomed {
-		if st := m.trackOf(e).at(latest); st != nil && !st.private() {
+		st := m.find(e)
+		switch i, ok := p.byName[l.Stable(e)]; {
+		case ok && p.actual[i].entity == e:
+		case st != nil && st.left == 0 && !st.newest().shape.predicted():
 			l.World.Remove(e, l.Predicted)
-		} else if !slices.ContainsFunc(p.actual, func(n named) bool { return n.entity == e }) {
+		default:
 			l.World.Despawn(e)
 		}
 	}
 	for _, actual := range p.actual {
-		s := &m.slots[store.Index(actual.entity)]
-		s.applied.release()
-		s.applied = nil
-		m.write(actual.state)
+		m.write(actual.entity, actual.row)
 	}
 	m.Apply()
 	l.World.Advance()

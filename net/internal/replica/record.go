@@ -1,61 +1,75 @@
 package replica
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/net/internal/interest"
 )
 
 // A snapshot is one or more parts, each of which decodes alone:
 //
-//	sequence   16 bits
-//	part        5 bits
-//	flags       3 bits: predicted set complete, no spawn outstanding, runs are exact
-//	own        the records of what the client predicts, each after a one, then a zero
-//	roll       how many parts back an acked one lies, or zero
-//	others     records and runs by turns, until only padding is left
+//	head      see head.go: it names the newest send that is acked, and an acked one as the roll
+//	control   which slots have a record, and of what mode
+//	data      the records, in the same order
+//	chunks    if the head says so, pieces of records that are too large for a part: see parcel.go
 //
-// A record is a code, its entity's index as the first or second left on the roll or
-// else as the gap from the one before, and then:
+// Control lists first the slots that the client predicts, each as a one, its gap from the last
+// and its mode, and then a zero. The others follow, from slot zero again.
 //
-//	gone     nothing
-//	full     generation, private bit, a bit per component, pace, lanes against zero
-//	delta    lanes against the baselines that its basis names
+// What moved in an acked send usually still does, so its slots serve as a roll. While any are
+// left on it, each step starts with a count. That many next on the roll have a usual record: it
+// has the mode trend and no list. If the head says that runs are exact, it is also on trend, and
+// has no data at all. Then comes one of
 //
-// The code of a delta either picks one of the part's last few bases or is followed
-// by a new one. A lane that was moving between the two baselines is always coded,
-// as its distance from where that trend leads. The others are listed if they differ.
+//	1     the next on the roll has a record: its mode follows
+//	01    another slot has one: its gap and mode follow
+//	001   the next on the roll has none
+//	000   the end
 //
-// What moved in the acked part usually still does, so that part's entities serve as
-// a roll. While any are left on it, a count follows each of the others: that many
-// next on the roll have the last basis that had a trend, and differ only in their moving
-// lanes. Those lanes follow, unless runs are exact, in which case all are on trend.
+// Past the roll, a one starts a gap and a mode, and a zero ends.
+//
+// A record's baselines are its slot's two newest samples from sends that are acked. A smooth lane
+// that differs between them is moving, as a Transform's X, Y and yaw always are. It is coded as its
+// distance from where that trend leads. The other lanes are listed if they differ from the newer baseline. By mode:
+//
+//	trend    moving lanes, list
+//	plain    for how long the entity has been awake, if it rested after the baseline; then as trend,
+//	         with the newer baseline as both
+//	full     entity, form, components, pace, whether it appears late; list, against zeros
+//	gone     for how long it is still drawn; if at all, when it went, and perhaps a last record
+//	amended  a new pace, or other components, or both; then the mode trend or plain, and its data
+//	raw      as full, but with every lane at its whole width
+type mode uint8
+
 const (
-	headerBytes  = 3
-	maxParts     = 32
-	flagOwnDone  = 1 << 5
-	flagCaughtUp = 1 << 6
-	flagExact    = 1 << 7
+	modeTrend mode = iota
+	modePlain
+	modeFull
+	modeGone
+	modeAmended
+	modeRaw
+	// modeUsual is trend with no list, which only a run can say.
+	modeUsual
+	// modeListed is trend for the next on the roll, unless runs are exact. It must have a list, or it would be usual.
+	modeListed
+)
 
-	codeNewBasis = 2
-	codeFull     = 6
-	codeGone     = 7
-	recentBases  = 5
-
-	// maxRollBack is in parts.
-	maxRollBack = 31
-	// MaxEntities bounds the memory that a server can make a client take.
+const (
+	// MaxEntities is the most that a server's world holds.
 	MaxEntities = 1 << 20
+	// maxSlots leaves room for as many again that are gone, and not yet known to be.
+	maxSlots = 2 * MaxEntities
 	// maxExtra bounds a pace, in ticks.
 	maxExtra = 1023
 
 	// The code orders to start from.
 	gapOrder     = 2
 	runOrder     = 1
-	changedOrder = 3
+	changedOrder = 4
+	indexOrder   = 6
 )
 
 // A pace says how a sample is to be drawn: extra ticks later than a Critical one.
@@ -64,15 +78,9 @@ type pace struct {
 	tier  engine.Tier
 }
 
-// A basis names a record's baselines, in ticks. The wire has them in sends.
-type basis struct {
-	age  engine.Tick // since the newer one
-	span engine.Tick // between the two, or zero if there is no trend
-	// rested says that age counts from when the newer one was last current, however long
-	// before that it was sent. What wakes together then shares a basis.
-	rested bool
-	pace
-}
+// rolled reports whether a record at this pace puts its slot on the roll of its send. The
+// slower tiers are spread out, so theirs would not be there again.
+func (p pace) rolled() bool { return p.tier <= engine.Important }
 
 // The uses of a lane, each with its own running estimate of size.
 const (
@@ -85,23 +93,24 @@ const (
 // A coder is what both ends learn while they go through one part.
 type coder struct {
 	*catalog
-	rates    *Rates
-	next     uint32   // the index that a gap of zero means
-	roll     []uint32 // what is left of it
-	gap, run scale
-	scales   []scale
-	recent   [recentBases]basis
-	ratios   [recentBases]int64 // age over span, with 16 bits of fraction
-	moving   []residual
-	// fieldBits is nil unless profiling.
-	fieldBits []int
-	tierBits  [engine.TierCount]int
-}
+	rates           *rates
+	tick            int64
+	gap, run, index scale
+	scales          []scale
+	started         []uint32 // the scales that are not zero
+	// fromTables is the greatest scale that is coded from tables. It is zero while bits are counted.
+	fromTables scale
+	// lastIndex and lastSet are those of the last full record.
+	lastIndex uint32
+	lastSet   componentSet
 
-// A residual is a moving lane's distance from its trend, zigzagged.
-type residual struct {
-	lane         *lane
-	value, trend uint64
+	ratio               int64
+	ratioAge, ratioSpan send
+	zeros               []int64
+	blank               basis
+	newer, older        []int64 // baselines in another shape
+	residuals
+	traffic
 }
 
 // A scale is eight times the recent mean of some numbers, or zero before the first.
@@ -113,41 +122,29 @@ func (s scale) order() uint { return uint(bits.Len32(uint32(s) >> 4)) }
 // learn lets no single outlier more than double the scale.
 func (s *scale) learn(v uint64) { *s = min(*s+scale(min(v, uint64(*s)+8))-*s>>3, 1<<26) }
 
+// tableOrder is order, and learnSmall is learn, for a scale and a value that the tables have.
+func (s scale) tableOrder() uint8 { return tables.orders[s%tableScales>>4] % tableOrders }
+
+func (s *scale) learnSmall(v scale) { *s += min(v, *s+8) - *s>>3 }
+
 func (s *scale) start(v uint64, guess uint) { *s = (scale(min(v, 1<<22))+1<<guess)*4 | 1 }
 
-func newCoder(c *catalog, rates *Rates, profile bool) *coder {
-	k := &coder{catalog: c, rates: rates, scales: make([]scale, c.fields*2*uses)}
-	if profile {
-		k.fieldBits = make([]int, c.fields)
+func newCoder(c *catalog, rates *rates, profile bool) coder {
+	k := coder{catalog: c, rates: rates, scales: make([]scale, c.groupCount*2*uses), traffic: newTraffic(c, profile)}
+	if !profile {
+		k.fromTables = tableScales - 1
 	}
 	return k
 }
 
-func (k *coder) reset() {
-	k.next, k.gap, k.run, k.recent = 0, 0, 0, [recentBases]basis{}
-	k.roll = nil
-	clear(k.scales)
-}
-
-// promote moves a basis from position i towards the front of the recent ones, and
-// returns where it now is. The front is for runs, so it takes only one with a trend.
-func (k *coder) promote(b basis, i int) int {
-	ratio := k.ratios[i]
-	if k.recent[i] != b {
-		ratio = b.ratio()
+func (k *coder) reset(now send) {
+	k.tick = int64(k.rates.tickOf(now))
+	k.gap, k.run, k.index, k.count = 0, 0, 0, 0
+	k.lastIndex, k.lastSet = 0, componentSet{}
+	for _, i := range k.started {
+		k.scales[i] = 0
 	}
-	for ; i > 1 || i > 0 && b.span != 0; i-- {
-		k.recent[i], k.ratios[i] = k.recent[i-1], k.ratios[i-1]
-	}
-	k.recent[i], k.ratios[i] = b, ratio
-	return i
-}
-
-func (b basis) ratio() int64 {
-	if b.span == 0 {
-		return 0
-	}
-	return int64(b.age) << 16 / int64(b.span)
+	k.started = k.started[:0]
 }
 
 // put writes v by a scale, or if that has seen nothing yet in the order guessed.
@@ -172,48 +169,69 @@ func get(r *bitio.Reader, s *scale, guess uint) (v uint64) {
 	return v
 }
 
+// scaleOf is one of the lanes' scales, about to be used.
+func (k *coder) scaleOf(i uint32) *scale {
+	s := &k.scales[i]
+	if *s == 0 {
+		k.started = append(k.started, i)
+	}
+	return s
+}
+
 func zigzag(v int64) uint64   { return uint64(v<<1 ^ v>>63) }
 func unzigzag(v uint64) int64 { return int64(v>>1) ^ -int64(v&1) }
 
-// trend is how far a lane should have gone since the newer baseline.
-func (l *lane) trend(newer, older, ratio int64) int64 {
-	return (l.fit(newer-older)*ratio + 1<<15) >> 16
-}
-
-func trendOrder(trend uint64) uint { return uint(min(max(bits.Len64(trend)-4, 0), 20)) }
-
-func (k *coder) writeIndex(w *bitio.Writer, code uint64, index uint32) {
-	w.Uint(code, 0)
-	switch {
-	case len(k.roll) == 0:
-	case w.Bool(k.roll[0] == index), len(k.roll) > 1 && w.Bool(k.roll[1] == index):
-		k.pass(index)
-		return
+// ratioOf is a baseline's age over the span between the two, with 16 bits of fraction.
+func (k *coder) ratioOf(now, newer, older send) int64 {
+	if age, span := now-newer, newer-older; age != k.ratioAge || span != k.ratioSpan {
+		k.ratioAge, k.ratioSpan = age, span
+		k.ratio = int64(age) << 16 / int64(span)
 	}
-	put(w, &k.gap, gapOrder, uint64(index-k.next))
-	k.pass(index)
+	return k.ratio
 }
 
-func (k *coder) readIndex(r *bitio.Reader) (index uint32) {
+// conform gives baselines the shape of their record. A component that the newer one lacks is
+// zero, and one that the older lacks has no trend. older may be none.
+func (k *coder) conform(to *shape, newer, older row) (newerLanes, olderLanes []int64) {
+	newerLanes = newer.lanes
+	if !newer.shape.alike(to) {
+		k.newer = sized(k.newer, len(to.lanes))
+		clear(k.newer)
+		newer.copyTo(row{to, k.newer})
+		newerLanes = k.newer
+	}
 	switch {
-	case len(k.roll) > 0 && r.Bool():
-		index = k.roll[0]
-	case len(k.roll) > 1 && r.Bool():
-		index = k.roll[1]
-	default:
-		if index = k.next + uint32(min(get(r, &k.gap, gapOrder), MaxEntities)); index >= MaxEntities {
-			r.Fail()
+	case older.shape == nil:
+		return newerLanes, newerLanes
+	case older.shape.alike(to) && newer.shape.alike(to):
+		return newerLanes, older.lanes
+	}
+	k.older = append(k.older[:0], newerLanes...)
+	for _, p := range to.segments {
+		if from := older.shape.segment(p.def); from != nil && newer.shape.segment(p.def) != nil {
+			copy(k.older[p.first:p.end], older.lanes[from.first:from.end])
 		}
 	}
-	k.pass(index)
-	return index
+	return newerLanes, k.older
 }
 
-// pass moves on from an index.
-func (k *coder) pass(index uint32) {
-	for k.next = index + 1; len(k.roll) > 0 && k.roll[0] <= index; {
-		k.roll = k.roll[1:]
+// nothing is the basis of a full record.
+func (k *coder) nothing(s *shape) *basis {
+	k.zeros = lengthened(k.zeros, len(s.lanes))
+	k.blank = basis{newer: k.zeros[:len(s.lanes)], older: k.zeros[:len(s.lanes)]}
+	return &k.blank
+}
+
+func writeMode(w *bitio.Writer, m mode) { w.Bits(1<<m, uint(m)+1) }
+
+func readMode(r *bitio.Reader) (m mode) {
+	for ; !r.Bool(); m++ {
+		if m == modeRaw {
+			r.Fail()
+			break
+		}
 	}
+	return m
 }
 
 func (k *coder) writePace(w *bitio.Writer, p pace) {
@@ -225,161 +243,70 @@ func (k *coder) writePace(w *bitio.Writer, p pace) {
 
 func (k *coder) readPace(r *bitio.Reader) pace {
 	p := pace{tier: engine.Tier(r.Count(0, int(engine.TierCount)-1))}
-	if p.extra = k.rates.extras[p.tier]; r.Bool() {
+	p.extra = k.rates.extras[p.tier]
+	if r.Bool() {
 		p.extra = uint16(r.Count(4, maxExtra))
 	}
 	return p
 }
 
-func (k *coder) writeFull(w *bitio.Writer, st *state, p pace) {
-	k.writeIndex(w, codeFull, store.Index(st.entity))
-	w.Uint(uint64(store.Generation(st.entity)), 1)
-	w.Bool(st.shape.private)
-	for i := range k.components {
-		w.Bool(st.shape.has(i))
-	}
-	k.writePace(w, p)
-	k.writeChanged(w, st, st.shape.zeros, st.shape.zeros, useFirst)
-}
-
-// writeBasis writes the head of a delta.
-func (k *coder) writeBasis(w *bitio.Writer, index uint32, b basis) {
-	at := 0
-	for at < recentBases && k.recent[at] != b {
-		at++
-	}
-	switch every := k.rates.every; {
-	case at < codeNewBasis:
-		k.writeIndex(w, uint64(at), index)
-	case at < recentBases:
-		k.writeIndex(w, uint64(at+1), index)
-	default:
-		at--
-		k.writeIndex(w, codeNewBasis, index)
-		w.Uint(uint64(b.age/every-1), 2)
-		if w.Uint(uint64(b.span/every), 1); b.span == 0 {
-			w.Bool(b.rested)
-		}
-		k.writePace(w, b.pace)
-	}
-	k.promote(b, at)
-}
-
-// readBasis returns the position of a delta's basis among the recent ones.
-func (k *coder) readBasis(r *bitio.Reader, code int) int {
-	at, every := code, k.rates.every
-	maxAge := int(min(math.MaxUint32/every, math.MaxInt32) - 1)
-	if code > codeNewBasis {
-		at--
-	}
-	b := k.recent[at]
-	if code == codeNewBasis {
-		at, b = recentBases-1, basis{age: engine.Tick(r.Count(2, maxAge)+1) * every, span: engine.Tick(r.Count(1, maxAge)) * every}
-		b.rested = b.span == 0 && r.Bool()
-		b.pace = k.readPace(r)
-	}
-	return k.promote(b, at)
-}
-
-// measure works out the residuals of st's moving lanes. It reports whether any
-// other lane changed, and whether any residual is not zero.
-func (k *coder) measure(st *state, newer, older []int64, ratio int64) (changed, strayed bool) {
-	lanes, moving := st.shape.lanes[:len(st.lanes)], k.moving[:0]
-	newer, older = newer[:len(st.lanes)], older[:len(st.lanes)]
-	var differences int64
-	var residuals uint64
-	for i, v := range st.lanes {
-		if l, was := &lanes[i], newer[i]; was == older[i] || !l.smooth {
-			differences |= v ^ was
-		} else {
-			d := l.trend(was, older[i], ratio)
-			value := zigzag(l.fit(v - was - d))
-			moving, residuals = append(moving, residual{l, value, zigzag(d)}), residuals|value
-		}
-	}
-	k.moving = moving
-	return differences != 0, residuals != 0
-}
-
-// writeMoving writes the residuals last measured.
-func (k *coder) writeMoving(w *bitio.Writer) {
-	for i := range k.moving {
-		m, start := &k.moving[i], w.Len()
-		if s := &k.scales[m.lane.scale+useMoving]; *s == 0 {
-			put(w, s, trendOrder(m.trend), m.value)
-		} else {
-			w.Uint(m.value, s.order())
-			s.learn(m.value)
-		}
-		k.spent(m.lane, w.Len()-start)
-	}
-}
-
-// readMoving fills st from its baselines, and unless r is nil from the residuals there.
-func (k *coder) readMoving(r *bitio.Reader, st *state, newer, older []int64, ratio int64) {
-	lanes, values := st.shape.lanes[:len(newer)], st.lanes[:len(newer)]
-	older = older[:len(newer)]
-	for i, v := range newer {
-		if l := &lanes[i]; v != older[i] && l.smooth {
-			d := l.trend(v, older[i], ratio)
-			if r != nil {
-				var value uint64
-				start := r.Left()
-				if s := &k.scales[l.scale+useMoving]; *s == 0 {
-					value = get(r, s, trendOrder(zigzag(d)))
-				} else {
-					value = r.Uint(s.order())
-					s.learn(value)
-				}
-				d += unzigzag(value)
-				k.spent(l, start-r.Left())
-			}
-			v = l.fit(v + d)
-		}
-		values[i] = v
-	}
-}
-
-// writeChanged lists the lanes that were not moving and now differ.
-func (k *coder) writeChanged(w *bitio.Writer, st *state, newer, older []int64, use int) {
+// writeToggles lists the components that are in just one of two sets, each as its gap plus one.
+func writeToggles(w *bitio.Writer, from, to *componentSet) {
 	next := 0
-	for i, v := range st.lanes {
-		l := &st.shape.lanes[i]
-		if v == newer[i] || l.smooth && newer[i] != older[i] {
-			continue
+	for i := range from {
+		for differ := from[i] ^ to[i]; differ != 0; differ &= differ - 1 {
+			at := i*64 + bits.TrailingZeros64(differ)
+			w.Uint(uint64(at-next)+1, 1)
+			next = at + 1
 		}
-		start := w.Len()
-		w.Bool(true)
-		w.Uint(uint64(i-next), 1)
-		if next = i + 1; l.raw != 0 {
-			w.Bits(uint64(v), uint(l.raw))
-		} else {
-			put(w, &k.scales[l.scale+use], changedOrder, zigzag(l.fit(v-newer[i]))-1)
-		}
-		k.spent(l, w.Len()-start)
 	}
-	w.Bool(false)
+	w.Uint(0, 1)
 }
 
-// readChanged applies that list to st, which holds the baseline's values there.
-func (k *coder) readChanged(r *bitio.Reader, st *state, use int) {
-	for i, start := 0, r.Left(); r.Bool(); i, start = i+1, r.Left() {
-		if i += r.Count(1, len(st.lanes)); i >= len(st.lanes) || !r.OK() {
-			r.Fail()
+func (k *coder) readToggles(r *bitio.Reader, set *componentSet) {
+	for next := 0; ; {
+		step := r.Count(1, len(k.components)-next)
+		if step == 0 {
 			return
 		}
-		l := &st.shape.lanes[i]
-		if l.raw != 0 {
-			st.lanes[i] = int64(r.Bits(uint(l.raw)))
-		} else {
-			st.lanes[i] = l.fit(st.lanes[i] + unzigzag(get(r, &k.scales[l.scale+use], changedOrder)+1))
-		}
-		k.spent(l, start-r.Left())
+		next += step
+		set.toggle(next - 1)
 	}
 }
 
-func (k *coder) spent(l *lane, n int) {
-	if k.fieldBits != nil {
-		k.fieldBits[l.scale/(2*uses)] += n
+// An identity is what a full record says besides lanes.
+type identity struct {
+	entity store.Entity
+	shapeKey
+	pace pace
+	// late has the entity appear only once the view has reached the record, at its pace.
+	late bool
+}
+
+func (k *coder) writeIdentity(w *bitio.Writer, id *identity) {
+	index := store.Index(id.entity)
+	put(w, &k.index, indexOrder, zigzag(int64(index)-int64(k.lastIndex)))
+	w.Uint(uint64(store.Generation(id.entity)-1), 1)
+	w.Uint(uint64(id.form-interest.Onlooker), 0)
+	writeToggles(w, &k.lastSet, &id.componentSet)
+	k.writePace(w, id.pace)
+	if id.pace.extra > 0 {
+		w.Bool(id.late)
 	}
+	k.lastIndex, k.lastSet = index, id.componentSet
+}
+
+func (k *coder) readIdentity(r *bitio.Reader) (id identity) {
+	index := int64(k.lastIndex) + unzigzag(get(r, &k.index, indexOrder))
+	generation := uint32(r.Uint(1)) + 1
+	id.form = interest.Onlooker + interest.Form(r.Count(0, int(interest.Predictor-interest.Onlooker)))
+	k.readToggles(r, &k.lastSet)
+	id.componentSet, id.pace = k.lastSet, k.readPace(r)
+	id.late = id.pace.extra > 0 && r.Bool()
+	if index < 0 || index > MaxEntities || generation == 0 {
+		r.Fail()
+	}
+	k.lastIndex = uint32(index)
+	id.entity = store.MakeEntity(uint32(index), generation)
+	return id
 }

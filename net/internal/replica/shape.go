@@ -1,81 +1,152 @@
 // Package replica keeps a client's world in step with a server's.
 //
-// On the server a Source turns the world into immutable states once per send,
-// and each client's Feed chooses among them and codes them against what that
-// client has acked. On the client a Mirror decodes them, and keeps a short track
-// of each entity for baselines, interpolation and reconciliation.
+// On the server a Source quantizes what changed, once for each send, into one short history
+// for each entity. A client's Feed gives each entity that it sees a slot, and keeps bitsets
+// over those slots. It codes a slot against the two newest sends in which the client is known
+// to have got it. On the client a Mirror derives the same two from the same acks, so no record
+// names its baselines. It keeps a short track of each entity, for those baselines, for
+// interpolation and for reconciliation.
 package replica
 
 import (
+	"cmp"
 	"math/bits"
 	"reflect"
+	"regexp"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/net/internal/interest"
 )
 
-// A catalog holds the shapes of one world.
+// cachedLanes bounds a catalog's cache, so that mixes of components may come and go for ever.
+// A shape counts for its lanes and for shapeLanes more.
+const (
+	cachedLanes = 1 << 18
+	shapeLanes  = 64
+)
+
+// A catalog makes the shapes of one world.
 type catalog struct {
 	loop       *engine.Loop
 	components []*engine.ComponentDef // the replicated ones
-	firstField []int                  // by component: the number of its first field among all
-	fields     int
-	shapes     map[shapeKey]*shape
-	byTable    map[*store.Table]*[2]*shape
+	replicated store.Mask
+	firstField []int // by component: the number of its first field among all
+	// groups numbers each field, and the items of an array alike: they share their estimates of size.
+	groups []uint32
+	// groupCount is how many there are.
+	groupCount int
+
+	shapes map[shapeKey]*shape
+	cached int
 }
+
+// A componentSet goes by position in the catalog.
+type componentSet [store.MaxComponents / 64]uint64
+
+func (s *componentSet) has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
+func (s *componentSet) toggle(i int)   { s[i>>6] ^= 1 << (i & 63) }
 
 type shapeKey struct {
-	components [store.MaxComponents / 64]uint64 // by position in the catalog
-	// private is the form for whoever predicts the entity: exact, and with the
-	// owner-only fields.
-	private bool
+	componentSet
+	form interest.Form
 }
 
-func (k *shapeKey) has(i int) bool { return k.components[i>>6]>>(i&63)&1 != 0 }
-func (k *shapeKey) add(i int)      { k.components[i>>6] |= 1 << (i & 63) }
-
-// A shape lays out the sent fields of a set of components as one row of lanes.
+// A shape lays out the sent fields of a set of components as one row of lanes. Two of one
+// key are alike, though they may not be the same.
 type shape struct {
-	shapeKey
-	parts []part
 	lanes []lane
-	zeros []int64
-	free  []*state
-	made  int
-	bits  int // spent on records of this shape, when profiling
+	shapeKey
+	segments []segment
+	mask     store.Mask
+	bytes    int  // of its components in the world
+	placed   bool // it has a Transform
 }
 
-// A part is one component's run of lanes.
-type part struct {
+// A segment is one component's run of lanes.
+type segment struct {
 	def        *engine.ComponentDef
 	first, end int
+	direct     bool // all its lanes are
 }
 
 type lane struct {
 	*schema.Field
-	scale  int   // where the coder keeps its estimates for the lane
-	wrap   uint8 // the bits above an angle's own
+	tally
+	offset uint32
+	direct uint8 // its bytes, if it is an integer that takes any value of that size
+	guess  uint8 // the order for the first change in a part
 	raw    uint8 // for an exact float, its width
 	coarse bool
 	smooth bool
+	// lively counts as moving even when it was still, since it seldom stays so in an entity that changes.
+	lively bool
 }
 
+// A tally is what a residual needs of its lane, in one word.
+type tally uint64
+
+// wasStill is set in a residual's tally if its lane was the same in both baselines. It is then a
+// bit for whether it has changed, and the change by the scale of changes.
+const wasStill tally = 1 << 7
+
+func newTally(number, scale uint32, wrap uint8) tally {
+	return tally(number)<<32 | tally(scale)<<8 | tally(wrap)
+}
+
+// number is the lane's among all fields.
+func (t tally) number() uint32 { return uint32(t >> 32) }
+
+// scale is where a coder keeps its estimates for the lane.
+func (t tally) scale() uint32 { return uint32(t) >> 8 }
+
+// wrap is the bits above an angle's own.
+func (t tally) wrap() uint8 { return uint8(t) & 63 }
+
 // fit wraps an angle, and leaves any other value alone.
-func (l *lane) fit(v int64) int64 { return v << (l.wrap & 63) >> (l.wrap & 63) }
+func (t tally) fit(v int64) int64 { return v << (t & 63) >> (t & 63) }
+
+var subscript = regexp.MustCompile(`\[\d+\]`)
 
 func newCatalog(l *engine.Loop) *catalog {
-	c := &catalog{loop: l, shapes: map[shapeKey]*shape{}, byTable: map[*store.Table]*[2]*shape{}}
-	for _, def := range l.Def.Components {
-		if def.Replicated {
-			c.components, c.firstField = append(c.components, def), append(c.firstField, c.fields)
-			c.fields += len(def.Fields)
+	c := &catalog{loop: l, shapes: map[shapeKey]*shape{}}
+	for _, def := range inLaneOrder(l) {
+		c.components, c.firstField = append(c.components, def), append(c.firstField, len(c.groups))
+		c.replicated.Set(def.Store)
+		groups := map[string]uint32{}
+		for i := range def.Fields {
+			name := subscript.ReplaceAllLiteralString(def.Fields[i].Name, "")
+			if _, known := groups[name]; !known {
+				groups[name] = uint32(c.groupCount + len(groups))
+			}
+			c.groups = append(c.groups, groups[name])
 		}
+		c.groupCount += len(groups)
 	}
 	return c
+}
+
+// inLaneOrder lists the replicated components. A lane is the cheaper to list the earlier it lies,
+// so Transform, which changes most, goes first, and then the narrow ones.
+func inLaneOrder(l *engine.Loop) []*engine.ComponentDef {
+	transform := componentOf[engine.Transform](l)
+	rest := slices.DeleteFunc(slices.Clone(l.Def.Components), func(def *engine.ComponentDef) bool { return !def.Replicated || def == transform })
+	slices.SortStableFunc(rest, func(a, b *engine.ComponentDef) int { return cmp.Compare(len(a.Fields), len(b.Fields)) })
+	return slices.Insert(rest, 0, transform)
+}
+
+// clearance is what a form is sent.
+func clearance(form interest.Form) schema.Clearance {
+	switch form {
+	case interest.Onlooker:
+		return schema.Anyone
+	case interest.Teammate:
+		return schema.Team
+	}
+	return schema.Owner
 }
 
 func (c *catalog) shape(key shapeKey) *shape {
@@ -89,158 +160,174 @@ func (c *catalog) shape(key shapeKey) *shape {
 		}
 		first := len(s.lanes)
 		for k := range def.Fields {
-			if f := &def.Fields[k]; !f.Unsent && (key.private || !f.Owner) {
-				s.lanes = append(s.lanes, newLane(f, c.firstField[i]+k, key.private))
+			if f := &def.Fields[k]; f.Secrecy <= clearance(key.form) {
+				s.lanes = append(s.lanes, c.newLane(f, c.firstField[i]+k, s.predicted()))
 			}
 		}
-		s.parts = append(s.parts, part{def, first, len(s.lanes)})
+		s.segments = append(s.segments, segment{def, first, len(s.lanes), !slices.ContainsFunc(s.lanes[first:], func(l lane) bool { return l.direct == 0 })})
+		s.mask.Set(def.Store)
+		s.bytes += int(def.Store.Size)
 	}
-	s.zeros = make([]int64, len(s.lanes))
+	s.placed = s.mask.Has(c.loop.Transform)
+	if c.cached > cachedLanes {
+		clear(c.shapes)
+		c.cached = 0
+	}
 	c.shapes[key] = s
+	c.cached += len(s.lanes) + shapeLanes
 	return s
 }
 
-func newLane(f *schema.Field, number int, private bool) lane {
-	l := lane{Field: f, scale: number * 2 * uses, coarse: !private && f.Coarse > 1, smooth: f.Smooth()}
-	if private {
-		l.scale += uses
+func (c *catalog) newLane(f *schema.Field, number int, exact bool) lane {
+	l := lane{Field: f, offset: uint32(f.Offset), direct: uint8(f.Direct()), coarse: !exact && f.Coarse > 1, smooth: f.Smooth()}
+	scale, wrap := c.groups[number]*2*uses, uint8(0)
+	if exact {
+		scale += uses
 	}
 	if f.AngleBits != 0 {
-		if l.wrap = uint8(64 - f.AngleBits); l.coarse {
-			l.wrap += uint8(bits.Len64(uint64(f.Coarse)) - 1)
-		}
+		wrap = uint8(64 - f.AngleBits)
 	}
+	if f.AngleBits != 0 && l.coarse {
+		wrap += uint8(bits.Len64(uint64(f.Coarse)) - 1)
+	}
+	l.tally = newTally(uint32(number), scale, wrap)
+	l.guess = l.likelyOrder()
+	l.lively = number < len(c.components[0].Fields) && slices.Contains([]string{"Pos.X", "Pos.Y", "Yaw"}, f.Name)
 	if f.Float() && !f.Stepped() {
-		if l.raw = 64; f.Kind == reflect.Float32 {
-			l.raw = 32
-		}
+		l.raw = 64
+	}
+	if f.Kind == reflect.Float32 && !f.Stepped() {
+		l.raw = 32
 	}
 	return l
 }
 
-// shapesOf returns the public and the private shape of a table's rows.
-func (c *catalog) shapesOf(t *store.Table) *[2]*shape {
-	pair := c.byTable[t]
-	if pair == nil {
-		var key shapeKey
-		for i, def := range c.components {
-			if t.Column(def.Store) != nil {
-				key.add(i)
-			}
-		}
-		pair = &[2]*shape{c.shape(key), c.shape(shapeKey{key.components, true})}
-		c.byTable[t] = pair
+// likelyOrder guesses the size of a lane's changes: a third of a unit, or a hundredth of a turn, if
+// it is a float, but within its range.
+func (l *lane) likelyOrder() uint8 {
+	_, width := l.span()
+	order := changedOrder
+	switch {
+	case l.AngleBits != 0:
+		order = int(width) - 5
+	case l.Stepped() && l.coarse:
+		order = bits.Len64(uint64(l.PerUnit())/uint64(l.Coarse)) - 2
+	case l.Stepped():
+		order = bits.Len64(uint64(l.PerUnit())) - 2
 	}
-	return pair
+	return uint8(max(0, min(max(order, changedOrder), int(width)-2, 20)))
 }
 
-func (s *shape) part(def *engine.ComponentDef) *part {
-	for i := range s.parts {
-		if s.parts[i].def == def {
-			return &s.parts[i]
+// shapeOf is that of a table's rows in one form.
+func (c *catalog) shapeOf(t *store.Table, form interest.Form) *shape {
+	key := shapeKey{form: form}
+	for i, def := range c.components {
+		if t.Column(def.Store) != nil {
+			key.toggle(i)
+		}
+	}
+	return c.shape(key)
+}
+
+func (s *shape) predicted() bool { return s.form == interest.Predictor }
+
+func (s *shape) alike(o *shape) bool { return s == o || s.shapeKey == o.shapeKey }
+
+func (s *shape) segment(def *engine.ComponentDef) *segment {
+	for i := range s.segments {
+		if s.segments[i].def == def {
+			return &s.segments[i]
 		}
 	}
 	return nil
 }
 
-// name lists the components without their packages.
-func (s *shape) name() string {
-	var names []string
-	for _, p := range s.parts {
-		names = append(names, p.def.Name[strings.IndexByte(p.def.Name, '.')+1:])
-	}
-	return strings.Join(names, " ")
-}
-
-// A state is one entity's lanes. It does not change once it is shared, and goes
-// back to its shape's pool when the last holder releases it.
-type state struct {
-	shape   *shape
-	entity  store.Entity
-	lanes   []int64
-	holders int32
-	// until is, once a newer state has replaced it on the server, the last send
-	// at which it was current.
-	until engine.Tick
-}
-
-// take returns a state with one holder and lanes of no particular value.
-func (s *shape) take(e store.Entity) *state {
-	n := len(s.free) - 1
-	if n < 0 {
-		n = s.grow()
-	}
-	st := s.free[n]
-	s.free, st.entity, st.holders, st.until = s.free[:n], e, 1, 0
-	return st
-}
-
-// grow adds a block of states, which then lie together, and returns the last one's position.
-func (s *shape) grow() int {
+// capture reads some rows of a table into lanes, one after another.
+func (s *shape) capture(t *store.Table, rows []int32, lanes []int64) {
 	width := len(s.lanes)
-	n := max(1, min(s.made/4, 2048/(width+8)))
-	states, lanes := make([]state, n), make([]int64, n*width)
-	for i := range states {
-		states[i] = state{shape: s, lanes: lanes[i*width : (i+1)*width : (i+1)*width]}
-		s.free = append(s.free, &states[i])
-	}
-	s.made += n
-	return n - 1
-}
-
-func (st *state) hold() *state {
-	if st != nil {
-		st.holders++
-	}
-	return st
-}
-
-func (st *state) release() {
-	if st == nil {
-		return
-	}
-	if st.holders--; st.holders == 0 {
-		st.shape.free = append(st.shape.free, st)
-	}
-}
-
-func (st *state) private() bool { return st != nil && st.shape.private }
-
-// alike reports whether one state can be coded against the other. A nil state
-// stands for absence.
-func alike(a, b *state) bool {
-	return a == b || a != nil && b != nil && a.shape == b.shape && a.entity == b.entity
-}
-
-func equal(a, b *state) bool { return a == b || alike(a, b) && slices.Equal(a.lanes, b.lanes) }
-
-// capture reads one row of a table.
-func (s *shape) capture(t *store.Table, row int) *state {
-	st := s.take(t.Entities[row])
-	for _, p := range s.parts {
-		value := t.Column(p.def.Store).At(row)
+	for _, p := range s.segments {
+		column := schema.Column{First: t.Column(p.def.Store).Data, Size: p.def.Store.Size, Rows: rows}
 		for i := p.first; i < p.end; i++ {
-			l := &s.lanes[i]
-			v := l.Lane(value)
+			l, values := &s.lanes[i], lanes[i:len(rows)*width]
+			l.Gather(column, values, width)
 			if l.coarse {
-				v = l.Coarsen(v)
+				l.CoarsenAll(values, width)
 			}
-			st.lanes[i] = l.fit(v)
+			for at := 0; l.wrap() != 0 && at < len(values); at += width {
+				values[at] = l.fit(values[at])
+			}
 		}
 	}
-	return st
 }
 
-// write sets the fields of one component that the state has.
-func (st *state) write(p *part, value unsafe.Pointer) {
-	for i := p.first; i < p.end; i++ {
-		st.shape.lanes[i].set(value, st.lanes[i])
+// A row is one entity's lanes on one send. The zero value stands for none.
+type row struct {
+	shape *shape
+	lanes []int64
+}
+
+// write sets the fields of one component that the row has.
+func (r row) write(p *segment, value unsafe.Pointer) {
+	values := r.lanes[p.first:p.end]
+	lanes := r.shape.lanes[p.first:p.end][:len(values)]
+	if p.direct {
+		writeDirect(lanes, values, value)
+		return
+	}
+	for i, v := range values {
+		l := &lanes[i]
+		if l.coarse {
+			v *= l.Coarse
+		}
+		l.SetLane(value, v)
 	}
 }
 
-func (l *lane) set(value unsafe.Pointer, v int64) {
-	if l.coarse {
-		v *= l.Coarse
+func writeDirect(lanes []lane, values []int64, value unsafe.Pointer) {
+	for i, v := range values[:len(lanes)] {
+		switch at := unsafe.Add(value, lanes[i].offset); lanes[i].direct {
+		case 2:
+			*(*uint16)(at) = uint16(v)
+		case 1:
+			*(*uint8)(at) = uint8(v)
+		default:
+			*(*uint32)(at) = uint32(v)
+		}
 	}
-	l.SetLane(value, v)
+}
+
+// copyTo sets the components that another row of the same form has in common with it.
+func (r row) copyTo(to row) {
+	for _, p := range to.shape.segments {
+		if from := r.shape.segment(p.def); from != nil {
+			copy(to.lanes[p.first:p.end], r.lanes[from.first:from.end])
+		}
+	}
+}
+
+// sized returns n items in the memory of s if that holds them, with no particular values.
+func sized[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	return s[:n]
+}
+
+// lengthened pads s with zeros to at least n items.
+func lengthened[T any](s []T, n int) []T {
+	if missing := n - len(s); missing > 0 {
+		return append(s, make([]T, missing)...)
+	}
+	return s
+}
+
+// take returns the last of a free list, or a new value.
+func take[T any](free *[]*T) *T {
+	last := len(*free) - 1
+	if last < 0 {
+		return new(T)
+	}
+	v := (*free)[last]
+	*free = (*free)[:last]
+	return v
 }

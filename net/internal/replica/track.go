@@ -1,98 +1,147 @@
 package replica
 
 import (
-	"slices"
+	"math"
 	"unsafe"
 
 	"github.com/foretick/foretick/internal/engine"
 )
 
-// A sample is what was in one entity slot on one tick. A nil state is nothing.
+// A sample is one entity on one send.
 type sample struct {
-	state *state
-	tick  engine.Tick
-	pace
+	row
+	send send
+	// rest, unless zero, is the send until which the sample before it held.
+	rest send
+	// arrived is the send whose ack makes it a baseline: its own, or for a parcel the last that
+	// brought a piece.
+	arrived send
+	pace    pace
 }
 
-// shown is the view time at which the sample is drawn.
-func (s *sample) shown() engine.Tick { return s.tick + engine.Tick(s.extra) }
+// inFlight is the arrived of a parcel that the server is still sending.
+const inFlight = send(math.MaxUint32)
 
-// A track is a slot's samples in order of tick. It holds their states.
-type track []sample
+// sampleBytes is the memory of a sample, without its lanes.
+const sampleBytes = int(unsafe.Sizeof(sample{}))
 
-// upTo is the position of the newest sample no later than tick, or -1.
-func (t track) upTo(tick engine.Tick) int {
-	i := len(t) - 1
-	for i >= 0 && t[i].tick > tick {
+// A track is an entity's samples in order of send. It is a ring, whose spare samples keep their lanes.
+type track struct {
+	ring    []sample
+	head, n int32
+}
+
+func (t *track) len() int { return int(t.n) }
+
+// at may be given len, for the spare sample that follows them, if there is room.
+func (t *track) at(i int) *sample { return &t.ring[(int(t.head)+i)&(len(t.ring)-1)] }
+
+func (t *track) newest() *sample { return t.at(t.len() - 1) }
+
+// upTo is the position of the newest sample no later than a send, or -1.
+func (t *track) upTo(s send) int {
+	i := t.len() - 1
+	for i >= 0 && t.at(i).send > s {
 		i--
 	}
 	return i
 }
 
-// at is the state as of tick.
-func (t track) at(tick engine.Tick) *state {
-	if i := t.upTo(tick); i >= 0 {
-		return t[i].state
+// exactly is the sample of that very send, or nil.
+func (t *track) exactly(s send) *sample {
+	if i := t.upTo(s); i >= 0 && t.at(i).send == s {
+		return t.at(i)
 	}
 	return nil
 }
 
-// exactly is the state of the sample for that very tick, if there is one.
-func (t track) exactly(tick engine.Tick) *state {
-	if i := t.upTo(tick); i >= 0 && t[i].tick == tick {
-		return t[i].state
+// spare readies the sample that keep will add, and returns how many bytes the track has grown by.
+// Pointers to its samples do not outlast it, though their lanes do.
+func (t *track) spare(s *shape) (next *sample, grown int) {
+	width := len(s.lanes)
+	if t.len() == len(t.ring) {
+		grown = t.grow(width)
 	}
-	return nil
+	next = t.at(t.len())
+	if cap(next.lanes) < width {
+		grown += 8 * (width - cap(next.lanes))
+		next.lanes = make([]int64, width)
+	}
+	next.shape, next.lanes = s, next.lanes[:width]
+	return next, grown
 }
 
-// add takes over the caller's hold on the sample's state.
-func (t *track) add(s sample) {
-	if i := t.upTo(s.tick); i >= 0 && (*t)[i].tick == s.tick {
-		s.state.release()
-	} else if i == len(*t)-1 {
-		*t = append(*t, s)
-	} else {
-		*t = slices.Insert(*t, i+1, s)
+// slabLanes is the widest row for which spare samples get their lanes ahead of need, side by side.
+const slabLanes = 64
+
+func (t *track) grow(width int) (grown int) {
+	ring := make([]sample, max(1, 2*len(t.ring)))
+	for i := range t.len() {
+		ring[i] = *t.at(i)
+	}
+	added := ring[t.len():]
+	t.ring, t.head = ring, 0
+	if width > slabLanes {
+		return len(added) * sampleBytes
+	}
+	slab := make([]int64, len(added)*width)
+	for i := range added {
+		added[i].lanes = slab[i*width : (i+1)*width : (i+1)*width]
+	}
+	return len(added)*sampleBytes + 8*len(slab)
+}
+
+// keep adds the spare sample, in its place.
+func (t *track) keep() {
+	t.n++
+	for i := t.len() - 1; i > 0 && t.at(i).send < t.at(i-1).send; i-- {
+		*t.at(i), *t.at(i - 1) = *t.at(i - 1), *t.at(i)
 	}
 }
 
-// prune drops the samples before keep that no view time from view on needs.
-func (t *track) prune(keep, view engine.Tick) {
-	n, all := 0, *t
-	for n+1 < len(all) && all[n].tick < keep && all[n+1].shown() <= view {
-		all[n].state.release()
-		n++
+func (t *track) remove(i int) {
+	for ; i+1 < t.len(); i++ {
+		*t.at(i), *t.at(i + 1) = *t.at(i + 1), *t.at(i)
 	}
-	if n > 0 {
-		*t = all[:copy(all, all[n:])]
-	}
+	t.n--
 }
 
-// draw writes the interpolated fields of the newest entity's component as they
-// were at the view time. spare is another value of the same type.
-func (t track) draw(view float64, def *engine.ComponentDef, dst, spare unsafe.Pointer) bool {
-	if len(t) == 0 || t[len(t)-1].state == nil {
+// prune drops the samples that are no baseline once a send is acked, and that no view time
+// from view on needs.
+func (t *track) prune(acked send, view engine.Tick, r *rates) {
+	for t.n > 2 && max(t.at(1).arrived, t.at(2).arrived) <= acked && r.shown(t.at(1)) <= view {
+		t.head++
+		t.n--
+	}
+	t.head &= int32(len(t.ring) - 1)
+}
+
+// shown is the view time at which a sample is drawn.
+func (r *rates) shown(s *sample) engine.Tick { return r.tickOf(s.send) + engine.Tick(s.pace.extra) }
+
+// draw writes the interpolated fields of a component as they were at the view time, by the first
+// n samples. It is false unless the last of those has the component. spare is another value of its type.
+func (t *track) draw(n int, view float64, r *rates, def *engine.ComponentDef, dst, spare unsafe.Pointer) bool {
+	if n == 0 || t.at(n-1).shape.segment(def) == nil {
 		return false
 	}
-	has := func(i int) *part {
-		if st := t[i].state; st != nil && st.entity == t[len(t)-1].state.entity {
-			return st.shape.part(def)
-		}
-		return nil
-	}
-	i := len(t) - 1
-	for i > 0 && float64(t[i].shown()) > view && has(i-1) != nil {
+	i := n - 1
+	for i > 0 && float64(r.shown(t.at(i))) > view && t.at(i-1).shape.segment(def) != nil {
 		i--
 	}
-	from := has(i)
-	if from == nil {
-		return false
+	from := t.at(i)
+	from.write(from.shape.segment(def), dst)
+	if i+1 == n {
+		return true
 	}
-	t[i].state.write(from, dst)
-	if start := float64(t[i].shown()); i+1 < len(t) && view > start {
+	to, start := t.at(i+1), r.shown(from)
+	if to.rest > from.send {
+		start = max(start, r.tickOf(to.rest)+engine.Tick(to.pace.extra))
+	}
+	if view > float64(start) {
 		copy(def.Bytes(spare), def.Bytes(dst))
-		t[i+1].state.write(has(i+1), spare)
-		def.Blend(dst, dst, spare, (view-start)/(float64(t[i+1].shown())-start))
+		to.write(to.shape.segment(def), spare)
+		def.Blend(dst, dst, spare, (view-float64(start))/float64(r.shown(to)-start))
 	}
 	return true
 }

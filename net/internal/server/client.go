@@ -66,6 +66,7 @@ type client struct {
 	delivered, told uint32
 	fleeting        uint32 // the newest unreliable command, and by bit those before it
 	fleetingSeen    uint64
+	notes           []note // since the last send
 	rejections      []engine.Result
 	foreseen        []engine.Event // those that it could have predicted, until acked
 	provedAt        []engine.Tick  // by foreseen event: from which send on it is in every one

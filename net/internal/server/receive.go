@@ -11,7 +11,6 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/net/internal/admit"
-	"github.com/foretick/foretick/net/internal/replica"
 	"github.com/foretick/foretick/net/internal/seam"
 	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
@@ -66,10 +65,7 @@ func (s *Server) gateInputs(c *client, body []byte, at time.Time) {
 func (s *Server) takeInputs(c *client, body []byte, at time.Time) {
 	r := bitio.NewReader(body)
 	if r.Bool() {
-		ack := replica.ReadAck(&r)
-		if r.OK() && !c.gone() {
-			c.feed.Ack(ack)
-		}
+		c.feed.ReadAck(&r)
 	}
 	head := wire.ReadInputHead(&r, s.loop.Tick)
 	if !r.OK() {

@@ -57,7 +57,7 @@ func (s *Server) Add(p *admit.Party, j engine.Join) {
 	c.players, c.seats, s.seats = append(c.players, j.Player), append(c.seats, st), append(s.seats, st)
 	slices.SortFunc(s.seats, func(a, b *seat) int { return cmp.Compare(a.player, b.player) })
 	c.former = slices.DeleteFunc(c.former, func(p engine.PlayerID) bool { return p == j.Player }) // ids wrap
-	c.feed.Seat(c.players)
+	c.feed.Viewer.Seat(c.players)
 	again := slices.Contains(s.sim.Present, j.Player) || s.joining(j.Player) >= 0
 	s.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", c.conn.RemoteAddr(), "again", again)
 	if !again {
@@ -79,6 +79,7 @@ func (s *Server) Exit(p *admit.Party, held bool) {
 	c.conn, c.marks, c.commands = nil, nil, nil
 	s.changed = true
 	if held {
+		c.feed.Idle()
 		s.away = append(s.away, c)
 	} else {
 		s.forget(c)
@@ -115,7 +116,7 @@ func (s *Server) unseat(st *seat) {
 	c.players = slices.DeleteFunc(c.players, func(p engine.PlayerID) bool { return p == st.player })
 	c.former = append(c.former, st.player)
 	c.commands = slices.DeleteFunc(c.commands, func(cmd engine.Command) bool { return cmd.Player == st.player })
-	c.feed.Seat(c.players)
+	c.feed.Viewer.Seat(c.players)
 }
 
 // takeSeatChanges puts in a frame who joins, who leaves and who is away.
@@ -183,6 +184,7 @@ func (s *Server) followRegister() {
 
 func (s *Server) keepAway(p *admit.Party) {
 	c := &client{party: p, players: p.IDs(), feed: s.source.NewFeed(s.acceptor.MaySpectate(p))}
-	c.feed.Seat(c.players)
+	c.feed.Viewer.Seat(c.players)
+	c.feed.Idle()
 	s.away, s.byParty[p] = append(s.away, c), c
 }

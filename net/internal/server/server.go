@@ -48,16 +48,17 @@ type Server struct {
 	last          bool
 
 	roster
+	batch
 	frame    engine.Frame
 	outputs  []*engine.Output // the first `unsent` are of the ticks since the last send
 	unsent   int
 	writer   bitio.Writer
-	notes    bitio.Writer
 	note     bitio.Writer
 	frames   byteio.Writer // for the successors
 	event    engine.Event  // as the client being sent to may know it
-	redacted bitio.Writer  // its value
-	packet   []byte
+	horizons []horizon     // in the order that the clients then had
+	viewer   viewer
+	redacted []byte // the values of events since the last send, as each client may know them
 
 	overSeconds, backoffs int // of the clients that have gone
 	commands, events      map[string]int
@@ -71,6 +72,7 @@ func New(world *sim.Sim, a *admit.Acceptor, o match.Options) (*Server, error) {
 		state: match.State{Stage: match.Playing}, every: engine.Tick(plan.Profile.TickRate / plan.Profile.SendRate),
 	}
 	s.byParty, s.changed = map[*admit.Party]*client{}, true
+	s.workers, s.work = []*replica.Worker{s.source.NewWorker()}, s.code
 	l.Seer = func(p engine.PlayerID, view float64, yield func(store.Entity, geom.Vec3)) {
 		if st := s.seat(p); st != nil {
 			st.client.feed.Drawn(view, yield)
@@ -96,9 +98,15 @@ func (s *Server) Reached(engine.Tick) bool { return true }
 // Owes reports whether a submitted command has yet to run.
 func (s *Server) Owes() bool { return s.options.Submitted.Len() > 0 }
 
-// Sees reports whether the client on a connection should have e.
-func (s *Server) Sees(conn engine.ConnID, e store.Entity) bool {
-	return slices.ContainsFunc(s.clients, func(c *client) bool { return c.id == conn && c.feed.Sees(e, s.loop.OwnerOf(e)) })
+// Sightings yields each connection with each entity that it was to have at the last send.
+func (s *Server) Sightings(yield func(engine.ConnID, store.Entity) bool) {
+	for _, c := range s.clients {
+		for e := range c.feed.Held {
+			if !yield(c.id, e) {
+				return
+			}
+		}
+	}
 }
 
 // clock is the time in ticks.
@@ -169,6 +177,7 @@ func (s *Server) step() sim.Outcome {
 	s.loop.Step(&s.frame, out)
 	outcome := s.sim.Confirm(sim.Step{Frame: &s.frame, Output: out})
 	s.refuseOversized(out)
+	s.address(out)
 	_, s.last = outcome.Final()
 	if s.loop.World.Len() >= replica.MaxEntities {
 		s.state.Fail(match.PublicError{Text: fmt.Sprintf("the world has reached the limit of %d entities", replica.MaxEntities)})
@@ -207,6 +216,7 @@ func (s *Server) Vitals() stats.Vitals {
 func (s *Server) Report(r *foretick.Report) {
 	own := r.Server
 	own.Entities, own.CriticalOverBudget, own.Backoffs = s.loop.World.Len(), s.overSeconds, s.backoffs
+	own.CodingMicros = int(s.options.Crew.Spent().Microseconds())
 	for _, c := range s.clients {
 		own.CriticalOverBudget += c.feed.Budget.OverSeconds
 		own.Backoffs += c.feed.Budget.Backoffs

@@ -14,7 +14,7 @@ func (s *Server) tellEvent(c *client, note wire.Note, ev *engine.Event) {
 	s.writeEvent(note, ev, c.seated(ev.Owner))
 	w := &s.writer
 	wire.Begin(w, wire.KindEvent)
-	wire.WriteTick(w, s.sending)
+	wire.WriteSentTick(w, s.sending, false)
 	w.Uint(uint64(ev.Index), 0)
 	w.Append(&s.note)
 	c.party.Tell(w.Bytes())
@@ -43,22 +43,19 @@ func (s *Server) retell(c *client, heard sim.Cursor) {
 	}
 }
 
-// keepFor keeps the reliable events since the last send that a client who is away would have heard.
-func (s *Server) keepFor(c *client) {
-	c.feed.Prepare()
-	for _, out := range s.outputs[:s.unsent] {
-		for i := range out.Events {
-			if !s.loop.Def.Events[out.Events[i].Kind].Reliable {
-				continue
-			}
-			switch ev, hears := s.shown(c, &out.Events[i]); {
-			case !hears:
-			case c.unheard.Size+len(ev.Data) > reportQueue:
-				s.lose(c, 1)
-				c.party.EventsLost++
-			default:
-				c.unheard.Add(ev)
-			}
+// keepFor keeps a tick's reliable events that a client who is away would have heard.
+func (s *Server) keepFor(c *client, out *engine.Output) {
+	for i := range out.Events {
+		if !s.loop.Def.Events[out.Events[i].Kind].Reliable {
+			continue
+		}
+		switch n, hears := s.shown(c, &out.Events[i]); {
+		case !hears:
+		case c.unheard.Size+len(n.data) > reportQueue:
+			s.lose(c, 1)
+			c.party.EventsLost++
+		default:
+			c.unheard.Add(s.shownEvent(n))
 		}
 	}
 }

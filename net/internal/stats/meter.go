@@ -77,6 +77,7 @@ func (m *Meter) Report(r *foretick.Report, shared foretick.PlayerReport, l *engi
 
 func (m *Meter) line(line foretick.PlayerReport, l *engine.Loop, who engine.Join) foretick.PlayerReport {
 	line.ID, line.Name, line.MetresMoved = who.Player, who.Name, round(m.moved[who.Player])
+	line.Mispredicted = maps.Clone(line.Mispredicted)
 	if l == nil {
 		return line
 	}

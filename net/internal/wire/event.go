@@ -68,7 +68,9 @@ func ReadEvent(r *bitio.Reader, tick engine.Tick, defs []*engine.EventDef) (ev e
 	ev.Tick = tick - engine.Tick(r.Count(1, int(min(tick, math.MaxInt32))))
 	readSubject(r, &ev)
 	if packing := defs[ev.Kind].Packing; packing != nil {
-		ev.Data = packing.Unpack(r)
+		lent := *r // so that only a packed event puts a reader on the heap
+		ev.Data = packing.Unpack(&lent)
+		*r = lent
 	} else {
 		ev.Data = r.Blob(nil, engine.MaxReport)
 	}

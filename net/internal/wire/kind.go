@@ -25,7 +25,6 @@ const (
 	KindCommand
 	KindSnapshot // notes, then the first part of the state
 	KindPart
-	KindFragment
 	KindNotes // events and results alone
 	KindEvent // one reliable event
 
@@ -94,7 +93,6 @@ var routes = [kindCount]struct {
 	KindCommand:  {either, Model},
 	KindSnapshot: {either, Model}, // a world's last one is reliable, as are its parts
 	KindPart:     {either, Model},
-	KindFragment: {unreliable, Model},
 	KindNotes:    {either, Model},
 	KindEvent:    {reliable, Model},
 

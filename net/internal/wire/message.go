@@ -136,10 +136,14 @@ type Status struct {
 
 // Write writes the status of the snapshot for tick.
 func (s *Status) Write(w *bitio.Writer, tick engine.Tick) {
-	if w.Bool(s.Input != 0) {
+	usual := s.Input != 0 && s.Unsent == 0 && s.AllEvents && !s.Totals
+	if w.Bool(usual) || w.Bool(s.Input != 0) {
 		ahead := int64(s.Input) - int64(tick)
 		w.Int(ahead-usualAhead, 1)
 		w.Int(int64(math.Round(s.Lead*leadUnits))-ahead*leadUnits-usualWait, 4)
+	}
+	if usual {
+		return
 	}
 	w.Uint(uint64(s.Unsent), 0)
 	w.Bool(s.AllEvents)
@@ -152,10 +156,15 @@ func (s *Status) Write(w *bitio.Writer, tick engine.Tick) {
 
 // ReadStatus reads the status of the snapshot for tick.
 func ReadStatus(r *bitio.Reader, tick engine.Tick) (s Status) {
-	if r.Bool() {
+	usual := r.Bool()
+	if usual || r.Bool() {
 		ahead := r.Int(1) + usualAhead
 		s.Input = tick + engine.Tick(ahead)
 		s.Lead = float64(r.Int(4)+usualWait+ahead*leadUnits) / leadUnits
+	}
+	if usual {
+		s.AllEvents = true
+		return s
 	}
 	s.Unsent, s.AllEvents = r.Count(0, math.MaxInt32), r.Bool()
 	if s.Totals = r.Bool(); s.Totals {
@@ -164,6 +173,3 @@ func ReadStatus(r *bitio.Reader, tick engine.Tick) (s Status) {
 	}
 	return s
 }
-
-// Rest is the whole bytes of data that follow what r has read.
-func Rest(r *bitio.Reader, data []byte) []byte { return data[len(data)-max(r.Left(), 0)/8:] }

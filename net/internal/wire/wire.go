@@ -66,10 +66,35 @@ const tickBits = 24
 // WriteTick writes the low bits of a tick.
 func WriteTick(w *bitio.Writer, t engine.Tick) { w.Bits(uint64(t), tickBits) }
 
+const shortTickBits = 12
+
+// ShortTickReach is how far a short tick may be from the last that its reader has had. The rest
+// of its range is for packets that are overtaken.
+const ShortTickReach = 1 << (shortTickBits - 2)
+
+// WriteSentTick writes the tick of a server's message, in few bits if short is set.
+func WriteSentTick(w *bitio.Writer, t engine.Tick, short bool) {
+	if w.Bool(short) {
+		w.Bits(uint64(t), shortTickBits)
+	} else {
+		w.Bits(uint64(t), 31)
+	}
+}
+
 // ReadTick reads a tick as the one closest to near.
-func ReadTick(r *bitio.Reader, near engine.Tick) engine.Tick {
-	ahead := int32((uint32(r.Bits(tickBits))-uint32(near))<<(32-tickBits)) >> (32 - tickBits)
-	if int64(near)+int64(ahead) < 0 {
+func ReadTick(r *bitio.Reader, near engine.Tick) engine.Tick { return readTick(r, near, tickBits) }
+
+// ReadSentTick reads what WriteSentTick wrote.
+func ReadSentTick(r *bitio.Reader, near engine.Tick) engine.Tick {
+	if r.Bool() {
+		return readTick(r, near, shortTickBits)
+	}
+	return engine.Tick(r.Bits(31))
+}
+
+func readTick(r *bitio.Reader, near engine.Tick, bits uint) engine.Tick {
+	ahead := wrap(int64(r.Bits(bits))-int64(near), bits)
+	if int64(near)+ahead < 0 {
 		r.Fail()
 		return 0
 	}

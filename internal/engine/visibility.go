@@ -1,0 +1,147 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/foretick/foretick/internal/store"
+)
+
+// Unpredicted has an entity's owner interpolate it, as others do.
+type Unpredicted struct{}
+
+// Vision has an entity's owner see what is near it.
+type Vision struct {
+	// Radius is in the game's units.
+	Radius float64 `net:"team,snap,step=1/16,length"`
+	// Shared has the entity's team see it too.
+	Shared bool `net:"team"`
+}
+
+// A Verdict is what a game has said of showing an entity to someone.
+type Verdict int8
+
+// The verdicts. Of two, the greater shows more.
+const (
+	Hidden Verdict = iota - 1
+	Unsaid
+	Revealed
+)
+
+// MaxNamed is how many players and teams one entity can be revealed to or hidden from, by name.
+const MaxNamed = 64
+
+// ErrTooManyNamed refuses the one after those.
+var ErrTooManyNamed = fmt.Errorf("an entity can be revealed to or hidden from at most %d players and teams by name; name a team, or everyone", MaxNamed)
+
+// Visibility holds what a game has said of who sees an entity.
+type Visibility struct {
+	everyone Verdict
+	count    uint8
+	named    [MaxNamed]naming
+}
+
+// A naming is the verdict for a player, or else for a team.
+type naming struct {
+	player  PlayerID
+	team    Team
+	verdict Verdict
+}
+
+func (v *Visibility) namings() []naming { return v.named[:min(v.count, MaxNamed)] }
+
+// For is the verdict for a player, or else that for their team, or else that for everyone.
+func (v *Visibility) For(p PlayerID, team Team) Verdict {
+	verdict := v.everyone
+	for _, n := range v.namings() {
+		if n.player != 0 && n.player == p {
+			return n.verdict
+		}
+		if n.team != 0 && n.team == team {
+			verdict = n.verdict
+		}
+	}
+	return verdict
+}
+
+// ForSpectators hides what is hidden from anyone, since anyone may watch through a spectator.
+func (v *Visibility) ForSpectators() Verdict {
+	if slices.ContainsFunc(v.namings(), func(n naming) bool { return n.verdict == Hidden }) {
+		return Hidden
+	}
+	return v.everyone
+}
+
+func (v *Visibility) name(n naming) error {
+	if n.player == 0 && n.team == 0 {
+		return nil
+	}
+	v.forget(func(old naming) bool { return old.player == n.player && old.team == n.team })
+	if v.count == MaxNamed {
+		return ErrTooManyNamed
+	}
+	v.named[v.count] = n
+	v.count++
+	return nil
+}
+
+func (v *Visibility) forget(which func(naming) bool) {
+	v.count = uint8(len(slices.DeleteFunc(v.namings(), which)))
+}
+
+// SetVisibility records a verdict for the audience in to's Reach, Players and Team. After
+// an error nothing has changed.
+func (l *Loop) SetVisibility(e store.Entity, to *Event, verdict Verdict) (err error) {
+	held := (*Visibility)(l.World.Peek(e, l.Visibility))
+	v := l.deferredVisibility[e]
+	if held != nil {
+		v = *held
+	}
+	switch to.Reach {
+	case ToAll, ToViewers:
+		v = Visibility{everyone: verdict}
+	case ToTeam:
+		err = v.name(naming{team: to.Team, verdict: verdict})
+	case ToOwnersTeam:
+		err = v.name(naming{team: l.teamOfEntity(e), verdict: verdict})
+	case ToOwner:
+		err = v.name(naming{player: l.OwnerOf(e), verdict: verdict})
+	}
+	for _, p := range to.Players {
+		if err == nil {
+			err = v.name(naming{player: p, verdict: verdict})
+		}
+	}
+	if err != nil {
+		return err
+	}
+	Set(l.World, e, l.Visibility, v)
+	if l.World.Peek(e, l.Visibility) == nil {
+		if l.deferredVisibility == nil {
+			l.deferredVisibility = map[store.Entity]Visibility{}
+		}
+		l.deferredVisibility[e] = v
+	}
+	return nil
+}
+
+// forgetLeavers keeps what was said of a player from holding for the next to have their id.
+func (l *Loop) forgetLeavers(leavers []PlayerID) {
+	if len(leavers) == 0 {
+		return
+	}
+	for _, t := range l.World.Tables() {
+		if t.Column(l.Visibility) == nil || t.Local() {
+			continue
+		}
+		for _, e := range t.Entities {
+			(*Visibility)(l.World.Get(e, l.Visibility)).forget(func(n naming) bool { return slices.Contains(leavers, n.player) })
+		}
+	}
+}
+
+// exportVisibility drops the players, who are others in the next match.
+func exportVisibility(_ *Context, _ store.Entity, v *Visibility) bool {
+	v.forget(func(n naming) bool { return n.player != 0 })
+	return true
+}

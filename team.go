@@ -1,0 +1,31 @@
+package foretick
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/foretick/foretick/internal/engine"
+)
+
+// A Team is a number from 1 that players and entities share. Zero is none.
+type Team = engine.Team
+
+// OnTeam puts an entity on the team in its Team field, as for a tower or a minion. Any other
+// entity is on its owner's team.
+type OnTeam = engine.OnTeam
+
+// TeamOnly is a tag that keeps a whole entity from all but its owner and its team. Like all
+// secrecy it holds under the server model alone.
+type TeamOnly = engine.TeamOnly
+
+// UseTeams says where the world keeps each player's team: on an entity for each player, in
+// the registered component T. players.Install calls it for components.PlayerState, and a
+// later call takes the place of that one.
+func UseTeams[T any](g *Game, read func(*T) (PlayerID, Team)) {
+	d := g.def()
+	d.Change()
+	d.Teams = &engine.Roster{
+		Component: d.MustComponent(reflect.TypeFor[T]()),
+		Read:      func(value unsafe.Pointer) (PlayerID, Team) { return read((*T)(value)) },
+	}
+}
