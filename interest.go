@@ -60,7 +60,8 @@ type Visibility = engine.Visibility
 //
 // What Reveal or Hide said of a player counts over what they said of that player's team, and
 // that over ToAll. A call with ToAll starts afresh. One entity can name 64 players and teams,
-// and a call that would name more changes nothing and returns an error.
+// and a call that would name more changes nothing and returns an error. Inside a query the call
+// may have to wait for its end, and the error is then logged.
 func (c *Context) Reveal(e ecs.Entity, to Audience) error {
 	return c.setVisibility("Reveal", e, to, engine.Revealed)
 }
@@ -74,14 +75,15 @@ func (c *Context) Hide(e ecs.Entity, from Audience) error {
 func (c *Context) setVisibility(call string, e ecs.Entity, who Audience, verdict engine.Verdict) error {
 	l := c.loop()
 	l.Need(l.Stepping(), call, "in the simulation")
-	return l.SetVisibility(e, &engine.Event{Reach: who.reach, Players: who.players, Team: who.team}, verdict)
+	return l.SetVisibility(e, engine.Event{Reach: who.reach, Players: who.players, Team: who.team}, verdict)
 }
 
 // SetInterestFilter narrows what a server sends, by room or line of sight. visible is asked,
 // before every send, about each entity in range that the viewer does not own, and about the
-// source of an event on the tick of that event. Vision, TeamOnly and Hide cost far less where
-// they serve. It must only read the world. The viewer is zero for a spectator, of whom there
-// are none unless the host sets play.Config.Spectators.
+// source of an event on the tick of that event: at its end, or just before the source is
+// despawned. Vision, TeamOnly and Hide cost far less where they serve. It must only read the
+// world. The viewer is zero for a spectator, of whom there are none unless the host sets
+// play.Config.Spectators.
 func (g *Game) SetInterestFilter(visible func(c *Context, viewer PlayerID, e ecs.Entity) bool) {
 	g.def().Change()
 	g.def().Visible = func(c *engine.Context, p PlayerID, e ecs.Entity) bool { return visible((*Context)(c), p, e) }

@@ -72,17 +72,16 @@ func (l *Loop) emit(def *EventDef, head *Event) {
 	}
 	out.players = append(out.players, head.Players...)
 	out.Events = append(out.Events, Event{
-		Kind: def.Kind, Tick: l.Now, Index: len(out.Events), Source: head.Source, Subject: l.Stable(head.Source), Owner: l.OwnerOf(head.Source), About: head.About,
+		Kind: def.Kind, Tick: l.Now, Index: len(out.Events), Source: head.Source, Subject: l.Stable(head.Source), Owner: l.allegianceOf(head.Source).owner, About: head.About,
 		Reach: head.Reach, Players: out.players[len(out.players)-len(head.Players):], Predictable: l.Phase == Simulate,
 		Data: l.encode(def.Type, def.Scratch), Team: head.Team,
 	})
-	l.noteTeam(&out.Events[len(out.Events)-1])
 }
 
 // noteTeam gives an event its source's team, if anything depends on that.
 func (l *Loop) noteTeam(ev *Event) {
 	matters := ev.Reach == ToOwnersTeam || ev.Reach != ToTeam && l.Def.Events[ev.Kind].Secretive()
-	if matters && l.World.Alive(ev.Source) {
+	if matters {
 		ev.Team = l.teamOfEntity(ev.Source)
 	}
 }
@@ -105,7 +104,7 @@ func (l *Loop) finishEvents() {
 			}
 		}
 		if ev.Owner == 0 {
-			ev.Owner = l.OwnerOf(ev.Source)
+			ev.Owner = l.allegianceOf(ev.Source).owner
 		}
 		l.address(ev)
 		if ev.Source == 0 && len(ev.Players) > 0 {

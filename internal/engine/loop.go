@@ -79,8 +79,10 @@ type Loop struct {
 	spawns    map[PlayerID]uint16 // how many keyed spawns each owner has made in this tick
 	questions int                 // calls to Sights in this tick
 	firstLoan uint64              // of the running system
-	// deferredVisibility has what the running system has set while a query kept it from being added.
-	deferredVisibility map[store.Entity]Visibility
+	// departed has the allegiance of what was despawned in this tick, for its events.
+	departed map[store.Entity]allegiance
+	// BeforeDespawn, if set, hears of each simulation entity while it is still whole. It must only read.
+	BeforeDespawn func(store.Entity)
 	random
 	history
 	outbox
@@ -97,7 +99,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	}
 	l := &Loop{Game: g, Def: d, World: w, Setup: setup, Predicting: predicting, Dt: 1 / float64(setup.TickRate), Phase: phaseCount}
 	l.context.loop, l.Frame, l.out = l, &l.idle, &Output{}
-	l.spawns = map[PlayerID]uint16{}
+	l.spawns, l.departed = map[PlayerID]uint16{}, map[store.Entity]allegiance{}
 	l.Settings = d.Settings.New()
 	if err := d.Settings.Decode(setup.Settings, l.Settings); err != nil {
 		return nil, fmt.Errorf("bad match settings: %w", err)
@@ -117,6 +119,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 		}
 	}
 	w.LogLoans(l.Transform)
+	w.BeforeDespawn(l.despawning)
 	w.Seal()
 	if d.Revision < revision.NoOrphans {
 		w.SpareOrphans()
@@ -178,7 +181,6 @@ systems:
 		}
 		s.Run(&l.context)
 		l.World.Flush()
-		l.deferredVisibility = nil
 		if l.Clock != nil {
 			s.Spent += l.Clock()
 		}
@@ -206,6 +208,7 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	out.reset()
 	l.Frame, l.out, l.Now = f, out, f.Tick
 	clear(l.spawns)
+	clear(l.departed)
 	l.questions = 0
 	l.resetDraws()
 	l.beginHistory(f.Tick)

@@ -56,12 +56,41 @@ func (l *Loop) TeamOf(p PlayerID) Team {
 	return 0
 }
 
+// An allegiance is whose an entity is.
+type allegiance struct {
+	owner   PlayerID
+	team    Team // only with hasTeam
+	hasTeam bool
+}
+
+// allegianceOf is that of an entity which is alive, or was despawned in this tick.
+func (l *Loop) allegianceOf(e store.Entity) allegiance {
+	if !l.World.Alive(e) {
+		return l.departed[e]
+	}
+	a := allegiance{owner: l.OwnerOf(e)}
+	if on := (*OnTeam)(l.World.Peek(e, l.OnTeam)); on != nil {
+		a.team, a.hasTeam = on.Team, true
+	}
+	return a
+}
+
+func (l *Loop) despawning(e store.Entity) {
+	if a := l.allegianceOf(e); a != (allegiance{}) && l.Stepping() {
+		l.departed[e] = a
+	}
+	if l.BeforeDespawn != nil {
+		l.BeforeDespawn(e)
+	}
+}
+
 // teamOfEntity is the entity's own team, or else its owner's.
 func (l *Loop) teamOfEntity(e store.Entity) Team {
-	if on := (*OnTeam)(l.World.Peek(e, l.OnTeam)); on != nil {
-		return on.Team
+	a := l.allegianceOf(e)
+	if a.hasTeam {
+		return a.team
 	}
-	return l.TeamOf(l.OwnerOf(e))
+	return l.TeamOf(a.owner)
 }
 
 // appendTeam adds a team's players, in order of id.

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/foretick/foretick/internal/store"
 )
@@ -37,6 +39,7 @@ var ErrTooManyNamed = fmt.Errorf("an entity can be revealed to or hidden from at
 // Visibility holds what a game has said of who sees an entity.
 type Visibility struct {
 	everyone Verdict
+	ownTeam  Verdict // for whichever team the entity is on at the time
 	count    uint8
 	named    [MaxNamed]naming
 }
@@ -51,8 +54,12 @@ type naming struct {
 func (v *Visibility) namings() []naming { return v.named[:min(v.count, MaxNamed)] }
 
 // For is the verdict for a player, or else that for their team, or else that for everyone.
-func (v *Visibility) For(p PlayerID, team Team) Verdict {
+// ownTeam is the entity's.
+func (v *Visibility) For(p PlayerID, team, ownTeam Team) Verdict {
 	verdict := v.everyone
+	if team != 0 && team == ownTeam {
+		verdict = cmp.Or(v.ownTeam, verdict)
+	}
 	for _, n := range v.namings() {
 		if n.player != 0 && n.player == p {
 			return n.verdict
@@ -66,7 +73,7 @@ func (v *Visibility) For(p PlayerID, team Team) Verdict {
 
 // ForSpectators hides what is hidden from anyone, since anyone may watch through a spectator.
 func (v *Visibility) ForSpectators() Verdict {
-	if slices.ContainsFunc(v.namings(), func(n naming) bool { return n.verdict == Hidden }) {
+	if v.ownTeam == Hidden || slices.ContainsFunc(v.namings(), func(n naming) bool { return n.verdict == Hidden }) {
 		return Hidden
 	}
 	return v.everyone
@@ -89,39 +96,47 @@ func (v *Visibility) forget(which func(naming) bool) {
 	v.count = uint8(len(slices.DeleteFunc(v.namings(), which)))
 }
 
-// SetVisibility records a verdict for the audience in to's Reach, Players and Team. After
-// an error nothing has changed.
-func (l *Loop) SetVisibility(e store.Entity, to *Event, verdict Verdict) (err error) {
-	held := (*Visibility)(l.World.Peek(e, l.Visibility))
-	v := l.deferredVisibility[e]
-	if held != nil {
-		v = *held
-	}
+// say records a verdict for the audience in to's Reach, Players and Team. After an error nothing
+// has changed. An owner sees what they own whatever is said.
+func (v *Visibility) say(to *Event, verdict Verdict) (err error) {
+	next := *v
 	switch to.Reach {
 	case ToAll, ToViewers:
-		v = Visibility{everyone: verdict}
+		next = Visibility{everyone: verdict}
 	case ToTeam:
-		err = v.name(naming{team: to.Team, verdict: verdict})
+		err = next.name(naming{team: to.Team, verdict: verdict})
 	case ToOwnersTeam:
-		err = v.name(naming{team: l.teamOfEntity(e), verdict: verdict})
-	case ToOwner:
-		err = v.name(naming{player: l.OwnerOf(e), verdict: verdict})
+		next.ownTeam = verdict
 	}
-	for _, p := range to.Players {
-		if err == nil {
-			err = v.name(naming{player: p, verdict: verdict})
-		}
+	for i := 0; err == nil && i < len(to.Players); i++ {
+		err = next.name(naming{player: to.Players[i], verdict: verdict})
 	}
-	if err != nil {
+	if err == nil {
+		*v = next
+	}
+	return err
+}
+
+// SetVisibility is say for an entity. Where it must wait for a query to end, an error that shows
+// only then is one of the tick's problems.
+func (l *Loop) SetVisibility(e store.Entity, to Event, verdict Verdict) error {
+	var v Visibility
+	if err := v.say(&to, verdict); err != nil {
 		return err
 	}
-	Set(l.World, e, l.Visibility, v)
-	if l.World.Peek(e, l.Visibility) == nil {
-		if l.deferredVisibility == nil {
-			l.deferredVisibility = map[store.Entity]Visibility{}
+	to.Players = slices.Clone(to.Players)
+	later := func(held unsafe.Pointer) {
+		if err := (*Visibility)(held).say(&to, verdict); err != nil {
+			l.AddProblem(err)
 		}
-		l.deferredVisibility[e] = v
 	}
+	if l.World.AmendLater(e, l.Visibility, later) {
+		return nil
+	}
+	if held := (*Visibility)(l.World.Get(e, l.Visibility)); held != nil {
+		return held.say(&to, verdict)
+	}
+	Set(l.World, e, l.Visibility, v)
 	return nil
 }
 

@@ -23,6 +23,7 @@ const (
 	changeInsert changeKind = iota
 	changeSet
 	changeKeep // the component was set in place, which calls off earlier removals
+	changeAmend
 	changeRemove
 	changeDespawn
 )
@@ -33,6 +34,7 @@ type change struct {
 	component *Component
 	bundle    *Bundle        // of an insert, if it has one
 	value     unsafe.Pointer // of the component or the bundle
+	amend     func(unsafe.Pointer)
 }
 
 // A pendingSpawn is keyed by the entities that the outermost and the innermost
@@ -54,6 +56,16 @@ func (w *World) deferSpawn(b *Bundle, value unsafe.Pointer) Entity {
 	w.spawns = append(w.spawns, s)
 	w.resolved = append(w.resolved, 0)
 	return MakeEntity(spacePending<<spaceShift|uint32(s.index), w.version)
+}
+
+// AmendLater has amend change e's component, or a zero one, after all that is already deferred
+// for it. It reports false, and does nothing, if there is no need to wait.
+func (w *World) AmendLater(e Entity, c *Component, amend func(unsafe.Pointer)) bool {
+	if w.open == 0 || w.removals == 0 && w.Peek(e, c) != nil {
+		return false
+	}
+	w.changes = append(w.changes, change{kind: changeAmend, entity: e, component: c, amend: amend})
+	return true
 }
 
 // Resolve returns the id that a spawn made during a query was given, once the
@@ -116,6 +128,10 @@ func (w *World) apply(c *change, later []change) {
 	case c.kind == changeSet:
 		if p := w.Add(c.entity, c.component); p != nil {
 			c.component.copy(p, c.value, 1)
+		}
+	case c.kind == changeAmend:
+		if p := w.Add(c.entity, c.component); p != nil {
+			c.amend(p)
 		}
 	case c.kind == changeRemove && !c.calledOff(later):
 		w.Remove(c.entity, c.component)

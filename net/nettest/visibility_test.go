@@ -312,3 +312,69 @@ func TestFogLastsThroughJoinsReturnsTravelsMigrationsAndAReplay(t *testing.T) {
 		t.Error("the replay is empty")
 	}
 }
+
+func TestWhatATeamAlwaysPredictsKeepsItsSecretsFromOthers(t *testing.T) {
+	nettest.Run(t, with(sided), seeing(100), func(t *testing.T, m *nettest.Match) {
+		ours, theirs := m.Join(near), m.Join(near)
+		m.Ready()
+		var gate ecs.Entity
+		m.InRules(func(c *foretick.Context) {
+			gate = tagged[foretick.AlwaysPredicted](c, c.Spawn(0))
+			ecs.Set(c.World(), gate, Troop{0, 5, 7})
+			ecs.Set(c.World(), gate, foretick.OnTeam{Team: teamOf(ours.Player())})
+		})
+		m.Run(2 * sec)
+		for c, want := range map[*nettest.Client]Troop{ours: {0, 5, 7}, theirs: {}} {
+			if got := *ecs.Get[Troop](c.World(), gate); got != want || ecs.Has[foretick.Predicted](c.World(), gate) != (c == ours) {
+				t.Errorf("player %d has %+v; want %+v, predicted by its team alone", c.Player(), got, want)
+			}
+		}
+	})
+}
+
+func TestAReliableEventDoesNotWaitForWhatIsDrawnLate(t *testing.T) {
+	nettest.Run(t, with(sided), seeing(500), func(t *testing.T, m *nettest.Match) {
+		a := m.Join(near)
+		m.Ready()
+		m.Run(sec)
+		var distant ecs.Entity
+		m.InRules(func(c *foretick.Context) {
+			distant = fixture.Drift(c, geom.Vec3{X: 300}, geom.Vec2{})
+			foretick.Emit(c, distant, foretick.ToViewers(), Cry{N: 1})
+		})
+		m.Run(300 * ms)
+		if len(heard(a)) != 1 || !a.World().Alive(distant) {
+			t.Errorf("heard %v; the source is there: %t", heard(a), a.World().Alive(distant))
+		}
+	})
+}
+
+func TestAnArmyThatOutgrowsTheBudgetSetsOffWithoutJumping(t *testing.T) {
+	nettest.Run(t, with(sided), seeing(30), func(t *testing.T, m *nettest.Match) {
+		a := m.Join(near)
+		m.Ready()
+		army := make([]ecs.Entity, 800)
+		m.InRules(func(c *foretick.Context) {
+			for i := range army {
+				army[i] = troop(c, a.Player(), 60+float64(i)/40)
+			}
+		})
+		m.Run(6 * sec)
+		m.InRules(func(c *foretick.Context) {
+			for i, e := range army {
+				ecs.Set(c.World(), e, fixture.Drifter{Vel: geom.Vec2{X: float64(i%7) / 7, Y: 4}})
+			}
+		})
+		last, longest := make([]float64, len(army)), 0.0
+		for range 300 {
+			m.Run(sec / 60)
+			for i, e := range army {
+				drawn, _ := foretick.Drawn[foretick.Transform](a.Context(), e)
+				longest, last[i] = max(longest, drawn.Pos.Y-last[i]), drawn.Pos.Y
+			}
+		}
+		if longest > 0.3 || slices.Min(last) < 1 {
+			t.Errorf("one moved %.2f in a frame, and the hindmost has come %.1f", longest, slices.Min(last))
+		}
+	})
+}

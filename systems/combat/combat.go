@@ -51,7 +51,8 @@ type Config struct {
 	// Timeout is how long a predicted shot waits for its result: 2 s. If it is
 	// negative the shot waits for ever.
 	Timeout time.Duration
-	// FriendlyFire lets teammates damage each other. Anyone can hurt themselves.
+	// FriendlyFire lets teammates damage each other. Anyone can hurt themselves, and what
+	// they own. A foretick.OnTeam on a Blow's Target, or on its By, counts over the player's team.
 	FriendlyFire bool
 
 	// Health points at the number that damage wears down, or returns nil for what

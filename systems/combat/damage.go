@@ -74,7 +74,7 @@ func (a *armoury) damage(c *foretick.Context, b Blow) bool {
 	if !(b.Amount > 0) || a.Health(w, b.Target) == nil || ecs.Has[components.Dead](w, b.Target) {
 		return false
 	}
-	if team := components.TeamOf(w, victim); !a.FriendlyFire && team != 0 && victim != b.Attacker && team == components.TeamOf(w, b.Attacker) {
+	if !a.FriendlyFire && friendly(c, b, victim) {
 		return false
 	}
 	taken := ecs.Get[wounds](w, b.Target)
@@ -95,6 +95,23 @@ func (a *armoury) damage(c *foretick.Context, b Blow) bool {
 		a.OnHurt(c, b)
 	}
 	return true
+}
+
+// friendly reports whether a blow comes from the target's team, and not from its owner.
+func friendly(c *foretick.Context, b Blow, victim foretick.PlayerID) bool {
+	team := teamOf(c, b.Target, victim)
+	return team != 0 && team == teamOf(c, b.By, b.Attacker) && (victim == 0 || victim != b.Attacker)
+}
+
+// teamOf is an entity's own team, or else a player's.
+func teamOf(c *foretick.Context, e ecs.Entity, p foretick.PlayerID) foretick.Team {
+	if on, ok := ecs.Read[foretick.OnTeam](c.World(), e); ok {
+		return on.Team
+	}
+	if l := (*engine.Context)(c).Loop(); l.Def.Teams != nil {
+		return l.TeamOf(p)
+	}
+	return components.TeamOf(c.World(), p)
 }
 
 // firstWounds holds this tick's wounds of entities that had never been hurt.

@@ -60,6 +60,21 @@ func TestTeammatesAreSparedUnlessFriendlyFireIsOn(t *testing.T) {
 	}
 }
 
+func TestWhatIsOnATeamNeitherHurtsItNorIsHurtByIt(t *testing.T) {
+	for team, want := range map[foretick.Team]bool{1: false, 2: true} {
+		l := setup{weapon: rifle, teams: 1}.start()
+		l.InRules(func(c *foretick.Context) {
+			tower := addDummy(c, geom.Vec3{Y: 5})
+			ecs.Set(c.World(), tower, foretick.OnTeam{Team: team})
+			hurt := combat.Damage(c, combat.Blow{Target: tower, Attacker: 1, Amount: 1})
+			hurts := combat.Damage(c, combat.Blow{Target: players.PawnOf(c.World(), 1), By: tower, Amount: 1})
+			if hurt != want || hurts != want {
+				t.Errorf("a tower of team %d is hurt by team 1: %t, and hurts it: %t", team, hurt, hurts)
+			}
+		})
+	}
+}
+
 func TestAbsorbStandsBetweenDamageAndHealth(t *testing.T) {
 	half := func(_ *foretick.Context, _ ecs.Entity, damage float64) float64 { return damage / 2 }
 	l := setup{weapon: rifle, config: combat.Config{Absorb: half}}.start()

@@ -124,9 +124,16 @@ func (c *Client) ripe(ev *engine.Event) bool {
 	if c.mirror.View < float64(drawn) && l.World.Peek(ev.Source, l.Transform) != nil && l.World.Peek(ev.Source, l.Predicted) == nil {
 		return false
 	}
-	waits := c.mirror.Awaits(ev.Source, ev.Tick)
+	waits := false
+	await := func(_ *schema.Field, e *store.Entity) {
+		if def.Reliable {
+			c.mirror.Hasten(*e)
+		}
+		waits = waits || c.mirror.Awaits(*e, ev.Tick)
+	}
+	await(nil, &ev.Source)
 	if def.Decode(ev.Data, def.Scratch) == nil {
-		def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) { waits = waits || c.mirror.Awaits(*e, ev.Tick) })
+		def.Entities(def.Scratch, await)
 	}
 	return !waits
 }

@@ -1,8 +1,6 @@
 package interest
 
 import (
-	"slices"
-
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -16,42 +14,58 @@ type ghost struct {
 	allowed []*Viewer
 }
 
-// despawning is called while e is still whole.
+// despawning is called while e is still whole, and so are its children.
 func (s *Scene) despawning(e store.Entity) {
-	t, row := s.loop.World.Locate(e)
-	var g *ghost
-	if last := len(s.spare) - 1; last >= 0 {
+	if s.Filtered() {
+		s.askOfSpeakers(e)
+	}
+	s.haunt(e)
+}
+
+// haunt makes an entity's ghost, or brings it up to date.
+func (s *Scene) haunt(e store.Entity) *ghost {
+	g := s.ghosts[e]
+	if last := len(s.spare) - 1; g == nil && last >= 0 {
 		g, s.spare = s.spare[last], s.spare[:last]
-	} else {
+	} else if g == nil {
 		g = &ghost{}
 	}
-	g.facts, g.asked = s.reader.read(t, row), s.Filtered() && s.hasSpoken(e)
+	g.facts = s.reader.read(s.loop.World.Locate(e))
 	g.parent = s.loop.World.Resolve(g.parent)
 	s.ghosts[e] = g
-	if !g.asked {
-		return
-	}
-	for _, v := range s.viewers {
-		if v.passesFilter(e) {
-			g.allowed = append(g.allowed, v)
+	return g
+}
+
+// askOfSpeakers asks the filter about each source of this tick's events that goes with e, and
+// about all in between. Only then is it asked in the middle of a tick, when the world may be
+// half changed.
+func (s *Scene) askOfSpeakers(e store.Entity) {
+	var chain [speakerDepth]store.Entity
+	for _, ev := range s.loop.Emitted() {
+		source := s.loop.World.Resolve(ev.Source)
+		for n := 0; ev.Reach == engine.ToViewers && source != 0 && n < speakerDepth; n++ {
+			if chain[n] = source; source == e {
+				s.ask(chain[:n+1])
+				break
+			}
+			source = s.parentNow(source)
 		}
 	}
 }
 
-// hasSpoken reports whether an event of this tick comes from e, or from what hangs from it.
-// Only then is the filter asked in the middle of a tick, when the world may be half changed.
-func (s *Scene) hasSpoken(e store.Entity) bool {
-	w := s.loop.World
-	return slices.ContainsFunc(s.loop.Emitted(), func(ev engine.Event) bool {
-		source := w.Resolve(ev.Source)
-		for steps := 0; ev.Reach == engine.ToViewers && source != 0 && steps < speakerDepth; steps++ {
-			if source == e {
-				return true
-			}
-			source = s.parentNow(source)
+func (s *Scene) ask(about []store.Entity) {
+	for _, e := range about {
+		g := s.haunt(e)
+		if g.asked {
+			continue
 		}
-		return false
-	})
+		g.asked = true
+		for _, v := range s.viewers {
+			if v.passesFilter(e) {
+				g.allowed = append(g.allowed, v)
+			}
+		}
+	}
 }
 
 // speakerDepth ends a ring of parents. Above it, an ancestor is seen by those who were being sent it.
@@ -71,7 +85,7 @@ func (s *Scene) ForgetGhosts() {
 	}
 	for _, g := range s.ghosts {
 		clear(g.allowed)
-		g.allowed = g.allowed[:0]
+		g.asked, g.allowed = false, g.allowed[:0]
 		s.spare = append(s.spare, g)
 	}
 	clear(s.ghosts)

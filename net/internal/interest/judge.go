@@ -62,7 +62,10 @@ func (v *Viewer) rank(f *facts) Verdict {
 func (v *Viewer) form(f *facts) Form {
 	own := v.Seated(f.owner)
 	switch {
-	case own && f.predicted(), f.owner == 0 && f.traits.any(foreseen):
+	case own && f.predicted():
+		return Predictor
+	case f.owner == 0 && f.traits.any(foreseen) && (f.team == 0 || v.OnTeam(f.team)):
+		// To predict a thing takes all its fields, so a team's is predicted by that team alone.
 		return Predictor
 	case own:
 		return Keeper
@@ -145,7 +148,7 @@ func (v *Viewer) said(f *facts) engine.Verdict {
 func (v *Viewer) saidTo(f *facts, p *player) engine.Verdict {
 	verdict := engine.Unsaid
 	if f.rules != nil {
-		verdict = f.rules.For(p.id, p.team)
+		verdict = f.rules.For(p.id, p.team, v.scene.teamOf(f))
 	}
 	switch {
 	case verdict != engine.Unsaid:
@@ -198,6 +201,10 @@ func (v *Viewer) inRange(f *facts) bool {
 	if !s.Ranged() || !f.traits.any(placed) || v.spectating() {
 		return true
 	}
+	// A team sees its own eyes, and so hears one go.
+	if f.vision.Shared && f.traits.any(hasTransform) && v.OnTeam(s.teamOf(f)) {
+		return true
+	}
 	most := unlimited
 	if f.traits&(scheduled|critical|encounter) == scheduled && !f.predicted() {
 		most = s.ranges.scheduledReach()
@@ -228,7 +235,7 @@ func (v *Viewer) filterAllows(f *facts) bool {
 	}
 	g := s.ghosts[f.entity]
 	switch {
-	case g == nil:
+	case g == nil || s.live(f.entity) != nil:
 		return v.passesFilter(f.entity)
 	case g.asked:
 		return slices.Contains(g.allowed, v)

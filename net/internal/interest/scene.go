@@ -53,7 +53,7 @@ func NewScene(l *engine.Loop, p foretick.Profile) *Scene {
 	}
 	s.grid.side = s.ranges.interest / 2
 	s.players = map[engine.PlayerID]*player{}
-	l.World.BeforeDespawn(s.despawning)
+	l.BeforeDespawn = s.despawning
 	return s
 }
 

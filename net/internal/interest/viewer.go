@@ -156,7 +156,7 @@ type Whereabouts struct {
 // Whereabouts is as of the last Observe.
 func (s *Scene) Whereabouts(e store.Entity) Whereabouts {
 	f := s.find(e)
-	if f == nil || !s.Ranged() || f.traits.any(anywhere) || f.follows() || s.unsettled > s.published {
+	if f == nil || !s.Ranged() || f.traits.any(anywhere) || f.follows() || f.vision.Shared || s.unsettled > s.published {
 		return Whereabouts{}
 	}
 	return Whereabouts{f.pos, s.strayed, s.published}

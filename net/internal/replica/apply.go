@@ -60,13 +60,8 @@ const familyDepth = 16
 // own stays for as long.
 func (m *Mirror) time(st *stay, depth int) {
 	st.timed = true
-	newest := st.newest()
-	link := newest.shape.segment(m.childOf)
-	if link == nil || depth == familyDepth {
-		return
-	}
-	parent := m.find(store.Entity(newest.lanes[link.first]))
-	if parent == nil {
+	parent := m.parentOf(st)
+	if parent == nil || depth == familyDepth {
 		return
 	}
 	if !parent.timed {
@@ -77,10 +72,27 @@ func (m *Mirror) time(st *stay, depth int) {
 	}
 	switch {
 	case st.left == 0 || parent.left == 0 || parent.left > st.left:
-	case newest.shape.placed:
+	case st.newest().shape.placed:
 		st.until = min(st.until, parent.until)
 	default:
 		st.until = parent.until
+	}
+}
+
+func (m *Mirror) parentOf(st *stay) *stay {
+	newest := st.newest()
+	if link := newest.shape.segment(m.childOf); link != nil {
+		return m.find(store.Entity(newest.lanes[link.first]))
+	}
+	return nil
+}
+
+// Hasten has an entity that is drawn late appear at the next Apply, with its ancestors.
+func (m *Mirror) Hasten(e store.Entity) {
+	st := m.find(e)
+	for depth := 0; st != nil && st.applied == 0 && depth <= familyDepth; depth++ {
+		st.from = 0
+		st = m.parentOf(st)
 	}
 }
 
@@ -150,7 +162,7 @@ func (m *Mirror) write(e store.Entity, r row) {
 // Interpolated implements engine.Remote.
 func (m *Mirror) Interpolated(e store.Entity, c *engine.ComponentDef, dst unsafe.Pointer) bool {
 	st := m.find(e)
-	return st != nil && st.draw(st.len(), m.View, m.rates, c, dst, m.spares[c.Index])
+	return st != nil && st.draw(st.len(), m.View, st.resumed, m.rates, c, dst, m.spares[c.Index])
 }
 
 // Tier implements engine.Remote.

@@ -107,6 +107,10 @@ func (f *Feed) chooseAll(c *choice) {
 		w := &f.words[i]
 		w.dirty |= w.used &^ w.dying
 		c.want[i] = w.dirty | w.dying&^w.buried
+		// A world that has ended draws nothing late.
+		for n := range slotsIn(i, w.dying) {
+			f.annexes[n].linger = 0
+		}
 	}
 }
 

@@ -106,7 +106,7 @@ func (m *Mirror) followRun(steps []step, exact bool) (taken int) {
 	for ; taken < min(len(steps), longest) && steps[taken].mode == modeUsual; taken++ {
 		slot := steps[taken].slot
 		st := m.bySlot[slot]
-		if st.steadyTo != now-1 || st.steadyFrom >= m.basis || int(st.n) == len(st.ring) {
+		if st.steadyTo != now-1 || st.steadyFrom >= m.basis || st.n <= lag || int(st.n) == len(st.ring) {
 			break
 		}
 		ring, end := st.ring, st.head+st.n

@@ -121,7 +121,8 @@ func (f *Feed) Code(w *Worker, room Room) Snapshot {
 	}
 	unsent := 0
 	for i := range f.words {
-		unsent += bits.OnesCount64(f.words[i].unloaded)
+		word := &f.words[i]
+		unsent += bits.OnesCount64(word.unloaded & (word.fresh | word.parcel | ^word.sent))
 	}
 	return Snapshot{f.parts, unsent, w.err}
 }

@@ -105,6 +105,7 @@ func (f *Feed) takeAck() {
 
 func (f *Feed) arrived(m *mark) {
 	w := &f.words[m.word]
+	w.unloaded &^= m.coded &^ w.parcel
 	for n := range slotsIn(int(m.word), m.coded) {
 		if sl := &f.slots[n]; m.send >= sl.since {
 			sl.older, sl.newer = sl.newer, m.send

@@ -16,6 +16,8 @@ const (
 	// mostHeld bounds the memory, in bytes, that a server can make a client take for its state.
 	// It is enough for MaxEntities of the usual size.
 	mostHeld = 768 << 20
+	// tableBytes is about what each different set of components takes, in the world and as a shape.
+	tableBytes = 16 << 10
 	// mostGaps is more than a link that is still alive can leave unacked.
 	mostGaps = 1 << 16
 )
@@ -71,7 +73,7 @@ func (m *Mirror) Read(tick engine.Tick, r bitio.Reader) error {
 	if err := m.admit(now, &h); err != nil {
 		return err
 	}
-	if m.held > m.mostHeld || len(m.gaps) > mostGaps {
+	if m.held+len(m.loop.World.Tables())*tableBytes > m.mostHeld || len(m.gaps) > mostGaps {
 		return ErrTooMuch
 	}
 	if err := m.readPart(&r, now, &h); err != nil {

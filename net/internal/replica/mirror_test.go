@@ -68,7 +68,7 @@ func soundParts(tb testing.TB) (r *rig, parts []packet) {
 // survive has a client take parts, of which those from spoilt on may be nonsense.
 func survive(tb testing.TB, r *rig, parts []packet, spoilt int) {
 	l := r.newLoop(true)
-	m := NewMirror(l, r.profile, true)
+	m := NewMirror(l, r.profile, spoilt%2 == 0) // counting the bits takes another path
 	predictions := NewPredictions(m)
 	l.Remote = m
 	for i, part := range parts {
@@ -121,4 +121,18 @@ func FuzzSnapshot(f *testing.F) {
 		parts[int(at)%len(parts)].data = nonsense
 		survive(t, r, parts, int(at)%len(parts))
 	})
+}
+
+func TestAPartThatNamesAForgottenBaselineIsDropped(t *testing.T) {
+	r := newRig(t, foretick.Profile{BudgetKbps: -1}, nil)
+	g := r.join(channel{}, 1)
+	r.do(func(c *foretick.Context) { mover(c, 0, 0, 0.1) })
+	r.run(30)
+	m, now := g.mirror, r.source.now+1
+	var w bitio.Writer
+	h := head{acked: m.floor - 1, last: true, ownDone: true}
+	h.write(&w, now)
+	if err := m.Read(m.rates.tickOf(now), bitio.NewReader(w.Bytes())); !errors.Is(err, ErrNoBaseline) {
+		t.Errorf("got %v", err)
+	}
 }

@@ -75,7 +75,7 @@ func (o *oracle) findEyes() {
 func (o *oracle) said(e ecs.Entity) engine.Verdict {
 	w := o.rig.world()
 	if rules := ecs.Get[foretick.Visibility](w, e); rules != nil {
-		if verdict := rules.For(o.player, o.rig.loop.TeamOf(o.player)); verdict != engine.Unsaid {
+		if verdict := rules.For(o.player, o.rig.loop.TeamOf(o.player), o.teamOf(e)); verdict != engine.Unsaid {
 			return verdict
 		}
 	}
@@ -129,7 +129,7 @@ func (o *oracle) sees(e ecs.Entity) bool {
 // lanes is what the player should be sent of e: each component's index, and then its fields.
 func (o *oracle) lanes(e ecs.Entity) (lanes []int64) {
 	l, w := o.rig.loop, o.rig.world()
-	exact := o.owns(e) && !ecs.Has[foretick.Unpredicted](w, e) || l.OwnerOf(e) == 0 && ecs.Has[foretick.AlwaysPredicted](w, e)
+	exact := o.owns(e) && !ecs.Has[foretick.Unpredicted](w, e) || l.OwnerOf(e) == 0 && ecs.Has[foretick.AlwaysPredicted](w, e) && (o.teamOf(e) == 0 || o.mate(e))
 	cleared := schema.Anyone
 	if exact || o.owns(e) {
 		cleared = schema.Owner

@@ -179,7 +179,7 @@ func (f *Feed) Drawn(view float64, yield func(store.Entity, geom.Vec3)) {
 			for ; acked < p.len() && p.at(acked).arrived <= f.acked; acked++ {
 				late = late || p.at(acked).pace.extra > 0
 			}
-			if late && p.draw(acked, view, s.rates, s.transform, unsafe.Pointer(&s.poses[0]), unsafe.Pointer(&s.poses[1])) {
+			if late && p.draw(acked, view, 0, s.rates, s.transform, unsafe.Pointer(&s.poses[0]), unsafe.Pointer(&s.poses[1])) {
 				yield(p.entity, s.poses[0].Pos)
 			}
 		}

@@ -31,7 +31,7 @@ func (f *Feed) plan(n uint32, k *coder, p *plan) bool {
 		p.gone, p.linger, p.left = true, a.linger, s.now-a.left
 		if w.pinned&bit != 0 && a.pins.final {
 			p.sample = *a.pins.newest()
-			p.identity.entity = a.pins.entity
+			p.identity.entity, p.identity.late = a.pins.entity, true
 			f.planBasis(n, k, p)
 		}
 		return true
@@ -188,9 +188,6 @@ func (f *Feed) commit(n uint32, p *plan) {
 	// What is Critical is repeated until it is acked, since a resend would be late.
 	if w.own&bit == 0 && (p.pace != pace{} || sl.newer == 0) || w.parcel&bit != 0 {
 		w.dirty &^= bit
-	}
-	if w.parcel&bit == 0 {
-		w.unloaded &^= bit
 	}
 	if p.pace == (pace{}) && (w.paced|w.parcel)&bit == 0 && !f.distant() {
 		return

@@ -84,7 +84,7 @@ func (l *receipts) admit(now send, h *head) error {
 	if i, found := l.search(now); found && l.heard[i].has(h.number) {
 		return ErrStale
 	}
-	if h.acked > l.settled {
+	if h.acked > l.settled || h.acked < l.floor {
 		return ErrNoBaseline
 	}
 	return nil

@@ -46,7 +46,7 @@ type word struct {
 	paced, pinned, ramping uint64
 	// dying has left the view, and buried is known to have.
 	dying, buried uint64
-	// unloaded was in the client's first view, and has not been sent.
+	// unloaded was in the client's first view, and is not known to have arrived.
 	unloaded   uint64
 	used, sent uint64
 }

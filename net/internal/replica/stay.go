@@ -35,6 +35,9 @@ type stay struct {
 	timed       bool
 	next        *stay // the next current one of the same entity index
 
+	// resumed is the view time at which it last had a new sample after running out of them.
+	resumed float64
+
 	bytes, worldBytes int
 }
 
@@ -168,6 +171,10 @@ func (m *Mirror) keep(st *stay) {
 		st.steadyTo = next.send
 	default:
 		st.steadyFrom, st.steadyTo = next.send, next.send
+	}
+	// What the budget has held back hurries on from where it stood, and does not jump.
+	if next.pace.extra > 0 && st.n > 0 && float64(m.rates.shown(st.newest())) < m.View && st.newest().send < next.send {
+		st.resumed = m.View
 	}
 	st.keep()
 	view := m.view

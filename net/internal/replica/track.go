@@ -120,8 +120,9 @@ func (t *track) prune(acked send, view engine.Tick, r *rates) {
 func (r *rates) shown(s *sample) engine.Tick { return r.tickOf(s.send) + engine.Tick(s.pace.extra) }
 
 // draw writes the interpolated fields of a component as they were at the view time, by the first
-// n samples. It is false unless the last of those has the component. spare is another value of its type.
-func (t *track) draw(n int, view float64, r *rates, def *engine.ComponentDef, dst, spare unsafe.Pointer) bool {
+// n samples. It is false unless the last of those has the component. It does not set out from a sample
+// before the view time resumed. spare is another value of its type.
+func (t *track) draw(n int, view, resumed float64, r *rates, def *engine.ComponentDef, dst, spare unsafe.Pointer) bool {
 	if n == 0 || t.at(n-1).shape.segment(def) == nil {
 		return false
 	}
@@ -134,14 +135,14 @@ func (t *track) draw(n int, view float64, r *rates, def *engine.ComponentDef, ds
 	if i+1 == n {
 		return true
 	}
-	to, start := t.at(i+1), r.shown(from)
+	to, start := t.at(i+1), max(float64(r.shown(from)), resumed)
 	if to.rest > from.send {
-		start = max(start, r.tickOf(to.rest)+engine.Tick(to.pace.extra))
+		start = max(start, float64(r.tickOf(to.rest)+engine.Tick(to.pace.extra)))
 	}
-	if view > float64(start) {
+	if view > start {
 		copy(def.Bytes(spare), def.Bytes(dst))
 		to.write(to.shape.segment(def), spare)
-		def.Blend(dst, dst, spare, (view-float64(start))/float64(r.shown(to)-start))
+		def.Blend(dst, dst, spare, (view-start)/(float64(r.shown(to))-start))
 	}
 	return true
 }
