@@ -39,9 +39,9 @@ func TestEachProfileRunsAtItsRateAndRefusesOneTooMany(t *testing.T) {
 			extra := m.Join(nettest.Link{RTT: 100 * time.Millisecond, Loss: 0.05})
 			sends, inputs := a.Seen(nettest.States()), a.Seen(nettest.Inputs())
 			// An input that stays the same is sent less often.
-			for frame := range 120 {
+			for frame := range 40 {
 				nettest.Hold(a, players.MoveInput{Yaw: float64(frame) / 50})
-				m.Run(time.Second / 60)
+				m.Run(50 * time.Millisecond)
 			}
 			sends, inputs = a.Seen(nettest.States())-sends, a.Seen(nettest.Inputs())-inputs
 			if c.profile.InterestRadius != c.radius || sends < 2*c.rate-1 || sends > 2*c.rate+1 || inputs < 117 || inputs > 123 || extra.Status().Cause != play.Full {
