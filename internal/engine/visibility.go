@@ -53,9 +53,9 @@ type naming struct {
 
 func (v *Visibility) namings() []naming { return v.named[:min(v.count, MaxNamed)] }
 
-// For is the verdict for a player, or else that for their team, or else that for everyone.
+// VerdictFor is the verdict for a player, or else that for their team, or else that for everyone.
 // ownTeam is the entity's.
-func (v *Visibility) For(p PlayerID, team, ownTeam Team) Verdict {
+func VerdictFor(v *Visibility, p PlayerID, team, ownTeam Team) Verdict {
 	verdict := v.everyone
 	if team != 0 && team == ownTeam {
 		verdict = cmp.Or(v.ownTeam, verdict)
@@ -71,8 +71,8 @@ func (v *Visibility) For(p PlayerID, team, ownTeam Team) Verdict {
 	return verdict
 }
 
-// ForSpectators hides what is hidden from anyone, since anyone may watch through a spectator.
-func (v *Visibility) ForSpectators() Verdict {
+// VerdictForSpectators hides what is hidden from anyone, since anyone may watch through a spectator.
+func VerdictForSpectators(v *Visibility) Verdict {
 	if v.ownTeam == Hidden || slices.ContainsFunc(v.namings(), func(n naming) bool { return n.verdict == Hidden }) {
 		return Hidden
 	}

@@ -130,7 +130,7 @@ func (v *Viewer) said(f *facts) engine.Verdict {
 		return engine.Unsaid
 	}
 	if f.rules != nil && len(v.players) == 0 {
-		if verdict := f.rules.ForSpectators(); verdict != engine.Unsaid {
+		if verdict := engine.VerdictForSpectators(f.rules); verdict != engine.Unsaid {
 			return verdict
 		}
 	}
@@ -148,7 +148,7 @@ func (v *Viewer) said(f *facts) engine.Verdict {
 func (v *Viewer) saidTo(f *facts, p *player) engine.Verdict {
 	verdict := engine.Unsaid
 	if f.rules != nil {
-		verdict = f.rules.For(p.id, p.team, v.scene.teamOf(f))
+		verdict = engine.VerdictFor(f.rules, p.id, p.team, v.scene.teamOf(f))
 	}
 	switch {
 	case verdict != engine.Unsaid:

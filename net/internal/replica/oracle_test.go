@@ -75,7 +75,7 @@ func (o *oracle) findEyes() {
 func (o *oracle) said(e ecs.Entity) engine.Verdict {
 	w := o.rig.world()
 	if rules := ecs.Get[foretick.Visibility](w, e); rules != nil {
-		if verdict := rules.For(o.player, o.rig.loop.TeamOf(o.player), o.teamOf(e)); verdict != engine.Unsaid {
+		if verdict := engine.VerdictFor(rules, o.player, o.rig.loop.TeamOf(o.player), o.teamOf(e)); verdict != engine.Unsaid {
 			return verdict
 		}
 	}
