@@ -39,6 +39,7 @@ type machine struct {
 	// silence is what it believes of the host. A frozen one does nothing, and a mapless one acks no deal.
 	silence         time.Duration
 	frozen, mapless bool
+	cutOff          bool // it runs, and hears nothing
 	received        []byte
 	takeover        *Takeover
 }
@@ -126,6 +127,9 @@ func (c *cluster) stepHost() {
 func (c *cluster) stepMachine(m *machine) {
 	s := m.standby
 	hear := func(msg *wire.Message) {
+		if m.cutOff {
+			return
+		}
 		if !m.Owns(msg.Conn) {
 			s.Hear(c.now, msg, s.HostLost(m.silence))
 			return

@@ -71,8 +71,10 @@ func (c *contact) note(at time.Time) {
 // steady reports whether others have been heard for some time. Until
 // then it may be this machine that was cut off, or a relay, and it does not vote.
 func (c *contact) steady(now time.Time) bool {
-	return now.Sub(c.last) < answerPatience && now.Sub(c.since) >= contactPatience
+	return !c.broken(now) && now.Sub(c.since) >= contactPatience
 }
+
+func (c *contact) broken(now time.Time) bool { return now.Sub(c.last) >= answerPatience }
 
 // A tally is what a successor has at one moment.
 type tally struct {

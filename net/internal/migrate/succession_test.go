@@ -140,3 +140,21 @@ func TestASuccessorThatIsNotReadyIsNotChosen(t *testing.T) {
 		t.Errorf("machine %d took over; want the slow one, and the key sent to it alone", c.elected())
 	}
 }
+
+func TestAnOutageDoesNotUseUpTheTurnOfTheHostsChoice(t *testing.T) {
+	c := newCluster(t, 4000, 3000, 2000, 1000)
+	heir := c.machines[0]
+	heir.frozen = true
+	c.HandOver(c.now, 7)
+	c.run(100 * ms)
+	for _, cutOff := range []bool{true, false} {
+		for _, m := range c.machines {
+			m.cutOff = cutOff
+		}
+		c.run(3 * round / 4)
+	}
+	heir.frozen = false
+	if c.run(time.Second); c.elected() != 0 || c.machines[1].takeover != nil {
+		t.Errorf("machine %d was elected, and the second in line: %t", c.elected(), c.machines[1].takeover != nil)
+	}
+}

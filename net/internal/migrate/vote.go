@@ -58,7 +58,8 @@ func (s *Standby) choice(now time.Time) *tie {
 		s.began = time.Time{}
 		return nil
 	}
-	if s.began.IsZero() {
+	// Time in which nobody can be reached is no part of a round, or the host's choice would lose its turn unheard.
+	if s.began.IsZero() || s.contact.broken(now) && !alone {
 		s.began = now
 	}
 	handedTo := s.now.handOver.To
