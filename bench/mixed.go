@@ -66,7 +66,7 @@ func addChurn(g *foretick.Game, metres float64, heard *hearsay) {
 		}
 		for q := ecs.NewFilter2[ball, foretick.Transform](w).Query(); q.Next(); {
 			b, t := q.Get()
-			t.Pos.X += 6 * c.Dt()
+			t.Pos.X += float64(6 * c.Dt())
 			if c.Tick() >= b.Until {
 				w.Despawn(q.Entity())
 			}

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -143,18 +144,23 @@ func TestASuccessorThatIsNotReadyIsNotChosen(t *testing.T) {
 
 func TestAnOutageDoesNotUseUpTheTurnOfTheHostsChoice(t *testing.T) {
 	c := newCluster(t, 4000, 3000, 2000, 1000)
-	heir := c.machines[0]
+	first := c.machines[0].standby.Order()[0].Where.Key
+	heir := c.machines[slices.IndexFunc(c.machines, func(m *machine) bool { return m.standby.Key == first })]
 	heir.frozen = true
 	c.HandOver(c.now, 7)
 	c.run(100 * ms)
+	c.dead = true
 	for _, cutOff := range []bool{true, false} {
 		for _, m := range c.machines {
 			m.cutOff = cutOff
 		}
 		c.run(3 * round / 4)
 	}
+	if c.elected() >= 0 {
+		t.Fatalf("machine %d took over before the host's choice had its turn", c.elected())
+	}
 	heir.frozen = false
-	if c.run(time.Second); c.elected() != 0 || c.machines[1].takeover != nil {
-		t.Errorf("machine %d was elected, and the second in line: %t", c.elected(), c.machines[1].takeover != nil)
+	if c.run(time.Second); heir.takeover == nil {
+		t.Error("the host's choice did not take over")
 	}
 }
