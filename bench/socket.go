@@ -33,7 +33,8 @@ func (s *socket) SendBatch(now time.Time, batch []transport.Datagram) {
 
 func (s *socket) Receive(now time.Time) (transport.Packet, bool) {
 	p, ok := s.Transport.Receive(now)
-	if p.At = now; ok {
+	p.At = now
+	if ok {
 		s.in, s.bytesIn = s.in+1, s.bytesIn+len(p.Data)
 	}
 	if !s.to.IsZero() {

@@ -64,12 +64,14 @@ func (c *Client) takeEvent(r *bitio.Reader, tick engine.Tick, own bool) engine.E
 	if !r.OK() {
 		return ev
 	}
-	if ev.Predictable = own; c.options.Profiling() {
+	ev.Predictable = own
+	if c.options.Profiling() {
 		stats.Add(&c.events, c.loop.Def.Events[ev.Kind].Name, (start-r.Left()+5)/8)
 	}
 	if gate := c.options.Seam.Intercept(0, seam.Events, ev.Kind); gate != nil {
 		gate(func(twice bool) {
-			if c.hold(ev); twice {
+			c.hold(ev)
+			if twice {
 				c.hold(ev)
 			}
 		})

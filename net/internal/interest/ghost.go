@@ -25,14 +25,22 @@ func (s *Scene) despawning(e store.Entity) {
 // haunt makes an entity's ghost, or brings it up to date.
 func (s *Scene) haunt(e store.Entity) *ghost {
 	g := s.ghosts[e]
-	if last := len(s.spare) - 1; g == nil && last >= 0 {
-		g, s.spare = s.spare[last], s.spare[:last]
-	} else if g == nil {
-		g = &ghost{}
+	if g == nil {
+		g = s.newGhost()
 	}
 	g.facts = s.reader.read(s.loop.World.Locate(e))
 	g.parent = s.loop.World.Resolve(g.parent)
 	s.ghosts[e] = g
+	return g
+}
+
+func (s *Scene) newGhost() *ghost {
+	last := len(s.spare) - 1
+	if last < 0 {
+		return &ghost{}
+	}
+	g := s.spare[last]
+	s.spare = s.spare[:last]
 	return g
 }
 
@@ -44,7 +52,8 @@ func (s *Scene) askOfSpeakers(e store.Entity) {
 	for _, ev := range s.loop.Emitted() {
 		source := s.loop.World.Resolve(ev.Source)
 		for n := 0; ev.Reach == engine.ToViewers && source != 0 && n < speakerDepth; n++ {
-			if chain[n] = source; source == e {
+			chain[n] = source
+			if source == e {
 				s.ask(chain[:n+1])
 				break
 			}

@@ -190,7 +190,8 @@ func (v *Viewer) ring(first *facts) sighting {
 		if v.said(f) == engine.Hidden || !v.filterAllows(f) {
 			return vetoed
 		}
-		if f = v.scene.find(f.parent); f == first {
+		f = v.scene.find(f.parent)
+		if f == first {
 			return seen
 		}
 	}

@@ -89,7 +89,8 @@ func (f *Feed) Look(w *Worker) {
 			f.keep(n, r.Verdict, r.Shortcut&interest.Changed != 0)
 		case held || r.Form != interest.Unseen && r.Shortcut&interest.IfHeld == 0:
 			f.follow(r, n, held)
-			if n, held = f.find(r.Index); held && small {
+			n, held = f.find(r.Index)
+			if held && small {
 				w.slotOf[r.Index] = n
 			}
 		}

@@ -76,7 +76,8 @@ func (s *Source) Whereabouts(e store.Entity) interest.Whereabouts { return s.sce
 func (s *Source) Observe() {
 	w := s.loop.World
 	var whole bool
-	if s.journal, whole = w.TakeJournal(s.journal); whole {
+	s.journal, whole = w.TakeJournal(s.journal)
+	if whole {
 		s.journal = s.everything(s.journal)
 	}
 	s.scene.Observe(s.journal)
