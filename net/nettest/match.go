@@ -11,7 +11,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport"
 )
@@ -195,7 +194,7 @@ func (m *Match) errand(f func(*foretick.Context), only *machine) {
 	m.t.Helper()
 	tick := m.newest() + 1
 	if m.config.Model.Peers() {
-		tick += match.MaxPeers + 8 // the bots' world may be further on still
+		tick += 16 // the bots' world may be further on still
 	}
 	if m.errands = append(m.errands, errand{tick, f, only}); only == nil {
 		m.reach(tick)

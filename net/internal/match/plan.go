@@ -21,7 +21,7 @@ const (
 	// interpolation and input lead.
 	ViewAllowance = 150 * time.Millisecond
 	// MaxPeers is the most seats under the peer models.
-	MaxPeers = 8
+	MaxPeers = 32
 	// MaxInputDelay is in ticks.
 	MaxInputDelay = 60
 
