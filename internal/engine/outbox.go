@@ -132,11 +132,9 @@ func (l *Loop) Delivered(seq uint32) {
 	l.awaiting = slices.DeleteFunc(l.awaiting, func(cmd Command) bool { return !cmd.Reply && cmd.Seq <= seq })
 }
 
-// AbandonThrough gives up on the commands that were meant for a tick up to this one.
-func (l *Loop) AbandonThrough(tick Tick) {
-	if len(l.awaiting) > 0 && l.awaiting[0].Tick <= tick {
-		l.abandon(func(cmd Command) bool { return cmd.Tick != 0 && cmd.Tick <= tick })
-	}
+// GiveUpOn gives up on a command that has had its tick, unless it has had its result too.
+func (l *Loop) GiveUpOn(seq uint32) {
+	l.abandon(func(cmd Command) bool { return cmd.Seq == seq })
 }
 
 // abandon gives ErrNoReply for some commands, or logs their loss if nobody listens for it.

@@ -78,7 +78,7 @@ func (s *Sim) notePresent(f *engine.Frame) {
 	}
 }
 
-// show hands presentation the tick's events and results, and settles what the tick left out.
+// show hands presentation the tick's events and results, and cancels the guesses that it has shown to be wrong.
 func (s *Sim) show(t Step) {
 	l := s.Loop
 	l.ConfirmHeard(t.Output.Events)
@@ -93,7 +93,6 @@ func (s *Sim) show(t Step) {
 			l.Delivered(cmd.Seq)
 		}
 	}
-	l.AbandonThrough(t.Frame.Tick)
 }
 
 // Farewell tells the listener what the rules say when all who are still in the world leave

@@ -184,13 +184,13 @@ func (s *Session) dismissBots(handed bool) {
 	}
 }
 
-// windDown lets peers confirm their host's last inputs, so that all end on one tick.
+// windDown lets peers confirm the last inputs that their host has taken, so that all end on one tick.
 func (s *Session) windDown() {
 	if s.player == nil || s.manual() || s.hostView().state.Stage != match.Playing {
 		return
 	}
 	var last foretick.Tick
-	s.front.run(func() { last = s.player.WindDown() })
+	s.back.run(func() { last = s.host.WindDown() })
 	s.stepUntil(windDownPatience, func() (reached bool) {
 		s.back.run(func() { reached = !s.host.Hosting() || s.host.World().Reached(last) })
 		return reached

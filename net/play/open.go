@@ -143,6 +143,7 @@ func (s *Session) authorityOptions() match.Options {
 }
 
 func (s *Session) coreConfig(o match.Options) session.Config {
+	o.Run = s.runner()
 	c := s.cores
 	c.Options = o
 	return c

@@ -52,6 +52,8 @@ type Status struct {
 	Progress float64
 	// Stalled is set while a peer waits for inputs.
 	Stalled bool
+	// CatchingUp is set while a rollback peer that was cut off runs the ticks that the others played without it.
+	CatchingUp bool
 	// Reconnecting is set while a guest that lost its link tries to get its seats back.
 	Reconnecting bool
 	// Model and Mode are empty until a guest has been told them.
@@ -96,7 +98,7 @@ func (s *Session) Status() Status {
 		state = host.state
 	}
 	out := Status{
-		State: State(state.Stage), Progress: state.Progress, Stalled: state.Stalled, Reconnecting: front.Reconnecting,
+		State: State(state.Stage), Progress: state.Progress, Stalled: state.Stalled, CatchingUp: state.CatchingUp, Reconnecting: front.Reconnecting,
 		Address: cmp.Or(front.Host.String(), s.address), TookOver: host.tookOver, Warning: front.Warning, Reason: state.Reason, Err: state.Err,
 	}
 	if plan := cmp.Or(front.Plan, host.plan); plan != nil {

@@ -173,6 +173,13 @@ func (a *Acceptor) Reoffer(now time.Time, p *Party) {
 	a.offer(now, e)
 }
 
+// Rebuild takes a party out of the world, with its seats held, and has it build that afresh.
+func (a *Acceptor) Rebuild(now time.Time, p *Party) {
+	p.InWorld = false
+	a.World.Exit(p, true)
+	a.Reoffer(now, p)
+}
+
 func (a *Acceptor) offer(now time.Time, e *entry) {
 	e.stage, e.deadline = loading, a.uptime.At(now).Add(stepPatience)
 	e.unsent, e.ready, e.wanted = nil, nil, [2]bool{}

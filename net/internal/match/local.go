@@ -73,10 +73,16 @@ type Memory struct {
 	Loop *engine.Loop
 	// Heard is how far it has had the reliable events.
 	Heard sim.Cursor
-	// Holds is a peer's last confirmed tick, and State the message that brings another peer there.
-	Holds engine.Tick
-	State func(eventsSince engine.Tick) []byte
+	// Confirmed is a peer's last confirmed tick. Holds is the same, unless its world is known to be wrong.
+	Confirmed, Holds engine.Tick
+	// State notes what brings another peer to a tick, or with zero to that one. What it returns may run on any goroutine.
+	State func(tick, eventsSince engine.Tick) func() Parcel
+	// Warning is for the next copy to show.
+	Warning string
 }
+
+// A Parcel is a message, and bytes that follow it in pieces.
+type Parcel struct{ Head, Body []byte }
 
 // MayHaveMissedEvents reports ticks of which this machine will never hear, in a game that has
 // reliable events. How many were lost is not known, so it counts one.

@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/seam"
 	"github.com/foretick/foretick/save"
@@ -29,12 +30,22 @@ type Options struct {
 	Archive *record.Archive
 	// Listener takes the world's confirmed events to the host's handlers.
 	Listener *sim.Listener
+	// Run, if set, packs a world that is to be sent.
+	Run background.Runner
 	// Submitted is set for the host's server, hub or offline world.
 	Submitted *Submitted
 }
 
 // Profiling reports whether to count where the time and the bytes go.
 func (o *Options) Profiling() bool { return o.Stopwatch != nil }
+
+// Runner is Run, or else runs a job at once.
+func (o *Options) Runner() background.Runner {
+	if o.Run == nil {
+		return background.Inline
+	}
+	return o.Run
+}
 
 // NewSim builds a world. It records nothing until Record is called.
 func (o *Options) NewSim(g *engine.Game, setup engine.Setup, predicting bool) (*sim.Sim, error) {

@@ -22,6 +22,8 @@ const (
 	ViewAllowance = 150 * time.Millisecond
 	// MaxPeers is the most seats under the peer models.
 	MaxPeers = 32
+	// HoldInput is how long a silent player's last input is repeated. After that they press nothing.
+	HoldInput = time.Second
 	// MaxInputDelay is in ticks.
 	MaxInputDelay = 60
 

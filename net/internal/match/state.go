@@ -25,7 +25,8 @@ const (
 type State struct {
 	Stage    Stage
 	Progress float64
-	Stalled  bool
+	// These are as in play.Status.
+	Stalled, CatchingUp bool
 	// Once it has ended, Err is nil for a clean end, and Reason is for the player.
 	Reason string
 	Err    error

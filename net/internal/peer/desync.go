@@ -13,148 +13,196 @@ import (
 	"github.com/foretick/foretick/internal/state"
 	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/record"
+	recording "github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
-// evidencePatience is how long a peer that knows of a desync waits to learn more.
-const evidencePatience = 5 * time.Second
-
-// A desyncSearch is a peer's part in finding a desync. One whose chain differs from
-// another's stops, and sends it its recent hashes. That one answers with its
-// world on the first tick that differs, which stops everyone, and those who
-// disagree with it show theirs. Each ends once it has seen a world unlike its own.
+// A desyncSearch is a peer's part in finding a desync. The hub tells it of one, and it stops. If it is
+// asked to, it sends its recent hashes to a peer that differs, which answers with its world on the first
+// tick that does. An outvoted peer then saves its report and asks for a fresh state. With no majority,
+// the one that asked shows its world too, and each ends once it has seen one unlike its own.
 type desyncSearch struct {
-	ahead     []checksum  // the others' that it has not confirmed yet
-	early     []evidence  // likewise
-	suspected engine.Tick // if not zero, the desync is on this tick or before
-	since     time.Time
-	shown     bool
+	finding  *finding
+	disputed bool
+	evidence []evidence // that has yet to be weighed
+	// lastRight is the last tick that is not known to be wrong.
+	lastRight engine.Tick
+	found     *foretick.Desync
+	concluded bool
+
+	badStates   int
+	warnedUntil engine.Tick
 }
 
-func (q *desyncSearch) frozen() bool { return q.suspected != 0 }
+type evidence struct {
+	evidenceHead
+	packed []byte
+}
 
-func (p *Peer) check(c checksum) {
-	if !slices.ContainsFunc(p.ahead, func(o checksum) bool { return o.from == c.from }) && len(p.ahead) < maxStreams {
-		p.ahead = append(p.ahead, c)
+// frozen reports whether the peer has come to a tick that is known to differ.
+func (p *Peer) frozen() bool { return p.finding != nil && p.confirmed >= p.finding.Tick }
+
+func (p *Peer) takeFinding(now time.Time, f finding) bool {
+	if p.finding == nil && !p.late && f.Tick > 0 {
+		p.finding, p.movedAt = &f, now
+		p.lastRight = f.Tick - min(f.Tick, pollTicks)
 	}
-	p.compare()
+	return true
 }
 
-// compare checks the others' chains against its own, as far as it has confirmed.
-func (p *Peer) compare() {
-	p.ahead = slices.DeleteFunc(p.ahead, func(c checksum) bool {
-		if c.tick > p.confirmed || c.tick < p.oldest() || p.frozen() {
-			return c.tick <= p.confirmed
+func (p *Peer) takeEvidence(e evidenceHead, packed []byte) {
+	const worlds = 2 // the most that are shown
+	if p.finding != nil && len(p.evidence) < worlds {
+		p.evidence = append(p.evidence, evidence{e, packed})
+	}
+}
+
+// search takes the search as far as it can go.
+func (p *Peer) search(now time.Time) {
+	f := p.finding
+	if f == nil || p.concluded || p.ended() {
+		return
+	}
+	if p.frozen() {
+		p.uplink.State.Stalled = true
+		p.dispute()
+		for _, e := range p.evidence {
+			p.weigh(e)
 		}
-		if p.meter.Shared.HashesCompared++; c.chain != p.at(c.tick).chain {
-			d := dispute{Peer: c.from, First: p.oldest()}
-			for tick := d.First; tick <= c.tick; tick++ {
-				d.Hashes = append(d.Hashes, p.at(tick).hash)
-			}
-			p.suspected, p.since = max(c.tick, 1), p.updated
-			p.uplink.Tell(wire.JSON(wire.KindDispute, d))
+		p.evidence = nil
+	}
+	waitedOut := now.Sub(p.movedAt) > parcelPatience
+	if waitedOut || !f.Split && !f.Asks {
+		p.reportLittle()
+	}
+	if p.found != nil && (waitedOut || !p.busy()) {
+		p.conclude()
+	}
+}
+
+func (p *Peer) dispute() {
+	if !p.finding.Asks || p.disputed {
+		return
+	}
+	p.disputed = true
+	d := dispute{First: p.oldest()}
+	for tick := d.First; tick <= p.confirmed; tick++ {
+		d.Hashes = append(d.Hashes, p.at(tick).hash)
+	}
+	p.uplink.Tell(wire.JSON(wire.KindDispute, d))
+}
+
+func (p *Peer) answer(d dispute) bool {
+	for i, hash := range d.Hashes {
+		if tick := d.First + engine.Tick(i); p.remembers(tick) && hash != p.at(tick).hash {
+			p.show(tick, d.Peer)
+			return true
 		}
-		return true
+	}
+	p.post(func() match.Parcel {
+		return match.Parcel{Head: wire.JSON(wire.KindEvidence, evidenceHead{Peer: d.Peer})}
+	})
+	return true
+}
+
+func (p *Peer) remembers(tick engine.Tick) bool { return tick >= p.oldest() && tick <= p.confirmed }
+
+func (p *Peer) show(tick engine.Tick, to engine.ConnID) {
+	m := p.at(tick)
+	e, image := evidenceHead{Peer: to, Tick: tick, Hash: m.hash, Draws: slices.Clone(m.output.Draws)}, p.checkpoint(tick).Image()
+	p.post(func() match.Parcel {
+		packed := image.Pack()
+		e.Size = len(packed)
+		return match.Parcel{Head: wire.JSON(wire.KindEvidence, e), Body: packed}
 	})
 }
 
-func (p *Peer) answer(d dispute) {
-	for i, hash := range d.Hashes {
-		if tick := d.First + engine.Tick(i); tick >= p.oldest() && tick <= p.confirmed && hash != p.at(tick).hash {
-			p.show(tick, d.Peer)
-			return
-		}
-	}
-}
-
-func (p *Peer) show(tick engine.Tick, to engine.ConnID) {
-	if p.uploading() {
+func (p *Peer) weigh(e evidence) {
+	switch {
+	case p.found != nil:
+		return
+	case e.Size == 0 || !p.remembers(e.Tick):
+		p.reportLittle()
+		return
+	case p.at(e.Tick).hash == e.Hash:
 		return
 	}
-	m := p.at(tick)
-	p.uplink.Tell(wire.JSON(wire.KindEvidence, evidence{
-		Peer: to, Tick: tick, Hash: m.hash, State: p.packed(tick), Draws: m.output.Draws,
-	}))
-}
-
-func (p *Peer) weigh(now time.Time, e evidence) {
-	if p.uplink.State.Stage == match.Ended {
-		return
-	}
-	if e.Tick > p.confirmed && len(p.early) < match.MaxPeers {
-		p.early = append(p.early, e)
-	}
-	if e.Tick < p.oldest() || e.Tick > p.confirmed {
-		return
-	}
-	if !p.frozen() {
-		p.since = now
-	}
-	p.suspected = max(e.Tick, 1)
-	m := p.at(e.Tick)
-	if m.hash == e.Hash {
-		return
-	}
-	if p.own != nil && !p.shown {
-		p.shown = true
+	if p.finding.Split && p.finding.Asks {
 		p.show(e.Tick, 0)
 	}
-	image, err := sim.Unpack(e.State)
-	if err != nil {
+	there, image := decodeWorld(e.packed)
+	if there == nil {
+		p.reportLittle()
 		return
 	}
-	there, err := state.Decode(image.State)
-	if err != nil {
-		return
-	}
+	m := p.at(e.Tick)
 	here := state.Capture(&m.snapshot)
 	d := match.Explain(e.Tick, here, there, wire.CleanLine(e.Who))
 	match.Audit(d, m.output.Draws, e.Draws)
-	p.end(d, replay.Witness{Tick: e.Tick, Who: "the world that recorded this", State: here.Bytes()}, replay.Witness{Tick: e.Tick, Who: d.Other, State: image.State})
+	p.lastRight = e.Tick - min(e.Tick, 1)
+	p.saveReport(d, replay.Witness{Tick: e.Tick, Who: "the world that recorded this", State: here.Bytes()}, replay.Witness{Tick: e.Tick, Who: d.Other, State: image})
 }
 
-// revisit weighs the evidence that came before its tick was confirmed.
-func (p *Peer) revisit(now time.Time) {
-	early := p.early
-	p.early = nil
-	for _, e := range early {
-		p.weigh(now, e)
+// decodeWorld is nil for one that cannot be read. image is its bytes.
+func decodeWorld(packed []byte) (world *state.Image, image []byte) {
+	unpacked, err := sim.Unpack(packed)
+	if err != nil {
+		return nil, nil
+	}
+	world, err = state.Decode(unpacked.State)
+	if err != nil {
+		return nil, nil
+	}
+	return world, unpacked.State
+}
+
+// reportLittle makes the report with what little is known, unless there is one.
+func (p *Peer) reportLittle() {
+	if p.found == nil {
+		p.saveReport(&foretick.Desync{Tick: p.finding.Tick, Cause: "the peers' hashes differ by then, but no state came to say where"})
 	}
 }
 
-func (p *Peer) await(now time.Time) {
-	if now.Sub(p.since) > evidencePatience {
-		p.giveUp()
-	}
-}
-
-// giveUp ends a desyncSearch with what little is known.
-func (p *Peer) giveUp() {
-	if p.frozen() && p.meter.Shared.Desyncs == 0 {
-		p.end(&foretick.Desync{Tick: p.suspected, Cause: "the peers' hashes differ by then, but no state came to say where"})
-	}
-}
-
-func (p *Peer) end(d *foretick.Desync, witnesses ...replay.Witness) {
+func (p *Peer) saveReport(d *foretick.Desync, witnesses ...replay.Witness) {
 	p.meter.Shared.Desyncs++
+	p.found, p.meter.Desync = d, d
 	r, err := p.recorder, error(nil)
 	if r == nil {
 		r, err = p.salvage()
 	}
 	if err != nil {
 		p.options.Log.Warn("the desync's replay cannot be saved", "error", err)
-	} else {
-		for _, w := range witnesses {
-			r.Witness(w)
-		}
-		d.Replay, p.recorder = r.Path(), r
+		return
 	}
-	p.uplink.State = match.Failed(d)
+	for _, w := range witnesses {
+		r.Witness(w)
+	}
+	d.Replay, p.recorder = r.Path(), r
+}
+
+func (f *finding) fatal() bool { return f.Split || f.Last }
+
+func (p *Peer) conclude() {
+	p.concluded = true
+	if p.finding.fatal() {
+		p.uplink.State = match.Failed(p.found)
+		return
+	}
+	p.options.Log.Warn("this machine's world differs from that of most, and is being replaced", "error", p.found)
+	p.uplink.Tell([]byte{byte(wire.KindWantState)})
+}
+
+// giveUp cuts short the search of a world that is closing.
+func (p *Peer) giveUp() {
+	if p.finding == nil || p.concluded {
+		return
+	}
+	p.reportLittle()
+	p.conclude()
 }
 
 // salvage starts a replay of the ticks that are still remembered.
-func (p *Peer) salvage() (*record.Recorder, error) {
+func (p *Peer) salvage() (*recording.Recorder, error) {
 	f, err := os.CreateTemp(p.options.Seam.TempDir(), "desync-*.replay")
 	if err != nil {
 		return nil, err
@@ -162,7 +210,7 @@ func (p *Peer) salvage() (*record.Recorder, error) {
 	if err := f.Close(); err != nil {
 		return nil, fmt.Errorf("cannot create %s: %w", f.Name(), err)
 	}
-	r, err := record.NewArchive(f.Name(), background.Inline, p.options.Log).Start(p.plan.Model, p.loop)
+	r, err := recording.NewArchive(f.Name(), background.Inline, p.options.Log).Start(p.plan.Model, p.loop)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"errors"
 	"math"
 	"time"
 
@@ -12,201 +13,188 @@ import (
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
-const (
-	uploadQueue = 64 << 10
-	// maxListed bounds what a hub can have a peer keep of each thing in a roster, and the
-	// players whose inputs it logs. A sound hub stays far below it.
-	maxListed = 4 * maxStreams
-)
+// maxBodies bounds the large commands that wait for the page that names them.
+const maxBodies = maxBacklog / engine.MaxCommand * 2
 
-var errOverListed = &link.Error{Cause: link.Failed, Detail: "a breach of the protocol: the hub lists too many players or commands"}
+var errFlooded = errors.New("the hub has sent more than this machine can keep")
+
+// An exchange is what a peer shares with one hub.
+type exchange struct {
+	pipe
+	prefaced bool
+	terms    terms
+	bodies   map[int]engine.Command
+	sentAt   time.Time
+	// lastRecord is the last that has gone into the pipe.
+	lastRecord record
+	recordTick engine.Tick
+}
 
 // Receive takes a message of the hub's.
 func (p *Peer) Receive(now time.Time, m *wire.Message) {
-	switch {
-	case p.late && m.Kind == wire.KindRecords:
-		// It overtook the state, and will be sent again.
-	case m.Kind == wire.KindRecords && p.takePacket(m.Body):
-	case p.takeMessage(now, m.Kind, m.Body):
-	default:
+	if !p.takeMessage(now, m) {
 		stats.Add(&p.meter.Shared.DroppedPackets, "malformed", 1)
 	}
 }
 
-func (p *Peer) takeMessage(now time.Time, kind wire.Kind, body []byte) (ok bool) {
-	switch kind {
+func (p *Peer) takeMessage(now time.Time, m *wire.Message) bool {
+	switch m.Kind {
+	case wire.KindRecords:
+		return p.takePacket(m.Body, m.At)
+	case wire.KindCommand:
+		return p.takeBody(m.Body)
+	case wire.KindPiece:
+		return p.takePiece(now, m.Body)
 	case wire.KindWantState:
-		var since engine.Tick
-		since, ok = wire.Parse[engine.Tick](body)
-		if give := p.Memory().State; ok && give != nil && !p.uploading() {
-			p.uplink.Tell(give(since))
-		}
+		return handle(m.Body, p.giveState)
 	case wire.KindState:
-		var s stateMessage
-		if s, ok = wire.Parse[stateMessage](body); ok && p.late {
-			p.load(s)
-		}
-	case wire.KindOutcome:
-		p.outrun, ok = true, true
+		return handle(m.Body, func(s stateHead) bool { return p.expect(now, s.Size, func(parcel []byte) { p.load(s, parcel) }) })
+	case wire.KindFinding:
+		return handle(m.Body, func(f finding) bool { return p.takeFinding(now, f) })
 	case wire.KindDispute:
-		var d dispute
-		if d, ok = wire.Parse[dispute](body); ok {
-			p.answer(d)
-		}
+		return handle(m.Body, p.answer)
 	case wire.KindEvidence:
-		var e evidence
-		if e, ok = wire.Parse[evidence](body); ok {
-			p.weigh(now, e)
+		return handle(m.Body, func(e evidenceHead) bool {
+			return p.expect(now, e.Size, func(parcel []byte) { p.takeEvidence(e, parcel) })
+		})
+	case wire.KindOutcome:
+		p.runOut()
+		return true
+	}
+	return false
+}
+
+func (p *Peer) breach(err error) {
+	p.uplink.State.Fail(&link.Error{Cause: link.Failed, Detail: "a breach of the protocol: " + err.Error()})
+}
+
+func (p *Peer) takePacket(body []byte, at time.Time) bool {
+	r := bitio.NewReader(body)
+	started := r.Bool()
+	if started {
+		stamp := readTime(&r, p.stamp)
+		if !r.OK() || math.Abs(stamp) > float64(open) {
+			return false
 		}
+		p.noteStamp(stamp, at)
+	} else {
+		p.noteWaiting(r.Uint(2), r.Uint(2))
+	}
+	ok := p.read(&r, body)
+	if len(p.in.unread) > maxBacklog {
+		p.breach(errFlooded)
 	}
 	return ok
 }
 
-// uploading reports whether an earlier world is still on its way. Whoever asks for
-// another then goes without, or the link's queue would overflow.
-func (p *Peer) uploading() bool { return p.uplink.Conn.Queued() > uploadQueue }
+func (p *Peer) noteWaiting(seated, quorum uint64) {
+	if s := &p.uplink.State; !p.started && !p.ended() {
+		s.Stage, s.Progress = match.Waiting, min(1, float64(seated)/float64(max(quorum, 1)))
+	}
+}
 
-func (p *Peer) takePacket(body []byte) bool {
-	r, s := bitio.NewReader(body), &p.uplink.State
-	if p.logged = false; !r.Bool() {
-		if seated, quorum := r.Uint(2), r.Uint(2); !p.started && s.Stage != match.Ended {
-			s.Stage, s.Progress = match.Waiting, min(1, float64(seated)/float64(max(quorum, 1)))
-		}
-		return r.Done()
-	}
-	sealed, delay, lead := wire.ReadTick(&r, p.sealed), engine.Tick(r.Count(2, match.MaxInputDelay)), float64(r.Int(4))/fractions
-	var acked int64
-	if r.Bool() {
-		acked = int64(sealed) + r.Int(2)
-	}
-	version := uint32(r.Uint(2))
-	if r.Bool() {
-		if base, list := uint32(r.Uint(2)), readRoster(&r); r.OK() && base <= p.version && version > p.version {
-			p.enrol(&list)
-			p.version = version
-		}
-	}
-	if r.Bool() {
-		if c := (checksum{engine.ConnID(r.Uint(3)), wire.ReadTick(&r, sealed), r.Bits(64)}); r.OK() {
-			p.check(c)
-		}
-	}
-	if !r.OK() {
+func (p *Peer) takeBody(body []byte) bool {
+	r := bitio.NewReader(body)
+	number, cmd := r.Count(0, math.MaxInt32), wire.ReadCommand(&r)
+	if !r.Done() {
 		return false
 	}
-	if version > p.version {
-		return true // its list is on the way, and the rest makes no sense without it
+	if p.bodies == nil {
+		p.bodies = map[int]engine.Command{}
 	}
-	if !p.started && p.own != nil && p.origin == 0 && p.own.first == 1 {
-		p.clock = 1 - max(lead, 0)
+	if len(p.bodies) == maxBodies {
+		p.breach(errFlooded)
+		return true
 	}
-	if p.started = true; sealed >= p.sealed {
-		p.sealed, p.delay = sealed, delay
-		if p.own != nil && p.loop.Tick > 0 {
-			p.lead += (lead + p.hurried - p.lead) / 8
-		}
-	}
-	if p.own != nil {
-		p.acked = max(p.acked, engine.Tick(max(0, min(acked, int64(p.own.have)))))
-	}
-	for r.Bool() {
-		from := p.stream(engine.ConnID(r.Uint(3)))
-		readRun(&r, sealed, &p.buffer, func(tick engine.Tick, record []byte) {
-			if from != nil && from != p.own {
-				p.take(from, tick, record)
-			}
-		})
-	}
-	if s.Stage != match.Ended && (len(p.loop.Seats) == 0 || p.own != nil && p.loop.Tick >= p.own.first) && p.loop.Tick > 0 {
-		s.Stage, s.Progress = match.Playing, 1
-	}
-	return r.Done()
+	p.bodies[number] = cmd
+	return true
 }
 
-// enrol takes in a newer roster.
-func (p *Peer) enrol(list *roster) {
-	if max(len(p.streams), len(p.seats), len(p.absences), len(p.orders)) >= maxListed {
-		p.uplink.State.Fail(errOverListed)
-		return
-	}
-	for _, s := range list.streams {
-		s.have = max(s.have, p.origin)
-	}
-	p.learn(list, true)
-	if p.news = true; p.own == nil {
-		if p.own = p.stream(p.id); p.own != nil {
-			p.acked = p.own.have
+// readPages reads those that have come, and leaves the rest as bytes while it is far behind.
+func (p *Peer) readPages() {
+	for !p.ended() && (!p.prefaced || p.log.closed() < p.confirmed+maxAhead) {
+		page, size := p.in.page()
+		if size == 0 {
+			return
 		}
+		err := p.readPage(page)
+		if errors.Is(err, errNoBody) {
+			return
+		}
+		if err != nil {
+			p.breach(err)
+		}
+		p.in.skip(size)
 	}
 }
 
-// take adds a record to a stream if it is the next.
-func (p *Peer) take(s *stream, tick engine.Tick, record []byte) {
-	if tick != s.have+1 || tick > p.confirmed+maxAhead {
-		return
+func (p *Peer) readPage(page []byte) error {
+	r := bitio.NewReader(page)
+	switch sort := readSort(&r); {
+	case sort == notePage:
+		return p.takeNote(&r)
+	case sort == prefacePage && !p.prefaced:
+		return p.takePreface(&r)
+	case sort == prefacePage || !p.prefaced:
+		return errPage
 	}
-	if len(p.inputs) >= maxListed {
-		p.uplink.State.Fail(errOverListed)
-		return
+	commands, err := p.log.read(&r, p.bodies)
+	if err == nil {
+		p.noteGrowth(commands)
 	}
-	input, slot := p.loop.Def.Input, &s.commands[tick%engine.LogTicks]
-	commands, err := s.decode(p.loop.Def, tick, record, (*slot)[:0], func(player engine.PlayerID) {
-		from := p.inputs[player]
-		if from == nil {
-			from = &source{log: engine.NewLog(p.loop.Def), stream: s}
-			p.inputs[player] = from
-		}
-		if from.log.Put(tick, 0, input.Scratch); s.first > from.stream.first {
-			from.stream = s
-		}
-	})
+	return err
+}
+
+func (p *Peer) takeNote(r *bitio.Reader) error {
+	n := readNote(r, p.terms)
+	if !r.Done() {
+		return errPage
+	}
+	p.terms = n.terms
+	p.meter.Shared.HashesCompared += n.agreed
+	p.meter.Shared.LateInputs += n.late
+	return nil
+}
+
+func (p *Peer) takePreface(r *bitio.Reader) error {
+	log, err := readPreface(r, p.log.coder)
 	if err != nil {
-		p.uplink.State.Fail(&link.Error{Cause: link.Failed, Detail: "a breach of the protocol: " + err.Error()})
-		return
+		return err
 	}
-	*slot, p.news = commands, p.news || s != p.own
-	s.add(record)
+	if p.own != nil && log.stream(p.id) == nil {
+		return errPage
+	}
+	p.log, p.prefaced, p.started = log, true, true
+	p.noteGrowth(log.commands)
+	return nil
+}
+
+func (p *Peer) noteGrowth(commands []placed) {
+	p.news, p.logged = true, false
+	p.own = p.log.stream(p.id)
+	p.notePlaced(commands)
 }
 
 func (p *Peer) send(now time.Time) {
 	p.sentAt = now
-	p.writePacket(false)
-	_ = p.uplink.Conn.Send(now, p.writer.Bytes()) // Poll reports a connection that has ended
-	if p.own != nil && p.own.bulk(p.acked) && p.bulk <= p.acked {
-		p.bulk = p.writePacket(true)
-		p.uplink.Tell(p.writer.Bytes())
+	p.pipe.send(now, p.uplink.Conn, p.plan.Duration(max(p.frame, 1)), &p.writer, p.writeHead)
+}
+
+// sendRest is for a peer that is going. The others may still need its last inputs, to see the end as it did.
+func (p *Peer) sendRest() {
+	if p.own != nil && len(p.out.unacked) > 0 {
+		p.writeHead()
+		_ = p.uplink.Conn.SendReliable(p.rest(&p.writer)) // there may be no link left
 	}
 }
 
-// writePacket returns the last of its own ticks that the packet holds.
-func (p *Peer) writePacket(reliable bool) (last engine.Tick) {
+func (p *Peer) writeHead() {
 	w := &p.writer
 	wire.Begin(w, wire.KindRecords)
-	w.Uint(uint64(p.version), 2)
-	wire.WriteTick(w, p.confirmed)
-	w.Bits(p.at(p.confirmed).chain, 64)
-	w.Bool(p.admitting)
-	position := min(p.clock, float64(p.loop.Tick+1))
-	if p.loop.Tick == 0 {
-		position = 0
+	// A latecomer has no tick to report, and the hub could mistake the low bits of zero.
+	w.Bool(!p.late)
+	if !p.late {
+		wire.WriteTick(w, p.confirmed)
+		w.Bool(p.admitting)
 	}
-	w.Int(int64(math.Round((position-float64(p.confirmed))*fractions)), 6)
-	wanted := func(s *stream) bool { return s != p.own && s.last >= p.confirmed-min(p.confirmed, 30) }
-	n := 0
-	for _, s := range p.streams {
-		if wanted(s) {
-			n++
-		}
-	}
-	w.Uint(uint64(n), 1)
-	for _, s := range p.streams {
-		if wanted(s) {
-			w.Uint(uint64(s.id), 3)
-			w.Int(int64(s.have)-int64(p.confirmed), 3)
-		}
-	}
-	if w.Bool(p.own != nil) {
-		last = p.own.writeRun(w, p.acked, link.MaxPayload*8-8, reliable)
-	}
-	return last
 }

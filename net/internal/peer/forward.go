@@ -1,258 +1,232 @@
 package peer
 
+// The hub's packet:
+//
+//	started   if not, the counts of players and of seats to fill follow
+//	time      its clock, in 16ths of a tick: whole until the peer has answered, and then the low bits
+//	pipe      see pipe.go and page.go
+
 import (
-	"errors"
-	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
-	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
-// A peer's packet:
-//
-//	roster       the version that it has
-//	confirmed    its tick, the chained hash there, and whether the rules admit players
-//	position     its clock, in 16ths of a tick past that
-//	acks         for each other stream, the id and the newest tick up to which it has all
-//	run          its own records that the hub has not acked
-//
-// The hub's:
-//
-//	started      if not, only the counts of players and of seats to fill follow
-//	sealed       no join will be put on this tick or before
-//	delay, lead  the input delay, and how far the peer runs ahead of the others
-//	ack          of the peer's own stream
-//	roster       the version, and until that is acked the list, after the version that it adds to
-//	checksum   now and then, another peer's
-//	runs         of other streams, each after its id
 const (
-	// spacing is the least time between packets to one peer, so that records that
-	// arrive together leave together.
+	// eagerStreams is the most streams whose records are forwarded as they come. With more, they
+	// leave together once a tick, since each packet's headers outweigh several records.
+	eagerStreams = 2
+	// spacing is the least time between two pages, so that records that arrive together leave together.
 	spacing = 4 * time.Millisecond
-	// checksumEvery is in packets.
-	checksumEvery = 4
+	// timeSteps is how many steps of the hub's time make a tick.
+	timeSteps = 16
+	// maxBacklog bounds the bytes of the log that wait in a pipe, at either end.
+	maxBacklog = 32 << 20
 )
 
-// Receive implements admit.World.
-func (h *Hub) Receive(now time.Time, p *admit.Party, msg *wire.Message) {
-	switch m := h.member(p); {
-	case msg.Kind == wire.KindRecords && h.takeRecords(m, msg.Body, h.uptime.At(now), msg.At):
-	case h.takeMessage(now, m, msg.Kind, msg.Body):
-	default:
-		stats.Add(&h.counts.Drops, "malformed", 1)
-		h.expel(m, "a message cannot be read")
+// paging is what the log has gained since its last page.
+type paging struct {
+	pagedSealed, pagedClosed engine.Tick
+	pagedAt                  time.Time
+	unpagedNews              news
+	unpagedCommands          []placed
+	unpagedRecords           bool
+
+	beatAt time.Time
+	beats  float64 // how many common deadlines the clock had passed by then
+}
+
+func (h *Hub) addRecord(s *stream, rec record) {
+	s.add(rec)
+	h.unpagedRecords = true
+	if s.have > h.sealed {
+		h.sealed, h.paused = s.have, false
+	}
+	for _, m := range h.members {
+		m.hasNews = m.hasNews || m.stream != s
 	}
 }
 
-// expel needs no further strikes: a stream cannot go on past a bad record.
-func (h *Hub) expel(m *member, breach string) {
-	h.acceptor.Kick(m.party, "a breach of the protocol: "+breach)
+func (h *Hub) unpaged() bool {
+	return h.unpagedRecords || h.sealed != h.pagedSealed || len(h.unpagedCommands) > 0 || !h.unpagedNews.empty()
 }
 
-func (m *member) cursor(s *stream) *cursor {
-	c := m.cursors[s.id]
-	if c == nil {
-		c = &cursor{}
-		m.cursors[s.id] = c
-	}
-	c.acked = max(c.acked, s.first-1, m.from, m.confirmed)
-	return c
-}
-
-func (h *Hub) takeRecords(m *member, body []byte, uptime, at time.Time) bool {
-	r := bitio.NewReader(body)
-	version, confirmed := uint32(r.Uint(2)), wire.ReadTick(&r, h.sealed)
-	chain, admitting, position := r.Bits(64), r.Bool(), float64(confirmed)+float64(r.Int(6))/fractions
-	if !r.OK() || confirmed > h.sealed {
+// beat reports whether a tick has passed. It keeps step with the deadlines, so that a replaced record leaves at once.
+func (h *Hub) beat(now time.Time) bool {
+	beats := math.Floor(h.time - commonDeadline(h.window))
+	if beats <= h.beats && now.Before(h.overdue(h.beatAt)) {
 		return false
 	}
-	if m.packets++; confirmed >= m.confirmed && !at.Before(m.heardAt) {
-		m.confirmed, m.chain, m.admitting, m.position, m.heardAt = confirmed, chain, admitting, position, at
-	}
-	if m.version = max(m.version, min(version, h.version)); m.version == h.version {
-		m.welcome = nil
-	}
-	for range r.Count(1, maxStreams) {
-		id, have := engine.ConnID(r.Uint(3)), int64(confirmed)+r.Int(3)
-		if i := slices.IndexFunc(h.streams, func(s *stream) bool { return s.id == id }); i >= 0 && r.OK() && have > 0 {
-			c := m.cursor(h.streams[i])
-			c.acked = max(c.acked, engine.Tick(min(have, int64(h.streams[i].have))))
+	h.beats, h.beatAt = beats, now
+	return true
+}
+
+// overdue is just over a tick later, so that what comes every tick sets the pace.
+func (h *Hub) overdue(after time.Time) time.Time { return after.Add(h.plan.Duration(1) + spacing/2) }
+
+func (h *Hub) eager() bool {
+	streams := 0
+	for _, m := range h.members {
+		if m.stream != nil {
+			streams++
 		}
 	}
-	if r.Bool() {
-		readRun(&r, h.sealed, &h.buffer, func(tick engine.Tick, record []byte) {
-			if s := m.stream; s != nil && m.party.Ending() == nil && tick == s.have+1 && tick <= h.complete()+maxAhead && h.check(m, tick, record) {
-				s.add(record)
-				h.sealed, m.advancedAt = max(h.sealed, tick), uptime
-			}
-		})
-	}
-	return r.Done()
-}
-
-// check holds a record to the limits that a server would.
-func (h *Hub) check(m *member, tick engine.Tick, record []byte) bool {
-	foreign := false
-	commands, breach := m.stream.decode(h.def, tick, record, h.commands[:0], func(p engine.PlayerID) { foreign = foreign || !slices.Contains(m.speaksFor, p) })
-	for i := range commands {
-		cmd := &commands[i]
-		foreign = foreign || !slices.Contains(m.speaksFor, cmd.Player)
-		if def, err := h.def.CheckCommand(cmd); err != nil {
-			breach = err
-		} else if !foreign && !m.limiter.Allow(def, cmd.Player, tick, h.plan.Profile.TickRate, 1) {
-			breach = fmt.Errorf("%s was sent too often", def.Name)
-		}
-	}
-	if h.commands = commands; foreign {
-		breach = errors.New("it names a player who is not on this connection")
-	}
-	if breach != nil {
-		h.expel(m, breach.Error())
-	}
-	return breach == nil
-}
-
-// fresh reports whether the member lacks a record that it has not been sent.
-func (h *Hub) fresh(m *member) bool {
-	return !m.needsState && slices.ContainsFunc(h.streams, func(s *stream) bool {
-		c := m.cursor(s)
-		return s != m.stream && s.have > max(c.sent, c.acked)
-	})
-}
-
-func (h *Hub) due(m *member) time.Time {
-	if m.stream != nil && h.fresh(m) {
-		return m.sentAt.Add(spacing)
-	}
-	// Just over a tick, so that records which come every tick set the beat.
-	return m.sentAt.Add(h.plan.Duration(1) + spacing/2)
+	return streams <= eagerStreams
 }
 
 // Next is when Step should next be called, unless a packet comes before.
 func (h *Hub) Next(now time.Time) time.Time {
-	next := now.Add(10 * time.Millisecond)
+	next := h.overdue(h.beatAt)
+	sooner := func(t time.Time) {
+		if t.Before(next) {
+			next = t
+		}
+	}
+	if h.state.Stage != match.Playing {
+		return next
+	}
+	if !h.paused {
+		wait := min(h.beats+1+commonDeadline(h.window)-h.time, h.nextDeadline())
+		sooner(h.readAt.Add(max(h.plan.Duration(wait), time.Millisecond)))
+	}
+	if !h.eager() {
+		return next
+	}
+	if h.unpaged() {
+		sooner(h.pagedAt.Add(spacing))
+	}
 	for _, m := range h.members {
-		if due := h.due(m); due.Before(next) {
-			next = due
+		if m.stream != nil {
+			sooner(h.overdue(m.sentAt))
 		}
 	}
 	return next
 }
 
-// lead is how many ticks ahead of the other players a member's clock is.
-func (h *Hub) lead(m *member, now time.Time) float64 {
-	position := func(m *member) (float64, bool) {
-		way := m.conn.Stats().RTT / 2
-		return m.position + h.plan.Ticks(way+min(now.Sub(m.heardAt), 100*time.Millisecond)), m.stream != nil && m.position > 0
+func (h *Hub) forward(now time.Time, beat bool) {
+	playing, eager := h.state.Stage == match.Playing, h.eager()
+	turned := playing && (beat && !eager || eager && !now.Before(h.pagedAt.Add(spacing)))
+	if turned {
+		h.placeWaiting(now)
+		h.turnPage(now)
 	}
-	own, running := position(m)
-	if !running {
-		return h.plan.Ticks(h.startAt.Sub(now) - m.conn.Stats().RTT/2)
-	}
-	sum, n := 0.0, 0
-	for _, other := range h.members {
-		if at, ok := position(other); ok && other != m && at >= float64(other.stream.first) {
-			sum, n = sum+at, n+1
+	for _, m := range h.members {
+		m.deliver(false)
+		due := beat
+		if eager && m.stream != nil {
+			due = turned && m.hasNews || !now.Before(h.overdue(m.sentAt))
+		}
+		if due {
+			h.sendTo(m, now)
 		}
 	}
-	if n == 0 {
-		return 0
+}
+
+// turnPage gives every member what the log has gained, and a newcomer its preface.
+func (h *Hub) turnPage(now time.Time) {
+	if h.unpaged() {
+		h.writePage()
+		h.pagedAt = now
 	}
-	return own - sum/float64(n)
+	w := &h.writer
+	for _, m := range h.members {
+		if !m.prefaced {
+			h.tellNote(m)
+			beginPage(w, prefacePage)
+			h.writePreface(w, m.from)
+			m.out.add(w.Bytes())
+			m.prefaced, m.hasNews = true, true
+		}
+	}
+}
+
+func (h *Hub) writePage() {
+	w := &h.writer
+	beginPage(w, additionPage)
+	has := func(s *stream) (engine.Tick, record) { return s.paged, s.at(s.paged) }
+	h.write(w, addition{h.pagedSealed, h.unpagedCommands, &h.unpagedNews, has})
+	for _, m := range h.members {
+		if m.prefaced {
+			m.out.add(w.Bytes())
+		}
+	}
+	h.pages++
+	h.notePaged()
+}
+
+func (h *Hub) notePaged() {
+	for _, s := range h.streams {
+		s.paged = s.have
+	}
+	h.pagedSealed, h.pagedClosed = h.sealed, h.closed()
+	h.unpagedNews, h.unpagedCommands = news{}, h.unpagedCommands[:0]
+	h.unpagedRecords = false
+}
+
+func (h *Hub) tellNote(m *member) {
+	if m.note == (note{terms: m.told}) {
+		return
+	}
+	beginPage(&h.writer, notePage)
+	m.note.write(&h.writer, m.told)
+	m.out.add(h.writer.Bytes())
+	m.note, m.told = note{terms: m.terms}, m.terms
 }
 
 func (h *Hub) sendTo(m *member, now time.Time) {
-	if now.Before(h.due(m)) {
+	m.sentAt = now
+	if !h.unpaged() {
+		m.hasNews = false
+	}
+	if m.welcome != nil {
+		_ = m.conn.Send(now, m.welcome) // Poll reports a connection that has ended
+	}
+	if len(m.out.unacked) > maxBacklog {
+		m.party.Drop(link.Overloaded, "it fell too far behind the match")
 		return
 	}
-	if m.sentAt = now; m.welcome != nil {
-		_ = m.conn.Send(now, m.welcome)
-	}
+	h.tellNote(m)
+	m.send(now, m.conn, h.plan.Duration(1), &h.writer, func() { h.writeHead(m) })
+}
+
+// sendRest gives a member that has not seen the world's last tick the means to, reliably.
+func (h *Hub) sendRest(m *member, last engine.Tick) {
+	h.writeHead(m)
+	m.party.Tell(m.rest(&h.writer))
+	m.party.Tell(wire.JSON(wire.KindOutcome, outcome{Tick: last}))
+}
+
+func (h *Hub) writeHead(m *member) {
 	w := &h.writer
-	if !h.writeHead(m, now) {
-		_ = m.conn.Send(now, w.Bytes()) // Poll reports a connection that has ended
+	wire.Begin(w, wire.KindRecords)
+	started := h.state.Stage != match.Waiting
+	w.Bool(started)
+	if !started {
+		w.Uint(uint64(h.seated()), 2)
+		w.Uint(uint64(h.quorum()), 2)
 		return
 	}
-	// A roster this long would leave no room, so the packet goes by the reliable channel.
-	long, limit := w.Len() > link.MaxPayload*4, link.MaxPayload*8
-	if long {
-		limit += w.Len()
-	}
-	wanted := func(s *stream) bool {
-		c := m.cursor(s)
-		return s != m.stream && s.have > c.acked && (s.have > c.sent || now.Sub(c.sentAt) >= h.plan.Duration(1))
-	}
-	left := 0
-	for _, s := range h.streams {
-		if wanted(s) {
-			left++
-		}
-	}
-	var bulk *stream
-	for _, s := range h.streams {
-		if !wanted(s) || w.Len()+128 > limit {
-			continue
-		}
-		c := m.cursor(s)
-		w.Bool(true)
-		w.Uint(uint64(s.id), 3)
-		// Each has a fair share of the room, but enough for one record if there is that.
-		room := limit - 8 - w.Len()
-		s.writeRun(w, c.acked, w.Len()+min(room, max(room/left, len(s.record(c.acked+1))*8+64)), false)
-		if c.sent, c.sentAt, left = s.have, now, left-1; s.bulk(c.acked) && c.bulk <= c.acked {
-			bulk = s
-		}
-	}
-	if w.Bool(false); long {
-		m.party.Tell(w.Bytes())
-		m.version = h.version
+	writeTime(w, h.time, m.out.acked == 0)
+}
+
+func writeTime(w *bitio.Writer, ticks float64, whole bool) {
+	steps := int64(math.Round(ticks * timeSteps))
+	w.Bool(whole)
+	if whole {
+		w.Int(steps, 8)
 	} else {
-		_ = m.conn.Send(now, w.Bytes())
-	}
-	if bulk != nil && m.version == h.version {
-		c := m.cursor(bulk)
-		h.writeHead(m, now)
-		w.Bool(true)
-		w.Uint(uint64(bulk.id), 3)
-		c.bulk = bulk.writeRun(w, c.acked, 0, true)
-		w.Bool(false)
-		m.party.Tell(w.Bytes())
+		w.Bits(uint64(steps), offsetBits)
 	}
 }
 
-// writeHead writes all of a packet but its runs, and reports whether any may follow.
-func (h *Hub) writeHead(m *member, now time.Time) bool {
-	w := &h.writer
-	wire.Begin(w, wire.KindRecords)
-	if !w.Bool(h.state.Stage != match.Waiting && !m.needsState) {
-		w.Uint(uint64(h.seated()), 2)
-		w.Uint(uint64(h.quorum()), 2)
-		return false
+func readTime(r *bitio.Reader, near float64) float64 {
+	if whole := r.Bool(); whole {
+		return float64(r.Int(8)) / timeSteps
 	}
-	wire.WriteTick(w, h.sealed)
-	w.Uint(uint64(h.delay), 2)
-	w.Int(int64(math.Round(h.lead(m, now)*fractions)), 4)
-	if w.Bool(m.stream != nil) {
-		w.Int(int64(m.stream.have)-int64(h.sealed), 2)
-	}
-	if w.Uint(uint64(h.version), 2); w.Bool(m.version != h.version) {
-		w.Uint(uint64(m.version), 2)
-		h.beyond(m.version).write(w)
-	}
-	m.turn++
-	other := h.members[m.turn/checksumEvery%len(h.members)]
-	if w.Bool(m.turn%checksumEvery == 0 && other != m && other.stream != nil && other.confirmed > other.from) {
-		w.Uint(uint64(other.id), 3)
-		wire.WriteTick(w, other.confirmed)
-		w.Bits(other.chain, 64)
-	}
-	return true
+	return float64(widen(r.Bits(offsetBits), int64(near*timeSteps))) / timeSteps
 }

@@ -1,5 +1,10 @@
 package peer
 
+// When the host dies, peers keep their worlds, and each sends its successor what it has of the log:
+// the id of its stream, its confirmed tick and its input delay, and then a preface. All of those are
+// parts of the one that the old hub wrote, so the new one goes on from the longest. A tick that it
+// leaves open stays open, and the peers send their records and commands for it again.
+
 import (
 	"cmp"
 	"slices"
@@ -13,39 +18,28 @@ import (
 	"github.com/foretick/foretick/net/internal/migrate"
 )
 
-// When the host dies, peers keep their worlds, and each sends its successor a log: the id of its
-// stream, its confirmed and sealed ticks, input delay and roster, and then each stream's recent
-// records. The successor merges those, so a stream whose peer is gone ends on the last record
-// that anyone has.
-//
 // loggedTicks is how far before its confirmed tick a peer's log begins. Nobody who
 // keeps up is further behind than that.
-const loggedTicks = 40
+const loggedTicks = 60
 
-// Log is what the peer would have a successor know. It is nil for one that has no state.
+// Log is what the peer would have a successor know. It is nil for one that has no state, or knows that to be wrong.
 func (p *Peer) Log() []byte {
-	if p.late || p.id == 0 {
+	p.readPages()
+	if p.late || p.id == 0 || p.finding != nil {
 		return nil
 	}
-	var w bitio.Writer
 	p.logged = true
-	w.Uint(uint64(p.id), 3)
-	w.Bits(uint64(p.confirmed), 32)
-	w.Bits(uint64(p.sealed), 32)
-	w.Uint(uint64(p.delay), 2)
-	w.Uint(uint64(p.version), 2)
-	p.write(&w)
-	from := p.confirmed - min(p.confirmed, loggedTicks)
-	for _, s := range p.streams {
-		for at := max(from, s.have-engine.Tick(len(s.records))); at < s.have && w.Len() < migrate.MaxLog*8/2; {
-			w.Bool(true)
-			w.Uint(uint64(s.id), 3)
-			at = s.writeRun(&w, at, 0, true)
+	// Large commands can make it too long for a ballot, and those that have run matter least.
+	for _, origin := range [...]engine.Tick{p.log.origin, min(p.confirmed, p.log.closed())} {
+		var w bitio.Writer
+		w.Uint(uint64(p.id), 3)
+		w.Uint(uint64(p.confirmed), 8)
+		w.Uint(uint64(p.terms.delay), 2)
+		w.Bool(p.started)
+		p.log.writePreface(&w, origin)
+		if log := w.Bytes(); len(log) <= migrate.MaxLog {
+			return log
 		}
-	}
-	w.Bool(false)
-	if log := w.Bytes(); len(log) <= migrate.MaxLog {
-		return log
 	}
 	return nil
 }
@@ -53,13 +47,13 @@ func (p *Peer) Log() []byte {
 // Follow goes on with the same world under a new host. It is false if the old one
 // has said more since the peer's last log, which the new one then cannot know.
 func (p *Peer) Follow() bool {
-	if !p.logged {
+	if !p.logged || p.finding != nil {
 		return false
 	}
-	p.logged, p.bulk, p.acked = false, 0, min(p.acked, p.confirmed)
-	if p.own != nil {
-		p.acked = max(p.acked, p.own.first-1)
-	}
+	p.logged = false
+	p.exchange = exchange{}
+	p.uploads = uploads{}
+	p.forgetHub()
 	return true
 }
 
@@ -74,27 +68,19 @@ func (p *Peer) Listen(handled engine.Tick) {
 
 // A voterLog is one peer's log, as read.
 type voterLog struct {
-	party                    *admit.Party
-	confirmed, sealed, delay engine.Tick
-	version                  uint32
-	list                     roster
-	runs                     bitio.Reader
+	party            *admit.Party
+	confirmed, delay engine.Tick
+	started          bool
+	log              *inputLog
 }
 
-func readLog(v admit.Voter) (x voterLog, ok bool) {
+func (h *Hub) readLog(v admit.Voter) (voterLog, bool) {
 	r := bitio.NewReader(v.Log)
 	id := engine.ConnID(r.Uint(3))
-	x = voterLog{party: v.Party, confirmed: engine.Tick(r.Bits(32)), sealed: engine.Tick(r.Bits(32)), delay: engine.Tick(r.Count(2, match.MaxInputDelay)), version: uint32(r.Uint(2))}
-	x.list = readRoster(&r)
-	x.runs = r
-	return x, r.OK() && id == v.Party.ID
-}
-
-// outdates reports whether another log takes for open what this newer one has seen end, and has forgotten.
-func (x voterLog) outdates(old voterLog) bool {
-	forgottenStream := func(s *stream) bool { return s.last == open && x.list.stream(s.id) == nil }
-	forgottenSeat := func(s seat) bool { return s.last == open && x.list.seat(s.Player) == nil }
-	return old.confirmed < x.confirmed && (slices.ContainsFunc(old.list.streams, forgottenStream) || slices.ContainsFunc(old.list.seats, forgottenSeat))
+	x := voterLog{party: v.Party, confirmed: engine.Tick(r.Count(8, engine.LastTick)), delay: engine.Tick(r.Count(2, match.MaxInputDelay)), started: r.Bool()}
+	log, err := readPreface(&r, h.coder)
+	x.log = log
+	return x, err == nil && id == v.Party.ID
 }
 
 // Checkpoint implements migrate.Checkpointer. The peers have the world, so it only says whether that has begun.
@@ -106,18 +92,18 @@ func (h *Hub) Checkpoint() func() []byte {
 // Restore takes what Checkpoint gave.
 func (h *Hub) Restore(now time.Time, checkpoint []byte, _ [][]byte) (sim.Outcome, error) {
 	if slices.Equal(checkpoint, []byte{byte(match.Playing)}) {
-		h.state.Stage, h.startAt = match.Playing, now
+		h.start(now)
 	}
 	return nil, nil
 }
 
 // Resume has a new hub go on from the logs of those who elected it. Whoever votes later, or
-// cannot be brought up to date from the merged log, builds the world afresh.
+// cannot be brought up to date from the longest log, builds the world afresh.
 func (h *Hub) Resume(now time.Time, voters []admit.Voter) {
 	first := !h.tookOver && len(h.members) == 0
 	var logs []voterLog
 	for _, v := range voters {
-		if x, ok := readLog(v); ok && first {
+		if x, ok := h.readLog(v); ok && first {
 			logs = append(logs, x)
 		}
 	}
@@ -133,41 +119,58 @@ func (h *Hub) Resume(now time.Time, voters []admit.Voter) {
 }
 
 func (h *Hub) takeOver(now time.Time, logs []voterLog) {
-	slices.SortStableFunc(logs, func(a, b voterLog) int { return cmp.Compare(b.version, a.version) })
-	h.version = logs[0].version + 1<<10
-	if len(logs[0].list.streams) > 0 {
-		h.state.Stage, h.startAt = match.Playing, now
-	}
-	logs = slices.DeleteFunc(slices.Clone(logs), logs[0].outdates)
-	h.merge(logs)
+	longest := slices.MaxFunc(logs, func(a, b voterLog) int {
+		return cmp.Or(cmp.Compare(a.log.term, b.log.term), cmp.Compare(a.log.pages, b.log.pages))
+	})
+	playing := longest.started || h.state.Stage == match.Playing
+	h.inputLog, h.delay.ticks = longest.log, longest.delay
+	h.notePaged()
 	for _, x := range logs {
-		h.carryOn(now, x)
+		h.carryOn(now, x, playing)
 	}
+	h.term = h.acceptor.Term
 	for _, s := range h.streams {
 		if s.last == open && !slices.ContainsFunc(h.members, func(m *member) bool { return m.stream == s }) {
-			s.last = s.have
+			h.listStream(listing{s.id, span{s.first, s.have}})
 		}
 	}
+	for _, cmd := range h.commands {
+		h.inherit(cmd)
+	}
 	h.reconcileSeats()
+	if playing {
+		h.start(now)
+	}
 }
 
 // carryOn takes a voter in with the world that it has, if it can go on from there.
-func (h *Hub) carryOn(now time.Time, x voterLog) {
-	lacksRecords := slices.ContainsFunc(h.streams, func(s *stream) bool {
-		next := max(x.confirmed+1, s.first)
-		return next <= s.have && s.record(next) == nil
-	})
+func (h *Hub) carryOn(now time.Time, x voterLog, playing bool) {
+	// One that has missed a host may have confirmed ticks that this one's log has otherwise.
+	fits := x.started && x.log.term == h.term && x.confirmed >= h.origin && x.confirmed <= h.closed()
 	p, own := x.party, h.stream(x.party.ID)
 	switch {
-	case lacksRecords || h.state.Stage == match.Playing && len(x.list.streams) == 0:
-	case h.state.Stage == match.Playing && (own == nil || own.last != open):
+	case playing && !fits:
+	case playing && (own == nil || own.last != open):
 		h.left[p] = x.confirmed
 	default:
 		p.InWorld = true
 		m := h.enter(now, p, 0)
-		m.stream, m.confirmed, m.from = own, x.confirmed, x.confirmed
+		m.confirmed, m.from = x.confirmed, x.confirmed
 		m.admitting, m.packets = true, warmUp
-		m.welcome, m.advancedAt = h.acceptor.Welcome(p, 0), h.uptime.At(now)
+		m.welcome = h.acceptor.Welcome(p, 0)
+		if own != nil {
+			h.play(now, m, own)
+		}
+	}
+}
+
+// inherit notes a command that the old host has placed, so that it is not taken again.
+func (h *Hub) inherit(cmd placed) {
+	for _, m := range h.members {
+		if m.id == cmd.Conn {
+			l := &m.lanes[laneOf(&cmd.Command)]
+			l.seq, l.floor = cmd.Seq, cmd.tick
+		}
 	}
 }
 
@@ -187,40 +190,6 @@ func (h *Hub) reconcileSeats() {
 	for _, m := range h.members {
 		if m.stream != nil {
 			h.join(max(h.sealed+1, m.stream.first), false, m.party.Players...)
-		}
-	}
-}
-
-func (h *Hub) merge(all []voterLog) {
-	logged := map[engine.ConnID]map[engine.Tick][]byte{}
-	for _, x := range all {
-		h.sealed, h.delay = max(h.sealed, x.sealed), max(h.delay, int(x.delay))
-		// One that is behind may know what the others are done with.
-		h.learn(&x.list, false)
-		for r := &x.runs; r.Bool(); {
-			id := engine.ConnID(r.Uint(3))
-			if logged[id] == nil {
-				logged[id] = map[engine.Tick][]byte{}
-			}
-			readRun(r, x.confirmed, &h.buffer, func(tick engine.Tick, record []byte) { logged[id][tick] = slices.Clone(record) })
-		}
-	}
-	newest := slices.MaxFunc(all, func(a, b voterLog) int { return cmp.Compare(a.confirmed, b.confirmed) }).confirmed
-	for _, s := range h.streams {
-		// What any peer has confirmed is certain. The stream goes on from there for as
-		// long as someone has the next record, and is kept back as far as it is whole.
-		records, end := logged[s.id], max(min(newest, s.last), s.first-1)
-		for end < s.last && records[end+1] != nil {
-			end++
-		}
-		for s.have = end; s.have >= s.first && records[s.have] != nil; {
-			s.have--
-		}
-		for s.have < end {
-			s.add(records[s.have+1])
-		}
-		if s.have >= s.first {
-			h.sealed = max(h.sealed, s.have)
 		}
 	}
 }

@@ -10,73 +10,188 @@ import (
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
+const (
+	// joinNotice is the time that a latecomer is given to take the lead's place.
+	joinNotice = 500 * time.Millisecond
+	// nearlyLevel is how many ticks, besides a round trip, a latecomer may be behind when it is given its tick.
+	nearlyLevel = 30
+)
+
+// A latecomer is a member that has come to a running match. It is sent the log from the start,
+// while a state comes from another.
+type latecomer struct {
+	needsState bool
+	// supplied is the state that it is being sent, which is of stateTick.
+	supplied  *parcel
+	stateTick engine.Tick
+	// holds is the tick of a state that it has from an earlier connection, and since the first
+	// tick whose events it has missed. Either may be zero.
+	holds, since engine.Tick
+	// headStart is how many ticks the match went on for while its state came, less those that it has made up.
+	headStart float64
+}
+
+// A supply is the hub's latest request for a state.
+type supply struct {
+	donor *member
+	// asked is set until the donor has answered.
+	asked   bool
+	askedAt time.Time
+	wanted  wantState
+	agreed  digest // of that tick
+	state   *parcel
+	// refused is a tick that a donor no longer had.
+	refused engine.Tick
+}
+
+func (m *member) awaitsState() bool {
+	return m.needsState && (m.supplied == nil || m.supplied.abandoned)
+}
+
 // serveLatecomers fetches a state for those who lack one, and seats those who have caught up.
 func (h *Hub) serveLatecomers(now time.Time) {
-	waiting, since := false, open
+	want, least := wantState{Since: open}, open
 	for _, m := range h.members {
-		waiting = waiting || m.needsState
-		if m.needsState && m.since != 0 {
-			since = min(since, m.since)
+		if m.awaitsState() {
+			least = min(least, m.from)
+			want.Since = min(want.Since, cmp.Or(m.since, open))
 		}
 		h.seatIfCaughtUp(m, now)
 	}
-	if !waiting || now.Before(h.askedAt.Add(donorPatience)) && slices.Contains(h.members, h.donor) {
+	if h.supplying(now) || least == open {
 		return
 	}
-	if donors := h.donors(); len(donors) > 0 {
-		h.donor, h.askedAt = donors[(slices.Index(donors, h.donor)+1)%len(donors)], now
-		h.donor.party.Tell(wire.JSON(wire.KindWantState, since))
+	if h.peopled() {
+		want.Tick = h.verdict.tick
+		if want.Tick < least || want.Tick <= h.refused {
+			return
+		}
 	}
-}
-
-func (h *Hub) seatIfCaughtUp(m *member, now time.Time) {
-	if len(m.party.Players) == 0 || m.stream != nil || m.needsState || m.packets < warmUp || h.crowded() {
-		return
-	}
-	switch trip := h.plan.Ticks(m.conn.Stats().RTT); {
-	case float64(m.confirmed)+trip+30 < float64(h.complete()):
-	case m.party.Newcomer && h.acceptor.Draining != "":
-		m.party.Drop(link.Refused, h.acceptor.Draining)
-	default:
-		h.schedule(m, h.sealed+1+engine.Tick(trip+h.plan.Ticks(joinNotice)), now)
-		h.chooseDelay(now, true)
-	}
-}
-
-// donors lists whom to ask for a state, the nearest first. If nobody in the match has the
-// world, they are those who have come back with one from before.
-func (h *Hub) donors() []*member {
-	donors := slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return m.needsState || m.stream == nil && h.peopled() })
+	donors := h.donors(want.Tick)
 	if len(donors) == 0 {
-		donors = slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return !h.couldDonate(m) })
+		return
 	}
-	slices.SortStableFunc(donors, func(a, b *member) int { return cmp.Compare(a.conn.Stats().RTT, b.conn.Stats().RTT) })
+	h.donor = donors[(slices.Index(donors, h.donor)+1)%len(donors)]
+	h.asked, h.askedAt = true, now
+	h.wanted, h.agreed = want, h.verdict.digest
+	h.donor.party.Tell(wire.JSON(wire.KindWantState, want))
+}
+
+// supplying reports whether a state is on its way to the hub, and gives up on one that has stopped coming.
+func (h *Hub) supplying(now time.Time) bool {
+	switch state := h.supply.state; {
+	case h.asked:
+		return now.Sub(h.askedAt) < parcelPatience && slices.Contains(h.members, h.donor)
+	case state == nil:
+		return false
+	case state.whole() || state.abandoned:
+	case now.Sub(state.heardAt) < parcelPatience:
+		return true
+	default:
+		h.donor.abandon()
+	}
+	h.supply.state = nil
+	return false
+}
+
+// donors lists whom to ask for the state of a tick that has been agreed on, the nearest first. With
+// zero, nobody is playing. They are then any who have the world, or else have come back with one from before.
+func (h *Hub) donors(tick engine.Tick) []*member {
+	those := func(fit func(*member) bool) []*member {
+		return slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return !fit(m) })
+	}
+	donors := those(func(m *member) bool {
+		return !m.needsState && !m.outvoted && (tick == 0 || m.stream != nil && m.right >= tick)
+	})
+	if len(donors) == 0 && tick == 0 {
+		donors = those(h.couldDonate)
+	}
+	slices.SortStableFunc(donors, func(a, b *member) int { return cmp.Compare(h.way(a), h.way(b)) })
 	return donors
 }
 
-// couldDonate reports whether the hub has all the records that follow the state that a member holds.
+// couldDonate reports whether the hub has all the log that follows the state that a member holds.
 func (h *Hub) couldDonate(m *member) bool {
-	return m.holds != 0 && m.holds >= m.from && m.holds <= h.sealed
+	return m.needsState && m.holds != 0 && m.holds >= m.from && m.holds <= h.sealed
 }
 
-// passState gives a world to the latecomers.
-func (h *Hub) passState(now time.Time, s stateMessage) {
-	if s.Final != nil {
+// passState gives a world to the latecomers that it will do for.
+func (h *Hub) passState(now time.Time, from *member, s stateHead) bool {
+	from.abandon()
+	if !validSize(s.Size) {
+		return false
+	}
+	if from != h.donor || !h.asked {
+		return true
+	}
+	switch {
+	case s.Final != nil:
 		// While anyone is playing, it is for most of them to say so.
 		if !h.peopled() {
 			h.conclude(now, s.Tick, *s.Final)
 		}
+		return true
+	case h.wanted.Tick == 0:
+	case s.Tick == h.wanted.Tick:
+		s.Digest = h.agreed
+	default:
+		h.refused, h.asked = h.wanted.Tick, false
+		return true
+	}
+	h.supply.state = from.expect(now, s.Size)
+	for _, late := range h.members {
+		if late.awaitsState() && s.Tick >= late.from && s.Tick <= h.sealed && cmp.Or(late.since, open) >= h.wanted.Since {
+			h.offerState(late, s)
+			h.asked = false
+		}
+	}
+	return true
+}
+
+func (h *Hub) offerState(late *member, s stateHead) {
+	if s.Size == 0 {
+		late.party.Drop(link.Refused, "the world has grown too large to be sent to a latecomer")
 		return
 	}
-	h.donor = nil
-	for _, late := range h.members {
-		switch {
-		case !late.needsState:
-		case s.State == nil:
-			late.party.Drop(link.Refused, "the world has grown too large to be sent to a latecomer")
-		case s.Tick >= late.from && s.Tick <= h.sealed:
-			late.needsState, late.from, s.Since = false, s.Tick, late.since
-			late.party.Tell(wire.JSON(wire.KindState, s))
-		}
+	s.Since = late.since
+	late.supplied, late.stateTick = h.supply.state, s.Tick
+	late.deliveries = append(late.deliveries, delivery{parcel: late.supplied, head: wire.JSON(wire.KindState, s)})
+}
+
+// wantsState hears from a member that is outvoted and has made its report, or that could not use the state it was sent.
+func (h *Hub) wantsState(now time.Time, m *member) {
+	switch {
+	case m.outvoted && !m.last:
+		h.acceptor.Rebuild(now, m.party)
+	case m.needsState && len(m.deliveries) <= 1:
+		m.supplied = nil
+	}
+}
+
+func (h *Hub) noteLoaded(m *member) {
+	m.from, m.headStart = m.stateTick, float64(h.sealed-m.stateTick)
+	m.needsState, m.supplied = false, nil
+	h.donor = h.keptDonor()
+}
+
+// keptDonor has the next request go to the nearest again, unless one is under way.
+func (h *Hub) keptDonor() *member {
+	if h.asked || h.supply.state != nil {
+		return h.donor
+	}
+	return nil
+}
+
+func (h *Hub) seatIfCaughtUp(m *member, now time.Time) {
+	if len(m.party.Players) == 0 || m.stream != nil || m.needsState || m.outvoted || m.packets < warmUp || h.crowded() {
+		return
+	}
+	switch trip := 2 * h.way(m); {
+	case float64(m.confirmed)+trip+nearlyLevel < float64(h.closed()):
+	case m.party.Newcomer && h.acceptor.Draining != "":
+		m.party.Drop(link.Refused, h.acceptor.Draining)
+	default:
+		h.schedule(m, h.sealed+1+engine.Tick(trip+h.plan.Ticks(joinNotice)), now)
+		h.setTerms(now, true)
 	}
 }

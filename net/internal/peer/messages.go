@@ -1,66 +1,66 @@
 package peer
 
 import (
-	"fmt"
-	"slices"
-	"time"
-
-	"github.com/foretick/foretick/net/internal/wire"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/sim"
 )
 
-// takeMessage hears what a member sends besides records, and is false for nonsense.
-func (h *Hub) takeMessage(now time.Time, m *member, kind wire.Kind, body []byte) (ok bool) {
-	switch kind {
-	case wire.KindState:
-		var s stateMessage
-		if s, ok = wire.Parse[stateMessage](body); ok && (m.stream != nil || m == h.donor) {
-			h.passState(now, s)
-		}
-	case wire.KindDispute:
-		var d dispute
-		if d, ok = wire.Parse[dispute](body); ok && len(d.Hashes) <= keptTicks {
-			h.passDispute(now, m, d)
-		}
-	case wire.KindEvidence:
-		var e evidence
-		if e, ok = wire.Parse[evidence](body); ok && m.stream != nil {
-			h.passEvidence(m, e)
-		}
-	case wire.KindOutcome:
-		var o outcome
-		if o, ok = wire.Parse[outcome](body); ok && m.stream != nil {
-			h.second(m, o)
-		}
-	}
-	return ok
-}
+// A digest is a confirmed tick's hash, and the chained hash of every tick up to it.
+type digest struct{ Hash, Chain uint64 }
 
-// passDispute forwards a member's first dispute, since a peer stops once it has one.
-func (h *Hub) passDispute(now time.Time, from *member, d dispute) {
-	if from.disputed || from.stream == nil && now.Before(h.quietTo) {
-		return
-	}
-	if from.disputed = true; from.stream == nil {
-		h.quietTo = now.Add(disputeSpacing)
-	}
-	for _, other := range h.members {
-		if other.id == d.Peer {
-			other.party.Tell(wire.JSON(wire.KindDispute, dispute{from.id, d.First, d.Hashes}))
-		}
-	}
-}
+// The reliable messages. One that has a Size is the head of a parcel, whose pieces follow.
+type (
+	// wantState asks a peer for its world after a tick, or with zero after its confirmed one, and
+	// for the reliable events from tick Since on.
+	wantState struct{ Tick, Since engine.Tick }
 
-// passEvidence shows it to everyone, unless it answers a spectator, whose
-// trouble is no reason to stop the match.
-func (h *Hub) passEvidence(from *member, e evidence) {
-	asker := e.Peer
-	private := asker != 0 && !slices.ContainsFunc(h.members, func(m *member) bool { return m.id == asker && m.stream != nil })
-	if e.Peer, e.Who = from.id, "the world of a peer with no players"; len(from.party.Players) > 0 {
-		e.Who = fmt.Sprintf("the world of player %d", from.party.Players[0].Player)
+	// stateHead brings a latecomer to a confirmed tick, or with none says that its sender cannot.
+	// Its parcel is a packed image, and the events from tick EventsFrom on as compressed JSON.
+	stateHead struct {
+		Tick engine.Tick
+		// Digest is the majority's, if the hub knows that.
+		Digest digest
+		// Size is zero for a world that is too large.
+		Size int
+		// Present is who is in the world, and Refused who has a seat in the roster and is not.
+		Present, Refused []engine.PlayerID
+		// The hub sets Since to the first tick whose events the latecomer has missed, if it is returning.
+		EventsFrom, Since engine.Tick
+		// Final is set if the rules ended the world on that tick.
+		Final *engine.Effect
 	}
-	for _, m := range h.members {
-		if m != from && !m.needsState && (!private || m.id == asker) {
-			m.party.Tell(wire.JSON(wire.KindEvidence, e))
-		}
+
+	// finding tells a peer of a vote that has shown a desync, on Tick or before.
+	finding struct {
+		Tick engine.Tick
+		// Split is set if there is no majority. Otherwise the peer is outvoted, and is to ask for
+		// a fresh state, unless Last is set.
+		Split, Last bool
+		// Asks is set for a peer that is to send a dispute.
+		Asks bool
 	}
-}
+
+	// dispute asks another peer which of these hashes, from tick First on, it lacks.
+	dispute struct {
+		Peer   engine.ConnID // whose it is, as the hub forwards it
+		First  engine.Tick
+		Hashes []uint64
+	}
+
+	// evidenceHead is of the first tick that differs, or of none if that is no longer known. Its
+	// parcel is a packed image.
+	evidenceHead struct {
+		Peer  engine.ConnID // whom it answers
+		Who   string
+		Tick  engine.Tick
+		Hash  uint64
+		Size  int
+		Draws []engine.Draw
+	}
+
+	// outcome is what the rules ask of the host on a confirmed tick.
+	outcome struct {
+		Tick    engine.Tick
+		Effects sim.Outcome
+	}
+)

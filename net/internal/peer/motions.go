@@ -38,12 +38,12 @@ type motion struct {
 }
 
 func (h *Hub) expired(tick engine.Tick) bool {
-	return float64(tick)+h.plan.Ticks(motionLife) < float64(h.complete())
+	return float64(tick)+h.plan.Ticks(motionLife) < float64(h.closed())
 }
 
 // second counts a member's word for each effect of an outcome.
 func (h *Hub) second(m *member, o outcome) {
-	if o.Tick == 0 || o.Tick > h.sealed || h.expired(o.Tick) {
+	if m.stream == nil || o.Tick == 0 || o.Tick > h.sealed || h.expired(o.Tick) {
 		return
 	}
 	if h.byText == nil {
@@ -57,7 +57,7 @@ func (h *Hub) second(m *member, o outcome) {
 		mo := h.byText[text]
 		if mo == nil && m.proposed < maxProposed {
 			mo = &motion{text: text, tick: o.Tick, effect: e, proposer: m}
-			h.byText[text], h.all, h.pending = mo, append(h.all, mo), append(h.pending, mo)
+			h.byText[text], h.motions.all, h.pending = mo, append(h.motions.all, mo), append(h.pending, mo)
 			m.proposed++
 		}
 		if mo != nil && !slices.Contains(mo.backers, m.party) {
@@ -66,24 +66,30 @@ func (h *Hub) second(m *member, o outcome) {
 	}
 }
 
-// passes reports whether most of those who played a motion's tick back it. A kick or a strike
+// passes reports whether most of the machines that played a motion's tick back it. A kick or a strike
 // passes on the word of its own subject, who otherwise has no say.
 func (h *Hub) passes(mo *motion) bool {
 	var accused *admit.Party
 	if mo.effect.Kind == engine.KickEffect || mo.effect.Kind == engine.StrikeEffect {
 		accused = h.acceptor.Holder(mo.effect.Player)
 	}
-	others := 0
+	var e electorate[bool]
+	for _, p := range mo.backers {
+		e.add(p.Home, ballot[bool]{carried, true})
+	}
 	for _, m := range h.members {
 		if m.stream != nil && m.stream.first <= mo.tick && m.party != accused && !slices.Contains(mo.backers, m.party) {
-			others++
+			e.add(m.party.Home, ballot[bool]{})
 		}
 	}
-	return len(mo.backers) > others || slices.Contains(mo.backers, accused)
+	return e.majority().value || slices.Contains(mo.backers, accused)
 }
 
 // judge returns the effects that have passed since the last call, but for the final one.
 func (h *Hub) judge(now time.Time) (passed sim.Outcome) {
+	if len(h.motions.all) == 0 {
+		return nil
+	}
 	h.pending = slices.DeleteFunc(h.pending, func(mo *motion) bool {
 		switch {
 		case h.expired(mo.tick):
@@ -97,9 +103,9 @@ func (h *Hub) judge(now time.Time) (passed sim.Outcome) {
 		mo.proposer.proposed--
 		return true
 	})
-	for len(h.all) > 0 && h.expired(h.all[0].tick) {
-		delete(h.byText, h.all[0].text)
-		h.all = h.all[1:]
+	for len(h.motions.all) > 0 && h.expired(h.motions.all[0].tick) {
+		delete(h.byText, h.motions.all[0].text)
+		h.motions.all = h.motions.all[1:]
 	}
 	return passed
 }

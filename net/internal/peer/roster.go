@@ -10,60 +10,66 @@ import (
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
-// maxOrders bounds the host's commands that someone has yet to confirm.
-const maxOrders = 64
+const (
+	// maxListed bounds each list of a roster. A hub takes nobody in past half of it.
+	maxListed = 16 * match.MaxPeers
+)
 
-// A roster is all that the hub decides. Whatever it adds is on a tick after the
-// sealed one, or after a stream's last record, which nobody can have confirmed.
+// A roster is who is in the match when. Whatever the hub adds is on a tick after the sealed
+// one, or after a stream's last record, which nobody can have confirmed.
 type roster struct {
-	streams  []*stream
-	seats    []seat // in order of player
+	streams  []*stream // in the order of their coming
+	seats    []seat    // in order of player
 	absences []absence
-	orders   []order
 }
 
-// An order is a command of the host's. At the hub that took it in, version is the
-// first of the roster that held it, and elsewhere zero.
-type order struct {
-	engine.Command
-	version uint32
-}
+// A span is the ticks from first to last.
+type span struct{ first, last engine.Tick }
+
+func (s span) active(tick engine.Tick) bool { return s.first <= tick && tick <= s.last }
 
 // A listing is a stream as the roster has it.
 type listing struct {
-	id          engine.ConnID
-	first, last engine.Tick
+	id engine.ConnID
+	span
 }
 
 // A seat is a player who joins on first, and leaves on the tick after last.
 type seat struct {
 	engine.Join
-	first, last engine.Tick
+	span
 	// newcomer is set for one who is refused if the rules admit nobody when that tick comes.
 	newcomer bool
 }
 
 // An absence is the ticks on which a player's seat is held.
 type absence struct {
-	player      engine.PlayerID
-	first, last engine.Tick
+	player engine.PlayerID
+	span
 }
+
+// news is the entries of a roster that have begun or ended, in the order in which they did.
+type news struct {
+	listings []listing
+	seats    []seat
+	absences []absence
+}
+
+func (n *news) empty() bool { return len(n.listings)+len(n.seats)+len(n.absences) == 0 }
 
 // absence is the player's that takes in a tick, or nil.
 func (r *roster) absence(p engine.PlayerID, tick engine.Tick) *absence {
-	if i := slices.IndexFunc(r.absences, func(a absence) bool { return a.player == p && a.first <= tick && tick <= a.last }); i >= 0 {
+	if i := slices.IndexFunc(r.absences, func(a absence) bool { return a.player == p && a.active(tick) }); i >= 0 {
 		return &r.absences[i]
 	}
 	return nil
 }
 
-func (s *seat) active(tick engine.Tick) bool { return s.first <= tick && tick <= s.last }
+func (r *roster) longest() int { return max(len(r.streams), len(r.seats), len(r.absences)) }
 
 // crowded reports whether the roster should take no more for now. It lists all who have
-// come and gone since the tick that the slowest has confirmed, and must stay readable.
-func (r *roster) crowded() bool {
-	return max(len(r.streams), len(r.seats), len(r.absences)) > maxStreams-2*match.MaxPeers
-}
+// come and gone since the tick that the slowest has confirmed.
+func (r *roster) crowded() bool { return r.longest() > maxListed/2 }
 
 func (r *roster) stream(id engine.ConnID) *stream {
 	if i := slices.IndexFunc(r.streams, func(s *stream) bool { return s.id == id }); i >= 0 {
@@ -72,51 +78,72 @@ func (r *roster) stream(id engine.ConnID) *stream {
 	return nil
 }
 
+func (r *roster) findSeat(p engine.PlayerID) (int, bool) {
+	return slices.BinarySearchFunc(r.seats, p, func(s seat, p engine.PlayerID) int { return cmp.Compare(s.Player, p) })
+}
+
 func (r *roster) seat(p engine.PlayerID) *seat {
-	if i := slices.IndexFunc(r.seats, func(s seat) bool { return s.Player == p }); i >= 0 {
+	if i, ok := r.findSeat(p); ok {
 		return &r.seats[i]
 	}
 	return nil
 }
 
-// learn adds what news has and r lacks. If news is newer, it also says what has ended.
-func (r *roster) learn(news *roster, newer bool) {
-	for _, s := range news.streams {
-		if known := r.stream(s.id); known == nil {
-			r.streams = append(r.streams, s)
-		} else if newer {
-			known.last = s.last
-		}
+// learnListing has a new stream's records begin no earlier than on a tick.
+func (r *roster) learnListing(l listing, origin engine.Tick) {
+	if known := r.stream(l.id); known != nil {
+		known.last = l.last
+		return
 	}
-	for _, s := range news.seats {
-		if known := r.seat(s.Player); known == nil {
-			r.seats = append(r.seats, s)
-		} else if newer {
-			known.last = s.last
-		}
-	}
-	for _, a := range news.absences {
-		if i := slices.IndexFunc(r.absences, func(o absence) bool { return o.player == a.player && o.first == a.first }); i < 0 {
-			r.absences = append(r.absences, a)
-		} else if newer {
-			r.absences[i].last = a.last
-		}
-	}
-	for _, cmd := range news.orders {
-		if !slices.ContainsFunc(r.orders, func(o order) bool { return o.Seq == cmd.Seq && o.Tick == cmd.Tick }) {
-			r.orders = append(r.orders, cmd)
-		}
-	}
-	slices.SortFunc(r.seats, func(a, b seat) int { return cmp.Compare(a.Player, b.Player) })
-	slices.SortFunc(r.orders, func(a, b order) int { return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(a.Seq, b.Seq)) })
+	have := max(l.first, origin) - 1
+	r.streams = append(r.streams, &stream{listing: l, run: run{have: have}, paged: have})
 }
 
-// forget drops what matters only up to a tick.
+func (r *roster) learnSeat(s seat) {
+	switch i, known := r.findSeat(s.Player); {
+	case !known:
+		r.seats = slices.Insert(r.seats, i, s)
+	case r.seats[i].first == s.first:
+		r.seats[i].last = s.last
+	default:
+		r.seats[i] = s // the hub has forgotten the one who had the id before
+	}
+}
+
+func (r *roster) learnAbsence(a absence) {
+	if i := slices.IndexFunc(r.absences, func(o absence) bool { return o.player == a.player && o.first == a.first }); i >= 0 {
+		r.absences[i] = a
+		return
+	}
+	r.absences = append(r.absences, a)
+}
+
+func (r *roster) learn(n *news, origin engine.Tick) {
+	for _, l := range n.listings {
+		r.learnListing(l, origin)
+	}
+	for _, s := range n.seats {
+		r.learnSeat(s)
+	}
+	for _, a := range n.absences {
+		r.learnAbsence(a)
+	}
+}
+
+// all is the news that makes this roster from an empty one.
+func (r *roster) all() *news {
+	n := &news{seats: r.seats, absences: r.absences}
+	for _, s := range r.streams {
+		n.listings = append(n.listings, s.listing)
+	}
+	return n
+}
+
+// forget drops what matters only before a tick.
 func (r *roster) forget(tick engine.Tick) {
 	r.streams = slices.DeleteFunc(r.streams, func(s *stream) bool { return s.last < tick })
 	r.seats = slices.DeleteFunc(r.seats, func(s seat) bool { return s.last < tick })
 	r.absences = slices.DeleteFunc(r.absences, func(a absence) bool { return a.last < tick })
-	r.orders = slices.DeleteFunc(r.orders, func(cmd order) bool { return cmd.Tick <= tick })
 	for i := range r.seats {
 		if r.seats[i].first <= tick {
 			r.seats[i].Payload, r.seats[i].Account = "", ""
@@ -124,74 +151,61 @@ func (r *roster) forget(tick engine.Tick) {
 	}
 }
 
-// beyond leaves out the orders that whoever has a version of the roster knows.
-func (r *roster) beyond(version uint32) *roster {
-	known := func(o order) bool { return o.version != 0 && o.version <= version }
-	return &roster{r.streams, r.seats, r.absences, slices.DeleteFunc(slices.Clone(r.orders), known)}
-}
-
-func writeSpan(w *bitio.Writer, first, last engine.Tick) {
-	if w.Uint(uint64(first), 8); w.Bool(last != open) {
-		w.Uint(uint64(last), 8)
+func (s span) write(w *bitio.Writer) {
+	w.Uint(uint64(s.first), 8)
+	w.Bool(s.last != open)
+	if s.last != open {
+		w.Uint(uint64(s.last), 8)
 	}
 }
 
-func readSpan(r *bitio.Reader) (first, last engine.Tick) {
-	if first, last = engine.Tick(r.Count(8, int(open))), open; r.Bool() {
-		last = engine.Tick(r.Count(8, int(open)))
+func readSpan(r *bitio.Reader) span {
+	s := span{engine.Tick(r.Count(8, int(open))), open}
+	if ended := r.Bool(); ended {
+		s.last = engine.Tick(r.Count(8, int(open)))
 	}
-	if first == 0 {
+	if s.first == 0 {
 		r.Fail()
 	}
-	return first, last
+	return s
 }
 
-func (r *roster) write(w *bitio.Writer) {
-	w.Uint(uint64(len(r.streams)), 2)
-	for _, s := range r.streams {
-		w.Uint(uint64(s.id), 3)
-		writeSpan(w, s.first, s.last)
+func (n *news) write(w *bitio.Writer) {
+	w.Bool(n.empty())
+	if n.empty() {
+		return
 	}
-	w.Uint(uint64(len(r.seats)), 2)
-	for _, s := range r.seats {
+	w.Uint(uint64(len(n.listings)), 0)
+	for _, l := range n.listings {
+		w.Uint(uint64(l.id), 3)
+		l.write(w)
+	}
+	w.Uint(uint64(len(n.seats)), 0)
+	for _, s := range n.seats {
 		wire.WriteJoin(w, s.Join)
-		writeSpan(w, s.first, s.last)
+		s.write(w)
 		w.Bool(s.newcomer)
 	}
-	w.Uint(uint64(len(r.absences)), 0)
-	for _, a := range r.absences {
+	w.Uint(uint64(len(n.absences)), 0)
+	for _, a := range n.absences {
 		w.Uint(uint64(a.player), 3)
-		writeSpan(w, a.first, a.last)
-	}
-	w.Uint(uint64(len(r.orders)), 0)
-	for i := range r.orders {
-		w.Bits(uint64(r.orders[i].Tick), 32)
-		wire.WriteCommand(w, &r.orders[i].Command)
+		a.write(w)
 	}
 }
 
-// readRoster gives streams that have no record yet.
-func readRoster(r *bitio.Reader) (list roster) {
-	for range r.Count(2, maxStreams) {
-		s := &stream{listing: listing{id: engine.ConnID(r.Uint(3))}}
-		s.first, s.last = readSpan(r)
-		s.have, list.streams = s.first-1, append(list.streams, s)
+func readNews(r *bitio.Reader) (n news) {
+	if empty := r.Bool(); empty {
+		return n
 	}
-	for range r.Count(2, maxStreams) {
-		s := seat{Join: wire.ReadJoin(r)}
-		s.first, s.last = readSpan(r)
-		s.newcomer = r.Bool()
-		list.seats = append(list.seats, s)
+	const most = 2 * maxListed // each may both begin and end
+	for range r.Count(0, most) {
+		n.listings = append(n.listings, listing{engine.ConnID(r.Uint(3)), readSpan(r)})
 	}
-	for range r.Count(0, maxStreams) {
-		a := absence{player: engine.PlayerID(r.Uint(3))}
-		a.first, a.last = readSpan(r)
-		list.absences = append(list.absences, a)
+	for range r.Count(0, most) {
+		n.seats = append(n.seats, seat{wire.ReadJoin(r), readSpan(r), r.Bool()})
 	}
-	for range r.Count(0, maxStreams) {
-		tick, cmd := engine.Tick(r.Bits(32)), wire.ReadCommand(r)
-		cmd.Tick = tick
-		list.orders = append(list.orders, order{Command: cmd})
+	for range r.Count(0, most) {
+		n.absences = append(n.absences, absence{engine.PlayerID(r.Uint(3)), readSpan(r)})
 	}
-	return list
+	return n
 }

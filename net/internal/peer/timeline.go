@@ -2,11 +2,8 @@ package peer
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
-	"maps"
 	"slices"
-	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -51,6 +48,8 @@ type moment struct {
 	admitting   bool
 	// refused is who has a seat, and came to a tick on which the rules admitted nobody.
 	refused []engine.PlayerID
+	// present is who is in the world, once the tick is confirmed.
+	present []engine.PlayerID
 }
 
 func (m *moment) step() sim.Step {
@@ -71,9 +70,11 @@ func (t *timeline) oldest() engine.Tick {
 
 // begin takes the world as it is for the confirmed state of a tick.
 func (p *Peer) begin(tick engine.Tick, chain uint64) {
-	p.origin, p.confirmed, p.sealed, p.clock = tick, tick, tick, float64(tick)
-	p.keep(p.at(tick))
-	p.at(tick).chain, p.admitting = chain, p.loop.Admitting()
+	m := p.at(tick)
+	p.origin, p.confirmed = tick, tick
+	p.keep(m)
+	m.chain, m.present = chain, slices.Clone(p.sim.Present)
+	p.admitting = m.admitting
 }
 
 func (p *Peer) keep(m *moment) {
@@ -85,113 +86,15 @@ func (p *Peer) keep(m *moment) {
 	}
 }
 
-// known is the newest tick for which nothing is left to guess.
-func (p *Peer) known() engine.Tick {
-	tick := p.sealed
-	for _, s := range p.streams {
-		if s.have < s.last {
-			tick = min(tick, s.have)
-		}
-	}
-	return tick
-}
-
-// certain is the newest tick that can be confirmed. A record of the peer's own counts once the
-// hub has it, since the hub ends the stream of a peer that it loses at the last one that came.
-func (p *Peer) certain() engine.Tick {
-	if p.own != nil && p.own.last == open {
-		return min(p.known(), p.acked)
-	}
-	return p.known()
-}
-
-// refusedBy lists who is refused as of a tick, which follows from the tick before.
-func (p *Peer) refusedBy(tick engine.Tick) []engine.PlayerID {
-	before := p.at(tick - 1)
-	var refused []engine.PlayerID
-	for i := range p.seats {
-		s := &p.seats[i]
-		turnedAway := s.newcomer && s.first == tick && !before.admitting
-		if turnedAway || tick <= s.last+1 && slices.Contains(before.refused, s.Player) {
-			refused = append(refused, s.Player)
-		}
-	}
-	return refused
-}
-
-// compose builds a tick's frame from what is known. A missing input is guessed
-// to be the one before.
-func (p *Peer) compose(tick engine.Tick, f *engine.Frame, signature []byte) []byte {
-	f.Reset(tick)
-	refused := p.refusedBy(tick)
-	for i := range p.seats {
-		s := &p.seats[i]
-		if s.last < s.first || slices.Contains(refused, s.Player) {
-			continue // they never joined
-		}
-		if tick == s.first {
-			f.Joins = append(f.Joins, s.Join)
-		}
-		if tick == s.last+1 {
-			f.Leaves = append(f.Leaves, s.Player)
-		}
-		if !s.active(tick) {
-			continue
-		}
-		f.Inputs = append(f.Inputs, engine.PlayerInput{Player: s.Player, Value: p.input(s.Player, tick)})
-		if a := p.absence(s.Player, tick); a != nil {
-			f.Away = append(f.Away, engine.Absence{Player: s.Player, Since: max(a.first, s.first)})
-		}
-	}
-	for _, cmd := range p.orders {
-		if cmd.Tick == tick {
-			f.Commands = append(f.Commands, cmd.Command)
-		}
-	}
-	for _, s := range p.streams {
-		if !s.active(tick) || tick > s.have {
-			continue
-		}
-		for _, cmd := range s.commands[tick%engine.LogTicks] {
-			if sender := p.seat(cmd.Player); sender != nil && sender.active(tick) && !slices.Contains(refused, cmd.Player) {
-				f.Commands = append(f.Commands, cmd)
-			}
-		}
-	}
-	match.SortCommands(f.Commands)
-
-	// Commands, joins and leaves are never guessed, so their counts tell frames apart.
-	signature = binary.AppendUvarint(signature[:0], uint64(len(f.Commands))<<16|uint64(len(f.Joins))<<8|uint64(len(f.Leaves)))
-	signature = append(signature, byte(len(f.Away)), byte(len(refused)))
-	for _, a := range f.Away {
-		signature = binary.LittleEndian.AppendUint64(signature, uint64(a.Player)<<32|uint64(a.Since))
-	}
-	for _, in := range f.Inputs {
-		signature = append(binary.LittleEndian.AppendUint16(signature, uint16(in.Player)), p.loop.Def.Input.Bytes(in.Value)...)
-	}
-	return signature
-}
-
-// input is zeros for a player whose seat is held.
-func (p *Peer) input(player engine.PlayerID, tick engine.Tick) (value unsafe.Pointer) {
-	switch from := p.inputs[player]; {
-	case from == nil:
-	case from.stream.active(tick) && tick > from.stream.have:
-		value, _ = from.log.Held(tick)
-	case tick <= from.stream.last:
-		value, _ = from.log.At(tick)
-	}
-	return cmp.Or(value, p.idle)
-}
-
 // simulate steps a tick, whether for the first time or again.
 func (p *Peer) simulate(tick engine.Tick) {
 	m := p.at(tick)
-	m.signature = p.compose(tick, &m.frame, m.signature)
-	m.refused, p.newest = p.refusedBy(tick), max(p.newest, tick)
+	m.refused = p.refusedBy(tick)
+	m.signature = p.compose(tick, m.refused, &m.frame, m.signature)
+	p.newest = max(p.newest, tick)
 	p.loop.Step(&m.frame, &m.output)
 	p.keep(m)
-	if tick > p.certain() {
+	if tick > p.log.closed() {
 		p.loop.Guess(&m.output)
 	}
 }
@@ -206,7 +109,8 @@ func (p *Peer) reconcile() {
 	p.news = false
 	wrong := p.confirmed + 1
 	for ; wrong <= l.Tick; wrong++ {
-		if p.signature = p.compose(wrong, &p.trial, p.signature); !bytes.Equal(p.signature, p.at(wrong).signature) {
+		p.signature = p.compose(wrong, p.refusedBy(wrong), &p.trial, p.signature)
+		if !bytes.Equal(p.signature, p.at(wrong).signature) {
 			break
 		}
 	}
@@ -222,23 +126,12 @@ func (p *Peer) reconcile() {
 
 // confirm lets the ticks that have become certain have their lasting effects.
 func (p *Peer) confirm() {
-	for limit := min(p.certain(), p.loop.Tick); p.confirmed < limit && p.final == nil && !p.frozen(); {
+	for limit := min(p.log.closed(), p.loop.Tick); p.confirmed < limit && p.final == nil && !p.frozen(); {
 		p.confirmNext()
-		p.compare()
 	}
-	logged := p.confirmed - min(p.confirmed, loggedTicks)
-	for _, s := range p.streams {
-		if s == p.own {
-			s.trim(min(logged, p.acked))
-		} else {
-			s.trim(logged)
-		}
-	}
-	seats := len(p.seats)
-	if p.forget(logged); len(p.seats) < seats {
-		maps.DeleteFunc(p.inputs, func(player engine.PlayerID, from *source) bool {
-			return p.seat(player) == nil && from.log.Newest() <= p.confirmed
-		})
+	p.log.forget(p.confirmed - min(p.confirmed, loggedTicks))
+	if p.own != nil {
+		p.records.trim(p.own.have)
 	}
 }
 
@@ -254,6 +147,11 @@ func (p *Peer) confirmNext() {
 		p.sim.Listener = p.options.Listener
 	}
 	p.report(p.sim.Confirm(m.step()))
+	m.present = append(m.present[:0], p.sim.Present...)
+	p.settleCommands(p.confirmed)
+	if p.confirmed%pollTicks == 0 {
+		p.sendVote(p.confirmed, digest{m.hash, m.chain})
+	}
 	p.remember(p.loop.Def, m.output.Events)
 	for _, player := range m.refused {
 		if !slices.Contains(before.refused, player) && p.loop.Seat(player) != nil {
@@ -281,7 +179,7 @@ func (p *Peer) report(effects sim.Outcome) {
 
 // stopAt ends the world on the confirmed tick. For a travel, the peer then waits to be offered the next.
 func (p *Peer) stopAt(final engine.Effect) {
-	p.final, p.last = &final, p.confirmed
+	p.final = &final
 	if final.Kind == engine.EndEffect {
 		p.uplink.State.Finish(final.Reason)
 	}

@@ -17,9 +17,6 @@ import (
 const (
 	// maxAhead is how many ticks early an input or a command may come.
 	maxAhead = 128
-	// holdInput is how long a silent player's last input is repeated. After that
-	// they press nothing.
-	holdInput = time.Second
 	// presumedTicks is how far past a steady input the same one is presumed, and is not late.
 	// It covers the tick that has no packet, and the loss of the next packet.
 	presumedTicks = 3
@@ -112,7 +109,7 @@ func (s *Server) prepare(c *client, now time.Time) {
 	if f.Tick >= c.boundsUntil {
 		s.setBounds(c)
 	}
-	c.absent = f.Tick > c.newest+s.loop.Ticks(holdInput) && c.first != 0
+	c.absent = f.Tick > c.newest+s.loop.Ticks(match.HoldInput) && c.first != 0
 	if c.first != 0 && f.Tick >= c.first && len(c.seats) > 0 {
 		s.timeInput(c, now)
 	}

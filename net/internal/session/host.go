@@ -288,6 +288,14 @@ func (h *Host) rescue(now time.Time) {
 	}
 }
 
+// WindDown has a hub stop the match, and returns the tick on which every peer will therefore be. A server's is zero.
+func (h *Host) WindDown() engine.Tick {
+	if hub, ok := h.acceptor.World.(*peer.Hub); ok {
+		return hub.WindDown()
+	}
+	return 0
+}
+
 // Readiness says whether HandOver could be called now.
 func (h *Host) Readiness(now time.Time) migrate.Readiness {
 	if h.succession == nil || !h.Hosting() || h.crash.err != nil {

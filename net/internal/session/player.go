@@ -94,15 +94,7 @@ func (p *Player) Confirmed() engine.Tick {
 	if p.world == nil {
 		return 0
 	}
-	return p.world.Memory().Holds
-}
-
-// WindDown has a peer take no more input, and returns the tick on which the match will therefore stop, or zero.
-func (p *Player) WindDown() engine.Tick {
-	if own := p.Peer(); own != nil && p.crashed == nil {
-		return own.WindDown()
-	}
-	return 0
+	return p.world.Memory().Confirmed
 }
 
 // AtHome reports whether the host is in this process.

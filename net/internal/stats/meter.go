@@ -18,6 +18,8 @@ import (
 type Meter struct {
 	// Shared holds the figures that are the same for all of them.
 	Shared foretick.PlayerReport
+	// Desync is the latest that the machine has found.
+	Desync *foretick.Desync
 	gone   []foretick.PlayerReport
 	moved  map[engine.PlayerID]float64
 }
@@ -69,6 +71,7 @@ func (m *Meter) Left(l *engine.Loop, who engine.Join) {
 // Report appends a line for each player, with the figures in shared. l is nil if they never had a world.
 func (m *Meter) Report(r *foretick.Report, shared foretick.PlayerReport, l *engine.Loop, players []engine.Join) {
 	r.Ticks = max(r.Ticks, shared.Ticks)
+	r.Desync = cmp.Or(r.Desync, m.Desync)
 	r.Players = append(r.Players, m.gone...)
 	for _, who := range players {
 		r.Players = append(r.Players, m.line(shared, l, who))

@@ -28,10 +28,12 @@ const (
 	KindNotes // events and results alone
 	KindEvent // one reliable event
 
-	// The peer models.
+	// The peer models, under which a large command goes both ways as a KindCommand.
 	KindRecords
 	KindWantState
 	KindState
+	KindPiece // of a state or of evidence
+	KindFinding
 	KindDispute
 	KindEvidence
 	KindOutcome
@@ -99,6 +101,8 @@ var routes = [kindCount]struct {
 	KindRecords:   {either, Model},
 	KindWantState: {reliable, Model},
 	KindState:     {reliable, Model},
+	KindPiece:     {reliable, Model},
+	KindFinding:   {reliable, Model},
 	KindDispute:   {reliable, Model},
 	KindEvidence:  {reliable, Model},
 	KindOutcome:   {reliable, Model},

@@ -11,7 +11,7 @@ import (
 )
 
 // Protocol changes whenever a message does.
-const Protocol = 4
+const Protocol = 5
 
 // WriteJoin writes a join.
 func WriteJoin(w *bitio.Writer, j engine.Join) {

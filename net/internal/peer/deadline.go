@@ -1,0 +1,169 @@
+package peer
+
+import (
+	"math"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/match"
+)
+
+const (
+	// longestGap is the most that the time between two steps counts for, on any clock of the
+	// match. A machine that has stood still for longer does not hold that against the others.
+	longestGap = 150 * time.Millisecond
+	// waitingLead is how far past the closed tick the hub's clock runs while the match waits.
+	waitingLead = 2
+	// delayPatience is how long an input delay stays higher than it need be, and delayStep the
+	// time in which it then falls by a tick.
+	delayPatience = 2 * time.Second
+	delayStep     = 500 * time.Millisecond
+)
+
+// timekeeping is the hub's clock, which every player's follows.
+type timekeeping struct {
+	window engine.Tick
+	time   float64 // in ticks
+	readAt time.Time
+	// paused is set while no player's records come.
+	paused bool
+	// lastTick is where the match stops, once it is being wound down.
+	lastTick engine.Tick
+	delay    inputDelay // under the models that wait
+}
+
+// keepTime moves the clock, and under rollback fills in the records that have missed their deadline.
+func (h *Hub) keepTime(now time.Time) {
+	elapsed := h.plan.Ticks(max(0, min(now.Sub(h.readAt), longestGap)))
+	h.readAt = now
+	if !h.paused {
+		h.time += elapsed
+	}
+	if h.window == 0 {
+		h.time = min(h.time, float64(h.closed()+waitingLead+1))
+		return
+	}
+	for _, m := range h.members {
+		// A tick for which nobody's record has come keeps nobody waiting.
+		for m.stream != nil && m.stream.have < h.sealed && h.time >= float64(m.stream.have+1)+m.terms.deadlines.own {
+			h.replace(m)
+		}
+	}
+	if h.closed() == h.sealed && h.time > float64(h.sealed+h.window+1) {
+		h.time, h.paused = float64(h.sealed+waitingLead), true
+	}
+}
+
+// replace gives a member's next tick the latest record that has come from it, unless that is too old.
+func (h *Hub) replace(m *member) {
+	rec := m.latest
+	if float64(m.stream.have+1) > float64(m.latestTick)+h.plan.Ticks(match.HoldInput) {
+		rec = nil
+	}
+	h.addRecord(m.stream, rec)
+	m.late++
+	m.hasNews = true
+	h.counts.LateInputs++
+}
+
+// nextDeadline is how many ticks it is until a record would be replaced.
+func (h *Hub) nextDeadline() float64 {
+	wait := math.Inf(1)
+	for _, m := range h.members {
+		if h.window > 0 && m.stream != nil && m.stream.have < h.sealed {
+			wait = min(wait, float64(m.stream.have+1)+m.terms.deadlines.own-h.time)
+		}
+	}
+	return wait
+}
+
+// WindDown takes no record for a tick that has none yet, and returns the tick on which the match
+// will therefore stop for everyone.
+func (h *Hub) WindDown() engine.Tick {
+	h.lastTick = h.sealed
+	return h.lastTick
+}
+
+// way is how many ticks a packet takes between the hub and a member.
+func (h *Hub) way(m *member) float64 { return h.plan.Ticks(m.conn.Path().RTT / 2) }
+
+func (h *Hub) longestTrip() (ticks float64) {
+	for _, m := range h.members {
+		if m.stream != nil {
+			ticks = max(ticks, 2*h.way(m))
+		}
+	}
+	return ticks
+}
+
+// setTerms decides what each member's timing has to meet.
+func (h *Hub) setTerms(now time.Time, joined bool) {
+	if h.window == 0 {
+		h.chooseDelay(now, joined)
+		for _, m := range h.members {
+			m.terms.delay = h.delay.ticks
+		}
+		return
+	}
+	common, playing := commonDeadline(h.window), h.playing()
+	for _, m := range h.members {
+		if len(playing) != 2 || m.stream == nil {
+			m.terms.deadlines = deadlines{common, common}
+		}
+	}
+	if len(playing) == 2 {
+		a, b := playing[0], playing[1]
+		a.terms.deadlines = duelDeadlines(h.window, h.way(a), h.way(b))
+		b.terms.deadlines = deadlines{a.terms.deadlines.others, a.terms.deadlines.own}
+	}
+}
+
+// chooseDelay sets the input delay of a model that waits, from the longest way that an input must
+// go. Under Delay it rises only when someone joins, and never falls.
+func (h *Hub) chooseDelay(now time.Time, joined bool) {
+	if h.plan.InputDelay != 0 {
+		h.delay.ticks = fixedDelay(h.plan)
+		return
+	}
+	switch want := h.neededDelay(); {
+	case h.plan.Model == foretick.Lockstep:
+		h.delay.follow(now, want)
+	case joined:
+		h.delay.ticks = max(h.delay.ticks, want)
+	}
+}
+
+func fixedDelay(plan *match.Plan) engine.Tick { return engine.Tick(max(0, plan.InputDelay)) }
+
+func (h *Hub) neededDelay() engine.Tick {
+	var longest, second, spare float64
+	playing := h.playing()
+	for _, m := range playing {
+		s, way := m.conn.Stats(), h.way(m)
+		second = max(second, min(longest, way))
+		longest = max(longest, way)
+		spare = max(spare, h.plan.Ticks(s.Jitter)*2+min(s.Loss*30, 3))
+	}
+	if len(playing) == 1 {
+		second = longest // it waits for the hub's word that nobody joins
+	}
+	if len(playing) > eagerStreams {
+		spare++ // a record waits for its page
+	}
+	return engine.Tick(min(math.Ceil(longest+second+spare+2), match.MaxInputDelay))
+}
+
+// An inputDelay rises at once, and falls slowly.
+type inputDelay struct {
+	ticks  engine.Tick
+	fallAt time.Time
+}
+
+func (d *inputDelay) follow(now time.Time, want engine.Tick) {
+	if want >= d.ticks {
+		d.ticks, d.fallAt = want, now.Add(delayPatience)
+	} else if now.After(d.fallAt) {
+		d.ticks, d.fallAt = d.ticks-1, now.Add(delayStep)
+	}
+}
