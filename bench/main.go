@@ -36,6 +36,7 @@ var targets = map[string]float64{
 	"crowd_steer_bytes": 620, "crowd_straight_bytes": 200, "crowd_encode_speedup": -2, "crowd_decode_speedup": -4,
 	"server_over_floor": 3.5, "server_mixed_over_floor": 5, "replicate_two_workers": -1.5, "server_growth": 1.25,
 	"server_kb_per_client": 48, "tick_allocs": 0, "rollback_over_steps": 1.5,
+	"peers_4_kbps": 60, "peers_32_kbps": 160, "peers_stalled_share": 0.005,
 	"deathmatch_kbps": 46, "deathmatch_up_kbps": 33, "idle_up_kbps": 18, "roam_downtown_kbps": 64,
 }
 
@@ -47,14 +48,14 @@ func main() {
 		}
 		return
 	}
-	only := flag.String("only", "", "run one group: ecs, crowd, server, rollback, games, or soak, which runs only when named")
+	only := flag.String("only", "", "run one group: ecs, crowd, server, rollback, peers, games, or soak, which runs only when named")
 	asJSON := flag.Bool("json", false, "print one JSON object in place of the table")
 	chart := flag.String("chart", "", "draw the games group's chart into this SVG `file`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
 	scene := flag.String("scene", "", "in place of the groups, time one 1,000-client `scene` alone: plaza or mixed")
 	flag.Parse()
 	groups := []group{
-		{"ecs", measureECS}, {"crowd", measureCrowd}, {"server", measureServer}, {"rollback", measureRollback},
+		{"ecs", measureECS}, {"crowd", measureCrowd}, {"server", measureServer}, {"rollback", measureRollback}, {"peers", measurePeers},
 		{"games", func(f *figures) error { return measureGames(f, *chart) }}, {"soak", measureSoak},
 	}
 	groups = slices.DeleteFunc(groups, func(g group) bool { return g.name != *only && (*only != "" || g.name == "soak") })
@@ -99,7 +100,7 @@ func measure(groups []group, profile string) (all figures, err error) {
 func (f figures) writeJSON(w io.Writer) error {
 	object := map[string]any{}
 	for _, x := range f {
-		if object[x.key] = math.Round(x.value*1000) / 1000; math.IsNaN(x.value) {
+		if object[x.key] = math.Round(x.value*1e4) / 1e4; math.IsNaN(x.value) {
 			object[x.key] = "not-run"
 		}
 	}
@@ -111,6 +112,9 @@ func (f figures) writeTable(w io.Writer) error {
 	fmt.Fprintln(t, "key\tmeasured\ttarget\t")
 	for _, x := range f {
 		value, target := fmt.Sprintf("%.2f", x.value), ""
+		if bound := targets[x.key]; bound > 0 && bound < 0.01 {
+			value = fmt.Sprintf("%.4f", x.value)
+		}
 		if bound, ok := targets[x.key]; ok && bound >= 0 {
 			target = fmt.Sprintf("≤ %v\t%s", bound, verdict(x.value <= bound))
 		} else if ok {

@@ -30,14 +30,20 @@ func (c *clock) now() time.Time {
 	return c.start.Add(time.Duration((c.frame*1000+c.rate-1)/c.rate) * time.Millisecond)
 }
 
-func newRig(newGame func() *foretick.Game, rate int, c play.Config) (r *rig, err error) {
+func newRig(newGame func() *foretick.Game, rate int, c play.Config) (*rig, error) {
+	return openRig(play.Serve, newGame, rate, c)
+}
+
+type opener func(func() *foretick.Game, play.Config) (*play.Session, error)
+
+func openRig(open opener, newGame func() *foretick.Game, rate int, c play.Config) (r *rig, err error) {
 	r = &rig{newGame: newGame, network: transport.NewMemory()}
 	c.Manual = true
 	if c.Transport, err = r.network.Listen("host"); err != nil {
 		return nil, err
 	}
 	c.Seed = cmp.Or(c.Seed, 1)
-	r.host, err = play.Serve(newGame, c)
+	r.host, err = open(newGame, c)
 	r.clock = clock{start: time.Now(), rate: rate}
 	return r, err
 }
