@@ -7,7 +7,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/rng"
 )
 
@@ -22,9 +21,11 @@ type Rock struct {
 type Arena struct {
 	Radius float64
 	Rocks  []Rock
+	// berths are where a melee's ships start. The other modes use a ring.
+	berths []geom.Vec2
 }
 
-// berthInset is how many metres inside the rim ships start.
+// berthInset is how many metres inside the rim duellists and raiders start.
 const berthInset = 45
 
 // ArenaOf returns the world's arena.
@@ -37,20 +38,34 @@ func ArenaOf(w *ecs.World) Arena {
 func scatterRocks(c *foretick.Context) error {
 	const lane = 11 // m, the least gap between two
 	a, inner, count := Arena{Radius: 100}, 14.0, 16
-	if c.Mode() == Raid {
+	switch c.Mode() {
+	case Raid:
 		a.Radius, inner, count = 160, 68, 26
+	case Melee:
+		a.Radius, count = 210, 56
+		a.berths = spiralBerths(a.Radius - 20)
 	}
 	random := rng.Keyed(c.Seed(), "rocks", 0, 0)
 	for try := 0; try < 1000 && len(a.Rocks) < count; try++ {
 		out := random.Range(inner, a.Radius-lane)
 		rock := Rock{Heading(random.Range(-math.Pi, math.Pi)).Scale(out), random.Range(3.5, 8.5)}
-		onBerths := math.Abs(out-(a.Radius-berthInset)) < rock.Radius+ShipRadius+1
-		if !onBerths && !slices.ContainsFunc(a.Rocks, func(r Rock) bool { return r.Pos.Dist(rock.Pos) < r.Radius+rock.Radius+lane }) {
-			a.Rocks = append(a.Rocks, rock, Rock{rock.Pos.Scale(-1), rock.Radius})
+		opposite := Rock{rock.Pos.Scale(-1), rock.Radius}
+		crowded := slices.ContainsFunc(a.Rocks, func(r Rock) bool { return r.Pos.Dist(rock.Pos) < r.Radius+rock.Radius+lane })
+		if !crowded && !a.blocksBerth(rock, out) && !a.blocksBerth(opposite, out) {
+			a.Rocks = append(a.Rocks, rock, opposite)
 		}
 	}
 	ecs.SetStatic(c.World(), a)
 	return nil
+}
+
+// blocksBerth reports whether a rock, out metres from the middle, lies where a ship may start.
+func (a Arena) blocksBerth(r Rock, out float64) bool {
+	reach := r.Radius + ShipRadius + 1
+	if a.berths == nil {
+		return math.Abs(out-(a.Radius-berthInset)) < reach
+	}
+	return slices.ContainsFunc(a.berths, func(berth geom.Vec2) bool { return berth.Dist(r.Pos) < reach+ShipRadius })
 }
 
 // Heading is the unit vector at a yaw.
@@ -62,7 +77,7 @@ func Heading(yaw float64) geom.Vec2 {
 // Solids is what stops ships and shots on one tick.
 type Solids struct {
 	Arena
-	// keel runs from the capital ship's middle to its bow, and is zero in a duel.
+	// keel runs from the capital ship's middle to its bow, and is zero but in a raid.
 	keel geom.Vec2
 }
 
@@ -107,17 +122,4 @@ func (s Solids) Open(from, to geom.Vec2) bool {
 // Seconds converts a count of ticks.
 func Seconds(c *foretick.Context, ticks foretick.Tick) float64 {
 	return float64(float64(ticks) * c.Dt())
-}
-
-// place faces duellists across the arena, and lines raiders up abreast.
-func place(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
-	w, seat := c.World(), 0
-	if controller := ecs.Get[players.Controller](w, players.ControllerOf(w, p)); controller != nil {
-		seat = int(controller.Seat)
-	}
-	turn := float64([...]float64{4, 0, 2, 6, 1, 5, 3, 7}[seat%8] * (math.Pi / 4))
-	if c.Mode() == Raid {
-		turn = math.Pi + float64(float64((seat+1)/2*(seat%2*2-1))*0.12)
-	}
-	return foretick.Transform{Pos: Heading(turn).Scale(ArenaOf(w).Radius - berthInset).WithZ(0), Yaw: geom.WrapAngle(turn + math.Pi)}
 }

@@ -75,6 +75,9 @@ func hurtShip(c *foretick.Context, e ecs.Entity, b blow, amount float64) bool {
 	if ecs.Has[components.Dead](w, e) || match.State(w).Phase > components.Playing {
 		return false
 	}
+	if ecs.Has[Grace](w, e) {
+		return true
+	}
 	ship, drive, pos := ecs.Get[presets.Ship](w, e), ecs.Get[Drive](w, e), ecs.Get[foretick.Transform](w, e).Pos.XY()
 	absorbed := min(ship.Shield, amount)
 	ship.Shield, ship.Hull = ship.Shield-absorbed, max(0, ship.Hull-(amount-absorbed))
@@ -83,7 +86,7 @@ func hurtShip(c *foretick.Context, e ecs.Entity, b blow, amount float64) bool {
 		drive.Vel = drive.Vel.Add(pos.Sub(b.pos).Normalize().Scale(knockback))
 	}
 	fatal := ship.Hull == 0
-	// Ten raiders would never move if each one's bad luck stopped them all.
+	// A raid or a melee would never move if each ship's bad luck stopped them all.
 	if duel := c.Mode() == Duel; duel && fatal {
 		clocks.Hitstop(c, fatalStop, Flight, Guns)
 	} else if duel && b.heavy {

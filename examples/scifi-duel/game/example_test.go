@@ -13,4 +13,5 @@ func ExampleNew() {
 	// Output:
 	// duel rollback
 	// raid server
+	// melee rollback
 }

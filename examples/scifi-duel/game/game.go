@@ -1,10 +1,9 @@
 // Package game is the rules of Sci-Fi Duel: ships that fight each other among
-// asteroids, or raid a capital ship together. It draws nothing, and does not know
-// which network model runs it.
+// asteroids, in a duel or a melee, or raid a capital ship together. It draws nothing,
+// and does not know which network model runs it.
 package game
 
 import (
-	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -21,8 +20,9 @@ import (
 
 // The modes.
 const (
-	Duel = "duel"
-	Raid = "raid"
+	Duel  = "duel"
+	Raid  = "raid"
+	Melee = "melee"
 )
 
 // The gameplay clocks. A hitstop pauses Flight and Guns, and never Power.
@@ -58,6 +58,7 @@ func New() *foretick.Game {
 		Crossplay: foretick.Crossplay{Fence: foretick.ByInput, Reason: "high-precision flight is fair only between like controls"},
 	})
 	g.AddMode(foretick.Mode{Name: Raid, Model: foretick.Server, Bots: 4, Profile: presets.CapitalRaid(presets.SciFi())})
+	g.AddMode(meleeMode)
 	foretick.UseInput[Input](g)
 	clocks.Declare(g, Flight, Guns, Power)
 	g.OnLoad(scatterRocks)
@@ -67,6 +68,8 @@ func New() *foretick.Game {
 	installWeapons(g)
 	installCapital(g)
 	installHits(g)
+	installMelee(g)
+	installCounters(g)
 	match.Install(g, match.Config{Tune: rulesOfMode, Decide: decide, OnPhase: resetArena})
 	sequence.Install(g, sequence.Config{})
 	g.SetBot(newBot)
@@ -74,13 +77,16 @@ func New() *foretick.Game {
 }
 
 func rulesOfMode(c *foretick.Context, r *match.Rules) {
-	if c.Mode() == Raid {
+	switch c.Mode() {
+	case Melee:
+		*r = meleeRules
+	case Raid:
 		*r = match.Rules{Round: 3 * time.Minute, Intermission: 8 * time.Second, WinsNeeded: 1, Rematch: true, RespawnDelay: 4 * time.Second}
-		return
-	}
-	*r = match.Rules{
-		MinPlayers: 2, Warmup: 3 * time.Second, Round: 90 * time.Second, Intermission: 4 * time.Second,
-		WinsNeeded: WinsNeeded, Rematch: true, Elimination: true, RespawnDelay: time.Second,
+	default:
+		*r = match.Rules{
+			MinPlayers: 2, Warmup: 3 * time.Second, Round: 90 * time.Second, Intermission: 4 * time.Second,
+			WinsNeeded: WinsNeeded, Rematch: true, Elimination: true, RespawnDelay: time.Second,
+		}
 	}
 }
 
@@ -89,6 +95,8 @@ func decide(c *foretick.Context) (components.Winner, bool) {
 	switch {
 	case c.Mode() == Raid:
 		return decideRaid(c, timeUp)
+	case timeUp && c.Mode() == Melee:
+		return topScorer(c.World()), true
 	case timeUp:
 		return soundestHull(c), true
 	}
@@ -120,14 +128,4 @@ func resetArena(c *foretick.Context, phase components.MatchPhase) {
 	if c.Mode() == Raid {
 		buildCapital(c)
 	}
-}
-
-// NameOf returns a player's name. A bot that was given only a number, and anyone
-// who has left, goes by a call sign.
-func NameOf(w *ecs.World, p foretick.PlayerID) string {
-	if s := components.StateOf(w, p); s != nil && (!s.Bot || !strings.HasPrefix(s.Name.String(), "Bot ")) {
-		return s.Name.String()
-	}
-	signs := [...]string{"Altair", "Vega", "Rigel", "Lyra", "Draco", "Mira", "Orion", "Sirius", "Talos", "Cygnus", "Hydra"}
-	return signs[int(p)%len(signs)]
 }

@@ -53,6 +53,9 @@ func equip(c *foretick.Context, _ foretick.PlayerID, pawn ecs.Entity) {
 	ecs.Set(w, pawn, Drive{})
 	ecs.Set(w, pawn, Armament{})
 	ecs.Set(w, pawn, Salvo{})
+	if c.Mode() == Melee {
+		refitForMelee(c, pawn)
+	}
 }
 
 // orders returns a ship's input, and false if it is a wreck or the round is over.
