@@ -16,6 +16,9 @@ type Rock struct {
 	Radius float64
 }
 
+// gap is how far pos is outside the rock.
+func (r Rock) gap(pos geom.Vec2) float64 { return pos.Dist(r.Pos) - r.Radius }
+
 // An Arena is a disc of space around the origin. Every machine derives it from
 // the match's seed, so it is never sent or saved.
 type Arena struct {
@@ -23,6 +26,7 @@ type Arena struct {
 	Rocks  []Rock
 	// berths are where a melee's ships start. The other modes use a ring.
 	berths []geom.Vec2
+	grid   *rockGrid
 }
 
 // berthInset is how many metres inside the rim duellists and raiders start.
@@ -55,6 +59,8 @@ func scatterRocks(c *foretick.Context) error {
 			a.Rocks = append(a.Rocks, rock, opposite)
 		}
 	}
+	// Shots that miss fly on past the rim.
+	a.grid = newRockGrid(a.Rocks, a.Radius+60)
 	ecs.SetStatic(c.World(), a)
 	return nil
 }
@@ -97,8 +103,9 @@ func (s Solids) Nearest(pos geom.Vec2) (gap float64, out geom.Vec2) {
 		out = pos.Sub(s.keel.Scale(geom.Clamp(pos.Dot(s.keel)/s.keel.LenSq(), -1, 1)))
 		gap = out.Len() - hullRadius
 	}
-	for _, r := range s.Rocks {
-		if d := pos.Dist(r.Pos) - r.Radius; d < gap {
+	for _, r := range s.grid.near(pos) {
+		d := r.gap(pos)
+		if d < gap {
 			gap, out = d, pos.Sub(r.Pos)
 		}
 	}

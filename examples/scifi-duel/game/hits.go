@@ -82,8 +82,9 @@ type tracer struct {
 func (t *tracer) bolts(ships []body) {
 	c := t.c
 	for q := ecs.NewFilter1[Salvo](c.World()).Query(); q.Next(); {
-		for i := range q.Get().Bolts {
-			bolt, seen := &q.Get().Bolts[i], ships
+		salvo := q.Get()
+		for i := range salvo.Bolts {
+			bolt, seen := &salvo.Bolts[i], ships
 			if bolt.Launch == 0 {
 				continue
 			}
@@ -132,9 +133,15 @@ func (t *tracer) trace(b blow, was geom.Vec2, ships []body) bool {
 		along := geom.Clamp(centre.Sub(was).Dot(step)/max(step.LenSq(), 1e-9), 0, 1)
 		return was.Add(step.Scale(along)).Dist(centre) < radius+girth
 	}
+	// Most ships are further off than the shot could reach, which is far cheaper to tell.
+	reach := step.Len() + ShipRadius + girth
 	for _, s := range ships {
-		if b.target == 0 && Hostile(t.c, b.by, s.Player) && touches(s.Pos, ShipRadius) {
+		if s.Pos.Sub(was).LenSq() > float64(reach*reach) {
+			continue
+		}
+		if Hostile(t.c, b.by, s.Player) && touches(s.Pos, ShipRadius) {
 			b.target = s.Entity
+			break
 		}
 	}
 	gap, _ := t.solids.Nearest(b.pos)
