@@ -32,6 +32,9 @@ type Arena struct {
 // berthInset is how many metres inside the rim duellists and raiders start.
 const berthInset = 45
 
+// A melee's arena is meleeRadius metres to its rim, and ships start at least meleeInset inside that.
+const meleeRadius, meleeInset = 210, 20
+
 // ArenaOf returns the world's arena.
 func ArenaOf(w *ecs.World) Arena {
 	a, _ := ecs.Static[Arena](w)
@@ -46,8 +49,8 @@ func scatterRocks(c *foretick.Context) error {
 	case Raid:
 		a.Radius, inner, count = 160, 68, 26
 	case Melee:
-		a.Radius, count = 210, 56
-		a.berths = spiralBerths(a.Radius - 20)
+		a.Radius, count = meleeRadius, 56
+		a.berths = spiralBerths(meleeRadius - meleeInset)
 	}
 	random := rng.Keyed(c.Seed(), "rocks", 0, 0)
 	for try := 0; try < 1000 && len(a.Rocks) < count; try++ {

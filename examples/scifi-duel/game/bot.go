@@ -68,10 +68,37 @@ func (b *bot) rethink() {
 	b.keep, b.slip = b.random.Range(22, 44), b.random.Range(-0.07, 0.07)
 }
 
-// spot picks the nearest thing worth shooting, and favours the one that it has.
+// spot follows a foe, and reports whether there is one.
 func (b *bot) spot() bool {
-	c, w := b.c, b.c.World()
-	foe, pos, nearest := ecs.Entity(0), geom.Vec2{}, math.Inf(1)
+	foe, pos := b.chooseFoe()
+	if foe != b.foe {
+		b.foePos, b.foeVel = pos, geom.Vec2{}
+	}
+	// It takes about a sixth of a second to notice a change of course.
+	b.foeVel = b.foeVel.Lerp(pos.Sub(b.foePos).Scale(1/b.c.Dt()), 0.1).ClampLen(topSpeed)
+	b.foe, b.foePos = foe, pos
+	return foe != 0
+}
+
+// chooseFoe looks round on every tick, but only now and then in a melee, where there are many to look at.
+func (b *bot) chooseFoe() (ecs.Entity, geom.Vec2) {
+	const glance = 20 // ticks
+	c := b.c
+	// Each player has its own turn, so that bots on one machine share the work among ticks.
+	due := (c.Tick()+foretick.Tick(b.me))%glance == 0
+	if c.Mode() != Melee || due {
+		return b.nearestFoe()
+	}
+	at, there := foretick.Drawn[foretick.Transform](c, b.foe)
+	if !there || ecs.Has[components.Dead](c.World(), b.foe) {
+		return 0, geom.Vec2{}
+	}
+	return b.foe, at.Pos.XY()
+}
+
+// nearestFoe picks the nearest thing worth shooting, and favours the one that it has.
+func (b *bot) nearestFoe() (foe ecs.Entity, pos geom.Vec2) {
+	c, w, nearest := b.c, b.c.World(), math.Inf(1)
 	consider := func(e ecs.Entity, at geom.Vec2, weight float64) {
 		if e == b.foe {
 			weight *= 0.7
@@ -80,7 +107,7 @@ func (b *bot) spot() bool {
 			foe, pos, nearest = e, at, d
 		}
 	}
-	for q := ecs.NewFilter1[Drive](w).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
+	for q := ecs.NewFilter1[Drive](w).Without(ecs.Type[components.Dead](), ecs.Type[Grace]()).Query(); q.Next(); {
 		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok && Hostile(c, b.me, c.OwnerOf(q.Entity())) {
 			consider(q.Entity(), at.Pos.XY(), 1)
 		}
@@ -91,13 +118,7 @@ func (b *bot) spot() bool {
 			consider(q.Entity(), p.At(Seconds(c, Flight.Now(c))), [...]float64{Turret: 1, Launcher: 1, Generator: 0.8, Core: 0.4}[p.Kind])
 		}
 	}
-	if foe != b.foe {
-		b.foePos, b.foeVel = pos, geom.Vec2{}
-	}
-	// It takes about a sixth of a second to notice a change of course.
-	b.foeVel = b.foeVel.Lerp(pos.Sub(b.foePos).Scale(1/c.Dt()), 0.1).ClampLen(topSpeed)
-	b.foe, b.foePos = foe, pos
-	return foe != 0
+	return foe, pos
 }
 
 // attack aims and fires, and returns the velocity that it wants.
@@ -133,10 +154,11 @@ func (b *bot) attack(in *Input, yaw float64, ship *presets.Ship) geom.Vec2 {
 // spread leads away from other ships, since one torpedo's blast can reach several.
 func (b *bot) spread() (away geom.Vec2) {
 	const room, urgency = 2 * BlastRadius, 3 // m, and m/s for each metre too near
-	for q := ecs.NewFilter2[Drive, foretick.Transform](b.c.World()).Query(); q.Next(); {
-		_, at := q.Get()
-		from := b.pos.Sub(at.Pos.XY())
-		away = away.Add(from.Normalize().Scale(urgency * max(0, room-from.Len())))
+	for q := ecs.NewFilter1[foretick.Transform](b.c.World()).With(ecs.Type[Drive]()).Read(); q.Next(); {
+		from := b.pos.Sub(q.Get().Pos.XY())
+		if from.LenSq() < room*room {
+			away = away.Add(from.Normalize().Scale(urgency * (room - from.Len())))
+		}
 	}
 	return away
 }
@@ -147,10 +169,16 @@ func (b *bot) dodge() (away geom.Vec2) {
 	now := Flight.Now(b.c)
 	for q := ecs.NewFilter1[Torpedo](b.c.World()).Query(); q.Next(); {
 		t := q.Get()
-		age, way := Seconds(b.c, now-min(now, t.Launch)), Heading(t.Yaw)
+		age := Seconds(b.c, now-min(now, t.Launch))
+		if age <= reaction || b.pos.Dist(t.From) > torpedoFlown(age)+reach+width {
+			continue
+		}
+		way := Heading(t.Yaw)
 		from := b.pos.Sub(t.At(age))
 		along := from.Dot(way)
-		if off := from.Sub(way.Scale(along)); Hostile(b.c, b.me, b.c.OwnerOf(q.Entity())) && age > reaction && along > 0 && along < reach && off.Len() < width {
+		off := from.Sub(way.Scale(along))
+		inPath := along > 0 && along < reach && off.Len() < width
+		if inPath && Hostile(b.c, b.me, b.c.OwnerOf(q.Entity())) {
 			away = away.Add(off.Normalize().Scale(topSpeed))
 		}
 	}

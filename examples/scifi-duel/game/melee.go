@@ -22,9 +22,9 @@ type Grace struct {
 const (
 	graceTime = 2 * time.Second
 	// A melee's ships are frailer than a duel's, so that a fight can end before a third ship joins it.
-	meleeHull, meleeShield = 60, 36
+	meleeHull, meleeShield = 80, 40
 	// salvageHull is what a kill repairs. Nothing else does, so a good run would otherwise end in attrition.
-	salvageHull = 25
+	salvageHull = 30
 )
 
 var meleeMode = foretick.Mode{

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"math"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -96,7 +97,11 @@ func fly(c *foretick.Context) {
 		}
 		drive.accelerate(in, Heading(at.Yaw), dt)
 		pos, bumped := drive.collide(solids, at.Pos.XY().Add(drive.Vel.Scale(dt)))
-		if at.Pos = pos.WithZ(0); bumped {
+		at.Pos = pos.WithZ(0)
+		if c.Mode() == Melee {
+			drive.dither(c.Tick())
+		}
+		if bumped {
 			foretick.Emit(c, q.Entity(), foretick.ToOwner(), Bumped{})
 		}
 	}
@@ -113,6 +118,16 @@ func (d *Drive) accelerate(in Input, nose geom.Vec2, dt float64) {
 		push, limit = push.Add(nose.Scale(boostThrust)), topSpeed
 	}
 	d.Vel = d.Vel.Add(push.Scale(dt)).ClampLen(limit)
+}
+
+// dither rounds the velocity to its step, at a threshold that moves with the tick. Rounding to the
+// nearest errs the same way on every tick of a light, steady thrust, and bends it by up to 6%.
+// Duels and raids keep that error, which their stored replays hold.
+func (d *Drive) dither(tick foretick.Tick) {
+	const steps, cycle = 64, 8 // in a m/s, as in Vel's tag, and ticks
+	bias := float64((float64(3*tick%cycle) + 0.5) / cycle)
+	scaled := d.Vel.Scale(steps)
+	d.Vel = geom.Vec2{X: math.Floor(scaled.X + bias), Y: math.Floor(scaled.Y + bias)}.Scale(1.0 / steps)
 }
 
 // collide keeps a ship out of solids and inside the rim, and reports a hard bounce.

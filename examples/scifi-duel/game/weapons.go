@@ -27,7 +27,12 @@ type Torpedo struct {
 
 // At is where the torpedo is at an age in seconds.
 func (t Torpedo) At(age float64) geom.Vec2 {
-	return t.From.Add(Heading(t.Yaw).Scale(age * (torpedoSpeed + float64(torpedoThrust/2*age))))
+	return t.From.Add(Heading(t.Yaw).Scale(torpedoFlown(age)))
+}
+
+// torpedoFlown is how many metres a torpedo has gone at an age in seconds.
+func torpedoFlown(age float64) float64 {
+	return float64(age * (torpedoSpeed + float64(torpedoThrust/2*age)))
 }
 
 // A Bolt is one shot of a gun.
