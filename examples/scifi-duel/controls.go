@@ -13,7 +13,7 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-func controls(d *view.Device, camera *view.Camera) foretick.Controls {
+func (s *scene) controls(d *view.Device, camera *view.Camera) foretick.Controls {
 	bind := func(key ebiten.Key, pad ebiten.StandardGamepadButton, mouse ...ebiten.MouseButton) *view.Button {
 		return d.Bind(view.Binding{Keys: []ebiten.Key{key}, Mouse: mouse, Pad: []ebiten.StandardGamepadButton{pad}})
 	}
@@ -21,6 +21,7 @@ func controls(d *view.Device, camera *view.Camera) foretick.Controls {
 	torpedo := bind(ebiten.KeyK, ebiten.StandardGamepadButtonFrontTopRight, ebiten.MouseButtonRight)
 	boost := bind(ebiten.KeyShiftLeft, ebiten.StandardGamepadButtonFrontBottomLeft)
 	brake := bind(ebiten.KeySpace, ebiten.StandardGamepadButtonFrontTopLeft)
+	s.scoreKeys = append(s.scoreKeys, d.Bind(view.Binding{Pad: []ebiten.StandardGamepadButton{ebiten.StandardGamepadButtonCenterLeft}}))
 	return foretick.Control(func(c *foretick.Context, p foretick.PlayerID) game.Input {
 		in := game.Input{Thrust: d.Move(), Fire: fire.Down(), Torpedo: torpedo.Down(), Boost: boost.Down(), Brake: brake.Down()}
 		at, ok := smoothing.Drawn(c, players.LocalPawn(c, p))

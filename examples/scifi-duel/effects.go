@@ -11,6 +11,9 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
+// offstage is how many metres beyond the screen's edge an effect is still worth making.
+const offstage = 30
+
 // A particle is a sprite that drifts, grows and fades.
 type particle struct {
 	sprite view.Sprite

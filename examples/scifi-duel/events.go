@@ -5,7 +5,6 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/scifi-duel/game"
-	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/systems/match"
 	"github.com/foretick/foretick/view"
 )
@@ -19,10 +18,6 @@ func (s *scene) listen(g *foretick.Game) {
 	view.OnEvent(g, s.destroyed)
 	view.OnEvent(g, s.bumped)
 	view.OnEvent(g, s.phaseChanged)
-}
-
-func (s *scene) playAt(f *view.Frame, sound string, volume float64, at geom.Vec2) {
-	f.Speaker.PlayAt(s.sounds[sound], volume, &f.Camera, at)
 }
 
 func (s *scene) fired(f *view.Frame, e foretick.Event[game.Fired]) {
@@ -43,18 +38,22 @@ func (s *scene) fired(f *view.Frame, e foretick.Event[game.Fired]) {
 		f.Camera.Shake(0.1)
 	}
 	s.flash(s.sprites.Flare, muzzle.Add(way), colourOf(by), 0.8, 0, 0.07)
-	s.playAt(f, soundBolt, volume, at)
+	s.playFor(f, s.watches(by), soundBolt, volume, at)
 }
 
 func (s *scene) launched(f *view.Frame, e foretick.Event[game.Launched]) {
 	if at, ok := s.placeOf(f, e.Source); ok {
-		s.playAt(f, soundLaunch, 0.8, at)
+		s.playFor(f, s.watches(f.Context.OwnerOf(e.Source)), soundLaunch, 0.8, at)
 		s.sparks(6, at, white, 20)
 	}
 }
 
 func (s *scene) struck(f *view.Frame, e foretick.Event[game.Struck]) {
 	hit, volume := e.Value, 0.3
+	own := s.watches(hit.By) || s.watches(f.Context.OwnerOf(e.Source))
+	if inMelee(f) && !own && !f.Camera.Sees(hit.Pos, offstage) {
+		return
+	}
 	if t := trimOf(f.Context.World(), e.Source); t != nil && hit.Shielded {
 		t.glow = 1
 	}
@@ -69,15 +68,15 @@ func (s *scene) struck(f *view.Frame, e foretick.Event[game.Struck]) {
 	switch {
 	case hit.Heavy:
 		s.explode(hit.Pos, game.BlastRadius)
-		s.playAt(f, soundBlast, 0.9, hit.Pos)
-		f.Camera.Shake(0.7 * max(0, 1-hit.Pos.Dist(f.Camera.Center)/f.Camera.Height))
+		s.playFor(f, own, soundBlast, 0.9, hit.Pos)
+		f.Camera.Shake(0.7 * prominence(f, own) * max(0, 1-hit.Pos.Dist(f.Camera.Center)/f.Camera.Height))
 	case hit.Shielded:
 		s.sparks(5, hit.Pos, ice, 26)
-		s.playAt(f, soundShield, volume, hit.Pos)
+		s.playFor(f, own, soundShield, volume, hit.Pos)
 	case e.Source != 0:
 		s.sparks(8, hit.Pos, gold, 32)
 		s.flash(s.sprites.Flare, hit.Pos, gold, 1.2, 0, 0.1)
-		s.playAt(f, soundHull, volume, hit.Pos)
+		s.playFor(f, own, soundHull, volume, hit.Pos)
 	default:
 		s.sparks(4, hit.Pos, grey, 16)
 	}
@@ -85,10 +84,13 @@ func (s *scene) struck(f *view.Frame, e foretick.Event[game.Struck]) {
 
 func (s *scene) destroyed(f *view.Frame, e foretick.Event[game.Destroyed]) {
 	d, w := e.Value, f.Context.World()
-	s.explode(d.Pos, 15)
-	s.sparks(30, d.Pos, colourOf(d.Victim), 70)
-	s.playAt(f, soundWreck, 1, d.Pos)
-	f.Camera.Shake(max(0, 1-d.Pos.Dist(f.Camera.Center)/(2*f.Camera.Height)))
+	own := s.watches(d.Killer) || s.watches(d.Victim)
+	if f.Camera.Sees(d.Pos, offstage) {
+		s.explode(d.Pos, 15)
+		s.sparks(30, d.Pos, colourOf(d.Victim), 70)
+	}
+	s.playFor(f, own, soundWreck, 1, d.Pos)
+	f.Camera.Shake(prominence(f, own) * max(0, 1-d.Pos.Dist(f.Camera.Center)/(2*f.Camera.Height)))
 	killer, victim := "The capital ship", [...]string{"a turret", "a launcher", "a shield generator", "the core"}[d.Part]
 	if d.Killer != 0 {
 		killer = game.NameOf(w, d.Killer)
@@ -97,7 +99,10 @@ func (s *scene) destroyed(f *view.Frame, e foretick.Event[game.Destroyed]) {
 		victim = game.NameOf(w, d.Victim)
 	}
 	const most = 5
-	s.news = append(s.news[max(0, len(s.news)+1-most):], notice{killer + " destroyed " + victim, colourOf(d.Killer), s.clock})
+	s.news = append(s.news[max(0, len(s.news)+1-most):], notice{killer + " destroyed " + victim, colourOf(d.Killer), s.clock, own})
+	if inMelee(f) && s.watches(d.Killer) {
+		s.kill = notice{"Destroyed " + victim, colourOf(d.Victim), s.clock, own}
+	}
 }
 
 func (s *scene) bumped(f *view.Frame, e foretick.Event[game.Bumped]) {

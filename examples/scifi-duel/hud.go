@@ -23,6 +23,7 @@ type notice struct {
 	text   string
 	colour color.NRGBA
 	at     float64
+	own    bool // it concerns a watched player
 }
 
 // A hud draws one frame's gauges and words, in pixels.
@@ -52,15 +53,33 @@ func (h *hud) drawPanels() {
 	}
 	h.drawScore()
 	h.drawBanner()
+	if inMelee(h.Frame) {
+		h.drawLeaders()
+		h.drawRadar()
+		h.drawKill()
+	}
+	if h.wantsScoreboard() {
+		h.drawScoreboard()
+	}
 	for i, n := range h.news {
 		if left := n.at + 6 - h.clock; left > 0 {
-			h.text(n.text, xy(h.Camera.Screen.X-margin, margin+20*float64(i)), view.Style{Size: 14, Color: view.Fade(n.colour, left), Align: view.Right, Shadow: true})
+			h.text(n.text, xy(h.Camera.Screen.X-margin, margin+20*float64(i)), view.Style{Size: 14, Bold: n.own, Color: view.Fade(n.colour, left), Align: view.Right, Shadow: true})
 		}
 	}
 	if len(h.Devices) > 0 && h.clock < 20 {
-		h.text("WASD thrust    Mouse aim    Left guns    Right torpedo    Shift boost    Space brake    F3 network    Esc menu",
-			h.Camera.Screen.Sub(xy(margin, margin+16)), view.Style{Size: 13, Color: grey, Align: view.Right, Shadow: true})
+		h.drawHelp()
 	}
+}
+
+func (h *hud) drawHelp() {
+	const flying = "WASD thrust    Mouse aim    Left guns    Right torpedo    Shift boost    Space brake    "
+	const radarRoom = 170 // pixels
+	line, at := flying+"F3 network    Esc menu", h.Camera.Screen.Sub(xy(margin, margin+16))
+	if inMelee(h.Frame) {
+		line = flying + "Tab scores    Esc menu"
+		at.X -= radarRoom
+	}
+	h.text(line, at, view.Style{Size: 13, Color: grey, Align: view.Right, Shadow: true})
 }
 
 func (h *hud) text(line string, at geom.Vec2, style view.Style) {
@@ -112,26 +131,32 @@ func (h *hud) drawGauges(p foretick.PlayerID, at geom.Vec2) {
 	row("TORPEDO", ready, colour)
 }
 
+// pointTo puts an arrow on the screen's edge for what lies beyond it. A melee's far ships are left to the radar.
+func (h *hud) pointTo(pos geom.Vec2, colour color.NRGBA) {
+	const threat = 25 // m beyond the edge
+	if h.Camera.Sees(pos, 0) || inMelee(h.Frame) && !h.Camera.Sees(pos, threat) {
+		return
+	}
+	half := h.Camera.Screen.Scale(0.5)
+	to := h.Camera.ToScreen(pos).Sub(half)
+	tip := half.Add(to.Scale(min((half.X-8)/math.Abs(to.X), (half.Y-8)/math.Abs(to.Y))))
+	h.batch.Polygon(colour, tip, tip.Add(xy(-16, 7).Rotate(to.Angle())), tip.Add(xy(-16, -7).Rotate(to.Angle())))
+}
+
 // drawMarkers marks the followed ship, labels the others, and points to those that are off the screen.
 func (h *hud) drawMarkers() {
-	point := func(pos geom.Vec2, colour color.NRGBA) bool {
-		if h.Camera.Sees(pos, 0) {
-			return false
-		}
-		half := h.Camera.Screen.Scale(0.5)
-		to := h.Camera.ToScreen(pos).Sub(half)
-		tip := half.Add(to.Scale(min((half.X-8)/math.Abs(to.X), (half.Y-8)/math.Abs(to.Y))))
-		h.batch.Polygon(colour, tip, tip.Add(xy(-16, 7).Rotate(to.Angle())), tip.Add(xy(-16, -7).Rotate(to.Angle())))
-		return true
-	}
 	if h.Context.Mode() == game.Raid {
-		point(geom.Vec2{}, red)
+		h.pointTo(geom.Vec2{}, red)
 	}
 	for _, p := range h.ranking {
 		pawn := players.PawnOf(h.world, p.Player)
 		pos, ok := h.placeOf(h.Frame, pawn)
 		ship := ecs.Get[presets.Ship](h.world, pawn)
-		if !ok || ship == nil || ship.Hull == 0 || point(pos, colourOf(p.Player)) {
+		if !ok || ship == nil || ship.Hull == 0 {
+			continue
+		}
+		if !h.Camera.Sees(pos, 0) {
+			h.pointTo(pos, colourOf(p.Player))
 			continue
 		}
 		at := h.Camera.ToScreen(pos.Sub(xy(0, 4.6)))

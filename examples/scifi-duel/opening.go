@@ -46,6 +46,8 @@ func (h *hud) drawOpening() {
 	caption := strings.Join(names, "   vs   ")
 	if h.Context.Mode() == game.Raid {
 		title, caption = "CAPITAL RAID", "Wreck its shield generators, and then its core"
+	} else if inMelee(h.Frame) {
+		title, caption = "MELEE", fmt.Sprint(len(names), " ships. The most kills win.")
 	} else if len(names) > 4 {
 		caption = fmt.Sprint(len(names), " ships. The last one flying wins.")
 	}

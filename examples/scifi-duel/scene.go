@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -12,7 +11,6 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/scifi-duel/game"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/systems/match"
 	"github.com/foretick/foretick/systems/smoothing"
 	"github.com/foretick/foretick/view"
@@ -23,6 +21,8 @@ type scene struct {
 	sprites sprites
 	batch   *view.Batch
 	sounds  map[string]*view.Sound
+	// scoreKeys are the gamepads' buttons for the scoreboard.
+	scoreKeys []*view.Button
 
 	// clock is in seconds, and so is flight, the Flight clock as drawn between ticks.
 	clock, flight float64
@@ -34,12 +34,15 @@ type scene struct {
 	opening opening
 	humAt   float64
 	hurtAt  float64
+	din     din
 	aims    map[uint8]float64 // where each turret last fired, by slot
 	news    []notice
+	kill    notice // the latest by a watched player in a melee
 	ranking []components.PlayerState
 
 	particles []particle
 	echoes    []echo
+	targets   []target
 }
 
 func newScene() (*scene, error) {
@@ -57,7 +60,7 @@ func newScene() (*scene, error) {
 
 // reset forgets a world, and keeps the assets: a slow browser would lose its link while it loaded them again.
 func (s *scene) reset() {
-	*s = scene{sprites: s.sprites, batch: s.batch, sounds: s.sounds, aims: map[uint8]float64{}, zoom: 110, hurtAt: -1}
+	*s = scene{sprites: s.sprites, batch: s.batch, sounds: s.sounds, scoreKeys: s.scoreKeys, aims: map[uint8]float64{}, zoom: 110, hurtAt: -1}
 }
 
 func (s *scene) watches(p foretick.PlayerID) bool { return slices.Contains(s.watched, p) }
@@ -88,37 +91,6 @@ func (s *scene) update(f *view.Frame) {
 	s.ageEchoes(f, passed)
 	s.animateShips(f, passed)
 	s.smoulder(f, passed)
-}
-
-// moveCamera frames the watched ships, and leans towards what they are fighting.
-func (s *scene) moveCamera(f *view.Frame) {
-	const closest, furthest, margin, lean = 76, 150, 60, 80 // m
-	w, camera := f.Context.World(), &f.Camera
-	own, ok := s.placeOf(f, players.PawnOf(w, f.Following))
-	low, high, most := own, own, float64(furthest)
-	include := func(p geom.Vec2) {
-		low, high = xy(min(low.X, p.X), min(low.Y, p.Y)), xy(max(high.X, p.X), max(high.Y, p.Y))
-	}
-	raid := f.Context.Mode() == game.Raid
-	if raid {
-		include(own.Sub(own.Scale(1.3).ClampLen(lean)))
-	}
-	for _, p := range s.ranking {
-		if at, there := s.placeOf(f, players.PawnOf(w, p.Player)); there && s.watches(p.Player) {
-			include(at)
-			most = max(most, at.Dist(own)+margin)
-		} else if there && !raid {
-			include(own.Add(at.Sub(own).ClampLen(1.3 * lean)))
-		}
-	}
-	height := geom.Clamp(max(high.Y-low.Y+margin, (high.X-low.X+margin)*camera.Screen.Y/max(camera.Screen.X, 1)), closest, most)
-	if !ok {
-		height = furthest
-	}
-	s.zoom = geom.Lerp(height, s.zoom, math.Exp(-2.5*f.Elapsed))
-	camera.Center, camera.Height = s.eye, s.zoom
-	camera.Follow(low.Lerp(high, 0.5), 0.15, f.Elapsed)
-	s.eye = camera.Center
 }
 
 func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {

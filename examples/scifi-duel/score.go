@@ -23,10 +23,13 @@ func (h *hud) drawScore() {
 	if timed {
 		clock = fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 	}
-	if h.Context.Mode() == game.Raid {
+	switch h.Context.Mode() {
+	case game.Raid:
 		caption = "UNTIL IT JUMPS"
 		h.drawRaid(at)
-	} else {
+	case game.Melee:
+		h.drawStanding(at)
+	default:
 		h.drawDuellists(at)
 	}
 	if state.Phase != components.Playing {
@@ -46,10 +49,7 @@ func (h *hud) plaque(top geom.Vec2, n int, title string, colour color.NRGBA, lit
 	for i := range lamps {
 		h.bar(middle.Add(xy(step*(float64(i)-float64(lamps)/2)+1.5, 34)), xy(step-3, 7), float64(lit-i), colour)
 	}
-	if letters := []rune(title); len(letters) > 13 {
-		title = components.CleanText(title, len(string(letters[:12]))) + "…"
-	}
-	h.text(title, middle.Add(xy(0, 9)), view.Style{Size: 15, Bold: true, Color: colour, Align: view.Center})
+	h.text(shorten(title, 13), middle.Add(xy(0, 9)), view.Style{Size: 15, Bold: true, Color: colour, Align: view.Center})
 }
 
 func (h *hud) drawDuellists(top geom.Vec2) {
@@ -81,13 +81,18 @@ func (h *hud) drawRaid(top geom.Vec2) {
 func (h *hud) drawBanner() {
 	state, colour := match.State(h.world), white
 	left, timed := match.Remaining(h.Context)
+	dead := ecs.Get[components.Dead](h.world, players.PawnOf(h.world, h.Following))
 	var title, detail string
 	switch winner := state.Winner; {
 	case state.Phase == components.Warmup && !timed:
 		title, detail = "Waiting for a rival", "Fly freely until one comes"
+	case state.Phase == components.Warmup && inMelee(h.Frame):
+		title, detail = fmt.Sprint(int(math.Ceil(left.Seconds()))), "The most kills win"
 	case state.Phase == components.Warmup:
 		title, detail = fmt.Sprint(int(math.Ceil(left.Seconds()))), "Best of three"
-	case state.Phase == components.Playing && ecs.Has[components.Dead](h.world, players.PawnOf(h.world, h.Following)):
+	case state.Phase == components.Playing && dead != nil && inMelee(h.Frame):
+		title, detail, colour = "Ship lost", "to "+game.NameOf(h.world, dead.Killer), red
+	case state.Phase == components.Playing && dead != nil:
 		title, colour = "Ship lost", red
 	case state.Phase == components.Playing:
 		return

@@ -43,6 +43,9 @@ func (s *scene) animateShips(f *view.Frame, elapsed float64) {
 			burn = 2
 		}
 		t.burn = geom.Lerp(burn, t.burn, ease)
+		if !f.Camera.Sees(pos, offstage) {
+			continue
+		}
 		if ship.Hull < 0.4*ship.MaxHull && rand.Float64() < 25*elapsed {
 			s.puff(pos, game.Heading(anyWay()).Scale(4), view.Fade(soot, 0.8), 0.7, 1)
 			s.sparks(1, pos, flame, 14)
@@ -85,6 +88,9 @@ func (s *scene) drawShips(f *view.Frame) {
 		s.batch.Sprite(s.sprites.Wings, view.Pose{Pos: pose.Pos, Yaw: at.Yaw, Tint: colour})
 		s.batch.Sprite(s.sprites.Fuselage, pose)
 		s.batch.Sprite(s.sprites.Bubble, view.Pose{Pos: pose.Pos, Tint: view.Fade(ice, 0.02+0.2*ship.Shield/max(ship.MaxShield, 1)+t.glow)})
+		if ecs.Has[game.Grace](w, child.Parent) {
+			s.batch.Circle(pose.Pos, 4.2, 0.25, view.Fade(white, 0.6+0.3*math.Sin(14*s.clock)))
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/scifi-duel/game"
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/view"
 )
 
@@ -17,21 +18,28 @@ type echo struct {
 	age float64 // seconds
 }
 
+// A target is a living ship, where it is drawn.
+type target struct {
+	pos   geom.Vec2
+	owner foretick.PlayerID
+}
+
 // ageEchoes ends each echo where its bolt looks to have ended.
 func (s *scene) ageEchoes(f *view.Frame, elapsed float64) {
 	c, solids := f.Context, game.SolidsOf(f.Context)
 	for i := range s.echoes {
 		s.echoes[i].age += elapsed
 	}
+	s.targets = s.targets[:0]
+	for q := ecs.NewFilter1[game.Drive](c.World()).Without(ecs.Type[components.Dead]()).Read(); q.Next(); {
+		at, _ := s.placeOf(f, q.Entity())
+		s.targets = append(s.targets, target{at, c.OwnerOf(q.Entity())})
+	}
 	s.echoes = slices.DeleteFunc(s.echoes, func(e echo) bool {
 		pos := e.At(e.age)
 		gap, _ := solids.Nearest(pos)
-		spent := gap < 0 || e.age > game.BoltLife
-		for q := ecs.NewFilter1[game.Drive](c.World()).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
-			at, _ := s.placeOf(f, q.Entity())
-			spent = spent || game.Hostile(c, e.by, c.OwnerOf(q.Entity())) && at.Dist(pos) < game.ShipRadius
-		}
-		return spent
+		meets := func(t target) bool { return t.pos.Dist(pos) < game.ShipRadius && game.Hostile(c, e.by, t.owner) }
+		return gap < 0 || e.age > game.BoltLife || slices.ContainsFunc(s.targets, meets)
 	})
 }
 
