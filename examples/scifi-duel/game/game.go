@@ -79,7 +79,9 @@ func New() *foretick.Game {
 func rulesOfMode(c *foretick.Context, r *match.Rules) {
 	switch c.Mode() {
 	case Melee:
-		*r = meleeRules
+		*r = match.Rules{
+			MinPlayers: 2, Warmup: 3 * time.Second, Round: 3 * time.Minute, Intermission: 10 * time.Second, RespawnDelay: 2 * time.Second,
+		}
 	case Raid:
 		*r = match.Rules{Round: 3 * time.Minute, Intermission: 8 * time.Second, WinsNeeded: 1, Rematch: true, RespawnDelay: 4 * time.Second}
 	default:

@@ -29,11 +29,7 @@ const (
 
 var meleeMode = foretick.Mode{
 	Name: Melee, Model: foretick.Rollback, Bots: 19,
-	Profile: foretick.Profile{Players: MeleeSeats, SnapshotBudget: 48 << 10, BudgetKbps: 192, BurstKbps: 384},
-}
-
-var meleeRules = match.Rules{
-	MinPlayers: 2, Warmup: 3 * time.Second, Round: 3 * time.Minute, Intermission: 10 * time.Second, RespawnDelay: 2 * time.Second,
+	Profile: foretick.Profile{Players: MeleeSeats, SnapshotBudget: 48 << 10, BudgetKbps: 96},
 }
 
 func installMelee(g *foretick.Game) {
