@@ -32,7 +32,8 @@ func (s *scene) moveCamera(f *view.Frame) {
 		}
 	}
 	for _, p := range s.ranking {
-		if at, there := s.placeOf(f, players.PawnOf(w, p.Player)); there && s.watches(p.Player) {
+		at, there := s.placeOf(f, players.PawnOf(w, p.Player))
+		if there && s.watches(p.Player) {
 			include(at)
 			most = max(most, at.Dist(own)+margin)
 		} else if there && f.Context.Mode() == game.Duel {
