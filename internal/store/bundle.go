@@ -79,6 +79,9 @@ func (w *World) SpawnFrom(b *Bundle, value unsafe.Pointer) Entity {
 	}
 	e := w.simulation.take(spaceSimulation)
 	w.placeBundle(e, b, value)
+	if w.logsSpawns {
+		w.logSpawn(e)
+	}
 	return e
 }
 

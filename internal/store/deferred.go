@@ -55,7 +55,11 @@ func (w *World) deferSpawn(b *Bundle, value unsafe.Pointer) Entity {
 	}
 	w.spawns = append(w.spawns, s)
 	w.resolved = append(w.resolved, 0)
-	return MakeEntity(spacePending<<spaceShift|uint32(s.index), w.version)
+	e := MakeEntity(spacePending<<spaceShift|uint32(s.index), w.version)
+	if w.logsSpawns {
+		w.logSpawn(e)
+	}
+	return e
 }
 
 // AmendLater has amend change e's component, or a zero one, after all that is already deferred
@@ -88,6 +92,9 @@ func (w *World) applyDeferred() {
 	slices.SortFunc(w.spawns, func(a, b pendingSpawn) int {
 		return cmp.Or(cmp.Compare(a.outer, b.outer), cmp.Compare(a.inner, b.inner), cmp.Compare(a.index, b.index))
 	})
+	// These were logged when they were asked for.
+	logs := w.logsSpawns
+	w.logsSpawns = false
 	for _, s := range w.spawns {
 		if s.bundle == nil {
 			w.resolved[s.index] = w.Spawn()
@@ -95,6 +102,7 @@ func (w *World) applyDeferred() {
 			w.resolved[s.index] = w.SpawnFrom(s.bundle, s.value)
 		}
 	}
+	w.logsSpawns = logs
 	for i := range w.changes {
 		w.changes[i].entity = w.Resolve(w.changes[i].entity)
 	}

@@ -62,6 +62,8 @@ func (e Entity) String() string {
 		return "none"
 	case e == Globals:
 		return "resources"
+	case e == Gone:
+		return "gone"
 	case e.space() == spaceKey:
 		owner, tick, ordinal := SplitKey(e)
 		return fmt.Sprintf("spawn %d of player %d on tick %d", ordinal, owner, tick)

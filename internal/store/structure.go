@@ -18,6 +18,9 @@ func (w *World) Spawn() Entity {
 	}
 	e := w.simulation.take(spaceSimulation)
 	w.place(e, w.bare[classSimulation])
+	if w.logsSpawns {
+		w.logSpawn(e)
+	}
 	return e
 }
 

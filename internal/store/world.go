@@ -37,6 +37,7 @@ type World struct {
 	cursors  []*Cursor
 	open     int
 	deferred
+	spawnLog
 	hashing []byte
 
 	beforeDespawn func(Entity)
