@@ -102,6 +102,9 @@ func (l *Loop) runCommands(predicted bool) {
 		if predicted != (known && l.Def.Commands[cmd.Kind].Predicted) {
 			continue
 		}
+		if l.keepsNames() {
+			l.pinGuesses(nameCommand(cmd))
+		}
 		def, err := l.runCommand(cmd)
 		if !l.Predicting {
 			l.answer(def, cmd, err)
@@ -117,8 +120,13 @@ func (l *Loop) runCommand(cmd *Command) (*CommandDef, error) {
 	if err := l.checkTargets(def, cmd.Player); err != nil {
 		return def, err
 	}
+	l.namer.handling = cmd
 	err = def.Handle(&l.context, cmd)
 	l.World.Flush()
+	if l.World.HasSpawns() {
+		l.nameBirths()
+	}
+	l.namer.handling = nil
 	return def, err
 }
 

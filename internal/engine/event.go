@@ -76,6 +76,9 @@ func (l *Loop) emit(def *EventDef, head *Event) {
 		Reach: head.Reach, Players: out.players[len(out.players)-len(head.Players):], Predictable: l.Phase == Simulate,
 		Data: l.encode(def.Type, def.Scratch), Team: head.Team,
 	})
+	if l.keepsNames() {
+		l.namer.origins = append(l.namer.origins, l.origin(l.World.Cause()))
+	}
 }
 
 // noteTeam gives an event its source's team, if anything depends on that.
@@ -119,6 +122,36 @@ func (l *Loop) finishEvents() {
 	}
 }
 
+// nameEvents gives the tick's events ids that depend on no slot. An event is known by its tick
+// or command, and by its source or else its cause. The rest only tells equals apart.
+func (l *Loop) nameEvents() {
+	n, events := &l.namer, l.out.Events
+	n.batch = n.batch[:0]
+	for i := range events {
+		ev, o := &events[i], &n.origins[i]
+		ev.command = o.command
+		if l.Def.Events[ev.Kind].Key != nil {
+			continue
+		}
+		cause := l.nameCause(o)
+		subject := l.nameOf(ev.Source, o)
+		if ev.Source == 0 {
+			subject = makeName(cause, name(ev.Subject))
+		}
+		n.values = binary.LittleEndian.AppendUint32(n.values[:0], uint32(cause))
+		n.values = append(n.values, ev.Data...)
+		for _, p := range ev.Players {
+			n.values = binary.LittleEndian.AppendUint16(n.values, uint16(p))
+		}
+		n.batch = append(n.batch, candidate{group: makeName(o.when(), subject, name(ev.Kind)), order: i, sketch: sketchOf(n.values)})
+	}
+	n.equals.assign(n.batch)
+	for i := range n.batch {
+		c := &n.batch[i]
+		events[c.order].Name = EventID(c.name)
+	}
+}
+
 // address turns an audience that names an owner or a team into a list of players.
 func (l *Loop) address(ev *Event) {
 	l.noteTeam(ev)
@@ -146,7 +179,7 @@ func (ev *Event) Hears(seated func(PlayerID) bool) bool {
 	return ev.Reach == ToAll || ev.Reach == ToViewers || slices.ContainsFunc(ev.Players, seated)
 }
 
-// An EventID is the same wherever and however often an event is simulated.
+// An EventID is the same however often an event is simulated or delivered.
 type EventID uint64
 
 func makeID(parts ...uint64) EventID {
@@ -162,6 +195,9 @@ func (def *EventDef) KeyID() EventID { return makeID(uint64(def.Kind), def.Key(d
 
 // id is false for an event that does not decode.
 func (l *Loop) id(ev *Event) (EventID, bool) {
+	if ev.Name != 0 {
+		return ev.Name, true
+	}
 	def := l.Def.Events[ev.Kind]
 	if def.Key == nil {
 		return makeID(uint64(ev.Kind), uint64(ev.Tick), uint64(ev.Subject), uint64(ev.Ordinal)+1), true

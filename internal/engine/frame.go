@@ -148,6 +148,10 @@ type Event struct {
 	Team        Team       // of the source, or the one that ToTeam names
 	// About is another entity that the event tells of, for its Redact. It is never sent.
 	About store.Entity
+	// Name is the id that a rollback peer gave it, unless it is keyed.
+	Name EventID `json:",omitempty"`
+
+	command name // on a rollback peer, the one whose handler emitted it
 }
 
 // A Result answers a command.

@@ -60,6 +60,8 @@ type Definition struct {
 	byType   map[reflect.Type]any    // *ComponentDef, *CommandDef, *EventDef and *Message, each under its own key type
 	names    map[reflect.Type]string // stored names that the game has given
 	frozen   bool
+
+	renumberHooks []*System
 }
 
 // A Message is a type with its field table and a value to decode into.

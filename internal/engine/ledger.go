@@ -41,6 +41,12 @@ type Notice struct {
 	Play   bool // this is the one notice on which to show the event
 
 	data []byte
+	// command is the one whose handler emitted a guess. While unpinned, a rollback has taken
+	// that command out of its tick and it has yet to come in another.
+	command  name
+	unpinned bool
+	// oldIDs is set as a rollback starts. A notice that it makes itself has the new ids already.
+	oldIDs bool
 }
 
 // Counts are the counters that a loop keeps for the report.
@@ -58,12 +64,15 @@ type Counts struct {
 type ledger struct {
 	fates map[EventID]fate
 	// echoes has the value's hash of each event that played on a tick which has since been undone.
-	echoes  map[EventID]uint64
-	guesses []Notice
-	expiry  []expiring
-	notices []Notice
-	notice  Notice // the one being presented
-	bytes   []byte
+	echoes map[EventID]uint64
+	// unsettled counts, by likeness, the guesses that an earlier copy of the world played on ticks
+	// that this one has skipped. Another peer tells of those ticks, and may name an event otherwise.
+	unsettled map[name]int
+	guesses   []Notice
+	expiry    []expiring
+	notices   []Notice
+	notice    Notice // the one being presented
+	bytes     []byte
 	// age counts the ticks that have been stepped, of which latest is the highest. Those
 	// skipped in a pause do not count, since repeats from before it may yet be read.
 	age, latest Tick
@@ -80,6 +89,8 @@ type fate struct {
 	played bool
 	tick   Tick
 	value  uint64 // its hash
+	// likeness digests, on a rollback peer, all that a listener is told but the id.
+	likeness name
 }
 
 type expiring struct {
@@ -97,10 +108,48 @@ func (l *Loop) Guess(out *Output) {
 		if _, known := l.fates[id]; known || !ok || !ev.Hears(l.seated) {
 			continue
 		}
-		n := Notice{id, ev.Kind, ev.Tick, ev.Subject, Guessed, !l.Def.Events[ev.Kind].Wait, slices.Clone(ev.Data)}
+		n := Notice{
+			ID: id, Kind: ev.Kind, Tick: ev.Tick, Source: ev.Subject, Status: Guessed, Play: !l.Def.Events[ev.Kind].Wait,
+			data: slices.Clone(ev.Data), command: ev.command,
+		}
+		if l.keepsNames() {
+			// A rollback can change a spawn key too, and only ids are renumbered.
+			n.Source = ev.Source
+		}
 		l.guesses = append(l.guesses, n)
 		l.record(n)
 	}
+}
+
+// unpinGuesses is called as a tick starts. Commands that were handled from there on may have moved.
+func (g *ledger) unpinGuesses(tick Tick) {
+	for i := range g.guesses {
+		if n := &g.guesses[i]; n.command != 0 && n.Tick >= tick {
+			n.unpinned = true
+		}
+	}
+}
+
+// pinGuesses carries a command's open guesses to the tick that is handling it.
+func (l *Loop) pinGuesses(command name) {
+	for i := range l.guesses {
+		if n := &l.guesses[i]; n.command == command {
+			n.Tick = l.Now
+			n.unpinned = false
+			l.refreshFate(n)
+		}
+	}
+}
+
+// refreshFate follows a change to an open guess.
+func (l *Loop) refreshFate(n *Notice) { l.fates[n.ID] = l.fateOf(n, l.fates[n.ID].played) }
+
+func (l *Loop) fateOf(n *Notice, played bool) fate {
+	f := fate{status: n.Status, played: played, tick: n.Tick, value: xxh3.Hash(n.data)}
+	if l.keepsNames() {
+		f.likeness = makeName(name(n.Kind), name(n.Tick), name(n.Source), name(f.value))
+	}
+	return f
 }
 
 // RememberEvents takes over what another copy of the same world had played, so that nothing
@@ -114,6 +163,19 @@ func (l *Loop) RememberEvents(old *Loop, through Tick) {
 			l.expiry = append(l.expiry, expiring{id, l.age})
 		} else if f.played {
 			l.echoes[id] = f.value
+		}
+	}
+	if l.keepsNames() {
+		l.namer.inherit(&old.namer, l.Tick)
+		l.countUnsettled()
+	}
+}
+
+func (g *ledger) countUnsettled() {
+	g.unsettled = map[name]int{}
+	for _, f := range g.fates {
+		if f.played && f.status != Confirmed {
+			g.unsettled[f.likeness]++
 		}
 	}
 }
@@ -145,11 +207,16 @@ func (l *Loop) Settle(id EventID, status Status) {
 
 // CancelThrough cancels the guesses that would have been confirmed by now,
 // given that all events up to tick are known. Under the server model a keyed
-// event may come on a later tick, so it gets its patience.
+// event may come on a later tick, so it gets its patience. So may a command among peers.
 func (l *Loop) CancelThrough(tick Tick) {
 	for i := 0; i < len(l.guesses); i++ {
 		n := l.guesses[i]
-		if def := l.Def.Events[n.Kind]; def.Patience >= 0 && n.Tick+l.Ticks(def.Patience) <= tick {
+		patience := l.Def.Events[n.Kind].Patience
+		due := n.Tick + l.Ticks(patience)
+		if n.unpinned {
+			due += l.MaxRollback
+		}
+		if patience >= 0 && due <= tick {
 			l.Settle(n.ID, Cancelled)
 			i--
 		}
@@ -184,10 +251,14 @@ func (l *Loop) record(n Notice) {
 	if l.fates == nil {
 		l.fates = map[EventID]fate{}
 	}
-	value := xxh3.Hash(n.data)
-	l.fates[n.ID] = fate{n.Status, n.Play || l.fates[n.ID].played, n.Tick, value}
+	f := l.fateOf(&n, n.Play || l.fates[n.ID].played)
+	l.fates[n.ID] = f
+	if l.unsettled[f.likeness] > 0 {
+		l.unsettled[f.likeness]--
+		n.Play = false
+	}
 	if echo, ok := l.echoes[n.ID]; ok {
-		n.Play = n.Play && echo != value
+		n.Play = n.Play && echo != f.value
 		delete(l.echoes, n.ID)
 	}
 	if n.Play {
@@ -200,9 +271,10 @@ func (l *Loop) record(n Notice) {
 	}
 }
 
-// Forget clears the ledger and the commands' rates, for a world whose time has jumped.
+// Forget clears the ledger, the names and the commands' rates, for a world whose time has jumped.
 func (l *Loop) Forget() {
 	l.ledger, l.limiter, l.stamp = ledger{}, Limiter{}, l.Tick
+	l.namer = namer{}
 	l.Jumps++
 }
 

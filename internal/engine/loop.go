@@ -40,6 +40,10 @@ type Loop struct {
 	// Peer is set on one of several worlds with authority, whose players may act on a
 	// guess at what Rules did.
 	Peer bool
+	// MaxRollback, on a rollback peer, is the most ticks that Correct may ever run again. Entities
+	// and events then keep their identity through it. It is the same on every peer of a match,
+	// and is set before the first step and before RememberEvents.
+	MaxRollback Tick
 	// Predictor, if set, brings the world in line with news from elsewhere.
 	Predictor func()
 	// Remote, if set, knows the past of entities that this world does not simulate.
@@ -88,6 +92,8 @@ type Loop struct {
 	outbox
 	ledger
 	drawing
+	namer       namer
+	renumbering renumbering
 }
 
 // NewLoop builds a world for g, and unless it is predicting runs the Start phase.
@@ -181,6 +187,9 @@ systems:
 		}
 		s.Run(&l.context)
 		l.World.Flush()
+		if l.World.HasSpawns() {
+			l.nameBirths()
+		}
 		if l.Clock != nil {
 			s.Spent += l.Clock()
 		}
@@ -213,6 +222,9 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	l.resetDraws()
 	l.beginHistory(f.Tick)
 	l.lived(f.Tick)
+	if l.keepsNames() {
+		l.beginNaming(f.Tick)
+	}
 	if l.Predicting && l.Stepped > 0 {
 		// News from the server closes versions of its own between ticks.
 		l.scope.Since = l.Stepped - 1
@@ -228,6 +240,10 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	}
 	l.forgetLeavers(f.Leaves)
 	l.finishEvents()
+	if l.keepsNames() {
+		l.nameEvents()
+		l.World.LogSpawns(false)
+	}
 	l.World.Advance()
 	l.World.SetScope(outer)
 	l.Frame, l.Tick, l.Stepped = &l.idle, f.Tick, l.World.Version()
@@ -267,6 +283,8 @@ func (l *Loop) Admitting() bool {
 // Abandon leaves a tick that a panic cut short, so that the world can be read.
 func (l *Loop) Abandon() {
 	l.World.CloseQueries()
+	l.World.LogSpawns(false)
+	l.namer.handling = nil
 	l.World.SetScope(store.Scope{})
 	l.Phase, l.Running, l.Frame = phaseCount, nil, &l.idle
 }

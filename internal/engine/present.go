@@ -108,7 +108,7 @@ func (l *Loop) Reconcile() []Correction {
 }
 
 // Correct calls rewind, which must end on the tick it began on, and returns how
-// far it moved each simulated entity.
+// far it moved each simulated entity. On a rollback peer it also renumbers.
 func (l *Loop) Correct(rewind func()) []Correction {
 	l.poses = l.poses[:0]
 	for _, t := range l.World.Tables() {
@@ -117,16 +117,21 @@ func (l *Loop) Correct(rewind func()) []Correction {
 			continue
 		}
 		for row, e := range t.Entities {
-			if t.Column(l.SpawnKey) != nil {
+			if t.Column(l.SpawnKey) != nil && !l.keepsNames() {
 				e = l.Stable(e)
 			}
 			l.poses = append(l.poses, pose{e, *(*Transform)(col.At(row))})
 		}
 	}
-	rewind()
+	var ids store.Renumbering
+	if l.keepsNames() {
+		ids = l.rollBack(rewind)
+	} else {
+		rewind()
+	}
 	start := len(l.corrections)
 	for _, was := range l.poses {
-		e := l.Find(was.name)
+		e := l.Find(ids.Of(was.name))
 		now := (*Transform)(l.World.Peek(e, l.Transform))
 		if now != nil && now.Teleports == was.Teleports && (now.Pos != was.Pos || now.Yaw != was.Yaw) {
 			l.corrections = append(l.corrections, Correction{e, was.Pos.Sub(now.Pos), geom.AngleDiff(now.Yaw, was.Yaw)})

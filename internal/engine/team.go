@@ -79,6 +79,9 @@ func (l *Loop) despawning(e store.Entity) {
 	if a := l.allegianceOf(e); a != (allegiance{}) && l.Stepping() {
 		l.departed[e] = a
 	}
+	if l.World.HasSpawns() {
+		l.keepTraits(e)
+	}
 	if l.BeforeDespawn != nil {
 		l.BeforeDespawn(e)
 	}

@@ -35,6 +35,9 @@ func Correct(l *engine.Loop, tick engine.Tick, s *store.Snapshot, restore func()
 // then undoes whatever f did.
 func Visit(l *engine.Loop, tick engine.Tick, s *store.Snapshot, f func()) {
 	present, stepped := Take(l), l.Stepped
+	// A tick that f steps is no part of the timeline, so it names nothing and drops no name.
+	defer func(ticks engine.Tick) { l.MaxRollback = ticks }(l.MaxRollback)
+	l.MaxRollback = 0
 	Rewind(l, tick, s, func() {
 		f()
 		present.Restore(l)

@@ -63,6 +63,9 @@ func New(world *sim.Sim, u *match.Uplink, o match.Options) (*Peer, error) {
 	}
 	p.stalled = float64(u.Meter.Shared.StalledTicks)
 	p.pacer.Now = math.Inf(-1)
+	if p.window > 0 {
+		l.MaxRollback = p.window + maxUnacked
+	}
 	world.Shown, l.Peer, l.Predictor = true, true, p.reconcile
 	p.past = make([]moment, keptTicks+p.window)
 	p.begin(0, 0)
