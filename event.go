@@ -27,10 +27,11 @@ type EventOptions struct {
 
 // Keyed is an event that says what makes it the same event, even on another
 // tick. Any other is known by its tick, its source, and its place among that
-// source's events of the type.
+// source's events of the type. Do not make a key from an entity's id, which a rollback may change.
 type Keyed interface{ EventKey() uint64 }
 
-// An EventID is the same wherever and however often an event is simulated.
+// An EventID is the same however often an event is simulated or delivered. Under the Rollback
+// model two machines may give one event different ids, unless it is Keyed.
 type EventID = engine.EventID
 
 // An EventStatus is how certain an event is.

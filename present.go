@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
@@ -92,6 +93,10 @@ type Change[T any] struct {
 // went since the last frame, whatever the cause: the simulation, the server or
 // a rewind. For a resource, the first call is its addition. A predicted spawn that
 // takes its real id is removed under the old one and added under the new.
+//
+// Under the Rollback model it follows the entity and not its id, and says nothing of one that
+// was only renumbered; see OnRenumber. One whose spawn was undone is removed, before any is
+// added. That is under its last id or, if another entity now has that, one that is never alive.
 func OnChange[T comparable](g *Game, f func(*Context, Change[T])) {
 	def := g.def().MustComponent(reflect.TypeFor[T]())
 	name := "watch " + def.Name
@@ -99,6 +104,7 @@ func OnChange[T comparable](g *Game, f func(*Context, Change[T])) {
 		name = fmt.Sprintf("watch %s %d", def.Name, n)
 	}
 	w := &watcher[T]{known: map[ecs.Entity]T{}}
+	OnRenumber(g, func(_ *Context, r Renumbering) { w.renumber(r.ids, def.Store) })
 	g.AddSystem(Present, name, func(c *Context) {
 		for _, change := range w.changes(c.World(), def.Resource) {
 			f(c, change)
@@ -111,10 +117,39 @@ type watcher[T comparable] struct {
 	order     []ecs.Entity // the keys of known, oldest first
 	structure uint64
 	found     []Change[T]
+	undone    []Change[T] // removals of entities whose spawn a rollback has undone since the last frame
+	values    []T         // scratch, like order
+}
+
+func (w *watcher[T]) renumber(ids store.Renumbering, c *store.Component) {
+	w.values = w.values[:0]
+	for i, e := range w.order {
+		w.values = append(w.values, w.known[e])
+		ids.Rewrite(c, unsafe.Pointer(&w.values[i]))
+	}
+	clear(w.known)
+	kept := w.order[:0]
+	for i, old := range w.order {
+		now := ids.Of(old)
+		if now == store.Gone {
+			w.undone = append(w.undone, Change[T]{Kind: Removed, Entity: old, Old: w.values[i]})
+			continue
+		}
+		kept = append(kept, now)
+		w.known[now] = w.values[i]
+	}
+	w.order = kept
 }
 
 func (w *watcher[T]) changes(world *ecs.World, resource bool) []Change[T] {
 	w.found = w.found[:0]
+	for _, removal := range w.undone {
+		if world.Alive(removal.Entity) {
+			removal.Entity = store.Gone
+		}
+		w.found = append(w.found, removal)
+	}
+	w.undone = w.undone[:0]
 	values := ecs.NewMap[T](world)
 	all := ecs.NewFilter1[T](world)
 	filter := all.Changed(ecs.Type[T]())

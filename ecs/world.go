@@ -19,7 +19,8 @@ import "github.com/foretick/foretick/internal/store"
 
 // An Entity names one thing in a world. It is comparable and plain data, so
 // components can refer to each other by it. The zero Entity is never alive, and
-// a despawned entity's id is not given out again.
+// a despawned entity's id is not given out again. A rollback may change the id of
+// one that was spawned recently; see foretick.OnRenumber.
 type Entity = store.Entity
 
 // ChildOf is the component that ties an entity to the one in its Parent field.

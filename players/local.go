@@ -1,8 +1,11 @@
 package players
 
 import (
+	"cmp"
+
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // bindings is local, so binding a pawn writes no simulation state.
@@ -22,6 +25,16 @@ func LocalPawn(c *foretick.Context, p foretick.PlayerID) ecs.Entity {
 
 func isPawnOf(c *foretick.Context, e ecs.Entity, p foretick.PlayerID) bool {
 	return c.OwnerOf(e) == p && ecs.Has[Pawn](c.World(), e)
+}
+
+// renumberBindings leaves a pawn whose spawn was undone bound under a dead id, so that OnBind hears of the change.
+func renumberBindings(c *foretick.Context, r foretick.Renumbering) {
+	bound := *ecs.Local[bindings](c.World())
+	for p, pawn := range bound {
+		if pawn != 0 {
+			bound[p] = cmp.Or(r.Of(pawn), store.Gone)
+		}
+	}
 }
 
 func (s *Spawner) bind(c *foretick.Context) {

@@ -63,7 +63,8 @@ type Config struct {
 	// OnLeave is called in Rules before what the player owns is removed.
 	OnLeave func(c *foretick.Context, p foretick.PlayerID)
 	// OnBind is called on a player's own machine, outside the simulation, when
-	// their pawn changes. It is zero when they have none.
+	// their pawn changes. It is zero when they have none. A pawn that a rollback
+	// only renumbers has not changed, so follow an id that you keep with foretick.OnRenumber.
 	OnBind func(c *foretick.Context, p foretick.PlayerID, pawn ecs.Entity)
 }
 
@@ -111,6 +112,7 @@ func Install(g *foretick.Game, c Config) *Spawner {
 	foretick.Replicate[components.Frozen](g)
 	smoothing.Install(g, c.Smoothing)
 	g.AddSystem(foretick.Input, LocalPlayerSystem, s.bind, foretick.Before(foretick.SampleInputSystem))
+	foretick.OnRenumber(g, renumberBindings)
 	g.AddSystem(foretick.Present, LocalPlayerFrameSystem, s.bind, foretick.Before(foretick.EventsSystem))
 	g.AddSystem(foretick.Rules, JoinSystem, s.admit, foretick.Before(foretick.CommandsSystem))
 	g.AddSystem(foretick.Rules, RespawnSystem, s.respawnDue)

@@ -45,9 +45,20 @@ type Visual struct {
 	changingHands bool
 }
 
-// children finds each entity's visual. It is rebuilt on each frame, since a
-// rewind can change what an id means.
+// children finds each entity's visual. It is rebuilt on each frame.
 type children map[ecs.Entity]ecs.Entity
+
+// renumber keeps the index right for the Input phase, which reads it before the next frame.
+func renumber(c *foretick.Context, r foretick.Renumbering) {
+	index := ecs.Local[children](c.World())
+	renumbered := make(children, len(*index))
+	for parent, visual := range *index {
+		if now := r.Of(parent); now != 0 {
+			renumbered[now] = visual
+		}
+	}
+	*index = renumbered
+}
 
 // Install adds smoothing, and has foretick.ReconcileSystem feed it. A game's own
 // replacement for that system stays, and calls Absorb itself. If Install is called
@@ -63,6 +74,7 @@ func Install(g *foretick.Game, c Config) {
 		return
 	}
 	g.AddSystem(foretick.Present, VisualSystem, config.place, foretick.Before(foretick.EventsSystem))
+	foretick.OnRenumber(g, renumber)
 	reconcile := (*engine.Game)(g).Def().System(foretick.ReconcileSystem)
 	if !reconcile.Replaced {
 		g.Replace(foretick.ReconcileSystem, func(c *foretick.Context) { Absorb(c, c.Reconcile()) })
