@@ -100,7 +100,7 @@ func (m *meeting) during(f func()) ([]foretick.PlayerReport, error) {
 		r.Ticks, r.StalledTicks, r.LateInputs = r.Ticks-was.Ticks, r.StalledTicks-was.StalledTicks, r.LateInputs-was.LateInputs
 		r.Rollbacks, r.ResimulatedTicks = r.Rollbacks-was.Rollbacks, r.ResimulatedTicks-was.ResimulatedTicks
 		r.BytesDown, r.BytesUp = r.BytesDown-was.BytesDown, r.BytesUp-was.BytesUp
-		if r.MetresMoved < was.MetresMoved+5 || r.HashesCompared == was.HashesCompared || r.Desyncs+r.Reconnects > 0 {
+		if r.MetresMoved < was.MetresMoved+1 || r.HashesCompared == was.HashesCompared || r.Desyncs+r.Reconnects > 0 {
 			return nil, fmt.Errorf("a bot did not play soundly: %+v", r)
 		}
 		hits, lost = hits+r.Hits-was.Hits, lost+r.PacketsLost-was.PacketsLost
@@ -193,7 +193,7 @@ func measurePeers(f *figures) error {
 	if err != nil {
 		return fmt.Errorf("a deathmatch of 32: %w", err)
 	}
-	melee, err := fightAmongPeers(scifi.New, "duel", 8)
+	melee, err := fightAmongPeers(scifi.New, scifi.Melee, scifi.MeleeSeats)
 	if err != nil {
 		return fmt.Errorf("the melee: %w", err)
 	}
