@@ -86,6 +86,9 @@ const (
 // Models lists every model.
 func Models() []Model { return []Model{Offline, Server, Rollback, Delay, Lockstep} }
 
+// MaxPeers is the most players under a model whose Peers is true. Spectators come on top.
+const MaxPeers = 32
+
 // Peers reports whether every machine simulates the whole world from shared inputs.
 func (m Model) Peers() bool { return m == Rollback || m == Delay || m == Lockstep }
 

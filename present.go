@@ -24,7 +24,7 @@ type Timing struct {
 	// Local is this world's own time. It stops in a stall, and follows a replay's speed.
 	Local float64
 	// Authority estimates the server's time at this instant, taking the link to be
-	// as quick each way. Among peers it is the mean of the players' times, and
+	// as quick each way. Among peers it is the hub's time, and
 	// otherwise Local.
 	Authority float64
 	// Latency is how long a server's news takes to come. Without one it is zero.

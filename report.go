@@ -19,7 +19,7 @@ type Report struct {
 	Server *ServerReport `json:"server,omitempty"`
 	// Players are those that the process controlled.
 	Players []PlayerReport `json:"players"`
-	// Desync is present if two simulations disagreed.
+	// Desync is the latest time that a world of this process disagreed with another, even if it then played on.
 	Desync *Desync `json:"desync,omitempty"`
 	// Systems is the time spent in each system, if that was asked for.
 	Systems []SystemTime `json:"systems,omitempty"`
@@ -91,7 +91,7 @@ type PlayerReport struct {
 	// MaxCorrectionMetres is the furthest that a rewind moved anything, which is
 	// what a player sees of it.
 	MaxCorrectionMetres float64 `json:"max_correction_m"`
-	// LateInputs counts ticks that the server ran without this player's input.
+	// LateInputs counts ticks that the server or the hub closed without this player's input.
 	LateInputs int `json:"late_inputs"`
 	// MeanInputLeadTicks is how long inputs waited on the server before they ran.
 	MeanInputLeadTicks float64 `json:"mean_input_lead_ticks"`
@@ -117,7 +117,7 @@ type PlayerReport struct {
 	ResimulatedTicks int `json:"resimulated_ticks"`
 	MaxRollbackTicks int `json:"max_rollback_ticks"`
 	// LastRollbackTicks is the depth of the latest rollback, and LeadTicks how far
-	// this peer now runs ahead of the others.
+	// this peer now runs ahead of the hub's clock. A distant one runs behind it.
 	LastRollbackTicks int     `json:"last_rollback_ticks"`
 	LeadTicks         float64 `json:"lead_ticks"`
 	InputDelayTicks   int     `json:"input_delay_ticks"`

@@ -17,6 +17,8 @@ const (
 	peerLoss = 0.02
 	// hubStep is the time between two steps of a hub, which really wakes for each packet.
 	hubStep = 2 * time.Millisecond
+	// drift keeps one screen's frames from falling at the same point of every tick.
+	drift = 20 * time.Microsecond
 )
 
 // A meeting is bots that fight under rollback, each on a machine and a link of its own.
@@ -78,7 +80,7 @@ func (m *meeting) play(d time.Duration) {
 			}
 			began := time.Now()
 			p.Update(m.now)
-			m.due[i] = m.due[i].Add(time.Second / 60)
+			m.due[i] = m.due[i].Add(time.Second/60 + drift*time.Duration(1+i%3))
 			if m.frames != nil {
 				m.frames[i] = append(m.frames[i], micros(time.Since(began), 1))
 			}

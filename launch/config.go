@@ -67,7 +67,7 @@ func (o *options) playerName(i, of int) string {
 
 func (o *options) host(c *play.Config) {
 	c.Mode, c.Map, c.Seats, c.Bots = o.mode.Name, o.mapFile, o.seats, o.bots
-	c.Spectators = o.spectators
+	c.MinPlayers, c.Spectators = o.minPlayers, o.spectators
 	if c.Model = cmp.Or(o.model, o.mode.Model); o.model == "" && o.mode.Profile.Offline || inBrowser {
 		c.Model = foretick.Offline
 	}
@@ -79,7 +79,7 @@ func (o *options) host(c *play.Config) {
 		c.Bots = max(0, min(o.mode.Bots, free))
 	}
 	switch taken := len(c.Players) + c.Bots; {
-	case c.Seats != 0:
+	case c.Seats != 0 || c.Model.Peers() && c.MinPlayers != 0:
 	case c.Model.Peers() && o.command == "":
 		c.Seats = taken
 	case c.Model.Peers():

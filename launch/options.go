@@ -26,7 +26,7 @@ type command struct {
 
 func commands() []command {
 	const (
-		hosts  = "listen model mode players bots map spectators " + doorFlags + webFlags + operatorFlags
+		hosts  = "listen model mode players min-players bots map spectators " + doorFlags + webFlags + operatorFlags
 		window = "spectate autoplay overlay page "
 	)
 	return []command{
@@ -38,7 +38,7 @@ func commands() []command {
 		{"replay", "FILE", "play a recording, checking every hash", searchFlags + listingFlags + guestFlags + hosts +
 			"n local name spectate autoplay record link behave seed input-delay password directory directory-plain-http device identity"},
 		{"rooms", "", "list the matches on the LAN or in a directory", guestFlags + doorFlags + webFlags + operatorFlags + window +
-			"listen model players bots map spectators n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration identity"},
+			"listen model players min-players bots map spectators n local name record report profile link behave seed input-delay for password room advertise directory-key upload take-over-alone no-migration identity"},
 		{"menu", "[PAGE]", "open the menu: play, host, browse, or join by address", operatorFlags + "n json"},
 	}
 }
@@ -54,7 +54,7 @@ type options struct {
 	spectators        bool
 	duration          time.Duration
 
-	seats, bots, local, n, inputDelay                     int
+	seats, minPlayers, bots, local, n, inputDelay         int
 	listen, name, mapFile, record, reportFile, screenshot string
 	page                                                  string
 	headless, spectate, autoplay, overlay, profile        bool
@@ -107,6 +107,7 @@ func (o *options) declare(g *foretick.Game, own func(*flag.FlagSet)) *flag.FlagS
 		})
 	f.StringVar(&o.listen, "listen", "", "the `address` to listen on (default "+serveAddress+" to serve, "+hostAddress+" to host)")
 	f.IntVar(&o.seats, "players", 0, "`seats` in the match; peers start when they are filled")
+	f.IntVar(&o.minPlayers, "min-players", 0, "have peers start with so many `players`, and keep the other seats open for latecomers")
 	f.IntVar(&o.bots, "bots", 0, "`seats` for the host to fill with bots")
 	f.IntVar(&o.local, "local", 1, "`players` on this machine")
 	f.IntVar(&o.n, "n", 1, "how many `bots` the bots command runs")
@@ -224,7 +225,7 @@ func (o *options) check() error {
 	for _, f := range []struct {
 		name         string
 		value, least int
-	}{{"players", o.seats, 1}, {"bots", o.bots, 0}, {"local", o.local, 1}, {"n", o.n, 1}, {"input-delay", o.inputDelay, 0}} {
+	}{{"players", o.seats, 1}, {"min-players", o.minPlayers, 1}, {"bots", o.bots, 0}, {"local", o.local, 1}, {"n", o.n, 1}, {"input-delay", o.inputDelay, 0}} {
 		if o.given[f.name] && (f.value < f.least || f.value > maxCount) {
 			return fmt.Errorf("-%s is %d; it must be from %d to %d", f.name, f.value, f.least, maxCount)
 		}

@@ -17,9 +17,6 @@ import (
 // The longest that the fields may be, in bytes.
 const longestName, longestPassword, longestAddress, longestRegion = 32, 128, 260, 32
 
-// mostPeers is the most seats under a peer model.
-const mostPeers = 8
-
 func (m *menu) heading() string {
 	return map[string]string{
 		mainPage: "Menu", hostPage: "Host a match", browsePage: "Rooms", filterPage: "Filter the rooms",
@@ -105,7 +102,7 @@ func (m *menu) hostRows() []row {
 	mode := modes[slices.Index(modeNames(modes), c.Mode)]
 	most := mode.Profile.Players
 	if cmp.Or(c.Model, mode.Model).Peers() {
-		most = min(most, mostPeers)
+		most = min(most, foretick.MaxPeers)
 	}
 	c.Seats = min(c.Seats, most)
 	c.Bots = min(c.Bots, cmp.Or(c.Seats, most)-1)

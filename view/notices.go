@@ -13,6 +13,9 @@ import (
 // flashed for each lost tick would be worse than the stall.
 const stallPatience = 250 * time.Millisecond
 
+// catchUpNotice is how long a player is told that they were cut off. Catching up takes a few frames.
+const catchUpNotice = 2 * time.Second
+
 // notices tell the player why the game is not simply running.
 type notices struct {
 	*panel
@@ -22,13 +25,21 @@ type notices struct {
 	status  play.Status
 	flowing time.Time // when it was last not stalled
 	stalled bool
-	warning warningStrip
+	// caughtUp is when it was last catching up, and cutOff is set for a while after.
+	caughtUp time.Time
+	cutOff   bool
+	warning  warningStrip
 }
 
 func (n *notices) update(s play.Status, now time.Time) {
-	if n.status = s; !s.Stalled {
+	n.status = s
+	if !s.Stalled {
 		n.flowing = now
 	}
+	if s.CatchingUp {
+		n.caughtUp = now
+	}
+	n.cutOff = now.Sub(n.caughtUp) < catchUpNotice
 	n.stalled = now.Sub(n.flowing) > stallPatience
 	n.warning.update(s.Warning, now)
 }
@@ -56,6 +67,9 @@ func (n *notices) words() (headline, detail string) {
 func (n *notices) banner() string {
 	if n.stalled {
 		return "Waiting for the network…"
+	}
+	if n.cutOff {
+		return "You fell behind. Catching up…"
 	}
 	for _, d := range n.devices {
 		if d.seat > 0 && d.padIndex(len(d.pads)) < 0 {

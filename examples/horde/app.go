@@ -74,6 +74,8 @@ type app struct {
 type heard struct {
 	shots   []foretick.Event[game.Shot]
 	refusal error
+	// bugs is the window's, which goes by entity.
+	bugs map[ecs.Entity]bugLook
 }
 
 // shown marks the world on screen, since a server in this process has one too.
@@ -93,6 +95,11 @@ func newGame() *foretick.Game {
 	foretick.OnResult(g, func(c *foretick.Context, r foretick.Result[game.Buy, foretick.None]) {
 		if h := ecs.Local[shown](c.World()).heard; h != nil && r.Err != nil {
 			h.refusal = r.Err
+		}
+	})
+	foretick.OnRenumber(g, func(c *foretick.Context, r foretick.Renumbering) {
+		if h := ecs.Local[shown](c.World()).heard; h != nil {
+			renumberBugs(h.bugs, r)
 		}
 	})
 	return g
@@ -176,7 +183,7 @@ func (a *app) warn(err error) {
 func (a *app) tell(notice string) { a.notice, a.until = notice, a.now.Add(5*time.Second) }
 
 func (a *app) update(now time.Time, in input) {
-	if a.now, a.heard = now, (heard{shots: a.heard.shots[:0]}); now.After(a.until) {
+	if a.now, a.heard = now, (heard{shots: a.heard.shots[:0], bugs: a.heard.bugs}); now.After(a.until) {
 		a.notice = ""
 	}
 	a.warn(a.vault.err())

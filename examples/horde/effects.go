@@ -2,6 +2,7 @@ package main
 
 import (
 	"image"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -32,6 +33,17 @@ type bugLook struct {
 	breed        game.Breed
 	pos, heading geom.Vec2
 	walked, seen float64
+}
+
+// renumberBugs keeps each look on its bug through a rollback. One whose spawn was undone leaves no splat.
+func renumberBugs(bugs map[ecs.Entity]bugLook, r foretick.Renumbering) {
+	before := maps.Clone(bugs)
+	clear(bugs)
+	for old, look := range before {
+		if now := r.Of(old); now != 0 {
+			bugs[now] = look
+		}
+	}
 }
 
 type shape uint8
@@ -76,6 +88,7 @@ func (w *window) react(in input) {
 	run, progress := *ecs.Resource[game.Run](world), *ecs.Resource[game.Progress](world)
 	if e.world != world {
 		*e = effects{world: world, time: now, run: run, progress: progress, bugs: map[ecs.Entity]bugLook{}}
+		w.heard.bugs = e.bugs
 		w.cave.stale = image.Rect(0, 0, game.Columns, game.Rows)
 	}
 	// The world's own time stops when it is paused, and so do the effects.

@@ -51,7 +51,9 @@ func (w *window) drawNotices() {
 		case status.Reconnecting:
 			line = "Reconnecting"
 		case status.Stalled:
-			line = "Waiting for the others"
+			line = "Waiting for the network"
+		case status.CatchingUp:
+			line = "Catching up"
 		case t != nil && t.Speed() == 0:
 			line = "Paused    P goes on    . steps"
 		case t != nil && t.Speed() != 1:

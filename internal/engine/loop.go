@@ -40,7 +40,7 @@ type Loop struct {
 	// Peer is set on one of several worlds with authority, whose players may act on a
 	// guess at what Rules did.
 	Peer bool
-	// MaxRollback, on a rollback peer, is the most ticks that Correct may ever run again. Entities
+	// MaxRollback, on a rollback peer, is the most ticks that Correct may run again or move a command by. Entities
 	// and events then keep their identity through it. It is the same on every peer of a match,
 	// and is set before the first step and before RememberEvents.
 	MaxRollback Tick

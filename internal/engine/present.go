@@ -30,8 +30,8 @@ type drawing struct {
 	// Alpha is how far the drawn frame lies between the last two ticks, and
 	// Elapsed the seconds since the frame before.
 	Alpha, Elapsed float64
-	// Ahead is how many ticks this clock leads the server's by, or the mean of the
-	// peers', and Latency how many a server's news takes to come.
+	// Ahead is how many ticks this clock leads the server's or the hub's by,
+	// and Latency how many a server's news takes to come.
 	Ahead, Latency float64
 
 	presented   uint32 // the version at the last frame

@@ -21,9 +21,9 @@ import (
 // RequireConverged runs the match until every client that is still in it agrees
 // with the authority, and fails the test if one has not within 20 s.
 //
-// Peers must have confirmed the present tick, with the same hash on every tick. A
-// server's client must have all that it should see and nothing else, each with
-// values that the server has had since the call, so the world need not be at rest.
+// Peers must have confirmed the present tick, with the same hash on every tick, and none may have had
+// a desync that Faults has not returned. A server's client must have all that it should see and
+// nothing else, each with values that the server has had since the call, so the world need not be at rest.
 func (m *Match) RequireConverged() {
 	m.t.Helper()
 	if err := m.Converged(); err != nil {
@@ -53,6 +53,9 @@ func (m *Match) Converged() (err error) {
 			status := mc.session.Status()
 			if status.Cause == play.Desynced {
 				return status.Err
+			}
+			if d := mc.mended(); d != nil {
+				return d
 			}
 			if status.State == play.Ended || mc.dead || mc == m.judge && !m.config.Hosted {
 				continue

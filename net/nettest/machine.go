@@ -37,6 +37,9 @@ type machine struct {
 	invited bool // as a spectator
 	left    bool
 	dead    bool
+	// tampered is set once a desync has been planted in it, and forgotten is one that Faults has returned.
+	tampered  bool
+	forgotten *foretick.Desync
 }
 
 func (m *Match) mustConnect(name string) transport.Transport {

@@ -76,9 +76,7 @@ func (m *Match) run(t *testing.T, newGame func() *foretick.Game, body func(*test
 		defer m.close()
 		m.open(newGame)
 		body(t, m)
-		for _, fault := range m.Faults() {
-			t.Error(fault)
-		}
+		m.requireNoFaults()
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/play"
 )
 
 // Report is the server's or relay's report, with a line for every client.
@@ -29,19 +30,57 @@ func (m *Match) Report() foretick.Report {
 }
 
 // Faults returns, and forgets, what the match's checks have found so far: a
-// *foretick.Desync from a sync or order test, each field whose step stops or distorts its
-// rate, and each type of event or result that could not arrive whole. Any that are left
-// when the body returns fail the test.
+// *foretick.Desync from a sync or order test or from a peer that was outvoted, each field whose
+// step stops or distorts its rate, and each type of event or result that could not arrive whole.
+// Any that are left when the body returns fail the test, but for a desync in a client that was tampered with.
 func (m *Match) Faults() []error {
-	faults := m.creep.faults()
+	var faults []error
+	if m.check != nil && m.check.found != nil {
+		faults, m.check.found = append(faults, m.check.found), nil
+	}
+	for _, mc := range m.sessions() {
+		if d := mc.mended(); d != nil {
+			faults, mc.forgotten = append(faults, d), d
+		}
+	}
+	faults = append(faults, m.creep.faults()...)
 	for _, lost := range m.undelivered {
 		faults = append(faults, lost)
 	}
 	m.undelivered = nil
-	if m.check != nil && m.check.found != nil {
-		faults, m.check.found = slices.Insert(faults, 0, error(m.check.found)), nil
-	}
 	return faults
+}
+
+// sessions lists the machines, with a dedicated host, whose bots have a world.
+func (m *Match) sessions() []*machine {
+	if slices.Contains(m.machines, m.host) {
+		return m.machines
+	}
+	return append([]*machine{m.host}, m.machines...)
+}
+
+// mended is the machine's latest desync, if it played on and Faults has not returned that.
+func (mc *machine) mended() *foretick.Desync {
+	if !mc.match.config.Model.Peers() || mc.session == nil || mc.session.Status().Cause == play.Desynced {
+		return nil
+	}
+	if d := mc.session.Report().Desync; d != mc.forgotten {
+		return d
+	}
+	return nil
+}
+
+// requireNoFaults ends a test.
+func (m *Match) requireNoFaults() {
+	m.t.Helper()
+	for _, mc := range m.machines {
+		if mc.tampered {
+			mc.forgotten = mc.session.Report().Desync
+		}
+	}
+	for _, fault := range m.Faults() {
+		m.t.Error(fault)
+	}
 }
 
 // RequireBudget fails the test if a client was sent more than these rates, on

@@ -1,7 +1,6 @@
 package nettest
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -61,7 +60,8 @@ func (tr *trial) judgeConvergence() {
 // desync is the first that any machine has found, or nil.
 func (tr *trial) desync() *foretick.Desync {
 	for _, mc := range tr.match.machines {
-		if found, ok := errors.AsType[*foretick.Desync](mc.session.Status().Err); ok {
+		if found := mc.session.Report().Desync; found != nil {
+			mc.forgotten = found
 			d := *found
 			d.Replay = "" // it goes with the test
 			return &d

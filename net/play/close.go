@@ -107,10 +107,10 @@ func (s *Session) shutDown(how way, patience time.Duration) error {
 	}
 	s.runSubmitted()
 	handed := false
-	if handing {
+	if handing || s.outvoted() {
 		var err error
 		handed, err = s.handOver()
-		if err != nil {
+		if err != nil && handing {
 			return err
 		}
 	}

@@ -33,9 +33,9 @@ type Config struct {
 	From *save.File
 	// Tune changes the mode's profile.
 	Tune func(*foretick.Profile)
-	// Seats is the most players; zero means the profile's, which peers cap at 8.
-	// Peers wait to start until the seats named here are filled.
-	Seats int
+	// Seats is the most players; zero means the profile's, which peers cap at foretick.MaxPeers.
+	// Peers wait to start until the seats named here are filled, or until MinPlayers are, if that is set.
+	Seats, MinPlayers int
 	// InputDelay is, among peers, how many ticks pass before an input takes effect.
 	// With zero it is chosen from the links, and a negative number means none.
 	InputDelay int

@@ -22,6 +22,14 @@ func (s *Session) successorSettled() (settled bool) {
 	return settled
 }
 
+// outvoted reports whether a host's own world has been dropped for a desync, in a match that can go on without it.
+func (s *Session) outvoted() (is bool) {
+	if s.Status().Cause == Desynced {
+		s.back.run(func() { is = s.host != nil && s.host.Hosting() && !s.host.Divided() })
+	}
+	return is
+}
+
 // handOver reports whether the match is now a successor's.
 func (s *Session) handOver() (handed bool, err error) {
 	readiness := migrate.NoSuccessor

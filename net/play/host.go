@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
@@ -175,6 +176,7 @@ func (s *Session) reportHost(r *foretick.Report) {
 	}
 	s.host.Report(r)
 	for _, b := range s.bots {
+		r.Desync = cmp.Or(r.Desync, b.Desync())
 		if b.records {
 			var recorded foretick.Report
 			b.Report(&recorded)

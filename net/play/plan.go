@@ -44,7 +44,7 @@ func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
 		}
 		return nil, fmt.Errorf("unknown mode %q; %s has %q", c.Mode, g.Name(), names)
 	}
-	p := &match.Plan{Model: cmp.Or(c.Model, modes[i].Model), Mode: modes[i].Name, Profile: modes[i].Profile, Spectators: c.Spectators, Quorum: c.Seats, InputDelay: c.InputDelay}
+	p := &match.Plan{Model: cmp.Or(c.Model, modes[i].Model), Mode: modes[i].Name, Profile: modes[i].Profile, Spectators: c.Spectators, Quorum: c.Seats, MinPlayers: c.MinPlayers, InputDelay: c.InputDelay}
 	p.Crossplay, p.Device, p.Private, p.Guarded, p.Alone = modes[i].Crossplay, c.device(), c.Password != "", c.Admit != nil, c.TakeOverAlone
 	for _, mode := range slices.Sorted(maps.Keys(c.Crossplay)) {
 		err := c.Crossplay[mode].Check()
@@ -71,7 +71,7 @@ func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
 	}
 	most := p.Profile.Players
 	if p.Model.Peers() {
-		most = min(most, match.MaxPeers)
+		most = min(most, foretick.MaxPeers)
 	}
 	p.Seats = cmp.Or(c.Seats, most)
 	switch err := p.Profile.Check(); {
@@ -83,6 +83,8 @@ func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
 		return nil, fmt.Errorf("mode %q is played offline only", p.Mode)
 	case p.Seats < 1 || p.Seats > most:
 		return nil, fmt.Errorf("cannot have %d seats: mode %q takes from 1 to %d players under the %s model", p.Seats, p.Mode, most, p.Model)
+	case c.MinPlayers < 0 || c.MinPlayers > p.Seats:
+		return nil, fmt.Errorf("cannot wait for %d players in a match of %d seats", c.MinPlayers, p.Seats)
 	case c.Bots < 0:
 		return nil, errors.New("the number of bots cannot be negative")
 	case len(c.Players)+c.Bots > p.Seats:

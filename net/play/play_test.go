@@ -205,7 +205,8 @@ func TestABadConfigIsNamed(t *testing.T) {
 	for want, c := range map[string]play.Config{
 		`unknown model "telepathy"`:     {Model: "telepathy"},
 		`unknown mode "golf"`:           {Mode: "golf"},
-		"from 1 to 8 players":           {Model: foretick.Rollback, Seats: 9},
+		"from 1 to 32 players":          {Model: foretick.Rollback, Seats: 33, Tune: func(p *foretick.Profile) { p.Players = 64 }},
+		"cannot wait for 3 players":     {Model: foretick.Rollback, Seats: 2, MinPlayers: 3},
 		"do not fit in 2 seats":         {Seats: 2, Bots: 3},
 		"takes no map":                  {Map: "town.tmx"},
 		"SendRate must divide":          {Tune: func(p *foretick.Profile) { p.SendRate = 7 }},

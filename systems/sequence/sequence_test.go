@@ -81,14 +81,11 @@ func (a *audience) play(o sequence.Options) {
 }
 
 // truth works out the authority's frame. Each peer is an authority, and the
-// test's own lags them all, so there it goes by the mean of their ticks.
+// test's own lags them all, so there it goes by the nearest player's tick, which is the hub's.
 func (a *audience) truth() float64 {
 	s, tick := a.state(), float64(a.Tick())
 	if a.Model().Peers() {
-		tick = 0
-		for _, c := range a.clients {
-			tick += float64(c.Context().Tick()) / float64(len(a.clients))
-		}
+		tick = float64(a.clients[0].Context().Tick())
 	}
 	if s.Status != sequence.Playing {
 		return s.Frame

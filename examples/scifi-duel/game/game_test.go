@@ -138,6 +138,12 @@ func TestRollbackHoldsItsRateOnABadLinkWithNoInputDelay(t *testing.T) {
 				t.Errorf("got %+v; want 59 ticks a second, rolling back 8 at most", r)
 			}
 		}
+		// A duel's light thrust is rounded with a bias, which its stored replays hold.
+		for _, fault := range m.Faults() {
+			if !strings.Contains(fault.Error(), "game.Drive.Vel") {
+				t.Error(fault)
+			}
+		}
 	})
 }
 

@@ -20,8 +20,6 @@ const (
 	// ViewAllowance is the view lag allowed beyond the round trip, for
 	// interpolation and input lead.
 	ViewAllowance = 150 * time.Millisecond
-	// MaxPeers is the most seats under the peer models.
-	MaxPeers = 32
 	// HoldInput is how long a silent player's last input is repeated. After that they press nothing.
 	HoldInput = time.Second
 	// MaxInputDelay is in ticks.
@@ -48,6 +46,8 @@ type Plan struct {
 	Build string
 	// Seats is the most players, and Quorum the number that the first host named, if any, which peers wait for.
 	Seats, Quorum int
+	// MinPlayers, if set, is how many peers wait for in place of the Quorum.
+	MinPlayers int
 	// InputDelay is in ticks. Zero follows the links, and a negative one is none.
 	InputDelay int
 

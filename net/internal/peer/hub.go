@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -136,7 +137,7 @@ func (h *Hub) tend(now time.Time) {
 // quorum is how many players the hub waits for. After a travel that is all who are loading the world.
 func (h *Hub) quorum() (players int) {
 	if h.plan.World == 0 {
-		return min(h.options.Seam.Quorum(h.plan.Quorum), h.plan.Seats)
+		return min(h.options.Seam.Quorum(cmp.Or(h.plan.MinPlayers, h.plan.Quorum)), h.plan.Seats)
 	}
 	for _, p := range h.acceptor.Parties {
 		if p.Conn != nil {

@@ -32,9 +32,9 @@ type pacing struct {
 	stampedAt time.Time
 	arrived   engine.Tick // the closed tick, when arrivals was last given it
 
-	chosen       inputDelay
-	delay, reach engine.Tick
-	hubTime      float64
+	chosen  inputDelay
+	delay   engine.Tick
+	hubTime float64
 
 	// due is where it would be had it lost no time in this stall.
 	due, stalled float64
@@ -107,7 +107,7 @@ func (p *Peer) takeStance(now time.Time) float64 {
 	r := route{way: p.plan.Ticks(link.RTT / 2), jitter: p.plan.Ticks(link.Jitter), loss: link.Loss, frame: p.frame}
 	p.hubTime = p.local + p.hub.Mean + r.way
 	if p.window == 0 {
-		p.delay, p.reach = p.terms.delay, maxUnacked
+		p.delay = p.terms.delay
 		return p.hubTime
 	}
 	s := stance{p.window, p.terms.deadlines, r}
@@ -116,7 +116,6 @@ func (p *Peer) takeStance(now time.Time) float64 {
 	if p.plan.InputDelay != 0 {
 		p.delay = fixedDelay(p.plan)
 	}
-	p.reach = s.reach(p.delay)
 	return p.hubTime - s.lag(p.delay)
 }
 

@@ -20,6 +20,10 @@ const (
 	maxBurst = 16
 	// grace is how many ticks of waiting are made up for unnoticed. Inputs are still sampled for that long.
 	grace = 2
+	// maxUnacked is how many ticks a peer that waits may run past its last record in the log.
+	maxUnacked = 32
+	// maxMove is how many ticks late a command may be, and its events still be known for those that were guessed.
+	maxMove = 32
 	// farBehind is how many ticks behind its clock a peer is said to be catching up.
 	farBehind = 12
 )
@@ -64,7 +68,7 @@ func New(world *sim.Sim, u *match.Uplink, o match.Options) (*Peer, error) {
 	p.stalled = float64(u.Meter.Shared.StalledTicks)
 	p.pacer.Now = math.Inf(-1)
 	if p.window > 0 {
-		l.MaxRollback = p.window + maxUnacked
+		l.MaxRollback = p.window + maxMove
 	}
 	world.Shown, l.Peer, l.Predictor = true, true, p.reconcile
 	p.past = make([]moment, keptTicks+p.window)
@@ -125,14 +129,17 @@ func (p *Peer) stopped() bool { return p.ended() || p.frozen() || p.final != nil
 
 // limit is the last tick that the log lets it simulate.
 func (p *Peer) limit() engine.Tick {
-	if p.own == nil {
-		return p.log.closed()
+	switch closed := p.log.closed(); {
+	case p.own == nil:
+		return closed
+	case p.window == 0:
+		// A hub that waits replaces no record, so its own are no guesses.
+		return min(p.log.closedWithout(p.own), closed+maxUnacked)
+	case p.pacer.Now > float64(closed+p.window+farBehind):
+		return closed // a guess about the past would only be undone
+	default:
+		return closed + p.window
 	}
-	known := p.log.closedWithout(p.own)
-	if p.pacer.Now > float64(known+p.window+farBehind) {
-		return min(known, p.own.have+p.reach) // a guess about the past would only be undone
-	}
-	return min(known+p.window, p.own.have+p.reach)
 }
 
 // advance runs the ticks that are due and that the log allows.

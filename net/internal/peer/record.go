@@ -7,10 +7,10 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/schema"
-	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
@@ -86,7 +86,7 @@ func (c *recordCoder) writeInput(w *bitio.Writer, value, before unsafe.Pointer) 
 func (c *recordCoder) read(r *bitio.Reader, before record) (record, error) {
 	rec, shared := before, r.Bool()
 	if !shared {
-		rec = make(record, r.Count(0, match.MaxPeers))
+		rec = make(record, r.Count(0, foretick.MaxPeers))
 		for i := range rec {
 			rec[i].Player = engine.PlayerID(r.Count(3, math.MaxUint16))
 		}

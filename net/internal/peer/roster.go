@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
 const (
 	// maxListed bounds each list of a roster. A hub takes nobody in past half of it.
-	maxListed = 16 * match.MaxPeers
+	maxListed = 16 * foretick.MaxPeers
 )
 
 // A roster is who is in the match when. Whatever the hub adds is on a tick after the sealed

@@ -3,7 +3,8 @@ package peer
 // Under rollback, the hub takes a record for tick T until its own clock reads T and a deadline.
 // A peer must therefore sample early enough for its record to be in by then, and must not need
 // the others' until those that came at the last moment have reached it. Both follow from its own
-// link alone. If they conflict, it runs behind the hub's clock and takes input delay.
+// link alone. If they conflict, it runs behind the hub's clock and takes input delay. Its own record
+// is a guess too until it is in the log, so the window counts from the closed tick.
 
 import (
 	"math"
@@ -21,8 +22,6 @@ const (
 	downMargin = 1
 	// leeway is how far into the margins a link may reach before it costs a tick of delay.
 	leeway = 0.4
-	// maxUnacked is how many ticks, beyond its window, a peer may run past its last record in the log.
-	maxUnacked = 32
 )
 
 // deadlines are in ticks after the hub's clock has reached a record's tick.
@@ -78,23 +77,23 @@ func (s stance) mostLag(delay engine.Tick) float64 {
 	return s.deadlines.own + float64(delay) - s.route.up()
 }
 
-// delay is the least with which it can do both.
+// overrun is how far past the window a peer with no delay would run before it saw its own record in the log.
+func (s stance) overrun() float64 {
+	return 2*(s.route.way+s.route.jitter) + max(s.route.frame, 1) - float64(s.window+1)
+}
+
+// delay is the least with which it can do both, and stay within the window.
 func (s stance) delay() engine.Tick {
-	need := math.Ceil(s.leastLag() - s.mostLag(0) - leeway)
-	return engine.Tick(max(0, min(need, match.MaxInputDelay)))
+	need := max(s.leastLag()-s.mostLag(0), s.overrun()+downMargin)
+	return engine.Tick(max(0, min(math.Ceil(need-leeway), match.MaxInputDelay)))
 }
 
-// lag is as near to none as will do. With too little delay its own records come first, as long
-// as it does not outrun those of the nearest players.
+// lag is halfway between its bounds, where two players see each other equally late.
 func (s stance) lag(delay engine.Tick) float64 {
-	lag := min(max(0, s.leastLag()), s.mostLag(delay))
-	const promptest = 2 // ticks from the hub's clock reaching a tick until its records leave
-	return max(lag, promptest+s.route.way-float64(s.window+1))
-}
-
-// reach is how far it may run past its last record in the log. That is the window, unless it has
-// been lent time or has too little delay, so that word of a late record can come later.
-func (s stance) reach(delay engine.Tick) engine.Tick {
-	wait := math.Ceil(s.leastLag() - s.deadlines.others + s.deadlines.own - s.lag(delay) - 2*leeway)
-	return s.window + engine.Tick(max(0, min(wait, maxUnacked)))
+	if s.overrun() > float64(delay+grace) {
+		// The game has fixed too little delay. Its records will be late, and it need not stall as well.
+		return s.leastLag() + max(0, s.deadlines.own-s.deadlines.others)
+	}
+	halfway := (s.leastLag() + s.mostLag(min(delay, s.delay()))) / 2
+	return min(max(0, halfway), s.mostLag(delay))
 }

@@ -3,12 +3,13 @@ package peer
 import (
 	"time"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/match"
 )
 
 // maxUploads bounds the parcels that a hub can have a peer hold. A sound one asks for a state, and for evidence for each other machine.
-const maxUploads = 1 + match.MaxPeers
+const maxUploads = 1 + foretick.MaxPeers
 
 // A transfer is a peer's parcels.
 type transfer struct {

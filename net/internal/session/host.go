@@ -296,6 +296,12 @@ func (h *Host) WindDown() engine.Tick {
 	return 0
 }
 
+// Divided reports whether the match is ending in a desync that has no majority.
+func (h *Host) Divided() bool {
+	hub, ok := h.acceptor.World.(*peer.Hub)
+	return ok && hub.Divided()
+}
+
 // Readiness says whether HandOver could be called now.
 func (h *Host) Readiness(now time.Time) migrate.Readiness {
 	if h.succession == nil || !h.Hosting() || h.crash.err != nil {

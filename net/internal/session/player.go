@@ -97,6 +97,9 @@ func (p *Player) Confirmed() engine.Tick {
 	return p.world.Memory().Confirmed
 }
 
+// Desync is the latest that this machine has found, or nil.
+func (p *Player) Desync() *foretick.Desync { return p.meter.Desync }
+
 // AtHome reports whether the host is in this process.
 func (p *Player) AtHome() bool { return p.guest.Hello.Home != wire.Nonce{} }
 
