@@ -8,6 +8,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/internal/state"
@@ -108,19 +109,44 @@ func TestAnOfferOutOfRangeIsRefusedInPrintableWords(t *testing.T) {
 	}
 }
 
-func TestAStateWithoutItsResourcesIsRefused(t *testing.T) {
-	nettest.Run(t, fixture.New, nettest.Config{Model: foretick.Rollback}, func(t *testing.T, m *nettest.Match) {
-		donor := m.Join(nettest.Link{RTT: 400 * ms})
-		m.Ready()
-		late := m.Join(near)
-		m.RunUntil(sec, func() bool { return late.Report().ID != 0 })
-		var bare store.Snapshot
-		store.New().Save(&bare)
-		late.Inject(wire.JSON(wire.KindState, map[string]any{"Tick": 1, "State": sim.Image{State: state.Capture(&bare).Bytes()}.Pack()}), true, true)
-		if m.Run(sec); !strings.Contains(late.Status().Reason, "cannot be loaded") || donor.Status().State != play.Playing {
-			t.Errorf("got %+v and %+v", late.Status(), donor.Status())
-		}
-	})
+// giveState has the host send a latecomer a state of its own making.
+func giveState(late *nettest.Client, donor *foretick.Context, world *store.World, hash uint64) {
+	var snapshot store.Snapshot
+	var body byteio.Writer
+	world.Save(&snapshot)
+	body.Bytes(sim.Image{State: state.Capture(&snapshot).Bytes(), History: (*engine.Context)(donor).Loop().AppendHistory(nil)}.Pack())
+	body.Bytes(nil)
+	late.Inject(wire.JSON(wire.KindState, map[string]any{"Tick": 1, "Size": len(body), "Digest": map[string]any{"Hash": hash}}), true, true)
+	late.Inject(append([]byte{byte(wire.KindPiece)}, body...), true, true)
+}
+
+func TestALatecomerTakesNoStateThatIsBrokenOrHasTheWrongHash(t *testing.T) {
+	for _, c := range []struct {
+		broken bool
+		times  int
+		want   string
+	}{{true, 3, "lacks resource"}, {false, 3, "hash is not the one"}, {false, 1, ""}} {
+		nettest.Run(t, fixture.New, nettest.Config{Model: foretick.Rollback}, func(t *testing.T, m *nettest.Match) {
+			donor := wandering(m, nettest.Link{RTT: 400 * ms})[0]
+			m.Ready()
+			late := wandering(m, near)[0]
+			m.RunUntil(sec, func() bool { return late.Report().ID != 0 })
+			world := (*store.World)(m.Authority())
+			if c.broken {
+				world = store.New()
+			}
+			for range c.times {
+				giveState(late, donor.Context(), world, world.Hash()+1)
+			}
+			m.Run(3 * sec)
+			if c.want == "" {
+				requirePlaying(t, m, 0, late)
+			}
+			if !strings.Contains(late.Status().Reason, c.want) || donor.Status().State != play.Playing {
+				t.Errorf("got %+v and %+v", late.Status(), donor.Status())
+			}
+		})
+	}
 }
 
 func TestASilentPlayerCannotKeepPeersFromStarting(t *testing.T) {
@@ -139,7 +165,7 @@ func TestASilentPlayerCannotKeepPeersFromStarting(t *testing.T) {
 	})
 }
 
-func TestASpectatorsDisputesCostAPlayerLittle(t *testing.T) {
+func TestADisputeThatTheHubDidNotAskForCostsAPlayerNothing(t *testing.T) {
 	nettest.Run(t, furnished, nettest.Config{Model: foretick.Lockstep}, func(t *testing.T, m *nettest.Match) {
 		a := wandering(m, far)[0]
 		m.Ready()
@@ -147,16 +173,12 @@ func TestASpectatorsDisputesCostAPlayerLittle(t *testing.T) {
 		dispute := func(hashes int) []byte {
 			return wire.JSON(wire.KindDispute, map[string]any{"Peer": a.Party().ID, "First": m.Tick(), "Hashes": make([]uint64, hashes)})
 		}
-		answers := 0
-		for range 3 {
-			pest := m.Call()
-			pest.Enter(wire.Hello{})
-			pest.Say(slices.Repeat([][]byte{dispute(1)}, 200)...)
-			pest.Run(sec)
-			answers += pest.Count(wire.KindEvidence)
-		}
-		if requirePlaying(t, m, 0, a); answers == 0 || answers > 3 {
-			t.Errorf("they got %d answers", answers)
+		idler := m.Call()
+		idler.Enter(wire.Hello{})
+		idler.Say(slices.Repeat([][]byte{dispute(1)}, 200)...)
+		idler.Run(sec)
+		if requirePlaying(t, m, 0, a); idler.Count(wire.KindEvidence) > 0 {
+			t.Errorf("it got %d answers", idler.Count(wire.KindEvidence))
 		}
 		pest, before := m.Call(), a.Report().BytesDown
 		pest.Enter(wire.Hello{})
@@ -222,25 +244,24 @@ func TestPlayersWhoComeAndGoCannotOverflowTheRoster(t *testing.T) {
 	})
 }
 
-func TestALatecomerToALargeWorldCostsNoPlayerTheirPlace(t *testing.T) {
+func TestAWorldLargerThanAMessageStreamsToALatecomerWhileTheMatchGoesOn(t *testing.T) {
 	if testing.Short() {
 		t.Skip("simulates worlds of megabytes")
 	}
-	slow := nettest.Config{Model: foretick.Lockstep, Tune: func(p *foretick.Profile) { p.TickRate = 4 }}
-	// The first takes longer to send than the hub waits, and the second fits no message.
-	for ledgers, want := range map[int]play.Cause{280: "", 450: play.Refused} {
-		nettest.Run(t, furnished, slow, func(t *testing.T, m *nettest.Match) {
-			a := m.Join(nettest.Link{RTT: 200 * ms})
-			m.Ready()
-			m.InRules(litter(ledgers, 0))
-			late := m.Call()
-			late.Enter(wire.Hello{})
-			late.Run(24 * sec)
-			if s := a.Status(); s.State != play.Playing || want == "" && late.Count(wire.KindState) != 1 || want != "" && (late.End == nil || !strings.Contains(late.End.Detail, "too large")) {
-				t.Errorf("with %d ledgers the player is %+v, and the latecomer has %v", ledgers, s, late.End)
-			}
-		})
-	}
+	slow := nettest.Config{Model: foretick.Rollback, Tune: func(p *foretick.Profile) { p.TickRate = 4 }}
+	nettest.Run(t, furnished, slow, func(t *testing.T, m *nettest.Match) {
+		a := wandering(m, nettest.Link{RTT: 100 * ms})[0]
+		m.Ready()
+		m.InRules(litter(620, 0))
+		m.Run(2 * sec)
+		late := m.Join(nettest.Link{RTT: 40 * ms})
+		m.RunUntil(20*sec, func() bool { return late.Status().State == play.Loading && late.Status().Progress > 0.5 })
+		m.RunUntil(20*sec, func() bool { return late.Status().State == play.Playing })
+		m.RequireConverged()
+		if r := a.Report(); r.StalledTicks+r.LateInputs > 0 || late.Report().BytesDown < 4<<20 || count[Ledger](late.World()) != 620 {
+			t.Errorf("the player has %+v, and the latecomer %+v", r, late.Report())
+		}
+	})
 }
 
 func TestAHubThatTookOverHearsEvidenceFromAMachineWithNoPlayersLeft(t *testing.T) {

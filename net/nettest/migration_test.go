@@ -170,8 +170,8 @@ func TestNoConfirmedTickIsLostAmongPeers(t *testing.T) {
 			m.Host().Kill()
 			heir.SetLink(near)
 			m.Run(500 * ms)
-			if model != foretick.Rollback && heir.Context().Tick() > witness.Context().Tick() {
-				t.Fatal("the heir is ahead")
+			if model == foretick.Rollback && heir.Context().Tick() >= witness.Context().Tick() {
+				t.Fatal("the witness has confirmed no tick that the heir lacks")
 			}
 			m.Run(2 * sec)
 			requirePlaying(t, m, 1, heir, witness)

@@ -12,6 +12,10 @@ const (
 	longHistory  = 512
 	// lossMemory is the time over which old losses fade from the recent figure.
 	lossMemory = 3 * time.Second
+	// A path that holds its packets for a moment, as Wi-Fi does, gives a round trip or two that say
+	// nothing of the next. One that is over twice the usual and outlierFloor counts only after maxOutliers.
+	outlierFloor = 100 * time.Millisecond
+	maxOutliers  = 2
 )
 
 // A path measures the way out from the acks that come back. Its times are
@@ -23,6 +27,7 @@ type path struct {
 
 	rtt, jitter time.Duration
 	sampled     bool
+	outliers    uint8  // in a row
 	timedFrom   uint64 // earlier packets were under way during a suspension
 
 	lost                   int64
@@ -123,6 +128,13 @@ func (p *path) receiveAck(a ack, at time.Duration) (d delivery, ok bool) {
 func (p *path) sample(rtt time.Duration) {
 	if !p.sampled {
 		p.rtt, p.sampled = rtt, true
+	}
+	outlying := rtt > 2*p.rtt+4*p.jitter+outlierFloor
+	if !outlying {
+		p.outliers = 0
+	} else if p.outliers < maxOutliers {
+		p.outliers++
+		return
 	}
 	p.jitter += ((rtt - p.rtt).Abs() - p.jitter) / 8
 	p.rtt += (rtt - p.rtt) / 8

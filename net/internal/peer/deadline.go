@@ -16,7 +16,7 @@ const (
 	// waitingLead is how far past the closed tick the hub's clock runs while the match waits.
 	waitingLead = 2
 	// delayPatience is how long an input delay stays higher than it need be, and delayStep the
-	// time in which it then falls by a tick.
+	// time in which a quarter of the excess then goes.
 	delayPatience = 2 * time.Second
 	delayStep     = 500 * time.Millisecond
 )
@@ -164,6 +164,7 @@ func (d *inputDelay) follow(now time.Time, want engine.Tick) {
 	if want >= d.ticks {
 		d.ticks, d.fallAt = want, now.Add(delayPatience)
 	} else if now.After(d.fallAt) {
-		d.ticks, d.fallAt = d.ticks-1, now.Add(delayStep)
+		d.ticks -= (d.ticks - want + 3) / 4
+		d.fallAt = now.Add(delayStep)
 	}
 }

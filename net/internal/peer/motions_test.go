@@ -12,11 +12,11 @@ import (
 
 // hubOf has a member for each tick on which one began to play. Member i has player i+1.
 func hubOf(firsts ...engine.Tick) *Hub {
-	h := &Hub{plan: &match.Plan{Profile: foretick.Profile{TickRate: 60}}, acceptor: &admit.Acceptor{}, sealed: 1000}
+	h := &Hub{plan: &match.Plan{Profile: foretick.Profile{TickRate: 60}}, acceptor: &admit.Acceptor{}, inputLog: &inputLog{sealed: 1000}}
 	for i, first := range firsts {
 		p := &admit.Party{Players: []engine.Join{{Player: engine.PlayerID(i + 1)}}}
 		h.acceptor.Parties = append(h.acceptor.Parties, p)
-		h.members = append(h.members, &member{party: p, stream: &stream{listing: listing{first: first}}})
+		h.members = append(h.members, &member{party: p, stream: &stream{listing: listing{span: span{first: first}}}})
 	}
 	return h
 }
@@ -62,11 +62,11 @@ func TestAnEffectPassesOnceOnTheWordOfMostWhoPlayedItsTick(t *testing.T) {
 func TestMotionsThatNobodyBacksAreBoundedAndExpire(t *testing.T) {
 	h := hubOf(1, 1, 1)
 	h.second(h.members[0], outcome{Tick: 1000, Effects: make([]engine.Effect, maxProposed+1)})
-	if len(h.all) != maxProposed {
-		t.Errorf("it keeps %d motions", len(h.all))
+	if len(h.motions.all) != maxProposed {
+		t.Errorf("it keeps %d motions", len(h.motions.all))
 	}
 	h.sealed += 601
-	if passed := h.judge(time.Time{}); len(passed)+len(h.all)+len(h.byText)+h.members[0].proposed != 0 {
-		t.Errorf("%d passed, and it keeps %d", len(passed), len(h.all))
+	if passed := h.judge(time.Time{}); len(passed)+len(h.motions.all)+len(h.byText)+h.members[0].proposed != 0 {
+		t.Errorf("%d passed, and it keeps %d", len(passed), len(h.motions.all))
 	}
 }
