@@ -1,6 +1,10 @@
 package main
 
-import "testing"
+import (
+	"testing"
+
+	urban "github.com/foretick/foretick/examples/urban-dm/game"
+)
 
 // Bytes and allocations are the same on every run, so they can gate a change.
 
@@ -22,5 +26,14 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	}
 	if n, err := tickAllocations(); err != nil || n != 0 {
 		t.Errorf("got %v allocations a tick, and error %v", n, err)
+	}
+}
+
+func TestFourPeersStaySmallOnTheWire(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays a match")
+	}
+	if b, err := fightAmongPeers(urban.New, "deathmatch", 4); err != nil || b.downKbps > targets["peers_4_kbps"] {
+		t.Errorf("got %+v, and error %v", b, err)
 	}
 }

@@ -28,3 +28,24 @@ func TestAPlayerWithNoGamepadIsToldSo(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlayerWhoWasCutOffIsToldForLongEnoughToRead(t *testing.T) {
+	var n notices
+	start := time.Now()
+	for _, c := range []struct {
+		after  time.Duration
+		status play.Status
+		want   string
+	}{
+		{0, play.Status{}, ""},
+		{time.Second, play.Status{Stalled: true}, "Waiting for the network…"},
+		{2 * time.Second, play.Status{CatchingUp: true}, "You fell behind. Catching up…"},
+		{3 * time.Second, play.Status{}, "You fell behind. Catching up…"},
+		{5 * time.Second, play.Status{}, ""},
+	} {
+		n.update(c.status, start.Add(c.after))
+		if got := n.banner(); got != c.want {
+			t.Errorf("after %v got %q; want %q", c.after, got, c.want)
+		}
+	}
+}

@@ -284,3 +284,30 @@ func TestCommandsRunOnceThroughAMigration(t *testing.T) {
 		})
 	}
 }
+
+func TestAPeerThatIsBehindAtATravelStillRunsTheWorldsLastTicks(t *testing.T) {
+	type bell struct{ At foretick.Tick }
+	var heard []foretick.Tick
+	underRollback(t, with(func(g *foretick.Game) {
+		foretick.DeclareEvent[bell](g, foretick.EventOptions{Reliable: true, Wait: true})
+		foretick.OnEvent(g, func(_ *foretick.Context, e foretick.Event[bell]) { heard = append(heard, e.Value.At) })
+		g.AddSystem(foretick.Rules, "move on", func(c *foretick.Context) {
+			if c.Tick() == 200 {
+				foretick.Emit(c, 0, foretick.ToPlayers(3), bell{c.Tick()})
+				c.Travel(foretick.Destination{})
+			}
+		})
+	}), func(t *testing.T, m *nettest.Match) {
+		victim := wandering(m, sound, sound, sound)[2]
+		m.Ready()
+		m.RunUntil(5*sec, func() bool { return m.Tick() >= 140 })
+		first := victim.World()
+		victim.Partition(true)
+		m.Run(2500 * ms)
+		victim.Partition(false)
+		m.RunUntil(3*sec, func() bool { return victim.World() != first })
+		if r := victim.Report(); !slices.Equal(heard, []foretick.Tick{200}) || r.EventsLost > 0 {
+			t.Errorf("it heard %v, with %+v", heard, r)
+		}
+	})
+}

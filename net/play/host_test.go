@@ -174,3 +174,17 @@ func TestAServerWhoseTicksCostTooMuchRunsSlowAndKeepsItsMatch(t *testing.T) {
 		}
 	})
 }
+
+func TestPeersStartWithMinPlayersAndKeepTheOtherSeatsOpen(t *testing.T) {
+	inRoom(t, func(r *room) {
+		r.add(play.Serve(fixture.New, play.Config{Model: foretick.Rollback, Seats: 4, MinPlayers: 2, Transport: r.socket("host")}))
+		var guests []*play.Session
+		for _, want := range []play.State{play.Waiting, play.Playing, play.Playing} {
+			guests = append(guests, r.join(fixture.New, play.Config{Players: bot}))
+			r.run(2 * time.Second)
+			if got := guests[len(guests)-1].Status(); got.State != want {
+				r.Errorf("guest %d has %+v; want %v", len(guests), got, want)
+			}
+		}
+	})
+}
