@@ -38,18 +38,19 @@ func TestWrongUsageExitsWithTwoAndSaysWhy(t *testing.T) {
 
 func TestEachCommandsDefaults(t *testing.T) {
 	for line, want := range map[string]string{
-		"":                            "server 127.0.0.1:7778: 0 seats, 1 here, 3 bots",
-		"-players 2":                  "server 127.0.0.1:7778: 2 seats, 1 here, 1 bots",
-		"-model rollback -local 2":    "rollback 127.0.0.1:7778: 5 seats, 2 here, 3 bots",
-		"-mode alone":                 "offline 127.0.0.1:7778: 0 seats, 1 here, 0 bots",
-		"host":                        "server 127.0.0.1:7778: 6 seats, 1 here, 0 bots",
-		"host -bots 9":                "server 127.0.0.1:7778: 10 seats, 1 here, 9 bots",
-		"-model delay host":           "delay 127.0.0.1:7778: 2 seats, 1 here, 0 bots",
-		"serve":                       "server 127.0.0.1:7777: 0 seats, 0 here, 0 bots",
-		"serve -model lockstep":       "lockstep 127.0.0.1:7777: 2 seats, 0 here, 0 bots",
-		"join 127.0.0.1:1 -spectate":  " : 0 seats, 0 here, 0 bots",
-		"join -local 2 127.0.0.1:1":   " : 0 seats, 2 here, 0 bots",
-		"join -bots 2 127.0.0.1:7777": " : 0 seats, 1 here, 0 bots",
+		"":                                    "server 127.0.0.1:7778: 0 seats, 1 here, 3 bots",
+		"-players 2":                          "server 127.0.0.1:7778: 2 seats, 1 here, 1 bots",
+		"-model rollback -local 2":            "rollback 127.0.0.1:7778: 5 seats, 2 here, 3 bots",
+		"-mode alone":                         "offline 127.0.0.1:7778: 0 seats, 1 here, 0 bots",
+		"host":                                "server 127.0.0.1:7778: 6 seats, 1 here, 0 bots",
+		"host -bots 9":                        "server 127.0.0.1:7778: 10 seats, 1 here, 9 bots",
+		"-model delay host":                   "delay 127.0.0.1:7778: 2 seats, 1 here, 0 bots",
+		"host -model rollback -min-players 1": "rollback 127.0.0.1:7778: 0 seats, 1 here, 0 bots",
+		"serve":                               "server 127.0.0.1:7777: 0 seats, 0 here, 0 bots",
+		"serve -model lockstep":               "lockstep 127.0.0.1:7777: 2 seats, 0 here, 0 bots",
+		"join 127.0.0.1:1 -spectate":          " : 0 seats, 0 here, 0 bots",
+		"join -local 2 127.0.0.1:1":           " : 0 seats, 2 here, 0 bots",
+		"join -bots 2 127.0.0.1:7777":         " : 0 seats, 1 here, 0 bots",
 	} {
 		o, err := parse(stroll(1)(), nil, strings.Fields(line), true, nil)
 		if err != nil {

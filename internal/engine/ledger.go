@@ -13,6 +13,9 @@ import (
 // It outlasts the link's timeout, so no repeat can arrive later.
 const eventMemory = 30 * time.Second
 
+// movePatience is how long the guesses of a command that has been moved stay open. It outlasts any outage that a link does.
+const movePatience = 6 * time.Second
+
 // A Status is how certain an event is.
 type Status uint8
 
@@ -214,7 +217,7 @@ func (l *Loop) CancelThrough(tick Tick) {
 		patience := l.Def.Events[n.Kind].Patience
 		due := n.Tick + l.Ticks(patience)
 		if n.unpinned {
-			due += l.MaxRollback
+			due += l.Ticks(movePatience)
 		}
 		if patience >= 0 && due <= tick {
 			l.Settle(n.ID, Cancelled)

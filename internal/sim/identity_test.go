@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/foretick/foretick"
@@ -469,8 +470,13 @@ func TestAMovedCommandKeepsWhatItMade(t *testing.T) {
 	t.Run("to no tick at all", func(t *testing.T) {
 		p, move := start(t, sent+1)
 		move(sent, 0)
-		p.guess(sent + maxRollback)
-		p.confirm(sent + maxRollback)
+		for tick := engine.Tick(sent + 2); tick <= sent+p.loop.Ticks(6*time.Second); tick++ {
+			if p.loop.Counts.EventsCancelled > 0 {
+				t.Fatalf("on tick %d it has given up, though an outage may be longer", tick)
+			}
+			p.guess(tick)
+			p.confirm(tick)
+		}
 		p.expect("played [5 1 -1 2] cancelled [1 -1] changes [0>5 0>1 0>2 1>0]")
 	})
 }

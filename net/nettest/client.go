@@ -285,7 +285,7 @@ func (c *Client) Successors() []play.Successor { return c.machine.session.Succes
 // which plants a desync. It takes no time.
 func (c *Client) Tamper(f func(*foretick.Context)) {
 	c.match.t.Helper()
-	c.machine.tampered = true
+	c.match.tampered = true
 	c.match.errand(f, c.machine)
 }
 

@@ -54,7 +54,7 @@ func (m *Match) Converged() (err error) {
 			if status.Cause == play.Desynced {
 				return status.Err
 			}
-			if d := mc.mended(); d != nil {
+			if d := mc.desync(); d != nil {
 				return d
 			}
 			if status.State == play.Ended || mc.dead || mc == m.judge && !m.config.Hosted {

@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/nettest"
+	"github.com/foretick/foretick/net/play"
 )
 
 var sound = nettest.Link{RTT: 40 * ms, Loss: 0.01}
@@ -168,6 +169,8 @@ type (
 		Text   string `net:"len=16000"`
 	}
 	posted struct{ Serial int32 }
+	// A wave is an unreliable command, which waits for no letter.
+	wave struct{ Text string }
 	// A postbox counts each player's letters, and those that came out of turn.
 	postbox struct{ Next, Astray [8]int32 }
 )
@@ -192,6 +195,9 @@ func (k *correspondence) game() *foretick.Game {
 		foretick.Emit(c, 0, foretick.ToPlayers(from.Player), posted{l.Serial})
 		return posted{l.Serial}, nil
 	})
+	foretick.HandleCommand(g, foretick.CommandOptions{PerSecond: 60, Unreliable: true}, func(*foretick.Context, foretick.Caller, wave) (foretick.None, error) {
+		return foretick.None{}, nil
+	})
 	foretick.OnResult(g, func(_ *foretick.Context, r foretick.Result[letter, posted]) {
 		if r.Err == nil {
 			k.answered = append(k.answered, r.Value.Serial)
@@ -210,7 +216,10 @@ func (k *correspondence) write(t *testing.T, m *nettest.Match, d time.Duration, 
 			t.Fatal(err)
 		}
 		k.sent++
-		m.Run(100 * ms)
+		for range 5 {
+			_, _ = foretick.SendCommand(k.sender.Context(), k.sender.Player(), wave{strings.Repeat("x", 250)}) // a stalled peer may not send so many
+			m.Run(20 * ms)
+		}
 	}
 }
 
@@ -308,6 +317,59 @@ func TestAPeerThatIsBehindAtATravelStillRunsTheWorldsLastTicks(t *testing.T) {
 		m.RunUntil(3*sec, func() bool { return victim.World() != first })
 		if r := victim.Report(); !slices.Equal(heard, []foretick.Tick{200}) || r.EventsLost > 0 {
 			t.Errorf("it heard %v, with %+v", heard, r)
+		}
+	})
+}
+
+func TestATravelWaitsForNobodyWhoIsCutOff(t *testing.T) {
+	underRollback(t, fixture.New, func(t *testing.T, m *nettest.Match) {
+		clients := wandering(m, sound, sound, sound)
+		m.Ready()
+		first := clients[0].World()
+		clients[2].Partition(true)
+		m.Run(500 * ms)
+		m.InRules(func(c *foretick.Context) { c.Travel(foretick.Destination{}) })
+		m.RunUntil(sec, func() bool { return clients[0].World() != first && clients[0].Status().State == play.Playing })
+		if n := count[fixture.Body](clients[0].World()); n != 3 {
+			t.Errorf("the new world has %d bodies; want one for the held seat too", n)
+		}
+		clients[2].Partition(false)
+		m.Run(2 * sec)
+		requirePlaying(t, m, 0, clients...)
+	})
+}
+
+func TestAHostThatMayBeReplacedConfirmsNothingAlone(t *testing.T) {
+	nettest.Run(t, fixture.New, nettest.Config{Model: foretick.Rollback, Hosted: true}, func(t *testing.T, m *nettest.Match) {
+		guests := wandering(m, sound, sound, sound)
+		m.Ready()
+		m.Run(sec)
+		before := m.Tick()
+		m.Host().Partition(true)
+		if m.Run(sec); m.Tick() > before+10 || !m.Host().Status().Stalled {
+			t.Errorf("it ran %d ticks, and has %+v", m.Tick()-before, m.Host().Status())
+		}
+		m.Host().Partition(false)
+		m.Run(sec)
+		if requirePlaying(t, m, 0, guests...); m.Report().Server.LateInputs > 10 {
+			t.Errorf("%d inputs were late", m.Report().Server.LateInputs)
+		}
+	})
+}
+
+func TestALeaversLastCommandsRunAndStallNobody(t *testing.T) {
+	var k correspondence
+	underRollback(t, k.game, func(t *testing.T, m *nettest.Match) {
+		clients := wandering(m, near, far, far, far)
+		k.sender = clients[0]
+		m.Ready()
+		m.Run(sec)
+		k.write(t, m, 200*ms, 16000)
+		k.sender.Leave()
+		m.Run(3 * sec)
+		ran := ecs.Resource[postbox](m.Authority()).Next[1]
+		if r := clients[1].Report(); ran != 2 || r.StalledTicks+r.LateInputs > 0 || count[fixture.Body](m.Authority()) != 3 {
+			t.Errorf("%d commands ran, and another has %+v", ran, r)
 		}
 	})
 }

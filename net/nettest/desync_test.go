@@ -1,6 +1,7 @@
 package nettest_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -20,7 +21,7 @@ func requireReplayEndsIn(t *testing.T, d *foretick.Desync) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, ok := errors.AsType[*foretick.Desync](s.Run(context.Background())); !ok || again.Tick != d.Tick || again.Field != "Score" || again.There != "77" {
+	if again, ok := errors.AsType[*foretick.Desync](s.Run(context.Background())); !ok || again.Tick != d.Tick || again.Field != "Score" || again.There != "77" && again.Here != "77" {
 		t.Errorf("its replay ends with %v", s.Status().Err)
 	}
 }
@@ -74,6 +75,9 @@ func TestADesyncNamesTheSystemThatDrewOnceTooOften(t *testing.T) {
 		m.Run(7 * sec)
 		if d := desyncOf(t, clients[1]); d.Tick != 200 || d.System != "loot" || !strings.Contains(d.Cause, `2 numbers from stream "luck" here and 1`) {
 			t.Errorf("got %v", d)
+		}
+		if faults := m.Faults(); len(faults) < 2 {
+			t.Errorf("the test would have failed on only %v", faults)
 		}
 	})
 }
@@ -196,5 +200,59 @@ func TestAMendedPeerHearsEachReliableEventOnce(t *testing.T) {
 				t.Fatalf("it heard the bell of tick %d %d times", tick, heard[tick])
 			}
 		}
+	})
+}
+
+func TestAWrongWorldThatEndsTheMatchIsOutvotedToo(t *testing.T) {
+	for _, hosted := range []bool{false, true} {
+		nettest.Run(t, fixture.New, nettest.Config{Model: foretick.Rollback, Hosted: hosted}, func(t *testing.T, m *nettest.Match) {
+			clients := wandering(m, sound, sound, sound)
+			odd := cmp.Or(m.Host(), clients[0])
+			m.Ready()
+			spoil(odd)
+			odd.Tamper(func(c *foretick.Context) { c.EndMatch("I won") })
+			requireMended(t, m, odd)
+			requirePlaying(t, m, 0, clients[1:]...)
+		})
+	}
+}
+
+func TestADesyncDuringAnOutageStillNamesTheField(t *testing.T) {
+	for _, outage := range []time.Duration{sec, 4500 * ms} {
+		underRollback(t, fixture.New, func(t *testing.T, m *nettest.Match) {
+			odd := wandering(m, sound, sound, far)[2]
+			m.Ready()
+			spoil(odd)
+			planted := m.Tick()
+			odd.Partition(true)
+			m.Run(outage)
+			odd.Partition(false)
+			d := requireMended(t, m, odd)
+			requireReplayEndsIn(t, d)
+			if d.Tick > planted+32 || (d.Cause != "") != (outage > 4*sec) {
+				t.Errorf("after %v, one that was planted near tick %d gave %v", outage, planted, d)
+			}
+		})
+	}
+}
+
+func TestAStragglersDesyncDoesNotDivideAMatchThatHasMigrated(t *testing.T) {
+	nettest.Run(t, fixture.New, nettest.Config{Model: foretick.Rollback, Hosted: true}, func(t *testing.T, m *nettest.Match) {
+		heir := uploading(m, sound, 9000)
+		clients := append(wandering(m, sound, sound, sound, sound), heir)
+		m.Ready()
+		m.Run(2 * sec)
+		spoil(clients[0])
+		for _, cut := range []bool{true, false} {
+			clients[0].Deafen(cut)
+			clients[1].Deafen(cut)
+			if cut {
+				m.Run(500 * ms)
+				m.Host().Kill()
+			}
+			m.Run(100 * ms)
+		}
+		requireMended(t, m, clients[0])
+		requirePlaying(t, m, 1, clients[1:]...)
 	})
 }

@@ -44,3 +44,6 @@ func (m *Match) Abandon() {
 	}
 	m.Faults()
 }
+
+// OnMessage has f hear each message of the model that the client gets, before its world does.
+func (c *Client) OnMessage(f func([]byte)) { c.machine.received = f }

@@ -149,6 +149,38 @@ func TestALatecomerTakesNoStateThatIsBrokenOrHasTheWrongHash(t *testing.T) {
 	}
 }
 
+func TestALyingDonorCostsALatecomerOnlyTime(t *testing.T) {
+	for name, lie := range map[string]func(liar *nettest.Client, tick foretick.Tick){
+		"too large": func(liar *nettest.Client, tick foretick.Tick) {
+			liar.Inject(wire.JSON(wire.KindState, map[string]any{"Tick": tick}), false, true)
+		},
+		"garbage": func(liar *nettest.Client, tick foretick.Tick) {
+			liar.Inject(wire.JSON(wire.KindState, map[string]any{"Tick": tick, "Size": 3}), false, true)
+			liar.Inject([]byte{byte(wire.KindPiece), 1, 2, 3}, false, true)
+		},
+		"never finished": func(liar *nettest.Client, tick foretick.Tick) {
+			liar.Inject(wire.JSON(wire.KindState, map[string]any{"Tick": tick, "Size": 1 << 20}), false, true)
+		},
+	} {
+		nettest.Run(t, fixture.New, nettest.Config{Model: foretick.Rollback}, func(t *testing.T, m *nettest.Match) {
+			liar, lies := wandering(m, near, sound)[0], 0
+			m.Ready()
+			liar.OnMessage(func(msg []byte) {
+				if kind, body := wire.KindOf(msg); kind == wire.KindWantState {
+					want, _ := wire.Parse[struct{ Tick foretick.Tick }](body)
+					lie(liar, want.Tick)
+					lies++
+				}
+			})
+			late := wandering(m, sound)[0]
+			m.Ready()
+			if requirePlaying(t, m, 0, late); lies != 1 {
+				t.Errorf("%s: the liar was asked %d times", name, lies)
+			}
+		})
+	}
+}
+
 func TestASilentPlayerCannotKeepPeersFromStarting(t *testing.T) {
 	nettest.Run(t, fixture.New, nettest.Config{Model: foretick.Rollback}, func(t *testing.T, m *nettest.Match) {
 		clients := wandering(m, near, nettest.Link{RTT: 300 * ms})

@@ -37,8 +37,7 @@ type machine struct {
 	invited bool // as a spectator
 	left    bool
 	dead    bool
-	// tampered is set once a desync has been planted in it, and forgotten is one that Faults has returned.
-	tampered  bool
+	// forgotten is the last desync that Faults has returned.
 	forgotten *foretick.Desync
 }
 

@@ -47,9 +47,11 @@ type Match struct {
 	world int
 
 	errands []errand
-	check   *checker
-	creep   creep
-	sent    func()
+	// tampered is set once a desync has been planted.
+	tampered bool
+	check    *checker
+	creep    creep
+	sent     func()
 	// undelivered has the first event or result of each type that could not arrive whole.
 	undelivered []*engine.Undelivered
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/net/play"
 )
 
 // Report is the server's or relay's report, with a line for every client.
@@ -29,17 +28,17 @@ func (m *Match) Report() foretick.Report {
 	return r
 }
 
-// Faults returns, and forgets, what the match's checks have found so far: a
-// *foretick.Desync from a sync or order test or from a peer that was outvoted, each field whose
-// step stops or distorts its rate, and each type of event or result that could not arrive whole.
-// Any that are left when the body returns fail the test, but for a desync in a client that was tampered with.
+// Faults returns, and forgets, what the match's checks have found so far: a *foretick.Desync
+// from a sync or order test, each machine's latest among peers, each field whose step stops or distorts
+// its rate, and each type of event or result that could not arrive whole. Any that are left when the
+// body returns fail the test, but for desyncs after a Client.Tamper.
 func (m *Match) Faults() []error {
 	var faults []error
 	if m.check != nil && m.check.found != nil {
 		faults, m.check.found = append(faults, m.check.found), nil
 	}
 	for _, mc := range m.sessions() {
-		if d := mc.mended(); d != nil {
+		if d := mc.desync(); d != nil {
 			faults, mc.forgotten = append(faults, d), d
 		}
 	}
@@ -59,9 +58,9 @@ func (m *Match) sessions() []*machine {
 	return append([]*machine{m.host}, m.machines...)
 }
 
-// mended is the machine's latest desync, if it played on and Faults has not returned that.
-func (mc *machine) mended() *foretick.Desync {
-	if !mc.match.config.Model.Peers() || mc.session == nil || mc.session.Status().Cause == play.Desynced {
+// desync is the machine's latest, unless Faults has returned that.
+func (mc *machine) desync() *foretick.Desync {
+	if !mc.match.config.Model.Peers() {
 		return nil
 	}
 	if d := mc.session.Report().Desync; d != mc.forgotten {
@@ -70,13 +69,19 @@ func (mc *machine) mended() *foretick.Desync {
 	return nil
 }
 
+func (m *Match) forgetDesyncs() {
+	for _, mc := range m.sessions() {
+		if d := mc.desync(); d != nil {
+			mc.forgotten = d
+		}
+	}
+}
+
 // requireNoFaults ends a test.
 func (m *Match) requireNoFaults() {
 	m.t.Helper()
-	for _, mc := range m.machines {
-		if mc.tampered {
-			mc.forgotten = mc.session.Report().Desync
-		}
+	if m.tampered {
+		m.forgetDesyncs()
 	}
 	for _, fault := range m.Faults() {
 		m.t.Error(fault)

@@ -31,9 +31,8 @@ func (tr *trial) judge() {
 	tr.closeAll()
 	tr.judgeCommands()
 	tr.match.creep = creep{} // a few seconds of bots are no measure of a game's rates
-	for _, fault := range tr.match.Faults() {
-		t.Error(fault)
-	}
+	tr.match.forgetDesyncs() // the first has been reported above
+	tr.match.requireNoFaults()
 	if !t.Failed() {
 		*outcome++
 	}
@@ -61,7 +60,6 @@ func (tr *trial) judgeConvergence() {
 func (tr *trial) desync() *foretick.Desync {
 	for _, mc := range tr.match.machines {
 		if found := mc.session.Report().Desync; found != nil {
-			mc.forgotten = found
 			d := *found
 			d.Replay = "" // it goes with the test
 			return &d

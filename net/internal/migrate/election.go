@@ -26,9 +26,9 @@ const (
 	handOverPatience  = time.Second
 )
 
-// threshold is how many votes elect a successor, among so many seated machines besides the
+// Threshold is how many votes elect a successor, among so many seated machines besides the
 // host. Two successors cannot both have a strict majority of all the machines.
-func threshold(guests int, mayGoAlone bool) int {
+func Threshold(guests int, mayGoAlone bool) int {
 	if mayGoAlone && guests == 1 {
 		return 1
 	}

@@ -19,7 +19,7 @@ func TestTheThresholdIsAStrictMajorityOfAllTheMachines(t *testing.T) {
 	}{
 		{1, false, 2}, {1, true, 1}, {2, false, 2}, {2, true, 2}, {3, false, 3}, {4, false, 3}, {7, true, 5}, {64, false, 33},
 	} {
-		if got := threshold(c.guests, c.alone); got != c.want {
+		if got := Threshold(c.guests, c.alone); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}

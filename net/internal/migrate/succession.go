@@ -185,7 +185,7 @@ func (s *Succession) deal(now time.Time, checkpoint Checkpointer) (dealt bool) {
 			plain = sync.OnceValue(func() []byte { return pack(state, planned, world()) })
 		}
 		s.lastDeal++
-		d := &deal{header: header{ID: s.lastDeal, World: plan.ID(), Threshold: threshold(len(s.members), plan.Alone)}}
+		d := &deal{header: header{ID: s.lastDeal, World: plan.ID(), Threshold: Threshold(len(s.members), plan.Alone)}}
 		var shares []share
 		d.key, shares = split(d.ID, d.Threshold, len(s.members)+1)
 		for i, g := range s.members {

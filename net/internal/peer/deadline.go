@@ -7,12 +7,16 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/migrate"
 )
 
 const (
-	// longestGap is the most that the time between two steps counts for, on any clock of the
-	// match. A machine that has stood still for longer does not hold that against the others.
+	// longestGap, or gapTicks if that is longer, is the most that the time between two steps counts for, on
+	// any clock of the match. A machine that has stood still for longer does not hold that against the others.
 	longestGap = 150 * time.Millisecond
+	gapTicks   = 2
+	// silentTicks is how long a machine must not have been heard, at a deadline, for the hub to doubt its own link.
+	silentTicks = 3
 	// waitingLead is how far past the closed tick the hub's clock runs while the match waits.
 	waitingLead = 2
 	// delayPatience is how long an input delay stays higher than it need be, and delayStep the
@@ -26,33 +30,68 @@ type timekeeping struct {
 	window engine.Tick
 	time   float64 // in ticks
 	readAt time.Time
-	// paused is set while no player's records come.
-	paused bool
+	// paused is set while no player's records come, and doubting while it may be the hub that is cut off.
+	paused, doubting bool
 	// lastTick is where the match stops, once it is being wound down.
 	lastTick engine.Tick
 	delay    inputDelay // under the models that wait
 }
 
+// ticksBetween is the time between two steps.
+func ticksBetween(plan *match.Plan, then, now time.Time) float64 {
+	return max(0, min(plan.Ticks(now.Sub(then)), max(plan.Ticks(longestGap), gapTicks)))
+}
+
 // keepTime moves the clock, and under rollback fills in the records that have missed their deadline.
 func (h *Hub) keepTime(now time.Time) {
-	elapsed := h.plan.Ticks(max(0, min(now.Sub(h.readAt), longestGap)))
-	h.readAt = now
 	if !h.paused {
-		h.time += elapsed
+		h.time += ticksBetween(h.plan, h.readAt, now)
 	}
+	h.readAt = now
 	if h.window == 0 {
 		h.time = min(h.time, float64(h.closed()+waitingLead+1))
 		return
 	}
+	h.doubting = h.mayBeReplaced(now)
 	for _, m := range h.members {
-		// A tick for which nobody's record has come keeps nobody waiting.
-		for m.stream != nil && m.stream.have < h.sealed && h.time >= float64(m.stream.have+1)+m.terms.deadlines.own {
+		for h.untilDeadline(m) <= 0 {
 			h.replace(m)
 		}
 	}
-	if h.closed() == h.sealed && h.time > float64(h.sealed+h.window+1) {
-		h.time, h.paused = float64(h.sealed+waitingLead), true
+	idle := h.doubting || h.closed() == h.sealed
+	h.paused = h.paused && idle
+	if idle && h.time > float64(h.closed()+h.window+1) {
+		h.time = float64(h.closed() + waitingLead)
+		h.paused = true
 	}
+}
+
+// mayBeReplaced reports whether enough machines are silent to elect another host. The ticks that this
+// one closed without them would then be void, after its own players had confirmed them.
+func (h *Hub) mayBeReplaced(now time.Time) bool {
+	if !h.plan.Migrates {
+		return false
+	}
+	guests, silent := 0, 0
+	for _, m := range h.members {
+		if m.stream == nil || m.party.Home {
+			continue
+		}
+		guests++
+		if h.plan.Ticks(now.Sub(m.heardAt)) > silentTicks {
+			silent++
+		}
+	}
+	return silent >= migrate.Threshold(guests, false)
+}
+
+// untilDeadline is how many ticks it is until a member's next record would be replaced.
+func (h *Hub) untilDeadline(m *member) float64 {
+	// A tick for which nobody's record has come keeps nobody waiting.
+	if h.window == 0 || h.doubting || m.stream == nil || m.stream.have >= h.sealed {
+		return math.Inf(1)
+	}
+	return float64(m.stream.have+1) + m.terms.deadlines.own - h.time
 }
 
 // replace gives a member's next tick the latest record that has come from it, unless that is too old.
@@ -65,17 +104,6 @@ func (h *Hub) replace(m *member) {
 	m.late++
 	m.hasNews = true
 	h.counts.LateInputs++
-}
-
-// nextDeadline is how many ticks it is until a record would be replaced.
-func (h *Hub) nextDeadline() float64 {
-	wait := math.Inf(1)
-	for _, m := range h.members {
-		if h.window > 0 && m.stream != nil && m.stream.have < h.sealed {
-			wait = min(wait, float64(m.stream.have+1)+m.terms.deadlines.own-h.time)
-		}
-	}
-	return wait
 }
 
 // WindDown takes no record for a tick that has none yet, and returns the tick on which the match

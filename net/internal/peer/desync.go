@@ -40,7 +40,9 @@ type evidence struct {
 }
 
 // frozen reports whether the peer has come to a tick that is known to differ.
-func (p *Peer) frozen() bool { return p.finding != nil && p.confirmed >= p.finding.Tick }
+func (p *Peer) frozen() bool {
+	return p.finding != nil && (p.confirmed >= p.finding.Tick || p.final != nil)
+}
 
 func (p *Peer) takeFinding(now time.Time, f finding) bool {
 	if p.finding == nil && !p.late && f.Tick > 0 {
@@ -64,7 +66,7 @@ func (p *Peer) search(now time.Time) {
 		return
 	}
 	if p.frozen() {
-		p.uplink.State.Stalled = true
+		p.uplink.State.Stalled, p.uplink.State.CatchingUp = true, false
 		p.dispute()
 		for _, e := range p.evidence {
 			p.weigh(e)
@@ -85,17 +87,21 @@ func (p *Peer) dispute() {
 		return
 	}
 	p.disputed = true
-	d := dispute{First: p.oldest()}
-	for tick := d.First; tick <= p.confirmed; tick++ {
-		d.Hashes = append(d.Hashes, p.at(tick).hash)
+	// The search ends at the poll, after which more and more differs. The replay needs a tick to start from.
+	last := min(p.finding.Tick, p.confirmed)
+	d := dispute{First: min(p.oldest()+1, last)}
+	for tick := d.First; tick <= last && p.recall(tick) != nil; tick++ {
+		d.Hashes = append(d.Hashes, p.recall(tick).hash)
 	}
 	p.uplink.Tell(wire.JSON(wire.KindDispute, d))
 }
 
 func (p *Peer) answer(d dispute) bool {
 	for i, hash := range d.Hashes {
-		if tick := d.First + engine.Tick(i); p.remembers(tick) && hash != p.at(tick).hash {
-			p.show(tick, d.Peer)
+		tick := d.First + engine.Tick(i)
+		if m := p.recall(tick); m != nil && hash != m.hash {
+			// The first that differs is known only if the one before does not.
+			p.show(m, evidenceHead{Peer: d.Peer, Earliest: i > 0 && p.recall(tick-1) != nil || tick == 1})
 			return true
 		}
 	}
@@ -105,11 +111,9 @@ func (p *Peer) answer(d dispute) bool {
 	return true
 }
 
-func (p *Peer) remembers(tick engine.Tick) bool { return tick >= p.oldest() && tick <= p.confirmed }
-
-func (p *Peer) show(tick engine.Tick, to engine.ConnID) {
-	m := p.at(tick)
-	e, image := evidenceHead{Peer: to, Tick: tick, Hash: m.hash, Draws: slices.Clone(m.output.Draws)}, p.checkpoint(tick).Image()
+func (p *Peer) show(m *moment, e evidenceHead) {
+	e.Tick, e.Hash, e.Draws = m.tick, m.hash, slices.Clone(m.output.Draws)
+	image := p.checkpoint(m).Image()
 	p.post(func() match.Parcel {
 		packed := image.Pack()
 		e.Size = len(packed)
@@ -118,28 +122,32 @@ func (p *Peer) show(tick engine.Tick, to engine.ConnID) {
 }
 
 func (p *Peer) weigh(e evidence) {
+	m := p.recall(e.Tick)
 	switch {
 	case p.found != nil:
 		return
-	case e.Size == 0 || !p.remembers(e.Tick):
+	case e.Size == 0 || m == nil:
 		p.reportLittle()
 		return
-	case p.at(e.Tick).hash == e.Hash:
+	case m.hash == e.Hash:
 		return
 	}
 	if p.finding.Split && p.finding.Asks {
-		p.show(e.Tick, 0)
+		p.show(m, evidenceHead{Earliest: e.Earliest})
 	}
 	there, image := decodeWorld(e.packed)
 	if there == nil {
 		p.reportLittle()
 		return
 	}
-	m := p.at(e.Tick)
 	here := state.Capture(&m.snapshot)
 	d := match.Explain(e.Tick, here, there, wire.CleanLine(e.Who))
 	match.Audit(d, m.output.Draws, e.Draws)
-	p.lastRight = e.Tick - min(e.Tick, 1)
+	if e.Earliest {
+		p.lastRight = e.Tick - 1
+	} else if d.Cause == "" {
+		d.Cause = "it may have begun a few ticks earlier, in another field"
+	}
 	p.saveReport(d, replay.Witness{Tick: e.Tick, Who: "the world that recorded this", State: here.Bytes()}, replay.Witness{Tick: e.Tick, Who: d.Other, State: image})
 }
 
@@ -168,7 +176,7 @@ func (p *Peer) saveReport(d *foretick.Desync, witnesses ...replay.Witness) {
 	p.found, p.meter.Desync = d, d
 	r, err := p.recorder, error(nil)
 	if r == nil {
-		r, err = p.salvage()
+		r, err = p.salvage(d.Tick)
 	}
 	if err != nil {
 		p.options.Log.Warn("the desync's replay cannot be saved", "error", err)
@@ -201,8 +209,8 @@ func (p *Peer) giveUp() {
 	p.conclude()
 }
 
-// salvage starts a replay of the ticks that are still remembered.
-func (p *Peer) salvage() (*recording.Recorder, error) {
+// salvage starts a replay of the ticks that are still remembered, or of just the one that differs if that is before them.
+func (p *Peer) salvage(differs engine.Tick) (*recording.Recorder, error) {
 	f, err := os.CreateTemp(p.options.Seam.TempDir(), "desync-*.replay")
 	if err != nil {
 		return nil, err
@@ -214,7 +222,11 @@ func (p *Peer) salvage() (*recording.Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Keyframe(p.checkpoint(p.oldest()))
+	if m := p.recall(differs); m != nil && differs <= p.oldest() {
+		r.Keyframe(p.checkpoint(m))
+		return r, nil
+	}
+	r.Keyframe(p.checkpoint(p.at(p.oldest())))
 	for tick := p.oldest() + 1; tick <= p.confirmed; tick++ {
 		r.Record(p.at(tick).step())
 	}

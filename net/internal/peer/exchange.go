@@ -13,9 +13,6 @@ import (
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
-// maxBodies bounds the large commands that wait for the page that names them.
-const maxBodies = maxBacklog / engine.MaxCommand * 2
-
 var errFlooded = errors.New("the hub has sent more than this machine can keep")
 
 // An exchange is what a peer shares with one hub.
@@ -23,7 +20,7 @@ type exchange struct {
 	pipe
 	prefaced bool
 	terms    terms
-	bodies   map[int]engine.Command
+	bodies   bodies
 	sentAt   time.Time
 	// lastRecord is the last that has gone into the pipe.
 	lastRecord record
@@ -32,7 +29,8 @@ type exchange struct {
 
 // Receive takes a message of the hub's.
 func (p *Peer) Receive(now time.Time, m *wire.Message) {
-	if !p.takeMessage(now, m) {
+	understood := p.takeMessage(now, m)
+	if !understood {
 		stats.Add(&p.meter.Shared.DroppedPackets, "malformed", 1)
 	}
 }
@@ -99,14 +97,10 @@ func (p *Peer) takeBody(body []byte) bool {
 	if !r.Done() {
 		return false
 	}
-	if p.bodies == nil {
-		p.bodies = map[int]engine.Command{}
-	}
-	if len(p.bodies) == maxBodies {
+	p.bodies.add(number, cmd)
+	if p.bodies.size > maxBacklog {
 		p.breach(errFlooded)
-		return true
 	}
-	p.bodies[number] = cmd
 	return true
 }
 
@@ -138,7 +132,7 @@ func (p *Peer) readPage(page []byte) error {
 	case sort == prefacePage || !p.prefaced:
 		return errPage
 	}
-	commands, err := p.log.read(&r, p.bodies)
+	commands, err := p.log.read(&r, &p.bodies)
 	if err == nil {
 		p.noteGrowth(commands)
 	}

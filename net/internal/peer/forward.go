@@ -44,9 +44,8 @@ type paging struct {
 func (h *Hub) addRecord(s *stream, rec record) {
 	s.add(rec)
 	h.unpagedRecords = true
-	if s.have > h.sealed {
-		h.sealed, h.paused = s.have, false
-	}
+	h.sealed = max(h.sealed, s.have)
+	h.paused = false
 	for _, m := range h.members {
 		m.hasNews = m.hasNews || m.stream != s
 	}
@@ -69,15 +68,7 @@ func (h *Hub) beat(now time.Time) bool {
 // overdue is just over a tick later, so that what comes every tick sets the pace.
 func (h *Hub) overdue(after time.Time) time.Time { return after.Add(h.plan.Duration(1) + spacing/2) }
 
-func (h *Hub) eager() bool {
-	streams := 0
-	for _, m := range h.members {
-		if m.stream != nil {
-			streams++
-		}
-	}
-	return streams <= eagerStreams
-}
+func (h *Hub) eager() bool { return h.streaming() <= eagerStreams }
 
 // Next is when Step should next be called, unless a packet comes before.
 func (h *Hub) Next(now time.Time) time.Time {
@@ -91,7 +82,10 @@ func (h *Hub) Next(now time.Time) time.Time {
 		return next
 	}
 	if !h.paused {
-		wait := min(h.beats+1+commonDeadline(h.window)-h.time, h.nextDeadline())
+		wait := h.beats + 1 + commonDeadline(h.window) - h.time
+		for _, m := range h.members {
+			wait = min(wait, h.untilDeadline(m))
+		}
 		sooner(h.readAt.Add(max(h.plan.Duration(wait), time.Millisecond)))
 	}
 	if !h.eager() {
@@ -113,6 +107,7 @@ func (h *Hub) forward(now time.Time, beat bool) {
 	turned := playing && (beat && !eager || eager && !now.Before(h.pagedAt.Add(spacing)))
 	if turned {
 		h.placeWaiting(now)
+		h.releaseDeparting()
 		h.turnPage(now)
 	}
 	for _, m := range h.members {
@@ -208,7 +203,7 @@ func (h *Hub) writeHead(m *member) {
 	w.Bool(started)
 	if !started {
 		w.Uint(uint64(h.seated()), 2)
-		w.Uint(uint64(h.quorum()), 2)
+		w.Uint(uint64(h.wantedPlayers), 2)
 		return
 	}
 	writeTime(w, h.time, m.out.acked == 0)

@@ -123,7 +123,9 @@ func (h *Hub) takeOver(now time.Time, logs []voterLog) {
 		return cmp.Or(cmp.Compare(a.log.term, b.log.term), cmp.Compare(a.log.pages, b.log.pages))
 	})
 	playing := longest.started || h.state.Stage == match.Playing
-	h.inputLog, h.delay.ticks = longest.log, longest.delay
+	h.inputLog = longest.log
+	h.delay.ticks = longest.delay
+	h.polledFrom = h.closed()
 	h.notePaged()
 	for _, x := range logs {
 		h.carryOn(now, x, playing)
@@ -156,7 +158,8 @@ func (h *Hub) carryOn(now time.Time, x voterLog, playing bool) {
 		p.InWorld = true
 		m := h.enter(now, p, 0)
 		m.confirmed, m.from = x.confirmed, x.confirmed
-		m.admitting, m.packets = true, warmUp
+		m.admitting = true
+		m.packets = warmUp
 		m.welcome = h.acceptor.Welcome(p, 0)
 		if own != nil {
 			h.play(now, m, own)

@@ -21,6 +21,8 @@ const (
 	warmUp = 12
 	// silencePatience is how long a peer whose game has stopped keeps its place.
 	silencePatience = 5 * time.Second
+	// cutOffAfter is the silence in which two keep-alives would have come.
+	cutOffAfter = 500 * time.Millisecond
 	// finalPatience is how long the slow are given to see the world's last tick.
 	finalPatience = time.Second
 )
@@ -37,9 +39,11 @@ type Hub struct {
 
 	members []*member
 	// left has the last confirmed tick of each party that is away, and may still have the world.
-	left     map[*admit.Party]engine.Tick
-	filled   time.Time // since when it has had its quorum, while it waits
-	tookOver bool      // it has read the logs of those who elected it
+	left map[*admit.Party]engine.Tick
+	// While it waits, wantedPlayers is its quorum, and filled since when it has had that.
+	wantedPlayers int
+	filled        time.Time
+	tookOver      bool // it has read the logs of those who elected it
 
 	*inputLog
 	timekeeping
@@ -58,7 +62,7 @@ func NewHub(def *engine.Definition, a *admit.Acceptor, o match.Options) *Hub {
 		plan: a.Plan(), def: def, options: o, acceptor: a, counts: a.Counts, state: match.State{Stage: match.Waiting},
 		left: map[*admit.Party]engine.Tick{}, inputLog: &inputLog{coder: newRecordCoder(def), term: a.Term},
 	}
-	h.window, h.lastTick = windowOf(h.plan), open
+	h.timekeeping = timekeeping{window: windowOf(h.plan), lastTick: open}
 	return h
 }
 
@@ -90,7 +94,7 @@ func (h *Hub) seated() (n int) {
 
 // Reached reports whether everyone has confirmed a tick.
 func (h *Hub) Reached(tick engine.Tick) bool {
-	return !slices.ContainsFunc(h.members, func(m *member) bool { return !m.needsState && !m.outvoted && m.confirmed < tick })
+	return !slices.ContainsFunc(h.members, func(m *member) bool { return m.sound() && m.confirmed < tick })
 }
 
 // Loop is nil.
@@ -117,11 +121,21 @@ func (h *Hub) Step(now time.Time) sim.Outcome {
 	passed := h.judge(now)
 	if h.final == nil {
 		h.endIfDeserted(now)
-	} else if h.Reached(h.finalTick) || now.After(h.finalBy) {
+	} else if h.sawTheEnd(now) || now.After(h.finalBy) {
 		passed = append(passed, *h.final)
 	}
 	h.forward(now, beat)
 	return passed
+}
+
+// sawTheEnd reports whether everyone has confirmed the world's last tick, but for those who are cut off.
+func (h *Hub) sawTheEnd(now time.Time) bool {
+	return !slices.ContainsFunc(h.members, func(m *member) bool { return m.sound() && m.confirmed < h.finalTick && !h.cutOff(now, m.party) })
+}
+
+// cutOff reports whether a machine is silent, under a model that does not wait for it.
+func (h *Hub) cutOff(now time.Time, p *admit.Party) bool {
+	return h.window > 0 && p.Conn != nil && !p.Home && p.Conn.Silence(now) > cutOffAfter
 }
 
 // tend does what need be done only once a tick.
@@ -135,12 +149,12 @@ func (h *Hub) tend(now time.Time) {
 }
 
 // quorum is how many players the hub waits for. After a travel that is all who are loading the world.
-func (h *Hub) quorum() (players int) {
+func (h *Hub) quorum(now time.Time) (players int) {
 	if h.plan.World == 0 {
 		return min(h.options.Seam.Quorum(cmp.Or(h.plan.MinPlayers, h.plan.Quorum)), h.plan.Seats)
 	}
 	for _, p := range h.acceptor.Parties {
-		if p.Conn != nil {
+		if p.InWorld || p.Conn != nil && !h.cutOff(now, p) {
 			players += len(p.Players)
 		}
 	}
@@ -148,7 +162,8 @@ func (h *Hub) quorum() (players int) {
 }
 
 func (h *Hub) tryStart(now time.Time) {
-	if h.seated() < max(h.quorum(), 1) || h.acceptor.HomeLoading() {
+	h.wantedPlayers = h.quorum(now)
+	if h.seated() < max(h.wantedPlayers, 1) || h.acceptor.HomeLoading() {
 		h.filled = time.Time{}
 		return
 	}
@@ -163,17 +178,26 @@ func (h *Hub) tryStart(now time.Time) {
 	for _, m := range h.members {
 		h.schedule(m, 1, now)
 	}
-	for _, j := range h.acceptor.Carried() {
+	away := h.acceptor.Carried()
+	for _, p := range h.acceptor.Parties {
+		if h.plan.World > 0 && p.Conn != nil && !p.InWorld && !p.Newcomer {
+			away = append(away, p.Players...)
+		}
+	}
+	for _, j := range away {
 		h.join(1, false, j)
 		h.hold(1, j.Player)
 	}
 	h.start(now)
 }
 
-// start has the match go on from the closed tick, once the furthest player can have heard of it and answered.
+// startingTime is early enough for the furthest player to hear of the tick after the closed one, and answer.
+func (h *Hub) startingTime() float64 { return float64(h.closed()) - 1 - h.longestTrip() }
+
+// start has the match go on from the closed tick.
 func (h *Hub) start(now time.Time) {
 	h.state.Stage = match.Playing
-	h.time, h.readAt = float64(h.closed())-1-h.longestTrip(), now
+	h.time, h.readAt = h.startingTime(), now
 	h.setTerms(now, true)
 }
 
@@ -185,8 +209,9 @@ func (h *Hub) bridge() {
 			tick = min(tick, s.have)
 		}
 	}
-	if tick != open {
-		h.sealed = max(h.sealed, min(tick, h.lastTick))
+	if tick > h.sealed && tick < h.lastTick {
+		h.sealed = tick
+		h.time = max(h.time, h.startingTime())
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// maxAhead is how many ticks past the closed one a record or a command may be for.
+	// maxAhead is how many ticks past its confirmed one a peer reads the log.
 	maxAhead = 256
 	// open is the last tick of what has not ended.
 	open = engine.Tick(math.MaxInt32)

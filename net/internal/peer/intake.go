@@ -20,6 +20,7 @@ import (
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/admit"
+	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
 )
@@ -71,11 +72,13 @@ func (h *Hub) takePacket(now time.Time, m *member, body []byte) error {
 		}
 		h.noteConfirmed(now, m, confirmed, admitting)
 	}
-	if !m.read(&r, body) {
+	readable := m.read(&r, body)
+	if !readable {
 		return errGarbled
 	}
 	m.packets++
-	m.heardAt, m.welcome = now, nil
+	m.heardAt = now
+	m.welcome = nil
 	for page, size := m.in.page(); size > 0; page, size = m.in.page() {
 		m.in.skip(size)
 		if err := h.takeEntry(now, m, page); err != nil {
@@ -133,10 +136,10 @@ func (h *Hub) takeRecord(now time.Time, m *member, r *bitio.Reader) error {
 		return err
 	case !r.Done():
 		return errGarbled
-	case slices.ContainsFunc(rec, func(in engine.PlayerInput) bool { return !slices.Contains(m.speaksFor, in.Player) }):
+	case !m.speaksOnceFor(rec):
 		return errForeign
 	case tick > h.lastTick:
-	case tick > s.have+1 || tick > max(h.closed(), s.first)+maxAhead:
+	case tick > s.have+1 || tick > h.reach():
 		return errOutside
 	case tick == s.have+1:
 		h.addRecord(s, rec)
@@ -147,6 +150,21 @@ func (h *Hub) takeRecord(now time.Time, m *member, r *bitio.Reader) error {
 		m.advancedAt = h.uptime.At(now)
 	}
 	return nil
+}
+
+// speaksOnceFor reports whether a record has only the member's players, and none of them twice.
+func (m *member) speaksOnceFor(rec record) bool {
+	for i, in := range rec {
+		if !slices.Contains(m.speaksFor, in.Player) || rec[:i].of(in.Player) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// reach is the furthest tick that an honest peer can have sampled.
+func (h *Hub) reach() engine.Tick {
+	return h.closed() + max(h.window, maxUnacked) + 1 + grace + match.MaxInputDelay
 }
 
 // takeMessage hears the rest of what a member sends reliably, and is false for nonsense.

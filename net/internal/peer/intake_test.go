@@ -38,9 +38,13 @@ func TestAnEntryThatNoHonestPeerSendsIsABreach(t *testing.T) {
 	}{
 		"a sound record":  {func(p *Peer) { p.sendRecord(1, recordOf(t, p.log.coder, map[engine.PlayerID]fixture.Input{1: {}})) }, nil},
 		"another's input": {func(p *Peer) { p.sendRecord(1, recordOf(t, p.log.coder, map[engine.PlayerID]fixture.Input{2: {}})) }, errForeign},
-		"a gap":           {func(p *Peer) { p.sendRecord(2, nil) }, errOutside},
+		"a player twice": {func(p *Peer) {
+			once := recordOf(t, p.log.coder, map[engine.PlayerID]fixture.Input{1: {}})
+			p.sendRecord(1, slices.Concat(once, once))
+		}, errForeign},
+		"a gap": {func(p *Peer) { p.sendRecord(2, nil) }, errOutside},
 		"running ahead": {func(p *Peer) {
-			for tick := range engine.Tick(2 * maxAhead) {
+			for tick := range engine.Tick(100) {
 				p.sendRecord(tick+1, nil)
 			}
 		}, errOutside},

@@ -15,6 +15,8 @@ const (
 	joinNotice = 500 * time.Millisecond
 	// nearlyLevel is how many ticks, besides a round trip, a latecomer may be behind when it is given its tick.
 	nearlyLevel = 30
+	// leastUpload is the bytes a second below which a donor gives way to another, if there is one.
+	leastUpload = 16 << 10
 )
 
 // A latecomer is a member that has come to a running match. It is sent the log from the start,
@@ -24,6 +26,8 @@ type latecomer struct {
 	// supplied is the state that it is being sent, which is of stateTick.
 	supplied  *parcel
 	stateTick engine.Tick
+	// badStates counts those that it could not use, and tooLarge the donors that had none to fit a parcel.
+	badStates, tooLarge int
 	// holds is the tick of a state that it has from an earlier connection, and since the first
 	// tick whose events it has missed. Either may be zero.
 	holds, since engine.Tick
@@ -40,6 +44,7 @@ type supply struct {
 	wanted  wantState
 	agreed  digest // of that tick
 	state   *parcel
+	choices int // how many could have been asked
 	// refused is a tick that a donor no longer had.
 	refused engine.Tick
 }
@@ -72,6 +77,7 @@ func (h *Hub) serveLatecomers(now time.Time) {
 		return
 	}
 	h.donor = donors[(slices.Index(donors, h.donor)+1)%len(donors)]
+	h.choices = len(donors)
 	h.asked, h.askedAt = true, now
 	h.wanted, h.agreed = want, h.verdict.digest
 	h.donor.party.Tell(wire.JSON(wire.KindWantState, want))
@@ -85,13 +91,17 @@ func (h *Hub) supplying(now time.Time) bool {
 	case state == nil:
 		return false
 	case state.whole() || state.abandoned:
-	case now.Sub(state.heardAt) < parcelPatience:
+	case now.Sub(state.heardAt) < parcelPatience && (h.choices == 1 || h.keepsPace(now)):
 		return true
 	default:
 		h.donor.abandon()
 	}
 	h.supply.state = nil
 	return false
+}
+
+func (h *Hub) keepsPace(now time.Time) bool {
+	return float64(len(h.supply.state.data)) >= (now.Sub(h.askedAt)-parcelPatience).Seconds()*leastUpload
 }
 
 // donors lists whom to ask for the state of a tick that has been agreed on, the nearest first. With
@@ -101,7 +111,7 @@ func (h *Hub) donors(tick engine.Tick) []*member {
 		return slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return !fit(m) })
 	}
 	donors := those(func(m *member) bool {
-		return !m.needsState && !m.outvoted && (tick == 0 || m.stream != nil && m.right >= tick)
+		return m.sound() && (tick == 0 || m.stream != nil && m.right >= tick)
 	})
 	if len(donors) == 0 && tick == 0 {
 		donors = those(h.couldDonate)
@@ -150,7 +160,10 @@ func (h *Hub) passState(now time.Time, from *member, s stateHead) bool {
 
 func (h *Hub) offerState(late *member, s stateHead) {
 	if s.Size == 0 {
-		late.party.Drop(link.Refused, "the world has grown too large to be sent to a latecomer")
+		late.tooLarge++
+		if late.tooLarge >= h.choices {
+			late.party.Drop(link.Refused, "the world has grown too large to be sent to a latecomer")
+		}
 		return
 	}
 	s.Since = late.since
@@ -163,27 +176,37 @@ func (h *Hub) wantsState(now time.Time, m *member) {
 	switch {
 	case m.outvoted && !m.last:
 		h.acceptor.Rebuild(now, m.party)
-	case m.needsState && len(m.deliveries) <= 1:
-		m.supplied = nil
+	case m.needsState && m.badStates == maxBadStates:
+		m.party.Drop(link.Failed, "it could use none of the states that it was sent")
+	case m.needsState:
+		m.badStates++
+		m.supplied, m.deliveries = nil, nil
 	}
 }
 
 func (h *Hub) noteLoaded(m *member) {
 	m.from, m.headStart = m.stateTick, float64(h.sealed-m.stateTick)
 	m.needsState, m.supplied = false, nil
-	h.donor = h.keptDonor()
+	if !h.asked && h.supply.state == nil {
+		h.donor = nil // so that the nearest is asked next
+	}
 }
 
-// keptDonor has the next request go to the nearest again, unless one is under way.
-func (h *Hub) keptDonor() *member {
-	if h.asked || h.supply.state != nil {
-		return h.donor
+// startOf is the tick after which a newcomer is sent the log. That covers the next state to be asked for, and any that it holds.
+func (h *Hub) startOf(holds engine.Tick) engine.Tick {
+	oldest := h.oldestKept()
+	if !h.peopled() {
+		return oldest
 	}
-	return nil
+	start := max(oldest, min(h.verdict.tick, h.pagedClosed))
+	if holds >= oldest && holds != 0 {
+		return min(start, holds)
+	}
+	return start
 }
 
 func (h *Hub) seatIfCaughtUp(m *member, now time.Time) {
-	if len(m.party.Players) == 0 || m.stream != nil || m.needsState || m.outvoted || m.packets < warmUp || h.crowded() {
+	if len(m.party.Players) == 0 || m.stream != nil || !m.sound() || m.packets < warmUp || h.crowded() || len(h.departing) > 0 {
 		return
 	}
 	switch trip := 2 * h.way(m); {

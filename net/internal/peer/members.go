@@ -60,6 +60,9 @@ type member struct {
 	courier
 }
 
+// sound reports whether it has a world that is not known to be wrong.
+func (m *member) sound() bool { return !m.needsState && !m.outvoted }
+
 func (h *Hub) member(p *admit.Party) *member {
 	if i := slices.IndexFunc(h.members, func(m *member) bool { return m.party == p }); i >= 0 {
 		return h.members[i]
@@ -72,10 +75,18 @@ func (h *Hub) playing() []*member {
 	return slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return m.stream == nil })
 }
 
-// peopled reports whether anyone is playing.
-func (h *Hub) peopled() bool {
-	return slices.ContainsFunc(h.members, func(m *member) bool { return m.stream != nil })
+// streaming counts them.
+func (h *Hub) streaming() (n int) {
+	for _, m := range h.members {
+		if m.stream != nil {
+			n++
+		}
+	}
+	return n
 }
+
+// peopled reports whether anyone is playing.
+func (h *Hub) peopled() bool { return h.streaming() > 0 }
 
 // Enter implements admit.World.
 func (h *Hub) Enter(now time.Time, p *admit.Party, ready wire.Ready) {
@@ -84,6 +95,7 @@ func (h *Hub) Enter(now time.Time, p *admit.Party, ready wire.Ready) {
 		late = max(h.sealed, 1)
 	}
 	m := h.enter(now, p, late)
+	m.from = h.startOf(ready.Holds)
 	m.holds, m.since = ready.Holds, ready.Heard.Tick
 	for _, j := range p.Players {
 		if a := h.absence(j.Player, open); a != nil && m.since == 0 {
@@ -94,7 +106,7 @@ func (h *Hub) Enter(now time.Time, p *admit.Party, ready wire.Ready) {
 
 // enter welcomes a party, which needs a state unless tick is zero.
 func (h *Hub) enter(now time.Time, p *admit.Party, tick engine.Tick) *member {
-	m := &member{party: p, conn: p.Conn, id: p.ID, speaksFor: p.IDs(), heardAt: now, from: h.oldestKept()}
+	m := &member{party: p, conn: p.Conn, id: p.ID, speaksFor: p.IDs(), heardAt: now}
 	m.needsState = tick != 0
 	for _, j := range p.Players {
 		h.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", p.Conn.RemoteAddr(), "again", h.seat(j.Player) != nil)
@@ -163,12 +175,17 @@ func (h *Hub) hold(first engine.Tick, players ...engine.PlayerID) {
 	}
 }
 
-// leave has players leave after a tick.
+// leave has players leave after a tick, or once their last command has run.
 func (h *Hub) leave(tick engine.Tick, players ...engine.PlayerID) {
 	for _, p := range players {
-		if s := h.seat(p); s != nil && s.last == open {
-			h.listSeat(seat{s.Join, span{s.first, tick}, s.newcomer})
-			h.endAbsence(p, tick)
+		switch s := h.seat(p); {
+		case s == nil || s.last != open || slices.Contains(h.departing, p):
+		case slices.ContainsFunc(h.waiting, func(w waiting) bool { return w.Player == p }):
+			h.departing = append(h.departing, p)
+		default:
+			last := h.lastCommandOf(p, tick)
+			h.listSeat(seat{s.Join, span{s.first, last}, s.newcomer})
+			h.endAbsence(p, last)
 		}
 	}
 }
@@ -206,14 +223,11 @@ func (h *Hub) Exit(p *admit.Party, held bool) {
 	h.endStream(m, held)
 }
 
-// endStream ends a member's stream, if it has one, at its last record or command.
+// endStream ends a member's stream, if it has one, at its last record.
 func (h *Hub) endStream(m *member, held bool) {
 	s := m.stream
 	if s == nil {
 		return
-	}
-	for last := min(h.placeAllOf(m), h.lastTick); s.have < last; {
-		h.addRecord(s, m.latest)
 	}
 	m.stream = nil
 	h.listStream(listing{s.id, span{s.first, s.have}})
@@ -255,11 +269,11 @@ func (h *Hub) endIfDeserted(now time.Time) {
 	if h.state.Stage != match.Playing || h.peopled() {
 		return
 	}
-	hasWorld := func(m *member) bool { return !m.needsState && !m.outvoted || h.couldDonate(m) || m.supplied.whole() }
+	hasWorld := func(m *member) bool { return m.sound() || h.couldDonate(m) || m.supplied.whole() }
 	mayBringIt := func(p *admit.Party) bool { _, ok := h.left[p]; return ok || p.Awaited() }
 	// Spectators are given the time to see the end.
 	catchingUp := func(m *member) bool {
-		return !m.needsState && !m.outvoted && m.confirmed < h.sealed && now.Sub(m.heardAt) < time.Second
+		return m.sound() && m.confirmed < h.sealed && now.Sub(m.heardAt) < time.Second
 	}
 	switch {
 	case h.split != nil:

@@ -5,7 +5,7 @@ import (
 	"github.com/foretick/foretick/internal/sim"
 )
 
-// A digest is a confirmed tick's hash, and the chained hash of every tick up to it.
+// A digest is the hash of a confirmed tick's state, and the chained hash of every tick up to it.
 type digest struct{ Hash, Chain uint64 }
 
 // The reliable messages. One that has a Size is the head of a parcel, whose pieces follow.
@@ -56,6 +56,8 @@ type (
 		Hash  uint64
 		Size  int
 		Draws []engine.Draw
+		// Earliest is set if the tick before is known not to differ.
+		Earliest bool
 	}
 
 	// outcome is what the rules ask of the host on a confirmed tick.

@@ -38,7 +38,9 @@ type pacing struct {
 
 	// due is where it would be had it lost no time in this stall.
 	due, stalled float64
-	stoodAt      engine.Tick // its tick after the last update
+	// stoodOn is the tick that it has been on since stoodSince.
+	stoodOn    engine.Tick
+	stoodSince float64
 }
 
 // An estimate is how far another clock is ahead of the local one.
@@ -60,20 +62,16 @@ func (c *pacing) noteStamp(stamp float64, at time.Time) {
 	}
 }
 
-func (p *Peer) since(then, now time.Time) float64 {
-	return p.plan.Ticks(max(0, min(now.Sub(then), longestGap)))
-}
-
 // readClocks returns the time since the last step.
 func (p *Peer) readClocks(now time.Time) (elapsed float64) {
 	if !p.updated.IsZero() {
-		elapsed = p.since(p.updated, now)
+		elapsed = ticksBetween(p.plan, p.updated, now)
 	}
 	p.updated = now
 	p.local += elapsed
 	p.frame += (min(elapsed, slowestFrame) - p.frame) / 32
 	if !p.stampedAt.IsZero() {
-		p.hub.add(p.stamp + p.since(p.stampedAt, now) - p.local)
+		p.hub.add(p.stamp + ticksBetween(p.plan, p.stampedAt, now) - p.local)
 		p.stampedAt = time.Time{}
 	}
 	if closed := p.log.closed(); closed > p.arrived {
@@ -134,9 +132,7 @@ func (p *Peer) noteStanding(blocked bool, elapsed float64) {
 	}
 	p.due = min(p.due, most)
 
-	behind := p.pacer.Now > float64(l.Tick+farBehind)
-	state.CatchingUp = playing && behind && l.Tick > p.stoodAt && p.window > 0
-	p.stoodAt = l.Tick
+	p.noteCatchingUp(playing)
 	if playing {
 		l.Ahead = math.Min(p.pacer.Now, most) - p.hubTime
 	}
@@ -146,4 +142,20 @@ func (p *Peer) noteStanding(blocked bool, elapsed float64) {
 	if l.Tick > p.warnedUntil {
 		p.uplink.Warning = ""
 	}
+}
+
+// noteCatchingUp goes on saying so through the short waits of a catch-up.
+func (p *Peer) noteCatchingUp(playing bool) {
+	state, behind := &p.uplink.State, p.pacer.Now-float64(p.loop.Tick)
+	moved := p.loop.Tick > p.stoodOn
+	if moved {
+		p.stoodOn, p.stoodSince = p.loop.Tick, p.local
+	}
+	switch {
+	case !playing || p.window == 0 || behind < 1 || p.local-p.stoodSince > farBehind:
+		state.CatchingUp = false
+	case moved && behind > farBehind:
+		state.CatchingUp = true
+	}
+	state.Stalled = state.Stalled && !state.CatchingUp
 }

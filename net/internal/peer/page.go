@@ -98,6 +98,29 @@ func (l *inputLog) write(w *bitio.Writer, a addition) {
 	}
 }
 
+// bodies are the large commands that wait for the page that names them.
+type bodies struct {
+	byNumber map[int]engine.Command
+	size     int // about their bytes
+}
+
+const bodyOverhead = 128
+
+func (b *bodies) add(number int, cmd engine.Command) {
+	if b.byNumber == nil {
+		b.byNumber = map[int]engine.Command{}
+	}
+	b.byNumber[number] = cmd
+	b.size += len(cmd.Data) + bodyOverhead
+}
+
+func (b *bodies) remove(number int) {
+	if cmd, ok := b.byNumber[number]; ok {
+		b.size -= len(cmd.Data) + bodyOverhead
+		delete(b.byNumber, number)
+	}
+}
+
 func writePlaced(w *bitio.Writer, c *placed, sealed engine.Tick) {
 	w.Int(int64(c.tick)-int64(sealed), 1)
 	w.Uint(uint64(c.tick-c.Tick), 0)
@@ -108,7 +131,7 @@ func writePlaced(w *bitio.Writer, c *placed, sealed engine.Tick) {
 	}
 }
 
-func readPlaced(r *bitio.Reader, sealed engine.Tick, bodies map[int]engine.Command) (c placed, err error) {
+func readPlaced(r *bitio.Reader, sealed engine.Tick, bodies *bodies) (c placed, err error) {
 	tick, late := int64(sealed)+r.Int(1), r.Count(0, int(open))
 	conn := engine.ConnID(r.Uint(3))
 	c.body = r.Count(0, math.MaxInt32)
@@ -116,7 +139,7 @@ func readPlaced(r *bitio.Reader, sealed engine.Tick, bodies map[int]engine.Comma
 	if c.body == 0 {
 		c.Command = wire.ReadCommand(r)
 	} else {
-		c.Command, found = bodies[c.body]
+		c.Command, found = bodies.byNumber[c.body]
 	}
 	switch {
 	case !r.OK() || tick <= int64(late) || tick >= int64(open):
@@ -130,7 +153,7 @@ func readPlaced(r *bitio.Reader, sealed engine.Tick, bodies map[int]engine.Comma
 }
 
 // read adds a page to the log, and returns its commands. After errNoBody the log is as it was.
-func (l *inputLog) read(r *bitio.Reader, bodies map[int]engine.Command) ([]placed, error) {
+func (l *inputLog) read(r *bitio.Reader, bodies *bodies) ([]placed, error) {
 	sealed := l.sealed + readCount(r, int64(engine.LastTick+maxAhead)-int64(l.sealed))
 	room := maxEntries - l.size()
 	var commands []placed
@@ -149,7 +172,7 @@ func (l *inputLog) read(r *bitio.Reader, bodies map[int]engine.Command) ([]place
 	l.pages++
 	l.learn(&n, l.origin)
 	for _, c := range commands {
-		delete(bodies, c.body)
+		bodies.remove(c.body)
 		c.body = 0
 		l.insert(c)
 	}
@@ -198,7 +221,7 @@ func readPreface(r *bitio.Reader, coder *recordCoder) (*inputLog, error) {
 	pages := r.Count(8, math.MaxInt32)
 	l.origin = engine.Tick(r.Count(8, engine.LastTick))
 	l.sealed = l.origin
-	_, err := l.read(r, nil)
+	_, err := l.read(r, &bodies{})
 	if err != nil || l.closed() < l.origin {
 		return nil, errPage
 	}

@@ -92,7 +92,7 @@ func TestEveryReaderOfThePagesHasTheHubsLog(t *testing.T) {
 		for _, l := range readers {
 			reader := bitio.NewReader(h.writer.Bytes())
 			readSort(&reader)
-			if _, err := l.read(&reader, nil); err != nil {
+			if _, err := l.read(&reader, &bodies{}); err != nil {
 				t.Fatalf("page %d: %v", page, err)
 			}
 			l.forget(l.closed() - min(l.closed(), engine.Tick(r.IntN(10))))
@@ -116,10 +116,10 @@ func TestAPageWaitsForTheBodyThatItNames(t *testing.T) {
 	h.place(placed{large, 3, 7})
 	h.addRecord(h.streams[0], nil)
 	h.writePage()
-	read := func(bodies map[int]engine.Command) error {
+	read := func(come map[int]engine.Command) error {
 		r := bitio.NewReader(h.writer.Bytes())
 		readSort(&r)
-		_, err := l.read(&r, bodies)
+		_, err := l.read(&r, &bodies{byNumber: come})
 		return err
 	}
 	before := describe(l, 0)
@@ -147,7 +147,7 @@ func TestAHubCannotFillAPeersMemory(t *testing.T) {
 			h.writePage()
 			r := bitio.NewReader(h.writer.Bytes())
 			readSort(&r)
-			_, err = l.read(&r, nil)
+			_, err = l.read(&r, &bodies{})
 		}
 		if err == nil || l.longest() < maxListed || l.longest() > 2*maxListed+1 {
 			t.Errorf("%s: it keeps %d, and has %v", name, l.longest(), err)

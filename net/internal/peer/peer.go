@@ -70,7 +70,9 @@ func New(world *sim.Sim, u *match.Uplink, o match.Options) (*Peer, error) {
 	if p.window > 0 {
 		l.MaxRollback = p.window + maxMove
 	}
-	world.Shown, l.Peer, l.Predictor = true, true, p.reconcile
+	world.Shown = true
+	l.Peer = true
+	l.Predictor = p.reconcile
 	p.past = make([]moment, keptTicks+p.window)
 	p.begin(0, 0)
 	var err error
@@ -118,6 +120,7 @@ func (p *Peer) Step(now time.Time) {
 	}
 	p.upload(now)
 	p.search(now)
+	p.awaitEnd(now)
 	if !p.ended() && (p.out.grown > 0 || now.Sub(p.sentAt) > p.plan.Duration(1)) {
 		p.send(now)
 	}
@@ -171,7 +174,7 @@ func (p *Peer) advance(now time.Time, elapsed float64) {
 func (p *Peer) Inspect(f func()) { sim.Visit(p.loop, p.confirmed, &p.at(p.confirmed).snapshot, f) }
 
 // Complete reports whether the peer has confirmed the world's last tick.
-func (p *Peer) Complete() bool { return p.final != nil }
+func (p *Peer) Complete() bool { return p.final != nil && p.finding == nil }
 
 // Outrun reports whether the world's last tick may be one that the peer has missed. If its host
 // has simply closed the match, there is no such tick.
@@ -209,6 +212,7 @@ func (p *Peer) RecordFatal(time.Time) {
 func (p *Peer) Close(end match.State) {
 	p.sendRest()
 	p.giveUp()
+	p.takeOwnWord()
 	p.meter.Shared.StalledTicks = int(p.stalled)
 	if failed := p.uplink.State; failed.Err != nil {
 		end = failed
@@ -216,7 +220,7 @@ func (p *Peer) Close(end match.State) {
 		end = match.Failed(p.found)
 	}
 	if end.Over() {
-		p.loop.CancelThrough(p.loop.Tick)
+		p.loop.CancelThrough(open)
 		sim.Rewind(p.loop, p.confirmed, &p.at(p.confirmed).snapshot, func() {})
 		p.sim.Farewell()
 	}

@@ -26,8 +26,6 @@ const (
 	maxOrders = 64
 	// bodyPatience is how long a large command waits for the slowest player, who then has to wait for it.
 	bodyPatience = 2 * time.Second
-	// cutOffAfter is the silence after which a member is not waited for at all.
-	cutOffAfter = 250 * time.Millisecond
 	// oldestStamp is how far back a command's tick counts towards its rate.
 	oldestStamp = time.Minute
 )
@@ -59,6 +57,8 @@ type queue struct {
 	orders  int // the host's among those that wait
 	// lastOrder is the tick of the host's last that has been placed.
 	lastOrder engine.Tick
+	// departing is who has left, and stays in the world until their commands have been placed.
+	departing []engine.PlayerID
 }
 
 type waiting struct {
@@ -141,7 +141,7 @@ func (h *Hub) check(m *member, cmd *engine.Command) error {
 		return err
 	case !slices.Contains(m.speaksFor, cmd.Player):
 		return errForeign
-	case cmd.Tick < m.stream.first || cmd.Tick > m.stream.have+maxAhead:
+	case cmd.Tick < m.stream.first || cmd.Tick > h.reach():
 		return errOutside
 	case !m.limiter.Allow(def, cmd.Player, max(cmd.Tick, oldest), h.plan.Profile.TickRate, 1):
 		return fmt.Errorf("%s was sent too often", def.Name)
@@ -153,8 +153,12 @@ func (h *Hub) accept(now time.Time, m *member, l *lane, a arrival) {
 	if m.inlinePage != h.pages {
 		m.inlinePage, m.inline = h.pages, 0
 	}
-	m.inline += len(a.Data)
-	large := a.bulk || len(a.Data) > maxInline || m.inline > pageBudget
+	large := a.bulk || len(a.Data) > maxInline
+	if !large {
+		m.inline += len(a.Data)
+		// A peer that waits cannot take back a command that it has run.
+		large = m.inline > pageBudget && h.window > 0
+	}
 	if large || a.unguessed || l.queued > 0 {
 		l.queued++
 		h.enqueue(now, a.Command, l, large)
@@ -199,7 +203,7 @@ func (h *Hub) sendBodies(to *member) {
 	}
 }
 
-// firstLacked is the first body that a player who is heard from has not had.
+// firstLacked is the first body that a player has not had, unless they are cut off.
 func (h *Hub) firstLacked(now time.Time) int {
 	first := h.bodies + 1
 	for _, m := range h.members {
@@ -208,7 +212,7 @@ func (h *Hub) firstLacked(now time.Time) int {
 		}
 		acked := m.conn.Acked()
 		m.receipts = slices.DeleteFunc(m.receipts, func(r receipt) bool { return r.enqueued <= acked })
-		if len(m.receipts) > 0 && m.stream != nil && now.Sub(m.heardAt) < cutOffAfter {
+		if len(m.receipts) > 0 && m.stream != nil && !h.cutOff(now, m.party) {
 			first = min(first, m.receipts[0].body)
 		}
 	}
@@ -241,21 +245,28 @@ func (h *Hub) placeQueued(w waiting) {
 		l.floor = w.tick
 		l.queued--
 	} else {
-		w.Tick, h.lastOrder = w.tick, w.tick
+		w.Tick = w.tick
+		h.lastOrder = w.tick
 		h.orders--
 	}
 	h.place(w.placed)
 }
 
-// placeAllOf places the waiting commands of a member that is leaving, and returns the last tick on which it has any.
-func (h *Hub) placeAllOf(m *member) engine.Tick {
-	h.waiting = slices.DeleteFunc(h.waiting, func(w waiting) bool {
-		if w.Conn == m.id {
-			h.placeQueued(w)
+// lastCommandOf is the tick of a player's last command, or the given one if that is later.
+func (h *Hub) lastCommandOf(p engine.PlayerID, tick engine.Tick) engine.Tick {
+	for _, cmd := range h.commands[h.after(tick):] {
+		if cmd.Player == p {
+			tick = cmd.tick
 		}
-		return w.Conn == m.id
-	})
-	return max(m.lanes[0].floor, m.lanes[1].floor)
+	}
+	return tick
+}
+
+// releaseDeparting has those leave whose commands have all been placed.
+func (h *Hub) releaseDeparting() {
+	players := h.departing
+	h.departing = nil
+	h.leave(h.sealed, players...)
 }
 
 // Owes reports whether a submitted command has yet to be confirmed by everyone.

@@ -70,17 +70,17 @@ func (p *Peer) stateParcel(tick, since engine.Tick) func() match.Parcel {
 	if tick == 0 {
 		tick = p.confirmed
 	}
-	if tick < p.oldest() || tick > p.confirmed {
+	m := p.recall(tick)
+	if m == nil {
 		return func() match.Parcel { return match.Parcel{Head: wire.JSON(wire.KindState, stateHead{})} }
 	}
-	m := p.at(tick)
-	s := stateHead{Tick: tick, Digest: digest{m.hash, m.chain}, Present: slices.Clone(m.present), Refused: m.refused}
+	s := stateHead{Tick: tick, Digest: m.digest(), Present: slices.Clone(m.present), Refused: m.refused}
 	if tick == p.confirmed {
 		s.Final = p.final
 	}
 	s.EventsFrom = min(max(since, p.eventsFrom), tick+1)
 	missed := slices.Clone(p.events.Events[p.events.Before(sim.Cursor{Tick: s.EventsFrom}):p.events.Before(sim.After(tick))])
-	image := p.checkpoint(tick).Image()
+	image := p.checkpoint(m).Image()
 	return func() match.Parcel {
 		var body byteio.Writer
 		if packed := image.Pack(); packed != nil {
@@ -123,7 +123,7 @@ func (p *Peer) loadWorld(s stateHead, packed []byte) error {
 	if err := image.Load(p.loop); err != nil {
 		return err
 	}
-	if p.loop.World.Hash() != s.Digest.Hash {
+	if stateHash(p.loop.World.Hash(), s.Present, s.Refused) != s.Digest.Hash {
 		return errWrongState
 	}
 	return nil
@@ -135,7 +135,7 @@ func (p *Peer) resume(s stateHead, events []byte) {
 	p.late, p.sim.Present = false, s.Present
 	p.begin(tick, s.Digest.Chain)
 	p.at(tick).refused = s.Refused
-	p.recorder.Keyframe(p.checkpoint(tick))
+	p.recorder.Keyframe(p.checkpoint(p.at(tick)))
 	if before := p.uplink.Before; before.Loop != nil {
 		p.loop.RememberEvents(before.Loop, max(tick, before.Holds))
 		p.handled = before.Confirmed

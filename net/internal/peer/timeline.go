@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -19,15 +20,20 @@ import (
 // to differ is still there when a desync has been noticed and discussed.
 const keptTicks = 128
 
+// keptPolls is how many earlier ticks that were voted on it remembers too, for a peer that was cut off.
+const keptPolls = 32
+
 // The timeline is a peer's recent ticks, certain and guessed.
 type timeline struct {
-	past      []moment    // a ring by tick
-	origin    engine.Tick // the tick that this world started at
+	past      []moment          // a ring by tick
+	polled    [keptPolls]moment // a ring by poll
+	origin    engine.Tick       // the tick that this world started at
 	confirmed engine.Tick
 	admitting bool
 	newest    engine.Tick // the latest that has been simulated
 	// final is set once the rules have ended the world, on the confirmed tick.
-	final *engine.Effect
+	final     *engine.Effect
+	runningAt time.Time // the last step before that
 	// reported is the latest outcomes, which a new host may have to be told again.
 	reported []outcome
 	// handled is the last tick whose events some host's handlers have heard already.
@@ -40,6 +46,7 @@ type timeline struct {
 
 // A moment is one tick: what went in, what came out, and the world after it.
 type moment struct {
+	tick        engine.Tick
 	frame       engine.Frame
 	signature   []byte // equal for frames that are
 	output      engine.Output
@@ -52,15 +59,48 @@ type moment struct {
 	present []engine.PlayerID
 }
 
+func (m *moment) digest() digest { return digest{stateHash(m.hash, m.present, m.refused), m.chain} }
+
+// stateHash covers all that a latecomer is given to go on from.
+func stateHash(world uint64, present, refused []engine.PlayerID) uint64 {
+	b := binary.LittleEndian.AppendUint64(nil, world)
+	for _, p := range slices.Concat(present, []engine.PlayerID{0}, refused) {
+		b = binary.LittleEndian.AppendUint16(b, uint16(p))
+	}
+	return xxh3.Hash(b)
+}
+
 func (m *moment) step() sim.Step {
 	return sim.Step{Frame: &m.frame, Output: &m.output, After: &m.snapshot, Hash: m.hash}
 }
 
-func (p *Peer) checkpoint(tick engine.Tick) sim.Checkpoint {
-	return sim.At(p.loop, tick, &p.at(tick).snapshot)
-}
+func (p *Peer) checkpoint(m *moment) sim.Checkpoint { return sim.At(p.loop, m.tick, &m.snapshot) }
 
 func (t *timeline) at(tick engine.Tick) *moment { return &t.past[int(tick)%len(t.past)] }
+
+// recall is nil unless a tick is confirmed, and still remembered.
+func (t *timeline) recall(tick engine.Tick) *moment {
+	if tick >= t.oldest() && tick <= t.confirmed {
+		return t.at(tick)
+	}
+	for _, m := range [...]*moment{t.at(tick), &t.polled[tick/pollTicks%keptPolls]} {
+		if m.tick == tick && tick != 0 && tick <= t.confirmed {
+			return m
+		}
+	}
+	return nil
+}
+
+// reuse returns the moment for a tick, having put aside the one in its place if that was voted on.
+func (t *timeline) reuse(tick engine.Tick) *moment {
+	m := t.at(tick)
+	if m.tick != tick && m.tick != 0 && m.tick%pollTicks == 0 {
+		older := &t.polled[m.tick/pollTicks%keptPolls]
+		*m, *older = *older, *m
+	}
+	m.tick = tick
+	return m
+}
 
 // oldest is the earliest confirmed tick that is still remembered.
 func (t *timeline) oldest() engine.Tick {
@@ -70,7 +110,7 @@ func (t *timeline) oldest() engine.Tick {
 
 // begin takes the world as it is for the confirmed state of a tick.
 func (p *Peer) begin(tick engine.Tick, chain uint64) {
-	m := p.at(tick)
+	m := p.reuse(tick)
 	p.origin, p.confirmed = tick, tick
 	p.keep(m)
 	m.chain, m.present = chain, slices.Clone(p.sim.Present)
@@ -88,7 +128,7 @@ func (p *Peer) keep(m *moment) {
 
 // simulate steps a tick, whether for the first time or again.
 func (p *Peer) simulate(tick engine.Tick) {
-	m := p.at(tick)
+	m := p.reuse(tick)
 	m.refused = p.refusedBy(tick)
 	m.signature = p.compose(tick, m.refused, &m.frame, m.signature)
 	p.newest = max(p.newest, tick)
@@ -149,8 +189,8 @@ func (p *Peer) confirmNext() {
 	p.report(p.sim.Confirm(m.step()))
 	m.present = append(m.present[:0], p.sim.Present...)
 	p.settleCommands(p.confirmed)
-	if p.confirmed%pollTicks == 0 {
-		p.sendVote(p.confirmed, digest{m.hash, m.chain})
+	if p.confirmed%pollTicks == 0 || p.final != nil {
+		p.sendVote(pollOf(p.confirmed), m.digest())
 	}
 	p.remember(p.loop.Def, m.output.Events)
 	for _, player := range m.refused {
@@ -173,14 +213,22 @@ func (p *Peer) report(effects sim.Outcome) {
 		p.reported = append(p.reported, outcome{p.confirmed, lasting})
 	}
 	if final, ok := effects.Final(); ok {
-		p.stopAt(final)
+		p.final = &final
 	}
 }
 
-// stopAt ends the world on the confirmed tick. For a travel, the peer then waits to be offered the next.
-func (p *Peer) stopAt(final engine.Effect) {
-	p.final = &final
-	if final.Kind == engine.EndEffect {
-		p.uplink.State.Finish(final.Reason)
+// awaitEnd ends a match that the rules have ended here, if the hub neither does so nor objects in time.
+// After a travel, the peer waits to be offered the next world.
+func (p *Peer) awaitEnd(now time.Time) {
+	if p.final == nil {
+		p.runningAt = now
+	} else if now.Sub(p.runningAt) > finalPatience {
+		p.takeOwnWord()
+	}
+}
+
+func (p *Peer) takeOwnWord() {
+	if p.final != nil && p.final.Kind == engine.EndEffect && p.finding == nil {
+		p.uplink.State.Finish(p.final.Reason)
 	}
 }

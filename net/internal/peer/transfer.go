@@ -44,7 +44,8 @@ func (p *Peer) upload(now time.Time) {
 		p.packing = p.packing[1:]
 		p.deliveries = append(p.deliveries, delivery{parcel: &parcel{size: len(packed.Body), data: packed.Body}, head: packed.Head})
 	}
-	if moved := p.deliveries.deliver(p.uplink.Conn, p.uplink.Tell, false); moved {
+	moved := p.deliveries.deliver(p.uplink.Conn, p.uplink.Tell, false)
+	if moved {
 		p.movedAt = now
 	}
 }
@@ -60,11 +61,14 @@ func (p *Peer) expect(now time.Time, size int, take func([]byte)) bool {
 }
 
 func (p *Peer) takePiece(now time.Time, piece []byte) bool {
-	if p.download == nil || !p.download.add(now, piece) {
+	if p.download == nil {
 		return false
 	}
-	p.noteDownload(now)
-	return true
+	fits := p.download.add(now, piece)
+	if fits {
+		p.noteDownload(now)
+	}
+	return fits
 }
 
 func (p *Peer) noteDownload(now time.Time) {

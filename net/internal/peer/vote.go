@@ -30,6 +30,8 @@ const (
 type polls struct {
 	all     []*poll // in order of tick
 	verdict poll    // the newest that has been carried
+	// polledFrom is the last tick that may have been voted on under an earlier host.
+	polledFrom engine.Tick
 	// desyncs has when each party was last outvoted.
 	desyncs map[*admit.Party][]time.Time
 	quietTo time.Time // until when no spectator's dispute is passed on
@@ -59,12 +61,15 @@ type voter struct {
 	shows   []engine.ConnID
 }
 
+// pollOf is the tick of the poll that covers one. A world that ends between two polls votes in the next.
+func pollOf(tick engine.Tick) engine.Tick { return (tick + pollTicks - 1) / pollTicks * pollTicks }
+
 func (h *Hub) takeVote(now time.Time, m *member, tick engine.Tick, d digest) error {
-	if tick%pollTicks != 0 || tick <= m.voted || tick > h.sealed {
+	if tick%pollTicks != 0 || tick <= m.voted || tick > pollOf(h.sealed) {
 		return errOutside
 	}
 	m.voted = tick
-	if m.needsState || m.outvoted || h.split != nil || tick < h.origin {
+	if !m.sound() || h.split != nil || tick < h.origin || tick <= h.polledFrom {
 		return nil
 	}
 	i, found := slices.BinarySearchFunc(h.polls.all, tick, func(p *poll, t engine.Tick) int { return cmp.Compare(p.tick, t) })
@@ -147,7 +152,7 @@ func (h *Hub) weigh(now time.Time, p *poll, m *member, d digest) {
 		h.outvote(now, m, p.tick)
 	default:
 		m.right = max(m.right, p.tick)
-		if m.stream == nil || len(h.playing()) > 1 {
+		if m.stream == nil || h.streaming() > 1 {
 			m.note.agreed++
 		}
 	}
@@ -185,7 +190,7 @@ func (h *Hub) divide(now time.Time, p *poll) {
 	asker.witness = voters[slices.IndexFunc(voters, func(m *member) bool { return p.votes[m] != p.votes[asker] })]
 	asker.shows = append(asker.shows, 0)
 	for _, m := range h.members {
-		if !m.needsState && !m.outvoted {
+		if m.sound() {
 			m.party.Tell(wire.JSON(wire.KindFinding, finding{Tick: p.tick, Split: true, Asks: m == asker}))
 		}
 	}

@@ -64,6 +64,7 @@ func NewPlayback(g *engine.Game, path string, o match.Options) (*Playback, error
 		if p.Seek(r.First - 1); p.state.Err != nil {
 			return nil, fmt.Errorf("%s: %w", path, p.state.Err)
 		}
+		p.compareWitnesses()
 	}
 	return p, nil
 }
@@ -131,11 +132,7 @@ func (p *Playback) step() {
 		return
 	}
 	l.Step(&p.frame, &p.output)
-	for _, w := range p.Replay.Witnesses {
-		if w.Tick == tick {
-			p.compare(w.State, text.Line(w.Who))
-		}
-	}
+	p.compareWitnesses()
 	// A tick that panicked when it was recorded has no hash, and the game may have been mended since.
 	if l.World.Hash() == want || want == record.NoHash && tick == p.Replay.Last {
 		return
@@ -150,6 +147,14 @@ func (p *Playback) step() {
 		cause += "; " + text.Line(mismatch)
 	}
 	p.state.Fail(&foretick.Desync{Tick: tick, Other: "the recording", Cause: cause})
+}
+
+func (p *Playback) compareWitnesses() {
+	for _, w := range p.Replay.Witnesses {
+		if w.Tick == p.loop.Tick {
+			p.compare(w.State, text.Line(w.Who))
+		}
+	}
 }
 
 func (p *Playback) compare(stored []byte, who string) {
