@@ -331,3 +331,18 @@ func TestASpectatorMissesNoEventOfAWorldThatANewHostStartsAfresh(t *testing.T) {
 		}
 	})
 }
+
+func TestAPeerIsNoReadySuccessorUntilItHasTheState(t *testing.T) {
+	nettest.Run(t, furnished, nettest.Config{Model: foretick.Rollback, Hosted: true}, func(t *testing.T, m *nettest.Match) {
+		m.Ready()
+		m.InRules(litter(20, 0))
+		m.Run(sec)
+		late := uploading(m, far, 9000)
+		m.RunUntil(sec, func() bool { return late.Report().ID != 0 })
+		m.Host().HandOver()
+		m.Run(2 * sec)
+		if requirePlaying(t, m, 1, late); count[Ledger](late.World()) != 20 {
+			t.Errorf("it has %d ledgers", count[Ledger](late.World()))
+		}
+	})
+}

@@ -244,7 +244,7 @@ func (s *Standby) untie(t *tie) {
 type Situation struct {
 	// Silence is how long the host has not been heard for.
 	Silence time.Duration
-	// Built is the world whose map the machine has.
+	// Built is the world whose map the machine has, and among peers its state.
 	Built wire.WorldID
 	// Logs is set under the peer models, whose ballots matter beyond a majority.
 	Logs bool

@@ -25,7 +25,7 @@ const loggedTicks = 60
 // Log is what the peer would have a successor know. It is nil for one that has no state, or knows that to be wrong.
 func (p *Peer) Log() []byte {
 	p.readPages()
-	if p.late || p.id == 0 || p.finding != nil {
+	if p.NeedsState() || p.finding != nil {
 		return nil
 	}
 	p.logged = true

@@ -173,6 +173,9 @@ func (p *Peer) advance(now time.Time, elapsed float64) {
 // Inspect calls f on the world as of the confirmed tick.
 func (p *Peer) Inspect(f func()) { sim.Visit(p.loop, p.confirmed, &p.at(p.confirmed).snapshot, f) }
 
+// NeedsState reports whether the peer has yet to enter the match, or to be given the state of one that is running.
+func (p *Peer) NeedsState() bool { return p.id == 0 || p.late }
+
 // Complete reports whether the peer has confirmed the world's last tick.
 func (p *Peer) Complete() bool { return p.final != nil && p.finding == nil }
 

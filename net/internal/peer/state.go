@@ -43,7 +43,7 @@ func (j *journal) remember(def *engine.Definition, events []engine.Event) {
 
 // Memory is what the next copy of this world needs.
 func (p *Peer) Memory() match.Memory {
-	if p.id == 0 || p.late {
+	if p.NeedsState() {
 		return p.uplink.Before
 	}
 	m := match.Memory{Loop: p.loop, Heard: sim.After(p.confirmed), Confirmed: p.confirmed}

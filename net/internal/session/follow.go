@@ -142,12 +142,20 @@ func (p *Player) standBy(now time.Time) {
 		g.End(now, match.Finished(over.Detail))
 		return
 	}
-	won, err := p.standby.Step(now, migrate.Situation{Silence: p.silence(now), Built: p.worldID, Logs: g.Plan.Model.Peers(), Ballot: p.ballot})
+	won, err := p.standby.Step(now, migrate.Situation{Silence: p.silence(now), Built: p.hostable(), Logs: g.Plan.Model.Peers(), Ballot: p.ballot})
 	if err != nil {
 		g.End(now, match.Failed(match.PublicError{Text: "the successor cannot take over", Cause: err}))
 	} else if won != nil {
 		p.promote(now, won)
 	}
+}
+
+// hostable is the world that this machine could go on with, or zero. Among peers that takes its state.
+func (p *Player) hostable() wire.WorldID {
+	if own := p.Peer(); own != nil && own.NeedsState() {
+		return 0
+	}
+	return p.worldID
 }
 
 // noteSearch has a search take in the successors.
