@@ -100,7 +100,8 @@ func measure(groups []group, profile string) (all figures, err error) {
 func (f figures) writeJSON(w io.Writer) error {
 	object := map[string]any{}
 	for _, x := range f {
-		if object[x.key] = math.Round(x.value*1e4) / 1e4; math.IsNaN(x.value) {
+		object[x.key] = math.Round(x.value*1e4) / 1e4
+		if math.IsNaN(x.value) {
 			object[x.key] = "not-run"
 		}
 	}

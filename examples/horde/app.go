@@ -183,7 +183,8 @@ func (a *app) warn(err error) {
 func (a *app) tell(notice string) { a.notice, a.until = notice, a.now.Add(5*time.Second) }
 
 func (a *app) update(now time.Time, in input) {
-	if a.now, a.heard = now, (heard{shots: a.heard.shots[:0], bugs: a.heard.bugs}); now.After(a.until) {
+	a.now, a.heard = now, (heard{shots: a.heard.shots[:0], bugs: a.heard.bugs})
+	if now.After(a.until) {
 		a.notice = ""
 	}
 	a.warn(a.vault.err())

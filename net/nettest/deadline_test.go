@@ -346,12 +346,14 @@ func TestAHostThatMayBeReplacedConfirmsNothingAlone(t *testing.T) {
 		m.Run(sec)
 		before := m.Tick()
 		m.Host().Partition(true)
-		if m.Run(sec); m.Tick() > before+10 || !m.Host().Status().Stalled {
+		m.Run(sec)
+		if m.Tick() > before+10 || !m.Host().Status().Stalled {
 			t.Errorf("it ran %d ticks, and has %+v", m.Tick()-before, m.Host().Status())
 		}
 		m.Host().Partition(false)
 		m.Run(sec)
-		if requirePlaying(t, m, 0, guests...); m.Report().Server.LateInputs > 10 {
+		requirePlaying(t, m, 0, guests...)
+		if m.Report().Server.LateInputs > 10 {
 			t.Errorf("%d inputs were late", m.Report().Server.LateInputs)
 		}
 	})

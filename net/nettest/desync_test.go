@@ -21,7 +21,8 @@ func requireReplayEndsIn(t *testing.T, d *foretick.Desync) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, ok := errors.AsType[*foretick.Desync](s.Run(context.Background())); !ok || again.Tick != d.Tick || again.Field != "Score" || again.There != "77" && again.Here != "77" {
+	again, ok := errors.AsType[*foretick.Desync](s.Run(context.Background()))
+	if !ok || again.Tick != d.Tick || again.Field != "Score" || again.There != "77" && again.Here != "77" {
 		t.Errorf("its replay ends with %v", s.Status().Err)
 	}
 }
@@ -64,7 +65,8 @@ func TestADesyncNamesTheSystemThatDrewOnceTooOften(t *testing.T) {
 	var odd *ecs.World
 	nettest.Run(t, with(func(g *foretick.Game) {
 		g.AddSystem(foretick.Rules, "loot", func(c *foretick.Context) {
-			if c.RandomSequence("luck").Uint64(); c.World() == odd && c.Tick() == 200 {
+			c.RandomSequence("luck").Uint64()
+			if c.World() == odd && c.Tick() == 200 {
 				c.RandomSequence("luck").Uint64()
 			}
 		})
@@ -129,7 +131,7 @@ func TestAPeerThatKeepsDifferingIsDropped(t *testing.T) {
 		odd := clients[2]
 		for range 2 {
 			spoil(odd)
-			requireMended(t, m, odd)
+			_ = requireMended(t, m, odd)
 		}
 		spoil(odd)
 		m.Run(2 * sec)
@@ -137,7 +139,8 @@ func TestAPeerThatKeepsDifferingIsDropped(t *testing.T) {
 			t.Errorf("got %+v", odd.Status())
 		}
 		before := m.Tick()
-		if m.Run(sec); m.Tick() < before+58 || clients[0].Report().Desyncs > 0 {
+		m.Run(sec)
+		if m.Tick() < before+58 || clients[0].Report().Desyncs > 0 {
 			t.Errorf("the others ran %d ticks in a second", m.Tick()-before)
 		}
 	})
@@ -150,14 +153,15 @@ func TestAHostIsOutvotedLikeAnyoneAndHandsOverIfItIsDropped(t *testing.T) {
 		m.Run(2 * sec)
 		for range 2 {
 			spoil(m.Host())
-			requireMended(t, m, m.Host())
+			_ = requireMended(t, m, m.Host())
 		}
 		spoil(m.Host())
 		m.RunUntil(3*sec, func() bool { return m.Host().Status().Cause == play.Desynced })
 		m.Host().Leave()
 		m.RunUntil(3*sec, guests[0].Hosting)
 		before := guests[1].Report().MetresMoved
-		if m.Run(2 * sec); guests[1].Report().MetresMoved < before+1 || guests[1].Report().Migrations != 1 {
+		m.Run(2 * sec)
+		if guests[1].Report().MetresMoved < before+1 || guests[1].Report().Migrations != 1 {
 			t.Errorf("got %+v", guests[1].Report())
 		}
 	})
@@ -168,8 +172,9 @@ func TestASpectatorsDesyncIsMendedAndStopsNobody(t *testing.T) {
 		player, watcher := wandering(m, near)[0], m.Spectate(far)
 		m.Ready()
 		spoil(watcher)
-		requireMended(t, m, watcher)
-		if requirePlaying(t, m, 0, player); player.Report().StalledTicks > 0 {
+		_ = requireMended(t, m, watcher)
+		requirePlaying(t, m, 0, player)
+		if player.Report().StalledTicks > 0 {
 			t.Errorf("got %+v", player.Report())
 		}
 	})
@@ -192,7 +197,7 @@ func TestAMendedPeerHearsEachReliableEventOnce(t *testing.T) {
 		m.Ready()
 		m.Run(time.Second)
 		spoil(odd)
-		requireMended(t, m, odd)
+		_ = requireMended(t, m, odd)
 		last := m.Tick()
 		m.Run(sec)
 		for tick := foretick.Tick(1); tick <= last; tick++ {
@@ -211,7 +216,7 @@ func TestAWrongWorldThatEndsTheMatchIsOutvotedToo(t *testing.T) {
 			m.Ready()
 			spoil(odd)
 			odd.Tamper(func(c *foretick.Context) { c.EndMatch("I won") })
-			requireMended(t, m, odd)
+			_ = requireMended(t, m, odd)
 			requirePlaying(t, m, 0, clients[1:]...)
 		})
 	}
@@ -252,7 +257,7 @@ func TestAStragglersDesyncDoesNotDivideAMatchThatHasMigrated(t *testing.T) {
 			}
 			m.Run(100 * ms)
 		}
-		requireMended(t, m, clients[0])
+		_ = requireMended(t, m, clients[0])
 		requirePlaying(t, m, 1, clients[1:]...)
 	})
 }

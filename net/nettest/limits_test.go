@@ -174,7 +174,8 @@ func TestALyingDonorCostsALatecomerOnlyTime(t *testing.T) {
 			})
 			late := wandering(m, sound)[0]
 			m.Ready()
-			if requirePlaying(t, m, 0, late); lies != 1 {
+			requirePlaying(t, m, 0, late)
+			if lies != 1 {
 				t.Errorf("%s: the liar was asked %d times", name, lies)
 			}
 		})
@@ -209,7 +210,8 @@ func TestADisputeThatTheHubDidNotAskForCostsAPlayerNothing(t *testing.T) {
 		idler.Enter(wire.Hello{})
 		idler.Say(slices.Repeat([][]byte{dispute(1)}, 200)...)
 		idler.Run(sec)
-		if requirePlaying(t, m, 0, a); idler.Count(wire.KindEvidence) > 0 {
+		requirePlaying(t, m, 0, a)
+		if idler.Count(wire.KindEvidence) > 0 {
 			t.Errorf("it got %d answers", idler.Count(wire.KindEvidence))
 		}
 		pest, before := m.Call(), a.Report().BytesDown

@@ -341,7 +341,8 @@ func TestAPeerIsNoReadySuccessorUntilItHasTheState(t *testing.T) {
 		m.RunUntil(sec, func() bool { return late.Report().ID != 0 })
 		m.Host().HandOver()
 		m.Run(2 * sec)
-		if requirePlaying(t, m, 1, late); count[Ledger](late.World()) != 20 {
+		requirePlaying(t, m, 1, late)
+		if count[Ledger](late.World()) != 20 {
 			t.Errorf("it has %d ledgers", count[Ledger](late.World()))
 		}
 	})

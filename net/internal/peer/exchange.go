@@ -124,7 +124,8 @@ func (p *Peer) readPages() {
 
 func (p *Peer) readPage(page []byte) error {
 	r := bitio.NewReader(page)
-	switch sort := readSort(&r); {
+	sort := readSort(&r)
+	switch {
 	case sort == notePage:
 		return p.takeNote(&r)
 	case sort == prefacePage && !p.prefaced:

@@ -164,13 +164,15 @@ func (h *Hub) notePaged() {
 }
 
 func (h *Hub) tellNote(m *member) {
-	if m.note == (note{terms: m.told}) {
+	n := note{m.terms, m.agreed, m.late}
+	if n == (note{terms: m.told}) {
 		return
 	}
 	beginPage(&h.writer, notePage)
-	m.note.write(&h.writer, m.told)
+	n.write(&h.writer, m.told)
 	m.out.add(h.writer.Bytes())
-	m.note, m.told = note{terms: m.terms}, m.terms
+	m.told = m.terms
+	m.agreed, m.late = 0, 0
 }
 
 func (h *Hub) sendTo(m *member, now time.Time) {
@@ -220,7 +222,8 @@ func writeTime(w *bitio.Writer, ticks float64, whole bool) {
 }
 
 func readTime(r *bitio.Reader, near float64) float64 {
-	if whole := r.Bool(); whole {
+	whole := r.Bool()
+	if whole {
 		return float64(r.Int(8)) / timeSteps
 	}
 	return float64(widen(r.Bits(offsetBits), int64(near*timeSteps))) / timeSteps

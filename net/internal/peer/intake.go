@@ -65,7 +65,8 @@ func (h *Hub) Receive(now time.Time, p *admit.Party, msg *wire.Message) {
 
 func (h *Hub) takePacket(now time.Time, m *member, body []byte) error {
 	r := bitio.NewReader(body)
-	if hasWorld := r.Bool(); hasWorld {
+	hasWorld := r.Bool()
+	if hasWorld {
 		confirmed, admitting := wire.ReadTick(&r, h.sealed), r.Bool()
 		if !r.OK() || confirmed > h.sealed {
 			return errGarbled
@@ -106,7 +107,8 @@ func (h *Hub) noteConfirmed(now time.Time, m *member, confirmed engine.Tick, adm
 
 func (h *Hub) takeEntry(now time.Time, m *member, page []byte) error {
 	r := bitio.NewReader(page)
-	switch sort := r.Bits(entryBits); {
+	sort := r.Bits(entryBits)
+	switch {
 	case sort == voteEntry:
 		tick, d := wire.ReadTick(&r, h.sealed), digest{r.Bits(64), r.Bits(64)}
 		if !r.Done() {

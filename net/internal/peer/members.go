@@ -36,8 +36,9 @@ type member struct {
 	// hasNews is set if the log has gained more than the member's own records since it was last sent.
 	hasNews bool
 	sentAt  time.Time
-	note
-	told terms
+	// told is the terms that it has been sent. The counts are for its next note.
+	terms, told  terms
+	agreed, late int
 
 	// What it last reported.
 	packets    int

@@ -48,10 +48,12 @@ func beginPage(w *bitio.Writer, sort pageSort) {
 }
 
 func readSort(r *bitio.Reader) pageSort {
-	if addition := r.Bool(); addition {
+	addition := r.Bool()
+	if addition {
 		return additionPage
 	}
-	if note := r.Bool(); note {
+	note := r.Bool()
+	if note {
 		return notePage
 	}
 	return prefacePage
@@ -258,7 +260,8 @@ func (n *note) write(w *bitio.Writer, before terms) {
 
 func readNote(r *bitio.Reader, before terms) note {
 	n := note{before, r.Count(0, math.MaxInt32), r.Count(0, math.MaxInt32)}
-	if changed := r.Bool(); changed {
+	changed := r.Bool()
+	if changed {
 		n.delay = engine.Tick(r.Count(2, match.MaxInputDelay))
 		n.deadlines.own = float64(r.Count(4, maxAhead*quarters)) / quarters
 		n.deadlines.others = float64(r.Count(4, maxAhead*quarters)) / quarters

@@ -161,7 +161,8 @@ func (s span) write(w *bitio.Writer) {
 
 func readSpan(r *bitio.Reader) span {
 	s := span{engine.Tick(r.Count(8, int(open))), open}
-	if ended := r.Bool(); ended {
+	ended := r.Bool()
+	if ended {
 		s.last = engine.Tick(r.Count(8, int(open)))
 	}
 	if s.first == 0 {
@@ -194,7 +195,8 @@ func (n *news) write(w *bitio.Writer) {
 }
 
 func readNews(r *bitio.Reader) (n news) {
-	if empty := r.Bool(); empty {
+	empty := r.Bool()
+	if empty {
 		return n
 	}
 	const most = 2 * maxListed // each may both begin and end

@@ -153,7 +153,7 @@ func (h *Hub) weigh(now time.Time, p *poll, m *member, d digest) {
 	default:
 		m.right = max(m.right, p.tick)
 		if m.stream == nil || h.streaming() > 1 {
-			m.note.agreed++
+			m.agreed++
 		}
 	}
 }
