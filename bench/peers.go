@@ -29,6 +29,7 @@ type meeting struct {
 	links []transport.Link
 	due   []time.Time
 	now   time.Time
+	frame time.Duration
 	// frames has the time that each update of each peer took, once it is not nil.
 	frames [][]float64
 }
@@ -57,9 +58,10 @@ func meet(newGame func() *foretick.Game, mode string, links []transport.Link, ho
 	if err != nil {
 		return nil, err
 	}
-	m := &meeting{rig: r, peers: r.clients, links: links, now: r.start}
+	m := &meeting{rig: r, peers: r.clients, links: links, now: r.start, frame: time.Second / 60}
 	if hosted {
 		m.peers = append([]*play.Session{r.host}, r.clients...)
+		m.frame = hubStep // a step of this hub is a frame of its host's, and the guest's must be as short
 	}
 	for i := range m.peers {
 		m.due = append(m.due, m.now.Add(time.Second/60*time.Duration(i*7%len(links))/time.Duration(len(links))))
@@ -71,7 +73,7 @@ func meet(newGame func() *foretick.Game, mode string, links []transport.Link, ho
 	return m, nil
 }
 
-// play updates each peer 60 times a second, at moments of its own.
+// play updates each peer once a frame, at moments of its own.
 func (m *meeting) play(d time.Duration) {
 	for end := m.now.Add(d); m.now.Before(end); m.now = m.now.Add(hubStep) {
 		for i, p := range m.peers {
@@ -80,7 +82,7 @@ func (m *meeting) play(d time.Duration) {
 			}
 			began := time.Now()
 			p.Update(m.now)
-			m.due[i] = m.due[i].Add(time.Second/60 + drift*time.Duration(1+i%3))
+			m.due[i] = m.due[i].Add(m.frame + drift*time.Duration(1+i%3))
 			if m.frames != nil {
 				m.frames[i] = append(m.frames[i], micros(time.Since(began), 1))
 			}

@@ -24,8 +24,11 @@ const (
 	maxInFlight = 1 << (offsetBits - 2)
 	// headRoom is the most bytes that a packet takes besides those of the pipe.
 	headRoom = 24
-	// cheapBytes is so little, beside a packet's headers, that it is repeated until it is acked.
-	cheapBytes = 40
+	// cheapBytes is so little, beside a packet's headers, that it is repeated until it is acked. So
+	// is burstBytes, for burstMemory after a link has lost all the copies of anything.
+	cheapBytes  = 12
+	burstBytes  = 200
+	burstMemory = 30 * time.Second
 	// catchUpBytes is how much of a backlog one send takes on. At 60 Hz that is 36 KB a second.
 	catchUpBytes = 600
 	// A byte is sent often enough that all of its copies are lost this seldom, within these bounds.
@@ -182,7 +185,11 @@ func (o *outbox) span(now time.Time, c conditions) (from, to int64) {
 	}
 	o.next, o.sent = to, max(o.sent, to)
 	o.grown = 0
-	return max(o.acked, min(from, to-cheapBytes)), to
+	repeated := int64(cheapBytes)
+	if !o.resentAt.IsZero() && now.Sub(o.resentAt) < burstMemory {
+		repeated = min(burstBytes, c.catchUp)
+	}
+	return max(o.acked, min(from, to-repeated)), to
 }
 
 // An inbox is the bytes that have come, and have not been read.

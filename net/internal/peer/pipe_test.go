@@ -107,3 +107,12 @@ func TestAnAckOfWhatWasNeverSentIsIgnored(t *testing.T) {
 		t.Errorf("it has %d bytes after %d", len(o.unacked), o.acked)
 	}
 }
+
+func TestAPipeThatHasMetABurstRidesOutTheNext(t *testing.T) {
+	const way, burst = 5, 6
+	pages := slices.Repeat([][]byte{make([]byte, 10)}, 300)
+	took, _ := flow(t, pages, func(tick int) (int, bool) { return way, tick >= 100 && tick%100 < burst })
+	if first, second := slices.Max(took[:200]), slices.Max(took[200:]); first <= way+burst || second != way+burst {
+		t.Errorf("the first burst held a page for %d ticks, and the second for %d", first, second)
+	}
+}
