@@ -107,7 +107,7 @@ func (h *hud) drawBanner() {
 	default:
 		title, colour = game.NameOf(h.world, winner.Player)+" takes the round", colourOf(winner.Player)
 	}
-	at := xy(h.Camera.Screen.X/2, h.Camera.Screen.Y*0.18)
+	at := xy(h.Camera.Screen.X/2, h.Camera.Screen.Y*0.22)
 	h.text(title, at, view.Style{Size: 42, Bold: true, Color: colour, Align: view.Center, Shadow: true})
 	h.text(detail, at.Add(xy(0, 54)), view.Style{Size: 18, Color: grey, Align: view.Center, Shadow: true})
 }

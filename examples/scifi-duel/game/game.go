@@ -80,7 +80,7 @@ func rulesOfMode(c *foretick.Context, r *match.Rules) {
 	switch c.Mode() {
 	case Melee:
 		*r = match.Rules{
-			MinPlayers: 2, Warmup: 3 * time.Second, Round: 3 * time.Minute, Intermission: 10 * time.Second, RespawnDelay: 2 * time.Second,
+			MinPlayers: 2, Warmup: 3 * time.Second, Round: meleeRound, Intermission: 10 * time.Second, RespawnDelay: 2 * time.Second,
 		}
 	case Raid:
 		*r = match.Rules{Round: 3 * time.Minute, Intermission: 8 * time.Second, WinsNeeded: 1, Rematch: true, RespawnDelay: 4 * time.Second}

@@ -20,7 +20,8 @@ type Grace struct {
 }
 
 const (
-	graceTime = 2 * time.Second
+	meleeRound = 3 * time.Minute
+	graceTime  = 2 * time.Second
 	// A melee's ships are frailer than a duel's, so that a fight can end before a third ship joins it.
 	meleeHull, meleeShield = 80, 40
 	// salvageHull is what a kill repairs. Nothing else does, so a good run would otherwise end in attrition.

@@ -1,7 +1,9 @@
 package game_test
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -52,10 +54,10 @@ func brawl(t *testing.T, m *nettest.Match) {
 	m.InRules(weaken)
 	m.RunUntil(10*time.Second, func() bool { return kills(m.Authority()) > 0 })
 	ranking := match.Standings(m.Authority(), nil)
-	victim := ranking[len(ranking)-1]
+	victim := slices.MaxFunc(ranking, func(a, b components.PlayerState) int { return cmp.Compare(a.Deaths, b.Deaths) })
 	wreck := players.PawnOf(m.Authority(), victim.Player)
 	if victim.Deaths != 1 || !ecs.Has[components.Dead](m.Authority(), wreck) {
-		t.Fatalf("last is %+v; want one who has just died", victim)
+		t.Fatalf("got %+v; want one who has just died", victim)
 	}
 	m.RunUntil(3*time.Second, func() bool { return players.PawnOf(m.Authority(), victim.Player) != wreck })
 }
@@ -184,4 +186,22 @@ func TestShipsThatKillEachOtherSalvageNothingAndDrawAMelee(t *testing.T) {
 			t.Errorf("got %d kills, %v hull and winner %+v; want two wrecks and a draw", kills(w), hulls, match.State(w).Winner)
 		}
 	})
+}
+
+func TestWhereARoundBeginsDoesNotDependOnWhereTheShipsWere(t *testing.T) {
+	var starts [2][]geom.Vec3
+	for i, warmUp := range []time.Duration{100 * time.Millisecond, 2 * time.Second} {
+		nettest.Run(t, game.New, under(foretick.Offline, melee(game.MeleeSeats)), func(_ *testing.T, m *nettest.Match) {
+			m.Run(warmUp)
+			startRound(m)
+			for p := range foretick.PlayerID(game.MeleeSeats) {
+				starts[i] = append(starts[i], ecs.Get[foretick.Transform](m.Authority(), players.PawnOf(m.Authority(), p+1)).Pos)
+			}
+		})
+	}
+	for seat, at := range starts[0] {
+		if other := starts[1][seat]; at.Dist(other) > 3 {
+			t.Errorf("seat %d starts at %v, or at %v", seat, at, other)
+		}
+	}
 }

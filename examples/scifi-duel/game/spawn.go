@@ -4,21 +4,23 @@ import (
 	"math"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/systems/match"
 )
 
 // place faces duellists across the arena, lines raiders up abreast, and finds room in a melee.
 func place(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
-	if c.Mode() == Melee {
-		berth := chooseBerth(c, p)
-		return foretick.Transform{Pos: berth.WithZ(0), Yaw: berth.Scale(-1).Angle()}
-	}
 	w, seat := c.World(), 0
 	controller := ecs.Get[players.Controller](w, players.ControllerOf(w, p))
 	if controller != nil {
 		seat = int(controller.Seat)
+	}
+	if c.Mode() == Melee {
+		berth := chooseBerth(c, p, seat)
+		return foretick.Transform{Pos: berth.WithZ(0), Yaw: berth.Scale(-1).Angle()}
 	}
 	turn := float64([...]float64{4, 0, 2, 6, 1, 5, 3, 7}[seat%8] * (math.Pi / 4))
 	if c.Mode() == Raid {
@@ -41,9 +43,14 @@ func spiralBerths(radius float64) []geom.Vec2 {
 
 // chooseBerth draws a berth that is clear of other ships and yet near a fight, so that
 // even two players find each other. Failing that, it takes the one with the most room.
-func chooseBerth(c *foretick.Context, p foretick.PlayerID) geom.Vec2 {
+func chooseBerth(c *foretick.Context, p foretick.PlayerID, seat int) geom.Vec2 {
 	const safe, lonely = 45, 90 // m to the nearest ship
 	berths := ArenaOf(c.World()).berths
+	// A round begins by seat. If each of 32 places followed from where the others were, one wrong guess would move many.
+	state := match.State(c.World())
+	if state.Phase == components.Playing && c.Tick()+c.Ticks(meleeRound) <= state.EndsAt+1 {
+		return berths[(2*seat+int(state.Round))%len(berths)]
+	}
 	first := c.Random("berth", p).IntN(len(berths))
 	best, most := berths[first], 0.0
 	for i := range berths {

@@ -78,7 +78,7 @@ func (p *Peer) takePacket(body []byte, at time.Time) bool {
 	} else {
 		p.noteWaiting(r.Uint(2), r.Uint(2))
 	}
-	ok := p.read(&r, body)
+	ok := p.read(at, &r, body)
 	if len(p.in.unread) > maxBacklog {
 		p.breach(errFlooded)
 	}

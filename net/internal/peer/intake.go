@@ -73,12 +73,11 @@ func (h *Hub) takePacket(now time.Time, m *member, body []byte) error {
 		}
 		h.noteConfirmed(now, m, confirmed, admitting)
 	}
-	readable := m.read(&r, body)
+	readable := m.read(now, &r, body)
 	if !readable {
 		return errGarbled
 	}
 	m.packets++
-	m.heardAt = now
 	m.welcome = nil
 	for page, size := m.in.page(); size > 0; page, size = m.in.page() {
 		m.in.skip(size)

@@ -42,7 +42,6 @@ type member struct {
 
 	// What it last reported.
 	packets    int
-	heardAt    time.Time
 	advancedAt time.Time // by the hub's uptime: when it last got on, or did not have to
 	confirmed  engine.Tick
 	admitting  bool
@@ -107,7 +106,7 @@ func (h *Hub) Enter(now time.Time, p *admit.Party, ready wire.Ready) {
 
 // enter welcomes a party, which needs a state unless tick is zero.
 func (h *Hub) enter(now time.Time, p *admit.Party, tick engine.Tick) *member {
-	m := &member{party: p, conn: p.Conn, id: p.ID, speaksFor: p.IDs(), heardAt: now}
+	m := &member{party: p, conn: p.Conn, id: p.ID, speaksFor: p.IDs(), pipe: pipe{heardAt: now}}
 	m.needsState = tick != 0
 	for _, j := range p.Players {
 		h.options.Log.Info("joined", "player", j.Player, "name", j.Name, "from", p.Conn.RemoteAddr(), "again", h.seat(j.Player) != nil)

@@ -34,6 +34,8 @@ const (
 	// A byte is sent often enough that all of its copies are lost this seldom, within these bounds.
 	lossRisk                = 1e-4
 	leastCopies, mostCopies = 3, 6
+	// longestLull is the most that the other end's slow frames add to the wait for an ack.
+	longestLull = 100 * time.Millisecond
 	// maxEarly bounds the packets that wait for one before them.
 	maxEarly = 64
 )
@@ -42,6 +44,9 @@ const (
 type pipe struct {
 	out outbox
 	in  inbox
+	// heardAt is when the last packet came, and lull the longest of the recent waits for one.
+	heardAt time.Time
+	lull    time.Duration
 }
 
 // widen returns the offset nearest to near that has these low bits.
@@ -61,13 +66,15 @@ func (p *pipe) write(w *bitio.Writer, from, to int64) []byte {
 }
 
 // read takes the end of a packet, whose whole body r has been reading.
-func (p *pipe) read(r *bitio.Reader, body []byte) bool {
+func (p *pipe) read(now time.Time, r *bitio.Reader, body []byte) bool {
 	acked := widen(r.Bits(offsetBits), p.out.acked)
 	gap := r.Bool()
 	from := widen(r.Bits(offsetBits), p.in.have)
 	if !r.OK() {
 		return false
 	}
+	p.lull = max(p.lull-p.lull/32, min(now.Sub(p.heardAt), longestLull))
+	p.heardAt = now
 	p.out.ack(acked, gap)
 	p.in.take(from, body[len(body)-r.Left()/8:])
 	return true
@@ -76,7 +83,7 @@ func (p *pipe) read(r *bitio.Reader, body []byte) bool {
 // send sends what is due, in one packet or more. head begins each.
 func (p *pipe) send(now time.Time, conn *link.Conn, tick time.Duration, w *bitio.Writer, head func()) {
 	path := conn.Path()
-	from, to := p.out.span(now, conditionsOf(conn.Stats(), path, tick))
+	from, to := p.out.span(now, conditionsOf(conn.Stats(), path, tick, p.lull))
 	for more := true; more; more = from < to {
 		end := min(to, from+int64(path.MaxPayload-headRoom))
 		head()
@@ -98,8 +105,8 @@ type conditions struct {
 	trip, patience time.Duration
 }
 
-func conditionsOf(s link.Stats, path link.Path, tick time.Duration) conditions {
-	c := conditions{copies: leastCopies, catchUp: catchUpBytes, trip: s.RTT + 2*tick, patience: s.RTT + 4*s.Jitter + 4*tick}
+func conditionsOf(s link.Stats, path link.Path, tick, lull time.Duration) conditions {
+	c := conditions{copies: leastCopies, catchUp: catchUpBytes, trip: s.RTT + 2*tick, patience: s.RTT + 4*s.Jitter + 3*tick + max(tick, lull)}
 	for c.copies < mostCopies && math.Pow(s.Loss, float64(c.copies)) > lossRisk {
 		c.copies++
 	}
@@ -181,7 +188,7 @@ func (o *outbox) span(now time.Time, c conditions) (from, to int64) {
 	if o.resends > 1 {
 		// The link is down. Whichever packet is the first to get through must be of use.
 		from = o.acked
-		to = min(o.end(), o.acked+c.catchUp)
+		to = min(o.end(), o.acked+min(burstBytes, c.catchUp))
 	}
 	o.next, o.sent = to, max(o.sent, to)
 	o.grown = 0

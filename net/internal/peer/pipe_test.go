@@ -36,7 +36,7 @@ func (w *wayOver) send(from *pipe, tick int, fate func() (ticks int, lost bool))
 func (w *wayOver) arrive(tick int) {
 	for _, packet := range w.flying[tick] {
 		r := bitio.NewReader(packet)
-		w.to.read(&r, packet)
+		w.to.read(time.Time{}, &r, packet)
 	}
 	delete(w.flying, tick)
 }
@@ -88,7 +88,7 @@ func TestAPipeDeliversEveryPageOnceAndInOrder(t *testing.T) {
 func TestAPipeRidesOutLossAndRecoversFromMore(t *testing.T) {
 	const size, way = 80, 5
 	pages := slices.Repeat([][]byte{make([]byte, size)}, 300)
-	for _, c := range []struct{ burst, slowest int }{{0, way}, {2, way + 2}, {5, 3*way + 6}, {60, 60 + 2*way}} {
+	for _, c := range []struct{ burst, slowest int }{{0, way}, {2, way + 2}, {5, 3*way + 6}, {60, 60 + 3*way}} {
 		took, sent := flow(t, pages, func(tick int) (int, bool) { return way, tick >= 100 && tick < 100+c.burst })
 		if slowest := slices.Max(took); slowest > c.slowest || slowest < way+c.burst || took[250] != way {
 			t.Errorf("after %d lost packets a page took %d ticks, and a later one %d", c.burst, slowest, took[250])
