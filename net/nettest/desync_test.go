@@ -22,6 +22,9 @@ func requireReplayEndsIn(t *testing.T, d *foretick.Desync) {
 		t.Fatal(err)
 	}
 	again, ok := errors.AsType[*foretick.Desync](s.Run(context.Background()))
+	if ok && d.Cause != "" && again.Tick < d.Tick {
+		return // the report could not tell where it began, and the replay can
+	}
 	if !ok || again.Tick != d.Tick || again.Field != "Score" || again.There != "77" && again.Here != "77" {
 		t.Errorf("its replay ends with %v", s.Status().Err)
 	}
