@@ -27,6 +27,8 @@ type Register struct {
 	Parties    []*Party
 	LastPlayer engine.PlayerID
 	LastConn   engine.ConnID
+	// Begun is set once peers have had their quorum, for which no later world or host waits again.
+	Begun bool `json:",omitempty"`
 	// Expelled lets a session that was put out while it was away be told why.
 	Expelled []Expulsion
 
@@ -85,6 +87,12 @@ func (r *Register) Seat(p *Party, players []engine.Join, first engine.PlayerID) 
 		p.Players = append(slices.Clip(p.Players), j)
 	}
 	r.Arrivals += len(players)
+	r.Version++
+}
+
+// Begin notes that peers have had their quorum.
+func (r *Register) Begin() {
+	r.Begun = true
 	r.Version++
 }
 

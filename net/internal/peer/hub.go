@@ -148,9 +148,9 @@ func (h *Hub) tend(now time.Time) {
 	h.trim()
 }
 
-// quorum is how many players the hub waits for. After a travel that is all who are loading the world.
+// quorum is how many players the hub waits for. Once the match has begun that is all who are loading the world.
 func (h *Hub) quorum(now time.Time) (players int) {
-	if h.plan.World == 0 {
+	if h.plan.World == 0 && !h.acceptor.Begun {
 		return min(h.options.Seam.Quorum(cmp.Or(h.plan.MinPlayers, h.plan.Quorum)), h.plan.Seats)
 	}
 	for _, p := range h.acceptor.Parties {
@@ -188,6 +188,7 @@ func (h *Hub) tryStart(now time.Time) {
 		h.join(1, false, j)
 		h.hold(1, j.Player)
 	}
+	h.acceptor.Begin()
 	h.start(now)
 }
 
