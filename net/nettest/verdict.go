@@ -58,7 +58,7 @@ func (tr *trial) judgeConvergence() {
 
 // desync is the first that any machine has found, or nil.
 func (tr *trial) desync() *foretick.Desync {
-	for _, mc := range tr.match.machines {
+	for _, mc := range tr.match.sessions() {
 		if found := mc.session.Report().Desync; found != nil {
 			d := *found
 			d.Replay = "" // it goes with the test
