@@ -26,7 +26,7 @@ func (m *Match) RunUntil(limit time.Duration, done func() bool) {
 
 // ends lists the sessions that have failed.
 func (m *Match) ends() (list string) {
-	for _, mc := range append([]*machine{m.host}, m.machines...) {
+	for _, mc := range m.sessions() {
 		if err := mc.session.Status().Err; err != nil {
 			list += "; a session ended: " + err.Error()
 		}

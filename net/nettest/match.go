@@ -143,7 +143,7 @@ func (m *Match) close() {
 	if m.t.Failed() && m.outfit == nil {
 		m.t.Logf("nettest: the %s model, seed %d", m.config.Model, m.config.Seed)
 	}
-	for _, mc := range append([]*machine{m.host}, m.machines...) {
+	for _, mc := range m.sessions() {
 		if mc != nil && mc.session != nil {
 			lost := mc.session.Status().Reconnecting || mc.dead
 			if err := mc.session.Close(); err != nil && !lost {

@@ -30,7 +30,7 @@ type Options struct {
 	Archive *record.Archive
 	// Listener takes the world's confirmed events to the host's handlers.
 	Listener *sim.Listener
-	// Run, if set, packs a world that is to be sent.
+	// Run packs, off the tick, a world that a peer is to send.
 	Run background.Runner
 	// Submitted is set for the host's server, hub or offline world.
 	Submitted *Submitted
@@ -38,14 +38,6 @@ type Options struct {
 
 // Profiling reports whether to count where the time and the bytes go.
 func (o *Options) Profiling() bool { return o.Stopwatch != nil }
-
-// Runner is Run, or else runs a job at once.
-func (o *Options) Runner() background.Runner {
-	if o.Run == nil {
-		return background.Inline
-	}
-	return o.Run
-}
 
 // NewSim builds a world. It records nothing until Record is called.
 func (o *Options) NewSim(g *engine.Game, setup engine.Setup, predicting bool) (*sim.Sim, error) {

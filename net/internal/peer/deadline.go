@@ -66,8 +66,8 @@ func (h *Hub) keepTime(now time.Time) {
 	}
 }
 
-// mayBeReplaced reports whether enough machines are silent to elect another host. The ticks that this
-// one closed without them would then be void, after its own players had confirmed them.
+// mayBeReplaced reports whether enough machines are silent to elect another host. Any ticks that this
+// hub closed without them would then be void, after its own players had confirmed them.
 func (h *Hub) mayBeReplaced(now time.Time) bool {
 	if !h.plan.Migrates {
 		return false
@@ -136,9 +136,7 @@ func (h *Hub) setTerms(now time.Time, joined bool) {
 	}
 	common, playing := commonDeadline(h.window), h.playing()
 	for _, m := range h.members {
-		if len(playing) != 2 || m.stream == nil {
-			m.terms.deadlines = deadlines{common, common}
-		}
+		m.terms.deadlines = deadlines{common, common}
 	}
 	if len(playing) == 2 {
 		a, b := playing[0], playing[1]

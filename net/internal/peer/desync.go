@@ -29,9 +29,6 @@ type desyncSearch struct {
 	lastRight engine.Tick
 	found     *foretick.Desync
 	concluded bool
-
-	badStates   int
-	warnedUntil engine.Tick
 }
 
 type evidence struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/internal/admit"
+	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
@@ -21,7 +22,7 @@ import (
 func pair(tb testing.TB, now time.Time) (*Hub, *Peer) {
 	g := (*engine.Game)(fixture.New())
 	socket, _ := transport.NewMemory().Listen("")
-	endpoint, o := link.NewEndpoint(socket, link.Config{}), match.Options{Log: slog.New(slog.DiscardHandler)}
+	endpoint, o := link.NewEndpoint(socket, link.Config{}), match.Options{Log: slog.New(slog.DiscardHandler), Run: background.Inline}
 	tb.Setenv("TMPDIR", tb.TempDir()) // for the replay of a desync
 	settings, _ := g.Def().EncodeSettings(engine.Boxed{})
 	plan := &match.Plan{Model: foretick.Rollback, Profile: foretick.Profile{}.Filled(), Settings: settings, Seats: 2}

@@ -19,8 +19,8 @@ const (
 	leastUpload = 16 << 10
 )
 
-// A latecomer is a member that has come to a running match. It is sent the log from the start,
-// while a state comes from another.
+// A latecomer is a member that has come to a running match. It is sent the log at once, while
+// its state is still coming from another member, the donor.
 type latecomer struct {
 	needsState bool
 	// supplied is the state that it is being sent, which is of stateTick.
@@ -107,16 +107,12 @@ func (h *Hub) keepsPace(now time.Time) bool {
 // donors lists whom to ask for the state of a tick that has been agreed on, the nearest first. With
 // zero, nobody is playing. They are then any who have the world, or else have come back with one from before.
 func (h *Hub) donors(tick engine.Tick) []*member {
-	those := func(fit func(*member) bool) []*member {
-		return slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return !fit(m) })
-	}
-	donors := those(func(m *member) bool {
+	donors := h.nearest(func(m *member) bool {
 		return m.sound() && (tick == 0 || m.stream != nil && m.right >= tick)
 	})
 	if len(donors) == 0 && tick == 0 {
-		donors = those(h.couldDonate)
+		return h.nearest(h.couldDonate)
 	}
-	slices.SortStableFunc(donors, func(a, b *member) int { return cmp.Compare(h.way(a), h.way(b)) })
 	return donors
 }
 

@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -70,9 +71,20 @@ func (h *Hub) member(p *admit.Party) *member {
 	return nil
 }
 
+// nearest lists the members that fit, in order of their round trips.
+func (h *Hub) nearest(fit func(*member) bool) []*member {
+	some := h.those(fit)
+	slices.SortStableFunc(some, func(a, b *member) int { return cmp.Compare(h.way(a), h.way(b)) })
+	return some
+}
+
+func (h *Hub) those(fit func(*member) bool) []*member {
+	return slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return !fit(m) })
+}
+
 // playing lists the members that have a stream.
 func (h *Hub) playing() []*member {
-	return slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return m.stream == nil })
+	return h.those(func(m *member) bool { return m.stream != nil })
 }
 
 // streaming counts them.

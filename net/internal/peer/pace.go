@@ -1,7 +1,6 @@
 package peer
 
 import (
-	"math"
 	"time"
 
 	"github.com/foretick/foretick/internal/engine"
@@ -134,7 +133,7 @@ func (p *Peer) noteStanding(blocked bool, elapsed float64) {
 
 	p.noteCatchingUp(playing)
 	if playing {
-		l.Ahead = math.Min(p.pacer.Now, most) - p.hubTime
+		l.Ahead = min(p.pacer.Now, most) - p.hubTime
 	}
 	if l.Tick > 0 && (playing || len(l.Seats) == 0) {
 		state.Stage, state.Progress = match.Playing, 1

@@ -49,6 +49,11 @@ type Peer struct {
 	logged  bool    // and not since the last Log
 	outrun  bool    // the hub has said that the rules ended the world on a tick that it never confirmed
 
+	// badStates counts the states that it was sent and could not use, and warnedUntil is the
+	// last tick on which its player is told that their world was replaced.
+	badStates   int
+	warnedUntil engine.Tick
+
 	exchange
 	sampled
 	pacing
@@ -163,8 +168,9 @@ func (p *Peer) advance(now time.Time, elapsed float64) {
 	if p.stopped() {
 		return
 	}
-	// The hub's deadline waits neither for a lost packet, nor for the first tick.
-	if next := min(p.pacer.Now, float64(l.Tick+1+grace)) + float64(p.delay); next >= 1 && (blocked || l.Tick == 0) {
+	// Its inputs are due at the hub even while it waits for a packet, or for its first tick.
+	next := min(p.pacer.Now, float64(l.Tick+1+grace)) + float64(p.delay)
+	if next >= 1 && (blocked || l.Tick == 0) {
 		p.sample(now, engine.Tick(next))
 	}
 	p.noteStanding(blocked, elapsed)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/net/internal/link"
+	"github.com/foretick/foretick/net/internal/wire"
 )
 
 const (
@@ -50,10 +51,7 @@ type pipe struct {
 }
 
 // widen returns the offset nearest to near that has these low bits.
-func widen(low uint64, near int64) int64 {
-	const spare = 64 - offsetBits
-	return near + (int64(low)-near)<<spare>>spare
-}
+func widen(low uint64, near int64) int64 { return near + wire.Wrap(int64(low)-near, offsetBits) }
 
 // write ends a packet with the bytes between two offsets, and returns all of it.
 func (p *pipe) write(w *bitio.Writer, from, to int64) []byte {

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// maxListed bounds each list of a roster. A hub takes nobody in past half of it.
+	// maxListed is more than a sound hub has in any list of its roster, since it takes nobody in past
+	// half of it. A peer refuses a roster of twice as many.
 	maxListed = 16 * foretick.MaxPeers
 )
 

@@ -50,6 +50,7 @@ type route struct {
 	frame float64
 }
 
+// up is how long before its deadline a record must be sampled. Heavy loss calls for more spare copies.
 func (r route) up() float64 {
 	copies := float64(spareCopies)
 	for _, loss := range [...]float64{0.11, 0.18} {
@@ -82,7 +83,7 @@ func (s stance) overrun() float64 {
 	return 2*(s.route.way+s.route.jitter) + max(s.route.frame, 1) - float64(s.window+1)
 }
 
-// delay is the least with which it can do both, and stay within the window.
+// delay is the least input delay that leaves room between leastLag and mostLag, and keeps it within the window.
 func (s stance) delay() engine.Tick {
 	need := max(s.leastLag()-s.mostLag(0), s.overrun()+downMargin)
 	return engine.Tick(max(0, min(math.Ceil(need-leeway), match.MaxInputDelay)))

@@ -31,7 +31,7 @@ func (u *uploads) busy() bool { return len(u.packing)+len(u.deliveries) > 0 }
 // post sends a parcel, once it has been packed off the tick.
 func (p *Peer) post(pack func() match.Parcel) {
 	if len(p.packing)+len(p.deliveries) < maxUploads {
-		p.packing = append(p.packing, background.Start(p.options.Runner(), pack))
+		p.packing = append(p.packing, background.Start(p.options.Run, pack))
 	}
 }
 

@@ -50,15 +50,15 @@ type poll struct {
 
 // A voter is a member's part in the polls.
 type voter struct {
-	// voted is the last tick that it has voted on, and right the last on which it is known to be.
+	// voted is the last tick that it has voted on, and right the last on which it agreed with the majority.
 	voted, right engine.Tick
 	// outvoted is set once its world is known to be wrong, and last if it is to have no other.
 	outvoted, last bool
 	reportBy       time.Time
-	// witness is who is to answer its dispute, until that has been passed on, and then shows has
-	// whom that one is to answer.
+	// witness is the member that its dispute is to be passed to, and is nil once it has been.
 	witness *member
-	shows   []engine.ConnID
+	// shows lists whom it owes evidence, as a witness. Zero stands for everyone.
+	shows []engine.ConnID
 }
 
 // pollOf is the tick of the poll that covers one. A world that ends between two polls votes in the next.
@@ -184,8 +184,10 @@ func (h *Hub) outvote(now time.Time, m *member, tick engine.Tick) {
 func (h *Hub) divide(now time.Time, p *poll) {
 	h.split = &link.Error{Cause: link.Desync, Detail: fmt.Sprintf("the peers' hashes differ by tick %d, and none has a majority", p.tick)}
 	h.splitEnds = now.Add(reportPatience)
-	voters := slices.DeleteFunc(h.playing(), func(m *member) bool { _, voted := p.votes[m]; return !voted })
-	slices.SortStableFunc(voters, func(a, b *member) int { return cmp.Compare(h.way(a), h.way(b)) })
+	voters := h.nearest(func(m *member) bool {
+		_, voted := p.votes[m]
+		return voted && m.stream != nil
+	})
 	asker := voters[0]
 	asker.witness = voters[slices.IndexFunc(voters, func(m *member) bool { return p.votes[m] != p.votes[asker] })]
 	asker.shows = append(asker.shows, 0)

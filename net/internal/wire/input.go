@@ -65,7 +65,7 @@ func ReadInputHead(r *bitio.Reader, near engine.Tick) (h InputHead) {
 		return h
 	}
 	h.Steady = r.Bool()
-	newest := int64(near) + wrap(int64(r.Bits(inputTickBits))-int64(near), inputTickBits)
+	newest := int64(near) + Wrap(int64(r.Bits(inputTickBits))-int64(near), inputTickBits)
 	if newest < int64(h.Count) {
 		r.Fail()
 		return InputHead{}
@@ -78,8 +78,8 @@ func ReadInputHead(r *bitio.Reader, near engine.Tick) (h InputHead) {
 	return h
 }
 
-// wrap returns the number nearest to zero that has the low n bits of v.
-func wrap(v int64, n uint) int64 { return v << (64 - n) >> (64 - n) }
+// Wrap returns the number nearest to zero that has the low n bits of v.
+func Wrap(v int64, n uint) int64 { return v << (64 - n) >> (64 - n) }
 
 // WritePlayer writes a seat's player, after that of the seat before or zero.
 func WritePlayer(w *bitio.Writer, p, before engine.PlayerID) { w.Uint(uint64(p-before), playerOrder) }
@@ -113,7 +113,7 @@ func WriteOlderInput(w *bitio.Writer, t *schema.Type, older, newer unsafe.Pointe
 
 func writeChange(w *bitio.Writer, f *schema.Field, change int64) {
 	if f.AngleBits != 0 {
-		change = wrap(change, f.AngleBits)
+		change = Wrap(change, f.AngleBits)
 	}
 	w.Bool(change != 0)
 	if change != 0 && !twoValued(f) {

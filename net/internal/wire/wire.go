@@ -93,7 +93,7 @@ func ReadSentTick(r *bitio.Reader, near engine.Tick) engine.Tick {
 }
 
 func readTick(r *bitio.Reader, near engine.Tick, bits uint) engine.Tick {
-	ahead := wrap(int64(r.Bits(bits))-int64(near), bits)
+	ahead := Wrap(int64(r.Bits(bits))-int64(near), bits)
 	if int64(near)+ahead < 0 {
 		r.Fail()
 		return 0
