@@ -78,6 +78,29 @@ linters:
           deny:
             - pkg: github.com/foretick/foretick/
               desc: gameplay meets the network only in the world's data
+        public:
+          list-mode: lax
+          files:
+            - "${base-path}/systems/**"
+            - "${base-path}/players/**"
+            - "${base-path}/level/**"
+            - "${base-path}/presets/**"
+            - "${base-path}/components/**"
+            - "!${base-path}/systems/internal/looptest/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/foretick/foretick/internal/engine
+              desc: gameplay drives the loop through the public API, as a game does
+            - pkg: github.com/foretick/foretick/internal/sim
+              desc: gameplay drives the loop through the public API, as a game does
+        roster:
+          list-mode: lax
+          files:
+            - "${base-path}/players/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/foretick/foretick/systems/combat
+              desc: players and weapons meet in package components
         systems:
           list-mode: lax
           files:

@@ -46,6 +46,11 @@ type Rejection = engine.Rejection
 // It is a string, as a Rejection is. A connection that earns three is kicked.
 type Strike = engine.Strike
 
+// Premature is the error for a command that names something which Rules have not given its sender.
+// It is a string, as a Strike is, and earns one from a client, which knows only what Rules have
+// done. A peer may have acted on a guess, so there it is a Rejection.
+type Premature = engine.Premature
+
 // Rejections that come from the framework.
 const (
 	ErrNotOwner = engine.ErrNotOwner // it names an entity of someone else's

@@ -2,6 +2,8 @@ package foretick
 
 import (
 	"iter"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/foretick/foretick/ecs"
@@ -43,6 +45,31 @@ func (c *Context) Dt() float64 { return c.loop().Dt }
 // Ticks converts a duration to the nearest number of ticks. One that would outlast
 // any match gives 1<<31 - 1, which can be added to a tick without wrapping.
 func (c *Context) Ticks(d time.Duration) Tick { return c.loop().Ticks(d) }
+
+// RequirePhase panics, naming the running system and the call, unless one of the phases is
+// running. Start passes for Rules. It is for a package whose functions belong to certain phases.
+func (c *Context) RequirePhase(call string, allowed ...Phase) {
+	l := c.loop()
+	if slices.Contains(allowed, l.Phase) || l.Phase == Start && slices.Contains(allowed, Rules) {
+		return
+	}
+	if len(allowed) == 1 && allowed[0] == Rules {
+		l.NeedRules(call)
+	}
+	names := make([]string, len(allowed))
+	for i, phase := range allowed {
+		names[i] = phase.String()
+	}
+	l.Need(false, call, "in the "+strings.Join(names, " or ")+" phase")
+}
+
+// Warn reports something that went wrong in a tick and need not end the match. The host logs it
+// once the tick is confirmed. It belongs to the simulation.
+func (c *Context) Warn(problem error) {
+	l := c.loop()
+	l.Need(l.Stepping(), "Warn", "in the simulation")
+	l.AddProblem(problem)
+}
 
 // Mode is the name of the match's mode.
 func (c *Context) Mode() string { return c.loop().Setup.Mode }

@@ -64,11 +64,21 @@ type Audience struct {
 	reach   engine.Reach
 	players []PlayerID
 	team    Team
+	about   ecs.Entity
+}
+
+// About names a second entity that an event tells of, for OnSend to ask who may know of it.
+func (a Audience) About(e ecs.Entity) Audience {
+	a.about = e
+	return a
 }
 
 // ToViewers is all who can see the event's source at the end of the event's tick, or could
 // when it was despawned.
 func ToViewers() Audience { return Audience{} }
+
+// ToViewersAnd is ToViewers, and these players even if they cannot see the source.
+func ToViewersAnd(players ...PlayerID) Audience { return Audience{players: players} }
 
 // ToOwner is the owner of the event's source.
 func ToOwner() Audience { return Audience{reach: engine.ToOwner} }
@@ -113,7 +123,7 @@ func DeclareEvent[E any](g *Game, o EventOptions) {
 // Emit raises an event about source, which may be zero. It belongs to the
 // Simulate and Rules phases.
 func Emit[E any](c *Context, source ecs.Entity, to Audience, event E) {
-	engine.Emit(c.loop(), engine.Event{Source: source, Reach: to.reach, Players: to.players, Team: to.team}, event)
+	engine.Emit(c.loop(), engine.Event{Source: source, About: to.about, Reach: to.reach, Players: to.players, Team: to.team}, event)
 }
 
 // OnEvent calls play in the Present phase, exactly once for each E that this

@@ -19,6 +19,15 @@ func (c *Context) Elapsed() float64 {
 	return l.Elapsed
 }
 
+// TimeJumps counts how often this world's time has jumped, to a saved moment or within a replay.
+// The same ticks may then come again, so presentation that remembers ticks, or what it has
+// shown, starts afresh when the count changes. The simulation may not ask.
+func (c *Context) TimeJumps() int {
+	l := c.loop()
+	l.Need(!l.Stepping(), "TimeJumps", "in the Input or Present phase")
+	return l.Jumps
+}
+
 // A Timing places a drawn frame on the match's clock, in ticks and their fractions.
 type Timing struct {
 	// Local is this world's own time. It stops in a stall, and follows a replay's speed.

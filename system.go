@@ -61,6 +61,11 @@ func After(names ...string) SystemOption {
 	return SystemOption{func(s *engine.System) { s.After = append(s.After, names...) }}
 }
 
+// Last runs the system behind all of its phase that are not Last, and not ordered After it.
+func Last() SystemOption {
+	return SystemOption{func(s *engine.System) { s.Last = true }}
+}
+
 // If runs the system only when the condition holds.
 func If(condition func(*Context) bool) SystemOption {
 	return SystemOption{func(s *engine.System) {
@@ -92,6 +97,9 @@ func (g *Game) Replace(name string, run func(*Context)) {
 	s.Run = untyped(run)
 	s.Replaced = true
 }
+
+// Replaced reports whether Replace has been called for a system, so that an Install can leave it alone.
+func (g *Game) Replaced(name string) bool { return g.def().System(name).Replaced }
 
 // HasSystem reports whether a system of that name was added.
 func (g *Game) HasSystem(name string) bool { return g.def().FindSystem(name) != nil }

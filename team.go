@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
 )
 
@@ -29,3 +30,9 @@ func UseTeams[T any](g *Game, read func(*T) (PlayerID, Team)) {
 		Read:      func(value unsafe.Pointer) (PlayerID, Team) { return read((*T)(value)) },
 	}
 }
+
+// TeamOf is an entity's team: that of its OnTeam, or else its owner's. Zero is none.
+func (c *Context) TeamOf(e ecs.Entity) Team { return c.loop().TeamOfEntity(e) }
+
+// TeamOfPlayer is a player's team, or zero if they have none or the game has not called UseTeams.
+func (c *Context) TeamOfPlayer(p PlayerID) Team { return c.loop().TeamOf(p) }

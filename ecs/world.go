@@ -55,6 +55,11 @@ func (w *World) Despawn(e Entity) { w.raw().Despawn(e) }
 // Alive reports whether e exists.
 func (w *World) Alive(e Entity) bool { return w.raw().Alive(e) }
 
+// Resolve returns the lasting id of an entity that was spawned inside a query which has since
+// ended, in this tick. Any other id is returned as it is. The id that such a spawn gives works
+// until the tick ends, but is not equal to the lasting one, and its order means nothing.
+func (w *World) Resolve(e Entity) Entity { return w.raw().Resolve(e) }
+
 // Len counts the simulation entities.
 func (w *World) Len() int { return w.raw().Len() }
 

@@ -6,7 +6,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/motion"
 	"github.com/foretick/foretick/systems/smoothing"
 )
@@ -66,6 +65,7 @@ func intend(c *foretick.Context, pawn ecs.Entity, intent *components.Intent, in 
 }
 
 func pullTriggers(c *foretick.Context) {
+	weaponry, _ := foretick.Attached[components.Weaponry](c.Game())
 	for p := range c.LocalPlayers() {
 		in := foretick.LocalInputs[MoveInput](c, p).At(c.Tick())
 		if in == nil {
@@ -75,6 +75,8 @@ func pullTriggers(c *foretick.Context) {
 		if in.Buttons.Has(components.Fire) && c.Tick()/max(c.Ticks(pulseEvery), 1)%2 == 1 {
 			in.Buttons |= components.Pulse
 		}
-		combat.Pull(c, p, LocalPawn(c, p), in.Buttons.Has(components.Fire), in.Yaw, in.Pitch)
+		if weaponry.Pull != nil {
+			weaponry.Pull(c, p, LocalPawn(c, p), in.Buttons.Has(components.Fire), in.Yaw, in.Pitch)
+		}
 	}
 }

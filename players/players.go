@@ -12,9 +12,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
-	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
 	"github.com/foretick/foretick/systems/motion"
 	"github.com/foretick/foretick/systems/smoothing"
@@ -121,11 +119,11 @@ func Install(g *foretick.Game, c Config) *Spawner {
 		motion.Install(g)
 		g.AddSystem(foretick.Input, TriggerSystem, pullTriggers, foretick.After(foretick.SampleInputSystem))
 		g.AddSystem(foretick.Simulate, IntentSystem, applyInputs, foretick.Before(motion.WalkSystem))
-		if g.HasSystem(combat.WeaponsSystem) {
-			g.Configure(combat.WeaponsSystem, foretick.After(motion.WalkSystem))
+		if weaponry, _ := foretick.Attached[components.Weaponry](g); weaponry.System != "" {
+			g.Configure(weaponry.System, foretick.After(motion.WalkSystem))
 		}
 	}
-	keepOutOfSaves((*engine.Game)(g), c.Bare)
+	keepOutOfSaves(g, c.Bare)
 	return s
 }
 

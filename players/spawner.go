@@ -9,7 +9,6 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/clearing"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/systems/motion"
 )
@@ -121,13 +120,13 @@ func (s *Spawner) Respawn(c *foretick.Context, p foretick.PlayerID) ecs.Entity {
 
 // clearOfSolids moves a walker's starting place out of any wall or door that it is too close to.
 func (s *Spawner) clearOfSolids(c *foretick.Context, pos geom.Vec3) geom.Vec3 {
-	l, p := (*engine.Context)(c).Loop(), s.config.Params
-	if l.Def.Revision < revision.ClearOfSolids {
+	p := s.config.Params
+	if revision.Of(c.World()) < revision.ClearOfSolids {
 		return pos
 	}
 	pos, fits := clearing.Nearest(motion.Solids(c), geom.Cylinder{Base: pos, Radius: p.Radius, Height: p.Height}, p.StepHeight, clearing.Around)
 	if !fits {
-		l.AddProblem(fmt.Errorf("a walker has no room to start at or near %.2f; move the spawn point into the open", pos))
+		c.Warn(fmt.Errorf("a walker has no room to start at or near %.2f; move the spawn point into the open", pos))
 	}
 	return pos
 }

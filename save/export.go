@@ -39,8 +39,8 @@ func Export(c *foretick.Context, entities ...ecs.Entity) *File {
 func ExportWorld(c *foretick.Context) *File {
 	x, personal := newExporter(c), map[ecs.Entity]bool{}
 	l := x.loop
-	if l.Def.Personal != nil {
-		for _, e := range l.Def.Personal(l.Context()) {
+	for _, list := range l.Def.Personal {
+		for _, e := range list(l.Context()) {
 			personal[e] = true
 		}
 	}

@@ -30,6 +30,12 @@ type Strike string
 // Error returns the reason.
 func (s Strike) Error() string { return string(s) }
 
+// Premature is a refusal that an honest player can earn only by acting on a guess at what Rules did.
+type Premature string
+
+// Error returns the reason.
+func (p Premature) Error() string { return string(p) }
+
 // Rejections made before any handler runs.
 const (
 	ErrNotOwner Rejection = "the sender does not own that entity"
@@ -121,13 +127,25 @@ func (l *Loop) runCommand(cmd *Command) (*CommandDef, error) {
 		return def, err
 	}
 	l.namer.handling = cmd
-	err = def.Handle(&l.context, cmd)
+	err = l.judgePremature(def.Handle(&l.context, cmd))
 	l.World.Flush()
 	if l.World.HasSpawns() {
 		l.nameBirths()
 	}
 	l.namer.handling = nil
 	return def, err
+}
+
+// judgePremature makes a Premature error a Rejection or a Strike, and leaves any other as it is.
+func (l *Loop) judgePremature(err error) error {
+	reason, premature := errors.AsType[Premature](err)
+	switch {
+	case !premature:
+		return err
+	case l.Peer:
+		return Rejection(reason)
+	}
+	return Strike(reason)
 }
 
 // foreignTarget is ErrNotOwner, with the entity that it is about.

@@ -85,7 +85,7 @@ func (l *Loop) emit(def *EventDef, head *Event) {
 func (l *Loop) noteTeam(ev *Event) {
 	matters := ev.Reach == ToOwnersTeam || ev.Reach != ToTeam && l.Def.Events[ev.Kind].Secretive()
 	if matters {
-		ev.Team = l.teamOfEntity(ev.Source)
+		ev.Team = l.TeamOfEntity(ev.Source)
 	}
 }
 

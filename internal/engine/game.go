@@ -42,8 +42,8 @@ type Definition struct {
 	Visible func(*Context, PlayerID, store.Entity) bool
 	// Teams, if set, says which team each player is on.
 	Teams *Roster
-	// Personal, if set, lists entities that have no owner, yet go when a player does.
-	Personal func(*Context) []store.Entity
+	// Personal list entities that have no owner, yet go when a player does.
+	Personal []func(*Context) []store.Entity
 	// Imported are called with the entities that a save has just brought.
 	Imported []func(*Context, []store.Entity)
 	// Clocks reads each gameplay clock, by name.

@@ -136,6 +136,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 		l.scope.Only, l.scope.Key = l.Predicted, func() store.Entity { return l.nextKey(0).Entity() }
 	}
 	l.ReserveHistory(0)
+	revision.Set(w, d.Revision)
 	if setup.Map.Install != nil {
 		setup.Map.Install(w)
 	}

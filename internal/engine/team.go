@@ -87,8 +87,8 @@ func (l *Loop) despawning(e store.Entity) {
 	}
 }
 
-// teamOfEntity is the entity's own team, or else its owner's.
-func (l *Loop) teamOfEntity(e store.Entity) Team {
+// TeamOfEntity is the entity's own team, or else its owner's.
+func (l *Loop) TeamOfEntity(e store.Entity) Team {
 	a := l.allegianceOf(e)
 	if a.hasTeam {
 		return a.team

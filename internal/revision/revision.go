@@ -3,6 +3,11 @@
 // changes a hash refuses no stored replay. Nothing else can ask for an old one.
 package revision
 
+import (
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/store"
+)
+
 // A Revision is one state of all that is built in and can change a hash.
 type Revision int
 
@@ -44,3 +49,12 @@ const (
 	// NoOrphans despawns, when the tick ends, a child that was given to a parent who was gone.
 	NoOrphans Revision = 2
 )
+
+// Set gives a world its match's revision.
+func Set(w *store.World, r Revision) { ecs.SetStatic((*ecs.World)(w), r) }
+
+// Of returns the revision of a world's match.
+func Of(w *ecs.World) Revision {
+	r, _ := ecs.Static[Revision](w)
+	return r
+}

@@ -167,6 +167,13 @@ func (t *Type) Round(value unsafe.Pointer) {
 	}
 }
 
+// RoundForOnlookers is Round, to the steps that onlookers get.
+func (t *Type) RoundForOnlookers(value unsafe.Pointer) {
+	for _, f := range t.rounded {
+		f.SetLane(value, f.Coarsen(f.Lane(value))*f.Coarse)
+	}
+}
+
 // MaxDistortion is the share of a rate that rounding may add or take away before a check reports it.
 const MaxDistortion = 0.03
 

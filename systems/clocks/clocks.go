@@ -10,7 +10,6 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/engine"
 )
 
 // A Clock is the name of one flow of gameplay time.
@@ -43,7 +42,7 @@ type pause struct {
 // twice is harmless.
 func Declare(g *foretick.Game, clocks ...Clock) {
 	foretick.ReplicateResource[pauses](g)
-	engine.Unsaved[pauses]((*engine.Game)(g))
+	foretick.NeverSave[pauses](g)
 	known, _ := foretick.Attached[names](g)
 	for _, clock := range clocks {
 		at, found := slices.BinarySearch(*known, clock)
@@ -54,7 +53,7 @@ func Declare(g *foretick.Game, clocks ...Clock) {
 			panic(fmt.Sprintf("clocks: cannot declare %q: a game has at most %d clocks; share one of %q", clock, maxClocks, *known))
 		}
 		*known = slices.Insert(*known, at, clock)
-		(*engine.Game)(g).Def().Clocks[string(clock)] = func(c *engine.Context) foretick.Tick { return clock.Now((*foretick.Context)(c)) }
+		g.AddClock(string(clock), clock.Now)
 		// This puts the name in the schema, so a build with other clocks is refused.
 		foretick.AddStatic(g, clock, []byte(clock))
 	}
@@ -103,7 +102,7 @@ func (k Clock) Dt(c *foretick.Context) float64 {
 // Hitstop pauses the clocks for d, from the next tick. Hitstops that overlap do
 // not add up: the one that ends last holds. It belongs to Rules.
 func Hitstop(c *foretick.Context, d time.Duration, paused ...Clock) {
-	needRules(c, "clocks.Hitstop")
+	c.RequirePhase("clocks.Hitstop", foretick.Rules)
 	next := c.Tick() + 1
 	for _, clock := range paused {
 		p := clock.pauseToChange(c)
@@ -117,7 +116,7 @@ func Hitstop(c *foretick.Context, d time.Duration, paused ...Clock) {
 // Suspend pauses the clocks from the next tick until Resume, as for a shop between
 // waves. It belongs to Rules.
 func Suspend(c *foretick.Context, paused ...Clock) {
-	needRules(c, "clocks.Suspend")
+	c.RequirePhase("clocks.Suspend", foretick.Rules)
 	Hitstop(c, 0, paused...)
 	for _, clock := range paused {
 		clock.pauseToChange(c).Until = math.MaxInt32
@@ -126,11 +125,9 @@ func Suspend(c *foretick.Context, paused ...Clock) {
 
 // Resume has the clocks run from the next tick, whatever paused them. It belongs to Rules.
 func Resume(c *foretick.Context, clocks ...Clock) {
-	needRules(c, "clocks.Resume")
+	c.RequirePhase("clocks.Resume", foretick.Rules)
 	for _, clock := range clocks {
 		p := clock.pauseToChange(c)
 		p.Until = min(p.Until, c.Tick()+1)
 	}
 }
-
-func needRules(c *foretick.Context, call string) { (*engine.Context)(c).Loop().NeedRules(call) }

@@ -15,7 +15,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/systems/attributes"
 	"github.com/foretick/foretick/systems/clocks"
 )
@@ -108,10 +107,12 @@ func Install(g *foretick.Game, c Config) {
 	foretick.HandleCommand(g, foretick.CommandOptions{Unreliable: true, Predicted: true, PerSecond: rate}, a.handleRequest)
 	foretick.HandleCommand(g, foretick.CommandOptions{Predicted: true, PerSecond: 60}, a.handleTrigger)
 	foretick.DeclareEvent[Fired](g, foretick.EventOptions{Patience: a.Timeout})
-	engine.PackEvent((*engine.Game)(g), packFired, unpackFired)
+	foretick.PackEvent(g, packFired, unpackFired)
 	foretick.DeclareEvent[Hurt](g, foretick.EventOptions{})
 	foretick.DeclareEvent[Killed](g, foretick.EventOptions{Reliable: true, Wait: true})
 	keepSecrets(g)
+	weaponry, _ := foretick.Attached[components.Weaponry](g)
+	*weaponry = components.Weaponry{System: WeaponsSystem, Pull: Pull}
 	foretick.OnResult(g, a.hearReply)
 	foretick.OnEventStatus(g, a.hearFired)
 
@@ -127,7 +128,7 @@ func Install(g *foretick.Game, c Config) {
 
 func register(g *foretick.Game) {
 	foretick.Replicate[Shooter](g)
-	engine.OnExport((*engine.Game)(g), exportShooter)
+	foretick.OnSave(g, exportShooter)
 	foretick.Replicate[Stream](g)
 	foretick.Replicate[components.Intent](g)
 	foretick.Replicate[components.Hitbox](g)
@@ -136,9 +137,9 @@ func register(g *foretick.Game) {
 	foretick.Register[wounds](g)
 	foretick.RegisterResource[counters](g)
 	foretick.Replicate[accepted](g)
-	engine.Unsaved[counters]((*engine.Game)(g))
-	engine.Bookkeeping[Stream]((*engine.Game)(g))
-	engine.Bookkeeping[accepted]((*engine.Game)(g))
+	foretick.NeverSave[counters](g)
+	foretick.NeverSaveEntitiesWith[Stream](g)
+	foretick.NeverSaveEntitiesWith[accepted](g)
 	foretick.KeepHistory[proxy](g)
 	foretick.KeepHistory[cover](g)
 	foretick.KeepHistory[stance](g)

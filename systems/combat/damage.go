@@ -9,7 +9,6 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/engine"
 )
 
 // A Blow is damage on its way to a target.
@@ -65,7 +64,7 @@ const (
 // All of a tick's blows land together, so two players can kill each other. The
 // heaviest blow takes the kill, and of equals that of the lowest player.
 func Damage(c *foretick.Context, b Blow) bool {
-	(*engine.Context)(c).Loop().NeedRules("combat.Damage")
+	c.RequirePhase("combat.Damage", foretick.Rules)
 	return armouryOf(c.Game()).damage(c, b)
 }
 
@@ -108,10 +107,7 @@ func teamOf(c *foretick.Context, e ecs.Entity, p foretick.PlayerID) foretick.Tea
 	if on, ok := ecs.Read[foretick.OnTeam](c.World(), e); ok {
 		return on.Team
 	}
-	if l := (*engine.Context)(c).Loop(); l.Def.Teams != nil {
-		return l.TeamOf(p)
-	}
-	return components.TeamOf(c.World(), p)
+	return cmp.Or(c.TeamOfPlayer(p), components.TeamOf(c.World(), p))
 }
 
 // firstWounds holds this tick's wounds of entities that had never been hurt.
@@ -136,7 +132,7 @@ func (f *firstWounds) of(tick foretick.Tick, e ecs.Entity) *wounds {
 // shields, in order of id. The amount falls in a straight line to nothing at the
 // radius. It returns how many were hurt, and belongs to Rules.
 func Blast(c *foretick.Context, b Blow, radius float64) (hurt int) {
-	(*engine.Context)(c).Loop().NeedRules("combat.Blast")
+	c.RequirePhase("combat.Blast", foretick.Rules)
 	s, full := newScene(c.World()), b.Amount
 	now, _ := rewind(c, 0, 0)
 	now.gather(s, 0, b.From, radius)

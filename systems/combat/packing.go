@@ -17,7 +17,6 @@ import (
 	"math"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/bitio"
 )
 
 const (
@@ -34,7 +33,7 @@ const (
 	pitchOrder  = 3 // most shots are nearly level
 )
 
-func packFired(w *bitio.Writer, f *Fired) {
+func packFired(w foretick.BitWriter, f *Fired) {
 	player, source, epoch := uint32(f.Player), f.Key.Source, f.Key.Epoch
 	usual := player <= source && source <= epoch && f.Number == f.Key.Seq
 	if usual {
@@ -56,7 +55,7 @@ func packFired(w *bitio.Writer, f *Fired) {
 
 func aimSteps(angle float64) int64 { return int64(math.Round(angle / aimStep)) }
 
-func unpackFired(r *bitio.Reader) (f Fired) {
+func unpackFired(r foretick.BitReader) (f Fired) {
 	usual := r.Bool()
 	f.Player = foretick.PlayerID(r.Count(playerOrder, math.MaxUint16))
 	f.Key.Source = uint32(r.Uint(sourceOrder))

@@ -7,7 +7,6 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/systems/clocks"
 )
 
@@ -43,8 +42,8 @@ type Trigger struct {
 }
 
 const (
-	errForeignSource foretick.Strike    = "a shot names a source that is not the sender's"
-	errFutureEpoch   foretick.Strike    = "a shot names an epoch that the sender has not been given"
+	errForeignSource foretick.Premature = "a shot names a source that is not the sender's"
+	errFutureEpoch   foretick.Premature = "a shot names an epoch that the sender has not been given"
 	errZeroSequence  foretick.Strike    = "a shot has no sequence number"
 	errStaleTrigger  foretick.Rejection = "the trigger is out of date"
 )
@@ -55,9 +54,6 @@ func authorise(c *foretick.Context, caller foretick.PlayerID, key Key) (*Stream,
 	w := c.World()
 	stream, newest := streamOf(w, caller, key)
 	switch {
-	case key.Epoch > newest && (*engine.Context)(c).Loop().Peer:
-		// An honest peer may have taken the key from a respawn that it only guessed.
-		return nil, nil, nil
 	case newest == 0:
 		return nil, nil, errForeignSource
 	case key.Epoch > newest:

@@ -2,12 +2,12 @@ package combat
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/engine"
 )
 
 // resultMemory is how long a settled key is remembered. It outlasts the link's
@@ -96,7 +96,7 @@ type ledger struct {
 // ledgerOf empties the ledger if time has jumped, to a saved moment or within a
 // replay, since the same ticks and keys may then come again.
 func ledgerOf(c *foretick.Context) *ledger {
-	l, jumps := ecs.Local[ledger](c.World()), (*engine.Context)(c).Loop().Jumps
+	l, jumps := ecs.Local[ledger](c.World()), c.TimeJumps()
 	if l.hands == nil || l.jumps != jumps {
 		*l = ledger{settled: map[Key]Outcome{}, hands: map[foretick.PlayerID]hand{}, judged: map[uint32]judged{}, jumps: jumps}
 	}
@@ -144,8 +144,12 @@ func (a *armoury) hearFired(c *foretick.Context, e foretick.Event[Fired]) {
 }
 
 func (a *armoury) hearReply(c *foretick.Context, r foretick.Result[ShotRequest, ShotReply]) {
-	if r.Err == nil && r.Value.Outcome != Pending {
-		a.settle(c, Result{r.Player, r.Command.Key, r.Value.Outcome, ByReply})
+	outcome := r.Value.Outcome
+	if errors.Is(r.Err, foretick.Rejection(errFutureEpoch)) || errors.Is(r.Err, foretick.Rejection(errForeignSource)) {
+		outcome = Stale // the key came from a respawn that was only guessed
+	}
+	if outcome != Pending {
+		a.settle(c, Result{r.Player, r.Command.Key, outcome, ByReply})
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/systems/clocks"
 )
 
@@ -73,7 +72,7 @@ func Arm(c *foretick.Context, e ecs.Entity, slots ...Slot) {
 }
 
 // exportShooter leaves out the times and keys, which mean nothing in another match.
-func exportShooter(_ *engine.Context, _ ecs.Entity, s *Shooter) bool {
+func exportShooter(_ *foretick.Context, _ ecs.Entity, s *Shooter) bool {
 	*s = Shooter{Slots: s.Slots, Equipped: s.Equipped, Eye: s.Eye, Mount: s.Mount}
 	return true
 }

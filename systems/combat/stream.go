@@ -7,7 +7,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/revision"
 )
 
@@ -186,7 +185,7 @@ func openStream(c *foretick.Context, e ecs.Entity) {
 		record := c.Spawn(p)
 		ecs.Set(w, record, foretick.OwnerOnly{})
 		ecs.Set(w, record, stream)
-		if (*engine.Game)(c.Game()).Def().Revision >= revision.CountedSpread {
+		if revision.Of(w) >= revision.CountedSpread {
 			ecs.Set(w, record, accepted{})
 		}
 	}

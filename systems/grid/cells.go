@@ -6,7 +6,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -82,7 +81,7 @@ func (g *Grid) Solid(at Point) bool { return g.shape.solid[g.At(at)] }
 
 // Set changes a cell, and reports whether it is in the grid. It belongs to Rules.
 func Set(c *foretick.Context, at Point, cell Cell) bool {
-	(*engine.Context)(c).Loop().NeedRules("grid.Set")
+	c.RequirePhase("grid.Set", foretick.Rules)
 	g := Of(c.World())
 	chunk := g.chunk(at)
 	if chunk != nil && chunk.Cells[offset(at)] != cell {

@@ -13,7 +13,6 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/revision"
 )
 
@@ -100,9 +99,8 @@ func Install(g *foretick.Game, c Config) {
 	}
 	foretick.Replicate[Chunk](g)
 	foretick.Replicate[edit](g)
-	engine.Bookkeeping[edit]((*engine.Game)(g))
-	def := (*engine.Game)(g).Def()
-	def.Imported = append(def.Imported, replaceChunks)
+	foretick.NeverSaveEntitiesWith[edit](g)
+	g.OnImport(replaceChunks)
 	foretick.AddStatic(g, s, fmt.Append(nil, c.Columns, c.Rows, c.Origin, c.Side, c.Height, c.Outside, s.solid))
 	g.OnLoad(func(c *foretick.Context) error {
 		components.SetCollider(c.World(), layered{components.Collider(c.World()), c.World()})
@@ -139,11 +137,11 @@ func fill(c *foretick.Context) {
 }
 
 // replaceChunks despawns each chunk for whose place a save has brought another.
-func replaceChunks(c *engine.Context, imported []ecs.Entity) {
-	if c.Loop().Def.Revision < revision.ImportedChunks {
+func replaceChunks(c *foretick.Context, imported []ecs.Entity) {
+	if revision.Of(c.World()) < revision.ImportedChunks {
 		return
 	}
-	w, newest := (*foretick.Context)(c).World(), map[[2]uint8]ecs.Entity{}
+	w, newest := c.World(), map[[2]uint8]ecs.Entity{}
 	for _, e := range imported {
 		if chunk := ecs.Get[Chunk](w, e); chunk != nil {
 			newest[[2]uint8{chunk.X, chunk.Y}] = e

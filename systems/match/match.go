@@ -14,7 +14,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/engine"
 )
 
 // The systems that Install adds, both to Rules. Install combat first, so that a
@@ -87,8 +86,8 @@ func Install(g *foretick.Game, c Config) {
 	foretick.Replicate[components.Frozen](g)
 	foretick.Replicate[components.Respawn](g)
 	foretick.RegisterResource[contest](g)
-	engine.Unsaved[components.MatchState]((*engine.Game)(g))
-	engine.Unsaved[contest]((*engine.Game)(g))
+	foretick.NeverSave[components.MatchState](g)
+	foretick.NeverSave[contest](g)
 	foretick.DeclareEvent[PhaseChanged](g, foretick.EventOptions{Reliable: true, Wait: true})
 	g.AddSystem(foretick.Rules, ScoreSystem, c.score)
 	g.AddSystem(foretick.Rules, PhaseSystem, c.advance)

@@ -4,14 +4,13 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/engine"
 )
 
 // AddScore gives points to a player and to their team. It does nothing between
 // rounds, and the warm-up's points are wiped when the round starts. It belongs
 // to Rules.
 func AddScore(c *foretick.Context, p foretick.PlayerID, points int) {
-	(*engine.Context)(c).Loop().NeedRules("match.AddScore")
+	c.RequirePhase("match.AddScore", foretick.Rules)
 	w := c.World()
 	match, player := ecs.Resource[components.MatchState](w), components.StateOf(w, p)
 	if player == nil || match.Phase > components.Playing {

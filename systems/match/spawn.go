@@ -7,7 +7,6 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/revision"
 )
 
@@ -53,7 +52,7 @@ func livingPawns(w *ecs.World) ecs.Filter1[foretick.Transform] {
 // placeInRow is the player's rank among those in the match or, if another stands there, the
 // first free place.
 func placeInRow(c *foretick.Context, p foretick.PlayerID) int {
-	if (*engine.Game)(c.Game()).Def().Revision < revision.CompactSpawnRow {
+	if revision.Of(c.World()) < revision.CompactSpawnRow {
 		return int(p) - 1
 	}
 	w, rank := c.World(), 0

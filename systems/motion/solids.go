@@ -9,7 +9,6 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/revision"
 )
 
@@ -33,7 +32,7 @@ func Solids(c *foretick.Context) geom.Collider {
 	w, scale := c.World(), c.Game().Scale()
 	s := ecs.Scratch[solids](w)
 	s.fixed, s.obstacles = components.Collider(w), s.obstacles[:0]
-	s.revision = (*engine.Game)(c.Game()).Def().Revision
+	s.revision = revision.Of(w)
 	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).WithUnpredicted().Read(); q.Next(); {
 		if at, o := q.Get(); !o.Open {
 			corner := geom.Vec2{X: max(-o.Box.Min.X, o.Box.Max.X), Y: max(-o.Box.Min.Y, o.Box.Max.Y)}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/engine"
 )
 
 // The systems that Install adds.
@@ -32,8 +31,8 @@ func Install(g *foretick.Game, s Config) {
 	}
 	foretick.Replicate[State](g)
 	// A match that starts from a save carries on from the frame that was reached.
-	engine.OnExport((*engine.Game)(g), func(c *engine.Context, _ ecs.Entity, s *State) bool {
-		*s = present((*foretick.Context)(c), *s)
+	foretick.OnSave(g, func(c *foretick.Context, _ ecs.Entity, s *State) bool {
+		*s = present(c, *s)
 		s.ServerTime = 0
 		return true
 	})
@@ -104,12 +103,10 @@ type Options struct {
 	Loop      bool
 }
 
-func needRules(c *foretick.Context, call string) { (*engine.Context)(c).Loop().NeedRules(call) }
-
 // Play starts a new session from the first frame, or in reverse from the last.
 // Like the methods that change it, it belongs to Rules, and after an error nothing has changed.
 func (id ID) Play(c *foretick.Context, o Options) error {
-	needRules(c, "sequence.ID.Play")
+	c.RequirePhase("sequence.ID.Play", foretick.Rules)
 	s := present(c, State{
 		Session: id.State(c).Session + 1, Sequence: id, Revision: 1,
 		Direction: o.Direction, Rate: cmp.Or(o.Rate, 1), Length: o.Length, Loop: o.Loop,
@@ -130,7 +127,7 @@ func (id ID) Play(c *foretick.Context, o Options) error {
 
 // revise changes the course of a running sequence, from this tick.
 func (id ID) revise(c *foretick.Context, call string, change func(*State)) error {
-	needRules(c, call)
+	c.RequirePhase(call, foretick.Rules)
 	was := id.State(c)
 	if was.Status == Stopped || was.Status == Completed {
 		return ErrNotRunning

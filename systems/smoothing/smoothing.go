@@ -11,7 +11,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/engine"
 )
 
 // VisualSystem (Present, before events) places every Visual. Draw after it.
@@ -75,8 +74,7 @@ func Install(g *foretick.Game, c Config) {
 	}
 	g.AddSystem(foretick.Present, VisualSystem, config.place, foretick.Before(foretick.EventsSystem))
 	foretick.OnRenumber(g, renumber)
-	reconcile := (*engine.Game)(g).Def().System(foretick.ReconcileSystem)
-	if !reconcile.Replaced {
+	if !g.Replaced(foretick.ReconcileSystem) {
 		g.Replace(foretick.ReconcileSystem, func(c *foretick.Context) { Absorb(c, c.Reconcile()) })
 	}
 }
