@@ -17,3 +17,17 @@ const CityMap = "maps/city.tmx"
 // QuarterMap is nine blocks whose copies join up into a larger city. Its
 // "crossing" points are where the middles of two roads meet.
 const QuarterMap = "maps/quarter.tmx"
+
+// ArenaFS holds the arena's map, sprites and sounds. It is apart from FS so that
+// the linker leaves it out of the other games.
+//
+//go:embed arena
+var ArenaFS embed.FS
+
+// ArenaMap is the arena's map in ArenaFS, the same for both teams when turned
+// about its middle. Its "spawn", "shop", "core" and "tower" points have a team,
+// its two "lane" polylines run from team 1 to team 2, and "brush" is a rectangle.
+const ArenaMap = "arena/maps/arena.tmx"
+
+// ArenaSprites is the arena's atlas in ArenaFS, at 64 pixels to the metre.
+const ArenaSprites = "arena/sprites.png"

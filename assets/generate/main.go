@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/foretick/foretick/assets/generate/internal/arena"
 	"github.com/foretick/foretick/assets/generate/internal/horde"
 	"github.com/foretick/foretick/assets/generate/internal/pack"
 	"github.com/foretick/foretick/assets/generate/internal/scifi"
@@ -29,7 +30,7 @@ func main() {
 // generate returns the files of every game.
 func generate() (pack.Files, error) {
 	files := pack.Files{}
-	return files, errors.Join(urban.Generate(files), scifi.Generate(files), horde.Generate(files))
+	return files, errors.Join(urban.Generate(files), scifi.Generate(files), horde.Generate(files), arena.Generate(files))
 }
 
 func write(dir string) error {

@@ -20,7 +20,7 @@ const pixelsPerMetre = 40
 // Generate adds the game's files.
 func Generate(files pack.Files) error {
 	addSounds(files)
-	return files.Atlas("horde", "horde", pixelsPerMetre, slices.Concat(portraits(), icons(), cave(), creatures()))
+	return files.Atlas("sprites/horde.png", "horde", pixelsPerMetre, slices.Concat(portraits(), icons(), cave(), creatures()))
 }
 
 func square(name, doc string, side int, draw func(paint.Canvas)) pack.Sprite {

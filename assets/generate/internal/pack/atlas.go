@@ -32,8 +32,8 @@ type Sprite struct {
 	Draw          func(paint.Canvas) // with the origin at the pivot
 }
 
-// Atlas adds sprites/NAME.png, and to an example the Go file that indexes it.
-func (f Files) Atlas(name, example string, pixelsPerMetre float64, sprites []Sprite) error {
+// Atlas adds a PNG file and, if an example is named, the Go file there that indexes it.
+func (f Files) Atlas(file, example string, pixelsPerMetre float64, sprites []Sprite) error {
 	const side, gutter = 1024, 2 // the gutter stops filtering from reaching a neighbour
 	sheet := image.NewRGBA(image.Rect(0, 0, side, side))
 	var fields, values strings.Builder
@@ -44,7 +44,7 @@ func (f Files) Atlas(name, example string, pixelsPerMetre float64, sprites []Spr
 		}
 		area := image.Rect(0, 0, s.Width, s.Height).Add(at)
 		if !area.In(sheet.Rect) {
-			return fmt.Errorf("atlas %s has no room for %s; split it or shrink its sprites", name, s.Name)
+			return fmt.Errorf("atlas %s has no room for %s; split it or shrink its sprites", file, s.Name)
 		}
 		c := paint.New(s.Width, s.Height, pixelsPerMetre)
 		s.Draw(c.At(float64(s.Pivot.X)/pixelsPerMetre, float64(s.Pivot.Y)/pixelsPerMetre, 0))
@@ -54,12 +54,13 @@ func (f Files) Atlas(name, example string, pixelsPerMetre float64, sprites []Spr
 		fmt.Fprintf(&values, "%s: view.Sprite{Rect: image.Rect(%d, %d, %d, %d), Pivot: image.Pt(%d, %d)},\n",
 			s.Name, area.Min.X, area.Min.Y, area.Max.X, area.Max.Y, s.Pivot.X, s.Pivot.Y)
 	}
-	file := "sprites/" + name + ".png"
 	source, err := format.Source(fmt.Appendf(nil, index, file, pixelsPerMetre, &fields, &values))
 	if err != nil {
-		return fmt.Errorf("index of atlas %s: %w", name, err)
+		return fmt.Errorf("index of atlas %s: %w", file, err)
 	}
-	f["../examples/"+example+"/sprites.go"] = source
+	if example != "" {
+		f["../examples/"+example+"/sprites.go"] = source
+	}
 	return f.addPNG(file, sheet.SubImage(image.Rect(0, 0, side, bottom)))
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick/assets/generate/internal/paint"
+	"github.com/foretick/foretick/geom"
 )
 
 // TilePixels is the side of a tile, which is a metre.
@@ -17,31 +18,35 @@ const TilePixels = 32
 // A Map is painted as whole layers, which are then cut into tiles. Whatever is
 // drawn alike at the same place within a cell becomes the same tile.
 type Map struct {
-	side    int // metres
+	width   int // metres
+	height  int
 	names   []string
 	layers  []paint.Canvas
 	objects [2]strings.Builder // solids, then the rest
 	lastID  int
 }
 
-// NewMap returns an empty square map.
-func NewMap(metres int) *Map { return &Map{side: metres} }
+// NewMap returns an empty map of a size in metres.
+func NewMap(width, height int) *Map { return &Map{width: width, height: height} }
 
 // Layer adds a tile layer above the others.
 func (m *Map) Layer(name string) paint.Canvas {
-	c := paint.New(m.side*TilePixels, m.side*TilePixels, TilePixels)
+	c := paint.New(m.width*TilePixels, m.height*TilePixels, TilePixels)
 	m.names, m.layers = append(m.names, name), append(m.layers, c)
 	return c
 }
 
-// An Object is a rectangle, an ellipse within it or, with no size, a point.
+// An Object is a rectangle, an ellipse within it, a polygon, a polyline or else a point.
 type Object struct {
 	Class      string
 	X, Y, W, H float64 // metres
 	Degrees    int     // about X and Y
 	Round      bool
-	Height     float64 // the property, if not zero
-	Kind       string  // the property, if not empty
+	Corners    []geom.Vec2 // of a polygon, from X and Y
+	Open       bool        // makes the polygon a polyline
+	Team       int         // the property, if not zero
+	Height     float64     // the property, if not zero
+	Kind       string      // the property, if not empty
 }
 
 // Add places an object.
@@ -54,14 +59,14 @@ func (m *Map) Add(o Object) {
 	fmt.Fprintf(b, `  <object id="%d" type=%q`, m.lastID, o.Class)
 	for i, metres := range []float64{o.X, o.Y, o.W, o.H} {
 		if i < 2 || metres != 0 {
-			fmt.Fprintf(b, ` %s="%d"`, [...]string{"x", "y", "width", "height"}[i], int(math.Round(metres*TilePixels)))
+			fmt.Fprintf(b, ` %s="%d"`, [...]string{"x", "y", "width", "height"}[i], pixels(metres))
 		}
 	}
 	if o.Degrees != 0 {
 		fmt.Fprintf(b, ` rotation="%d"`, o.Degrees)
 	}
 	b.WriteString(">\n")
-	if o.Height != 0 || o.Kind != "" {
+	if o.Height != 0 || o.Kind != "" || o.Team != 0 {
 		b.WriteString("   <properties>\n")
 		if o.Height != 0 {
 			fmt.Fprintf(b, "    <property name=\"height\" type=\"float\" value=\"%v\"/>\n", o.Height)
@@ -69,14 +74,32 @@ func (m *Map) Add(o Object) {
 		if o.Kind != "" {
 			fmt.Fprintf(b, "    <property name=\"kind\" value=%q/>\n", o.Kind)
 		}
+		if o.Team != 0 {
+			fmt.Fprintf(b, "    <property name=\"team\" type=\"int\" value=\"%d\"/>\n", o.Team)
+		}
 		b.WriteString("   </properties>\n")
 	}
-	if o.Round {
+	switch {
+	case o.Round:
 		b.WriteString("   <ellipse/>\n")
-	} else if o.W == 0 {
+	case o.Open:
+		fmt.Fprintf(b, "   <polyline points=%q/>\n", points(o.Corners))
+	case len(o.Corners) > 0:
+		fmt.Fprintf(b, "   <polygon points=%q/>\n", points(o.Corners))
+	case o.W == 0:
 		b.WriteString("   <point/>\n")
 	}
 	b.WriteString("  </object>\n")
+}
+
+func pixels(metres float64) int { return int(math.Round(metres * TilePixels)) }
+
+func points(corners []geom.Vec2) string {
+	pairs := make([]string, len(corners))
+	for i, c := range corners {
+		pairs[i] = fmt.Sprintf("%d,%d", pixels(c.X), pixels(c.Y))
+	}
+	return strings.Join(pairs, " ")
 }
 
 // Map adds maps/NAME.tmx with its tileset and image.
@@ -94,23 +117,23 @@ func (f Files) Maps(names []string, maps ...*Map) error {
 func (m *Map) encode(name string, set *tileset) []byte {
 	var b strings.Builder
 	fmt.Fprintf(&b, `<?xml version="1.0" encoding="UTF-8"?>
-<map version="1.10" orientation="orthogonal" renderorder="right-down" width="%[1]d" height="%[1]d" tilewidth="%[2]d" tileheight="%[2]d" infinite="0" nextlayerid="%[3]d" nextobjectid="%[4]d">
+<map version="1.10" orientation="orthogonal" renderorder="right-down" width="%[1]d" height="%[6]d" tilewidth="%[2]d" tileheight="%[2]d" infinite="0" nextlayerid="%[3]d" nextobjectid="%[4]d">
  <properties>
   <property name="pixels_per_metre" type="float" value="%[2]d"/>
  </properties>
  <tileset firstgid="1" source="%[5]s.tsx"/>
-`, m.side, TilePixels, len(m.layers)+len(m.objects)+1, m.lastID+1, name)
+`, m.width, TilePixels, len(m.layers)+len(m.objects)+1, m.lastID+1, name, m.height)
 	for i, layer := range m.layers {
-		rows := make([]string, m.side)
+		rows := make([]string, m.height)
 		for y := range rows {
-			cells := make([]string, m.side)
+			cells := make([]string, m.width)
 			for x := range cells {
 				cells[x] = strconv.Itoa(set.cut(layer.Image, x, y))
 			}
 			rows[y] = strings.Join(cells, ",")
 		}
-		fmt.Fprintf(&b, " <layer id=\"%d\" name=%q width=\"%d\" height=\"%[3]d\">\n  <data encoding=\"csv\">\n%s\n</data>\n </layer>\n",
-			i+1, m.names[i], m.side, strings.Join(rows, ",\n"))
+		fmt.Fprintf(&b, " <layer id=\"%d\" name=%q width=\"%d\" height=\"%d\">\n  <data encoding=\"csv\">\n%s\n</data>\n </layer>\n",
+			i+1, m.names[i], m.width, m.height, strings.Join(rows, ",\n"))
 	}
 	for i, group := range []string{"solids", "entities"} {
 		fmt.Fprintf(&b, " <objectgroup id=\"%d\" name=%q>\n%s </objectgroup>\n", len(m.layers)+i+1, group, &m.objects[i])

@@ -8,7 +8,7 @@ import (
 )
 
 func ExampleFiles_Map() {
-	m, files := NewMap(2), Files{}
+	m, files := NewMap(2, 2), Files{}
 	ground := m.Layer("ground")
 	ground.Fill(paint.Disc(0.5, 0.5, 0.4), paint.White)
 	ground.Fill(paint.Disc(1.5, 1.5, 0.4), paint.White)

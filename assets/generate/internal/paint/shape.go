@@ -74,3 +74,25 @@ func (s Shape) Smear(dx, dy float64) Shape {
 		return d
 	}}
 }
+
+// Depth is how far inside s a point lies. It is negative outside.
+func (s Shape) Depth(p geom.Vec2) float64 { return -s.distance(p.Sub(s.center)) }
+
+// Stroke returns a line through points, with round ends and joints.
+func Stroke(width float64, points ...geom.Vec2) Shape {
+	var reach geom.Vec2
+	var parts []Shape
+	for i, p := range points {
+		reach = geom.Vec2{X: max(reach.X, math.Abs(p.X)+width), Y: max(reach.Y, math.Abs(p.Y)+width)}
+		if i > 0 {
+			parts = append(parts, Line(points[i-1].X, points[i-1].Y, p.X, p.Y, width))
+		}
+	}
+	return Shape{reach: reach, distance: func(p geom.Vec2) float64 {
+		d := math.Inf(1)
+		for _, part := range parts {
+			d = min(d, -part.Depth(p))
+		}
+		return d
+	}}
+}

@@ -18,7 +18,7 @@ const pixelsPerMetre = 11
 // Generate adds the game's files.
 func Generate(files pack.Files) error {
 	addSounds(files)
-	return files.Atlas("space", "scifi-duel", pixelsPerMetre, slices.Concat(capital(), scenery(), craft(), lights()))
+	return files.Atlas("sprites/space.png", "scifi-duel", pixelsPerMetre, slices.Concat(capital(), scenery(), craft(), lights()))
 }
 
 func sprite(name, doc string, width, height int, draw func(paint.Canvas)) pack.Sprite {

@@ -9,7 +9,7 @@ import "github.com/foretick/foretick/assets/generate/internal/pack"
 // Generate adds the game's files.
 func Generate(files pack.Files) error {
 	addSounds(files)
-	if err := files.Atlas("urban", "urban-dm", 64, append(people(), things()...)); err != nil {
+	if err := files.Atlas("sprites/urban.png", "urban-dm", 64, append(people(), things()...)); err != nil {
 		return err
 	}
 	return files.Maps([]string{"city", "quarter"}, newCity().Map, newQuarter().Map)
