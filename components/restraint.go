@@ -24,6 +24,13 @@ func AddRestraint(g *foretick.Game, of func(c *foretick.Context, e ecs.Entity) R
 	*all = append(*all, of)
 }
 
+// HasRestraints reports whether the game has called AddRestraint. A system that moves a crowd
+// asks once, and so spares a game with none a call of RestraintOf for each entity.
+func HasRestraints(g *foretick.Game) bool {
+	all, _ := foretick.Attached[restrainers](g)
+	return len(*all) > 0
+}
+
 // RestraintOf returns all that holds e back: the product of the paces, and Disarmed if any is.
 func RestraintOf(c *foretick.Context, e ecs.Entity) Restraint {
 	all, _ := foretick.Attached[restrainers](c.Game())

@@ -8,6 +8,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/revision"
 )
 
 // A played level remembers its Bytes, which are slow to make and which every
@@ -23,6 +24,9 @@ func (p played) Bytes() []byte { return p.bytes() }
 // unless the host names a file. Joiners and replays receive it. In each world
 // the level is the collider, gives the spawn points, and is returned by Of. A
 // spawn point's "team" property keeps it for that team.
+//
+// The collider and the spawn points are in the game's units. The Level itself, with its
+// objects and paths, stays in metres.
 //
 // A session fails to open on a level that is not Playable.
 func Install(g *foretick.Game, builtin func(mode string) (*Level, error)) {
@@ -46,13 +50,17 @@ func Install(g *foretick.Game, builtin func(mode string) (*Level, error)) {
 		if l == nil {
 			return fmt.Errorf("level: game %q was started with no map", c.Game().Name())
 		}
+		scale := c.Game().Scale()
+		if revision.Of(c.World()) < revision.ScaledLevels {
+			scale = 1
+		}
 		points := make(components.SpawnPoints, len(l.Spawns()))
 		for i, s := range l.Spawns() {
-			points[i].Transform = foretick.Transform{Pos: s.Pos, Yaw: s.Yaw}
+			points[i].Transform = foretick.Transform{Pos: s.Pos.Scale(scale), Yaw: s.Yaw}
 			points[i].Team = components.Team(s.Properties.Float("team", 0))
 		}
 		ecs.SetStatic(c.World(), points)
-		components.SetCollider(c.World(), l)
+		components.SetCollider(c.World(), l.atScale(scale))
 		return nil
 	})
 }

@@ -69,7 +69,7 @@ func (l *Level) place(o Object) Spawn {
 	const point = 1.0 / 1024 // metres
 	under := o.Center.WithZ(l.standingHeight(o.Center, point, personHeight))
 	// It stays close, since a narrow place may suit the game's own bodies.
-	pos, fits := clearing.Nearest(l, geom.Cylinder{Base: under, Radius: personRadius, Height: personHeight}, personStep, clearing.Beside)
+	pos, fits := clearing.Nearest(l, 1, geom.Cylinder{Base: under, Radius: personRadius, Height: personHeight}, personStep, clearing.Beside)
 	if fits {
 		// Its feet may reach over a kerb.
 		pos.Z = max(pos.Z, min(l.standingHeight(pos.XY(), personRadius-point, personHeight), pos.Z+personStep))

@@ -8,21 +8,14 @@ import (
 
 // keepOutOfSaves tells package save what belongs to this match's players. A pawn is
 // saved as Spawner.Unpossess would leave it.
-func keepOutOfSaves(g *foretick.Game, bare bool) {
-	isPawn := func(c *foretick.Context, e ecs.Entity) bool { return ecs.Has[Pawn](c.World(), e) }
+func keepOutOfSaves(g *foretick.Game) {
 	foretick.NeverSaveEntitiesWith[Controller](g)
 	foretick.NeverSave[components.PlayerState](g)
 	foretick.NeverSave[Pawn](g)
 	foretick.NeverSave[components.Respawn](g)
-	foretick.OnSave(g, func(c *foretick.Context, e ecs.Entity, _ *components.Frozen) bool { return !isPawn(c, e) })
-	if !bare {
-		foretick.OnSave(g, func(c *foretick.Context, e ecs.Entity, in *components.Intent) bool {
-			if isPawn(c, e) {
-				*in = components.Intent{Yaw: in.Yaw, Pitch: in.Pitch}
-			}
-			return true
-		})
-	}
+	foretick.OnSave(g, func(c *foretick.Context, e ecs.Entity, _ *components.Frozen) bool {
+		return !ecs.Has[Pawn](c.World(), e)
+	})
 	g.NeverSaveEntities(func(c *foretick.Context) (list []ecs.Entity) {
 		w := c.World()
 		for q := ecs.NewFilter1[components.PlayerState](w).Read(); q.Next(); {

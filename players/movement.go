@@ -1,8 +1,6 @@
 package players
 
 import (
-	"time"
-
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
@@ -10,25 +8,37 @@ import (
 	"github.com/foretick/foretick/systems/smoothing"
 )
 
-// pulseEvery is how often the Pulse button flips. It is well inside the time
-// after which a weapon gives up on a held trigger.
-const pulseEvery = 200 * time.Millisecond
+// Movement is the two halves of moving a pawn with no wait for the server. To change one,
+// embed PredictedMovement in a type of your own, and give that to Config.Movement.
+type Movement interface {
+	// Step moves one walking pawn by one tick. It is called in motion.WalkSystem, inside a query:
+	// offline, on the server, on every peer, in prediction and in resimulation. So it must keep its
+	// state in components. The input is what the pawn's Intent holds by then, which for a dead or
+	// frozen pawn is no move and no button.
+	Step(c *foretick.Context, pawn ecs.Entity, in MoveInput)
+	// Reconcile is foretick.ReconcileSystem. It must call Context.Reconcile, or
+	// PredictedMovement.Reconcile, and returns what that moved.
+	Reconcile(c *foretick.Context) []foretick.Correction
+}
 
-// PredictedMovement is the two halves of moving a pawn with no wait for the
-// server. Install runs the same code as IntentSystem, motion.WalkSystem and
-// foretick.ReconcileSystem; these are for a game that replaces one of them.
+// PredictedMovement is the Movement that Install runs unless it is given another.
 type PredictedMovement struct{}
 
-// Step moves one walker by one tick of an input. It is all that offline play,
-// the server, prediction and resimulation do to it. It belongs to Simulate.
+// Step moves one walker by one tick of an input. It is all that offline play, the server,
+// prediction and resimulation do to it. It belongs to Simulate. Called from a system of the
+// game's own, it first writes the input to the pawn's Intent, as IntentSystem would.
 func (PredictedMovement) Step(c *foretick.Context, pawn ecs.Entity, in MoveInput) {
 	w := c.World()
-	at, body := ecs.Get[foretick.Transform](w, pawn), ecs.Get[components.Body](w, pawn)
-	walker, intent := ecs.Get[motion.Walker](w, pawn), ecs.Get[components.Intent](w, pawn)
-	if at != nil && body != nil && walker != nil && intent != nil {
-		intend(c, pawn, intent, in)
-		motion.Step(walker.Params, at, body, intent, motion.Solids(c), c.Dt())
+	if pass := ecs.Scratch[walkPass](w); pass.open {
+		pass.stepper.Step(pawn, components.Intent{Move: in.Move, Yaw: in.Yaw, Pitch: in.Pitch, Held: in.Buttons})
+		return
 	}
+	intent := ecs.Get[components.Intent](w, pawn)
+	if intent == nil || !ecs.Has[motion.Walker](w, pawn) {
+		return
+	}
+	intend(c, pawn, intent, in)
+	motion.NewStepper(c).Step(pawn, *intent)
 }
 
 // Reconcile rewinds all that was predicted if the authority disagreed, replays
@@ -40,43 +50,24 @@ func (PredictedMovement) Reconcile(c *foretick.Context) []foretick.Correction {
 	return moved
 }
 
-func applyInputs(c *foretick.Context) {
-	w := c.World()
-	for q := ecs.NewFilter2[components.Intent, foretick.Owner](w).With(ecs.Type[Pawn]()).Query(); q.Next(); {
-		intent, owner := q.Get()
-		intend(c, q.Entity(), intent, foretick.InputOf[MoveInput](c, owner.Player))
-	}
-	for q := ecs.NewFilter2[Controller, foretick.Owner](w).Query(); q.Next(); {
-		controller, owner := q.Get()
-		in := foretick.InputOf[MoveInput](c, owner.Player)
-		controller.Yaw, controller.Pitch = in.Yaw, in.Pitch
-	}
+// A walkPass is open while walk runs. The intents are written by then, and all share one stepper.
+type walkPass struct {
+	open    bool
+	stepper motion.Stepper
 }
 
-func intend(c *foretick.Context, pawn ecs.Entity, intent *components.Intent, in MoveInput) {
+// walk is motion.WalkSystem in a game with players: pawns move by m, and other walkers as ever.
+func walk(c *foretick.Context, m Movement) {
 	w := c.World()
-	if at, placed := ecs.Read[foretick.Transform](w, pawn); placed && ecs.Has[components.Dead](w, pawn) {
-		in = MoveInput{Yaw: at.Yaw, Pitch: at.Pitch}
-	} else if ecs.Has[components.Frozen](w, pawn) {
-		in = MoveInput{Yaw: in.Yaw, Pitch: in.Pitch}
-	}
-	intent.Move, intent.Yaw, intent.Pitch = in.Move, in.Yaw, in.Pitch
-	intent.Hold(in.Buttons, c.Tick())
-}
-
-func pullTriggers(c *foretick.Context) {
-	weaponry, _ := foretick.Attached[components.Weaponry](c.Game())
-	for p := range c.LocalPlayers() {
-		in := foretick.LocalInputs[MoveInput](c, p).At(c.Tick())
-		if in == nil {
-			continue
-		}
-		in.Buttons &^= components.Pulse
-		if in.Buttons.Has(components.Fire) && c.Tick()/max(c.Ticks(pulseEvery), 1)%2 == 1 {
-			in.Buttons |= components.Pulse
-		}
-		if weaponry.Pull != nil {
-			weaponry.Pull(c, p, LocalPawn(c, p), in.Buttons.Has(components.Fire), in.Yaw, in.Pitch)
+	pass := ecs.Scratch[walkPass](w)
+	*pass = walkPass{open: true, stepper: motion.NewStepper(c)}
+	defer func() { pass.open = false }()
+	for q := ecs.NewFilter1[components.Intent](w).With(ecs.Type[motion.Walker]()).Read(); q.Next(); {
+		e, in := q.Entity(), q.Get()
+		if ecs.Has[Pawn](w, e) {
+			m.Step(c, e, MoveInput{Move: in.Move, Yaw: in.Yaw, Pitch: in.Pitch, Buttons: in.Held})
+		} else {
+			pass.stepper.Step(e, in)
 		}
 	}
 }

@@ -2,10 +2,12 @@ package players_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/net/nettest"
@@ -152,4 +154,109 @@ func TestWalkersConvergeAfterAnAwfulLink(t *testing.T) {
 			}
 		}
 	})
+}
+
+// mirrored walks against the stick, and shows each correction at once.
+type mirrored struct {
+	players.PredictedMovement
+	corrected *int
+}
+
+func (m mirrored) Step(c *foretick.Context, pawn ecs.Entity, in players.MoveInput) {
+	in.Move = in.Move.Scale(-1)
+	m.PredictedMovement.Step(c, pawn, in)
+}
+
+func (m mirrored) Reconcile(c *foretick.Context) []foretick.Correction {
+	moved := c.Reconcile()
+	*m.corrected += len(moved)
+	return moved
+}
+
+func TestAReplacedStepMovesPawnsEverywhere(t *testing.T) {
+	everyWay(t, newGame(players.Config{Movement: mirrored{corrected: new(int)}}), func(t *testing.T, m *nettest.Match) {
+		a, b := m.Join(lossy), m.Join(lossy)
+		var npc ecs.Entity
+		m.Ready()
+		m.InRules(func(c *foretick.Context) {
+			npc = c.Spawn(0)
+			motion.AddWalker(c.World(), npc, motion.DefaultParams(), foretick.Transform{})
+			ecs.Get[components.Intent](c.World(), npc).Move = east.Move
+		})
+		nettest.Hold(a, east)
+		m.Run(3 * time.Second)
+		for _, w := range []*ecs.World{m.Authority(), a.World(), b.World()} {
+			other, _ := ecs.Read[foretick.Transform](w, npc)
+			if pos := pawnPos(w, a.Player()); pos.X > -10 || other.Pos.X < 10 {
+				t.Errorf("the pawn is at %v and the NPC at %v; want only the pawn mirrored", pos, other.Pos)
+			}
+		}
+	})
+}
+
+func TestAReplacedMovementResimulatesAndReconciles(t *testing.T) {
+	corrected := 0
+	nettest.Run(t, newGame(players.Config{Movement: mirrored{corrected: &corrected}}), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+		a := m.Join(far)
+		nettest.Hold(a, east)
+		m.Ready()
+		m.Run(2 * time.Second)
+		pawn := players.PawnOf(m.Authority(), a.Player())
+		m.InRules(func(c *foretick.Context) { ecs.Get[foretick.Transform](c.World(), pawn).Pos.Y += 2 })
+		m.RunUntil(time.Second, func() bool { return corrected > 0 })
+		if drawn, _ := smoothing.Drawn(a.Context(), pawn); drawn.Pos.Y < 0.5 {
+			t.Errorf("with no smoothing it is drawn at %v", drawn.Pos)
+		}
+		m.Run(time.Second)
+		// A resimulation by the default step would have been corrected again.
+		if r := a.Report(); corrected != 1 || r.Corrections != 1 {
+			t.Errorf("Reconcile saw %d corrections of %d; want 1 of 1", corrected, r.Corrections)
+		}
+	})
+}
+
+func TestAStepFollowsAnIntentThatTheGameChangedAndKeepsItsPresses(t *testing.T) {
+	presses := 0
+	meddle := func(g *foretick.Game) {
+		intents := func(c *foretick.Context, visit func(*components.Intent)) {
+			for q := ecs.NewFilter1[components.Intent](c.World()).Query(); q.Next(); {
+				visit(q.Get())
+			}
+		}
+		g.AddSystem(foretick.Simulate, "lure", func(c *foretick.Context) {
+			intents(c, func(in *components.Intent) { in.Move = west.Move })
+		}, foretick.After(players.IntentSystem), foretick.Before(motion.WalkSystem))
+		g.AddSystem(foretick.Rules, "count", func(c *foretick.Context) {
+			intents(c, func(in *components.Intent) { presses += int(in.Pressed / components.Use) })
+		})
+	}
+	nettest.Run(t, newGame(players.Config{}, meddle), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+		a := m.Join(far)
+		m.Ready()
+		m.Run(time.Second)
+		nettest.Hold(a, players.MoveInput{Move: east.Move, Buttons: components.Use})
+		m.Run(time.Second)
+		if pos := pawnPos(m.Authority(), a.Player()); pos.X > -8 || presses != 1 {
+			t.Errorf("it is at %v after %d presses", pos, presses)
+		}
+	})
+}
+
+func TestAMovementThatCouldNotRunIsRefused(t *testing.T) {
+	for name, install := range map[string]func(*foretick.Game){
+		"Bare": func(g *foretick.Game) { players.Install(g, players.Config{Bare: true, Movement: mirrored{}}) },
+		"replaced already": func(g *foretick.Game) {
+			g.Replace(foretick.ReconcileSystem, func(*foretick.Context) {})
+			players.Install(g, players.Config{Movement: mirrored{}})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if message, _ := recover().(string); !strings.Contains(message, name) {
+					t.Errorf("it panicked with %q", message)
+				}
+			}()
+			install(foretick.NewGame("refused"))
+		})
+	}
 }

@@ -7,12 +7,10 @@ package players
 
 import (
 	"fmt"
-	"unsafe"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/systems/match"
 	"github.com/foretick/foretick/systems/motion"
 	"github.com/foretick/foretick/systems/smoothing"
@@ -37,8 +35,10 @@ const (
 
 // Config says what a game's players are like. The zero value gives each a walker.
 type Config struct {
-	// Params describes the walker. Zero means motion.DefaultParams.
+	// Params describes the walker, in metres at any scale. Zero means motion.DefaultParams.
 	Params motion.Params
+	// Movement steps and reconciles walking pawns. The default is PredictedMovement.
+	Movement Movement
 	// Bare leaves out MoveInput and the walker, for a game with its own input and
 	// motion. A pawn then starts with only a Transform, an Owner and the Pawn tag.
 	Bare bool
@@ -66,24 +66,6 @@ type Config struct {
 	OnBind func(c *foretick.Context, p foretick.PlayerID, pawn ecs.Entity)
 }
 
-// Pawn is the tag on the one body that a player is in charge of.
-type Pawn = components.Pawn
-
-// A Controller stands for a player for as long as they are in the match. Its
-// entity is sent to its owner alone, and is the place for whatever should
-// outlive a pawn, such as a camera mode.
-type Controller struct {
-	// Pawn is the body that it is in charge of, or zero.
-	Pawn ecs.Entity
-	// Home is the body that the Spawner last made for it. It differs from Pawn
-	// while the player possesses something else.
-	Home ecs.Entity
-	// Seat is the lowest number, from 0, that no other player had when this one joined.
-	Seat uint16 `net:"snap"`
-	// Yaw and Pitch are the player's view, from their MoveInput.
-	Yaw, Pitch float64 `net:"-"`
-}
-
 // Install adds players to a game, with motion and smoothing, and returns the
 // Spawner that its Rules can use.
 func Install(g *foretick.Game, c Config) *Spawner {
@@ -94,51 +76,23 @@ func Install(g *foretick.Game, c Config) *Spawner {
 	if c.Teams < 0 || c.Teams > components.MaxTeams {
 		panic(fmt.Sprintf("players: Teams is %d; it must be from 0 to %d", c.Teams, components.MaxTeams))
 	}
-	if c.Params == (motion.Params{}) {
-		c.Params = motion.DefaultParams()
-	}
 	if c.Place == nil {
 		c.Place = match.ChooseSpawn
 	}
 	s.config = c
-	foretick.Replicate[Pawn](g)
-	foretick.Replicate[Controller](g)
-	foretick.Replicate[components.PlayerState](g)
-	foretick.UseTeams(g, func(s *components.PlayerState) (foretick.PlayerID, foretick.Team) { return s.Player, s.Team })
-	foretick.Replicate[components.Respawn](g)
-	foretick.Replicate[components.Dead](g)
-	foretick.Replicate[components.Frozen](g)
+	s.kind = c.bodyKind()
+	s.installRoster(g)
+	s.kind.install(g)
 	smoothing.Install(g, c.Smoothing)
-	g.AddSystem(foretick.Input, LocalPlayerSystem, s.bind, foretick.Before(foretick.SampleInputSystem))
-	foretick.OnRenumber(g, renumberBindings)
-	g.AddSystem(foretick.Present, LocalPlayerFrameSystem, s.bind, foretick.Before(foretick.EventsSystem))
-	g.AddSystem(foretick.Rules, JoinSystem, s.admit, foretick.Before(foretick.CommandsSystem))
-	g.AddSystem(foretick.Rules, RespawnSystem, s.respawnDue)
-	if !c.Bare {
-		foretick.UseInput[MoveInput](g)
-		motion.Install(g)
-		g.AddSystem(foretick.Input, TriggerSystem, pullTriggers, foretick.After(foretick.SampleInputSystem))
-		g.AddSystem(foretick.Simulate, IntentSystem, applyInputs, foretick.Before(motion.WalkSystem))
-		if weaponry, _ := foretick.Attached[components.Weaponry](g); weaponry.System != "" {
-			g.Configure(weaponry.System, foretick.After(motion.WalkSystem))
-		}
-	}
-	keepOutOfSaves(g, c.Bare)
 	return s
 }
 
-// PawnOf returns the body that a player is in charge of, or zero if they have
-// none or this world cannot see it.
-func PawnOf(w *ecs.World, p foretick.PlayerID) ecs.Entity { return ownedWith[Pawn](w, p) }
-
-// ControllerOf returns the entity with a player's Controller, or zero. A client
-// has only its own players'.
-func ControllerOf(w *ecs.World, p foretick.PlayerID) ecs.Entity { return ownedWith[Controller](w, p) }
-
-// ownedWith returns the lowest id, should a client see two for a moment.
-func ownedWith[T any](world *ecs.World, p foretick.PlayerID) ecs.Entity {
-	w := (*store.World)(world)
-	return w.Lookup(store.ComponentOf[foretick.Owner](w), store.ComponentOf[T](w), ownerKey).Lowest(uint64(p))
+func (c Config) bodyKind() bodyKind {
+	switch {
+	case !c.Bare:
+		return newWalkers(c.Params, c.Movement)
+	case c.Movement != nil:
+		panic("players: Bare leaves out the walker that Movement would move; set only one of them")
+	}
+	return bare{}
 }
-
-func ownerKey(owner unsafe.Pointer) uint64 { return uint64((*foretick.Owner)(owner).Player) }

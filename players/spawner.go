@@ -7,15 +7,14 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/clearing"
-	"github.com/foretick/foretick/internal/revision"
-	"github.com/foretick/foretick/systems/motion"
 )
 
 // A Spawner makes and removes controllers and pawns. Its methods belong to
 // Rules. Call them outside any query, since each must see what the last one did.
-type Spawner struct{ config Config }
+type Spawner struct {
+	config Config
+	kind   bodyKind
+}
 
 // SpawnerOf returns the spawner of a game that has installed players.
 func SpawnerOf(g *foretick.Game) *Spawner {
@@ -106,29 +105,13 @@ func (s *Spawner) Respawn(c *foretick.Context, p foretick.PlayerID) ecs.Entity {
 	at := s.config.Place(c, p)
 	pawn := spawn(c, p, "Respawn")
 	ecs.Set(w, pawn, at)
-	if !s.config.Bare {
-		at.Pos = s.clearOfSolids(c, at.Pos)
-		motion.AddWalker(w, pawn, s.config.Params, at)
-	}
+	s.kind.build(c, pawn, at)
 	ecs.Get[Controller](w, controller).Home = pawn
 	s.Possess(c, p, pawn)
 	if s.config.OnSpawn != nil {
 		s.config.OnSpawn(c, p, pawn)
 	}
 	return pawn
-}
-
-// clearOfSolids moves a walker's starting place out of any wall or door that it is too close to.
-func (s *Spawner) clearOfSolids(c *foretick.Context, pos geom.Vec3) geom.Vec3 {
-	p := s.config.Params
-	if revision.Of(c.World()) < revision.ClearOfSolids {
-		return pos
-	}
-	pos, fits := clearing.Nearest(motion.Solids(c), geom.Cylinder{Base: pos, Radius: p.Radius, Height: p.Height}, p.StepHeight, clearing.Around)
-	if !fits {
-		c.Warn(fmt.Errorf("a walker has no room to start at or near %.2f; move the spawn point into the open", pos))
-	}
-	return pos
 }
 
 // removeHome despawns a controller's own body, unless another player has taken it.
@@ -157,12 +140,7 @@ func (s *Spawner) Possess(c *foretick.Context, p foretick.PlayerID, body ecs.Ent
 	}
 	ecs.Set(w, body, foretick.Owner{Player: p})
 	ecs.Set(w, body, Pawn{})
-	if !s.config.Bare {
-		// A button that is down already must not count as pressed in the new body,
-		// or the Use that enters a car would leave it again.
-		in := foretick.InputOf[MoveInput](c, p)
-		ecs.Set(w, body, components.Intent{Yaw: in.Yaw, Pitch: in.Pitch, Held: in.Buttons, Since: c.Tick()})
-	}
+	s.kind.possess(c, p, body)
 	ecs.Get[Controller](w, controller).Pawn = body
 	return true
 }
@@ -180,13 +158,17 @@ func (s *Spawner) Unpossess(c *foretick.Context, p foretick.PlayerID) ecs.Entity
 		return 0
 	}
 	if in := ecs.Get[components.Intent](w, body); in != nil {
-		*in = components.Intent{Yaw: in.Yaw, Pitch: in.Pitch}
+		*in = idle(*in)
 	}
 	ecs.Remove[Pawn](w, body)
 	ecs.Remove[foretick.Owner](w, body)
 	ecs.Remove[components.Respawn](w, body)
 	ecs.Remove[components.Frozen](w, body)
 	return body
+}
+
+func idle(in components.Intent) components.Intent {
+	return components.Intent{Yaw: in.Yaw, Pitch: in.Pitch}
 }
 
 // Leave removes a player's state, their own body and all that they own. A body

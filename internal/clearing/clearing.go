@@ -29,20 +29,22 @@ const (
 // Nearest returns the nearest place at the body's own height where it is in no wall, and
 // which it need not pass through one to reach. It is false if there is none within reach.
 // What lies no more than step above its feet is no wall, since it can stand on that.
-func Nearest(world geom.Collider, body geom.Cylinder, step float64, reach Reach) (geom.Vec3, bool) {
+// Lengths are in the world's units, of which scale make a metre.
+func Nearest(world geom.Collider, scale float64, body geom.Cylinder, step float64, reach Reach) (geom.Vec3, bool) {
+	give := float64(Give * scale)
 	feet := body.Base
-	step = min(step, body.Height/2) + Give
-	trunk := geom.Cylinder{Base: feet.Add(geom.Vec3{Z: step}), Radius: body.Radius, Height: body.Height - step - Give}
-	if !overlaps(world, trunk, Give) {
+	step = min(step, body.Height/2) + give
+	trunk := geom.Cylinder{Base: feet.Add(geom.Vec3{Z: step}), Radius: body.Radius, Height: body.Height - step - give}
+	if !overlaps(world, trunk, give) {
 		return feet, true
 	}
 	shins, waist := trunk.Base, feet.Add(geom.Vec3{Z: body.Height / 2})
-	buried := blocked(world, waist, geom.Vec3{X: Give}) && blocked(world, waist, geom.Vec3{X: -Give})
+	buried := blocked(world, waist, geom.Vec3{X: give}) && blocked(world, waist, geom.Vec3{X: -give})
 	for ring := closest; ring <= float64(reach); ring += max(closest, float64((ring-float64(Beside))*spread)) {
 		for i := range directions {
 			move := geom.Direction(2*math.Pi*float64(i)/directions, 0).Scale(float64(body.Radius * ring))
 			trunk.Base = shins.Add(move)
-			if !overlaps(world, trunk, -Give) && (buried || !blocked(world, waist, move)) {
+			if !overlaps(world, trunk, -give) && (buried || !blocked(world, waist, move)) {
 				return feet.Add(move), true
 			}
 		}
@@ -58,7 +60,7 @@ func blocked(world geom.Collider, from, delta geom.Vec3) bool {
 // overlaps reports whether the body is over depth into a solid. One that is cannot go further in
 // at all, and some axis leads further in.
 func overlaps(world geom.Collider, body geom.Cylinder, depth float64) bool {
-	const nudge = Give / 4
+	nudge := math.Abs(depth) / 4
 	body.Radius -= depth
 	for _, delta := range [...]geom.Vec3{{X: nudge}, {X: -nudge}, {Y: nudge}, {Y: -nudge}, {Z: nudge}, {Z: -nudge}} {
 		if hit, ok := world.Sweep(body, delta); ok && hit.Fraction == 0 {

@@ -34,6 +34,10 @@ const (
 	CountedSpread Revision = 2
 	// ClearOfSolids keeps lifts and spawn points from putting a walker inside a solid.
 	ClearOfSolids Revision = 2
+	// MovingObstacles has an obstacle carry a walker that stands on it, and push one that it runs into.
+	MovingObstacles Revision = 2
+	// ScaledLevels gives a level's solids and spawn points in the game's units.
+	ScaledLevels Revision = 2
 	// CompactSpawnRow places players by how many there are, and not by their ids.
 	CompactSpawnRow Revision = 2
 	// ShortReports gives a small number few bits in an event, a result or the stored settings.

@@ -24,24 +24,30 @@ const (
 type body struct {
 	world          geom.Collider
 	radius, height float64
+	// scale is how many of the world's units make a metre. All lengths here are in those units.
+	scale float64
 	// step is that of the grid that it moves on.
 	step float64
-	// moving has the obstacles that may crush it. It is nil in a world that has none, and in
+	// moving has the obstacles that may push or crush it. It is nil in a world that has none, and in
 	// stored replays, where a lift takes it into whatever is above.
 	moving *solids
 }
 
 func newBody(world geom.Collider, radius, height float64) body {
-	b := body{world: world, radius: radius, height: height, step: grid}
+	b := body{world: world, radius: radius, height: height, scale: scaleOf(world)}
+	b.step = b.metres(grid)
 	s, ok := world.(*solids)
 	if ok && s.revision >= revision.FineSteps {
-		b.step = fineGrid
+		b.step = b.metres(fineGrid)
 	}
 	if ok && s.revision >= revision.ClearOfSolids {
 		b.moving = s
 	}
 	return b
 }
+
+// metres returns a length in the world's units.
+func (b body) metres(length float64) float64 { return float64(length * b.scale) }
 
 func (b body) sweep(from, delta geom.Vec3) (geom.Hit, bool) {
 	return b.world.Sweep(geom.Cylinder{Base: from, Radius: b.radius, Height: b.height}, delta)
@@ -83,13 +89,13 @@ func (b body) rise(from geom.Vec3, height float64) (z float64, struck bool) {
 // fly applies one tick of gravity. Moving by the mean of the old and the new
 // velocity makes a jump as high at any tick rate.
 func (b body) fly(s State, gravity, dt float64) State {
-	next := max(s.Vel.Z-float64(gravity*dt), -terminalSpeed)
+	next := max(s.Vel.Z-float64(gravity*dt), -b.metres(terminalSpeed))
 	climb := float64((s.Vel.Z + next) / 2 * dt)
 	var stopped bool
 	if climb > 0 {
 		s.Pos.Z, stopped = b.rise(s.Pos, climb)
 	} else {
-		s.Pos.Z, stopped = b.drop(s.Pos, max(-climb, grid))
+		s.Pos.Z, stopped = b.drop(s.Pos, max(-climb, b.metres(grid)))
 	}
 	s.Grounded = stopped && climb <= 0
 	if s.Vel.Z = next; stopped {

@@ -7,7 +7,8 @@ import "github.com/foretick/foretick/geom"
 // terminalSpeed bounds a fall, in m/s, so that velocity fits a range on the wire.
 const terminalSpeed = 50
 
-// Params describes a character, whose body is an upright cylinder.
+// Params describes a character, whose body is an upright cylinder. They are in metres
+// whatever the game's scale, so the same ones serve any game.
 type Params struct {
 	Radius       float64 // m
 	Height       float64 // m, standing
@@ -33,6 +34,20 @@ func DefaultParams() Params {
 	}
 }
 
+// scaled returns p in units of which scale make a metre.
+func (p Params) scaled(scale float64) Params {
+	if scale == 1 {
+		return p
+	}
+	for _, length := range [...]*float64{
+		&p.Radius, &p.Height, &p.CrouchHeight, &p.WalkSpeed, &p.SprintSpeed, &p.CrouchSpeed,
+		&p.Accel, &p.AirAccel, &p.Friction, &p.JumpSpeed, &p.Gravity, &p.StepHeight,
+	} {
+		*length = float64(*length * scale)
+	}
+	return p
+}
+
 // State is all that a character carries from one tick to the next.
 type State struct {
 	Pos, Vel           geom.Vec3 // Pos is the feet
@@ -45,7 +60,8 @@ type Wish struct {
 	Jump, Sprint, Crouch bool
 }
 
-// Move returns s after dt seconds of w. A nil world is flat ground at Z 0.
+// Move returns s after dt seconds of w. A nil world is flat ground at Z 0. With a world
+// from Solids, s is in the game's units, and with any other in metres.
 //
 // The character moves only to points of a grid that it has swept to, so rounding Pos to
 // that step afterwards cannot push it into anything. In a world from Solids the step is a
@@ -58,32 +74,39 @@ func Move(p Params, s State, w Wish, world geom.Collider, dt float64) State {
 	if world == nil {
 		world = geom.Floor{}
 	}
+	p = p.scaled(scaleOf(world))
 	b := newBody(world, p.Radius, p.CrouchHeight)
 	s.Crouched = w.Crouch || s.Crouched && !b.hasHeadroom(s.Pos, p.Height-p.CrouchHeight)
 	if !s.Crouched {
 		b.height = p.Height
 	}
 
-	s.Pos = b.escape(s.Pos)
+	s.Pos = b.giveWay(s.Pos, p.reach(s))
 	vel := steer(p, s, w, dt)
 	if s.Grounded && w.Jump {
 		s.Vel.Z = p.JumpSpeed
 	}
-	walking := s.Grounded && s.Vel.Z <= 0
-	reach := 0.0
-	if walking {
-		reach = p.StepHeight
-	}
+	reach := p.reach(s)
 	s.Pos, vel = b.travel(s.Pos, vel, dt, reach)
 	s.Vel = vel.WithZ(s.Vel.Z)
 
-	if walking {
-		if z, ok := b.drop(s.Pos, reach+grid); ok {
+	if s.walking() {
+		if z, ok := b.drop(s.Pos, reach+b.metres(grid)); ok {
 			s.Pos.Z, s.Vel.Z = z, 0
 			return s
 		}
 	}
 	return b.fly(s, p.Gravity, dt)
+}
+
+func (s State) walking() bool { return s.Grounded && s.Vel.Z <= 0 }
+
+// reach is the highest step that the character can take now.
+func (p Params) reach(s State) float64 {
+	if s.walking() {
+		return p.StepHeight
+	}
+	return 0
 }
 
 // steer returns the horizontal velocity after one tick of the wish.

@@ -32,14 +32,14 @@ func (b body) slide(from geom.Vec3, vel geom.Vec2, dt float64) (to geom.Vec3, le
 		if !ok && n == 1 {
 			// In a blunt corner, sliding along one wall ends within the other's
 			// skin without touching it, and the two would take turns to push.
-			w, ok = b.wallAlong(to, delta.XY(), clip(want, met[:1]).Normalize().Scale(lookAhead))
-			ok = ok && w.clearance(aim) < -grid/4
+			w, ok = b.wallAlong(to, delta.XY(), clip(want, met[:1]).Normalize().Scale(b.metres(lookAhead)))
+			ok = ok && w.clearance(aim) < -b.metres(grid/4)
 		}
 		if !ok {
 			return to, clip(vel, met[:n]), n > 0
 		}
 		met[n] = w
-		if aim, ok = nearest(want, met[:n+1]); !ok {
+		if aim, ok = b.nearest(want, met[:n+1]); !ok {
 			return from, clip(vel, met[:n+1]), true
 		}
 	}
@@ -53,18 +53,18 @@ func (b body) wallAlong(at geom.Vec3, offset, move geom.Vec2) (wall, bool) {
 		return wall{}, false
 	}
 	normal := hit.Normal.XY().Normalize()
-	return wall{normal, offset.Add(move.Scale(hit.Fraction)).Dot(normal) + skin}, true
+	return wall{normal, offset.Add(move.Scale(hit.Fraction)).Dot(normal) + b.metres(skin)}, true
 }
 
 // nearest returns the point closest to want that lies on the newest wall and
 // respects the others. It fails when the body is as deep in a corner as it can go.
-func nearest(want geom.Vec2, walls []wall) (geom.Vec2, bool) {
+func (b body) nearest(want geom.Vec2, walls []wall) (geom.Vec2, bool) {
 	newest := walls[len(walls)-1]
 	aim := want.Sub(newest.normal.Scale(newest.clearance(want)))
 	along := geom.Vec2{X: -newest.normal.Y, Y: newest.normal.X}
 	cornered := false
 	for _, w := range walls[:len(walls)-1] {
-		if c := w.clearance(aim); c < -grid/4 {
+		if c := w.clearance(aim); c < -b.metres(grid/4) {
 			aim = aim.Sub(along.Scale(c / along.Dot(w.normal)))
 			cornered = true
 		}
@@ -72,7 +72,7 @@ func nearest(want geom.Vec2, walls []wall) (geom.Vec2, bool) {
 	// Creeping into a corner by less than the skin would only make the body
 	// tremble. Walls that face each other meet far away or, as NaN, nowhere.
 	length := want.Len()
-	return aim, !cornered || aim.Dot(want) > skin*length && aim.Len() <= length+2*skin
+	return aim, !cornered || aim.Dot(want) > b.metres(skin)*length && aim.Len() <= length+b.metres(2*skin)
 }
 
 // clip returns the velocity closest to vel that enters none of the walls.

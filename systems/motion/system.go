@@ -17,15 +17,14 @@ type Walker struct {
 	Params `net:"owner,snap"`
 }
 
-// Install adds walkers to a game that counts in metres. It may be called twice.
+// Install adds walkers to a game. It may be called twice.
 func Install(g *foretick.Game) {
 	if g.HasSystem(WalkSystem) {
 		return
 	}
-	if g.Scale() != 1 {
-		panic("motion: walkers move in metres; leave the game's scale at 1 and scale when drawing, or write a motion system of your own")
-	}
 	foretick.Replicate[Walker](g)
+	foretick.Replicate[footing](g)
+	foretick.NeverSave[footing](g)
 	foretick.Replicate[components.Body](g)
 	foretick.Replicate[components.Intent](g)
 	foretick.Replicate[components.Obstacle](g)
@@ -43,14 +42,13 @@ func AddWalker(w *ecs.World, e ecs.Entity, p Params, at foretick.Transform) {
 }
 
 func walk(c *foretick.Context) {
-	world := Solids(c)
-	for q := ecs.NewFilter4[foretick.Transform, components.Body, Walker, components.Intent](c.World()).Query(); q.Next(); {
-		at, body, walker, intent := q.Get()
-		Step(walker.Params, at, body, intent, world, c.Dt())
+	stepper := NewStepper(c)
+	for q := ecs.NewFilter1[components.Intent](c.World()).With(ecs.Type[Walker]()).Read(); q.Next(); {
+		stepper.Step(q.Entity(), q.Get())
 	}
 }
 
-// Step is Move on a walker's components: one tick of what WalkSystem does to each.
+// Step is Move on a walker's components. A Stepper also has it carried and restrained.
 func Step(p Params, at *foretick.Transform, body *components.Body, in *components.Intent, world geom.Collider, dt float64) {
 	s := Move(p,
 		State{Pos: at.Pos, Vel: body.Vel, Grounded: body.Grounded, Crouched: body.Crouched},
