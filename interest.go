@@ -49,6 +49,7 @@ func (c *Context) TierOf(e ecs.Entity) Tier {
 //
 // On a pawn it takes the place of the InterestRadius. An Unpredicted entity, a predicted
 // spawn and an entity with no owner see nothing without it. It needs a Transform beside it.
+// With package vision, a Shared one is also an eye in the fog, whatever the mode.
 type Vision = engine.Vision
 
 // Visibility is the component in which Reveal and Hide keep what they were told. Remove it

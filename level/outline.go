@@ -22,6 +22,15 @@ func extent(points []geom.Vec2) (lo, hi geom.Vec2) {
 	return lo, hi
 }
 
+// Outline returns the corners of o where they lie on the map, with a curve as a few straight
+// sides. A point and a polyline enclose nothing, and have none.
+func (o *Object) Outline() []geom.Vec2 {
+	if o.Shape == Point || o.Shape == Polyline {
+		return nil
+	}
+	return o.outlines(0)[0]
+}
+
 // outlines returns the closed figures that make up o. A polyline is given a thickness.
 func (o *Object) outlines(thickness float64) [][]geom.Vec2 {
 	var unit []geom.Vec2

@@ -40,6 +40,8 @@ type Definition struct {
 	Loaders  []func(*Context) error
 	// Visible, if set, narrows what the server sends to a player.
 	Visible func(*Context, PlayerID, store.Entity) bool
+	// Fog, if set, hides teams from each other.
+	Fog *Fog
 	// Teams, if set, says which team each player is on.
 	Teams *Roster
 	// Personal list entities that have no owner, yet go when a player does.

@@ -121,7 +121,7 @@ func digestOf(credential []byte) wire.Nonce {
 
 // room is why a newcomer may not enter now, or nil.
 func (a *Acceptor) room(e *entry) *link.Error {
-	hides := a.plan.Model == foretick.Server && (a.plan.Profile.InterestRadius > 0 || a.def.Visible != nil)
+	hides := a.plan.Model == foretick.Server && (a.plan.Profile.InterestRadius > 0 || a.def.Visible != nil || a.def.Fog != nil)
 	if len(e.hello.Players) == 0 && hides && !a.invites(e) {
 		return refusal("this match hides things from its players, and its host allows no spectators")
 	}

@@ -22,10 +22,12 @@ const (
 	hasTransform
 	hasVision
 	hasTeam
+	// foggable is set, in a game with fog, on what that hides for as long as it has a team.
+	foggable
 
 	// placed has a position: its own, or the one of the parent that it follows.
 	placed
-	// guarded is set where a tag or a verdict, on it or above it, may hide it.
+	// guarded is set where a tag, a verdict or the fog, on it or above it, may hide it.
 	guarded
 	// anywhere is set where some viewer may see it at any distance.
 	anywhere
@@ -45,6 +47,8 @@ type facts struct {
 	parent store.Entity
 	vision engine.Vision
 	rules  *engine.Visibility
+	// seenBy is nil until the game has judged it.
+	seenBy *engine.SeenBy
 }
 
 // follows reports whether the entity goes with its parent, for want of a place of its own.
@@ -76,6 +80,9 @@ type reader struct {
 	loop           *engine.Loop
 	tags           []tag
 	parent, vision *store.Component
+	// seenBy is nil in a game with no fog.
+	seenBy *store.Component
+	sets   map[engine.SeenBy]*engine.SeenBy
 	// valued are the components, other than Transform, whose values are facts.
 	valued []*store.Component
 }
@@ -88,6 +95,10 @@ type tag struct {
 func newReader(l *engine.Loop) reader {
 	r := reader{loop: l, parent: componentOf[store.ChildOf](l), vision: componentOf[engine.Vision](l)}
 	r.valued = []*store.Component{l.Owner, l.OnTeam, l.Visibility, r.parent, r.vision}
+	if fog := l.Def.Fog; fog != nil {
+		r.seenBy = fog.SeenBy.Store
+		r.valued = append(r.valued, r.seenBy)
+	}
 	r.tags = []tag{
 		{componentOf[engine.AlwaysRelevant](l), always}, {componentOf[engine.MissionCritical](l), critical},
 		{componentOf[engine.InEncounter](l), encounter}, {componentOf[engine.OnSchedule](l), scheduled},
@@ -113,8 +124,19 @@ func (r *reader) read(t *store.Table, row int) facts {
 	if col := t.Column(r.loop.Visibility); col != nil {
 		f.rules = new(*(*engine.Visibility)(col.At(row)))
 	}
+	if r.seenBy != nil {
+		r.readFog(&f, t, row)
+	}
 	f.inherit(nil)
 	return f
+}
+
+func (r *reader) readFog(f *facts, t *store.Table, row int) {
+	if f.traits&(hasTransform|always) != hasTransform || f.owner == 0 && f.team == 0 {
+		return
+	}
+	f.traits |= foggable
+	f.seenBy = r.intern(valueOf[engine.SeenBy](t, row, r.seenBy))
 }
 
 // valueOf is zero where the table lacks the component.
@@ -130,7 +152,7 @@ func valueOf[T any](t *store.Table, row int, c *store.Component) (value T) {
 func (f *facts) inherit(parent *facts) {
 	f.traits &^= inherited
 	orphan := f.parent != 0 && parent == nil
-	if f.traits.any(ownerOnly|teamOnly) || f.rules != nil || orphan || parent != nil && parent.traits.any(guarded) {
+	if f.traits.any(ownerOnly|teamOnly|foggable) || f.rules != nil || orphan || parent != nil && parent.traits.any(guarded) {
 		f.traits |= guarded
 	}
 	switch {
@@ -143,7 +165,7 @@ func (f *facts) inherit(parent *facts) {
 			f.traits |= anywhere
 		}
 	}
-	if !f.traits.any(placed) || f.traits.any(always) || f.rules != nil {
+	if !f.traits.any(placed) || f.traits.any(always|foggable) || f.rules != nil {
 		f.traits |= anywhere
 	}
 }

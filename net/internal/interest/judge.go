@@ -124,7 +124,7 @@ func (v *Viewer) sight(f *facts, sc *Scratch) sighting {
 	return seen
 }
 
-// said is what the entity's own tags and verdicts say.
+// said is what the entity's own tags and verdicts say, or else the fog.
 func (v *Viewer) said(f *facts) engine.Verdict {
 	if !f.traits.any(guarded) {
 		return engine.Unsaid
@@ -136,7 +136,7 @@ func (v *Viewer) said(f *facts) engine.Verdict {
 	}
 	// Players who share a screen see what any of them does.
 	best := engine.Hidden
-	if len(v.players) == 0 && !f.traits.any(ownerOnly|teamOnly) {
+	if len(v.players) == 0 && !f.traits.any(ownerOnly|teamOnly) && !v.fogHidesFromUnseated(f) {
 		best = engine.Unsaid
 	}
 	for _, p := range v.players {
@@ -156,7 +156,7 @@ func (v *Viewer) saidTo(f *facts, p *player) engine.Verdict {
 	case f.traits.any(ownerOnly), f.traits.any(teamOnly) && (p.team == 0 || p.team != v.scene.teamOf(f)):
 		return engine.Hidden
 	}
-	return engine.Unsaid
+	return v.scene.fogFor(f, p.team)
 }
 
 // ancestor is how a child's parent stands. Each is worked out once in a scan, so that a chain

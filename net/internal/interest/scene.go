@@ -132,10 +132,11 @@ func (s *Scene) observe(e store.Entity) {
 	s.restate(index)
 }
 
-var errVisionUnused = errors.New("an entity has a Vision, which hides nothing, since the mode has no InterestRadius; give its profile one")
+var errVisionUnused = errors.New("an entity has a Vision, which hides nothing, since the mode has no InterestRadius; give its profile one, or make it Shared and install package vision")
 
 func (s *Scene) warnOfVision(it *item) {
-	if it.traits.any(hasVision) && !s.Ranged() && !s.warned {
+	piercesFog := s.loop.Def.Fog != nil && it.vision.Shared
+	if it.traits.any(hasVision) && !s.Ranged() && !piercesFog && !s.warned {
 		s.warned = true
 		s.loop.ReportProblems(errVisionUnused)
 	}

@@ -15,6 +15,9 @@ type sides struct {
 	// enrolled are the players who are on a team, as of the count of rolls that were called.
 	enrolled []*player
 	rolls    uint32
+	// playing lists their teams, in a game with fog.
+	playing    []engine.Team
+	playingSet engine.SeenBy
 
 	// unsettled is the first Publish to have the last change of eyes that was no move, and strayed
 	// the furthest that any has moved since the last one.
@@ -104,6 +107,7 @@ func (s *Scene) observeTeams() {
 		}
 		return p.team == 0
 	})
+	s.listPlaying()
 }
 
 // transfer moves a player to a team, with all that they own.

@@ -102,7 +102,10 @@ func (v *Viewer) Sees(e store.Entity, sc *Scratch) Form {
 // With a filter that cannot be known.
 func (v *Viewer) SeesAllAt(pos geom.Vec3) bool {
 	s := v.scene
-	return !s.Filtered() && (!s.Ranged() || v.spectating() || v.sees(pos, sight(unlimited, 1)))
+	if s.Filtered() || v.fogCovers(pos) {
+		return false
+	}
+	return !s.Ranged() || v.spectating() || v.sees(pos, sight(unlimited, 1))
 }
 
 // Place orders viewers so that neighbours, which read the same states, come together.
