@@ -46,6 +46,9 @@ func (c *Context) Dt() float64 { return c.loop().Dt }
 // any match gives 1<<31 - 1, which can be added to a tick without wrapping.
 func (c *Context) Ticks(d time.Duration) Tick { return c.loop().Ticks(d) }
 
+// Phase is the phase that is running. Outside any system it is none of them.
+func (c *Context) Phase() Phase { return c.loop().Phase }
+
 // RequirePhase panics, naming the running system and the call, unless one of the phases is
 // running. Start passes for Rules. It is for a package whose functions belong to certain phases.
 func (c *Context) RequirePhase(call string, allowed ...Phase) {

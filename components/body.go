@@ -24,6 +24,19 @@ type Hitbox struct {
 	Head float64 `net:"step=1/64,min=0,length,snap"`
 }
 
+// A CircleHitbox is a hitbox for a flat game: a circle around the entity's Transform, which is
+// hit at any height.
+type CircleHitbox struct {
+	Radius float64 `net:"step=1/64,min=0,length,snap"`
+}
+
+// A BoxHitbox is a hitbox that its entity's Transform places and turns, as for a car or a tower.
+// One with no height is a rectangle, which is hit at any height.
+type BoxHitbox struct {
+	// Box is relative to the Transform.
+	Box geom.Box `net:"step=1/64,length,snap"`
+}
+
 // An Obstacle is a door or other moving cover: a box that stops bodies and
 // shots, placed and turned by its entity's Transform.
 type Obstacle struct {

@@ -1,8 +1,11 @@
-// Package combat is weapons: predicted on the shooter's machine, and judged by
-// the authority against what the shooter saw.
+// Package combat is damage, lag compensation and guns. Each works without those after it.
+//
+// [InstallDamage] gives a game blows, health and death. [InstallLagCompensation] lets it ask what
+// a shot touches in the world as its shooter saw it. [Install] adds both, and weapons that are
+// predicted on the shooter's machine and judged by the authority.
 //
 // A game lists its weapons as data, gives a body a [Shooter], and gives targets
-// a components.Hitbox and health. The body's components.Intent does the rest. A
+// a hitbox and health. The body's components.Intent does the rest. A
 // client sends only what it wants to do, never a victim, a position or damage.
 package combat
 
@@ -15,7 +18,6 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/systems/attributes"
 	"github.com/foretick/foretick/systems/clocks"
 )
 
@@ -33,6 +35,8 @@ const (
 	StreamsSystem = "shot-streams"
 	// HistorySystem (Publish) records hitboxes and obstacles for lag compensation.
 	HistorySystem = "hitbox-history"
+	// StanceSystem (Publish) records where each player's shooter stood and looked.
+	StanceSystem = "stance-history"
 	// ResultsSystem (Present, after events) settles local shots from state and by timeout.
 	ResultsSystem = "shot-results"
 )
@@ -50,21 +54,13 @@ type Config struct {
 	// Timeout is how long a predicted shot waits for its result: 2 s. If it is
 	// negative the shot waits for ever.
 	Timeout time.Duration
-	// FriendlyFire lets teammates damage each other. Anyone can hurt themselves, and what
-	// they own. A foretick.OnTeam on a Blow's Target, or on its By, counts over the player's team.
-	FriendlyFire bool
 
-	// Health points at the number that damage wears down, or returns nil for what
-	// cannot be hurt. The default is components.Health's Current.
-	Health func(w *ecs.World, e ecs.Entity) *float64
-	// Absorb, if set, is given all of a target's damage in one tick, and returns
-	// how much of it reaches health. It is the place for shields and armour.
-	Absorb func(c *foretick.Context, target ecs.Entity, damage float64) float64
-	// OnHurt is called in Rules for each blow that lands, before it is taken off health.
-	OnHurt func(c *foretick.Context, b Blow)
-	// OnKill is called in Rules for each death, once all of the tick's dead are
-	// components.Dead. It may despawn the victim, which then scores nothing.
-	OnKill func(c *foretick.Context, k Killed)
+	// The rest is as in DamageConfig. Leave it out if the game has called InstallDamage.
+	FriendlyFire bool
+	Health       func(w *ecs.World, e ecs.Entity) *float64
+	Absorb       func(c *foretick.Context, target ecs.Entity, damage float64) float64
+	OnHurt       func(c *foretick.Context, b Blow)
+	OnKill       func(c *foretick.Context, k Killed)
 }
 
 // Tolerance is an angle in radians for each situation. The widest that applies
@@ -85,16 +81,13 @@ type armoury struct {
 	listeners []func(*foretick.Context, Result)
 }
 
-// Install adds combat to a game.
+// Install adds weapons to a game, with damage and lag compensation unless it has them already.
 func Install(g *foretick.Game, c Config) {
 	a, _ := foretick.Attached[armoury](g)
 	if a.installed {
 		panic("combat: Install was called twice; list all of the game's weapons in one Config")
 	}
 	a.Config, a.installed = c.filled(g.Scale()), true
-	if c.Health == nil {
-		attributes.Install[components.Health](g)
-	}
 	clocks.Declare(g, clocks.Weapons)
 	register(g)
 	foretick.AddStatic(g, weaponTable{}, a.describe())
@@ -108,8 +101,6 @@ func Install(g *foretick.Game, c Config) {
 	foretick.HandleCommand(g, foretick.CommandOptions{Predicted: true, PerSecond: 60}, a.handleTrigger)
 	foretick.DeclareEvent[Fired](g, foretick.EventOptions{Patience: a.Timeout})
 	foretick.PackEvent(g, packFired, unpackFired)
-	foretick.DeclareEvent[Hurt](g, foretick.EventOptions{})
-	foretick.DeclareEvent[Killed](g, foretick.EventOptions{Reliable: true, Wait: true})
 	keepSecrets(g)
 	weaponry, _ := foretick.Attached[components.Weaponry](g)
 	*weaponry = components.Weaponry{System: WeaponsSystem, Pull: Pull}
@@ -119,10 +110,14 @@ func Install(g *foretick.Game, c Config) {
 	running := foretick.If(clocks.Weapons.Running)
 	g.AddSystem(foretick.Simulate, WeaponsSystem, a.tendWeapons, foretick.Before(foretick.PredictedCommandsSystem), running)
 	g.AddSystem(foretick.Simulate, FireSystem, a.fireHeld, foretick.After(foretick.PredictedCommandsSystem), running)
-	g.AddSystem(foretick.Rules, ShotsSystem, a.settleShots)
-	g.AddSystem(foretick.Rules, DamageSystem, a.applyWounds)
+	g.AddSystem(foretick.Rules, ShotsSystem, settleShots, foretick.Before(DamageSystem))
+	damage := DamageConfig{c.FriendlyFire, c.Health, c.Absorb, c.OnHurt, c.OnKill}
+	if !g.HasSystem(DamageSystem) || !damage.empty() {
+		InstallDamage(g, damage)
+	}
 	g.AddSystem(foretick.Rules, StreamsSystem, assignStreams)
-	g.AddSystem(foretick.Publish, HistorySystem, record)
+	InstallLagCompensation(g)
+	g.AddSystem(foretick.Publish, StanceSystem, recordStances)
 	g.AddSystem(foretick.Present, ResultsSystem, a.settleLocal, foretick.After(foretick.EventsSystem))
 }
 
@@ -131,17 +126,11 @@ func register(g *foretick.Game) {
 	foretick.OnSave(g, exportShooter)
 	foretick.Replicate[Stream](g)
 	foretick.Replicate[components.Intent](g)
-	foretick.Replicate[components.Hitbox](g)
-	foretick.Replicate[components.Obstacle](g)
-	foretick.Replicate[components.Dead](g)
-	foretick.Register[wounds](g)
 	foretick.RegisterResource[counters](g)
 	foretick.Replicate[accepted](g)
 	foretick.NeverSave[counters](g)
 	foretick.NeverSaveEntitiesWith[Stream](g)
 	foretick.NeverSaveEntitiesWith[accepted](g)
-	foretick.KeepHistory[proxy](g)
-	foretick.KeepHistory[cover](g)
 	foretick.KeepHistory[stance](g)
 }
 
@@ -167,14 +156,6 @@ func (c Config) filled(scale float64) Config {
 	t.Hip, t.Aimed, t.Recoil = cmp.Or(t.Hip, 0.05), cmp.Or(t.Aimed, 0.02), cmp.Or(t.Recoil, 0.12)
 	t.ViewChange, t.Turret, t.Vehicle = cmp.Or(t.ViewChange, 0.25), cmp.Or(t.Turret, 0.1), cmp.Or(t.Vehicle, 0.2)
 	c.HoldTimeout, c.Timeout = cmp.Or(c.HoldTimeout, 500*time.Millisecond), cmp.Or(c.Timeout, 2*time.Second)
-	if c.Health == nil {
-		c.Health = func(w *ecs.World, e ecs.Entity) *float64 {
-			if h := ecs.Get[components.Health](w, e); h != nil {
-				return &h.Current
-			}
-			return nil
-		}
-	}
 	return c
 }
 

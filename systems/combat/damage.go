@@ -9,7 +9,80 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/systems/attributes"
 )
+
+// DamageConfig is a game's rules of damage. Each field is optional.
+type DamageConfig struct {
+	// FriendlyFire lets teammates damage each other. Anyone can hurt themselves, and what
+	// they own. A foretick.OnTeam on a Blow's Target, or on its By, counts over the player's team.
+	FriendlyFire bool
+	// Health points at the number that damage wears down, or returns nil for what
+	// cannot be hurt. The default is components.Health's Current.
+	Health func(w *ecs.World, e ecs.Entity) *float64
+	// Absorb is given all of a target's damage in one tick, and returns
+	// how much of it reaches health. It is the place for shields and armour.
+	Absorb func(c *foretick.Context, target ecs.Entity, damage float64) float64
+	// OnHurt is called in Rules for each blow that lands, before it is taken off health.
+	OnHurt func(c *foretick.Context, b Blow)
+	// OnKill is called in Rules for each death, once all of the tick's dead are
+	// components.Dead. It may despawn the victim, which then scores nothing.
+	OnKill func(c *foretick.Context, k Killed)
+}
+
+func (d *DamageConfig) empty() bool {
+	return !d.FriendlyFire && d.Health == nil && d.Absorb == nil && d.OnHurt == nil && d.OnKill == nil
+}
+
+// damageRules are a game's DamageConfig, filled in. Health is nil until it is installed.
+type damageRules struct{ DamageConfig }
+
+// InstallDamage adds Damage, Kill, DamageSystem and the events Hurt and Killed to a game that
+// needs no guns.
+func InstallDamage(g *foretick.Game, c DamageConfig) {
+	rules, _ := foretick.Attached[damageRules](g)
+	if rules.Health != nil {
+		panic("combat: the rules of damage were given twice; call InstallDamage once, ahead of Install, and leave them out of Install's Config")
+	}
+	if c.Health == nil {
+		attributes.Install[components.Health](g)
+		c.Health = currentHealth
+	}
+	rules.DamageConfig = c
+	foretick.Replicate[components.Dead](g)
+	foretick.Register[wounds](g)
+	foretick.DeclareEvent[Hurt](g, foretick.EventOptions{})
+	foretick.DeclareEvent[Killed](g, foretick.EventOptions{Reliable: true, Wait: true})
+	foretick.OnSend(g, redactHurt)
+	g.AddSystem(foretick.Rules, DamageSystem, rules.applyWounds)
+}
+
+func currentHealth(w *ecs.World, e ecs.Entity) *float64 {
+	if h := ecs.Get[components.Health](w, e); h != nil {
+		return &h.Current
+	}
+	return nil
+}
+
+func damageRulesOf(g *foretick.Game) *damageRules {
+	rules, _ := foretick.Attached[damageRules](g)
+	if rules.Health == nil {
+		panic("combat: the game has no damage; call combat.InstallDamage or combat.Install first")
+	}
+	return rules
+}
+
+// HealthOf points at the number that damage to e wears down. It is nil for what cannot be hurt,
+// as all is in a game without damage.
+func HealthOf(c *foretick.Context, e ecs.Entity) *float64 {
+	if rules, _ := foretick.Attached[damageRules](c.Game()); rules.Health != nil {
+		return rules.Health(c.World(), e)
+	}
+	return nil
+}
+
+// Alive reports whether e exists and is not components.Dead.
+func Alive(w *ecs.World, e ecs.Entity) bool { return w.Alive(e) && !ecs.Has[components.Dead](w, e) }
 
 // A Blow is damage on its way to a target.
 type Blow struct {
@@ -65,15 +138,15 @@ const (
 // heaviest blow takes the kill, and of equals that of the lowest player.
 func Damage(c *foretick.Context, b Blow) bool {
 	c.RequirePhase("combat.Damage", foretick.Rules)
-	return armouryOf(c.Game()).damage(c, b)
+	return damageRulesOf(c.Game()).damage(c, b)
 }
 
-func (a *armoury) damage(c *foretick.Context, b Blow) bool {
+func (d *damageRules) damage(c *foretick.Context, b Blow) bool {
 	w, victim := c.World(), c.OwnerOf(b.Target)
-	if !(b.Amount > 0) || a.Health(w, b.Target) == nil || ecs.Has[components.Dead](w, b.Target) {
+	if !(b.Amount > 0) || d.Health(w, b.Target) == nil || ecs.Has[components.Dead](w, b.Target) {
 		return false
 	}
-	if !a.FriendlyFire && friendly(c, b, victim) {
+	if !d.FriendlyFire && friendly(c, b, victim) {
 		return false
 	}
 	taken := ecs.Get[wounds](w, b.Target)
@@ -90,8 +163,8 @@ func (a *armoury) damage(c *foretick.Context, b Blow) bool {
 	if victim != 0 || b.Attacker != 0 {
 		emitHurt(c, b, victim)
 	}
-	if a.OnHurt != nil {
-		a.OnHurt(c, b)
+	if d.OnHurt != nil {
+		d.OnHurt(c, b)
 	}
 	return true
 }
@@ -128,67 +201,49 @@ func (f *firstWounds) of(tick foretick.Tick, e ecs.Entity) *wounds {
 	return &f.wounds[i]
 }
 
-// Blast lands b on each hitbox within radius of b.From that no wall or obstacle
-// shields, in order of id. The amount falls in a straight line to nothing at the
-// radius. It returns how many were hurt, and belongs to Rules.
-func Blast(c *foretick.Context, b Blow, radius float64) (hurt int) {
-	c.RequirePhase("combat.Blast", foretick.Rules)
-	s, full := newScene(c.World()), b.Amount
-	now, _ := rewind(c, 0, 0)
-	now.gather(s, 0, b.From, radius)
-	// All are found before any lands, since OnHurt may set off a blast that reuses the scene.
-	var blows []Blow
-	for _, t := range s.targets {
-		nearest := t.Base.XY().Add(b.From.Sub(t.Base).XY().ClampLen(t.Radius)).WithZ(geom.Clamp(b.From.Z, t.Base.Z, t.Base.Z+t.Height))
-		for _, share := range [...]float64{0.5, 0.9} { // the waist, then the head
-			part := t.Base.XY().WithZ(t.Base.Z + float64(t.Height*share))
-			if !s.shields(t.entity, b.From, part.Sub(b.From)) {
-				b.Target, b.Amount = t.entity, full*(1-nearest.Dist(b.From)/radius)
-				blows = append(blows, b)
-				break
-			}
-		}
-	}
-	slices.SortFunc(blows, func(a, b Blow) int { return cmp.Compare(a.Target, b.Target) })
-	for _, blow := range blows {
-		if Damage(c, blow) {
-			hurt++
-		}
-	}
-	return hurt
-}
-
-// shields reports whether a wall, or an obstacle other than the target, lies on a segment.
-func (s *scene) shields(target ecs.Entity, from, delta geom.Vec3) bool {
-	_, found := s.fixed.Ray(from, delta)
-	for i := 0; !found && i < len(s.covers); i++ {
-		if s.covers[i].Entity != target {
-			_, found = s.covers[i].Placed.Ray(from, delta)
-		}
-	}
-	return found
-}
-
-func (a *armoury) applyWounds(c *foretick.Context) {
+func (d *damageRules) applyWounds(c *foretick.Context) {
 	w := c.World()
 	hurt := ecs.Scratch[casualties](w)
 	hurt.entities, hurt.killed = hurt.entities[:0], hurt.killed[:0]
-	for q := ecs.NewFilter1[wounds](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[wounds](w).Read(); q.Next(); {
 		if q.Get().Total > 0 {
 			hurt.entities = append(hurt.entities, q.Entity())
 		}
 	}
 	slices.Sort(hurt.entities)
 	for _, e := range hurt.entities {
-		if k, dies := a.wound(c, e); dies {
-			ecs.Set(w, e, components.Dead{Tick: c.Tick(), Victim: k.Victim, Killer: k.Killer})
-			emitKilled(c, k)
+		if k, dies := d.wound(c, e); dies {
+			die(c, k)
 			hurt.killed = append(hurt.killed, k)
 		}
 	}
-	for i := 0; a.OnKill != nil && i < len(hurt.killed); i++ {
-		a.OnKill(c, hurt.killed[i])
+	for i := 0; d.OnKill != nil && i < len(hurt.killed); i++ {
+		d.OnKill(c, hurt.killed[i])
 	}
+}
+
+func die(c *foretick.Context, k Killed) {
+	ecs.Set(c.World(), k.Target, components.Dead{Tick: c.Tick(), Victim: k.Victim, Killer: k.Killer})
+	emitKilled(c, k)
+}
+
+// Kill has b's Target die at once, whatever its team, armour and health, as after a long fall.
+// b's Attacker takes the kill. It reports whether the target was alive and could be hurt. It
+// belongs to Rules, outside any query.
+func Kill(c *foretick.Context, b Blow) bool {
+	c.RequirePhase("combat.Kill", foretick.Rules)
+	d := damageRulesOf(c.Game())
+	health := d.Health(c.World(), b.Target)
+	if health == nil || ecs.Has[components.Dead](c.World(), b.Target) {
+		return false
+	}
+	*health = 0
+	k := Killed{b.Target, b.Attacker, c.OwnerOf(b.Target), b.Weapon}
+	die(c, k)
+	if d.OnKill != nil {
+		d.OnKill(c, k)
+	}
+	return true
 }
 
 type casualties struct {
@@ -196,7 +251,7 @@ type casualties struct {
 	killed   []Killed
 }
 
-func (a *armoury) wound(c *foretick.Context, e ecs.Entity) (k Killed, dies bool) {
+func (d *damageRules) wound(c *foretick.Context, e ecs.Entity) (k Killed, dies bool) {
 	w := c.World()
 	pending := ecs.Get[wounds](w, e)
 	if pending == nil || ecs.Has[components.Dead](w, e) {
@@ -206,10 +261,10 @@ func (a *armoury) wound(c *foretick.Context, e ecs.Entity) (k Killed, dies bool)
 	taken := *pending
 	*pending = wounds{}
 	amount := float64(float64(taken.Total) / woundUnits)
-	if a.Absorb != nil {
-		amount = a.Absorb(c, e, amount)
+	if d.Absorb != nil {
+		amount = d.Absorb(c, e, amount)
 	}
-	health := a.Health(w, e)
+	health := d.Health(w, e)
 	if health == nil || !(amount > 0) {
 		return k, false
 	}

@@ -61,6 +61,10 @@ func (a *armoury) fireHeld(c *foretick.Context) {
 		if s.BurstEnds == 0 && !in.Held.Has(components.Fire) {
 			continue
 		}
+		if components.RestraintOf(c, q.Entity()).Disarmed {
+			s.BurstEnds = 0
+			continue
+		}
 		weapon := a.weapon(s.InHand().Weapon)
 		if weapon != nil && s.assignedTo(c.OwnerOf(q.Entity())) && a.pulled(c, s, in, weapon) && s.check(weapon, now) == Pending {
 			v.ready = append(v.ready, q.Entity())
@@ -130,7 +134,7 @@ func (a *armoury) fire(c *foretick.Context, shot Shot, viewLag float64) Outcome 
 	return result.outcome
 }
 
-func (a *armoury) settleShots(c *foretick.Context) {
+func settleShots(c *foretick.Context) {
 	v := volleyOf(c)
 	slices.SortStableFunc(v.answers, func(a, b answer) int { return cmp.Compare(a.key.Seq, b.key.Seq) })
 	for _, result := range v.answers {
@@ -142,7 +146,7 @@ func (a *armoury) settleShots(c *foretick.Context) {
 		}
 	}
 	for _, blow := range v.blows {
-		a.damage(c, blow)
+		Damage(c, blow)
 	}
 	v.answers, v.blows = v.answers[:0], v.blows[:0]
 }

@@ -1,14 +1,38 @@
 package combat
 
 import (
-	"math"
-	"slices"
-
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 )
+
+// InstallLagCompensation has the game remember its hitboxes and obstacles for as long as a view
+// lag can reach, for Rewind. It needs neither guns nor damage, and may be called twice.
+func InstallLagCompensation(g *foretick.Game) {
+	installed, _ := foretick.Attached[keepsHistory](g)
+	if *installed {
+		return
+	}
+	*installed = true
+	foretick.Replicate[components.Hitbox](g)
+	foretick.Replicate[components.CircleHitbox](g)
+	foretick.Replicate[components.BoxHitbox](g)
+	foretick.Replicate[components.Obstacle](g)
+	foretick.Replicate[components.Dead](g)
+	foretick.KeepHistory[proxy](g)
+	foretick.KeepHistory[outline](g)
+	foretick.KeepHistory[cover](g)
+	g.AddSystem(foretick.Publish, HistorySystem, record)
+}
+
+type keepsHistory bool
+
+func needHistory(c *foretick.Context, call string) {
+	if installed, _ := foretick.Attached[keepsHistory](c.Game()); !*installed {
+		panic("combat: " + call + " needs hitboxes; call combat.InstallLagCompensation or combat.Install first")
+	}
+}
 
 // A proxy is a hitbox as onlookers were told of it. Their steps fit a float32,
 // which halves the history of a crowd.
@@ -21,6 +45,27 @@ type proxy struct {
 
 func (p *proxy) pos() geom.Vec3 { return geom.Vec3{X: float64(p.X), Y: float64(p.Y), Z: float64(p.Z)} }
 
+// An outline is a circle's or a box's hitbox as onlookers were told of it.
+type outline struct {
+	Entity    ecs.Entity
+	Pos       geom.Vec3
+	Radius    float64 // of a box, as far as its furthest corner
+	Box       geom.Box
+	Yaw       float64
+	Boxed     bool
+	Teleports uint8
+}
+
+func circleOutline(e ecs.Entity, pos geom.Vec3, teleports uint8, circle components.CircleHitbox) outline {
+	return outline{Entity: e, Pos: pos, Radius: circle.Radius, Teleports: teleports}
+}
+
+func boxOutline(e ecs.Entity, at foretick.Transform, hitbox components.BoxHitbox) outline {
+	b := hitbox.Box
+	corner := geom.Vec2{X: max(-b.Min.X, b.Max.X), Y: max(-b.Min.Y, b.Max.Y)}
+	return outline{Entity: e, Pos: at.Pos, Radius: corner.Len(), Box: b, Yaw: at.Yaw, Boxed: true, Teleports: at.Teleports}
+}
+
 // A cover is an obstacle as onlookers were told of it. An open one is not recorded.
 type cover struct {
 	Entity    ecs.Entity
@@ -28,17 +73,11 @@ type cover struct {
 	Teleports uint8
 }
 
-// A stance is where a player's shooter had its eye, and its view.
-type stance struct {
-	Entity     ecs.Entity
-	Eye        geom.Vec3
-	Yaw, Pitch float64
-}
-
 // A sample is all that shots can hit, after one tick.
 type sample struct {
-	proxies []proxy
-	covers  []cover
+	proxies  []proxy
+	outlines []outline
+	covers   []cover
 }
 
 func heightOf(box components.Hitbox, body components.Body) float64 {
@@ -59,11 +98,19 @@ func newProxy(e ecs.Entity, pos geom.Vec3, teleports uint8, box components.Hitbo
 func present(c *foretick.Context) sample {
 	w, scale := c.World(), c.Game().Scale()
 	s, bodies := ecs.Scratch[sample](w), ecs.NewMap[components.Body](w)
-	s.proxies, s.covers = s.proxies[:0], s.covers[:0]
+	s.proxies, s.outlines, s.covers = s.proxies[:0], s.outlines[:0], s.covers[:0]
 	for q := ecs.NewFilter2[foretick.Transform, components.Hitbox](w).Without(ecs.Type[components.Dead]()).Read(); q.Next(); {
 		at, box := q.Get()
 		body, _ := bodies.Read(q.Entity())
 		s.proxies = append(s.proxies, newProxy(q.Entity(), components.SeenPos(&at, scale), at.Teleports, box, body))
+	}
+	for q := ecs.NewFilter2[foretick.Transform, components.CircleHitbox](w).Without(ecs.Type[components.Dead]()).Read(); q.Next(); {
+		at, circle := q.Get()
+		s.outlines = append(s.outlines, circleOutline(q.Entity(), components.SeenPos(&at, scale), at.Teleports, circle))
+	}
+	for q := ecs.NewFilter2[foretick.Transform, components.BoxHitbox](w).Without(ecs.Type[components.Dead]()).Read(); q.Next(); {
+		at, box := q.Get()
+		s.outlines = append(s.outlines, boxOutline(q.Entity(), foretick.RoundedForOnlookers(c, at), box))
 	}
 	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).Read(); q.Next(); {
 		if at, o := q.Get(); !o.Open {
@@ -74,62 +121,10 @@ func present(c *foretick.Context) sample {
 }
 
 func record(c *foretick.Context) {
-	w, now := c.World(), present(c)
+	now := present(c)
 	foretick.Remember(c, now.proxies...)
+	foretick.Remember(c, now.outlines...)
 	foretick.Remember(c, now.covers...)
-	players := ecs.NewFilter2[foretick.Transform, components.Intent](w).With(ecs.Type[Shooter](), ecs.Type[foretick.Owner]())
-	for q := players.Read(); q.Next(); {
-		at, in := q.Get()
-		foretick.Remember(c, stance{q.Entity(), Eye(w, q.Entity(), at.Pos), in.Yaw, in.Pitch})
-	}
-	// A client runs no Rules to empty the volley, and may simulate this tick again.
-	ecs.Scratch[volley](w).tick = 0
-}
-
-// recallStance returns a shooter's stance on an earlier tick, or else now.
-func recallStance(c *foretick.Context, tick foretick.Tick, now stance) stance {
-	if tick < c.Tick() {
-		stances, _ := foretick.Recall[stance](c, tick)
-		for _, then := range stances {
-			if then.Entity == now.Entity {
-				return then
-			}
-		}
-	}
-	return now
-}
-
-// A view is the world as one player was drawing it: a fraction of the way from
-// the sample of one tick to that of the next. It never touches the live world.
-type view struct {
-	player   foretick.PlayerID
-	tick     foretick.Tick // of from
-	from, to sample
-	fraction float64
-	lag      float64
-	sights   []foretick.Sight
-}
-
-// rewind returns the view of a player who is lag ticks behind, or else the oldest
-// that is kept. It fails if no tick since then is kept.
-func rewind(c *foretick.Context, p foretick.PlayerID, lag float64) (view, bool) {
-	if lag <= 0 {
-		now := present(c)
-		return view{player: p, tick: c.Tick(), from: now, to: now}, true
-	}
-	when := max(float64(c.Tick())-lag, 0)
-	v := view{player: p, tick: foretick.Tick(when), fraction: when - math.Floor(when), lag: lag}
-	for ; v.tick < c.Tick(); v.tick, v.fraction = v.tick+1, 0 {
-		var kept bool
-		if v.from, kept = recall(c, v.tick); !kept {
-			continue
-		}
-		if v.to = v.from; v.fraction > 0 {
-			v.to, _ = recall(c, v.tick+1)
-		}
-		return v, true
-	}
-	return view{}, false
 }
 
 func recall(c *foretick.Context, tick foretick.Tick) (s sample, kept bool) {
@@ -137,85 +132,38 @@ func recall(c *foretick.Context, tick foretick.Tick) (s sample, kept bool) {
 		return present(c), true
 	}
 	s.covers, _ = foretick.Recall[cover](c, tick)
+	s.outlines, _ = foretick.Recall[outline](c, tick)
 	s.proxies, kept = foretick.Recall[proxy](c, tick)
 	return s, kept
 }
 
-// look asks where the player drew the distant targets that bear on a shot: those
-// that they drew near its path, and those that truly were.
-func (v *view) look(c *foretick.Context, shot Shot, weapon *Weapon) {
-	along, spread := geom.Direction(shot.Yaw, 0).XY(), min(weapon.Spread, math.Pi/2)
-	near := func(pos geom.Vec3, radius float64) bool {
-		to := pos.Sub(shot.Origin).XY()
-		return to.Len() <= weapon.Range+radius && math.Abs(along.Cross(to)) <= radius+float64(to.Len()*spread)
-	}
-	s, widest := ecs.Scratch[inTheWay](c.World()), 0.0
-	s.entities = s.entities[:0]
-	for i := range v.from.proxies {
-		widest = max(widest, float64(v.from.proxies[i].Radius))
-	}
-	// A metre more covers what moves within the tick.
-	widest += c.Game().Scale()
-	for i := range v.from.proxies {
-		if p := &v.from.proxies[i]; near(p.pos(), widest) {
-			s.entities = append(s.entities, p.Entity)
+// drawn samples the world as this frame shows it. The next call, or one of present, reuses the result.
+func drawn(c *foretick.Context) sample {
+	w := c.World()
+	s := ecs.Scratch[sample](w)
+	s.proxies, s.outlines, s.covers = s.proxies[:0], s.outlines[:0], s.covers[:0]
+	dead := ecs.Type[components.Dead]()
+	for q := ecs.NewFilter1[components.Hitbox](w).Without(dead).Read(); q.Next(); {
+		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok {
+			body, _ := ecs.Read[components.Body](w, q.Entity())
+			s.proxies = append(s.proxies, newProxy(q.Entity(), at.Pos, 0, q.Get(), body))
 		}
 	}
-	v.sights = c.Sights(v.player, v.lag, func(e ecs.Entity, drawn geom.Vec3) bool {
-		return near(drawn, widest) || slices.Contains(s.entities, e)
-	}, s.sights[:0])
-	s.sights = v.sights
-}
-
-type inTheWay struct {
-	entities []ecs.Entity
-	sights   []foretick.Sight
-}
-
-// pose returns where the player drew a target, given its proxies on either side
-// of the view time. next is nil if it was gone by the second.
-func (v *view) pose(was, next *proxy) geom.Vec3 {
-	for _, s := range v.sights {
-		if s.Entity == was.Entity {
-			return s.Pos
+	for q := ecs.NewFilter1[components.CircleHitbox](w).Without(dead).Read(); q.Next(); {
+		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok {
+			s.outlines = append(s.outlines, circleOutline(q.Entity(), at.Pos, 0, q.Get()))
 		}
 	}
-	if next == nil || next.Teleports != was.Teleports {
-		return was.pos()
-	}
-	return was.pos().Lerp(next.pos(), v.fraction)
-}
-
-// gather fills the scene with what lies within reach of origin, but for the shooter.
-func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach float64) {
-	at := 0
-	for i := range v.from.proxies {
-		was := &v.from.proxies[i]
-		var next *proxy
-		// Two ticks list nearly everything in the same order, so this seldom searches.
-		for n := range v.to.proxies {
-			k := at + n
-			if k >= len(v.to.proxies) {
-				k -= len(v.to.proxies)
-			}
-			if v.to.proxies[k].Entity == was.Entity {
-				next, at = &v.to.proxies[k], k+1
-				break
-			}
-		}
-		if was.Entity != shooter {
-			s.addTarget(was, v.pose(was, next), origin, reach)
+	for q := ecs.NewFilter1[components.BoxHitbox](w).Without(dead).Read(); q.Next(); {
+		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok {
+			s.outlines = append(s.outlines, boxOutline(q.Entity(), at, q.Get()))
 		}
 	}
-	for _, was := range v.from.covers {
-		for _, next := range v.to.covers {
-			if next.Entity == was.Entity && next.Teleports == was.Teleports {
-				was.Placed.Pos = was.Placed.Pos.Lerp(next.Placed.Pos, v.fraction)
-				was.Placed.Yaw = geom.LerpAngle(was.Placed.Yaw, next.Placed.Yaw, v.fraction)
-			}
-		}
-		if was.Entity != shooter {
-			s.covers = append(s.covers, was)
+	for q := ecs.NewFilter1[components.Obstacle](w).Read(); q.Next(); {
+		o, _ := foretick.Drawn[components.Obstacle](c, q.Entity())
+		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok && !o.Open {
+			s.covers = append(s.covers, cover{q.Entity(), components.Placed{Box: o.Box, Pos: at.Pos, Yaw: at.Yaw}, 0})
 		}
 	}
+	return *s
 }

@@ -34,7 +34,7 @@ func Pull(c *foretick.Context, p foretick.PlayerID, shooter ecs.Entity, down boo
 			h = hand{down: down, bursting: s.BurstEnds != 0, last: s.Last}
 		}
 		weapon := a.weapon(s.InHand().Weapon)
-		able := weapon != nil && down && !ecs.Has[components.Frozen](w, shooter)
+		able := weapon != nil && down && !restrained(c, shooter)
 		h.startStop(c, p, &s, able && weapon.Protocol == StartStop)
 		if able && weapon.Protocol == PerShot && (pressed || weapon.Automatic) {
 			h.request(c, p, &s, weapon, yaw, pitch)

@@ -114,7 +114,7 @@ func (a *armoury) judge(c *foretick.Context, s *Shooter, e ecs.Entity, r ShotReq
 	if refusal := s.check(weapon, clocks.Weapons.Now(c)+c.Ticks(bunching)); refusal != Pending {
 		return Shot{}, refusal
 	}
-	if max(r.Tick, c.Tick())-min(r.Tick, c.Tick()) > c.Ticks(maxLateness) || !clocks.Weapons.Running(c) || ecs.Has[components.Frozen](w, e) {
+	if max(r.Tick, c.Tick())-min(r.Tick, c.Tick()) > c.Ticks(maxLateness) || !clocks.Weapons.Running(c) || restrained(c, e) {
 		return Shot{}, BadTiming
 	}
 	// A late request starts from where the shooter stood on its tick. Its input

@@ -100,6 +100,11 @@ func Eye(w *ecs.World, e ecs.Entity, pos geom.Vec3) geom.Vec3 {
 	return pos
 }
 
+// restrained reports whether a shooter may not fire for now.
+func restrained(c *foretick.Context, e ecs.Entity) bool {
+	return ecs.Has[components.Frozen](c.World(), e) || components.RestraintOf(c, e).Disarmed
+}
+
 func (a *armoury) tendWeapons(c *foretick.Context) {
 	w, now := c.World(), clocks.Weapons.Now(c)
 	for q := ecs.NewFilter2[Shooter, components.Intent](w).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {

@@ -20,7 +20,6 @@ func keepSecrets(g *foretick.Game) {
 	foretick.DeclareEvent[judged](g, foretick.EventOptions{})
 	foretick.OnEvent(g, hearJudged)
 	foretick.OnSend(g, redactJudged)
-	foretick.OnSend(g, redactHurt)
 }
 
 func noteRewound(c *foretick.Context, stream *Stream, result answer) {

@@ -23,7 +23,8 @@ type Impact struct {
 // Rewound is a hitbox where the authority put it to judge a shot: the one that
 // was hit, or else the one nearest to the line of fire.
 type Rewound struct {
-	Target ecs.Entity    // zero if none was near
+	Target ecs.Entity // zero if none was near
+	// Hitbox has no height for a circle. For a box it is the cylinder around that.
 	Hitbox geom.Cylinder `net:"step=1/64,length,snap"`
 	Hit    bool
 }
@@ -35,21 +36,15 @@ type scene struct {
 	covers  []cover
 }
 
-type target struct {
-	entity ecs.Entity
-	geom.Cylinder
-	head float64
-}
-
 func newScene(w *ecs.World) *scene {
 	s := ecs.Scratch[scene](w)
 	s.fixed, s.targets, s.covers = components.Collider(w), s.targets[:0], s.covers[:0]
 	return s
 }
 
-func (s *scene) addTarget(p *proxy, pos, origin geom.Vec3, reach float64) {
-	if reach += float64(p.Radius); pos.Sub(origin).XY().LenSq() <= reach*reach {
-		s.targets = append(s.targets, target{p.Entity, geom.Cylinder{Base: pos, Radius: float64(p.Radius), Height: float64(p.Height)}, float64(p.Head)})
+func (s *scene) addTarget(t *target, origin geom.Vec3, reach float64) {
+	if reach += t.Radius; t.Base.Sub(origin).XY().LenSq() <= reach*reach {
+		s.targets = append(s.targets, *t)
 	}
 }
 
@@ -71,7 +66,7 @@ func (s *scene) cast(from, delta geom.Vec3) (Impact, *target) {
 		if math.Abs(across.Cross(t.Base.Sub(from).XY())) > t.Radius {
 			continue
 		}
-		hit, ok := t.Ray(from, delta)
+		hit, ok := t.ray(from, delta)
 		if ok && (!found || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && struck != nil && t.entity < struck.entity) {
 			first, found, struck = hit, true, t
 		}
@@ -121,9 +116,10 @@ func (s *spray) next() geom.Vec3 {
 func (v *volley) trace(c *foretick.Context, seen view, shot Shot, number uint16, weapon *Weapon) (Outcome, Rewound) {
 	s, first := newScene(c.World()), len(v.blows)
 	if seen.lag > 0 {
-		seen.look(c, shot, weapon)
+		seen.look(c, cone{shot.Origin.XY(), geom.Direction(shot.Yaw, 0).XY(), weapon.Range, min(weapon.Spread, math.Pi/2), 0})
 	}
 	seen.gather(s, shot.Shooter, shot.Origin, weapon.Range)
+	seen.gatherCovers(s, shot.Shooter)
 	pellets := newSpray(c, weapon, shot.Key.Epoch, number, shot.Yaw, shot.Pitch)
 	var rewound Rewound
 	for range weapon.Pellets {
@@ -167,19 +163,10 @@ func Tracers(c *foretick.Context, shot foretick.Event[Fired], impacts []Impact) 
 		return impacts
 	}
 	s, origin := newScene(w), Eye(w, shot.Source, at.Pos)
-	for q := ecs.NewFilter1[components.Hitbox](w).Without(ecs.Type[components.Dead]()).Read(); q.Next(); {
-		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok && q.Entity() != shot.Source {
-			body, _ := ecs.Read[components.Body](w, q.Entity())
-			p := newProxy(q.Entity(), at.Pos, 0, q.Get(), body)
-			s.addTarget(&p, at.Pos, origin, weapon.Range)
-		}
-	}
-	for q := ecs.NewFilter1[components.Obstacle](w).Read(); q.Next(); {
-		o, _ := foretick.Drawn[components.Obstacle](c, q.Entity())
-		if at, ok := foretick.Drawn[foretick.Transform](c, q.Entity()); ok && !o.Open && q.Entity() != shot.Source {
-			s.covers = append(s.covers, cover{q.Entity(), components.Placed{Box: o.Box, Pos: at.Pos, Yaw: at.Yaw}, 0})
-		}
-	}
+	shown := drawn(c)
+	seen := view{from: shown, to: shown}
+	seen.gather(s, shot.Source, origin, weapon.Range)
+	seen.gatherCovers(s, shot.Source)
 	pellets := newSpray(c, weapon, f.Key.Epoch, f.Number, f.Yaw, f.Pitch)
 	for range weapon.Pellets {
 		impact, _ := s.cast(origin, pellets.next())

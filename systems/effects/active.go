@@ -1,0 +1,103 @@
+package effects
+
+import (
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/systems/attributes"
+)
+
+// MaxActive is how many effects one entity can have at once, and how many of its attributes
+// they can modify. One more does not land, and the host's log says so.
+const MaxActive = 16
+
+// Active is the component that holds the effects on an entity, which gets it with its first that
+// is not instant. Read it, and change it through Apply, Remove and Dispel.
+type Active struct {
+	Effects components.List[Instance, [MaxActive]Instance] `net:"snap"`
+	bases   components.List[base, [MaxActive]base]         `net:"snap,owner"`
+}
+
+// An Instance is one effect on one entity. Anyone who sees the entity is sent Effect and Stacks.
+type Instance struct {
+	Effect ID
+	Stacks uint8
+	By     foretick.PlayerID `net:"owner"`
+	Source ecs.Entity        `net:"owner"`
+	Power  float64           `net:"owner,step=1/1024"`
+	// Ends is its last tick, or zero if it is lasting. Next is that of its next periodic tick.
+	Ends foretick.Tick `net:"team,clock=effects"`
+	Next foretick.Tick `net:"owner,clock=effects"`
+}
+
+// A base is what an attribute would be with no Modifiers.
+type base struct {
+	Key uint32
+	// Shown is what the attribute was last set to. If it now differs, something has written to it.
+	Value, Shown float64
+}
+
+// Status is the component that holds the tags which an entity's effects grant. Everyone who sees
+// the entity is sent it.
+type Status struct {
+	Tags Tags `net:"snap"`
+}
+
+// TagsOf returns the tags that e's effects grant.
+func TagsOf(w *ecs.World, e ecs.Entity) Tags {
+	status, _ := ecs.Read[Status](w, e)
+	return status.Tags
+}
+
+// Stacks counts the stacks of an effect on e. It is zero if e does not have it.
+func Stacks(w *ecs.World, e ecs.Entity, effect ID) (n int) {
+	active, _ := ecs.Read[Active](w, e)
+	for _, in := range active.Effects.All() {
+		if in.Effect == effect {
+			n += int(in.Stacks)
+		}
+	}
+	return n
+}
+
+// Remaining is how long it has yet to run, and false if it is lasting or on an enemy.
+func (in *Instance) Remaining(c *foretick.Context) (time.Duration, bool) {
+	ticks := in.Ends - min(in.Ends, Clock.Now(c))
+	return time.Duration(float64(ticks) * c.Dt() * float64(time.Second)), in.Ends != 0
+}
+
+// Base returns what e's attribute would be with no Modifiers, and whether e has it. A server's
+// client knows that only of what it owns.
+func Base(c *foretick.Context, e ecs.Entity, a attributes.Attribute) (float64, bool) {
+	value, ok := a.Get(c.World(), e)
+	key, modified := tableOf(c.Game()).keyOf(a)
+	if !ok || !modified {
+		return value, ok
+	}
+	active, _ := ecs.Read[Active](c.World(), e)
+	if b := active.base(key); b != nil {
+		return b.Value + b.written(c, e, a), true
+	}
+	return value, true
+}
+
+func (a *Active) base(key uint32) *base {
+	for _, b := range a.bases.All() {
+		if b.Key == key {
+			return b
+		}
+	}
+	return nil
+}
+
+// written is how much has been added to the attribute since it was last set. To be clamped by a
+// bound that has moved is no write.
+func (b *base) written(c *foretick.Context, e ecs.Entity, a attributes.Attribute) float64 {
+	now, ok := a.Get(c.World(), e)
+	if !ok || now == b.Shown || now == a.Fit(c, e, b.Shown) {
+		return 0
+	}
+	return now - b.Shown
+}
