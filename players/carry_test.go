@@ -120,3 +120,22 @@ func TestAPredictedRamPushesWithNoCorrection(t *testing.T) {
 		})
 	}
 }
+
+func TestAPawnThatRulesPutAboardIsCorrectedOnce(t *testing.T) {
+	deck := geom.Box{Min: geom.Vec3{X: -5, Y: -5}, Max: geom.Vec3{X: 5, Y: 5, Z: 1}}
+	spin := func(seconds float64) foretick.Transform { return foretick.Transform{Yaw: seconds / 2} }
+	game := newGame(startAt(geom.Vec3{X: 20}), withFerry(deck, foretick.Before(motion.WalkSystem), spin))
+	for _, delay := range []foretick.Tick{0, 1} { // so that a snapshot follows at once, and later
+		nettest.Run(t, game, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+			a := m.Join(far)
+			m.RunUntil(10*time.Second, func() bool { return m.Tick() >= 240+delay })
+			m.InRules(func(c *foretick.Context) {
+				ecs.Get[foretick.Transform](c.World(), players.PawnOf(c.World(), a.Player())).Teleport(geom.Vec3{X: 3, Z: 1})
+			})
+			m.Run(2 * time.Second)
+			if pos := pawnPos(a.World(), a.Player()); pos.Y < 2 || a.Report().Corrections != 1 {
+				t.Errorf("it is at %v after %d corrections", pos, a.Report().Corrections)
+			}
+		})
+	}
+}
