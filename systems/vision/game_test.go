@@ -74,9 +74,9 @@ func newGame(config vision.Config) *foretick.Game {
 	foretick.DeclareEvent[fired](g, foretick.EventOptions{Reliable: true})
 	g.AddSystem(foretick.Simulate, "act", act)
 	g.AddSystem(foretick.Rules, "join", join)
-	g.SetBot(func(seed uint64, _ foretick.Behaviour) foretick.Controls {
+	g.SetBot(func(uint64, foretick.Behaviour) foretick.Controls {
 		return foretick.Control(func(c *foretick.Context, p foretick.PlayerID) controls {
-			towards := xy(26, 24).Add(xy(9, 0).Rotate(float64(c.Tick())/50 + float64(seed%7)))
+			towards := xy(40, 20).Add(xy(9, 0).Rotate(float64(c.Tick()) / float64(40+60*(p%2))))
 			return controls{towards.Sub(posOf(c.World(), heroOf(c.World(), p))).ClampLen(1), c.Tick()%20 == 0}
 		})
 	})

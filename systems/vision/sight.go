@@ -1,6 +1,8 @@
 package vision
 
 import (
+	"slices"
+
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
@@ -13,6 +15,8 @@ const (
 	hysteresis = 1.05
 	// graze is how far, in metres, a line of sight may end inside a wall, as one to a shot that has struck it does.
 	graze = 1.0 / 16
+	// witnessSlots is enough for few of a thousand entities to share one.
+	witnessSlots = 1 << 13
 )
 
 // A Sight is what one team sees at one moment, for asking about many places. Its zero value is
@@ -48,6 +52,11 @@ type survey struct {
 	// brush is nil in a game with no fog.
 	brush         *brush
 	height, scale float64
+	// looking lists the teams that have an eye.
+	looking []foretick.Team
+	// witnesses has, by a hash of an entity, the eye that last saw it. That eye most often still
+	// does, which spares a crowd the search. A wrong one only costs a try.
+	witnesses [witnessSlots]int32
 	// teams remembers each owner's team, which takes a search of the players to find.
 	teams map[foretick.PlayerID]foretick.Team
 }
@@ -84,6 +93,7 @@ func (s *survey) take(c *foretick.Context, wanted func(foretick.Team) bool) {
 	clear(s.teams)
 
 	s.eyes = s.eyes[:0]
+	s.looking = s.looking[:0]
 	s.index.Reset()
 	radii := s.scale
 	living := ecs.NewFilter2[foretick.Transform, foretick.Vision](w).Without(ecs.Type[components.Dead]()).WithUnpredicted()
@@ -96,6 +106,9 @@ func (s *survey) take(c *foretick.Context, wanted func(foretick.Team) bool) {
 		s.eyes = append(s.eyes, eye{q.Entity(), at.Pos.XY(), v.Radius, team})
 		s.index.Add(spatial.Around(at.Pos.XY(), at.Pos.XY(), float64(v.Radius*hysteresis)))
 		radii += v.Radius
+		if !slices.Contains(s.looking, team) {
+			s.looking = append(s.looking, team)
+		}
 	}
 	s.index.Build(2 * radii / float64(len(s.eyes)+1))
 }
@@ -116,11 +129,25 @@ func (s *survey) teamOf(c *foretick.Context, e ecs.Entity) foretick.Team {
 // sightings adds to seen each team that sees a target.
 func (s *survey) sightings(t target, seen foretick.SeenBy) foretick.SeenBy {
 	patches := s.brush.around(t.pos)
+	try := func(i int32) bool {
+		e := &s.eyes[i]
+		sees := !seen.Has(e.team) && e.reaches(&t) && s.brush.admits(patches, e.pos) && s.unobstructed(e, &t)
+		if sees {
+			seen.Add(e.team)
+		}
+		return sees
+	}
+	witness := &s.witnesses[spatial.Mix(0, uint64(t.entity))%witnessSlots]
+	if int(*witness) < len(s.eyes) {
+		try(*witness)
+	}
+	if !slices.ContainsFunc(s.looking, func(team foretick.Team) bool { return !seen.Has(team) }) {
+		return seen
+	}
 	s.found = s.index.Query(spatial.Around(t.pos, t.pos, 0), s.found)
 	for _, i := range s.found {
-		e := &s.eyes[i]
-		if !seen.Has(e.team) && e.reaches(&t) && s.brush.admits(patches, e.pos) && s.unobstructed(e, &t) {
-			seen.Add(e.team)
+		if try(i) {
+			*witness = i
 		}
 	}
 	return seen

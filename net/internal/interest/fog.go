@@ -51,6 +51,19 @@ func (s *Scene) seesPlace(team engine.Team, pos geom.Vec3) bool {
 	return team != 0 && s.loop.Def.Fog.SeesPlace(s.loop.Context(), team, pos)
 }
 
+// spotted reports whether something that is seen is an enemy, or hangs from one, which the fog may
+// hide again. A slower tier is drawn late, so it would appear late, and be drawn after it had gone.
+func (v *Viewer) spotted(f *facts) bool {
+	s := v.scene
+	if s.loop.Def.Fog == nil || len(v.players) == 0 {
+		return false
+	}
+	for depth := 0; f != nil && f.follows() && depth < speakerDepth; depth++ {
+		f = s.find(f.parent)
+	}
+	return f != nil && f.traits.any(foggable) && s.teamOf(f) != 0 && !v.OnTeam(s.teamOf(f))
+}
+
 // fogHidesFromUnseated is for a viewer with no players. Anyone may watch through a spectator, so
 // it is shown only what every team that has a player sees.
 func (v *Viewer) fogHidesFromUnseated(f *facts) bool {

@@ -79,7 +79,7 @@ func (v *Viewer) form(f *facts) Form {
 func (v *Viewer) tier(f *facts) engine.Tier {
 	r := &v.scene.ranges
 	switch {
-	case v.near(f.pos, r.critical):
+	case v.near(f.pos, r.critical), v.spotted(f):
 		return engine.Critical
 	case f.traits.any(encounter) || v.near(f.pos, r.important):
 		return engine.Important
