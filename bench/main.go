@@ -38,6 +38,7 @@ var targets = map[string]float64{
 	"server_kb_per_client": 48, "tick_allocs": 0, "rollback_over_steps": 1.5,
 	"peers_4_kbps": 60, "peers_32_kbps": 160, "peers_stalled_share": 0.005,
 	"deathmatch_kbps": 46, "deathmatch_up_kbps": 33, "idle_up_kbps": 18, "roam_downtown_kbps": 64,
+	"arena_kbps": 48, "arena_tick_allocs": 0, "skill_shot_agreement": -0.95, "ability_corrections": 0, "agents_growth": 1.5,
 }
 
 func main() {
@@ -48,7 +49,7 @@ func main() {
 		}
 		return
 	}
-	only := flag.String("only", "", "run one group: ecs, crowd, server, rollback, peers, games, or soak, which runs only when named")
+	only := flag.String("only", "", "run one group: ecs, crowd, server, rollback, peers, games, arena, or soak, which runs only when named")
 	asJSON := flag.Bool("json", false, "print one JSON object in place of the table")
 	chart := flag.String("chart", "", "draw the games group's chart into this SVG `file`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
@@ -56,7 +57,7 @@ func main() {
 	flag.Parse()
 	groups := []group{
 		{"ecs", measureECS}, {"crowd", measureCrowd}, {"server", measureServer}, {"rollback", measureRollback}, {"peers", measurePeers},
-		{"games", func(f *figures) error { return measureGames(f, *chart) }}, {"soak", measureSoak},
+		{"games", func(f *figures) error { return measureGames(f, *chart) }}, {"arena", measureArena}, {"soak", measureSoak},
 	}
 	groups = slices.DeleteFunc(groups, func(g group) bool { return g.name != *only && (*only != "" || g.name == "soak") })
 	if *scene != "" {
@@ -113,7 +114,7 @@ func (f figures) writeTable(w io.Writer) error {
 	fmt.Fprintln(t, "key\tmeasured\ttarget\t")
 	for _, x := range f {
 		value, target := fmt.Sprintf("%.2f", x.value), ""
-		if bound := targets[x.key]; bound > 0 && bound < 0.01 {
+		if bound := targets[x.key]; bound > 0 && bound < 0.01 || bound < 0 && bound > -1 {
 			value = fmt.Sprintf("%.4f", x.value)
 		}
 		if bound, ok := targets[x.key]; ok && bound >= 0 {

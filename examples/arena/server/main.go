@@ -1,0 +1,10 @@
+// Server is the arena without a window. It links no graphics library, so it runs
+// on any machine.
+package main
+
+import (
+	"github.com/foretick/foretick/examples/arena/game"
+	"github.com/foretick/foretick/launch"
+)
+
+func main() { launch.Main(game.New, nil) }
