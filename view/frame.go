@@ -21,6 +21,8 @@ type Frame struct {
 	// Following is whose view to show: the first player here, or else the one that
 	// a spectator chose. It is zero while there is nobody.
 	Following foretick.PlayerID
+	// Watched are the players whose view this is: all who play here, or else the one followed.
+	Watched []foretick.PlayerID
 	// Debug is set while the overlay is shown.
 	Debug bool
 	// Page is the title of the overlay's open page, so that a game can draw what goes with it.

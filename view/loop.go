@@ -160,13 +160,17 @@ func (l *loop) finished() bool {
 
 func (l *loop) follow() {
 	f := &l.frame
-	if own := f.Session.Players(); len(own) > 0 {
-		f.Following = own[0]
+	f.Watched = append(f.Watched[:0], f.Session.Players()...)
+	if len(f.Watched) > 0 {
+		f.Following = f.Watched[0]
 		return
 	}
 	l.owners = owners(f.Context.World(), l.owners[:0])
 	if inpututil.IsKeyJustPressed(ebiten.KeyF) || !slices.Contains(l.owners, f.Following) {
 		f.Following = after(l.owners, f.Following)
+	}
+	if f.Following != 0 {
+		f.Watched = append(f.Watched, f.Following)
 	}
 }
 

@@ -22,6 +22,9 @@ const (
 // them into chunks as they come into view and forgets those long unseen, so the time
 // and memory that a frame takes follow the size of the screen and not that of the map.
 type Tiles struct {
+	// Scale is how many of the camera's units make a metre, as in Game.SetScale. Zero means 1.
+	Scale float64
+
 	level  *level.Level
 	layout *layout
 	sheets map[string]*sheet
@@ -54,6 +57,13 @@ func (t *Tiles) inView(c *Camera) image.Rectangle {
 
 // Draw draws what the camera sees.
 func (t *Tiles) Draw(dst *ebiten.Image, c *Camera) {
+	inMetres := *c
+	inMetres.Center = c.Center.Scale(1 / orOne(t.Scale))
+	inMetres.Height = c.Height / orOne(t.Scale)
+	t.draw(dst, &inMetres)
+}
+
+func (t *Tiles) draw(dst *ebiten.Image, c *Camera) {
 	t.frame++
 	area, density := t.inView(c), t.level.PixelsPerMetre()
 	for y := area.Min.Y; y < area.Max.Y; y++ {

@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/horde/game"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/view"
 )
 
 // The rows of the title screen. Two are also commands.
@@ -74,8 +75,6 @@ type app struct {
 type heard struct {
 	shots   []foretick.Event[game.Shot]
 	refusal error
-	// bugs is the window's, which goes by entity.
-	bugs map[ecs.Entity]bugLook
 }
 
 // shown marks the world on screen, since a server in this process has one too.
@@ -97,11 +96,7 @@ func newGame() *foretick.Game {
 			h.refusal = r.Err
 		}
 	})
-	foretick.OnRenumber(g, func(c *foretick.Context, r foretick.Renumbering) {
-		if h := ecs.Local[shown](c.World()).heard; h != nil {
-			renumberBugs(h.bugs, r)
-		}
-	})
+	view.UseLooks[bugLook](g)
 	return g
 }
 
@@ -183,7 +178,7 @@ func (a *app) warn(err error) {
 func (a *app) tell(notice string) { a.notice, a.until = notice, a.now.Add(5*time.Second) }
 
 func (a *app) update(now time.Time, in input) {
-	a.now, a.heard = now, (heard{shots: a.heard.shots[:0], bugs: a.heard.bugs})
+	a.now, a.heard = now, (heard{shots: a.heard.shots[:0]})
 	if now.After(a.until) {
 		a.notice = ""
 	}

@@ -248,15 +248,11 @@ func TestTheWindowLoadsAndFollowsAMatch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w.speaker.Muted = true
+	w.frame.Speaker.Muted = true
 	r.choose(a, playAlone)
-	r.until(a, "a shot and a splat", func() bool {
+	r.until(a, "sparks and a splat", func() bool {
 		w.react(input{})
-		var seen [splat + 1]bool
-		for _, p := range w.effects.particles {
-			seen[p.shape] = true
-		}
-		return seen[tracer] && seen[splat]
+		return w.effects.air.Len() > 0 && w.effects.floor.Len() > 0
 	})
 }
 

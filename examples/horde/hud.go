@@ -38,7 +38,7 @@ func (w *window) drawBar(c *foretick.Context) {
 		w.batch.Rect(xy(middle-90, 31), xy(180, 4), ink(card, 1))
 		w.batch.Rect(xy(middle-90, 31), xy(180*left/float64(foretick.SettingsOf[game.Settings](c).WaveSeconds), 4), ink(gold, 1))
 		w.text(fmt.Sprintf("WAVE %d", run.Wave), xy(middle, 4), 20, white)
-		w.text(fmt.Sprintf("%d bugs", len(w.effects.bugs)), xy(middle-150, 10), 17, blood)
+		w.text(fmt.Sprintf("%d bugs", ecs.NewFilter1[game.Bug](c.World()).Count()), xy(middle-150, 10), 17, blood)
 	}
 	w.text(fmt.Sprint(progress.Gems), xy(middle+168, 8), 20, jewel)
 }

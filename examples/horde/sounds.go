@@ -19,8 +19,8 @@ const (
 	soundOver   = "sounds/horde_over.wav"
 )
 
-func loadSounds() (map[string]*view.Sound, error) {
-	return view.LoadSounds(assets.FS,
+func loadSounds() (*view.SoundBank, error) {
+	return view.LoadSoundBank(assets.FS,
 		soundShot, soundSquash, soundDig, soundBite, soundGem, soundBlip,
 		soundBuy, soundWave, soundClear, soundOver,
 	)

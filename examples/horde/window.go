@@ -28,9 +28,8 @@ type window struct {
 	batch   *view.Batch
 	font    *view.Font
 	overlay *view.Overlay
-	camera  view.Camera
-	speaker view.Speaker
-	sounds  map[string]*view.Sound
+	frame   view.Frame // for its Camera and its Speaker
+	sounds  *view.SoundBank
 
 	cave    caveImage
 	effects effects
@@ -44,7 +43,7 @@ func newWindow(ctx context.Context, a *app) (*window, error) {
 	}
 	w := &window{app: a, done: ctx, art: atlasIndex(), font: view.NewFont(), sounds: sounds}
 	w.hardware.last, w.overlay = map[device]gesture{}, view.NewOverlay(w.font)
-	w.camera = view.Camera{Center: xy(game.Columns*game.Tile/2, (game.Rows*game.Tile-barHeight)/2), Height: screenHeight, Screen: xy(screenWidth, screenHeight)}
+	w.frame.Camera = view.Camera{Center: xy(game.Columns*game.Tile/2, (game.Rows*game.Tile-barHeight)/2), Height: screenHeight, Screen: xy(screenWidth, screenHeight)}
 	atlas, err := assets.FS.ReadFile(atlasFile)
 	if err == nil {
 		w.batch, err = view.DecodeAtlas(atlas, atlasPixelsPerMetre/game.Tile)
@@ -84,7 +83,7 @@ func (w *window) Update() error {
 	}
 	w.react(in)
 	if inpututil.IsKeyJustPressed(ebiten.KeyF9) {
-		w.speaker.Muted = !w.speaker.Muted
+		w.frame.Speaker.Muted = !w.frame.Speaker.Muted
 	}
 	if inpututil.IsKeyJustPressed(ebiten.KeyF11) {
 		ebiten.SetFullscreen(!ebiten.IsFullscreen())

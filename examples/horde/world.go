@@ -24,7 +24,7 @@ type caveImage struct {
 }
 
 func (w *window) drawWorld(c *foretick.Context) {
-	steady := view.Camera{Center: w.camera.Center, Height: w.camera.Height, Screen: w.camera.Screen}
+	steady := view.Camera{Center: w.frame.Camera.Center, Height: w.frame.Camera.Height, Screen: w.frame.Camera.Screen}
 	if w.cave.image == nil {
 		w.cave.image = ebiten.NewImage(screenWidth, screenHeight)
 	}
@@ -32,30 +32,29 @@ func (w *window) drawWorld(c *foretick.Context) {
 		w.paintCave(grid.Of(c.World()))
 	}
 	var shaken ebiten.DrawImageOptions
-	shake := w.camera.ToScreen(geom.Vec2{}).Sub(steady.ToScreen(geom.Vec2{}))
+	shake := w.frame.Camera.ToScreen(geom.Vec2{}).Sub(steady.ToScreen(geom.Vec2{}))
 	shaken.GeoM.Translate(shake.X, shake.Y)
 	w.screen.DrawImage(w.cave.image, &shaken)
 
-	w.batch.Camera = &w.camera
-	w.drawParticles(true)
-	for q := ecs.NewFilter1[game.Pickup](c.World()).Query(); q.Next(); {
-		at, _ := foretick.Drawn[foretick.Transform](c, q.Entity())
-		sprite, left := w.art.Gem, float64(q.Get().Until)-float64(c.Tick())
-		if q.Get().Heart {
+	w.batch.Camera = &w.frame.Camera
+	w.effects.floor.Draw(w.batch)
+	for at := range view.Each[game.Pickup](c) {
+		sprite, left := w.art.Gem, float64(at.Value.Until)-float64(c.Tick())
+		if at.Value.Heart {
 			sprite = w.art.Heart
 		}
-		w.batch.Sprite(w.art.Glow, view.Pose{Pos: at.Pos.XY(), Tint: ink(jewel, 0.25)})
-		w.batch.Sprite(sprite, view.Pose{Pos: at.Pos.XY(), Scale: 1 + 0.1*math.Sin(left/6), Tint: ink(0xffffff, left/90)})
+		w.batch.Sprite(w.art.Glow, view.Pose{Pos: at.Pos, Tint: ink(jewel, 0.25)})
+		w.batch.Sprite(sprite, view.Pose{Pos: at.Pos, Scale: 1 + 0.1*math.Sin(left/6), Tint: ink(0xffffff, left/90)})
 	}
-	for q := ecs.NewFilter1[game.Bug](c.World()).Query(); q.Next(); {
-		if b, ok := w.effects.bugs[q.Entity()]; ok {
+	for q := ecs.NewFilter1[game.Bug](c.World()).Read(); q.Next(); {
+		if b := view.LookOf[bugLook](c, q.Entity()); b != nil {
 			w.batch.Sprite(w.bugSprite(b.breed, b.walked), view.Pose{Pos: b.pos, Yaw: b.heading.Angle()})
 		}
 	}
 	for _, m := range game.Crew(c.World()) {
 		w.drawMiner(c, m)
 	}
-	w.drawParticles(false)
+	w.effects.air.Draw(w.batch)
 	w.batch.Camera = nil
 	w.batch.Flush(w.screen)
 }

@@ -12,6 +12,7 @@ import (
 // listen turns events into sights and sounds. Each plays once, however often its
 // tick is simulated. A hit plays on a guess, but a kill waits to be confirmed.
 func (s *scene) listen(g *foretick.Game) {
+	view.UseLooks[trim](g)
 	view.OnEvent(g, s.fired)
 	view.OnEvent(g, s.launched)
 	view.OnEvent(g, s.struck)
@@ -33,36 +34,36 @@ func (s *scene) fired(f *view.Frame, e foretick.Event[game.Fired]) {
 	if !ecs.Has[game.Salvo](w, e.Source) {
 		s.echoes = append(s.echoes, echo{Bolt: game.Bolt{From: muzzle, Vel: e.Value.Vel}, by: by})
 	}
-	if s.watches(by) {
+	if f.Watches(by) {
 		volume = 0.6
 		f.Camera.Shake(0.1)
 	}
 	s.flash(s.sprites.Flare, muzzle.Add(way), colourOf(by), 0.8, 0, 0.07)
-	s.playFor(f, s.watches(by), soundBolt, volume, at)
+	s.playFor(f, f.Watches(by), soundBolt, volume, at)
 }
 
 func (s *scene) launched(f *view.Frame, e foretick.Event[game.Launched]) {
 	if at, ok := s.placeOf(f, e.Source); ok {
-		s.playFor(f, s.watches(f.Context.OwnerOf(e.Source)), soundLaunch, 0.8, at)
+		s.playFor(f, f.Watches(f.Context.OwnerOf(e.Source)), soundLaunch, 0.8, at)
 		s.sparks(6, at, white, 20)
 	}
 }
 
 func (s *scene) struck(f *view.Frame, e foretick.Event[game.Struck]) {
 	hit, volume := e.Value, 0.3
-	own := s.watches(hit.By) || s.watches(f.Context.OwnerOf(e.Source))
+	own := f.Watches(hit.By) || f.Watches(f.Context.OwnerOf(e.Source))
 	if inMelee(f) && !own && !f.Camera.Sees(hit.Pos, offstage) {
 		return
 	}
-	if t := trimOf(f.Context.World(), e.Source); t != nil && hit.Shielded {
+	if t := view.LookOf[trim](f.Context, e.Source); t != nil && hit.Shielded {
 		t.glow = 1
 	}
-	if s.watches(f.Context.OwnerOf(e.Source)) {
+	if f.Watches(f.Context.OwnerOf(e.Source)) {
 		f.Camera.Shake(0.3)
 		if volume = 0.9; !hit.Shielded {
 			s.hurtAt = s.clock
 		}
-	} else if s.watches(hit.By) {
+	} else if f.Watches(hit.By) {
 		volume = 0.6
 	}
 	switch {
@@ -84,7 +85,7 @@ func (s *scene) struck(f *view.Frame, e foretick.Event[game.Struck]) {
 
 func (s *scene) destroyed(f *view.Frame, e foretick.Event[game.Destroyed]) {
 	d, w := e.Value, f.Context.World()
-	own := s.watches(d.Killer) || s.watches(d.Victim)
+	own := f.Watches(d.Killer) || f.Watches(d.Victim)
 	if f.Camera.Sees(d.Pos, offstage) {
 		s.explode(d.Pos, 15)
 		s.sparks(30, d.Pos, colourOf(d.Victim), 70)
@@ -100,15 +101,15 @@ func (s *scene) destroyed(f *view.Frame, e foretick.Event[game.Destroyed]) {
 	}
 	const most = 5
 	s.news = append(s.news[max(0, len(s.news)+1-most):], notice{killer + " destroyed " + victim, colourOf(d.Killer), s.clock, own})
-	if inMelee(f) && s.watches(d.Killer) {
+	if inMelee(f) && f.Watches(d.Killer) {
 		s.kill = notice{"Destroyed " + victim, colourOf(d.Victim), s.clock, own}
 	}
 }
 
 func (s *scene) bumped(f *view.Frame, e foretick.Event[game.Bumped]) {
-	if at, ok := s.placeOf(f, e.Source); ok && s.watches(f.Context.OwnerOf(e.Source)) {
+	if at, ok := s.placeOf(f, e.Source); ok && f.Watches(f.Context.OwnerOf(e.Source)) {
 		s.sparks(6, at, grey, 18)
-		s.playAt(f, soundBump, 0.8, at)
+		s.sounds.PlayAt(f, soundBump, 0.8, at)
 		f.Camera.Shake(0.3)
 	}
 }
@@ -120,8 +121,8 @@ func (s *scene) phaseChanged(f *view.Frame, e foretick.Event[match.PhaseChanged]
 		return
 	case v.Phase == components.Playing:
 		sound = soundStart
-	case s.watches(v.Winner.Player) || v.Winner.Team == game.Raiders:
+	case f.Watches(v.Winner.Player) || v.Winner.Team == game.Raiders:
 		sound = soundWin
 	}
-	f.Speaker.Play(s.sounds[sound], 0.8, 0)
+	s.sounds.Play(f, sound, 0.8)
 }

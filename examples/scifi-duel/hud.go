@@ -48,7 +48,7 @@ func (h *hud) draw() {
 }
 
 func (h *hud) drawPanels() {
-	for i, p := range h.watched {
+	for i, p := range h.Watched {
 		h.drawGauges(p, xy(margin+float64(i)*290, h.Camera.Screen.Y-margin-104))
 	}
 	h.drawScore()

@@ -59,7 +59,7 @@ func (h *hud) drawRadar() {
 		}
 		at := middle.Add(pos.Scale(scale))
 		h.batch.Disc(at, 2.2, colourOf(p.Player))
-		if h.watches(p.Player) {
+		if h.Watches(p.Player) {
 			h.batch.Circle(at, 5.5, 1.5, white)
 		} else if h.leads(p.Player) {
 			h.batch.Circle(at, 5, 1.2, gold)

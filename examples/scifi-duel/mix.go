@@ -30,14 +30,10 @@ func prominence(f *view.Frame, own bool) float64 {
 	return 0.4
 }
 
-func (s *scene) playAt(f *view.Frame, sound string, volume float64, at geom.Vec2) {
-	f.Speaker.PlayAt(s.sounds[sound], volume, &f.Camera, at)
-}
-
 // playFor plays a sound of battle, which is own if it concerns a watched player.
 func (s *scene) playFor(f *view.Frame, own bool, sound string, volume float64, at geom.Vec2) {
 	if own || !inMelee(f) {
-		s.playAt(f, sound, volume, at)
+		s.sounds.PlayAt(f, sound, volume, at)
 		return
 	}
 	if !f.Camera.Sees(at, 0) {
@@ -45,6 +41,6 @@ func (s *scene) playFor(f *view.Frame, own bool, sound string, volume float64, a
 	}
 	admitted := s.din.admit(s.clock)
 	if admitted {
-		s.playAt(f, sound, volume*prominence(f, own), at)
+		s.sounds.PlayAt(f, sound, volume*prominence(f, own), at)
 	}
 }

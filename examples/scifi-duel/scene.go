@@ -1,18 +1,14 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/assets"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/scifi-duel/game"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/systems/match"
-	"github.com/foretick/foretick/systems/smoothing"
 	"github.com/foretick/foretick/view"
 )
 
@@ -20,14 +16,12 @@ import (
 type scene struct {
 	sprites sprites
 	batch   *view.Batch
-	sounds  map[string]*view.Sound
+	sounds  *view.SoundBank
 	// scoreKeys are the gamepads' buttons for the scoreboard.
 	scoreKeys []*view.Button
 
 	// clock is in seconds, and so is flight, the Flight clock as drawn between ticks.
 	clock, flight float64
-	// watched are the players whose view this is: all who play here, or else the one followed.
-	watched []foretick.PlayerID
 	// eye and zoom are the middle and the height, in metres, of play's view, which the opening ends on.
 	eye     geom.Vec2
 	zoom    float64
@@ -40,9 +34,9 @@ type scene struct {
 	kill    notice // the latest by a watched player in a melee
 	ranking []components.PlayerState
 
-	particles []particle
-	echoes    []echo
-	targets   []target
+	under, over view.Particles // the ships
+	echoes      []echo
+	targets     []target
 }
 
 func newScene() (*scene, error) {
@@ -61,23 +55,20 @@ func newScene() (*scene, error) {
 // reset forgets a world, and keeps the assets: a slow browser would lose its link while it loaded them again.
 func (s *scene) reset() {
 	*s = scene{sprites: s.sprites, batch: s.batch, sounds: s.sounds, scoreKeys: s.scoreKeys, aims: map[uint8]float64{}, zoom: 110, hurtAt: -1}
+	const drag = 2.5 // a second
+	s.under = view.Particles{Drag: drag, Max: 8192}
+	s.over = view.Particles{Drag: drag}
 }
-
-func (s *scene) watches(p foretick.PlayerID) bool { return slices.Contains(s.watched, p) }
 
 // placeOf is where a ship or a part is drawn.
 func (s *scene) placeOf(f *view.Frame, e ecs.Entity) (geom.Vec2, bool) {
 	if part := ecs.Get[game.Part](f.Context.World(), e); part != nil {
 		return part.At(s.flight), true
 	}
-	at, ok := smoothing.Drawn(f.Context, e)
-	return at.Pos.XY(), ok
+	return view.PlaceOf(f.Context, e)
 }
 
 func (s *scene) update(f *view.Frame) {
-	if s.watched = append(s.watched[:0], f.Session.Players()...); len(s.watched) == 0 && f.Following != 0 {
-		s.watched = append(s.watched, f.Following)
-	}
 	c, was := f.Context, s.flight
 	now := game.Seconds(c, game.Flight.Now(c))
 	s.clock, s.flight = s.clock+f.Elapsed, geom.Clamp(s.flight+f.Elapsed, now-c.Dt(), now)
@@ -87,7 +78,8 @@ func (s *scene) update(f *view.Frame) {
 	s.opening.sweep(f)
 	// Effects follow the Flight clock, so a hitstop holds them too.
 	passed := geom.Clamp(s.flight-was, 0, f.Elapsed)
-	s.ageParticles(passed)
+	s.under.Update(c, passed)
+	s.over.Update(c, passed)
 	s.ageEchoes(f, passed)
 	s.animateShips(f, passed)
 	s.smoulder(f, passed)
@@ -101,10 +93,10 @@ func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
 	s.batch.Camera = &f.Camera
 	s.drawArena(f)
 	s.drawCapital(f)
-	s.drawParticles(false)
+	s.under.Draw(s.batch)
 	s.drawShots(f)
 	s.drawShips(f)
-	s.drawParticles(true)
+	s.over.Draw(s.batch)
 	s.batch.Flush(screen)
 	s.batch.Camera = nil
 	h := hud{s, f, screen, f.Context.World()}

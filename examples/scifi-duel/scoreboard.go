@@ -37,7 +37,7 @@ func (h *hud) drawLeaders() {
 	const leaders, width = 5, 190
 	at := xy(margin, margin)
 	for rank, p := range h.ranking {
-		if rank >= leaders && !h.watches(p.Player) {
+		if rank >= leaders && !h.Watches(p.Player) {
 			continue
 		}
 		h.batch.Rect(at, xy(width, rowHeight), ink)
@@ -70,7 +70,7 @@ func (h *hud) drawScoreboard() {
 
 func (h *hud) drawRow(at geom.Vec2, width float64, rank int, figures ...any) {
 	p := h.ranking[rank].Player
-	own := h.watches(p)
+	own := h.Watches(p)
 	if own {
 		h.batch.Rect(at, xy(width, rowHeight), view.Fade(colourOf(p), 0.25))
 	}

@@ -10,30 +10,27 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/presets"
 	"github.com/foretick/foretick/systems/match"
-	"github.com/foretick/foretick/systems/smoothing"
 	"github.com/foretick/foretick/view"
 )
 
-// A trim is the animation of one ship, kept on its visual child.
+// A trim is the animation of one ship.
 type trim struct {
 	pos, vel geom.Vec2
 	// burn is how hard the engine looks to be working, and glow how lit the shield is.
 	burn, glow float64
 }
 
-func trimOf(w *ecs.World, ship ecs.Entity) *trim { return ecs.Get[trim](w, smoothing.Of(w, ship)) }
-
 // animateShips judges each engine from how its ship is drawn moving, which costs no bytes.
 func (s *scene) animateShips(f *view.Frame, elapsed float64) {
 	w := f.Context.World()
-	for q := ecs.NewFilter2[game.Drive, presets.Ship](w).Query(); q.Next(); {
-		drive, ship := q.Get()
-		at, _ := smoothing.Drawn(f.Context, q.Entity())
-		t, pos, nose := trimOf(w, q.Entity()), at.Pos.XY(), game.Heading(at.Yaw)
-		if t == nil {
-			ecs.Set(w, smoothing.Of(w, q.Entity()), trim{pos: pos, glow: 1})
+	for at := range view.Each[presets.Ship](f.Context) {
+		drive, driven := ecs.Read[game.Drive](w, at.Entity)
+		if !driven {
+			continue
 		}
-		if t == nil || elapsed < 1e-4 {
+		ship, pos, nose := at.Value, at.Pos, game.Heading(at.Yaw)
+		t := view.AddLook(f.Context, at.Entity, trim{pos: pos, glow: 1})
+		if elapsed < 1e-4 {
 			continue
 		}
 		was, ease := t.pos, math.Exp(-10*elapsed)
@@ -54,27 +51,26 @@ func (s *scene) animateShips(f *view.Frame, elapsed float64) {
 			continue
 		}
 		const spacing = 0.5 // m between puffs of the trail
-		owner := f.Context.OwnerOf(q.Entity())
+		owner := f.Context.OwnerOf(at.Entity)
 		for n, i := min(24, math.Floor(pos.Dist(was)/spacing+rand.Float64())), 0.0; i < n; i++ {
 			s.puff(was.Lerp(pos, i/n).Sub(nose.Scale(2.4)), nose.Scale(-6*t.burn), view.Fade(colourOf(owner), 0.22), 0.35, 0.55)
 		}
 		if owner == f.Following && s.clock > s.humAt {
 			s.humAt = s.clock + 0.11
-			f.Speaker.Play(s.sounds[soundEngine], 0.4*t.burn, 0)
+			s.sounds.Play(f, soundEngine, 0.4*t.burn)
 		}
 	}
 }
 
 func (s *scene) drawShips(f *view.Frame) {
 	w := f.Context.World()
-	for q := ecs.NewFilter3[trim, smoothing.Visual, ecs.ChildOf](w).Query(); q.Next(); {
-		t, at, child := q.Get()
-		ship, pose := ecs.Get[presets.Ship](w, child.Parent), view.Pose{Pos: at.Pos.XY(), Yaw: at.Yaw}
-		if ship == nil {
+	for at := range view.Each[presets.Ship](f.Context) {
+		t, ship, pose := view.LookOf[trim](f.Context, at.Entity), at.Value, at.Pose()
+		if t == nil {
 			continue
 		}
-		colour, nose := colourOf(f.Context.OwnerOf(child.Parent)), game.Heading(at.Yaw)
-		if ecs.Has[components.Dead](w, child.Parent) {
+		colour, nose := colourOf(f.Context.OwnerOf(at.Entity)), game.Heading(at.Yaw)
+		if ecs.Has[components.Dead](w, at.Entity) {
 			pose.Tint = soot
 			s.batch.Sprite(s.sprites.Fuselage, pose)
 			continue
@@ -88,7 +84,7 @@ func (s *scene) drawShips(f *view.Frame) {
 		s.batch.Sprite(s.sprites.Wings, view.Pose{Pos: pose.Pos, Yaw: at.Yaw, Tint: colour})
 		s.batch.Sprite(s.sprites.Fuselage, pose)
 		s.batch.Sprite(s.sprites.Bubble, view.Pose{Pos: pose.Pos, Tint: view.Fade(ice, 0.02+0.2*ship.Shield/max(ship.MaxShield, 1)+t.glow)})
-		if ecs.Has[game.Grace](w, child.Parent) {
+		if ecs.Has[game.Grace](w, at.Entity) {
 			s.batch.Circle(pose.Pos, 4.2, 0.25, view.Fade(white, 0.6+0.3*math.Sin(14*s.clock)))
 		}
 	}
@@ -136,7 +132,7 @@ func (s *scene) smoulder(f *view.Frame, elapsed float64) {
 		}
 		if beaten && rand.Float64() < 0.35*elapsed {
 			s.explode(at.Scale(rand.Float64()), between(6, 14))
-			s.playAt(f, soundBlast, 0.6, at)
+			s.sounds.PlayAt(f, soundBlast, 0.6, at)
 		}
 	}
 }

@@ -20,8 +20,8 @@ const (
 	soundLose   = "sounds/space_lose.wav"
 )
 
-func loadSounds() (map[string]*view.Sound, error) {
-	return view.LoadSounds(assets.FS,
+func loadSounds() (*view.SoundBank, error) {
+	return view.LoadSoundBank(assets.FS,
 		soundBolt, soundLaunch, soundShield, soundHull, soundBlast, soundWreck,
 		soundEngine, soundBump, soundStart, soundWin, soundLose,
 	)

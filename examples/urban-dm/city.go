@@ -7,7 +7,6 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/urban-dm/game"
-	"github.com/foretick/foretick/systems/smoothing"
 	"github.com/foretick/foretick/view"
 )
 
@@ -27,22 +26,14 @@ func (s *scene) itemSprite(k game.ItemKind) view.Sprite {
 	return [...]view.Sprite{s.sprites.HealthPickup, s.sprites.AmmoPickup, s.sprites.FuelPickup, s.sprites.CashPickup}[k]
 }
 
-// visible calls draw for each T that is on the screen.
-func visible[T any](f *view.Frame, radius float64, draw func(e ecs.Entity, value *T, pose view.Pose)) {
-	for q := ecs.NewFilter1[T](f.Context.World()).Query(); q.Next(); {
-		if at, ok := smoothing.Drawn(f.Context, q.Entity()); ok && f.Camera.Sees(at.Pos.XY(), radius) {
-			draw(q.Entity(), q.Get(), view.Pose{Pos: at.Pos.XY(), Yaw: at.Yaw})
-		}
-	}
-}
-
 func (s *scene) drawCity(f *view.Frame) {
 	w, b, art := f.Context.World(), s.batch, &s.sprites
-	visible(f, 2, func(e ecs.Entity, who *game.Citizen, pose view.Pose) {
+	for seen := range view.OnScreen[game.Citizen](f, 2) {
+		e, who, pose := seen.Entity, seen.Value, seen.Pose()
 		const stride = 0.4 // m
 		if pose.Tint = paintOf(who.Look); ecs.Has[components.Dead](w, e) {
 			b.Sprite(art.Corpse, pose)
-			return
+			continue
 		}
 		// Citizens walk along the axes, so where one is says how far through its stride it is.
 		frame := int(math.Abs(pose.Pos.X+pose.Pos.Y)/stride) % 4
@@ -54,12 +45,14 @@ func (s *scene) drawCity(f *view.Frame) {
 			b.Rect(pose.Pos.Sub(xy(0.07, 1.35)), xy(0.14, 0.42), gold)
 			b.Rect(pose.Pos.Sub(xy(0.07, 0.84)), xy(0.14, 0.14), gold)
 		}
-	})
-	visible(f, 1, func(_ ecs.Entity, loot *game.Loot, pose view.Pose) {
+	}
+	for loot := range view.OnScreen[game.Loot](f, 1) {
+		pose := loot.Pose()
 		pose.Scale = 1.05 + 0.06*math.Sin(4*s.clock+pose.Pos.X)
-		b.Sprite(s.itemSprite(loot.Kind), pose)
-	})
-	visible(f, 3, func(e ecs.Entity, car *game.Car, pose view.Pose) {
+		b.Sprite(s.itemSprite(loot.Value.Kind), pose)
+	}
+	for seen := range view.OnScreen[game.Car](f, 3) {
+		e, car, pose := seen.Entity, seen.Value, seen.Pose()
 		b.Sprite(art.CarBody, view.Pose{Pos: pose.Pos.Add(xy(0.22, 0.26)), Yaw: pose.Yaw, Tint: view.Fade(soot, 0.35)})
 		body := pose
 		if body.Tint = paintOf(car.Paint); ecs.Has[components.Dead](w, e) {
@@ -69,5 +62,5 @@ func (s *scene) drawCity(f *view.Frame) {
 		}
 		b.Sprite(art.CarBody, body)
 		b.Sprite(art.CarTrim, pose)
-	})
+	}
 }

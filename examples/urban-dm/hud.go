@@ -72,7 +72,7 @@ func (h *hud) drawPanels() {
 	h.drawKillFeed()
 	h.drawRadar()
 	h.drawChat()
-	for i, p := range h.watched {
+	for i, p := range h.Watched {
 		h.drawVitals(p, i)
 	}
 	if h.Page == tiersTitle {
@@ -94,20 +94,20 @@ func (h *hud) drawPanels() {
 func (h *hud) drawLabels() {
 	const barWidth = 36
 	for q := ecs.NewFilter1[components.Health](h.world).With(ecs.Type[players.Pawn]()).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
-		pos, ok := placeOf(h.Frame, q.Entity())
+		pos, ok := view.PlaceOf(h.Context, q.Entity())
 		owner := h.Context.OwnerOf(q.Entity())
 		if !ok || !h.Camera.Sees(pos, 1) {
 			continue
 		}
 		if door := game.DoorNear(h.world, pos.WithZ(0)); door != 0 && len(h.Devices) > 0 && h.Context.IsLocal(owner) {
-			at, _ := placeOf(h.Frame, door)
+			at, _ := view.PlaceOf(h.Context, door)
 			h.text("E  door", h.Camera.ToScreen(at).Add(xy(0, 12)), view.Style{Size: 14, Bold: true, Align: view.Center, Shadow: true})
 		}
 		if car := game.CarNear(h.world, pos.WithZ(0)); car != 0 && len(h.Devices) > 0 && h.Context.IsLocal(owner) {
-			at, _ := placeOf(h.Frame, car)
+			at, _ := view.PlaceOf(h.Context, car)
 			h.text("E  drive", h.Camera.ToScreen(at), view.Style{Size: 14, Bold: true, Align: view.Center, Shadow: true})
 		}
-		if h.watches(owner) && len(h.watched) == 1 {
+		if h.Watches(owner) && len(h.Watched) == 1 {
 			continue
 		}
 		at, health := h.Camera.ToScreen(pos).Sub(xy(barWidth/2, 36)), q.Get()
@@ -123,7 +123,7 @@ func (h *hud) drawVitals(p foretick.PlayerID, i int) {
 	const width, height, barWidth = 380, 58, 150
 	pawn := players.PawnOf(h.world, p)
 	health, arms, belt := ecs.Get[components.Health](h.world, pawn), ecs.Get[combat.Shooter](h.world, pawn), ecs.Get[game.Belt](h.world, pawn)
-	at := xy(h.Camera.Screen.X/2+(float64(i)-float64(len(h.watched))/2)*(width+8)+4, h.corner().Y-height)
+	at := xy(h.Camera.Screen.X/2+(float64(i)-float64(len(h.Watched))/2)*(width+8)+4, h.corner().Y-height)
 	if ecs.Has[game.Car](h.world, pawn) {
 		h.drawDashboard(at, pawn)
 	}

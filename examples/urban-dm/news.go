@@ -24,9 +24,9 @@ type killNote struct {
 
 // A hitNote is a blow that a watched player landed or took.
 type hitNote struct {
-	at, amount, drift float64
-	pos, from         geom.Vec2
-	taken, unseen     bool
+	at            float64
+	pos, from     geom.Vec2
+	taken, unseen bool
 }
 
 // A banner is a few large words that soon fade.
@@ -51,7 +51,7 @@ func (h *hud) drawKillFeed() {
 		name, plain := view.Style{Size: 15, Bold: true}, view.Style{Size: 13, Color: grey}
 		width := h.Font.Width(k.killer+k.victim, name) + h.Font.Width(how, plain) + 20
 		at := xy(h.corner().X-width, margin+float64(i)*(lineHeight+3))
-		if h.watches(k.Killer) || h.watches(k.Victim) {
+		if h.Watches(k.Killer) || h.Watches(k.Victim) {
 			h.batch.Rect(at.Sub(xy(3, 0)), xy(3, lineHeight), gold)
 		}
 		h.box(at, xy(width, lineHeight), ink)
@@ -70,7 +70,7 @@ func (h *hud) drawHits() {
 	for _, n := range h.hits {
 		age, at := (h.clock-n.at)/seconds, h.Camera.ToScreen(n.pos)
 		if n.taken {
-			if now, ok := placeOf(h.Frame, players.PawnOf(h.world, h.Following)); ok && len(h.watched) == 1 {
+			if now, ok := view.PlaceOf(h.Context, players.PawnOf(h.world, h.Following)); ok && len(h.Watched) == 1 {
 				at = h.Camera.ToScreen(now)
 			}
 			from, sweep := n.from.Sub(n.pos).Angle()-0.45, 0.9
@@ -84,8 +84,6 @@ func (h *hud) drawHits() {
 			out := heading(math.Pi/4 + float64(corner)*math.Pi/2)
 			h.batch.Line(at.Add(out.Scale(12+20*age)), at.Add(out.Scale(22+20*age)), 3, view.Fade(white, 1-3*age))
 		}
-		h.text(fmt.Sprint(math.Round(n.amount)), at.Add(xy(n.drift*(20+30*age), -30-44*age)),
-			view.Style{Size: 18, Bold: true, Color: view.Fade(gold, 2*(1-age)), Align: view.Center, Shadow: true})
 	}
 	h.batch.Flush(h.screen)
 }
@@ -95,7 +93,7 @@ func (h *hud) drawBanner() {
 	at, loud := xy(h.Camera.Screen.X/2, 150), view.Style{Size: 34, Bold: true, Align: view.Center, Shadow: true}
 	pawn := players.PawnOf(h.world, h.Following)
 	dead := ecs.Get[components.Dead](h.world, pawn)
-	if dead == nil || len(h.watched) > 1 {
+	if dead == nil || len(h.Watched) > 1 {
 		if left := h.banner.at + seconds - h.clock; left > 0 {
 			loud.Color = view.Fade(white, 3*left)
 			h.text(h.banner.text, at, loud)

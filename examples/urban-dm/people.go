@@ -10,12 +10,10 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/systems/combat"
-	"github.com/foretick/foretick/systems/smoothing"
 	"github.com/foretick/foretick/view"
 )
 
-// A figure is how a pawn looks. It sits on the pawn's visual child, which is
-// local to this machine and goes when the pawn does.
+// A figure is how a pawn looks on this machine.
 type figure struct {
 	last   geom.Vec3
 	walked float64 // m
@@ -26,39 +24,30 @@ type figure struct {
 	airborne, reloading bool
 }
 
-// figureOf is nil for a pawn that has not been drawn yet.
-func figureOf(w *ecs.World, pawn ecs.Entity) *figure {
-	return ecs.Get[figure](w, smoothing.Of(w, pawn))
-}
-
 func (s *scene) animatePeople(f *view.Frame) {
 	w := f.Context.World()
-	for q := ecs.NewFilter2[smoothing.Visual, ecs.ChildOf](w).Query(); q.Next(); {
-		v, child := q.Get()
-		if !ecs.Has[players.Pawn](w, child.Parent) || ecs.Has[game.Car](w, child.Parent) {
+	for v := range view.Each[players.Pawn](f.Context) {
+		if ecs.Has[game.Car](w, v.Entity) {
 			continue
 		}
-		fig := ecs.Get[figure](w, q.Entity())
-		if fig == nil {
-			ecs.Set(w, q.Entity(), figure{last: v.Pos, bornAt: s.clock, firedAt: math.Inf(-1), hurtAt: math.Inf(-1)})
-			continue
-		}
-		step := v.Pos.Sub(fig.last)
+		pos := v.Pos.WithZ(v.Z)
+		fig := view.AddLook(f.Context, v.Entity, figure{last: pos, bornAt: s.clock, firedAt: math.Inf(-1), hurtAt: math.Inf(-1)})
+		step := pos.Sub(fig.last)
 		if f.Elapsed > 0 {
-			fig.last, fig.walked, fig.moving = v.Pos, fig.walked+step.XY().Len(), step.XY().Len() > 0.5*f.Elapsed
+			fig.last, fig.walked, fig.moving = pos, fig.walked+step.XY().Len(), step.XY().Len() > 0.5*f.Elapsed
 		}
-		body, _ := foretick.Drawn[components.Body](f.Context, child.Parent)
-		arms, _ := foretick.Drawn[combat.Shooter](f.Context, child.Parent)
+		body, _ := foretick.Drawn[components.Body](f.Context, v.Entity)
+		arms, _ := foretick.Drawn[combat.Shooter](f.Context, v.Entity)
 		if !body.Grounded && !fig.airborne && step.Z >= 0 {
-			s.playAt(f, soundJump, 0.3, v.Pos.XY())
+			s.sounds.PlayAt(f, soundJump, 0.3, v.Pos)
 		}
 		if arms.Reloading && !fig.reloading {
-			s.playAt(f, soundReload, 0.5, v.Pos.XY())
+			s.sounds.PlayAt(f, soundReload, 0.5, v.Pos)
 		}
-		if in := ecs.Get[components.Intent](w, child.Parent); in != nil && f.Context.IsLocal(f.Context.OwnerOf(child.Parent)) &&
+		if in := ecs.Get[components.Intent](w, v.Entity); in != nil && f.Context.IsLocal(f.Context.OwnerOf(v.Entity)) &&
 			in.Held.Has(components.Fire) && arms.InHand().Loaded+arms.InHand().Reserve == 0 && s.clock > fig.firedAt+0.4 {
 			fig.firedAt = s.clock
-			s.play(f, soundEmpty, 0.6)
+			s.sounds.Play(f, soundEmpty, 0.6)
 		}
 		fig.airborne, fig.reloading = !body.Grounded, arms.Reloading
 	}
@@ -71,31 +60,32 @@ func nearer(z float64) float64 { return 1 + 0.18*z }
 func (s *scene) drawPeople(f *view.Frame) {
 	w := f.Context.World()
 	for _, dead := range []bool{true, false} {
-		for q := ecs.NewFilter3[smoothing.Visual, figure, ecs.ChildOf](w).Query(); q.Next(); {
-			v, fig, child := q.Get()
-			if ecs.Has[components.Dead](w, child.Parent) != dead || !f.Camera.Sees(v.Pos.XY(), 2) {
+		for v := range view.OnScreen[players.Pawn](f, 2) {
+			fig := view.LookOf[figure](f.Context, v.Entity)
+			if fig == nil || ecs.Has[components.Dead](w, v.Entity) != dead {
 				continue
 			}
 			if dead {
-				s.batch.Sprite(s.sprites.Corpse, view.Pose{Pos: v.Pos.XY(), Yaw: v.Yaw + math.Pi, Tint: colourOf(f.Context.OwnerOf(child.Parent))})
+				s.batch.Sprite(s.sprites.Corpse, view.Pose{Pos: v.Pos, Yaw: v.Yaw + math.Pi, Tint: colourOf(f.Context.OwnerOf(v.Entity))})
 			} else {
-				s.drawPerson(f, child.Parent, v.Transform, fig)
+				s.drawPerson(f, v, fig)
 			}
 		}
 	}
 }
 
-func (s *scene) drawPerson(f *view.Frame, pawn ecs.Entity, at foretick.Transform, fig *figure) {
+func (s *scene) drawPerson(f *view.Frame, at view.Placed[players.Pawn], fig *figure) {
 	const stride, kickback = 0.55, 0.12 // m
+	pawn := at.Entity
 	b, art, owner := s.batch, &s.sprites, f.Context.OwnerOf(pawn)
 	body, _ := foretick.Drawn[components.Body](f.Context, pawn)
 	arms, _ := foretick.Drawn[combat.Shooter](f.Context, pawn)
-	pose := view.Pose{Pos: at.Pos.XY(), Yaw: at.Yaw, Scale: 1.15 * nearer(at.Pos.Z), Tint: colourOf(owner)}
+	pose := view.Pose{Pos: at.Pos, Yaw: at.Yaw, Scale: 1.15 * nearer(at.Z), Tint: colourOf(owner)}
 	if body.Crouched {
 		pose.Scale *= 0.85
 	}
-	b.Sprite(art.Shadow, view.Pose{Pos: pose.Pos.Add(xy(0.12, 0.16).Scale(1 + 2*at.Pos.Z)), Scale: 1.2})
-	if s.watches(owner) {
+	b.Sprite(art.Shadow, view.Pose{Pos: pose.Pos.Add(xy(0.12, 0.16).Scale(1 + 2*at.Z)), Scale: 1.2})
+	if f.Watches(owner) {
 		b.Sprite(art.Ring, view.Pose{Pos: pose.Pos, Scale: 0.8, Tint: view.Fade(pose.Tint, 0.7)})
 	}
 	if age := (s.clock - fig.bornAt) / 0.6; age < 1 {
@@ -127,7 +117,7 @@ func (s *scene) drawGhosts(f *view.Frame) {
 	w, radius := f.Context.World(), combat.HumanHitbox().Radius
 	for q := ecs.NewFilter1[players.Pawn](w).Without(ecs.Type[components.Dead](), ecs.Type[game.Car]()).Query(); q.Next(); {
 		told, known := foretick.Authoritative[foretick.Transform](f.Context, q.Entity())
-		if drawn, ok := placeOf(f, q.Entity()); ok && known {
+		if drawn, ok := view.PlaceOf(f.Context, q.Entity()); ok && known {
 			s.batch.Sprite(s.sprites.Body0, view.Pose{Pos: told.Pos.XY(), Yaw: told.Yaw, Scale: 1.15, Tint: view.Fade(cyan, 0.35)})
 			s.batch.Circle(told.Pos.XY(), radius+0.15, 0.04, cyan)
 			s.batch.Line(drawn, told.Pos.XY(), 0.03, cyan)

@@ -10,7 +10,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/systems/smoothing"
+	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/view"
 )
 
@@ -41,17 +41,20 @@ func (h *hud) drawRadar() {
 	for q := ecs.NewFilter2[game.Car, foretick.Transform](h.world).Query(); q.Next(); {
 		_, at := q.Get()
 		middle, half, paint := place(at.Pos.XY()), heading(at.Yaw).Scale(4), view.Fade(cyan, 0.6)
-		if h.watches(h.Context.OwnerOf(q.Entity())) {
+		if h.Watches(h.Context.OwnerOf(q.Entity())) {
 			paint = white
 		}
 		h.batch.Line(middle.Sub(half), middle.Add(half), 3.5, paint)
 	}
-	for q := ecs.NewFilter3[smoothing.Visual, figure, ecs.ChildOf](h.world).Query(); q.Next(); {
-		v, fig, child := q.Get()
-		owner, at := h.Context.OwnerOf(child.Parent), place(v.Pos.XY())
-		if heard := 1 - (h.clock-fig.firedAt)/heardFor; h.watches(owner) {
+	for v := range view.Each[players.Pawn](h.Context) {
+		fig := view.LookOf[figure](h.Context, v.Entity)
+		if fig == nil {
+			continue
+		}
+		owner, at := h.Context.OwnerOf(v.Entity), place(v.Pos)
+		if heard := 1 - (h.clock-fig.firedAt)/heardFor; h.Watches(owner) {
 			h.batch.Polygon(white, at.Add(heading(v.Yaw).Scale(7)), at.Add(heading(v.Yaw+2.4).Scale(5)), at.Add(heading(v.Yaw-2.4).Scale(5)))
-		} else if heard > 0 && !ecs.Has[components.Dead](h.world, child.Parent) {
+		} else if heard > 0 && !ecs.Has[components.Dead](h.world, v.Entity) {
 			h.batch.Rect(at.Sub(xy(2.5, 2.5)), xy(5, 5), view.Fade(colourOf(owner), 2*heard))
 		}
 	}

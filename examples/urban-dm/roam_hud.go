@@ -38,7 +38,7 @@ func (s *scene) inventoryChanged(f *view.Frame, c foretick.Change[game.Inventory
 			note.text, note.colour = fmt.Sprintf("%v %+d", item.New.Kind, gain), gold
 		}
 		if s.bagNotes = append(s.bagNotes, note); gain > 0 {
-			s.play(f, soundPickup, 0.6)
+			s.sounds.Play(f, soundPickup, 0.6)
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (h *hud) drawScoreboard() {
 	columns(head-22, view.Style{Size: 12, Color: grey}, "SCORE", "KILLS", "DEATHS", "WINS")
 	for i, p := range h.standings {
 		y, style := head+float64(i)*step, view.Style{Size: max(11, math.Round(step*0.56))}
-		if h.watches(p.Player) {
+		if h.Watches(p.Player) {
 			h.box(at.Add(xy(8, y)), xy(width-16, step), view.Fade(white, 0.12))
 		}
 		y += (step - 1.15*style.Size) / 2

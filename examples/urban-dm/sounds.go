@@ -22,8 +22,8 @@ const (
 	soundRoundEnd   = "sounds/round_end.wav"
 )
 
-func loadSounds() (map[string]*view.Sound, error) {
-	return view.LoadSounds(assets.FS,
+func loadSounds() (*view.SoundBank, error) {
+	return view.LoadSoundBank(assets.FS,
 		soundRifle, soundShotgun, soundExplosion, soundReload, soundEmpty, soundHit,
 		soundHurt, soundDeath, soundPickup, soundDoor, soundJump, soundRoundStart, soundRoundEnd,
 	)

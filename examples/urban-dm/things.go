@@ -8,11 +8,10 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/systems/smoothing"
 	"github.com/foretick/foretick/view"
 )
 
-// A slide is how far a door has been drawn open, on its visual child.
+// A slide is how far a door has been drawn open.
 type slide struct {
 	share float64
 	open  bool
@@ -20,17 +19,11 @@ type slide struct {
 
 func (s *scene) animateDoors(f *view.Frame) {
 	const seconds = 0.15
-	w := f.Context.World()
-	for q := ecs.NewFilter2[components.Obstacle, foretick.Transform](w).With(ecs.Type[game.Door]()).Query(); q.Next(); {
-		o, at := q.Get()
-		visual := smoothing.Of(w, q.Entity())
-		door := ecs.Get[slide](w, visual)
-		if door == nil {
-			ecs.Set(w, visual, slide{open: o.Open})
-			continue
-		}
+	for at := range view.Each[game.Door](f.Context) {
+		o, _ := ecs.Read[components.Obstacle](f.Context.World(), at.Entity)
+		door := view.AddLook(f.Context, at.Entity, slide{open: o.Open})
 		if door.open != o.Open {
-			s.playAt(f, soundDoor, 0.7, at.Pos.XY())
+			s.sounds.PlayOn(f, soundDoor, 0.7, at.Entity)
 		}
 		step := -f.Elapsed / seconds
 		if door.open = o.Open; door.open {
@@ -42,11 +35,10 @@ func (s *scene) animateDoors(f *view.Frame) {
 
 // drawDoors draws each door as two leaves that part in the middle.
 func (s *scene) drawDoors(f *view.Frame) {
-	w := f.Context.World()
-	for q := ecs.NewFilter3[slide, smoothing.Visual, ecs.ChildOf](w).Query(); q.Next(); {
-		door, at, child := q.Get()
-		o := ecs.Get[components.Obstacle](w, child.Parent)
-		if o == nil {
+	for at := range view.Each[game.Door](f.Context) {
+		o, _ := ecs.Read[components.Obstacle](f.Context.World(), at.Entity)
+		door := view.LookOf[slide](f.Context, at.Entity)
+		if door == nil {
 			continue
 		}
 		half, yaw := o.Box.Max.X, at.Yaw
@@ -56,7 +48,7 @@ func (s *scene) drawDoors(f *view.Frame) {
 		leaf := s.sprites.Door
 		leaf.Rect.Max.X, leaf.Pivot.X = leaf.Rect.Min.X+leaf.Rect.Dx()/2, 0
 		for _, yaw := range []float64{yaw, yaw + math.Pi} {
-			s.batch.Sprite(leaf, view.Pose{Pos: at.Pos.XY().Sub(heading(yaw).Scale(half)), Yaw: yaw, Stretch: half * (1 - 0.88*door.share)})
+			s.batch.Sprite(leaf, view.Pose{Pos: at.Pos.Sub(heading(yaw).Scale(half)), Yaw: yaw, Stretch: half * (1 - 0.88*door.share)})
 		}
 	}
 }
@@ -80,15 +72,13 @@ func (s *scene) drawPickups(f *view.Frame) {
 }
 
 func (s *scene) drawGrenades(f *view.Frame) {
-	c := f.Context
-	for q := ecs.NewFilter1[game.Grenade](c.World()).Query(); q.Next(); {
-		at, ok := smoothing.Drawn(c, q.Entity())
-		if !ok || q.Get().Spent {
+	for at := range view.Each[game.Grenade](f.Context) {
+		if at.Value.Spent {
 			continue
 		}
-		pos := at.Pos.XY()
+		pos := at.Pos
 		s.batch.Circle(pos, game.BlastRadius, 0.07, view.Fade(red, 0.45+0.2*math.Sin(22*s.clock)))
-		s.batch.Sprite(s.sprites.Shadow, view.Pose{Pos: pos.Add(xy(0.2, 0.3).Scale(at.Pos.Z)), Scale: 0.45})
-		s.batch.Sprite(s.sprites.Grenade, view.Pose{Pos: pos, Yaw: 2 * (pos.X + pos.Y), Scale: 1.2 * nearer(2*at.Pos.Z)})
+		s.batch.Sprite(s.sprites.Shadow, view.Pose{Pos: pos.Add(xy(0.2, 0.3).Scale(at.Z)), Scale: 0.45})
+		s.batch.Sprite(s.sprites.Grenade, view.Pose{Pos: pos, Yaw: 2 * (pos.X + pos.Y), Scale: 1.2 * nearer(2*at.Z)})
 	}
 }

@@ -61,13 +61,13 @@ func (h *hud) drawTiers() {
 	p := presets.Urban().Filled()
 	corner, scale := xy(h.corner().X-side, margin+62), side/(2.2*p.InterestRadius)
 	middle := corner.Add(xy(side/2, side/2))
-	eye, ok := placeOf(h.Frame, players.PawnOf(h.world, h.Following))
+	eye, ok := view.PlaceOf(h.Context, players.PawnOf(h.world, h.Following))
 	if !ok {
 		eye = h.Camera.Center
 	}
 	place := func(at geom.Vec2) geom.Vec2 { return middle.Add(at.Sub(eye).Scale(scale)) }
 	placed(h.Context, func(e ecs.Entity, tier foretick.Tier) {
-		if at, _ := placeOf(h.Frame, e); h.Camera.Sees(at, 1) {
+		if at, _ := view.PlaceOf(h.Context, e); h.Camera.Sees(at, 1) {
 			h.batch.Circle(h.Camera.ToScreen(at), 0.9*h.Camera.Zoom(), 2.5, tierColour(tier))
 		}
 	})
@@ -82,7 +82,7 @@ func (h *hud) drawTiers() {
 		h.batch.Circle(middle, r*scale, 1.5, view.Fade(tierColour(foretick.Tier(tier)), 0.7))
 	}
 	placed(h.Context, func(e ecs.Entity, tier foretick.Tier) {
-		at, _ := placeOf(h.Frame, e)
+		at, _ := view.PlaceOf(h.Context, e)
 		if at = place(at); ecs.Has[players.Pawn](h.world, e) {
 			h.batch.Circle(at, 5, 1.5, white)
 		}
