@@ -36,3 +36,11 @@ func (c *Context) TeamOf(e ecs.Entity) Team { return c.loop().TeamOfEntity(e) }
 
 // TeamOfPlayer is a player's team, or zero if they have none or the game has not called UseTeams.
 func (c *Context) TeamOfPlayer(p PlayerID) Team { return c.loop().TeamOf(p) }
+
+// EntitySees is PlayerSees for the owner of viewer, or TeamSees for its team if it has no owner.
+func (c *Context) EntitySees(viewer, e ecs.Entity) bool {
+	if owner := c.OwnerOf(viewer); owner != 0 {
+		return c.PlayerSees(owner, e)
+	}
+	return viewer == e || c.TeamSees(c.TeamOf(viewer), e)
+}

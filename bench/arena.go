@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -31,7 +32,8 @@ func measureArena(f *figures) error {
 		return fmt.Errorf("casting alone: %w", err)
 	}
 	*f = append(*f, figures{
-		{"arena_kbps", battle.kbps}, {"arena_worst_kbps", battle.worstKbps}, {"arena_tick_us", battle.micros}, {"arena_tick_allocs", battle.allocs},
+		{"arena_kbps", battle.kbps}, {"arena_worst_kbps", battle.worstKbps}, {"arena_tick_us", battle.micros},
+		{"arena_steady_allocs", battle.steadyAllocs}, {"arena_mean_allocs", battle.meanAllocs},
 		{"skill_shot_agreement", min(shots.touches.share(), shots.nearMisses.share())},
 		{"skill_shot_touches", float64(shots.touches.seen)}, {"skill_shot_touches_that_hit", shots.touches.share()},
 		{"skill_shot_near_misses", float64(shots.nearMisses.seen)}, {"skill_shot_near_misses_that_miss", shots.nearMisses.share()},
@@ -43,7 +45,10 @@ func measureArena(f *figures) error {
 // A battle is what six bots cost a server.
 type battle struct {
 	kbps, worstKbps float64 // down: the mean of the clients, and the most
-	micros, allocs  float64 // of the server, for each tick
+	micros          float64 // of the server, for each tick
+	// steadyAllocs is the median of the server's wakes, each of two ticks and a send. meanAllocs is for
+	// each tick, and counts in the commands and the spawns.
+	steadyAllocs, meanAllocs float64
 }
 
 // fightInArena measures a round from its twentieth second, when the first waves have met.
@@ -58,15 +63,14 @@ func fightInArena(seconds int) (b battle, err error) {
 		before[i] = c.Report().Players[0]
 	}
 	b.micros = micros(r.run(seconds/2), seconds/2*r.rate)
-	for range (seconds - seconds/2) * r.rate {
-		now, start := r.now(), mallocs()
-		r.host.Update(now)
-		b.allocs += float64(mallocs()-start) / float64((seconds-seconds/2)*r.rate)
-		for _, c := range r.clients {
-			c.Update(now)
-		}
-		r.frame++
+	wakes := make([]uint64, seconds/2*r.rate/2)
+	for frame := range 2 * len(wakes) {
+		allocs := r.countAllocations()
+		wakes[frame/2] += allocs
+		b.meanAllocs += float64(allocs) / float64(2*len(wakes))
 	}
+	slices.Sort(wakes)
+	b.steadyAllocs = float64(wakes[len(wakes)/2])
 	for i, c := range r.clients {
 		p := c.Report().Players[0]
 		if p.PacketsLost == 0 || p.MetresMoved < float64(seconds) || p.Counters["casts"] < seconds/10 {
@@ -78,6 +82,18 @@ func fightInArena(seconds int) (b battle, err error) {
 		b.worstKbps = max(b.worstKbps, kbps)
 	}
 	return b, r.close()
+}
+
+// countAllocations runs one frame, and returns how often the host allocated.
+func (r *rig) countAllocations() uint64 {
+	now, start := r.now(), mallocs()
+	r.host.Update(now)
+	allocs := mallocs() - start
+	for _, c := range r.clients {
+		c.Update(now)
+	}
+	r.frame++
+	return allocs
 }
 
 // A trainee picks a hero in the arena's practice mode, and then follows a script.
@@ -114,7 +130,7 @@ func castAlone(casts int) (sum foretick.PlayerReport, err error) {
 			return sum, err
 		}
 		t := &trainee{hero: hero}
-		t.script = func(c *foretick.Context, p foretick.PlayerID) { t.castAtRandom(c, p) }
+		t.script = t.castAtRandom
 		if err := cmp.Or(t.join(r), r.admit()); err != nil {
 			return sum, err
 		}

@@ -37,3 +37,15 @@ func TestFourPeersStaySmallOnTheWire(t *testing.T) {
 		t.Errorf("got %+v, and error %v", b, err)
 	}
 }
+
+func TestTheArenaMeetsItsTargets(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays matches")
+	}
+	if b, err := fightInArena(40); err != nil || b.worstKbps > targets["arena_kbps"] || b.steadyAllocs > 0 {
+		t.Errorf("got %+v, and error %v", b, err)
+	}
+	if alone, err := castAlone(60); err != nil || alone.Resimulations > 0 {
+		t.Errorf("got %d resimulations, and error %v", alone.Resimulations, err)
+	}
+}

@@ -38,7 +38,7 @@ var targets = map[string]float64{
 	"server_kb_per_client": 48, "tick_allocs": 0, "rollback_over_steps": 1.5,
 	"peers_4_kbps": 60, "peers_32_kbps": 160, "peers_stalled_share": 0.005,
 	"deathmatch_kbps": 46, "deathmatch_up_kbps": 33, "idle_up_kbps": 18, "roam_downtown_kbps": 64,
-	"arena_kbps": 48, "arena_tick_allocs": 0, "skill_shot_agreement": -0.95, "ability_corrections": 0, "agents_growth": 1.5,
+	"arena_kbps": 48, "arena_steady_allocs": 0, "skill_shot_agreement": -0.95, "ability_corrections": 0, "agents_growth": 1.5,
 }
 
 func main() {

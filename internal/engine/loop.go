@@ -89,6 +89,7 @@ type Loop struct {
 	BeforeDespawn func(store.Entity)
 	random
 	history
+	seeing
 	outbox
 	ledger
 	drawing

@@ -14,16 +14,29 @@ type Sight struct {
 	Pos      geom.Vec3
 }
 
+// seeing is the call of Sights that is under way.
+type seeing struct {
+	matters func(store.Entity, geom.Vec3) bool
+	// noteSight is addSight, bound once so that a question allocates nothing.
+	noteSight func(store.Entity, geom.Vec3)
+}
+
+func (l *Loop) addSight(e store.Entity, pos geom.Vec3) {
+	if l.matters(e, pos) {
+		l.Frame.Sights = append(l.Frame.Sights, Sight{l.questions - 1, e, pos})
+	}
+}
+
 // Sights returns those of a player's sights, lag ticks ago, that matter.
 func (l *Loop) Sights(p PlayerID, lag float64, matters func(store.Entity, geom.Vec3) bool) []Sight {
 	f, question := l.Frame, l.questions
 	l.questions++
 	if l.Seer != nil && lag > 0 {
-		l.Seer(p, float64(l.Now)-lag, func(e store.Entity, pos geom.Vec3) {
-			if matters(e, pos) {
-				f.Sights = append(f.Sights, Sight{question, e, pos})
-			}
-		})
+		l.matters = matters
+		if l.noteSight == nil {
+			l.noteSight = l.addSight
+		}
+		l.Seer(p, float64(l.Now)-lag, l.noteSight)
 	}
 	first := 0
 	for first < len(f.Sights) && f.Sights[first].Question != question {

@@ -9,7 +9,6 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/effects"
-	"github.com/foretick/foretick/systems/vision"
 )
 
 // A Refusal is why a cast did not begin. As an error, its text is fit to show to a player.
@@ -193,7 +192,7 @@ func (a *Ability) validTarget(c *foretick.Context, caster, target ecs.Entity) Re
 	switch {
 	case !ecs.Has[foretick.Transform](w, target):
 		return NoTarget
-	case !seenBy(c, caster, target):
+	case !c.EntitySees(caster, target):
 		return Unseen
 	case !combat.Alive(w, target):
 		return NoTarget
@@ -201,11 +200,6 @@ func (a *Ability) validTarget(c *foretick.Context, caster, target ecs.Entity) Re
 		return WrongTarget
 	}
 	return allowed
-}
-
-func seenBy(c *foretick.Context, caster, target ecs.Entity) bool {
-	owner := c.OwnerOf(caster)
-	return caster == target || owner != 0 && owner == c.OwnerOf(target) || vision.Sees(c, c.TeamOf(caster), target)
 }
 
 func (t *trial) judgeReach(eye, to geom.Vec3) Refusal {

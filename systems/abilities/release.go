@@ -102,7 +102,7 @@ func leap(c *foretick.Context, a *Ability, cast Cast) {
 	if a.Target == Point {
 		way = cast.Aim.Point.Sub(at.Pos).XY().ClampLen(a.Range).WithZ(0)
 	}
-	body := geom.Cylinder{Base: at.Pos.Add(geom.Vec3{Z: leaperStep * scale}), Radius: leaperRadius * scale, Height: leaperHeight * scale}
+	body := geom.Cylinder{Base: at.Pos.Add(geom.Vec3{Z: float64(leaperStep * scale)}), Radius: leaperRadius * scale, Height: leaperHeight * scale}
 	if circle, ok := ecs.Read[components.CircleHitbox](w, cast.Caster); ok {
 		body.Radius = circle.Radius
 	} else if box, ok := ecs.Read[components.Hitbox](w, cast.Caster); ok {

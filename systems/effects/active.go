@@ -54,7 +54,8 @@ func TagsOf(w *ecs.World, e ecs.Entity) Tags {
 // Stacks counts the stacks of an effect on e. It is zero if e does not have it.
 func Stacks(w *ecs.World, e ecs.Entity, effect ID) (n int) {
 	active, _ := ecs.Read[Active](w, e)
-	for _, in := range active.Effects.All() {
+	// An empty slot is zero, and so has no stacks.
+	for _, in := range &active.Effects.Slots {
 		if in.Effect == effect {
 			n += int(in.Stacks)
 		}
@@ -84,8 +85,8 @@ func Base(c *foretick.Context, e ecs.Entity, a attributes.Attribute) (float64, b
 }
 
 func (a *Active) base(key uint32) *base {
-	for _, b := range a.bases.All() {
-		if b.Key == key {
+	for slot := range MaxActive {
+		if b := a.bases.At(slot); b != nil && b.Key == key {
 			return b
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/systems/clocks"
 	"github.com/foretick/foretick/systems/combat"
-	"github.com/foretick/foretick/systems/vision"
 )
 
 // clearOfWall is how far, in metres, a projectile stops short of a wall, so that its splash starts outside.
@@ -43,7 +42,7 @@ func (t *table) fly(c *foretick.Context) {
 func steer(c *foretick.Context, e ecs.Entity, p *Projectile, at *foretick.Transform) {
 	w := c.World()
 	target, placed := ecs.Read[foretick.Transform](w, p.target)
-	if !placed || !combat.Alive(w, p.target) || !vision.Sees(c, c.TeamOf(e), p.target) {
+	if !placed || !combat.Alive(w, p.target) || !c.EntitySees(e, p.target) {
 		return
 	}
 	level := combat.Nearest(w, p.target, target, at.Pos).Z

@@ -98,6 +98,14 @@ func (l *Loop) Step(n int) {
 	}
 }
 
+// StepUnseen runs n ticks of the simulation alone, whose events nobody hears.
+func (l *Loop) StepUnseen(n int) {
+	for range n {
+		l.frame = engine.Frame{Tick: l.loop.Tick + 1, Inputs: l.inputs}
+		l.loop.Step(&l.frame, &l.Out)
+	}
+}
+
 func lagOf(ticks float64) engine.Lag { return engine.Lag(ticks * engine.LagUnits) }
 
 // Hold gives a player this input, which must be the game's, on every tick from now.
