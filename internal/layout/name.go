@@ -79,6 +79,7 @@ var storedNames = map[string]string{
 	"systems/match.PhaseChanged":     "match.PhaseChanged",
 	"systems/match.contest":          "match.contest",
 	"systems/motion.Walker":          "motion.Walker",
+	"systems/motion.footing":         "motion.footing",
 	"systems/projectiles.Impact":     "projectiles.Impact",
 	"systems/projectiles.Projectile": "projectiles.Projectile",
 	"systems/sequence.State":         "sequence.State",

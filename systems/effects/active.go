@@ -14,13 +14,14 @@ import (
 const MaxActive = 16
 
 // Active is the component that holds the effects on an entity, which gets it with its first that
-// is not instant. Read it, and change it through Apply, Remove and Dispel.
+// is not instant. Read it, and change it through Apply, Remove and Dispel. A server sends it to
+// the entity's owner and team alone, so what others should see of an effect is a tag that it Grants.
 type Active struct {
-	Effects components.List[Instance, [MaxActive]Instance] `net:"snap"`
+	Effects components.List[Instance, [MaxActive]Instance] `net:"snap,team"`
 	bases   components.List[base, [MaxActive]base]         `net:"snap,owner"`
 }
 
-// An Instance is one effect on one entity. Anyone who sees the entity is sent Effect and Stacks.
+// An Instance is one effect on one entity. The entity's team is sent Effect, Stacks and Ends.
 type Instance struct {
 	Effect ID
 	Stacks uint8
@@ -28,7 +29,7 @@ type Instance struct {
 	Source ecs.Entity        `net:"owner"`
 	Power  float64           `net:"owner,step=1/1024"`
 	// Ends is its last tick, or zero if it is lasting. Next is that of its next periodic tick.
-	Ends foretick.Tick `net:"team,clock=effects"`
+	Ends foretick.Tick `net:"clock=effects"`
 	Next foretick.Tick `net:"owner,clock=effects"`
 }
 
@@ -51,7 +52,8 @@ func TagsOf(w *ecs.World, e ecs.Entity) Tags {
 	return status.Tags
 }
 
-// Stacks counts the stacks of an effect on e. It is zero if e does not have it.
+// Stacks counts the stacks of an effect on e. It is zero if e does not have it, and on a server's
+// client for what is not on its team.
 func Stacks(w *ecs.World, e ecs.Entity, effect ID) (n int) {
 	active, _ := ecs.Read[Active](w, e)
 	// An empty slot is zero, and so has no stacks.
@@ -63,7 +65,7 @@ func Stacks(w *ecs.World, e ecs.Entity, effect ID) (n int) {
 	return n
 }
 
-// Remaining is how long it has yet to run, and false if it is lasting or on an enemy.
+// Remaining is how long it has yet to run, and false if it is lasting.
 func (in *Instance) Remaining(c *foretick.Context) (time.Duration, bool) {
 	ticks := in.Ends - min(in.Ends, Clock.Now(c))
 	return time.Duration(float64(ticks) * c.Dt() * float64(time.Second)), in.Ends != 0

@@ -13,7 +13,6 @@ import (
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/effects"
 	"github.com/foretick/foretick/systems/match"
-	"github.com/foretick/foretick/systems/vision"
 )
 
 const (
@@ -156,7 +155,7 @@ func chooseTarget(c *foretick.Context, field combat.View, e, present ecs.Entity,
 func Attackable(c *foretick.Context, unit, target ecs.Entity) bool {
 	w := c.World()
 	return ecs.Has[Unit](w, target) && combat.Alive(w, target) && combat.Enemies.Includes(c, unit, target) &&
-		vision.Sees(c, c.TeamOf(unit), target) && effects.Stacks(w, target, Fortified) == 0
+		c.EntitySees(unit, target) && !effects.TagsOf(w, target).Has(IsFortified)
 }
 
 // nextStop moves on from each stop that the minion is close to, or has passed in a fight.
@@ -189,7 +188,7 @@ func clearTheFallen(c *foretick.Context) {
 		}
 	}
 	for team, core := range cores {
-		if towers[team] < fortifiedBy && effects.Stacks(w, core, Fortified) > 0 {
+		if towers[team] < fortifiedBy && effects.TagsOf(w, core).Has(IsFortified) {
 			effects.Remove(c, core, Fortified)
 		}
 	}

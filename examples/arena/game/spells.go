@@ -56,6 +56,15 @@ const (
 	potion
 )
 
+// The tags by which everyone can tell what is on a unit, beside the built-in ones.
+const (
+	IsSlowed = effects.Custom << iota
+	IsPoisoned
+	IsMending
+	IsHasted
+	IsFortified
+)
+
 // The projectiles.
 const (
 	Arrow projectiles.ID = iota + 1
@@ -121,16 +130,16 @@ func item(name string, held ...effects.Modifier) effects.Effect {
 func allEffects() map[effects.ID]effects.Effect {
 	return map[effects.ID]effects.Effect{
 		Shielded: {Name: "Shielded", Duration: 1800 * ms, Grants: effects.Immune, Dispels: effects.Harmful},
-		Mending:  {Name: "Mending", Duration: 4 * second, Period: 500 * ms, Changes: modifiers{add(health, 12)}},
-		Hasted:   {Name: "Hasted", Duration: 1500 * ms, Modifiers: modifiers{times(moveSpeed, 1.3)}},
-		Slowed:   {Name: "Slowed", Is: effects.Harmful, Duration: 1500 * ms, Modifiers: modifiers{times(moveSpeed, 0.6)}},
+		Mending:  {Name: "Mending", Duration: 4 * second, Period: 500 * ms, Grants: IsMending, Changes: modifiers{add(health, 12)}},
+		Hasted:   {Name: "Hasted", Duration: 1500 * ms, Grants: IsHasted, Modifiers: modifiers{times(moveSpeed, 1.3)}},
+		Slowed:   {Name: "Slowed", Is: effects.Harmful, Duration: 1500 * ms, Grants: IsSlowed, Modifiers: modifiers{times(moveSpeed, 0.6)}},
 		Stunned:  {Name: "Stunned", Is: effects.Harmful, Duration: 900 * ms, Grants: effects.Stunned},
 		Silenced: {Name: "Silenced", Is: effects.Harmful, Duration: 2 * second, Grants: effects.Silenced},
 		Poisoned: {
-			Name: "Poisoned", Is: effects.Harmful, Duration: 4 * second, Period: 500 * ms,
+			Name: "Poisoned", Is: effects.Harmful, Duration: 4 * second, Period: 500 * ms, Grants: IsPoisoned,
 			Stacking: effects.Stack, MaxStacks: 3, Changes: modifiers{add(health, -9)},
 		},
-		Fortified: {Name: "Fortified", Duration: effects.Forever, Grants: effects.Immune},
+		Fortified: {Name: "Fortified", Duration: effects.Forever, Grants: effects.Immune | IsFortified},
 
 		slashed:  damage("Slash", 48),
 		shot:     damage("Shoot", 36),
