@@ -7,6 +7,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
 )
 
@@ -148,12 +149,18 @@ func defend(c *foretick.Context) {
 
 // quarry is the way to fire at the nearest ship in plain sight.
 func quarry(c *foretick.Context, from geom.Vec2) (way geom.Vec2, found bool) {
-	solids, nearest := SolidsOf(c), float64(turretRange)
-	for _, s := range livingShips(c) {
-		aim := intercept(s.Pos.Sub(from), ecs.Get[Drive](c.World(), s.Entity).Vel, turretSpeed)
-		if d := s.Pos.Dist(from); d < nearest && solids.Open(from.Add(aim.Scale(PartRadius)), from.Add(aim.Scale(d))) {
-			way, found, nearest = aim, true, d
+	w, solids := c.World(), SolidsOf(c)
+	ships, _ := combat.Rewind(c, 0, 0)
+	space := ecs.Scratch[workspace](w)
+	space.touches = ships.Within(from.WithZ(0), turretRange-ShipRadius, space.touches)
+	for _, ship := range space.touches {
+		at, _ := ecs.Read[foretick.Transform](w, ship.Target)
+		drive, _ := ecs.Read[Drive](w, ship.Target)
+		offset := at.Pos.XY().Sub(from)
+		way = intercept(offset, drive.Vel, turretSpeed)
+		if solids.Open(from.Add(way.Scale(PartRadius)), from.Add(way.Scale(offset.Len()))) {
+			return way, true
 		}
 	}
-	return way, found
+	return geom.Vec2{}, false
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/presets"
 	"github.com/foretick/foretick/systems/clocks"
+	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/match"
 )
 
@@ -47,16 +48,18 @@ const (
 	heavyStop, fatalStop = 100 * time.Millisecond, 250 * time.Millisecond
 )
 
-func land(c *foretick.Context, b blow, ships []body) {
+func land(c *foretick.Context, b blow, ships combat.View) {
 	amount := float64(boltDamage)
 	if b.by == 0 {
 		amount = turretDamage
 	}
 	if b.heavy {
 		amount = torpedoDamage
-		for _, s := range ships {
-			if s.Entity != b.target && Hostile(c, b.by, s.Player) && s.Pos.Dist(b.pos) < BlastRadius {
-				hurtShip(c, s.Entity, b, splashDamage)
+		space := ecs.Scratch[workspace](c.World())
+		space.touches = ships.Within(b.pos.WithZ(0), BlastRadius-ShipRadius, space.touches)
+		for _, ship := range space.touches {
+			if ship.Target != b.target && Hostile(c, b.by, c.OwnerOf(ship.Target)) {
+				hurtShip(c, ship.Target, b, splashDamage)
 			}
 		}
 	}
@@ -69,38 +72,53 @@ func land(c *foretick.Context, b blow, ships []body) {
 	foretick.Emit(c, b.target, foretick.ToAll(), event)
 }
 
-// hurtShip reports whether the shield took it all.
+// hurtShip reports whether the shield can take it all. The blow lands in combat.DamageSystem.
 func hurtShip(c *foretick.Context, e ecs.Entity, b blow, amount float64) bool {
 	w := c.World()
-	if ecs.Has[components.Dead](w, e) || match.State(w).Phase > components.Playing {
-		return false
-	}
 	if ecs.Has[Grace](w, e) {
 		return true
 	}
-	ship, drive, pos := ecs.Get[presets.Ship](w, e), ecs.Get[Drive](w, e), ecs.Get[foretick.Transform](w, e).Pos.XY()
-	absorbed := min(ship.Shield, amount)
-	ship.Shield, ship.Hull = ship.Shield-absorbed, max(0, ship.Hull-(amount-absorbed))
+	if match.State(w).Phase > components.Playing || !combat.Damage(c, combat.Blow{Target: e, Attacker: b.by, Amount: amount, From: b.pos.WithZ(0)}) {
+		return false
+	}
+	drive, pos := ecs.Get[Drive](w, e), ecs.Get[foretick.Transform](w, e).Pos.XY()
 	drive.ShieldAt = Power.Now(c) + c.Ticks(shieldDelay)
 	if b.heavy {
 		drive.Vel = drive.Vel.Add(pos.Sub(b.pos).Normalize().Scale(knockback))
+		stopDuel(c, heavyStop)
 	}
-	fatal := ship.Hull == 0
-	// A raid or a melee would never move if each ship's bad luck stopped them all.
-	if duel := c.Mode() == Duel; duel && fatal {
-		clocks.Hitstop(c, fatalStop, Flight, Guns)
-	} else if duel && b.heavy {
-		clocks.Hitstop(c, heavyStop, Flight, Guns)
+	return ecs.Get[presets.Ship](w, e).Shield >= amount
+}
+
+// stopDuel does nothing in a raid or a melee, which would never move if each ship's bad luck stopped them all.
+func stopDuel(c *foretick.Context, d time.Duration) {
+	if c.Mode() == Duel {
+		clocks.Hitstop(c, d, Flight, Guns)
 	}
-	if fatal {
-		victim := c.OwnerOf(e)
-		ecs.Set(w, e, components.Dead{Tick: c.Tick(), Victim: victim, Killer: b.by})
-		foretick.Emit(c, e, foretick.ToAll(), Destroyed{Pos: pos, Victim: victim, Killer: b.by})
-		if fleet := ecs.Resource[Fleet](w); fleet.Reserve > 0 {
-			fleet.Reserve--
-		}
+}
+
+func hullOf(w *ecs.World, e ecs.Entity) *float64 {
+	if ship := ecs.Get[presets.Ship](w, e); ship != nil {
+		return &ship.Hull
 	}
-	return absorbed == amount
+	return nil
+}
+
+// shield returns what is left of the damage for the hull.
+func shield(c *foretick.Context, e ecs.Entity, damage float64) float64 {
+	ship := ecs.Get[presets.Ship](c.World(), e)
+	absorbed := min(ship.Shield, damage)
+	ship.Shield -= absorbed
+	return damage - absorbed
+}
+
+func wreck(c *foretick.Context, k combat.Killed) {
+	w := c.World()
+	stopDuel(c, fatalStop)
+	foretick.Emit(c, k.Target, foretick.ToAll(), Destroyed{Pos: ecs.Get[foretick.Transform](w, k.Target).Pos.XY(), Victim: k.Victim, Killer: k.Killer})
+	if fleet := ecs.Resource[Fleet](w); fleet.Reserve > 0 {
+		fleet.Reserve--
+	}
 }
 
 // hurtPart reports whether a generator turned the blow away.

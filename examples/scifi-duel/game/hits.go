@@ -5,17 +5,10 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/systems/combat"
 )
-
-// A body is where a living ship is.
-type body struct {
-	Entity ecs.Entity
-	Player foretick.PlayerID
-	Pos    geom.Vec2
-}
 
 // A blow is a shot that has met something. With no target, that was a rock or the hull.
 type blow struct {
@@ -28,36 +21,22 @@ type blow struct {
 
 // workspace keeps lists between ticks for their memory alone.
 type workspace struct {
-	bodies []body
-	blows  []blow
+	touches []combat.Touch
+	blows   []blow
 }
 
 func installHits(g *foretick.Game) {
-	foretick.KeepHistory[body](g)
+	combat.InstallLagCompensation(g)
 	foretick.DeclareEvent[Struck](g, foretick.EventOptions{})
 	foretick.DeclareEvent[Destroyed](g, foretick.EventOptions{Reliable: true, Wait: true})
-	g.AddSystem(foretick.Rules, "hits", resolveHits)
-}
-
-// livingShips lists ships in order of player. The list lasts until the next call.
-func livingShips(c *foretick.Context) []body {
-	w := c.World()
-	list := ecs.Scratch[workspace](w).bodies[:0]
-	for q := ecs.NewFilter1[foretick.Transform](w).With(ecs.Type[Drive]()).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
-		list = append(list, body{q.Entity(), c.OwnerOf(q.Entity()), q.Get().Pos.XY()})
-	}
-	slices.SortFunc(list, func(a, b body) int { return cmp.Compare(a.Player, b.Player) })
-	ecs.Scratch[workspace](w).bodies = list
-	return list
+	g.AddSystem(foretick.Rules, "hits", resolveHits, foretick.If(Flight.Running))
+	combat.InstallDamage(g, combat.DamageConfig{Health: hullOf, Absorb: shield, OnKill: wreck})
 }
 
 // resolveHits finds every blow before it applies any, so two ships that kill each
 // other on one tick both die. Blows land oldest first, and then by player.
 func resolveHits(c *foretick.Context) {
-	ships := livingShips(c)
-	if foretick.Remember(c, ships...); !Flight.Running(c) {
-		return
-	}
+	ships, _ := combat.Rewind(c, 0, 0)
 	space := ecs.Scratch[workspace](c.World())
 	t := tracer{c: c, solids: SolidsOf(c), now: Flight.Now(c), blows: space.blows[:0]}
 	t.bolts(ships)
@@ -79,7 +58,7 @@ type tracer struct {
 	blows  []blow
 }
 
-func (t *tracer) bolts(ships []body) {
+func (t *tracer) bolts(ships combat.View) {
 	c := t.c
 	for q := ecs.NewFilter1[Salvo](c.World()).Query(); q.Next(); {
 		salvo := q.Get()
@@ -89,10 +68,8 @@ func (t *tracer) bolts(ships []body) {
 				continue
 			}
 			// A bolt meets ships where its shooter saw them.
-			if bolt.Lag > 0 && bolt.Lag < c.Tick() {
-				if past, kept := foretick.Recall[body](c, c.Tick()-bolt.Lag); kept {
-					seen = past
-				}
+			if bolt.Lag > 0 {
+				seen, _ = combat.Rewind(c, c.OwnerOf(q.Entity()), bolt.Lag)
 			}
 			age := Seconds(c, t.now-bolt.Launch)
 			if age > BoltLife || t.trace(blow{by: c.OwnerOf(q.Entity()), launch: bolt.Launch, pos: bolt.At(age)}, bolt.At(max(0, age-c.Dt())), seen) {
@@ -102,7 +79,7 @@ func (t *tracer) bolts(ships []body) {
 	}
 }
 
-func (t *tracer) torpedoes(ships []body) {
+func (t *tracer) torpedoes(ships combat.View) {
 	c := t.c
 	for q := ecs.NewFilter1[Torpedo](c.World()).Query(); q.Next(); {
 		// The launch is rounded at the end of its tick, and counts from the next.
@@ -123,24 +100,16 @@ func Hostile(c *foretick.Context, a, b foretick.PlayerID) bool {
 }
 
 // trace keeps b if its shot met anything on the way from where it was.
-func (t *tracer) trace(b blow, was geom.Vec2, ships []body) bool {
+func (t *tracer) trace(b blow, was geom.Vec2, ships combat.View) bool {
 	girth := 0.4 // m
 	if b.heavy {
 		girth = 1.6
 	}
-	step := b.pos.Sub(was)
-	touches := func(centre geom.Vec2, radius float64) bool {
-		along := geom.Clamp(centre.Sub(was).Dot(step)/max(step.LenSq(), 1e-9), 0, 1)
-		return was.Add(step.Scale(along)).Dist(centre) < radius+girth
-	}
-	// Most ships are further off than the shot could reach, which is far cheaper to tell.
-	reach := step.Len() + ShipRadius + girth
-	for _, s := range ships {
-		if s.Pos.Sub(was).LenSq() > float64(reach*reach) {
-			continue
-		}
-		if Hostile(t.c, b.by, s.Player) && touches(s.Pos, ShipRadius) {
-			b.target = s.Entity
+	space := ecs.Scratch[workspace](t.c.World())
+	space.touches = ships.Sweep(was.WithZ(0), b.pos.WithZ(0), girth, space.touches)
+	for _, ship := range space.touches {
+		if Hostile(t.c, b.by, t.c.OwnerOf(ship.Target)) {
+			b.target = ship.Target
 			break
 		}
 	}
@@ -148,7 +117,7 @@ func (t *tracer) trace(b blow, was geom.Vec2, ships []body) bool {
 	if b.by != 0 && gap < 2*PartRadius+girth {
 		// Parts lie further apart than a shot can span, so at most one is touched.
 		for q := ecs.NewFilter1[Part](t.c.World()).Query(); q.Next(); {
-			if p := q.Get(); !p.Wrecked && touches(p.At(Seconds(t.c, t.now)), PartRadius) {
+			if p := q.Get(); !p.Wrecked && passesWithin(was, b.pos, p.At(Seconds(t.c, t.now)), PartRadius+girth) {
 				b.target = q.Entity()
 			}
 		}
@@ -158,4 +127,11 @@ func (t *tracer) trace(b blow, was geom.Vec2, ships []body) bool {
 	}
 	t.blows = append(t.blows, b)
 	return true
+}
+
+// passesWithin is for the capital ship's parts, which have no Transform to hang a hitbox on.
+func passesWithin(from, to, centre geom.Vec2, distance float64) bool {
+	step := to.Sub(from)
+	along := geom.Clamp(centre.Sub(from).Dot(step)/max(step.LenSq(), 1e-9), 0, 1)
+	return from.Add(step.Scale(along)).Dist(centre) < distance
 }

@@ -52,6 +52,7 @@ func equip(c *foretick.Context, _ foretick.PlayerID, pawn ecs.Entity) {
 	ship.Shield, ship.MaxShield, ship.ShieldRegen = 80, 80, 14
 	ecs.Set(w, pawn, ship)
 	ecs.Set(w, pawn, Drive{})
+	ecs.Set(w, pawn, components.CircleHitbox{Radius: ShipRadius})
 	ecs.Set(w, pawn, Armament{})
 	ecs.Set(w, pawn, Salvo{})
 	if c.Mode() == Melee {
@@ -98,9 +99,7 @@ func fly(c *foretick.Context) {
 		drive.accelerate(in, Heading(at.Yaw), dt)
 		pos, bumped := drive.collide(solids, at.Pos.XY().Add(drive.Vel.Scale(dt)))
 		at.Pos = pos.WithZ(0)
-		if c.Mode() == Melee {
-			drive.dither(c.Tick())
-		}
+		drive.dither(c.Tick())
 		if bumped {
 			foretick.Emit(c, q.Entity(), foretick.ToOwner(), Bumped{})
 		}
@@ -122,7 +121,6 @@ func (d *Drive) accelerate(in Input, nose geom.Vec2, dt float64) {
 
 // dither rounds the velocity to its step, at a threshold that moves with the tick. Rounding to the
 // nearest errs the same way on every tick of a light, steady thrust, and bends it by up to 6%.
-// Duels and raids keep that error, which their stored replays hold.
 func (d *Drive) dither(tick foretick.Tick) {
 	const steps, cycle = 64, 8 // in a m/s, as in Vel's tag, and ticks
 	bias := float64((float64(3*tick%cycle) + 0.5) / cycle)

@@ -1,7 +1,6 @@
 package game
 
 import (
-	"math"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -40,7 +39,7 @@ type Bolt struct {
 	// Launch is on the Flight clock, and is zero once the bolt is spent.
 	Launch foretick.Tick
 	// Lag is how many ticks in the past its shooter saw the other ships.
-	Lag       foretick.Tick `net:"duration"`
+	Lag       float64
 	From, Vel geom.Vec2
 }
 
@@ -125,8 +124,7 @@ func releaseBolts(c *foretick.Context) {
 	for q := ecs.NewFilter4[Armament, Salvo, Drive, foretick.Transform](c.World()).Query(); q.Next(); {
 		if arms, salvo, drive, at := q.Get(); arms.Firing {
 			from, vel := muzzle(at, drive)
-			lag := foretick.Tick(math.Round(c.ViewLag(c.OwnerOf(q.Entity()))))
-			salvo.add(Bolt{Launch: Flight.Now(c), Lag: lag, From: from, Vel: vel})
+			salvo.add(Bolt{Launch: Flight.Now(c), Lag: c.ViewLag(c.OwnerOf(q.Entity())), From: from, Vel: vel})
 		}
 	}
 }
