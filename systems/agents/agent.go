@@ -68,7 +68,7 @@ type route struct {
 	// planned is set once it has been found or asked for, and goal is what for.
 	planned bool
 	goal    geom.Vec2 `net:"step=1/1024,length"`
-	// since is when it was asked for. That sets its place in the queue, and the ticks of its reviews.
+	// since is when it was asked for, and then when it was found. That sets its place in the queue, and the ticks of its reviews.
 	since foretick.Tick `net:"clock=motion"`
 	// corners run backwards, so that passing one changes only left.
 	corners [maxCorners]geom.Vec2 `net:"step=1/1024,length"`
@@ -77,8 +77,16 @@ type route struct {
 	// mark is the distance to the next corner at the last review, or zero. At rest it is the
 	// distance from the goal at which the agent stopped.
 	mark float64 `net:"step=1/1024,length"`
-	// detour bounds the obstacles that shaped the route, and digest is what stood there then.
-	detour area
+	// shapedBy is the obstacles that it goes round, or was stopped by.
+	shapedBy landmarks
+	// patience is how many ticks must pass before a change in those is worth another search. Without
+	// it, one obstacle that kept moving would have agents that cannot arrive flood the map for ever.
+	patience uint16
+}
+
+// landmarks bound the obstacles that a search met, with a digest of all that stood there then.
+type landmarks struct {
+	area   area
 	digest uint32
 }
 
@@ -97,6 +105,7 @@ type query struct {
 	from    geom.Vec2 `net:"step=1/1024,length"`
 	// work is how many nodes it has been allowed so far.
 	work int32
+	met  landmarks
 }
 
 // GoTo sends the agent to a place. It is cheap to call on every tick with the same goal, or one

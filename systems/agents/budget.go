@@ -63,6 +63,12 @@ func (w *workspace) advance(u *unit, allowance int) (used int) {
 		q.from = g.round(u.pos, pathStep)
 	}
 	before := int(q.work)
+	if g.changed(q.met) {
+		// The work so far must be done again. To allow as much more keeps a search among moving
+		// obstacles to twice its cost in all, where starting over would never finish.
+		allowance += 2 * before
+		before = 0
+	}
 	s := w.searches.resume(g, request{q.from, u.agent.route.goal, u.radius}, w.now)
 	// Finding the ends of a search is not divided, so it may finish a little over its allowance.
 	limit := max(before+allowance, s.setUp+1)
@@ -73,6 +79,7 @@ func (w *workspace) advance(u *unit, allowance int) (used int) {
 	}
 	if !s.done || s.work > limit {
 		q.work = int32(limit)
+		q.met = g.landmarksIn(s.metBy(limit))
 		return limit - before
 	}
 	w.adopt(u, &s.search)

@@ -136,6 +136,10 @@ func (g *ground) inBounds(p geom.Vec2) geom.Vec2 {
 	return geom.Vec2{X: geom.Clamp(p.X, b.Min.X, b.Max.X), Y: geom.Clamp(p.Y, b.Min.Y, b.Max.Y)}
 }
 
+func (g *ground) landmarksIn(a area) landmarks { return landmarks{a, uint32(g.digest(a))} }
+
+func (g *ground) changed(l landmarks) bool { return g.landmarksIn(l.area) != l }
+
 // digest stands for all in an area that might move or go.
 func (g *ground) digest(a area) (sum uint64) {
 	if a.empty() {

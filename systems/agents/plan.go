@@ -2,6 +2,8 @@ package agents
 
 // When an agent needs a new route.
 
+import "github.com/foretick/foretick"
+
 // How far a goal may drift from the one that a route was planned for, as shares of the distance to it.
 const (
 	driftToAim    = 1.0 / 32 // before a straight walk turns towards it
@@ -104,12 +106,13 @@ func (w *workspace) review(u *unit) {
 		u.stalled = r.mark > 0 && u.stride > 0 && r.mark-distance < expected
 		r.mark = distance
 	}
+	due := w.now-r.since >= foretick.Tick(r.patience)
 	switch {
 	case r.left == 0 && r.ending == atGoal:
 	case r.left > 0 && w.legBarred(u):
 		r.left = 0
 		w.replan(u)
-	case w.barredAhead(u), r.digest != uint32(w.ground.digest(r.detour)):
+	case w.barredAhead(u), due && w.ground.changed(r.shapedBy):
 		w.replan(u)
 	}
 }

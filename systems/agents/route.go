@@ -8,6 +8,13 @@ import (
 	"github.com/foretick/foretick/geom"
 )
 
+const (
+	// patiencePerTick is how many ticks a route is kept for each tick's worth of work that it took.
+	patiencePerTick = 4
+	// mostPatience is in reviews: 2 s.
+	mostPatience = 16
+)
+
 // adopt gives a unit the route that its search found.
 func (w *workspace) adopt(u *unit, s *search) {
 	g, r := &w.ground, &u.agent.route
@@ -15,15 +22,16 @@ func (w *workspace) adopt(u *unit, s *search) {
 	r.left = 0
 	r.mark = 0
 	r.ending = shortOf
-	g.met = s.met
+	g.met = s.metBy(s.work)
 	if s.best != none {
 		w.straighten(r, s)
 	}
 	if r.left == 0 {
 		r.mark = u.pos.Dist(r.goal)
 	}
-	r.detour = g.met
-	r.digest = uint32(g.digest(g.met))
+	r.since = w.now
+	r.shapedBy = g.landmarksIn(g.met)
+	r.patience = uint16(min(patiencePerTick*s.work/g.WorkPerTick, mostPatience*int(w.reviewTicks)))
 }
 
 // straighten walks to the furthest node in sight, again and again, and keeps those as the corners.

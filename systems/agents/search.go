@@ -40,12 +40,36 @@ type search struct {
 	// work counts the nodes that it has tried.
 	work          int
 	done, reached bool
-	// covered holds all the ground that it has looked at, and met what it found there that might change.
-	covered, met area
+	// covered holds all the ground that it has looked at.
+	covered area
+	// meetings has an entry for each time that ground.met has grown.
+	meetings []meeting
+}
+
+// A meeting bounds what a search had met, of all that might change, once it had done so much work.
+type meeting struct {
+	work int
+	met  area
+}
+
+// metBy is what the search had met by then, even if it has since gone further.
+func (s *search) metBy(work int) (met area) {
+	for _, m := range s.meetings {
+		if m.work <= work {
+			met = m.met
+		}
+	}
+	return met
+}
+
+func (s *search) noteMeeting(g *ground) {
+	if last := len(s.meetings) - 1; last < 0 || s.meetings[last].met != g.met {
+		s.meetings = append(s.meetings, meeting{s.work, g.met})
+	}
 }
 
 func (s *search) begin(g *ground, r request) {
-	*s = search{request: r, clearance: g.clearance(r.radius), visits: s.visits, open: s.open[:0], best: none, bestSq: math.Inf(1)}
+	*s = search{request: r, clearance: g.clearance(r.radius), visits: s.visits, open: s.open[:0], meetings: s.meetings[:0], best: none, bestSq: math.Inf(1)}
 	s.visits.reset()
 	g.met = area{}
 	s.findLanding(g)
@@ -56,7 +80,7 @@ func (s *search) begin(g *ground, r request) {
 			s.enter(g, node{x, y})
 		}
 	}
-	s.met = g.met
+	s.noteMeeting(g)
 }
 
 // cover notes that the search has looked at the nodes within reach of n, and at what a body there touches.
@@ -122,13 +146,13 @@ func (s *search) reach(n node, cost uint32, parent int32) {
 
 // run goes on until the search is done, or has tried limit nodes in all.
 func (s *search) run(g *ground, limit int) {
-	g.met = s.met
+	g.met = s.metBy(s.work)
 	goal := g.inBounds(s.goal)
 	for !s.done && s.work < limit {
 		s.expand(g, goal)
 		s.done = s.reached || len(s.open) == 0 || s.work >= g.WorkPerSearch
+		s.noteMeeting(g)
 	}
-	s.met = g.met
 }
 
 func (s *search) expand(g *ground, goal geom.Vec2) {
