@@ -74,9 +74,11 @@ type route struct {
 	corners [maxCorners]geom.Vec2 `net:"step=1/1024,length"`
 	left    uint8                 `net:"max=12"`
 	ending  ending                `net:"enum=3"`
-	// mark is the distance to the next corner at the last review, or zero. At rest it is the
+	// mark is the least distance to the next corner at any review, or zero. At rest it is the
 	// distance from the goal at which the agent stopped.
 	mark float64 `net:"step=1/1024,length"`
+	// jam goes up with each review that finds the agent held up, and down with each other.
+	jam uint8 `net:"max=16"`
 	// shapedBy is the obstacles that it goes round, or was stopped by.
 	shapedBy landmarks
 	// patience is how many ticks must pass before a change in those is worth another search. Without

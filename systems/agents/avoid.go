@@ -16,6 +16,8 @@ const (
 	touchRadii = 0.5
 	// slop is the overlap, as a share of two radii, that is left alone, so that a crowd comes to rest.
 	slop = 1.0 / 32
+	// An agent that has been held up for over politeJam reviews starts to push, and by worstJam heeds nobody who can move.
+	politeJam, worstJam = 6, 16
 	// leastNudge is the least move, in its radii, that a standing agent makes. A crowd that crept would never stop being sent.
 	leastNudge = 1.0 / 128
 	// How much of an overlap an agent undoes in a tick: with an equal, and if it stands and the other walks.
@@ -66,8 +68,9 @@ func (w *workspace) avoid(u *unit) (step geom.Vec2, crowdedOut bool) {
 		if !(gap < look) {
 			continue
 		}
-		swerve.add(u.swerve(o, gap/look))
-		push.add(u.push(o, -gap))
+		courtesy := u.courtesyTo(o)
+		swerve.add(u.swerve(o, gap/look).Scale(courtesy))
+		push.add(u.push(o, -gap).Scale(courtesy))
 		crowdedOut = crowdedOut || u.stalled && u.crowdedOutBy(o, gap)
 	}
 	pace := u.stride
@@ -80,6 +83,16 @@ func (w *workspace) avoid(u *unit) (step geom.Vec2, crowdedOut bool) {
 		return geom.Vec2{}, crowdedOut
 	}
 	return step, crowdedOut
+}
+
+// courtesyTo falls from 1 to 0 while u is held up, so that in the end it shoulders its way through.
+// Steering alone would leave two in a passage, or one beside a wall, stuck for good.
+func (u *unit) courtesyTo(o *unit) float64 {
+	r := &u.agent.route
+	if o.stride == 0 || r.left == 0 || r.jam <= politeJam {
+		return 1
+	}
+	return float64(worstJam-r.jam) / (worstJam - politeJam)
 }
 
 // swerve is how u steers to miss o, harder the nearer and more squarely they would meet. far is

@@ -1,8 +1,11 @@
 package agents_test
 
 import (
+	"math"
 	"testing"
 
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/systems/agents"
 	"github.com/foretick/foretick/systems/internal/looptest"
@@ -59,12 +62,35 @@ func TestCachesChangeNoResult(t *testing.T) {
 }
 
 func TestASteadyTickAllocatesNothing(t *testing.T) {
-	allocs := func(minions int) float64 {
-		l := looptest.New(clickToMove(minions, true)())
-		l.Step(3000)
-		return testing.AllocsPerRun(1, func() { l.Step(600) })
+	g := newGame(twoDoors, agents.Config{})
+	g.AddSystem(foretick.Rules, "doors", workDoors)
+	turns := 0
+	g.AddSystem(foretick.Rules, "patrol", func(c *foretick.Context) {
+		for q := ecs.NewFilter2[foretick.Transform, agents.Agent](c.World()).Query(); q.Next(); {
+			if at, a := q.Get(); a.Status() == agents.Arrived {
+				must(a.GoTo(xy(40-at.Pos.X, at.Pos.Y)))
+				turns++
+			}
+		}
+	})
+	s := newScene(t, g)
+	s.block(northGap, 1.5)
+	s.sendAll(12, func(i int) (from, to geom.Vec2) { return xy(14, float64(4+2*i)), xy(26, float64(4+2*i)) })
+	s.Step(12000) // until its buffers have grown
+	turns = 0
+	if allocs := testing.AllocsPerRun(1, func() { s.Step(600) }); allocs != 0 || turns < 12 {
+		t.Errorf("600 ticks allocate %v times, and agents turned back %d times", allocs, turns)
 	}
-	if with, without := allocs(40), allocs(0); with > without {
-		t.Errorf("600 ticks allocate %v times with agents, and %v without", with, without)
+}
+
+func TestACrowdWalksTheSameAcrossPlatforms(t *testing.T) {
+	l := looptest.New(clickToMove(30, true)())
+	l.Step(400)
+	var sum geom.Vec3
+	for q := ecs.NewFilter1[foretick.Transform](l.World()).Read(); q.Next(); {
+		sum = sum.Add(q.Get().Pos.XY().WithZ(math.Round(q.Get().Yaw * 1e6)))
+	}
+	if want := (geom.Vec3{X: 564.6910095214844, Y: 351.57862854003906, Z: 2.325779e+06}); sum != want {
+		t.Errorf("their places and yaws sum to %#v; want %#v", sum, want)
 	}
 }

@@ -66,6 +66,7 @@ func (w *workspace) walk(u *unit) {
 func (w *workspace) endRoute(u *unit, pos geom.Vec2, crowdedOut bool) {
 	r := &u.agent.route
 	r.left = 0
+	r.jam = 0
 	r.mark = pos.Dist(r.goal)
 	switch {
 	case r.ending != onTheWay:

@@ -14,7 +14,9 @@ const (
 const (
 	// stalledShare is the part of its speed below which an agent counts as held up.
 	stalledShare = 0.25
-	// strayRadii is how far a resting agent may be pushed before a repeated order sends it back.
+	// jamRelief is how many reviews of being held up one good one makes up for.
+	jamRelief = 3
+	// strayRadii is how far an agent must be pushed to have lost its place.
 	strayRadii = 3
 )
 
@@ -92,7 +94,7 @@ func (w *workspace) goStraight(u *unit) {
 	if !w.ground.clear(u.pos, a.order.goal, u.radius) {
 		return
 	}
-	a.route = route{planned: true, goal: a.order.goal, since: a.route.since, corners: a.route.corners, left: 1}
+	a.route = route{planned: true, goal: a.order.goal, since: a.route.since, corners: a.route.corners, left: 1, jam: a.route.jam}
 	a.route.corners[0] = a.order.goal
 	a.query = query{}
 }
@@ -101,19 +103,36 @@ func (w *workspace) goStraight(u *unit) {
 func (w *workspace) review(u *unit) {
 	r := &u.agent.route
 	if r.left > 0 {
-		distance := u.pos.Dist(r.next())
-		expected := float64(stalledShare * u.stride * float64(w.reviewTicks))
-		u.stalled = r.mark > 0 && u.stride > 0 && r.mark-distance < expected
-		r.mark = distance
+		w.judgeProgress(u)
 	}
 	due := w.now-r.since >= foretick.Tick(r.patience)
 	switch {
 	case r.left == 0 && r.ending == atGoal:
 	case r.left > 0 && w.legBarred(u):
+		// A neighbour may be steering it off its way again and again, with some progress in between.
+		r.jam = min(r.jam+politeJam, worstJam)
 		r.left = 0
 		w.replan(u)
 	case w.barredAhead(u), due && w.ground.changed(r.shapedBy):
 		w.replan(u)
+	}
+}
+
+// judgeProgress goes by the nearest that the unit has been, so to shuffle to and fro is no progress.
+func (w *workspace) judgeProgress(u *unit) {
+	r := &u.agent.route
+	distance := u.pos.Dist(r.next())
+	thrownBack := distance > r.mark+float64(strayRadii*u.radius)
+	if r.mark == 0 || u.stride == 0 || thrownBack {
+		r.mark = distance
+		return
+	}
+	u.stalled = r.mark-distance < stalledShare*u.stride*float64(w.reviewTicks)
+	r.mark = min(r.mark, distance)
+	if u.stalled {
+		r.jam = min(r.jam+1, worstJam)
+	} else {
+		r.jam -= min(r.jam, jamRelief)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/rng"
 	"github.com/foretick/foretick/systems/agents"
 	"github.com/foretick/foretick/systems/grid"
 )
@@ -173,4 +174,26 @@ func TestARepeatedOrderBringsBackAnAgentThatWasMoved(t *testing.T) {
 	s.InRules(func(c *foretick.Context) { must(ecs.Get[agents.Agent](c.World(), e).GoTo(xy(2, 0))) })
 	s.step(60)
 	s.requireAt(e, xy(2, 0), 0.01)
+}
+
+func TestEveryAgentComesToRestAmongRandomWalls(t *testing.T) {
+	for _, seed := range []uint64{4, 24, 78, 82, 165, 304} { // each has a resting agent in another's only way
+		r := rng.New(seed)
+		anywhere := func() geom.Vec2 { return xy(r.Range(1, 39), r.Range(1, 29)) }
+		var walls [][4]float64
+		for range 25 {
+			walls = append(walls, [4]float64{r.Range(0, 36), r.Range(3, 26), r.Range(0.1, 6), r.Range(0.1, 4)})
+		}
+		s := newScene(t, newGame(walled(walls...), agents.Config{}))
+		for range 6 {
+			tower := s.block(anywhere().Add(xy(0, 4)), 1)
+			s.InRules(func(c *foretick.Context) { ecs.Get[foretick.Transform](c.World(), tower).Yaw = r.Range(0, 3) })
+		}
+		all := s.sendAll(30, func(i int) (from, to geom.Vec2) { return xy(float64(2+i), 1), anywhere() })
+		s.step(30 * 60)
+		arrived := countOf(s.World(), agents.Arrived)
+		if resting := arrived + countOf(s.World(), agents.NoWay); resting != len(all) || arrived < 8 {
+			t.Errorf("seed %d: %d of %d rest, and %d arrived", seed, resting, len(all), arrived)
+		}
+	}
 }
