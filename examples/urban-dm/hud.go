@@ -13,7 +13,9 @@ import (
 	"github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/presets"
 	"github.com/foretick/foretick/systems/combat"
+	"github.com/foretick/foretick/systems/effects"
 	"github.com/foretick/foretick/systems/match"
 	"github.com/foretick/foretick/view"
 )
@@ -151,6 +153,7 @@ func (h *hud) drawVitals(p foretick.PlayerID, i int) {
 	if !h.Context.IsLocal(p) && h.Session.Playback() == nil {
 		return
 	}
+	h.drawFitness(pawn, at.Add(xy(16, 50)), barWidth)
 	const roundsWidth = 130
 	each := roundsWidth / float64(max(weapon.Magazine, 1))
 	for n := range weapon.Magazine {
@@ -204,4 +207,22 @@ func (h *hud) drawHelp() {
 		h.text(key[0], at.Add(xy(82, y)), view.Style{Size: 13, Bold: true, Color: gold, Align: view.Right})
 		h.text(key[1], at.Add(xy(92, y)), view.Style{Size: 13})
 	}
+}
+
+// drawFitness draws a pawn's stamina as a thin bar, in the colour of the effect that it is under.
+func (h *hud) drawFitness(pawn ecs.Entity, at geom.Vec2, width float64) {
+	set, fit := ecs.Read[presets.Combat](h.world, pawn)
+	if !fit {
+		return
+	}
+	colour := grey
+	switch {
+	case set.Armour > 0:
+		colour = cyan
+		h.text(fmt.Sprintf("ADRENALINE  %.0f%% armour", set.Armour), at.Sub(xy(12, 70)), view.Style{Size: 13, Bold: true, Color: cyan, Shadow: true})
+	case effects.Stacks(h.world, pawn, game.Winded) > 0:
+		colour = red
+	}
+	h.batch.Rect(at, xy(width, 3), view.Fade(colour, 0.25))
+	h.box(at, xy(width*set.Stamina/set.MaxStamina, 3), colour)
 }

@@ -59,12 +59,13 @@ func New() *foretick.Game {
 		Smoothing: smoothing.Config{Except: []ecs.Comp{ecs.Type[Citizen](), ecs.Type[Loot]()}},
 	})
 	attributes.Install[components.Health](g)
-	combat.Install(g, combat.Config{Weapons: weapons(), Health: healthOf, OnHurt: witnessBlow, OnKill: witnessDeath})
+	combat.Install(g, combat.Config{Weapons: weapons(), Health: healthOf, Absorb: absorb, OnHurt: witnessBlow, OnKill: witnessDeath})
 	match.Install(g, match.Config{
 		Rules:   match.Rules{MinPlayers: 2, Intermission: 8 * time.Second, RespawnDelay: 2500 * time.Millisecond},
 		Tune:    applySettings,
 		OnPhase: tidyUp,
 	})
+	installFitness(g)
 	installDoors(g)
 	installPickups(g)
 	installGrenades(g)

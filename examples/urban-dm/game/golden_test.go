@@ -15,7 +15,11 @@ import (
 	"github.com/foretick/foretick/net/play"
 )
 
-const golden = "testdata/deathmatch.replay"
+const (
+	golden = "testdata/stamina.replay"
+	// released was stored by the first release, on a map with no stamina. It is never recorded anew.
+	released = "testdata/deathmatch.replay"
+)
 
 var update = flag.Bool("update", false, "record "+golden+" anew")
 
@@ -41,13 +45,18 @@ func TestGoldenReplayAcrossPlatforms(t *testing.T) {
 			m.Run(20 * time.Second)
 		})
 	}
-	s, err := play.Replay(game.New, golden, play.Config{})
+	replay(t, golden)
+	replay(t, released)
+}
+
+func replay(t *testing.T, file string) {
+	s, err := play.Replay(game.New, file, play.Config{})
 	if err == nil {
 		defer func() { _ = s.Close() }()
 		err = s.Run(t.Context())
 	}
 	if err != nil {
-		t.Fatalf("%v\nIf the rules were meant to change, record it anew with -update.", err)
+		t.Fatalf("%v\nIf the rules were meant to change, record %s anew with -update.", err, golden)
 	}
 	if r := s.Report(); r.Ticks < 1200 || s.Playback().Cut() || kills(s.World()) < 3 {
 		t.Errorf("it played %d ticks with %d kills; want the whole fight", r.Ticks, kills(s.World()))

@@ -107,6 +107,9 @@ func takePickups(c *foretick.Context) {
 	for _, k := range *claims {
 		if p := ecs.Get[Pickup](w, k.pickup); p.BackAt == 0 && give(w, k.pawn, p.Kind) {
 			p.BackAt = c.Tick() + c.Ticks(PickupAway)
+			if p.Kind == HealthPickup {
+				giveAdrenaline(c, k.pawn)
+			}
 			foretick.Emit(c, k.pickup, foretick.ToViewers(), PickedUp{c.OwnerOf(k.pawn), p.Kind})
 		}
 	}

@@ -46,6 +46,7 @@ func equip(c *foretick.Context, _ foretick.PlayerID, pawn ecs.Entity) {
 	ecs.Set(w, pawn, combat.HumanHitbox())
 	ecs.Set(w, pawn, components.Health{Current: fullHealth, Max: fullHealth})
 	ecs.Set(w, pawn, Belt{Grenades: BeltSize})
+	makeFit(w, pawn)
 }
 
 // chest is where to aim at a body that stands at pos.

@@ -18,6 +18,9 @@ const TilePixels = 32
 // A Map is painted as whole layers, which are then cut into tiles. Whatever is
 // drawn alike at the same place within a cell becomes the same tile.
 type Map struct {
+	// Stamina is the property, if not zero.
+	Stamina float64
+
 	width   int // metres
 	height  int
 	names   []string
@@ -117,12 +120,14 @@ func (f Files) Maps(names []string, maps ...*Map) error {
 func (m *Map) encode(name string, set *tileset) []byte {
 	var b strings.Builder
 	fmt.Fprintf(&b, `<?xml version="1.0" encoding="UTF-8"?>
-<map version="1.10" orientation="orthogonal" renderorder="right-down" width="%[1]d" height="%[6]d" tilewidth="%[2]d" tileheight="%[2]d" infinite="0" nextlayerid="%[3]d" nextobjectid="%[4]d">
+<map version="1.10" orientation="orthogonal" renderorder="right-down" width="%[1]d" height="%[5]d" tilewidth="%[2]d" tileheight="%[2]d" infinite="0" nextlayerid="%[3]d" nextobjectid="%[4]d">
  <properties>
   <property name="pixels_per_metre" type="float" value="%[2]d"/>
- </properties>
- <tileset firstgid="1" source="%[5]s.tsx"/>
-`, m.width, TilePixels, len(m.layers)+len(m.objects)+1, m.lastID+1, name, m.height)
+`, m.width, TilePixels, len(m.layers)+len(m.objects)+1, m.lastID+1, m.height)
+	if m.Stamina != 0 {
+		fmt.Fprintf(&b, "  <property name=\"stamina\" type=\"float\" value=\"%v\"/>\n", m.Stamina)
+	}
+	fmt.Fprintf(&b, " </properties>\n <tileset firstgid=\"1\" source=\"%s.tsx\"/>\n", name)
 	for i, layer := range m.layers {
 		rows := make([]string, m.height)
 		for y := range rows {

@@ -31,6 +31,7 @@ type city struct {
 // build lays the streets of a plan, and the nine blocks between them.
 func (c *city) build(p streetPlan) {
 	c.Map = pack.NewMap(int(p.side), int(p.side))
+	c.Stamina = 6 // seconds of sprinting
 	c.ground, c.shadows, c.top = c.Layer("ground"), c.Layer("shadows"), c.Layer("structures")
 	c.streets(p)
 	for _, district := range []func(){c.tenements, c.shop, c.park, c.carPark, c.plaza, c.warehouse, c.cafe, c.houses, c.depot} {
