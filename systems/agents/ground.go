@@ -132,8 +132,9 @@ func (g *ground) inBounds(p geom.Vec2) geom.Vec2 {
 	if g.level == nil {
 		return p
 	}
-	b := g.level.Bounds()
-	return geom.Vec2{X: geom.Clamp(p.X, b.Min.X, b.Max.X), Y: geom.Clamp(p.Y, b.Min.Y, b.Max.Y)}
+	metres := g.level.Bounds()
+	lo, hi := metres.Min.Scale(g.scale), metres.Max.Scale(g.scale)
+	return geom.Vec2{X: geom.Clamp(p.X, lo.X, hi.X), Y: geom.Clamp(p.Y, lo.Y, hi.Y)}
 }
 
 func (g *ground) landmarksIn(a area) landmarks { return landmarks{a, uint32(g.digest(a))} }

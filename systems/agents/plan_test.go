@@ -8,6 +8,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/level"
 	"github.com/foretick/foretick/rng"
 	"github.com/foretick/foretick/systems/agents"
 	"github.com/foretick/foretick/systems/grid"
@@ -18,7 +19,7 @@ func TestWalksRoundAWallAndFacesItsWay(t *testing.T) {
 	e := s.send(xy(10, 12), xy(26, 12))
 	ticks := s.await(agents.Arrived, 6, e)
 	s.requireAt(e, xy(26, 12), 0.01)
-	const shortest = 20.2
+	const shortest = 19.9
 	if s.walked[e] > shortest*1.06 || float64(ticks) > s.walked[e]/speed*60+6 {
 		t.Errorf("it walked %.1f m in %d ticks; want about %v m at full speed", s.walked[e], ticks, shortest)
 	}
@@ -103,6 +104,21 @@ func TestWorksOnAnOpenFloorAtAnyScale(t *testing.T) {
 		s.requireAt(e, xy(6, 0).Scale(scale), 0.01*scale)
 		if metres := s.walked[e] / scale; metres < 12.8 || metres > 14 {
 			t.Errorf("at scale %v it walked %.2f m; want about 13.2, round the obstacle", scale, metres)
+		}
+	}
+}
+
+func TestWorksOnALevelAtAnyScale(t *testing.T) {
+	for _, scale := range []float64{0.01, 32} {
+		g := foretick.NewGame("scaled")
+		g.SetScale(scale)
+		level.Install(g, twoDoors)
+		agents.Install(g, agents.Config{})
+		s := newScene(t, g)
+		e := s.send(xy(10, 12).Scale(scale), xy(26, 12).Scale(scale))
+		s.await(agents.Arrived, 6, e)
+		if metres := s.walked[e] / scale; metres < 19.8 || metres > 21 {
+			t.Errorf("at scale %v it walked %.2f m; want about 20, round the wall", scale, metres)
 		}
 	}
 }

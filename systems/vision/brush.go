@@ -34,7 +34,7 @@ func newBrush(c *foretick.Context, configured [][]geom.Vec2) (*brush, error) {
 	}
 	if l := level.Of(c.World()); l != nil {
 		for _, layer := range l.Layers() {
-			if err := b.addLayer(&layer); err != nil {
+			if err := b.addLayer(&layer, c.Game().Scale()); err != nil {
 				return nil, err
 			}
 		}
@@ -43,7 +43,7 @@ func newBrush(c *foretick.Context, configured [][]geom.Vec2) (*brush, error) {
 	return b, nil
 }
 
-func (b *brush) addLayer(layer *level.Layer) error {
+func (b *brush) addLayer(layer *level.Layer, scale float64) error {
 	if isBrush(layer.Class) && layer.Kind == level.TileLayer {
 		return fmt.Errorf("vision: tile layer %q has class %q, which would hide nothing; draw brush as shapes on an object layer", layer.Name, layer.Class)
 	}
@@ -54,6 +54,9 @@ func (b *brush) addLayer(layer *level.Layer) error {
 		corners := o.Outline()
 		if len(corners) < 3 {
 			return fmt.Errorf("vision: brush object %d is a %s, which encloses nothing; draw a rectangle, an ellipse or a polygon", o.ID, o.Shape)
+		}
+		for i, metres := range corners {
+			corners[i] = metres.Scale(scale)
 		}
 		b.add(corners)
 	}

@@ -122,17 +122,19 @@ func TestSeesNeedsNoFog(t *testing.T) {
 }
 
 func TestSightWorksAtAnyScale(t *testing.T) {
-	const scale = 32
-	g := foretick.NewGame("pixels")
-	g.SetScale(scale)
-	vision.Install(g, vision.Config{})
-	w := newWatch(t, g)
-	w.after("a move by 9 m", true, func(c *foretick.Context) { put(c, w.target, home.Add(xy(9*scale, 0))) })
-	w.after("a pillar comes between", false, func(c *foretick.Context) {
-		tall := pillar()
-		tall.Box = geom.Box{Min: tall.Box.Min.Scale(scale), Max: tall.Box.Max.Scale(scale)}
-		ecs.Set(c.World(), minion(c, 0, home.Add(xy(4*scale, 0))), tall)
-	})
+	for _, scale := range []float64{0.01, 32} {
+		g := foretick.NewGame("scaled")
+		g.SetScale(scale)
+		level.Install(g, glade)
+		vision.Install(g, vision.Config{})
+		w := newWatch(t, g)
+		for _, at := range []geom.Vec2{inTheOpen, behindWall, inBrush, farAway} {
+			w.after(fmt.Sprint("a move to ", at, " at scale ", scale), at == inTheOpen, func(c *foretick.Context) {
+				put(c, w.eye, home.Scale(scale))
+				put(c, w.target, at.Scale(scale))
+			})
+		}
+	}
 }
 
 func TestBadConfigurationIsNamed(t *testing.T) {
