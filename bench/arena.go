@@ -39,7 +39,7 @@ func measureArena(f *figures) error {
 		{"skill_shot_near_misses", float64(shots.nearMisses.seen)}, {"skill_shot_near_misses_that_miss", shots.nearMisses.share()},
 		{"ability_corrections", float64(alone.Corrections)}, {"ability_resimulations", float64(alone.Resimulations)},
 	}...)
-	return nil //AGENTS
+	return measureAgents(f)
 }
 
 // A battle is what six bots cost a server.

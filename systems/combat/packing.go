@@ -2,11 +2,9 @@ package combat
 
 // Fired is most of what a fight's events cost, so it has its own form on the wire:
 //
-//	usual    1 bit: Player <= Key.Source <= Key.Epoch, and Number is Key.Seq
-//	Player
-//	Key.Source and Key.Epoch: if usual, each as its excess over the one before
-//	Key.Seq
-//	Number, unless usual
+//	usual    1 bit: Key.Source is the player's own, and Number is Key.Seq
+//	Player, Key.Epoch and Key.Seq
+//	Key.Source and Number, unless usual
 //	Weapon   less one, modulo 256
 //	Yaw      12 bits
 //	Pitch    signed, in the same steps
@@ -25,27 +23,22 @@ const (
 	aimStep = 2 * math.Pi / (1 << aimBits) // radians
 
 	// A number of order k takes k+1 bits below 1<<k, and two more each time that it doubles.
-	playerOrder = 4
+	playerOrder = 5
 	sourceOrder = 4
-	epochOrder  = 6
+	epochOrder  = 7
 	seqOrder    = 4
 	weaponOrder = 0
 	pitchOrder  = 3 // most shots are nearly level
 )
 
 func packFired(w foretick.BitWriter, f *Fired) {
-	player, source, epoch := uint32(f.Player), f.Key.Source, f.Key.Epoch
-	usual := player <= source && source <= epoch && f.Number == f.Key.Seq
-	if usual {
-		epoch -= source
-		source -= player
-	}
+	usual := f.Key.Source == ownSource(f.Player) && f.Number == f.Key.Seq
 	w.Bool(usual)
-	w.Uint(uint64(player), playerOrder)
-	w.Uint(uint64(source), sourceOrder)
-	w.Uint(uint64(epoch), epochOrder)
+	w.Uint(uint64(f.Player), playerOrder)
+	w.Uint(uint64(f.Key.Epoch), epochOrder)
 	w.Uint(uint64(f.Key.Seq), seqOrder)
 	if !usual {
+		w.Uint(uint64(f.Key.Source), sourceOrder)
 		w.Uint(uint64(f.Number), seqOrder)
 	}
 	w.Uint(uint64(f.Weapon-1), weaponOrder)
@@ -58,14 +51,13 @@ func aimSteps(angle float64) int64 { return int64(math.Round(angle / aimStep)) }
 func unpackFired(r foretick.BitReader) (f Fired) {
 	usual := r.Bool()
 	f.Player = foretick.PlayerID(r.Count(playerOrder, math.MaxUint16))
-	f.Key.Source = uint32(r.Uint(sourceOrder))
 	f.Key.Epoch = uint32(r.Uint(epochOrder))
 	f.Key.Seq = uint16(r.Count(seqOrder, math.MaxUint16))
 	if usual {
-		f.Key.Source += uint32(f.Player)
-		f.Key.Epoch += f.Key.Source
+		f.Key.Source = ownSource(f.Player)
 		f.Number = f.Key.Seq
 	} else {
+		f.Key.Source = uint32(r.Uint(sourceOrder))
 		f.Number = uint16(r.Count(seqOrder, math.MaxUint16))
 	}
 	f.Weapon = WeaponID(r.Count(weaponOrder, math.MaxUint8)) + 1

@@ -41,6 +41,9 @@ func TestPackingLosesNothingOfFired(t *testing.T) {
 		if i%2 == 0 {
 			f.Number = f.Key.Seq
 		}
+		if i%3 == 0 {
+			f.Key.Source = ownSource(f.Player)
+		}
 		pack(f)
 	}
 	if bits := pack(Fired{Key{20, 70, 9}, 10, 1, 2.5, 0, 9}); bits > 40 {

@@ -171,8 +171,7 @@ func assignStreams(c *foretick.Context) {
 func openStream(c *foretick.Context, e ecs.Entity) {
 	w, p := c.World(), c.OwnerOf(e)
 	s, count := ecs.Get[Shooter](w, e), ecs.Resource[counters](w)
-	// Even sources are players' own, and pass from each pawn to the next.
-	if own := 2 * uint32(p); s.Last.Source == 0 && p != 0 && !sourceInUse(w, own) {
+	if own := ownSource(p); s.Last.Source == 0 && p != 0 && !sourceInUse(w, own) {
 		s.Last.Source = own
 	} else if s.Last.Source == 0 {
 		s.Last.Source = 2*count.Sources + 1
@@ -190,6 +189,9 @@ func openStream(c *foretick.Context, e ecs.Entity) {
 		}
 	}
 }
+
+// ownSource passes from each of a player's pawns to the next. All other sources are odd.
+func ownSource(p foretick.PlayerID) uint32 { return 2 * uint32(p) }
 
 func sourceInUse(w *ecs.World, source uint32) (used bool) {
 	for q := ecs.NewFilter1[Shooter](w).Query(); q.Next(); {

@@ -40,8 +40,8 @@ type base struct {
 	Value, Shown float64
 }
 
-// Status is the component that holds the tags which an entity's effects grant. Everyone who sees
-// the entity is sent it.
+// Status is the component that holds the tags which an entity's effects grant, from its first on.
+// Everyone who sees the entity is sent it.
 type Status struct {
 	Tags Tags `net:"snap"`
 }

@@ -115,7 +115,7 @@ func (t *table) tick(c *foretick.Context) {
 	w := c.World()
 	q := ecs.Scratch[queue](w)
 	q.ticking = q.ticking[:0]
-	for all := ecs.NewFilter1[Status](w).With(ecs.Type[Active]()).Read(); all.Next(); {
+	for all := ecs.NewFilter1[Active](w).Read(); all.Next(); {
 		q.ticking = append(q.ticking, all.Entity())
 	}
 	// Their harms are dealt in this order.

@@ -101,7 +101,6 @@ func (b *bearer) find(in Instance) *Instance {
 func (b *bearer) hold(effect *Effect, in Instance) bool {
 	w, now := b.c.World(), Clock.Now(b.c)
 	if b.active == nil {
-		ecs.Set(w, b.entity, Status{})
 		ecs.Set(w, b.entity, Active{})
 		b.active = ecs.Get[Active](w, b.entity)
 	}
@@ -208,8 +207,9 @@ func (b *bearer) refresh(cause Instance) {
 			tags |= effect.Grants
 		}
 	}
-	if status := ecs.Get[Status](b.c.World(), b.entity); status != nil {
-		status.Tags = tags
+	if w := b.c.World(); tags != TagsOf(w, b.entity) {
+		ecs.Set(w, b.entity, Status{tags})
+		b.active = ecs.Get[Active](w, b.entity) // a first Status moves it
 	}
 	healthy := b.healthy()
 	b.recompute()

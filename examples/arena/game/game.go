@@ -47,7 +47,7 @@ func New() *foretick.Game {
 	g.OnLoad(survey)
 	players.Install(g, players.Config{Bare: true, Teams: 2, OnJoin: welcome, OnSpawn: equip})
 	agents.Install(g, agents.Config{})
-	vision.Install(g, vision.Config{})
+	vision.Install(g, vision.Config{SpectatorsSeeAll: true}) // a host lets none in unless it is asked to
 	effects.Install(g, effects.Config{Effects: allEffects(), Speed: moveSpeed})
 	projectiles.Install(g, projectiles.Config{Kinds: allProjectiles()})
 	abilities.Install(g, abilities.Config{Abilities: allAbilities()})

@@ -20,6 +20,7 @@ var (
 	stamina   = attributes.Of(func(s *presets.Combat) *float64 { return &s.Stamina })
 	moveSpeed = attributes.Of(func(s *presets.Combat) *float64 { return &s.MoveSpeed })
 	armour    = attributes.Of(func(s *presets.Combat) *float64 { return &s.Armour })
+	maxArmour = attributes.Of(func(s *presets.Combat) *float64 { return &s.MaxArmour })
 )
 
 // The effects.
@@ -41,8 +42,10 @@ func installFitness(g *foretick.Game) {
 		Winded: {Name: "Winded", Duration: 2 * time.Second, Modifiers: modifiers{{Attribute: moveSpeed, Op: effects.Multiply, Value: 0.8}}},
 		Adrenaline: {
 			Name: "Adrenaline", Duration: 6 * time.Second,
-			Changes:   modifiers{{Attribute: stamina, Value: maxStamina}},
-			Modifiers: modifiers{{Attribute: moveSpeed, Op: effects.Multiply, Value: 1.15}, {Attribute: armour, Value: 50}},
+			Changes: modifiers{{Attribute: stamina, Value: maxStamina}},
+			Modifiers: modifiers{
+				{Attribute: moveSpeed, Op: effects.Multiply, Value: 1.15}, {Attribute: maxArmour, Value: 50}, {Attribute: armour, Value: 50},
+			},
 		},
 		// Each of these takes or gives its share at once, and keeps out the next for its Duration.
 		stride: {Name: "Stride", Duration: time.Second / 2, Stacking: effects.Keep, Changes: modifiers{{Attribute: stamina, Value: -0.5}}},
@@ -64,7 +67,9 @@ func checkStamina(c *foretick.Context) error {
 
 func makeFit(w *ecs.World, pawn ecs.Entity) {
 	if s := mapStamina(w); s > 0 {
-		ecs.Set(w, pawn, presets.Combat{Stamina: s, MaxStamina: s, MaxArmour: 100, MoveSpeed: 1})
+		ecs.Set(w, pawn, presets.Combat{Stamina: s, MaxStamina: s, MoveSpeed: 1})
+		// It would get this with its first effect, which every client would then be told of.
+		ecs.Set(w, pawn, effects.Active{})
 	}
 }
 

@@ -57,13 +57,14 @@ func (k *coder) readList(r *bitio.Reader, into row, b *basis, use uint32, known 
 const instantOrder = 4
 
 // writeChange writes a lane that is not as it was. A moment in the match is most often near
-// now, or zero, and not near what it was.
+// now, or zero, and not near what it was. A gameplay clock may have fallen far behind, so there
+// that goes only for a first value.
 func (k *coder) writeChange(w *bitio.Writer, l *lane, use uint32, was, v int64) {
 	switch {
 	case l.raw != 0:
-		w.Bits(uint64(v), uint(l.raw))
+		writeExact(w, uint64(v), uint(l.raw))
 	case l.Kind == reflect.Bool:
-	case l.Instant && l.Clock == "":
+	case l.Instant && (l.Clock == "" || was == 0):
 		if w.Bool(v != 0) {
 			w.Int(v-k.tick, instantOrder)
 		}
@@ -75,16 +76,36 @@ func (k *coder) writeChange(w *bitio.Writer, l *lane, use uint32, was, v int64) 
 func (k *coder) readChange(r *bitio.Reader, l *lane, use uint32, was int64) int64 {
 	switch {
 	case l.raw != 0:
-		return int64(r.Bits(uint(l.raw)))
+		return int64(readExact(r, uint(l.raw)))
 	case l.Kind == reflect.Bool:
 		return was ^ 1
-	case l.Instant && l.Clock == "":
+	case l.Instant && (l.Clock == "" || was == 0):
 		if r.Bool() {
 			return k.tick + r.Int(instantOrder)
 		}
 		return 0
 	}
 	return l.fit(was + unzigzag(get(r, k.scaleOf(l.scale()+use), uint(l.guess))+1))
+}
+
+// roundBits is the part of an exact float that a round number such as 7.25 takes. It has the sign, the
+// exponent and at least eight bits more.
+const roundBits = 20
+
+// writeExact writes a bit for whether a float is round, and then as much of it as it needs.
+func writeExact(w *bitio.Writer, v uint64, width uint) {
+	if rest := width - roundBits; w.Bool(v&(1<<rest-1) == 0) {
+		w.Bits(v>>rest, roundBits)
+	} else {
+		w.Bits(v, width)
+	}
+}
+
+func readExact(r *bitio.Reader, width uint) uint64 {
+	if r.Bool() {
+		return r.Bits(roundBits) << (width - roundBits)
+	}
+	return r.Bits(width)
 }
 
 // span is the least value of a lane, and how many bits tell any from it.
