@@ -22,6 +22,7 @@ type Device struct {
 	typing      bool
 	muted       bool // a menu has the keys, mouse and gamepad
 	move, stick geom.Vec2
+	leftStick   geom.Vec2
 	cursor      geom.Vec2
 	pointing    bool // the mouse was used more recently than the right stick
 }
@@ -80,6 +81,9 @@ func (d *Device) SetTyping(typing bool) { d.typing = typing }
 // the screen is -Y.
 func (d *Device) Move() geom.Vec2 { return d.move }
 
+// LeftStick is Move without the keys, for a game that has other uses for them.
+func (d *Device) LeftStick() geom.Vec2 { return d.leftStick }
+
 // Pointer returns the mouse's pixel, and whether the player aims with it.
 func (d *Device) Pointer() (geom.Vec2, bool) { return d.cursor, d.pointing }
 
@@ -127,6 +131,7 @@ func (d *Device) Poll() {
 		d.stick = tilt(axis(ebiten.StandardGamepadAxisRightStickHorizontal), axis(ebiten.StandardGamepadAxisRightStickVertical))
 		d.pointing = d.pointing && d.stick == geom.Vec2{}
 	}
+	d.leftStick = d.move
 	if desk {
 		d.pollDesk()
 	}

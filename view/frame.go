@@ -43,15 +43,17 @@ type shown struct{ frame *Frame }
 // OnEvent is foretick.OnEvent for sights and sounds: it calls play only in the
 // world that a window shows, and not in those of a server or bots in the same process.
 func OnEvent[E any](g *foretick.Game, play func(*Frame, foretick.Event[E])) {
-	foretick.OnEvent(g, whenShown(play))
+	foretick.OnEvent(g, WhenShown(play))
 }
 
 // OnChange is to foretick.OnChange as OnEvent is to foretick.OnEvent.
 func OnChange[T comparable](g *foretick.Game, f func(*Frame, foretick.Change[T])) {
-	foretick.OnChange(g, whenShown(f))
+	foretick.OnChange(g, WhenShown(f))
 }
 
-func whenShown[T any](listen func(*Frame, T)) func(*foretick.Context, T) {
+// WhenShown adapts any other listener, such as one for foretick.OnResult or foretick.OnRenumber, so
+// that it too is called only in the world that a window shows.
+func WhenShown[T any](listen func(*Frame, T)) func(*foretick.Context, T) {
 	return func(c *foretick.Context, news T) {
 		if f := ecs.Local[shown](c.World()).frame; f != nil {
 			listen(f, news)

@@ -1,0 +1,132 @@
+package view
+
+import (
+	"cmp"
+	"image/color"
+	"slices"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/geom"
+)
+
+const (
+	// chatLines is how many messages are kept, and chatSeconds how long each is shown.
+	chatLines, chatSeconds = 6, 10
+	usualChatBytes         = 100
+)
+
+// A ChatBox shows the latest messages, and lets the player at the keyboard write one. It sends
+// nothing itself. The zero value is ready.
+type ChatBox struct {
+	// MaxBytes bounds a message that is being written: 100 by default.
+	MaxBytes int
+	// Prompt stands before it: "Say" by default.
+	Prompt string
+
+	lines   []chatLine
+	typing  bool
+	draft   string
+	clock   float64 // seconds
+	eraseAt float64 // when a held Backspace next repeats
+	panel   *panel
+}
+
+type chatLine struct {
+	name, text string
+	tint       color.NRGBA
+	at         float64
+}
+
+// chatKeys are what was typed in one frame.
+type chatKeys struct {
+	enter, escape    bool
+	erase, eraseHeld bool
+	typed            string
+}
+
+// Add shows a message, after its sender's name in a colour.
+func (b *ChatBox) Add(name string, tint color.NRGBA, text string) {
+	b.lines = slices.Delete(b.lines, 0, max(0, len(b.lines)+1-chatLines))
+	b.lines = append(b.lines, chatLine{name, text, tint, b.clock})
+}
+
+// Typing reports whether a message is being written.
+func (b *ChatBox) Typing() bool { return b.typing }
+
+// Update reads the keyboard, and returns a message when one is finished. Enter begins and finishes
+// it, and Esc drops it. Meanwhile the first Device gives the game no keys. Call it once a frame.
+func (b *ChatBox) Update(f *Frame) (message string, done bool) {
+	b.clock += f.Elapsed
+	if len(f.Devices) == 0 {
+		return "", false
+	}
+	message = b.press(chatKeys{
+		enter:     inpututil.IsKeyJustPressed(ebiten.KeyEnter) || inpututil.IsKeyJustPressed(ebiten.KeyNumpadEnter),
+		escape:    inpututil.IsKeyJustPressed(ebiten.KeyEscape),
+		erase:     inpututil.IsKeyJustPressed(ebiten.KeyBackspace),
+		eraseHeld: ebiten.IsKeyPressed(ebiten.KeyBackspace),
+		typed:     string(ebiten.AppendInputChars(nil)),
+	})
+	f.Devices[0].SetTyping(b.typing)
+	return message, message != ""
+}
+
+// press returns the message that the keys finish, if any.
+func (b *ChatBox) press(keys chatKeys) string {
+	if !b.typing || keys.escape {
+		b.typing = !b.typing && keys.enter
+		b.draft = ""
+		return ""
+	}
+	b.edit(keys)
+	if !keys.enter {
+		return ""
+	}
+	b.typing = false
+	return b.draft
+}
+
+func (b *ChatBox) edit(keys chatKeys) {
+	const repeatAfter, repeatEvery = 0.4, 0.04 // seconds
+	if keys.erase || keys.eraseHeld && b.clock > b.eraseAt {
+		b.draft = components.CleanText(b.draft, len(b.draft)-1) // less its last character
+		b.eraseAt = b.clock + repeatEvery
+	}
+	if keys.erase {
+		b.eraseAt = b.clock + repeatAfter
+	}
+	b.draft = components.CleanText(b.draft+keys.typed, cmp.Or(b.MaxBytes, usualChatBytes))
+}
+
+// Draw draws upwards from the box's bottom left corner, newest first, in lines of at most width pixels.
+func (b *ChatBox) Draw(dst *ebiten.Image, font *Font, corner geom.Vec2, width float64) {
+	if b.panel == nil {
+		b.panel = newPanel(font)
+	}
+	if b.typing {
+		corner.Y = b.drawLine(dst, chatLine{name: cmp.Or(b.Prompt, "Say"), text: b.draft + "_", tint: b.panel.accent}, corner, width)
+	}
+	for _, l := range slices.Backward(b.lines) {
+		if b.typing || b.clock < l.at+chatSeconds {
+			corner.Y = b.drawLine(dst, l, corner, width)
+		}
+	}
+}
+
+// drawLine returns the top of what it drew.
+func (b *ChatBox) drawLine(dst *ebiten.Image, l chatLine, at geom.Vec2, width float64) float64 {
+	const height, pad = 22, 8
+	p, plain, bold := b.panel, Style{Size: 15}, Style{Size: 15, Bold: true, Color: l.tint}
+	name := p.fit(l.name, width/2, bold)
+	indent := p.Width(name, bold) + 2*pad
+	for _, part := range slices.Backward(p.Wrap(l.text, width-indent-pad, plain)) {
+		at.Y -= height
+		p.fill(dst, at, pixels(indent+p.Width(part, plain)+pad, height), p.back)
+		p.Draw(dst, part, at.Add(pixels(indent, 2)), plain)
+	}
+	p.Draw(dst, name, at.Add(pixels(pad, 2)), bold)
+	return at.Y
+}
