@@ -15,7 +15,7 @@ import (
 const pixelsPerMetre = 64
 
 // example is the directory that gets the atlas's index.
-const example = ""
+const example = "arena"
 
 // Generate adds the game's files, all in the directory arena.
 func Generate(files pack.Files) error {

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/examples/arena/game"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/view"
+)
+
+// viewHeight is how many metres fit on the screen from top to bottom.
+const viewHeight = 20
+
+// moveCamera frames the watched heroes and leans towards the mouse, unless there is something else to look at.
+func (s *scene) moveCamera(f *view.Frame) {
+	const lag, lean, room = 0.12, 0.16, 6
+	camera, heroes := &f.Camera, f.Framing()
+	camera.Height = max(viewHeight, heroes.Height(camera, room))
+	target := heroes.Center().Add(xy(0, 0.8)) // the HUD hides more below than above
+	if heroes.Empty() {
+		target = cmp.Or(camera.Center, s.level.Size().Scale(0.5))
+	}
+	if pointer, pointing := pointerOf(f); pointing && len(f.Devices) == 1 {
+		target = target.Add(camera.ToWorld(pointer).Sub(camera.Center).ClampLen(viewHeight).Scale(lean))
+	}
+	if place, peeking := s.peek(f); peeking {
+		target = place
+	}
+	if winner := match.State(f.Context.World()).Winner.Team; winner != 0 && roundIsOver(f.Context.World()) {
+		target = game.BaseOf(f.Context.World(), game.Rival(winner)).Core
+	}
+	// It may look past the map's edge, so that a hero there is not under the HUD.
+	bounds := s.level.Bounds()
+	camera.Follow(camera.Confine(target, bounds.Min.XY().Sub(xy(2, 1)), bounds.Max.XY().Add(xy(2, 3))), lag, f.Elapsed)
+}
+
+// peek returns the place on the minimap where the left button is held.
+func (s *scene) peek(f *view.Frame) (geom.Vec2, bool) {
+	pointer, pointing := pointerOf(f)
+	if !pointing || !ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) {
+		return geom.Vec2{}, false
+	}
+	return s.minimap.placeAt(pointer)
+}
+
+// pointerOf returns the mouse's pixel, and whether a person plays with it.
+func pointerOf(f *view.Frame) (geom.Vec2, bool) {
+	if len(f.Devices) == 0 {
+		return geom.Vec2{}, false
+	}
+	return f.Devices[0].Pointer()
+}
+
+func roundIsOver(w *ecs.World) bool { return match.State(w).Phase > components.Playing }

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"image/color"
+	"math"
+	"strconv"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
+	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/examples/arena/game"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/view"
+)
+
+func shopIsOpen(c *foretick.Context, p foretick.PlayerID) bool {
+	hero := players.PawnOf(c.World(), p)
+	return !roundIsOver(c.World()) && (game.AtHome(c, hero) || ecs.Has[components.Dead](c.World(), hero))
+}
+
+// drawShop draws a player's row of items above a line, and returns the row's top.
+func (h *hud) drawShop(p foretick.PlayerID, bottom float64) float64 {
+	const width, height, gap, head = 128, 70, 6, 28
+	size := xy(float64(game.Items)*(width+gap)+gap, head+height+gap)
+	box := rect{xy(math.Round((h.Camera.Screen.X-size.X)/2), bottom-size.Y), size}
+	seat, title, hint := h.seatOf(p), "Shop", "Click, or press 1 to 6"
+	if len(h.Watched) > 1 {
+		title = "Shop: " + nameOf(h.world, p)
+	}
+	switch onPad, canPick := seat != nil && seat.onPad, game.CanPick(h.Context, p); {
+	case onPad && canPick:
+		hint = "D-pad and X to buy. Y changes hero"
+	case onPad:
+		hint = "D-pad and X to buy"
+	case canPick:
+		hint = "Click, or press 1 to 6. H changes hero"
+	}
+	h.plate(box)
+	h.text(title, box.in(10, 5), view.Style{Size: 15, Bold: true, Color: gold})
+	h.text(hint, box.in(size.X-10, 7), view.Style{Size: 12, Color: grey, Align: view.Right})
+	for item := range game.Items {
+		card := rect{box.in(gap+float64(item)*(width+gap), head), xy(width, height)}
+		if p == h.Following {
+			h.itemCards[item] = card
+		}
+		h.drawItemCard(item, card, game.CanBuy(h.Context, p, item) == nil)
+		if seat.isOn(int(item), card) {
+			h.frame(card, 2, gold)
+		}
+	}
+	return box.at.Y - gap
+}
+
+func (h *hud) drawItemCard(item game.Item, card rect, available bool) {
+	ware, tint, priceTint := item.Ware(), white, gold
+	if !available {
+		tint = color.NRGBA{120, 126, 140, 255}
+		priceTint = tint
+	}
+	h.fill(card, view.Fade(slate, 0.7))
+	h.icon(h.itemIcon(item), rect{card.in(5, 5), xy(42, 42)}, tint)
+	h.text(ware.Name, card.in(53, 7), view.Style{Size: 14, Bold: true, Color: tint})
+	h.text(strconv.Itoa(int(item)+1), card.in(card.size.X-5, 3), view.Style{Size: 12, Color: gold, Align: view.Right})
+	h.drawGold(ware.Price, card.in(53, 27), 14, priceTint)
+	h.text(ware.Gives, card.in(5, 52), view.Style{Size: 11, Color: tint})
+}
