@@ -76,7 +76,7 @@ func TestEachRefusalIsGivenByTheAuthorityAndByTheCheck(t *testing.T) {
 		var foreseen abilities.Refusal
 		errors.As(abilities.Check(y.Context(), y.pawn(1), 0, aim), &foreseen)
 		before := of[presets.Combat](y.World(), 1).Mana
-		if got := y.cast(0, aim, 0); got != test.want || foreseen != test.want || of[presets.Combat](y.World(), 1).Mana != before {
+		if got := y.try(0, aim, 0); got != test.want || foreseen != test.want || of[presets.Combat](y.World(), 1).Mana != before {
 			t.Errorf("%s: the authority says %q and the check %q; want %q", name, got, foreseen, test.want)
 		}
 	}
@@ -88,7 +88,7 @@ func TestChargesComeBackOneByOne(t *testing.T) {
 	y := newYard(abilities.Ability{Cooldown: time.Second, Charges: 2, Costs: costing(10)})
 	var cast []int
 	for tick := range 2*second + 1 {
-		if y.cast(0, none, 0) == 0 {
+		if y.try(0, none, 0) == 0 {
 			cast = append(cast, tick)
 		}
 	}
@@ -206,7 +206,7 @@ func TestWhomEachKindOfTargetReaches(t *testing.T) {
 			y.InRules(func(c *foretick.Context) { addWall(c, test.wall) })
 		}
 		test.aim.Entity = y.pawn(test.entity)
-		refusal := y.cast(0, test.aim, 0)
+		refusal := y.try(0, test.aim, 0)
 		var got [3]float64
 		for i := range got {
 			got[i] = of[presets.Combat](y.World(), foretick.PlayerID(i+1)).Mana - 100
@@ -219,10 +219,10 @@ func TestWhomEachKindOfTargetReaches(t *testing.T) {
 
 func TestTheMarginOfRangeGivesAPointNoReach(t *testing.T) {
 	y := newYard(abilities.Ability{Target: abilities.Point, Range: 4, Radius: 0.25, OnTargets: list{hurt}})
-	if got := y.cast(0, at(4.5), 0); got != 0 || y.events[0].Aim.Point.X != 4 {
+	if got := y.try(0, at(4.5), 0); got != 0 || y.events[0].Aim.Point.X != 4 {
 		t.Errorf("got %q, and events %+v", got, y.events)
 	}
-	if got := y.cast(0, at(5), 0); got != abilities.OutOfRange || damageTo(y.World(), 2) != 0 {
+	if got := y.try(0, at(5), 0); got != abilities.OutOfRange || damageTo(y.World(), 2) != 0 {
 		t.Errorf("got %q, and %v damage", got, damageTo(y.World(), 2))
 	}
 }
@@ -233,7 +233,7 @@ func TestRangeAndAreasGoByWhatTheCasterSaw(t *testing.T) {
 		ecs.Get[foretick.Transform](c.World(), y.pawn(2)).Teleport(geom.Vec3{Y: 20})
 	})
 	aim := abilities.Aim{Entity: y.pawn(2)}
-	now, then := y.cast(0, aim, 0), y.cast(0, aim, 10)
+	now, then := y.try(0, aim, 0), y.try(0, aim, 10)
 	looptest.Hold(y.Loop, 1, players.MoveInput{}, 10)
 	y.cast(1, none, 10)
 	y.Step(1)
@@ -251,7 +251,7 @@ func TestALeapStopsAtAWallAndLandsItsArea(t *testing.T) {
 		t.Errorf("it is at %+v, and dealt %v", got, damageTo(y.World(), 2))
 	}
 	y.give(root)
-	if got := y.cast(0, at(0), 0); got != abilities.Blocked {
+	if got := y.try(0, at(0), 0); got != abilities.Blocked {
 		t.Errorf("rooted, it got %q", got)
 	}
 }

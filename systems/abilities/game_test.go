@@ -139,8 +139,14 @@ func newYard(slots ...abilities.Ability) *yard {
 
 func (y *yard) pawn(p foretick.PlayerID) ecs.Entity { return players.PawnOf(y.World(), p) }
 
-// cast sends player 1's request unchecked, and steps.
-func (y *yard) cast(slot uint8, aim abilities.Aim, viewLag float64) abilities.Refusal {
+func (y *yard) cast(slot uint8, aim abilities.Aim, viewLag float64) {
+	if refusal := y.try(slot, aim, viewLag); refusal != 0 {
+		panic(refusal)
+	}
+}
+
+// try sends player 1's request unchecked, and steps.
+func (y *yard) try(slot uint8, aim abilities.Aim, viewLag float64) abilities.Refusal {
 	y.number++
 	looptest.Queue(y.Loop, 1, abilities.Request{Caster: y.pawn(1), Number: y.number, Slot: slot, Aim: aim}, viewLag)
 	y.Step(1)
