@@ -45,7 +45,7 @@ func (s *scene) drawAim(f *view.Frame, seat *seat, hero ecs.Entity) {
 	from, _ := view.PlaceOf(c, hero)
 	tint := frost
 	if abilities.Check(c, hero, seat.aiming, aim) != nil {
-		tint = red
+		tint = view.Fade(grey, 0.7)
 	}
 	fill := view.Fade(tint, 0.25)
 	s.batch.Circle(from, a.Range, 0.05, view.Fade(tint, 0.6))

@@ -14,7 +14,7 @@ import (
 )
 
 // viewHeight is how many metres fit on the screen from top to bottom.
-const viewHeight = 20
+const viewHeight = 22
 
 // moveCamera frames the watched heroes and leans towards the mouse, unless there is something else to look at.
 func (s *scene) moveCamera(f *view.Frame) {
@@ -34,9 +34,9 @@ func (s *scene) moveCamera(f *view.Frame) {
 	if winner := match.State(f.Context.World()).Winner.Team; winner != 0 && roundIsOver(f.Context.World()) {
 		target = game.BaseOf(f.Context.World(), game.Rival(winner)).Core
 	}
-	// It may look past the map's edge, so that a hero there is not under the HUD.
+	// It may look past the map's bottom edge, so that a hero there is not under the HUD.
 	bounds := s.level.Bounds()
-	camera.Follow(camera.Confine(target, bounds.Min.XY().Sub(xy(2, 1)), bounds.Max.XY().Add(xy(2, 3))), lag, f.Elapsed)
+	camera.Follow(camera.Confine(target, bounds.Min.XY(), bounds.Max.XY().Add(xy(0, 1.5))), lag, f.Elapsed)
 }
 
 // peek returns the place on the minimap where the left button is held.

@@ -46,9 +46,9 @@ func (s *scene) hurt(f *view.Frame, e foretick.Event[combat.Hurt]) {
 	if !seen || !taken && !f.Watches(e.Value.Attacker) {
 		return
 	}
-	size, tint := 16.0, white
+	size, tint := 18.0, white
 	if e.Value.Amount >= heavy {
-		size, tint = 24, gold
+		size, tint = 26, gold
 	}
 	if taken {
 		tint = red

@@ -110,7 +110,7 @@ func (h *hud) icon(sprite view.Sprite, r rect, tint color.NRGBA) {
 // portrait draws a hero in a disc of a radius.
 func (h *hud) portrait(hero game.Kind, team foretick.Team, at geom.Vec2, radius float64) {
 	h.batch.Disc(at, radius, slate)
-	h.drawFigure(hero, team, view.Pose{Pos: at.Add(xy(0, 0.12*radius)), Yaw: -math.Pi / 2, Scale: radius / 80})
+	h.drawFigure(hero, team, view.Pose{Pos: at.Add(xy(0, 0.12*radius)), Yaw: -math.Pi / 2, Scale: radius / 79})
 }
 
 // corner is the bottom right of the HUD, which stays clear of a replay's controls.

@@ -112,7 +112,10 @@ func (h *hud) drawAbility(p foretick.PlayerID, hero ecs.Entity, slot int, box re
 		h.text("×"+strconv.Itoa(charges), box.in(abilitySide-4, abilitySide-18), small)
 	}
 	small.Color = costTint
-	h.text(whole(manaCost(a)), box.in(abilitySide-4, 2), small)
+	cost := whole(manaCost(a))
+	backing := xy(7*float64(len(cost))+6, 14)
+	h.fill(rect{box.in(abilitySide-backing.X, 0), backing}, ink)
+	h.text(cost, box.in(abilitySide-3, 0), small)
 
 	seat, key := h.seatOf(p), castKeyNames[slot-1]
 	if seat != nil && seat.onPad {

@@ -54,7 +54,7 @@ func (h *hud) drawShop(p foretick.PlayerID, bottom float64) float64 {
 func (h *hud) drawItemCard(item game.Item, card rect, available bool) {
 	ware, tint, priceTint := item.Ware(), white, gold
 	if !available {
-		tint = color.NRGBA{120, 126, 140, 255}
+		tint = color.NRGBA{140, 146, 160, 255}
 		priceTint = tint
 	}
 	h.fill(card, view.Fade(slate, 0.7))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"image/color"
+	"math"
 	"math/rand/v2"
 
 	"github.com/foretick/foretick/geom"
@@ -52,6 +53,7 @@ func (s *scene) explode(f *view.Frame, at geom.Vec2, radius float64) {
 
 // float sends a few words up from a place. size is in pixels.
 func (s *scene) float(at geom.Vec2, text string, size float64, tint color.NRGBA) {
-	drift := xy(4*rand.Float64()-2, -5)
+	// It leans to one side, to clear the bars over a unit.
+	drift := xy(math.Copysign(4+2*rand.Float64(), rand.Float64()-0.5), -3)
 	s.sparks.Add(view.Particle{Shape: view.ShapeText, Text: text, Pose: view.Pose{Pos: at, Scale: size, Tint: tint}, Vel: drift, Life: 0.9})
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Figures are drawn larger than their bodies, to be told apart in a fight.
-const heroScale, minionScale = 1.3, 1.15
+const heroScale, minionScale = 1.25, 1.2
 
 func (s *scene) drawUnits(f *view.Frame, wanted func(game.Kind) bool) {
 	for _, u := range s.units {
