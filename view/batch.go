@@ -159,14 +159,13 @@ func (b *Batch) Line(from, to geom.Vec2, width float64, c color.NRGBA) {
 // Streak adds a line whose colour changes along its length.
 func (b *Batch) Streak(from, to geom.Vec2, width float64, start, end color.NRGBA) {
 	from, to = b.place(from), b.place(to)
-	d, half := to.Sub(from), max(width*b.zoom()-1, 0)/2
+	d := to.Sub(from)
 	length := math.Hypot(d.X, d.Y)
 	if length == 0 {
 		return
 	}
 	side := geom.Vec2{X: -d.Y / length, Y: d.X / length}
-	// Across the line lie a pixel that fades in, the core, and one that fades out.
-	edges := [...]struct{ at, opacity float64 }{{-half - 1, 0}, {-half, 1}, {half, 1}, {half + 1, 0}}
+	edges := b.edgesOf(width)
 	for i, e := range edges[1:] {
 		near, far := side.Scale(edges[i].at), side.Scale(e.at)
 		b.plain(from.Add(near), Fade(start, edges[i].opacity))
@@ -182,13 +181,40 @@ func (b *Batch) Streak(from, to geom.Vec2, width float64, start, end color.NRGBA
 func (b *Batch) Arc(center geom.Vec2, radius, from, sweep, width float64, c color.NRGBA) {
 	const piecesPerRadian = 6
 	n := math.Ceil(min(math.Abs(sweep), 2*math.Pi) * piecesPerRadian)
-	point := func(i float64) geom.Vec2 {
+	if !(n > 0) || radius == 0 {
+		return
+	}
+	center = b.place(center)
+	radius *= b.zoom()
+	edges := b.edgesOf(width)
+	for i := 0.0; i <= n; i++ {
 		sin, cos := math.Sincos(from + sweep*i/n)
-		return geom.Vec2{X: center.X + radius*cos, Y: center.Y + radius*sin}
+		for _, e := range edges {
+			b.plain(center.Add(geom.Vec2{X: cos, Y: sin}.Scale(radius+e.at)), Fade(c, e.opacity))
+		}
+		if i > 0 {
+			b.bridge(len(edges))
+		}
 	}
-	for i := 0.0; i < n; i++ {
-		b.Line(point(i), point(i+1), width, c)
+}
+
+// bridge joins the last n vertices to the n before them. Pieces that share their corners leave no
+// notches in a wide line.
+func (b *Batch) bridge(n int) {
+	last := uint32(len(b.vertices) - 1)
+	for near := last + 1 - uint32(n); near < last; near++ {
+		far := near - uint32(n)
+		b.indices = append(b.indices, far, near, near+1, far, near+1, far+1)
 	}
+}
+
+// An edge is a distance in pixels from the middle of a line, and the line's opacity there.
+type edge struct{ at, opacity float64 }
+
+// edgesOf returns what lies across a line: a pixel that fades in, the core, and one that fades out.
+func (b *Batch) edgesOf(width float64) [4]edge {
+	half := max(width*b.zoom()-1, 0) / 2
+	return [...]edge{{-half - 1, 0}, {-half, 1}, {half, 1}, {half + 1, 0}}
 }
 
 // Circle adds a circle's outline.

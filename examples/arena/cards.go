@@ -17,6 +17,7 @@ func (s *seat) choose(c *foretick.Context) {
 			s.picking = false
 			send(c, s, game.Pick{Hero: game.Kind(i)})
 		}
+	case s.scene.someoneIsPicking(): // the pick screen covers the shop
 	case shopIsOpen(c, s.player):
 		if i, chosen := s.chosenCard(s.scene.itemCards[:]); chosen {
 			s.buy(c, game.Item(i))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/arena/game"
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/systems/abilities"
 	"github.com/foretick/foretick/systems/effects"
 	"github.com/foretick/foretick/view"
@@ -12,18 +13,43 @@ import (
 
 // drawLabels draws the bars and names over units.
 func (h *hud) drawLabels() {
+	h.labels = h.labels[:0]
 	for _, u := range h.units {
 		unhurtMinion := !u.kind.IsHero() && !u.kind.IsBuilding() && u.health >= u.stats.MaxHealth
 		if u.dead || unhurtMinion || !h.Camera.Sees(u.pos, 3) {
 			continue
 		}
 		bar := h.healthBarOf(u)
-		h.drawHealth(u, bar)
 		if u.kind.IsHero() {
+			bar = h.clearOfOthers(u, bar)
 			h.drawHeroLabel(u, bar)
 		}
+		h.drawHealth(u, bar)
 	}
 	h.flush()
+}
+
+// clearOfOthers eases a hero's bar up over the labels already drawn, so that a brawl can be read.
+func (h *hud) clearOfOthers(u unit, bar rect) rect {
+	const lag = 0.08 // seconds
+	free := raised(bar, h.labels)
+	h.labels = append(h.labels, free)
+	u.lift = geom.Lerp(u.lift, bar.at.Y-free.at.Y, 1-math.Exp(-h.Elapsed/lag))
+	bar.at.Y -= math.Round(u.lift)
+	return bar
+}
+
+// raised returns the lowest place at or above a bar where its label overlaps no other bar's.
+func raised(bar rect, others []rect) rect {
+	const labelHeight = 29
+	for range others {
+		for _, other := range others {
+			if math.Abs(bar.at.X-other.at.X) < bar.size.X && math.Abs(bar.at.Y-other.at.Y) < labelHeight {
+				bar.at.Y = other.at.Y - labelHeight
+			}
+		}
+	}
+	return bar
 }
 
 func (h *hud) healthBarOf(u unit) rect {

@@ -48,6 +48,8 @@ type look struct {
 	jumpedFrom       geom.Vec2
 	// glide is how far its picture lags behind a leap.
 	glide geom.Vec2
+	// lift is how many pixels its label is raised to clear others.
+	lift float64
 }
 
 const never = -1e9

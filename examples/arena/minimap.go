@@ -58,7 +58,7 @@ func (h *hud) drawMinimap() {
 	}
 	m.area = rect{h.corner().Sub(m.camera.Screen), m.camera.Screen}
 	m.canvas.DrawImage(m.terrain, nil)
-	m.fog.Draw(m.canvas, &m.camera, h.Context, h.sight.team(), h.Elapsed)
+	m.fog.Draw(m.canvas, &m.camera, h.Context, h.sight.fogged(), h.Elapsed)
 	var place ebiten.DrawImageOptions
 	place.GeoM.Translate(m.area.at.X, m.area.at.Y)
 	h.screen.DrawImage(m.canvas, &place)

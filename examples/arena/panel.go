@@ -95,7 +95,7 @@ func (h *hud) drawAbility(p foretick.PlayerID, hero ecs.Entity, slot int, box re
 	switch {
 	case !combat.Alive(h.world, hero), effects.TagsOf(h.world, hero).Has((effects.Stunned | effects.Silenced) &^ a.Despite):
 		tint = color.NRGBA{90, 90, 100, 255}
-	case stats.Mana < manaCost(a):
+	case stats.MaxMana > 0 && stats.Mana < manaCost(a): // a spectator is sent no mana
 		tint, costTint = color.NRGBA{70, 100, 200, 255}, red
 	}
 	h.icon(h.abilityIcon(id), box, tint)
@@ -140,7 +140,7 @@ func (h *hud) sweep(box rect, share float64) {
 	}
 	end := 2 * math.Pi * min(share, 1)
 	for angle := 0.0; angle < end; angle += eighth {
-		h.batch.Polygon(view.Fade(ink, 0.85), box.middle(), edge(angle), edge(min(angle+eighth, end)))
+		h.batch.Polygon(view.Fade(ink, 0.75), box.middle(), edge(angle), edge(min(angle+eighth, end)))
 	}
 }
 

@@ -22,7 +22,11 @@ func (h *hud) wantsPick() bool {
 	if h.seatOf(h.Following) == nil {
 		return match.State(h.world).Phase == components.Warmup
 	}
-	return slices.ContainsFunc(h.seats, func(s *seat) bool { return s.picking })
+	return h.someoneIsPicking()
+}
+
+func (s *scene) someoneIsPicking() bool {
+	return slices.ContainsFunc(s.seats, func(one *seat) bool { return one.picking })
 }
 
 func (h *hud) drawPick() {
@@ -35,11 +39,14 @@ func (h *hud) drawPick() {
 		h.heroCards[hero] = rect{xy(left, top), xy(width, height)}
 		h.drawHeroCard(hero, h.heroCards[hero])
 	}
-	hint := "Click a hero, or press 1, 2 or 3. With a gamepad, use the D-pad and X."
-	if h.seatOf(h.Following) == nil {
+	hint := "Click a hero, or press 1, 2 or 3. Right-click to keep the one that you have."
+	switch seat := h.seatOf(h.Following); {
+	case seat == nil:
 		hint = "The round is about to begin."
+	case seat.onPad || len(h.seats) > 1:
+		hint = "Choose with the D-pad and X, a click, or 1, 2 or 3."
 	}
-	h.plate(rect{xy(screen.X/2-290, top+height+12), xy(580, 30)})
+	h.plate(rect{xy(screen.X/2-300, top+height+12), xy(600, 30)})
 	h.text(hint, xy(screen.X/2, top+height+18), view.Style{Size: 15, Align: view.Center, Color: gold})
 }
 

@@ -35,6 +35,7 @@ type scene struct {
 	banner    note
 	refusal   note
 	standings []components.PlayerState
+	labels    []rect
 	captions  []caption
 	tooltip   tooltip
 	// Where the cards were last drawn, for clicks.
@@ -105,8 +106,9 @@ func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
 	s.drawUnits(f, game.Kind.IsBuilding)
 	s.batch.Flush(screen)
 	// What is left is all in sight, so the fog's soft edge need not dim it.
-	s.fog.Draw(screen, &f.Camera, f.Context, s.sight.team(), f.Elapsed)
+	s.fog.Draw(screen, &f.Camera, f.Context, s.sight.fogged(), f.Elapsed)
 	s.drawWarnings()
+	s.drawChannels(f)
 	s.drawAims(f)
 	s.drawUnits(f, func(k game.Kind) bool { return !k.IsBuilding() })
 	s.drawProjectiles(f)

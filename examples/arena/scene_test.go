@@ -72,7 +72,8 @@ func TestEveryHeroAbilityHasAnIconASoundAndWords(t *testing.T) {
 	s, newGame := listening(t)
 	g := newGame()
 	for hero := range game.Heroes {
-		for _, id := range hero.Stats().Slots[game.AttackSlot+1:] {
+		slots := hero.Stats().Slots
+		for _, id := range slots[game.AttackSlot+1:] {
 			d := s.describe(g, id)
 			if s.abilityIcon(id).Rect.Empty() || castSounds[id].name == "" || d.does == "" {
 				t.Errorf("%s lacks an icon, a sound or a description", d.name)

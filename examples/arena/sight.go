@@ -26,7 +26,7 @@ func sightOf(f *view.Frame) sight {
 	return s
 }
 
-// team is the one whose fog to draw, or zero for none.
+// team is the watched one, or zero if that is both or neither.
 func (s sight) team() foretick.Team {
 	switch {
 	case s.blue == s.red:
@@ -35,6 +35,20 @@ func (s sight) team() foretick.Team {
 		return 1
 	}
 	return 2
+}
+
+// fogged is the team whose fog to draw, or zero. A server sends a spectator no eyes, so all would be dark.
+func (s sight) fogged() foretick.Team {
+	w, eyes := s.context.World(), 0
+	for q := ecs.NewFilter1[foretick.Vision](w).Read(); q.Next(); {
+		if q.Get().Radius > 0 {
+			eyes++
+		}
+	}
+	if eyes == 0 || roundIsOver(w) {
+		return 0
+	}
+	return s.team()
 }
 
 func (s sight) sees(e ecs.Entity) bool {
