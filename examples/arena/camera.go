@@ -35,8 +35,10 @@ func (s *scene) moveCamera(f *view.Frame) {
 		target = game.BaseOf(f.Context.World(), game.Rival(winner)).Core
 	}
 	// It may look past the map's bottom edge, so that a hero there is not under the HUD.
-	bounds := s.level.Bounds()
-	camera.Follow(camera.Confine(target, bounds.Min.XY(), bounds.Max.XY().Add(xy(0, 1.5))), lag, f.Elapsed)
+	const underHUD = 5 // metres
+	low, high := s.level.Bounds().Min.XY(), s.level.Bounds().Max.XY()
+	high.Y = max(high.Y, heroes.Center().Y+underHUD)
+	camera.Follow(camera.Confine(target, low, high), lag, f.Elapsed)
 }
 
 // peek returns the place on the minimap where the left button is held.

@@ -32,6 +32,8 @@ func (s *seat) togglePick(c *foretick.Context) {
 	switch {
 	case s.warmingUp && !was:
 		s.picking = true
+	case was && !s.warmingUp && len(s.scene.seats) > 1:
+		s.picking = false // one who dawdles must not keep the field from the others
 	case !game.CanPick(c, s.player), s.keys.order.pressed, s.stick != (geom.Vec2{}) && !s.warmingUp:
 		s.picking = false
 	case s.keys.heroes.pressed:

@@ -124,7 +124,7 @@ func (s *scene) release(f *view.Frame, k cast) {
 		s.flash(k.from, 3, gold)
 	case game.Quake:
 		s.crack(k.from, radius)
-		s.sparks.AddOn(c, k.caster, ripple(here, 1, radius, 0.3, flame))
+		s.sparks.AddOn(c, k.caster, ripple(here, 1, radius, 0.18, view.Fade(flame, 0.7)))
 		s.puff(k.from, dust, 10, 4*radius)
 		if f.Camera.Sees(k.from, 0) {
 			f.Camera.Shake(0.3)

@@ -71,13 +71,13 @@ func (s *scene) gatherUnits(f *view.Frame) {
 		s.animate(u, at, f.Elapsed)
 		s.units = append(s.units, u)
 	}
-	// Heroes are drawn over minions, and the living over the dead.
+	// Heroes are drawn over minions, and those over buildings and the dead.
 	slices.SortFunc(s.units, func(a, b unit) int { return cmp.Or(a.layer()-b.layer(), cmp.Compare(a.entity, b.entity)) })
 }
 
 func (u unit) layer() int {
 	switch {
-	case u.dead:
+	case u.dead || u.kind.IsBuilding():
 		return 0
 	case u.kind.IsHero():
 		return 2

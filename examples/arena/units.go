@@ -16,10 +16,10 @@ import (
 // Figures are drawn larger than their bodies, to be told apart in a fight.
 const heroScale, minionScale = 1.25, 1.2
 
-func (s *scene) drawUnits(f *view.Frame, wanted func(game.Kind) bool) {
+func (s *scene) drawUnits(f *view.Frame) {
 	for _, u := range s.units {
 		switch {
-		case !wanted(u.kind) || !f.Camera.Sees(u.pos, 4):
+		case !f.Camera.Sees(u.pos, 4):
 		case u.kind.IsBuilding():
 			s.drawBuilding(u)
 		case u.dead:
