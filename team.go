@@ -37,10 +37,16 @@ func (c *Context) TeamOf(e ecs.Entity) Team { return c.loop().TeamOfEntity(e) }
 // TeamOfPlayer is a player's team, or zero if they have none or the game has not called UseTeams.
 func (c *Context) TeamOfPlayer(p PlayerID) Team { return c.loop().TeamOf(p) }
 
-// EntitySees is PlayerSees for the owner of viewer, or TeamSees for its team if it has no owner.
+// EntitySees is PlayerSees for the owner of viewer, or TeamSees for its team if it has no owner. It
+// is for rules, such as whom a unit may aim at, so for an owner it asks the interest filter too.
+// That must then depend on the world alone, as a system does.
 func (c *Context) EntitySees(viewer, e ecs.Entity) bool {
-	if owner := c.OwnerOf(viewer); owner != 0 {
-		return c.PlayerSees(owner, e)
+	l, owner := c.loop(), c.OwnerOf(viewer)
+	switch {
+	case owner == 0:
+		return viewer == e || c.TeamSees(c.TeamOf(viewer), e)
+	case !c.PlayerSees(owner, e):
+		return false
 	}
-	return viewer == e || c.TeamSees(c.TeamOf(viewer), e)
+	return l.Def.Visible == nil || l.Predicting || c.OwnerOf(e) == owner || l.Def.Visible(l.Context(), owner, e)
 }

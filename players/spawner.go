@@ -140,13 +140,15 @@ func (s *Spawner) Possess(c *foretick.Context, p foretick.PlayerID, body ecs.Ent
 	}
 	ecs.Set(w, body, foretick.Owner{Player: p})
 	ecs.Set(w, body, Pawn{})
+	unpark(w, body)
 	s.kind.possess(c, p, body)
 	ecs.Get[Controller](w, controller).Pawn = body
 	return true
 }
 
 // Unpossess leaves a player with no pawn, and returns the body that they had. It
-// stays in the world with no owner, and its Intent is to do nothing.
+// stays in the world with no owner, and its Intent is to do nothing. The player's own body stays on
+// their team until it is possessed again.
 func (s *Spawner) Unpossess(c *foretick.Context, p foretick.PlayerID) ecs.Entity {
 	w := c.World()
 	controller := ecs.Get[Controller](w, ControllerOf(w, p))
@@ -159,6 +161,9 @@ func (s *Spawner) Unpossess(c *foretick.Context, p foretick.PlayerID) ecs.Entity
 	}
 	if in := ecs.Get[components.Intent](w, body); in != nil {
 		*in = idle(*in)
+	}
+	if body == controller.Home {
+		park(c, body)
 	}
 	ecs.Remove[Pawn](w, body)
 	ecs.Remove[foretick.Owner](w, body)

@@ -49,6 +49,7 @@ var storedNames = map[string]string{
 	"components.Text":                "components.Text",
 	"players.Controller":             "players.Controller",
 	"players.MoveInput":              "players.MoveInput",
+	"players.parked":                 "players.parked",
 	"presets.Combat":                 "presets.Combat",
 	"presets.Honor":                  "presets.Honor",
 	"presets.Ship":                   "presets.Ship",

@@ -52,6 +52,8 @@ const (
 	StrictImport Revision = 2
 	// NoOrphans despawns, when the tick ends, a child that was given to a parent who was gone.
 	NoOrphans Revision = 2
+	// ParkedBodies keeps a player's own body on their team while they possess another.
+	ParkedBodies Revision = 2
 )
 
 // Set gives a world its match's revision.

@@ -40,6 +40,9 @@ type Config struct {
 	// Height is how far above a caster's Transform its projectiles and its line of sight start,
 	// in the game's units: 1 m.
 	Height float64
+	// Vertical lets casts be aimed up and down. Otherwise an Aim's Pitch is zero and its Point is
+	// level with the caster, whatever a client sends, so that nobody shoots over the walls of a flat game.
+	Vertical bool
 }
 
 // A table is a game's Config, checked and indexed.
@@ -47,6 +50,7 @@ type table struct {
 	installed bool
 	abilities [math.MaxUint8 + 1]*Ability
 	height    float64
+	vertical  bool
 	listeners []func(*foretick.Context, Refused)
 }
 
@@ -65,11 +69,11 @@ func Install(g *foretick.Game, c Config) {
 	case !(c.Height >= 0) || math.IsInf(c.Height, 0):
 		panic("abilities: Height must be finite and not negative")
 	}
-	t.installed, t.height = true, c.Height
+	t.installed, t.height, t.vertical = true, c.Height, c.Vertical
 	if t.height == 0 {
 		t.height = g.Scale()
 	}
-	described := fmt.Appendln(nil, t.height)
+	described := fmt.Appendln(nil, t.height, t.vertical)
 	for _, id := range slices.Sorted(maps.Keys(c.Abilities)) {
 		a := c.Abilities[id].filled()
 		if err := a.check(g, id); err != nil {

@@ -333,6 +333,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"a Leap needs":                {Leap: true},
 		"no projectile 9":             {Projectile: 9},
 		"needs an Entity":             {Target: abilities.Direction, Projectile: seeker},
+		"could not hit all":           {Target: abilities.Entity, Range: 1, Affects: combat.Allies, Projectile: seeker},
 		"no effect 99":                {OnCaster: list{99}},
 		"each Cost needs":             {Costs: costing(math.NaN())},
 		"two Costs in presets.Combat": {Costs: append(costing(1), costing(2)...)},
@@ -345,5 +346,27 @@ func TestMistakesAreNamed(t *testing.T) {
 			}()
 			duel(nil, a)()
 		}()
+	}
+}
+
+func TestACostNeverTakesTheLastOfHealth(t *testing.T) {
+	y := newYard(abilities.Ability{Costs: []abilities.Cost{{Attribute: health, Amount: fullHealth / 2}, {Attribute: mana, Amount: 100}}})
+	y.cast(0, none, 0) // it may take the last of anything else
+	y.InRules(func(c *foretick.Context) { mana.Set(c, y.pawn(1), 100) })
+	if got := y.try(0, none, 0); got != abilities.TooCostly || damageTo(y.World(), 1) != fullHealth/2 {
+		t.Errorf("got %q, having lost %v", got, damageTo(y.World(), 1))
+	}
+}
+
+func TestAWalkerWhoLeapsLandsOnAStep(t *testing.T) {
+	y := newYard(abilities.Ability{Target: abilities.Direction, Range: 3, Leap: true})
+	y.InRules(func(c *foretick.Context) {
+		kerb := c.Spawn(0)
+		ecs.Set(c.World(), kerb, foretick.Transform{})
+		ecs.Set(c.World(), kerb, components.Obstacle{Box: geom.Box{Min: geom.Vec3{X: 2, Y: -2}, Max: geom.Vec3{X: 4, Y: 2, Z: 0.25}}})
+	})
+	y.cast(0, none, 0)
+	if got := of[foretick.Transform](y.World(), 1).Pos; got != (geom.Vec3{X: 3, Z: 0.25}) {
+		t.Errorf("it landed at %v", got)
 	}
 }

@@ -29,7 +29,7 @@ const (
 	Entity                     // one in Range, and those within Radius of it
 )
 
-// A Cost is an amount of an attribute that a caster must have, and pays.
+// A Cost is an amount of an attribute that a caster must have, and pays. One in health must leave some.
 type Cost struct {
 	Attribute attributes.Attribute
 	Amount    float64
@@ -116,6 +116,8 @@ func (a *Ability) check(g *foretick.Game, id ID) error {
 		return fmt.Errorf("the game has no projectile %d; list it in projectiles.Install, ahead of this", a.Projectile)
 	case kind.Homing && a.Target != Entity:
 		return errors.New("its Projectile is Homing, which needs an Entity as the Target")
+	case kind.Homing && kind.Hits != combat.Everyone && kind.Hits != a.Affects:
+		return errors.New("its Projectile could not hit all whom it Affects; give that kind the same side in Hits")
 	}
 	return cmp.Or(a.checkCosts(), a.checkEffects(g))
 }

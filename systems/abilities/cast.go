@@ -6,6 +6,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/systems/combat"
+	"github.com/foretick/foretick/systems/internal/beat"
 )
 
 // scripted marks the number of a cast that Start began. A player numbers their own.
@@ -86,12 +87,12 @@ func (t *table) advance(c *foretick.Context, e ecs.Entity) {
 		return
 	case !s.channelling:
 		k.pay(c, e, a)
-		s.channelling, s.from, s.until = true, now, now+c.Ticks(a.Channel)
+		s.channelling, s.from, s.until = true, now, now+beat.Length(c, a.Channel, a.Pulse)
 	case now >= s.until:
 		k.emit(c, e, Ended)
 		*s = casting{}
 		return
-	case now < s.from+foretick.Tick(s.pulses)*max(c.Ticks(a.Pulse), 1):
+	case now < s.from+foretick.Tick(s.pulses)*beat.Period(c, a.Pulse):
 		return
 	}
 	cast := k.cast(e)
@@ -111,7 +112,7 @@ func (k *Caster) canGoOn(c *foretick.Context, e ecs.Entity, a *Ability) bool {
 	case a.Target == Entity && a.validTarget(c, e, s.aim.Entity) != allowed:
 		return false
 	}
-	return s.channelling || a.affordable(c.World(), e)
+	return s.channelling || a.affordable(c, e)
 }
 
 func (k *Caster) interrupt(c *foretick.Context, e ecs.Entity) {

@@ -21,7 +21,9 @@ type Caster struct {
 
 	casting casting `net:"snap"`
 	// serial tells it from every other caster of the match. It is zero until Rules give it one.
-	serial uint32 `net:"snap,owner"`
+	// It gets a new one with each new owner, who then numbers their requests afresh.
+	serial uint32            `net:"snap,owner"`
+	owner  foretick.PlayerID `net:"-"`
 	// asked is the number of its player's latest request, and started counts the calls of Start.
 	asked, started uint32 `net:"snap,owner"`
 }
@@ -144,12 +146,12 @@ func (t *table) restraint(c *foretick.Context, e ecs.Entity) components.Restrain
 // serials is the resource that counts the casters of a match.
 type serials struct{ Given uint32 }
 
-// giveSerials numbers new casters, in order of id.
+// giveSerials numbers the casters that are new or have changed hands, in order of id.
 func giveSerials(c *foretick.Context, list []ecs.Entity) []ecs.Entity {
 	w := c.World()
 	list = list[:0]
 	for q := ecs.NewFilter1[Caster](w).Read(); q.Next(); {
-		if q.Get().serial == 0 {
+		if k := q.Get(); k.serial == 0 || k.owner != c.OwnerOf(q.Entity()) {
 			list = append(list, q.Entity())
 		}
 	}
@@ -157,7 +159,11 @@ func giveSerials(c *foretick.Context, list []ecs.Entity) []ecs.Entity {
 	for _, e := range list {
 		count := ecs.Resource[serials](w)
 		count.Given++
-		ecs.Get[Caster](w, e).serial = count.Given
+		k := ecs.Get[Caster](w, e)
+		if k.serial != 0 {
+			k.interrupt(c, e)
+		}
+		k.serial, k.owner, k.asked = count.Given, c.OwnerOf(e), 0
 	}
 	return list
 }

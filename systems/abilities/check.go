@@ -28,7 +28,7 @@ const (
 	CoolingDown                    // it has no charge
 	TooCostly                      // the caster cannot pay
 	NoTarget                       // the target is missing, gone or dead, or the aim is not finite
-	Unseen                         // the caster's team does not see the target
+	Unseen                         // the caster does not see the target, or the authority no longer has it
 	WrongTarget                    // the target is not one that it Affects
 	OutOfRange                     // the target is too far away
 	Obstructed                     // a wall is in the way
@@ -82,6 +82,10 @@ func (t *trial) judge(slot int, aim Aim) (Aim, Refusal) {
 	if t.ability == nil || !ecs.Has[foretick.Transform](t.c.World(), t.entity) {
 		return aim, NoAbility
 	}
+	if !t.table.vertical {
+		at, _ := ecs.Read[foretick.Transform](t.c.World(), t.entity)
+		aim.Pitch, aim.Point.Z = 0, at.Pos.Z
+	}
 	aim = aim.trimmed(t.ability.Target)
 	if !Clock.Running(t.c) {
 		return aim, Incapable
@@ -95,7 +99,7 @@ func (t *trial) judge(slot int, aim Aim) (Aim, Refusal) {
 	if charges, _ := t.caster.Slots[slot].Charges(t.c); charges == 0 {
 		return aim, CoolingDown
 	}
-	if !t.ability.affordable(t.c.World(), t.entity) {
+	if !t.ability.affordable(t.c, t.entity) {
 		return aim, TooCostly
 	}
 	return t.judgeAim(aim)
@@ -120,9 +124,15 @@ func (a *Ability) prevented(c *foretick.Context, e ecs.Entity) Refusal {
 	return allowed
 }
 
-func (a *Ability) affordable(w *ecs.World, e ecs.Entity) bool {
+// affordable is false if a cost would take the last of the caster's health.
+func (a *Ability) affordable(c *foretick.Context, e ecs.Entity) bool {
 	for _, cost := range a.Costs {
-		if has, _ := cost.Attribute.Get(w, e); has < cost.Amount {
+		has, _ := cost.Attribute.Get(c.World(), e)
+		if has < cost.Amount {
+			return false
+		}
+		emptied := has > 0 && cost.Attribute.Fit(c, e, has-cost.Amount) <= 0
+		if emptied && cost.Attribute.Pointer(c.World(), e) == combat.HealthOf(c, e) {
 			return false
 		}
 	}

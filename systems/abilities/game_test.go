@@ -151,6 +151,9 @@ func (y *yard) try(slot uint8, aim abilities.Aim, viewLag float64) abilities.Ref
 	looptest.Queue(y.Loop, 1, abilities.Request{Caster: y.pawn(1), Number: y.number, Slot: slot, Aim: aim}, viewLag)
 	y.Step(1)
 	reply, rejection := looptest.Result[abilities.Reply](y.Loop, 0)
+	if rejection == string(foretick.ErrNoEntity) {
+		return abilities.Unseen
+	}
 	if rejection != "" {
 		panic(rejection)
 	}

@@ -5,12 +5,10 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/effects"
-	"github.com/foretick/foretick/systems/motion"
 	"github.com/foretick/foretick/systems/projectiles"
 )
 
@@ -83,37 +81,6 @@ func (t *table) reachesCaster(c *foretick.Context, l *landing) bool {
 	return t.nearest(c.World(), l.Caster, at, center).Dist(center) <= a.Radius
 }
 
-const (
-	// These are in metres. A leap is made by a body of this size, which clears what is no higher than a step.
-	leaperRadius, leaperHeight, leaperStep = 0.4, 1.4, 0.375
-	// leapSkin is how far short of a wall it stops.
-	leapSkin = 1.0 / 16
-)
-
-// leap moves the caster over level ground.
-func leap(c *foretick.Context, a *Ability, cast Cast) {
-	w, scale := c.World(), c.Game().Scale()
-	solids := motion.Solids(c)
-	at := ecs.Get[foretick.Transform](w, cast.Caster)
-	if at == nil {
-		return
-	}
-	way := geom.Direction(cast.Aim.Yaw, 0).Scale(a.Range)
-	if a.Target == Point {
-		way = cast.Aim.Point.Sub(at.Pos).XY().ClampLen(a.Range).WithZ(0)
-	}
-	body := geom.Cylinder{Base: at.Pos.Add(geom.Vec3{Z: float64(leaperStep * scale)}), Radius: leaperRadius * scale, Height: leaperHeight * scale}
-	if circle, ok := ecs.Read[components.CircleHitbox](w, cast.Caster); ok {
-		body.Radius = circle.Radius
-	} else if box, ok := ecs.Read[components.Hitbox](w, cast.Caster); ok {
-		body.Radius = box.Radius
-	}
-	if wall, blocked := solids.Sweep(body, way); blocked {
-		way = way.ClampLen(max(0, float64(way.Len()*wall.Fraction)-float64(leapSkin*scale)))
-	}
-	at.Teleport(at.Pos.Add(way))
-}
-
 func (t *table) launch(c *foretick.Context, l *landing) {
 	w := c.World()
 	shot := projectiles.Shot{
@@ -127,7 +94,7 @@ func (t *table) launch(c *foretick.Context, l *landing) {
 		shot.Yaw, shot.Pitch = at.Yaw, at.Pitch
 	case Point:
 		way = t.raised(l.Aim.Point).Sub(l.from)
-		shot.Range = max(way.Len(), leapSkin*c.Game().Scale())
+		shot.Range = max(way.Len(), rounding*c.Game().Scale())
 	case Entity:
 		at, _ := ecs.Read[foretick.Transform](w, l.Aim.Entity)
 		way = at.Pos.XY().WithZ(t.nearest(w, l.Aim.Entity, at, l.from).Z).Sub(l.from)

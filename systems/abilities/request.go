@@ -26,6 +26,10 @@ type Reply struct {
 const errRepeated foretick.Rejection = "that cast has been asked for already"
 
 func (t *table) handleRequest(c *foretick.Context, from foretick.Caller, r Request) (Reply, error) {
+	// One who is hidden gets the answer that one who is gone does, and ahead of any other.
+	if r.Aim.Entity != 0 && !c.EntitySees(r.Caster, r.Aim.Entity) {
+		return Reply{}, foretick.ErrNoEntity
+	}
 	k := ecs.Get[Caster](c.World(), r.Caster)
 	if k == nil {
 		return Reply{NoAbility}, nil
@@ -154,7 +158,7 @@ func hearReply(c *foretick.Context, r foretick.Result[Request, Reply]) {
 	l.open = slices.Delete(l.open, at, at+1)
 	switch {
 	case errors.Is(err, foretick.ErrNoEntity) && c.World().Alive(r.Command.Caster):
-		err = NoTarget
+		err = Unseen
 	case err == nil:
 		err = r.Value.Refusal.asError()
 	}

@@ -31,8 +31,8 @@ type Config struct {
 	// Ground is the Z that agents walk on. They pass over what is no taller than StepHeight,
 	// 0.375 m, and under what is higher than Height, 1.8 m.
 	Ground, StepHeight, Height float64
-	// WorkPerTick is how many nodes a predicted agent may search in a tick: 2,000. The other
-	// agents share that much for every 100 of them.
+	// WorkPerTick is how many nodes every 100 agents may search in a tick: 2,000. Those that one
+	// player predicts share only with each other.
 	WorkPerTick int
 	// WorkPerSearch is how many nodes one search may take: 65,536. The agent then walks to the
 	// nearest place found, and searches again if that was any nearer.

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// agentsPerShare is how many unpredicted agents share one Config.WorkPerTick.
+	// agentsPerShare is how many agents of a group share one Config.WorkPerTick.
 	agentsPerShare = 100
 	// firstTryShare is the part of Config.WorkPerTick that a new search gets ahead of the queue.
 	// Most need no more, and so do not wait behind one that floods the map.
@@ -22,34 +22,45 @@ const (
 	keepTicks = 32
 )
 
+// search gives each group of units a budget of its own. A group is those that the same clients
+// predict, since a client knows of no other searches and so cannot share with them.
 func (w *workspace) search() {
-	perTick, sharers := w.ground.WorkPerTick, 0
+	if w.groups == nil {
+		w.groups = map[predictor]int{}
+	}
+	clear(w.groups)
 	w.queue = w.queue[:0]
 	for i := range w.units {
 		u := &w.units[i]
-		if u.predictor == nobody {
-			sharers++
-		}
-		switch {
-		case !u.agent.query.pending:
-		case u.predictor == nobody:
+		w.groups[u.predictor]++
+		if u.agent.query.pending {
 			w.queue = append(w.queue, u)
-		default:
-			// Its client knows of no other searches, so it cannot share a budget with them.
-			w.advance(u, perTick)
 		}
 	}
 	slices.SortFunc(w.queue, func(a, b *unit) int {
-		return cmp.Or(cmp.Compare(w.now-b.agent.route.since, w.now-a.agent.route.since), cmp.Compare(a.entity, b.entity))
+		return cmp.Or(cmp.Compare(a.predictor, b.predictor), cmp.Compare(w.now-b.agent.route.since, w.now-a.agent.route.since), cmp.Compare(a.entity, b.entity))
 	})
+	for rest := w.queue; len(rest) > 0; {
+		group, n := rest[0].predictor, 1
+		for n < len(rest) && rest[n].predictor == group {
+			n++
+		}
+		w.share(rest[:n], w.groups[group])
+		rest = rest[n:]
+	}
+}
+
+// share spends the budget of a group of so many units on those of them that wait, oldest first.
+func (w *workspace) share(queue []*unit, sharers int) {
+	perTick := w.ground.WorkPerTick
 	budget := perTick * ((sharers + agentsPerShare - 1) / agentsPerShare)
 	reserve := budget / 4 // so that new searches cannot starve long ones
-	for _, u := range w.queue {
+	for _, u := range queue {
 		if u.agent.query.work == 0 && budget > reserve {
 			budget -= w.advance(u, perTick/firstTryShare)
 		}
 	}
-	for _, u := range w.queue {
+	for _, u := range queue {
 		if u.agent.query.pending && budget > 0 {
 			budget -= w.advance(u, min(budget, maxWork))
 		}

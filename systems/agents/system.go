@@ -23,6 +23,7 @@ type workspace struct {
 	searches searches
 	units    []unit
 	queue    []*unit
+	groups   map[predictor]int // how many units each has
 	crowd    spatial.Index
 	found    []int32
 

@@ -26,6 +26,7 @@ type Attribute struct {
 type kind interface {
 	install(g *foretick.Game)
 	get(w *ecs.World, e ecs.Entity, offset uintptr) (float64, bool)
+	pointer(w *ecs.World, e ecs.Entity, offset uintptr) *float64
 	fit(c *foretick.Context, e ecs.Entity, offset uintptr, value float64) float64
 	set(c *foretick.Context, e ecs.Entity, offset uintptr, value float64) bool
 	name() string
@@ -63,6 +64,11 @@ func (a Attribute) Get(w *ecs.World, e ecs.Entity) (float64, bool) {
 	return a.kind.get(w, e, a.offset)
 }
 
+// Pointer points at e's value, as ecs.Get does at a component, or is nil if e lacks the set.
+func (a Attribute) Pointer(w *ecs.World, e ecs.Entity) *float64 {
+	return a.kind.pointer(w, e, a.offset)
+}
+
 // Fit returns what e would be left with if it were given a value: that within its bounds, and
 // on its step. It changes nothing.
 func (a Attribute) Fit(c *foretick.Context, e ecs.Entity, value float64) float64 {
@@ -88,6 +94,13 @@ func (kindOf[T]) install(g *foretick.Game) { Install[T](g) }
 func (kindOf[T]) get(w *ecs.World, e ecs.Entity, offset uintptr) (float64, bool) {
 	values, ok := ecs.Read[T](w, e)
 	return *at(&values, offset), ok
+}
+
+func (kindOf[T]) pointer(w *ecs.World, e ecs.Entity, offset uintptr) *float64 {
+	if values := ecs.Get[T](w, e); values != nil {
+		return at(values, offset)
+	}
+	return nil
 }
 
 func (kindOf[T]) fit(c *foretick.Context, e ecs.Entity, offset uintptr, value float64) float64 {

@@ -80,8 +80,9 @@ func Base(c *foretick.Context, e ecs.Entity, a attributes.Attribute) (float64, b
 		return value, ok
 	}
 	active, _ := ecs.Read[Active](c.World(), e)
-	if b := active.base(key); b != nil {
-		return b.Value + b.written(c, e, a), true
+	if held := active.base(key); held != nil {
+		b := bearer{c: c, table: tableOf(c.Game()), entity: e, active: &active}
+		return held.Value + b.written(a, held), true
 	}
 	return value, true
 }
@@ -93,14 +94,4 @@ func (a *Active) base(key uint32) *base {
 		}
 	}
 	return nil
-}
-
-// written is how much has been added to the attribute since it was last set. To be clamped by a
-// bound that has moved is no write.
-func (b *base) written(c *foretick.Context, e ecs.Entity, a attributes.Attribute) float64 {
-	now, ok := a.Get(c.World(), e)
-	if !ok || now == b.Shown || now == a.Fit(c, e, b.Shown) {
-		return 0
-	}
-	return now - b.Shown
 }

@@ -43,6 +43,9 @@ type queue struct {
 	harms  []harm
 	// ticking lists the entities that have effects.
 	ticking []ecs.Entity
+	// closed is set once a phase of this tick has landed its orders, and closedIn is the latest that has.
+	closed   bool
+	closedIn foretick.Phase
 }
 
 // A harm is damage or a death that only Rules can deal.
@@ -84,6 +87,21 @@ func Dispel(c *foretick.Context, target ecs.Entity, kinds Tags) {
 	enqueue(c, order{Application: Application{Target: target}, remove: true, dispel: kinds})
 }
 
+// Clear ends all of a target's effects, lasting ones too, at once and not at the end of the phase.
+// Each attribute is then at its base, so call it before you write a whole set afresh, as for a
+// respawn. It belongs to Simulate and Rules.
+func Clear(c *foretick.Context, target ecs.Entity) {
+	c.RequirePhase("effects.Clear", foretick.Simulate, foretick.Rules)
+	b := bearer{c: c, table: tableOf(c.Game()), entity: target, active: ecs.Get[Active](c.World(), target)}
+	if b.active == nil {
+		return
+	}
+	b.takeWrites()
+	b.active.Effects = Active{}.Effects
+	b.showTags()
+	b.recompute()
+}
+
 func known(c *foretick.Context, id ID) *Effect {
 	effect := tableOf(c.Game()).effects[id]
 	if effect == nil {
@@ -94,6 +112,9 @@ func known(c *foretick.Context, id ID) *Effect {
 
 func enqueue(c *foretick.Context, o order) {
 	q := ecs.Scratch[queue](c.World())
+	if q.closed && q.closedIn == c.Phase() {
+		panic("effects: a system applies an effect after the last of its phase has landed; order it Before effects.TickSystem or effects.RulesSystem")
+	}
 	q.orders = append(q.orders, o)
 }
 
@@ -125,7 +146,10 @@ func (t *table) tick(c *foretick.Context) {
 		b.tick()
 	}
 	t.land(c)
+	q.close(c)
 }
+
+func (q *queue) close(c *foretick.Context) { q.closed, q.closedIn = true, c.Phase() }
 
 // land carries out the orders. It calls none of the game's code, so none are added meanwhile.
 func (t *table) land(c *foretick.Context) {
@@ -150,6 +174,7 @@ func (t *table) land(c *foretick.Context) {
 // settle lands what Rules have applied and deals the harms, whose hooks may apply more.
 func (t *table) settle(c *foretick.Context) {
 	q := ecs.Scratch[queue](c.World())
+	defer q.close(c)
 	for range maxRounds {
 		t.land(c)
 		if len(q.harms) == 0 {
@@ -182,7 +207,5 @@ func (t *table) nameOf(id ID) string {
 func endTick(c *foretick.Context) {
 	q := ecs.Scratch[queue](c.World())
 	q.harms = q.harms[:0]
-	if len(q.orders) > 0 {
-		panic("effects: a system applied an effect after the last of its phase had landed; order it Before effects.TickSystem or effects.RulesSystem")
-	}
+	q.closed = false
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/systems/attributes"
 	"github.com/foretick/foretick/systems/combat"
+	"github.com/foretick/foretick/systems/internal/beat"
 )
 
 // A bearer is one entity whose effects are being worked on.
@@ -34,7 +35,7 @@ func (b *bearer) tick() {
 		in := b.active.Effects.At(slot)
 		effect := b.table.effects[in.Effect]
 		if effect != nil && effect.Period > 0 && now >= in.Next {
-			in.Next = now + max(b.c.Ticks(effect.Period), 1)
+			in.Next = now + beat.Period(b.c, effect.Period)
 			if !dead {
 				b.act(effect, *in)
 			}
@@ -114,7 +115,7 @@ func (b *bearer) hold(effect *Effect, in Instance) bool {
 		return false
 	case held == nil:
 		if effect.Period > 0 {
-			in.Next = now + max(b.c.Ticks(effect.Period), 1)
+			in.Next = now + beat.Period(b.c, effect.Period)
 		}
 		slot, _ := b.active.Effects.Add(in)
 		held = b.active.Effects.At(slot)
@@ -129,7 +130,7 @@ func (b *bearer) hold(effect *Effect, in Instance) bool {
 	if effect.Stacking == Extend {
 		from = max(now, held.Ends)
 	}
-	held.Ends = min(from+max(b.c.Ticks(effect.Duration), 1), math.MaxInt32)
+	held.Ends = min(from+max(beat.Length(b.c, effect.Duration, effect.Period), 1), math.MaxInt32)
 	return true
 }
 
@@ -181,7 +182,7 @@ func (b *bearer) change(m *Modifier, in Instance) {
 	}
 	healthy := b.healthy()
 	if held := b.baseOf(m.Attribute); held != nil {
-		held.Value = m.Attribute.Fit(b.c, b.entity, m.on(held.Value, in.Power, in.Stacks))
+		held.Value = b.boundBase(m.Attribute, held.Value, m.on(held.Value, in.Power, in.Stacks))
 	} else {
 		m.Attribute.Set(b.c, b.entity, m.on(value, in.Power, in.Stacks))
 	}
@@ -201,6 +202,17 @@ func (b *bearer) refresh(cause Instance) {
 	if b.active == nil {
 		return
 	}
+	b.showTags()
+	healthy := b.healthy()
+	b.recompute()
+	b.dieUnless(healthy, cause)
+	// The end of a modifier gives the dead no health back.
+	if health := combat.HealthOf(b.c, b.entity); health != nil && !healthy && !combat.Alive(b.c.World(), b.entity) {
+		*health = 0
+	}
+}
+
+func (b *bearer) showTags() {
 	var tags Tags
 	for _, in := range b.active.Effects.All() {
 		if effect := b.table.effects[in.Effect]; effect != nil {
@@ -211,9 +223,6 @@ func (b *bearer) refresh(cause Instance) {
 		ecs.Set(w, b.entity, Status{tags})
 		b.active = ecs.Get[Active](w, b.entity) // a first Status moves it
 	}
-	healthy := b.healthy()
-	b.recompute()
-	b.dieUnless(healthy, cause)
 }
 
 func (b *bearer) healthy() bool {

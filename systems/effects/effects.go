@@ -28,7 +28,7 @@ const (
 	RulesSystem = "effects-rules"
 
 	startSystem = "effects-start"
-	checkSystem = "effects-check"
+	endSystem   = "effects-end"
 )
 
 // Config is a game's effects.
@@ -58,7 +58,7 @@ func Install(g *foretick.Game, c Config) {
 	g.AddSystem(foretick.Start, startSystem, t.settle, foretick.Last())
 	g.AddSystem(foretick.Simulate, TickSystem, t.tick, foretick.Last())
 	g.AddSystem(foretick.Rules, RulesSystem, t.settle, foretick.Last())
-	g.AddSystem(foretick.Publish, checkSystem, endTick)
+	g.AddSystem(foretick.Publish, endSystem, endTick)
 }
 
 // effectTable names, in the error that a client with other effects gets, what differs.

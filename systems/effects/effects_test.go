@@ -109,7 +109,7 @@ func TestAHealUnderAModifierIsNotBanked(t *testing.T) {
 	}
 }
 
-func TestAWriteUnderAModifierChangesTheBaseByAsMuch(t *testing.T) {
+func TestAWriteUnderAnAddChangesTheBaseByAsMuch(t *testing.T) {
 	k := newClinic(func(s *presets.Combat) { s.Health = 40 })
 	k.give(bolster)
 	k.write(func(s *presets.Combat) { s.Health -= 15 })
@@ -333,8 +333,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		},
 		"order it Before": func() {
 			g := foretick.NewGame("late")
-			install(g, nil)
-			g.AddSystem(foretick.Rules, "late", func(c *foretick.Context) { effects.Dispel(c, 0, 0) }, foretick.After(effects.RulesSystem), foretick.Last())
+			install(g, table(), nil)
+			g.AddSystem(foretick.Simulate, "late", func(c *foretick.Context) { effects.Dispel(c, 0, 0) }, foretick.Last())
 			looptest.New(g).Step(1)
 		},
 	} {

@@ -36,6 +36,8 @@ const (
 	once
 	lengthen
 	mark
+	giant
+	frail
 )
 
 const second = 60 // ticks
@@ -67,13 +69,15 @@ func table() map[effects.ID]effects.Effect {
 		bolster:  {Name: "bolster", Duration: time.Second, Modifiers: modify(health, effects.Add, 50)},
 		once:     {Name: "once", Duration: time.Second, Stacking: effects.Keep, Changes: modify(mana, effects.Add, -10)},
 		lengthen: {Name: "lengthen", Duration: time.Second, Stacking: effects.Extend},
+		giant:    {Name: "giant", Duration: time.Second, Modifiers: modify(health, effects.Multiply, 2)},
+		frail:    {Name: "frail", Duration: time.Minute, Modifiers: modify(health, effects.Add, -30)},
 		mark:     {Name: "mark", Duration: time.Second, Stacking: effects.PerSource},
 	}
 }
 
 // install halves all damage, and hands each death to killed.
-func install(g *foretick.Game, killed func(*foretick.Context, combat.Killed)) {
-	effects.Install(g, effects.Config{Effects: table(), Speed: speed})
+func install(g *foretick.Game, all map[effects.ID]effects.Effect, killed func(*foretick.Context, combat.Killed)) {
+	effects.Install(g, effects.Config{Effects: all, Speed: speed})
 	combat.InstallDamage(g, combat.DamageConfig{
 		Health: presets.CombatHealth, OnKill: killed,
 		Absorb: func(_ *foretick.Context, _ ecs.Entity, damage float64) float64 { return damage / 2 },
@@ -87,9 +91,11 @@ type clinic struct {
 	kills   []combat.Killed
 }
 
-func newClinic(start func(*presets.Combat)) *clinic {
+func newClinic(start func(*presets.Combat)) *clinic { return newClinicOf(table(), start) }
+
+func newClinicOf(all map[effects.ID]effects.Effect, start func(*presets.Combat)) *clinic {
 	k, g := &clinic{}, foretick.NewGame("clinic")
-	install(g, func(_ *foretick.Context, killed combat.Killed) { k.kills = append(k.kills, killed) })
+	install(g, all, func(_ *foretick.Context, killed combat.Killed) { k.kills = append(k.kills, killed) })
 	k.Loop = looptest.New(g)
 	k.InRules(func(c *foretick.Context) {
 		set := presets.NewCombat()

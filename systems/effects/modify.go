@@ -4,12 +4,13 @@ package effects
 // it as ever. While any modifier names it, its base is kept in Active.
 
 import (
+	"math"
 	"slices"
 
 	"github.com/foretick/foretick/systems/attributes"
 )
 
-// takeWrites adds to each base what has been added to its field, and reports whether anything was.
+// takeWrites moves each base so that it gives what has been written to its field, and reports whether any moved.
 func (b *bearer) takeWrites() (taken bool) {
 	if b.active == nil || b.active.bases.Len() == 0 {
 		return false
@@ -20,12 +21,48 @@ func (b *bearer) takeWrites() (taken bool) {
 		if held == nil {
 			continue
 		}
-		written := held.written(b.c, b.entity, a.Attribute)
+		written := b.written(a.Attribute, held)
 		held.Value += written
 		held.Shown, _ = a.Get(b.c.World(), b.entity)
 		taken = taken || written != 0
 	}
 	return taken
+}
+
+// written is how far a base must move to account for what has been written to its field. To be
+// clamped by a bound that has moved is no write.
+func (b *bearer) written(a attributes.Attribute, held *base) float64 {
+	now, ok := a.Get(b.c.World(), b.entity)
+	if !ok || now == held.Shown || now == a.Fit(b.c, b.entity, held.Shown) {
+		return 0
+	}
+	return (now - held.Shown) / b.slope(a)
+}
+
+// slope is how far an attribute moves when its base moves by one. It is 1 where the base does not move it.
+func (b *bearer) slope(a attributes.Attribute) float64 {
+	atZero, _ := b.modified(a, 0)
+	atOne, _ := b.modified(a, 1)
+	if atOne == atZero {
+		return 1
+	}
+	return atOne - atZero
+}
+
+// boundBase returns what a base is left with by a change from one value to another. It rises as far
+// as the attribute's bounds. It falls below them for as long as modifiers keep the attribute itself
+// within them, since what they lend can be spent. A bound never turns a change round.
+func (b *bearer) boundBase(a attributes.Attribute, from, to float64) float64 {
+	fitted := a.Fit(b.c, b.entity, to)
+	if to >= from {
+		return max(from, min(to, fitted))
+	}
+	if fitted <= to {
+		return to
+	}
+	value, _ := b.modified(a, to)
+	shortfall := max(a.Fit(b.c, b.entity, value)-value, 0)
+	return min(from, fitted, to+shortfall/math.Abs(b.slope(a)))
 }
 
 // boundMoved reports whether an attribute is not what its modifiers and bounds now make it.

@@ -100,8 +100,8 @@ func CanBuy(c *foretick.Context, p foretick.PlayerID, item Item) error {
 	switch dead := ecs.Has[components.Dead](w, hero); {
 	case !dead && !AtHome(c, hero):
 		return foretick.Rejection("too far from the shop")
-	case dead && item == Potion:
-		return foretick.Rejection("the dead cannot drink")
+	case item == Potion && (dead || !playing(c)):
+		return foretick.Rejection("a potion is for a living hero in a round")
 	case purse.Owned[item] >= MostOfAnItem:
 		return foretick.Rejection("you cannot carry more of those")
 	case purse.Gold < item.Ware().Price:

@@ -33,6 +33,9 @@ const (
 	breath
 )
 
+// resting is what a breath is, so that a stride can end it.
+const resting = effects.Custom
+
 // maxStamina bounds a map's stamina, in seconds of sprinting.
 const maxStamina = 3600
 
@@ -47,9 +50,9 @@ func installFitness(g *foretick.Game) {
 				{Attribute: moveSpeed, Op: effects.Multiply, Value: 1.15}, {Attribute: maxArmour, Value: 50}, {Attribute: armour, Value: 50},
 			},
 		},
-		// Each of these takes or gives its share at once, and keeps out the next for its Duration.
-		stride: {Name: "Stride", Duration: time.Second / 2, Stacking: effects.Keep, Changes: modifiers{{Attribute: stamina, Value: -0.5}}},
-		breath: {Name: "Breath", Duration: time.Second, Stacking: effects.Keep, Changes: modifiers{{Attribute: stamina, Value: 1}}},
+		// A stride is paid for as it begins, and a breath counts only once it is whole.
+		stride: {Name: "Stride", Duration: time.Second / 2, Dispels: resting, Stacking: effects.Keep, Changes: modifiers{{Attribute: stamina, Value: -0.5}}},
+		breath: {Name: "Breath", Duration: time.Second, Period: time.Second, Is: resting, Stacking: effects.Keep, Changes: modifiers{{Attribute: stamina, Value: 1}}},
 	}})
 	g.OnLoad(checkStamina)
 	g.AddSystem(foretick.Simulate, "stamina", tire, foretick.After(players.IntentSystem), foretick.Before(motion.WalkSystem))
