@@ -76,7 +76,7 @@ func (s *scene) drawFighter(f *view.Frame, u unit) {
 	}
 	s.drawFigure(u.kind, u.team, pose)
 	if flash := s.pulse(u.hurtAt, 0.14); flash > 0 {
-		s.batch.Sprite(s.sprites.Glow, view.Pose{Pos: pose.Pos, Scale: 4 * u.kind.Stats().Radius, Tint: view.Fade(white, 0.8*flash)})
+		s.batch.Sprite(s.sprites.Glow, view.Pose{Pos: pose.Pos, Scale: 4 * u.kind.Stats().Radius, Tint: view.Fade(white, 0.55*flash)})
 	}
 	s.drawMarks(u, u.pos.Add(u.glide))
 }
@@ -107,7 +107,7 @@ func (s *scene) drawMarks(u unit, at geom.Vec2) {
 		s.batch.Circle(at, radius+0.2, 0.1, gold)
 	}
 	if u.tags.Has(game.IsSlowed) {
-		s.batch.Sprite(s.sprites.Glow, view.Pose{Pos: at, Scale: 2.4 * radius, Tint: view.Fade(frost, 0.45)})
+		s.batch.Sprite(s.sprites.Glow, view.Pose{Pos: at, Scale: 2.4 * radius, Tint: view.Fade(frost, 0.25)})
 		s.drawSpinningArcs(at, radius, 6, 0.8, frost)
 	}
 	if u.tags.Has(effects.Silenced) {
