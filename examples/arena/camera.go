@@ -18,7 +18,8 @@ const viewHeight = 22
 
 // moveCamera frames the watched heroes and leans towards the mouse, unless there is something else to look at.
 func (s *scene) moveCamera(f *view.Frame) {
-	const lag, lean, room = 0.12, 0.16, 6
+	// The lean is slight, or a target would slide out from under the pointer.
+	const lag, lean, room = 0.12, 0.07, 6
 	camera, heroes := &f.Camera, f.Framing()
 	camera.Height = max(viewHeight, heroes.Height(camera, room))
 	target := heroes.Center().Add(xy(0, 0.8)) // the HUD hides more below than above
