@@ -34,6 +34,9 @@ func (s *seat) togglePick(c *foretick.Context) {
 		s.picking = true
 	case was && !s.warmingUp && len(s.scene.seats) > 1:
 		s.picking = false // one who dawdles must not keep the field from the others
+	case s.warmingUp && s.picking && s.keys.order.pressed:
+		send(c, s, game.Pick{Hero: game.ChoiceOf(c.World(), s.player).Hero})
+		s.picking = false
 	case !game.CanPick(c, s.player), s.keys.order.pressed, s.stick != (geom.Vec2{}) && !s.warmingUp:
 		s.picking = false
 	case s.keys.heroes.pressed:

@@ -38,7 +38,7 @@ func seenPlace(f *view.Frame, e ecs.Entity) (geom.Vec2, bool) {
 	return at, ok && sightOf(f).sees(e)
 }
 
-// hurt shows the damage that a watched player deals or takes, before armour.
+// hurt shows the damage that a watched player deals or takes.
 func (s *scene) hurt(f *view.Frame, e foretick.Event[combat.Hurt]) {
 	const heavy = 75
 	at, seen := seenPlace(f, e.Source)
@@ -46,15 +46,16 @@ func (s *scene) hurt(f *view.Frame, e foretick.Event[combat.Hurt]) {
 	if !seen || !taken && !f.Watches(e.Value.Attacker) {
 		return
 	}
+	amount := game.AfterArmour(f.Context, e.Source, e.Value.Amount)
 	size, tint := 18.0, white
-	if e.Value.Amount >= heavy {
+	if amount >= heavy {
 		size, tint = 26, gold
 	}
 	if taken {
 		tint = red
-		f.Camera.Shake(min(e.Value.Amount/300, 0.5))
+		f.Camera.Shake(min(amount/300, 0.5))
 	}
-	s.float(at, whole(e.Value.Amount), size, tint)
+	s.float(at, whole(amount), size, tint)
 }
 
 func (s *scene) killed(f *view.Frame, e foretick.Event[combat.Killed]) {

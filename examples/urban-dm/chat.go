@@ -1,8 +1,6 @@
 package main
 
 import (
-	"image/color"
-
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/examples/urban-dm/game"
 	"github.com/foretick/foretick/view"
@@ -11,11 +9,7 @@ import (
 // A chat sends what is written in its box.
 type chat struct{ box view.ChatBox }
 
-func (c *chat) add(name string, colour color.NRGBA, text string, _ float64) {
-	c.box.Add(name, colour, text)
-}
-
-func (c *chat) update(f *view.Frame, _ float64) {
+func (c *chat) update(f *view.Frame) {
 	c.box.MaxBytes = game.MaxChat
 	text, done := c.box.Update(f)
 	if !done {

@@ -26,7 +26,7 @@ func (s *scene) listen(g *foretick.Game) {
 	view.OnEvent(g, s.phaseChanged)
 	view.OnChange(g, s.inventoryChanged)
 	view.OnEvent(g, func(f *view.Frame, e foretick.Event[game.Said]) {
-		s.chat.add(game.NameOf(f.Context.World(), e.Value.Player), colourOf(e.Value.Player), e.Value.Text, s.clock)
+		s.chat.box.Add(game.NameOf(f.Context.World(), e.Value.Player), colourOf(e.Value.Player), e.Value.Text)
 	})
 }
 

@@ -75,7 +75,7 @@ func (s *scene) update(f *view.Frame) {
 	s.animateDoors(f)
 	s.marks.Update(f.Context, f.Elapsed)
 	s.sparks.Update(f.Context, f.Elapsed)
-	s.chat.update(f, s.clock)
+	s.chat.update(f)
 	if len(f.Devices) > 0 {
 		ebiten.SetCursorMode(ebiten.CursorModeHidden)
 	}

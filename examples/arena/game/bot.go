@@ -57,6 +57,9 @@ func healthShare(w *ecs.World, e ecs.Entity) float64 {
 func (b *bot) think() {
 	c, w := b.c, b.c.World()
 	b.pos, b.health = placeOf(w, b.hero).XY(), healthShare(w, b.hero)
+	if choice := ChoiceOf(w, b.player); !choice.Made && !playing(c) && CanPick(c, b.player) {
+		_, _ = foretick.SendCommand(c, b.player, Pick{choice.Hero}) // it tries again at its next thought
+	}
 	if b.behave == foretick.Walk {
 		b.wander()
 		return

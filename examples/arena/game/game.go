@@ -29,7 +29,7 @@ const (
 	Practice = "practice"
 )
 
-// Settings are what a host can choose. PickSeconds is the time before a round in which to choose a hero.
+// Settings are what a host can choose. PickSeconds is the most time before a round in which to choose a hero.
 type Settings struct{ PickSeconds, RoundSeconds uint16 }
 
 var builtinMap = level.Builtin(assets.ArenaFS, assets.ArenaMap)
@@ -40,7 +40,7 @@ func New() *foretick.Game {
 	profile := foretick.Profile{Name: "arena", Players: 6}
 	g.AddMode(foretick.Mode{Name: Battle, Profile: profile, Bots: 5})
 	g.AddMode(foretick.Mode{Name: Practice, Profile: profile})
-	foretick.UseSettings(g, Settings{PickSeconds: 10, RoundSeconds: 300})
+	foretick.UseSettings(g, Settings{PickSeconds: 25, RoundSeconds: 300})
 	foretick.UseInput[Input](g)
 	foretick.Replicate[Unit](g)
 	level.Install(g, builtinMap)
@@ -51,7 +51,7 @@ func New() *foretick.Game {
 	effects.Install(g, effects.Config{Effects: allEffects(), Speed: moveSpeed})
 	projectiles.Install(g, projectiles.Config{Kinds: allProjectiles()})
 	abilities.Install(g, abilities.Config{Abilities: allAbilities()})
-	combat.InstallDamage(g, combat.DamageConfig{Health: presets.CombatHealth, Absorb: armour, OnKill: payBounty})
+	combat.InstallDamage(g, combat.DamageConfig{Health: presets.CombatHealth, Absorb: AfterArmour, OnKill: payBounty})
 	installHeroes(g)
 	installShop(g)
 	installLanes(g)
@@ -65,15 +65,15 @@ func New() *foretick.Game {
 }
 
 func applySettings(c *foretick.Context, r *match.Rules) {
-	r.RespawnDelay = 5*time.Second + time.Duration(minutesPlayed(c))*time.Second
+	r.RespawnDelay = 6*time.Second + time.Duration(minutesPlayed(c))*2*time.Second
 	if c.Mode() == Battle {
 		s := foretick.SettingsOf[Settings](c)
 		r.Warmup, r.Round = time.Duration(s.PickSeconds)*time.Second, time.Duration(s.RoundSeconds)*time.Second
 	}
 }
 
-// armour lets through half of the damage at 100.
-func armour(c *foretick.Context, target ecs.Entity, damage float64) float64 {
+// AfterArmour is how much of some damage reaches a unit's health: half of it, at 100 armour.
+func AfterArmour(c *foretick.Context, target ecs.Entity, damage float64) float64 {
 	set, _ := ecs.Read[presets.Combat](c.World(), target)
 	return damage * 100 / (100 + set.Armour)
 }
@@ -105,6 +105,9 @@ func reset(c *foretick.Context, phase components.MatchPhase) {
 		return
 	}
 	build(c)
+	if phase == components.Warmup {
+		reopenPicks(c)
+	}
 	if phase == components.Warmup || match.State(c.World()).Round > 1 {
 		emptyPurses(c)
 	}

@@ -65,6 +65,20 @@ func TestEveryModel(t *testing.T) {
 func TestSync(t *testing.T)  { nettest.SyncTest(t, game.New, quick, skirmish) }
 func TestOrder(t *testing.T) { nettest.OrderTest(t, game.New, quick, skirmish) }
 
+func TestARoundBeginsSoonAfterEveryoneHasPicked(t *testing.T) {
+	nettest.Run(t, game.New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+		ditherer := m.Join(lossy)
+		joinBots(m, 1)
+		m.Run(10 * time.Second)
+		waited := match.State(m.Authority()).Phase == components.Warmup
+		send(t, m, ditherer, game.Pick{Hero: game.Knight})
+		m.Run(4500 * time.Millisecond)
+		if phase := match.State(m.Authority()).Phase; !waited || phase != components.Playing {
+			t.Errorf("it waited: %t; it is now %v", waited, phase)
+		}
+	})
+}
+
 func TestGauntlet(t *testing.T) {
 	nettest.Gauntlet(t, game.New, nettest.GauntletConfig{Match: quick, Sample: 4})
 }

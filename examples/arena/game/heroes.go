@@ -1,6 +1,8 @@
 package game
 
 import (
+	"time"
+
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
@@ -33,6 +35,7 @@ type Pick struct {
 func installHeroes(g *foretick.Game) {
 	foretick.Replicate[Choice](g)
 	foretick.HandleCommand(g, foretick.CommandOptions{}, pick)
+	g.AddSystem(foretick.Rules, "picks", startOncePicked)
 	g.AddSystem(foretick.Simulate, "heroes", obey, foretick.Before(agents.MoveSystem, foretick.PredictedCommandsSystem))
 }
 
@@ -88,6 +91,28 @@ func pick(c *foretick.Context, from foretick.Caller, p Pick) (foretick.None, err
 	ecs.Set(c.World(), stateHolder(c.World(), from.Player), Choice{Hero: p.Hero, Made: true})
 	players.SpawnerOf(c.Game()).Respawn(c, from.Player)
 	return foretick.None{}, nil
+}
+
+// startOncePicked cuts the wait short when everyone has chosen.
+func startOncePicked(c *foretick.Context) {
+	const lastCall = 5 * time.Second
+	w := c.World()
+	if match.State(w).Phase != components.Warmup {
+		return
+	}
+	undecided := false
+	for q := ecs.NewFilter1[Choice](w).Read(); q.Next(); {
+		undecided = undecided || !q.Get().Made
+	}
+	if state := ecs.Resource[components.MatchState](w); !undecided {
+		state.EndsAt = min(state.EndsAt, c.Tick()+c.Ticks(lastCall))
+	}
+}
+
+func reopenPicks(c *foretick.Context) {
+	for q := ecs.NewFilter1[Choice](c.World()).Query(); q.Next(); {
+		q.Get().Made = false
+	}
 }
 
 func equip(c *foretick.Context, p foretick.PlayerID, hero ecs.Entity) {

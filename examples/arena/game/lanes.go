@@ -71,14 +71,14 @@ func build(c *foretick.Context) {
 	}
 }
 
-// enlist makes a minion or a building, which hits harder the later it comes.
+// enlist makes a minion or a building, which is the stronger the later it comes.
 func enlist(c *foretick.Context, kind Kind, team foretick.Team, at geom.Vec2, o orders) ecs.Entity {
 	e := foretick.SpawnWith(c, 0, struct {
 		foretick.Transform
 		foretick.OnTeam
 		orders
 	}{foretick.Transform{Pos: at.WithZ(0)}, foretick.OnTeam{Team: team}, o})
-	embody(c, e, kind, 1+float64(float64(minutesPlayed(c))/4))
+	embody(c, e, kind, 1+float64(float64(minutesPlayed(c))/3))
 	return e
 }
 
@@ -88,9 +88,14 @@ func sendWaves(c *foretick.Context) {
 		return
 	}
 	for team := foretick.Team(1); team <= 2; team++ {
+		// A team whose core is open to attack faces a longer wave.
+		wave := []Kind{Slinger, Slinger, Soldier, Soldier, Slinger, Soldier}
+		if towersOf(w, Rival(team)) >= fortifiedBy {
+			wave = wave[:4]
+		}
 		for lane, stops := range BaseOf(w, team).Lanes {
 			ahead := stops[1].Sub(stops[0]).Normalize()
-			for i, kind := range [...]Kind{Slinger, Slinger, Soldier, Soldier} {
+			for i, kind := range wave {
 				enlist(c, kind, team, stops[0].Add(ahead.Scale(float64(i))), orders{Lane: uint16(lane), Stop: 1})
 			}
 		}
@@ -168,28 +173,30 @@ func (o *orders) nextStop(c *foretick.Context, e ecs.Entity) geom.Vec2 {
 	return stops[o.Stop]
 }
 
-// clearTheFallen takes dead minions away, and leaves a ruin of a building.
-func clearTheFallen(c *foretick.Context) {
-	w := c.World()
-	var towers [3]int
-	var cores [3]ecs.Entity
-	for q := ecs.NewFilter2[Unit, foretick.OnTeam](w).Read(); q.Next(); {
-		unit, on := q.Get()
-		dead, fallen := ecs.Read[components.Dead](w, q.Entity())
-		switch {
-		case fallen && unit.Kind.IsBuilding():
-			ecs.Get[components.Obstacle](w, q.Entity()).Open = true
-		case fallen && c.Tick() >= dead.Tick+c.Ticks(corpseLasts):
-			w.Despawn(q.Entity())
-		case unit.Kind == Tower:
-			towers[on.Team]++
-		case unit.Kind == Core:
-			cores[on.Team] = q.Entity()
+// towersOf counts those that stand.
+func towersOf(w *ecs.World, team foretick.Team) (n int) {
+	for q := ecs.NewFilter2[Unit, foretick.OnTeam](w).With(ecs.Type[components.Obstacle]()).Without(ecs.Type[components.Dead]()).Read(); q.Next(); {
+		if unit, on := q.Get(); unit.Kind == Tower && on.Team == team {
+			n++
 		}
 	}
-	for team, core := range cores {
-		if towers[team] < fortifiedBy && effects.TagsOf(w, core).Has(IsFortified) {
-			effects.Remove(c, core, Fortified)
+	return n
+}
+
+// clearTheFallen takes dead minions away, leaves a ruin of a building, and opens a core that has lost its towers.
+func clearTheFallen(c *foretick.Context) {
+	w := c.World()
+	for q := ecs.NewFilter2[Unit, foretick.OnTeam](w).Read(); q.Next(); {
+		unit, on := q.Get()
+		e := q.Entity()
+		dead, fallen := ecs.Read[components.Dead](w, e)
+		switch {
+		case fallen && unit.Kind.IsBuilding():
+			ecs.Get[components.Obstacle](w, e).Open = true
+		case fallen && c.Tick() >= dead.Tick+c.Ticks(corpseLasts):
+			w.Despawn(e)
+		case unit.Kind == Core && effects.TagsOf(w, e).Has(IsFortified) && towersOf(w, on.Team) < fortifiedBy:
+			effects.Remove(c, e, Fortified)
 		}
 	}
 }

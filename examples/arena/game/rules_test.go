@@ -63,7 +63,7 @@ func TestAPickAndAnItemOutlastADeath(t *testing.T) {
 		send(t, m, c, game.Buy{Item: game.Heart}) // it cannot pay for this one
 		first := players.PawnOf(m.Authority(), c.Player())
 		m.InRules(func(c *foretick.Context) { combat.Kill(c, combat.Blow{Target: first}) })
-		m.Run(6 * time.Second)
+		m.Run(7 * time.Second)
 		w, want := c.World(), game.Knight.Stats().Health+140
 		if set := heroOf[presets.Combat](w, c); players.PawnOf(w, c.Player()) == first || set.MaxHealth != want || set.Health != want {
 			t.Errorf("got a %s with %+v; want a new Knight with one Heart", heroOf[game.Unit](w, c).Kind.Stats().Name, set)
@@ -142,7 +142,7 @@ func TestACoreFallsOnlyAfterTwoTowers(t *testing.T) {
 		m.InRules(func(c *foretick.Context) { combat.Kill(c, combat.Blow{Target: core, Attacker: 1}) })
 		m.Run(300 * time.Millisecond)
 		state, gold := match.State(c.World()), game.PurseOf(c.World(), 1).Gold
-		if state.Phase != components.Over || state.Winner.Team != 1 || gold < 350+3*200 {
+		if state.Phase != components.Over || state.Winner.Team != 1 || gold < 450+3*200 {
 			t.Errorf("got %+v, and %d gold", state, gold)
 		}
 		if err := abilities.Check(c.Context(), players.PawnOf(c.World(), 1), 1, abilities.Aim{}); !errors.Is(err, abilities.Incapable) {

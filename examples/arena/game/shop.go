@@ -37,11 +37,11 @@ type Ware struct {
 // Ware returns an item's description.
 func (i Item) Ware() Ware {
 	return [...]Ware{
-		Blade:  {"Blade", "+25% power", 350, blade},
-		Boots:  {"Boots", "+8% speed", 200, boots},
-		Plate:  {"Plate", "+22 armour", 250, plate},
-		Heart:  {"Heart", "+140 health", 250, heart},
-		Tome:   {"Tome", "+80 mana, +10% power", 250, tome},
+		Blade:  {"Blade", "+25% power", 450, blade},
+		Boots:  {"Boots", "+8% speed", 250, boots},
+		Plate:  {"Plate", "+22 armour", 350, plate},
+		Heart:  {"Heart", "+140 health", 350, heart},
+		Tome:   {"Tome", "+80 mana, +10% power", 350, tome},
 		Potion: {"Potion", "regenerate for 40 s", 50, potion},
 	}[i]
 }
@@ -52,7 +52,7 @@ const (
 	// HomeRadius is how near their shop, in metres, a hero heals and can buy.
 	HomeRadius = 6
 
-	startingGold = 350
+	startingGold = 450
 	wage         = 4 // a second
 	mostGold     = 9999
 )

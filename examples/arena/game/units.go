@@ -50,13 +50,13 @@ type Stats struct {
 func (k Kind) Stats() Stats {
 	type slots = [5]abilities.ID
 	return [...]Stats{
-		Knight:  {"Knight", 780, 220, 25, 5.6, 0.55, 12, 220, slots{Slash, Cleave, Charge, Bulwark, Quake}},
-		Ranger:  {"Ranger", 560, 240, 8, 5.5, 0.5, 13, 220, slots{Shoot, PiercingArrow, Tumble, Venom, Barrage}},
-		Mage:    {"Mage", 520, 320, 5, 5.3, 0.5, 12, 220, slots{Zap, FrostBolt, Blink, Mend, Meteor}},
+		Knight:  {"Knight", 1000, 220, 25, 5.6, 0.55, 12, 220, slots{Slash, Cleave, Charge, Bulwark, Quake}},
+		Ranger:  {"Ranger", 740, 240, 8, 5.5, 0.5, 13, 220, slots{Shoot, PiercingArrow, Tumble, Venom, Barrage}},
+		Mage:    {"Mage", 700, 320, 5, 5.3, 0.5, 12, 220, slots{Zap, FrostBolt, Blink, Mend, Meteor}},
 		Soldier: {"Soldier", 170, 0, 0, 3.4, 0.4, 8, 25, slots{Jab}},
 		Slinger: {"Slinger", 110, 0, 0, 3.4, 0.35, 8, 30, slots{Sling}},
-		Tower:   {"Tower", 1500, 0, 30, 0, 1, 11, 200, slots{Bombard}},
-		Core:    {"Core", 2000, 0, 30, 0, 1.5, 10, 0, slots{}},
+		Tower:   {"Tower", 1200, 0, 10, 0, 1, 11, 200, slots{Bombard}},
+		Core:    {"Core", 1800, 0, 10, 0, 1.5, 10, 0, slots{}},
 	}[k]
 }
 
@@ -66,12 +66,12 @@ func (k Kind) IsHero() bool { return k < Heroes }
 // IsBuilding reports whether it is a tower or a core.
 func (k Kind) IsBuilding() bool { return k >= Tower }
 
-// embody makes an entity with a Transform a unit. Power scales its damage.
+// embody makes an entity with a Transform a unit. Power scales its damage and its health.
 func embody(c *foretick.Context, e ecs.Entity, kind Kind, power float64) {
 	w, s := c.World(), kind.Stats()
 	ecs.Set(w, e, Unit{kind})
 	ecs.Set(w, e, presets.Combat{
-		Health: s.Health, MaxHealth: s.Health, Mana: s.Mana, MaxMana: s.Mana, Armour: s.Armour, MaxArmour: 100,
+		Health: s.Health * power, MaxHealth: s.Health * power, Mana: s.Mana, MaxMana: s.Mana, Armour: s.Armour, MaxArmour: 100,
 		AttackPower: power, MoveSpeed: 1,
 	})
 	ecs.Set(w, e, foretick.Vision{Radius: s.Sight, Shared: true})
