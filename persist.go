@@ -21,7 +21,7 @@ func NeverSave[T any](g *Game) {
 }
 
 // NeverSaveEntitiesWith is NeverSave, and also keeps each entity that has a T out of a save of
-// the whole world. It suits what lasts a moment, such as a projectile.
+// the whole world. It suits what means something only to the players of this match.
 func NeverSaveEntitiesWith[T any](g *Game) {
 	g.def().Change()
 	engine.Bookkeeping[T]((*engine.Game)(g))

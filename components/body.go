@@ -15,13 +15,18 @@ type Body struct {
 }
 
 // A Hitbox is the upright cylinder, standing on an entity's Transform, that
-// shots can hit. Lengths are in metres.
+// shots can hit. Lengths are in the game's units.
 type Hitbox struct {
 	Radius, Height float64 `net:"step=1/64,min=0,length,snap"`
 	// CrouchHeight, unless zero, replaces Height while the entity's Body is crouched.
 	CrouchHeight float64 `net:"step=1/64,min=0,length,snap"`
 	// Head is how much of the top counts as the head.
 	Head float64 `net:"step=1/64,min=0,length,snap"`
+}
+
+// Scaled converts a hitbox in metres to the units of a game with that Scale.
+func (h Hitbox) Scaled(unitsPerMetre float64) Hitbox {
+	return Hitbox{h.Radius * unitsPerMetre, h.Height * unitsPerMetre, h.CrouchHeight * unitsPerMetre, h.Head * unitsPerMetre}
 }
 
 // A CircleHitbox is a hitbox for a flat game: a circle around the entity's Transform, which is

@@ -15,6 +15,10 @@ type Restraint struct {
 	Disarmed bool
 }
 
+// Helpless reports whether it can neither move nor fire, as under a stun. A pawn then ignores its
+// player's movement and buttons, as a Frozen one does.
+func (r Restraint) Helpless() bool { return r.Pace == 0 && r.Disarmed }
+
 type restrainers []func(*foretick.Context, ecs.Entity) Restraint
 
 // AddRestraint has RestraintOf ask of as well. It runs in Simulate, so it may read only what

@@ -32,7 +32,7 @@ func Example_abilities() {
 
 	players.Install(g, players.Config{Teams: 2, OnSpawn: func(c *foretick.Context, _ foretick.PlayerID, pawn ecs.Entity) {
 		ecs.Set(c.World(), pawn, presets.NewCombat())
-		ecs.Set(c.World(), pawn, combat.HumanHitbox())
+		ecs.Set(c.World(), pawn, combat.HumanHitbox().Scaled(g.Scale()))
 		abilities.Grant(c, pawn, frostBolt) // into slot 0
 	}})
 	combat.InstallDamage(g, combat.DamageConfig{Health: presets.CombatHealth})
@@ -78,7 +78,7 @@ func Example_rewind() {
 	combat.InstallDamage(g, combat.DamageConfig{})
 	seen, _ := combat.Rewind(c, player, c.ViewLag(player)) // in Rules
 	for _, touch := range seen.Sweep(hilt, tip, 0.2, nil) {
-		if _, walled := combat.Wall(c, hilt, touch.Point); !walled && touch.Target != knight {
+		if touch.Target != knight && !combat.Shielded(c, hilt, touch.Point, touch.Target) {
 			combat.Damage(c, combat.Blow{Target: touch.Target, Attacker: player, Amount: 25, From: hilt, By: knight})
 		}
 	}

@@ -29,7 +29,7 @@ func intend(c *foretick.Context, pawn ecs.Entity, intent *components.Intent, in 
 	w := c.World()
 	if at, placed := ecs.Read[foretick.Transform](w, pawn); placed && ecs.Has[components.Dead](w, pawn) {
 		in = MoveInput{Yaw: at.Yaw, Pitch: at.Pitch}
-	} else if ecs.Has[components.Frozen](w, pawn) {
+	} else if ecs.Has[components.Frozen](w, pawn) || components.RestraintOf(c, pawn).Helpless() {
 		in = MoveInput{Yaw: in.Yaw, Pitch: in.Pitch}
 	}
 	intent.Move, intent.Yaw, intent.Pitch = in.Move, in.Yaw, in.Pitch

@@ -164,6 +164,37 @@ func TestAChannelPulsesUntilItEndsOrIsInterrupted(t *testing.T) {
 	}
 }
 
+func TestAChannelEndsWhenItsTargetGetsAway(t *testing.T) {
+	beam := smite
+	beam.Channel, beam.Pulse = time.Second, time.Second/4
+	for name, test := range map[string]struct {
+		x, wall, want float64
+	}{"a little out of range": {8, -9, 40}, "far out of it": {9, -9, 10}, "behind a wall": {5, 2, 10}} {
+		y := newYard(beam)
+		y.cast(0, abilities.Aim{Entity: y.pawn(2)}, 0)
+		y.InRules(func(c *foretick.Context) {
+			ecs.Get[foretick.Transform](c.World(), y.pawn(2)).Teleport(geom.Vec3{X: test.x})
+			addWall(c, test.wall)
+		})
+		y.Step(2 * second)
+		if got := damageTo(y.World(), 2); got != test.want {
+			t.Errorf("%s, it took %v", name, got)
+		}
+	}
+}
+
+func TestAStunnedPawnIgnoresItsButtons(t *testing.T) {
+	y := newYard(smite)
+	y.give(stun)
+	looptest.Hold(y.Loop, 1, players.MoveInput{Buttons: components.Crouch}, 0)
+	y.Step(second)
+	stunned := of[components.Body](y.World(), 1).Crouched
+	y.Step(1)
+	if stunned || !of[components.Body](y.World(), 1).Crouched {
+		t.Errorf("it crouched while stunned, or not after")
+	}
+}
+
 func TestTwoInstantCastsShareATick(t *testing.T) {
 	y := newYard(smite, smite)
 	for slot := range uint8(2) {
@@ -334,6 +365,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"no projectile 9":             {Projectile: 9},
 		"needs an Entity":             {Target: abilities.Direction, Projectile: seeker},
 		"could not hit all":           {Target: abilities.Entity, Range: 1, Affects: combat.Allies, Projectile: seeker},
+		"Projectile's only 12":        {Target: abilities.Point, Range: 50, Projectile: bolt},
 		"no effect 99":                {OnCaster: list{99}},
 		"each Cost needs":             {Costs: costing(math.NaN())},
 		"two Costs in presets.Combat": {Costs: append(costing(1), costing(2)...)},

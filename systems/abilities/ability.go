@@ -54,7 +54,8 @@ type Ability struct {
 	Cooldown time.Duration
 	Charges  int
 	CastTime time.Duration
-	// Channel keeps it going for that long after its release, which is repeated every Pulse.
+	// Channel keeps it going for that long after its release, which is repeated every Pulse at no
+	// further cost. It ends if an Entity target gets behind a wall, or 2 m out of Range.
 	Channel, Pulse time.Duration
 	// Mobile lets the caster walk during its CastTime and Channel.
 	Mobile bool
@@ -66,7 +67,7 @@ type Ability struct {
 	// On release, these happen in this order.
 
 	// Leap moves the caster to its Point, or by its Range in its Direction, as far as walls let it.
-	// Its Radius is then around where the caster lands.
+	// It is level, whatever the aim. Its Radius is then around where the caster lands.
 	Leap bool
 	// OnCaster are effects for the caster.
 	OnCaster []effects.ID
@@ -114,6 +115,8 @@ func (a *Ability) check(g *foretick.Game, id ID) error {
 		return errors.New("a Leap needs a Point or a Direction")
 	case a.Projectile != 0 && !known:
 		return fmt.Errorf("the game has no projectile %d; list it in projectiles.Install, ahead of this", a.Projectile)
+	case known && kind.Range < a.Range && (a.Target == Point || a.Target == Entity):
+		return fmt.Errorf("its Range is %v, and its Projectile's only %v", a.Range, kind.Range)
 	case kind.Homing && a.Target != Entity:
 		return errors.New("its Projectile is Homing, which needs an Entity as the Target")
 	case kind.Homing && kind.Hits != combat.Everyone && kind.Hits != a.Affects:

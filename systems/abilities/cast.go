@@ -74,7 +74,7 @@ func (t *table) advance(c *foretick.Context, e ecs.Entity) {
 		return
 	}
 	s, a, now := &k.casting, t.abilities[k.casting.ability], Clock.Now(c)
-	if a == nil || !k.canGoOn(c, e, a) {
+	if a == nil || !t.canGoOn(c, e, k, a) {
 		k.interrupt(c, e)
 		return
 	}
@@ -104,11 +104,14 @@ func (t *table) advance(c *foretick.Context, e ecs.Entity) {
 	t.release(c, a, cast)
 }
 
-func (k *Caster) canGoOn(c *foretick.Context, e ecs.Entity, a *Ability) bool {
+func (t *table) canGoOn(c *foretick.Context, e ecs.Entity, k *Caster, a *Ability) bool {
 	s := &k.casting
 	switch {
 	case s.stopped, k.Slots[s.slot%MaxSlots].Ability != s.ability, a.prevented(c, e) != allowed:
 		return false
+	case a.Target == Entity && s.channelling:
+		held := trial{c: c, table: t, entity: e, ability: a, margin: tether}
+		return held.judgeEntity(s.aim.Entity) == allowed
 	case a.Target == Entity && a.validTarget(c, e, s.aim.Entity) != allowed:
 		return false
 	}
@@ -134,5 +137,5 @@ func (k *Caster) pay(c *foretick.Context, e ecs.Entity, a *Ability) {
 
 func (k *Caster) cast(e ecs.Entity) Cast {
 	s := &k.casting
-	return Cast{ID: CastID{k.serial, s.number}, Caster: e, Ability: s.ability, Aim: s.aim, Pulse: s.pulses}
+	return Cast{ID: CastID{k.serial, s.number}, Caster: e, Slot: int(s.slot), Ability: s.ability, Aim: s.aim, Pulse: s.pulses}
 }

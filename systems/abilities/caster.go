@@ -84,6 +84,7 @@ type CastID struct{ Caster, Number uint32 }
 type Cast struct {
 	ID      CastID
 	Caster  ecs.Entity
+	Slot    int
 	Ability ID
 	Aim     Aim
 	// Pulse counts a channel's releases from 0.

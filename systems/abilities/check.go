@@ -54,6 +54,8 @@ const (
 	// slack is how far, in metres, beyond its Range the simulation takes a player's cast. The
 	// caster has moved since the frame that they aimed in, and its client has newer word of the target.
 	slack = 0.75
+	// tether is how far, in metres, beyond its Range the target of a channel may go.
+	tether = 2
 	// rounding, in metres, covers what the wire does to a point at the very edge of the range.
 	rounding = 1.0 / 32
 )
@@ -162,7 +164,7 @@ func (t *trial) judgePoint(aim Aim) (Aim, Refusal) {
 	if offset.Len() > t.ability.Range {
 		aim.Point = at.Pos.Add(offset.ClampLen(t.ability.Range))
 	}
-	if !t.ability.Leap && t.obstructed(t.table.raised(at.Pos), t.table.raised(aim.Point)) {
+	if !t.ability.Leap && t.obstructed(t.table.raised(at.Pos), t.table.raised(aim.Point), 0) {
 		return aim, Obstructed
 	}
 	return aim, allowed
@@ -181,7 +183,7 @@ func (t *trial) judgeEntity(target ecs.Entity) Refusal {
 	}
 	eye := t.table.raised(from.Pos)
 	at.Pos = components.SeenPos(&at, c.Game().Scale())
-	refusal := t.judgeReach(eye, t.table.nearest(w, target, at, eye))
+	refusal := t.judgeReach(eye, t.table.nearest(w, target, at, eye), target)
 	if refusal == allowed || t.lag == 0 {
 		return refusal
 	}
@@ -190,13 +192,13 @@ func (t *trial) judgeEntity(target ecs.Entity) Refusal {
 	s.touches = seen.Within(eye, t.reach(), s.touches)
 	for _, touch := range s.touches {
 		if touch.Target == target {
-			return t.judgeReach(eye, touch.Point)
+			return t.judgeReach(eye, touch.Point, target)
 		}
 	}
 	return refusal
 }
 
-// validTarget leaves out range and walls, which count only as a cast begins.
+// validTarget leaves out range and walls.
 func (a *Ability) validTarget(c *foretick.Context, caster, target ecs.Entity) Refusal {
 	w := c.World()
 	switch {
@@ -212,11 +214,11 @@ func (a *Ability) validTarget(c *foretick.Context, caster, target ecs.Entity) Re
 	return allowed
 }
 
-func (t *trial) judgeReach(eye, to geom.Vec3) Refusal {
+func (t *trial) judgeReach(eye, to geom.Vec3, target ecs.Entity) Refusal {
 	switch {
 	case eye.Dist(to) > t.reach():
 		return OutOfRange
-	case t.obstructed(eye, to):
+	case t.obstructed(eye, to, target):
 		return Obstructed
 	}
 	return allowed
@@ -224,12 +226,8 @@ func (t *trial) judgeReach(eye, to geom.Vec3) Refusal {
 
 func (t *trial) reach() float64 { return t.ability.Range + float64(t.margin*t.c.Game().Scale()) }
 
-func (t *trial) obstructed(from, to geom.Vec3) bool {
-	if t.ability.ThroughWalls {
-		return false
-	}
-	_, blocked := combat.Wall(t.c, from, to)
-	return blocked
+func (t *trial) obstructed(from, to geom.Vec3, target ecs.Entity) bool {
+	return !t.ability.ThroughWalls && combat.Shielded(t.c, from, to, t.entity, target)
 }
 
 // raised is a place on the ground at the height from which casters see and shoot.

@@ -28,7 +28,7 @@ func spellbook() []abilities.Ability {
 		{Target: abilities.Direction, Cooldown: cooldown, CastTime: 100 * time.Millisecond, Costs: costing(2), Projectile: bolt},
 		{Target: abilities.Direction, Range: 1.5, Leap: true, Cooldown: cooldown},
 		{Radius: 8, Affects: combat.Everyone, Cooldown: cooldown, Channel: 200 * time.Millisecond, Pulse: 50 * time.Millisecond, Mobile: true, OnTargets: list{heal}},
-		{Target: abilities.Entity, Range: 30, Cooldown: cooldown, Projectile: seeker},
+		{Target: abilities.Entity, Range: 20, Cooldown: cooldown, Projectile: seeker},
 		{Target: abilities.Point, Range: 30, Radius: 2, Cooldown: 4 * time.Second, OnTargets: list{hurt, stun}},
 	}
 }

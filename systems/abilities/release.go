@@ -163,7 +163,7 @@ func (t *table) landOnArea(c *foretick.Context, l *landing, seen combat.View) {
 		if had || !a.Affects.Includes(c, l.Caster, touch.Target) {
 			continue
 		}
-		if _, shielded := combat.Wall(c, center, touch.Point); !shielded || a.ThroughWalls {
+		if a.ThroughWalls || !combat.Shielded(c, center, touch.Point, l.Caster, l.Aim.Entity, touch.Target) {
 			l.apply(c, a.OnTargets, touch.Target)
 		}
 	}

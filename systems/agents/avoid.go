@@ -55,7 +55,7 @@ func (t *tally) sum() geom.Vec2 {
 }
 
 // avoid returns the move that a unit makes among its neighbours, and whether they leave it no nearer place to its goal.
-func (w *workspace) avoid(u *unit) (step geom.Vec2, crowdedOut bool) {
+func (w *workspace) avoid(u *unit) (step geom.Vec2, crowded crowding) {
 	var swerve, push tally // in strides
 	look := float64(lookRadii * u.radius)
 	w.found = w.crowd.Query(spatial.Around(u.pos, u.pos, u.radius+look), w.found)
@@ -71,7 +71,9 @@ func (w *workspace) avoid(u *unit) (step geom.Vec2, crowdedOut bool) {
 		courtesy := u.courtesyTo(o)
 		swerve.add(u.swerve(o, gap/look).Scale(courtesy))
 		push.add(u.push(o, -gap).Scale(courtesy))
-		crowdedOut = crowdedOut || u.stalled && u.crowdedOutBy(o, gap)
+		if u.stalled {
+			crowded = max(crowded, u.crowdedBy(o, gap))
+		}
 	}
 	pace := u.stride
 	if u.wish != (geom.Vec2{}) {
@@ -80,9 +82,9 @@ func (w *workspace) avoid(u *unit) (step geom.Vec2, crowdedOut bool) {
 	step = u.wish.Add(swerve.sum().ClampLen(1).Scale(pace)).ClampLen(pace)
 	step = step.Add(push.sum().Scale(u.stride)).ClampLen(u.stride)
 	if u.wish == (geom.Vec2{}) && step.Len() < leastNudge*u.radius {
-		return geom.Vec2{}, crowdedOut
+		return geom.Vec2{}, crowded
 	}
-	return step, crowdedOut
+	return step, crowded
 }
 
 // courtesyTo falls from 1 to 0 while u is held up, so that in the end it shoulders its way through.
@@ -167,15 +169,28 @@ func (u *unit) awayFrom(o *unit) geom.Vec2 {
 	return away
 }
 
-// crowdedOutBy reports whether u touches o, and o stands on the end of u's route, or has settled nearer to the same goal.
-func (u *unit) crowdedOutBy(o *unit, gap float64) bool {
+// A crowding is why a unit can get no further along its route. Of two, the greater counts.
+type crowding uint8
+
+const (
+	roomy     crowding = iota
+	endTaken           // others stand where the route ends, which may be short of the goal
+	goalTaken          // others have arrived at the goal, and fill the ground up to here
+)
+
+// crowdedBy says whether o, which u touches, stands on the end of u's route or has settled nearer to the same goal.
+func (u *unit) crowdedBy(o *unit, gap float64) crowding {
 	a, r := u.agent, &u.agent.route
 	if r.left == 0 || gap > touchRadii*u.radius || a.order.within > 0 && r.ending != shortOf {
-		return false
+		return roomy
 	}
 	reach := u.radius + o.radius
-	if r.left == 1 && o.pos.Dist(r.next()) < reach {
-		return true
+	ahead := o.settled && o.goal.Dist(u.goal) < reach && o.pos.Dist(u.goal) < u.pos.Dist(u.goal)
+	switch {
+	case ahead && !o.walledOut:
+		return goalTaken
+	case ahead && r.ending == shortOf, r.left == 1 && o.pos.Dist(r.next()) < reach:
+		return endTaken
 	}
-	return o.settled && o.goal.Dist(u.goal) < reach && o.pos.Dist(u.goal) < u.pos.Dist(u.goal)
+	return roomy
 }

@@ -113,3 +113,32 @@ func TestTheFrozenAreGoneRoundAndTheDeadWalkedOver(t *testing.T) {
 		}
 	}
 }
+
+func TestACrowdThatIsWalledOutHasNotArrived(t *testing.T) {
+	s := newScene(t, newGame(nil, agents.Config{}))
+	var ring, creeps []ecs.Entity
+	s.InRules(func(c *foretick.Context) {
+		for along := -10.0; along < 10; along += 2 {
+			ring = append(ring, block(c, xy(along, -10), 1), block(c, xy(10, along), 1), block(c, xy(-along, 10), 1), block(c, xy(-10, -along), 1))
+		}
+		for i := range 3 {
+			creeps = append(creeps, spawn(c, 0, xy(-16-float64(i), 0)))
+			must(ecs.Get[agents.Agent](c.World(), creeps[i]).GoTo(xy(0, 0)))
+		}
+	})
+	expect := func(want agents.Status, within float64) {
+		s.Step(20 * 60)
+		for _, e := range creeps {
+			if a, _ := ecs.Read[agents.Agent](s.World(), e); a.Status() != want || posOf(s.World(), e).Len() > within {
+				t.Errorf("one is %v at %v; want %v", a.Status(), posOf(s.World(), e), want)
+			}
+		}
+	}
+	expect(agents.NoWay, 15)
+	s.InRules(func(c *foretick.Context) {
+		for _, e := range ring {
+			c.World().Despawn(e)
+		}
+	})
+	expect(agents.Arrived, 2)
+}

@@ -20,6 +20,7 @@ const (
 func (w *workspace) follow(u *unit) {
 	a, r := u.agent, &u.agent.route
 	u.settled = a.resting() && r.left == 0
+	u.walledOut = a.status == NoWay
 	u.goal = a.order.goal
 	if r.left == 0 || u.stride == 0 {
 		return
@@ -45,32 +46,32 @@ func (w *workspace) passesCorner(u *unit) bool {
 
 // walk moves a unit, and says how it then stands.
 func (w *workspace) walk(u *unit) {
-	pos, crowdedOut := u.pos, false
+	pos, crowded := u.pos, roomy
 	if u.stride > 0 {
 		var step geom.Vec2
-		step, crowdedOut = w.avoid(u)
+		step, crowded = w.avoid(u)
 		pos = w.ground.slide(w.ground.escape(pos, u.radius), step, u.radius)
 		u.at.Pos.X, u.at.Pos.Y = pos.X, pos.Y
 		w.face(u)
 	}
 	a, r := u.agent, &u.agent.route
 	reached := r.left == 1 && pos.Dist(r.next()) <= 2*skin*w.ground.scale
-	if reached || crowdedOut {
-		w.endRoute(u, pos, crowdedOut)
+	if reached || crowded != roomy {
+		w.endRoute(u, pos, crowded)
 	}
 	if a.status != Idle {
 		a.status = u.status()
 	}
 }
 
-func (w *workspace) endRoute(u *unit, pos geom.Vec2, crowdedOut bool) {
+func (w *workspace) endRoute(u *unit, pos geom.Vec2, crowded crowding) {
 	r := &u.agent.route
 	r.left = 0
 	r.jam = 0
 	r.mark = pos.Dist(r.goal)
 	switch {
 	case r.ending != onTheWay:
-	case crowdedOut:
+	case crowded == goalTaken:
 		r.ending = atGoal
 	default:
 		r.planned = false

@@ -50,8 +50,9 @@ type unit struct {
 	wish      geom.Vec2
 	predictor predictor
 	// settled is set if it rests at goal, or as near as it can get.
-	settled bool
-	goal    geom.Vec2
+	// walledOut is set if that is because it has no way there.
+	settled, walledOut bool
+	goal               geom.Vec2
 	// stalled is set on the tick of a review that finds it has made little way.
 	stalled bool
 }

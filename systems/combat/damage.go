@@ -23,7 +23,7 @@ type DamageConfig struct {
 	// Absorb is given all of a target's damage in one tick, and returns
 	// how much of it reaches health. It is the place for shields and armour.
 	Absorb func(c *foretick.Context, target ecs.Entity, damage float64) float64
-	// OnHurt is called in Rules for each blow that lands, before it is taken off health.
+	// OnHurt is called in Rules for each blow that lands, before Absorb, and before it is taken off health.
 	OnHurt func(c *foretick.Context, b Blow)
 	// OnKill is called in Rules for each death, once all of the tick's dead are
 	// components.Dead. It may despawn the victim, which then scores nothing.
@@ -96,6 +96,8 @@ type Blow struct {
 	// of From only if they can see that. With none they must be able to see all that is at From,
 	// which under an interest filter they never can.
 	By ecs.Entity
+	// Effect is the effects.ID of the effect that dealt it, or zero, for OnHurt to read.
+	Effect uint8
 }
 
 // Hurt is the event of a blow landing on the event's source. The victim hears it, and so

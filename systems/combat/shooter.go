@@ -77,7 +77,8 @@ func exportShooter(_ *foretick.Context, _ ecs.Entity, s *Shooter) bool {
 	return true
 }
 
-// HumanHitbox fits a walker with the default parameters.
+// HumanHitbox fits a walker with the default parameters. It is in metres, so in a game with another
+// scale use HumanHitbox().Scaled(g.Scale()).
 func HumanHitbox() components.Hitbox {
 	return components.Hitbox{Radius: 0.40625, Height: 1.8125, CrouchHeight: 0.953125, Head: 0.25}
 }

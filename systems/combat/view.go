@@ -136,25 +136,9 @@ func nearestFirst(touches []Touch) []Touch {
 	return touches
 }
 
-// Wall returns where a straight line first meets a wall or a closed obstacle, as they are now. A
-// client can predict it. An obstacle that has a hitbox, such as a tower, is a target and no wall.
-func Wall(c *foretick.Context, from, to geom.Vec3) (geom.Hit, bool) {
-	w, delta := c.World(), to.Sub(from)
-	first, found := components.Collider(w).Ray(from, delta)
-	var by ecs.Entity
-	obstacles := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).WithUnpredicted().
-		Without(ecs.Type[components.Hitbox](), ecs.Type[components.CircleHitbox](), ecs.Type[components.BoxHitbox]())
-	for q := obstacles.Read(); q.Next(); {
-		at, o := q.Get()
-		if o.Open {
-			continue
-		}
-		hit, ok := o.Place(&at, c.Game().Scale()).Ray(from, delta)
-		if ok && (!found || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && q.Entity() < by) {
-			first, found, by = hit, true, q.Entity()
-		}
-	}
-	return first, found
+// CanBeHit reports whether e is alive and has a hitbox of any shape.
+func CanBeHit(w *ecs.World, e ecs.Entity) bool {
+	return Alive(w, e) && (ecs.Has[components.Hitbox](w, e) || ecs.Has[components.CircleHitbox](w, e) || ecs.Has[components.BoxHitbox](w, e))
 }
 
 // Nearest returns the point of e's hitbox that would be closest to a place if e stood at a

@@ -181,14 +181,19 @@ func TestGunsAndBlastsHitBoxesAndCircles(t *testing.T) {
 	}
 }
 
-func TestATowerIsATargetAndADoorIsAWall(t *testing.T) {
+func TestATowerShieldsOthersAndNotItself(t *testing.T) {
 	looptest.New(gunless(combat.DamageConfig{})).InRules(func(c *foretick.Context) {
 		tower, door := addTarget(c, placed(5, 0), plank()), c.Spawn(0)
 		ecs.Set(c.World(), tower, components.Obstacle{Box: plank().Box})
 		ecs.Set(c.World(), door, components.Obstacle{Box: plank().Box})
 		ecs.Set(c.World(), door, placed(12, 0))
-		if hit, ok := combat.Wall(c, geom.Vec3{Z: 1}, geom.Vec3{X: 20, Z: 1}); !ok || hit.Point.X != 10 {
+		x := func(x float64) geom.Vec3 { return geom.Vec3{X: x, Z: 1} }
+		if hit, ok := combat.Wall(c, x(0), x(20), func(e ecs.Entity) bool { return e == tower }); !ok || hit.Point.X != 10 {
 			t.Errorf("got %+v, %t; want the door at 10", hit, ok)
+		}
+		got := []bool{combat.Shielded(c, x(0), x(8)), combat.Shielded(c, x(0), x(8), tower), combat.Shielded(c, x(0), x(5)), combat.Shielded(c, x(8), x(12))}
+		if !slices.Equal(got, []bool{true, false, false, true}) {
+			t.Errorf("behind the tower, the same but for it, inside it, and inside the door: %v", got)
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/systems/combat"
 )
@@ -98,8 +99,7 @@ func Clear(c *foretick.Context, target ecs.Entity) {
 	}
 	b.takeWrites()
 	b.active.Effects = Active{}.Effects
-	b.showTags()
-	b.recompute()
+	b.release()
 }
 
 func known(c *foretick.Context, id ID) *Effect {
@@ -183,8 +183,8 @@ func (t *table) settle(c *foretick.Context) {
 		for _, h := range q.harms {
 			if h.lethal {
 				combat.Kill(c, h.Blow)
-			} else {
-				combat.Damage(c, h.Blow)
+			} else if !combat.Damage(c, h.Blow) {
+				t.checkHealth(c, h.Blow)
 			}
 		}
 		q.harms = q.harms[:0]
@@ -193,6 +193,15 @@ func (t *table) settle(c *foretick.Context) {
 		c.Warn(fmt.Errorf("effect %q was not applied: effects and the hooks of damage set each other off over %d times in one tick",
 			t.nameOf(q.orders[0].Effect), maxRounds))
 		q.orders = q.orders[:0]
+	}
+}
+
+// checkHealth notices a game that keeps health in a set of its own, and has not told combat so.
+func (t *table) checkHealth(c *foretick.Context, b combat.Blow) {
+	w := c.World()
+	unhurt := combat.Alive(w, b.Target) && combat.HealthOf(c, b.Target) == nil && combat.HealthOf(c, b.By) == nil
+	if unhurt && ecs.NewFilter1[components.Health](w).Count() == 0 {
+		c.Warn(fmt.Errorf("effect %q dealt no Damage: neither its target nor its source has health; say where that is in combat.DamageConfig.Health", t.nameOf(ID(b.Effect))))
 	}
 }
 

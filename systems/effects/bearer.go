@@ -47,7 +47,7 @@ func (b *bearer) tick() {
 		}
 	}
 	if stale || b.boundMoved() {
-		b.refresh(Instance{})
+		b.release()
 	}
 }
 
@@ -160,7 +160,7 @@ func (b *bearer) remove(id ID, kinds Tags) {
 	}
 	if b.active.Effects.Len() < before {
 		b.takeWrites()
-		b.refresh(Instance{})
+		b.release()
 	}
 }
 
@@ -197,7 +197,7 @@ func (b *bearer) baseOf(a attributes.Attribute) *base {
 	return nil
 }
 
-// refresh brings the tags and attributes in line with the effects. cause takes the credit if that kills.
+// refresh brings the tags and attributes in line with a new effect, which takes the credit if that kills.
 func (b *bearer) refresh(cause Instance) {
 	if b.active == nil {
 		return
@@ -206,9 +206,23 @@ func (b *bearer) refresh(cause Instance) {
 	healthy := b.healthy()
 	b.recompute()
 	b.dieUnless(healthy, cause)
-	// The end of a modifier gives the dead no health back.
-	if health := combat.HealthOf(b.c, b.entity); health != nil && !healthy && !combat.Alive(b.c.World(), b.entity) {
-		*health = 0
+}
+
+// leastHealth is what the end of an effect leaves, where it would otherwise leave none.
+const leastHealth = 1
+
+// release is refresh for when effects have ended. That neither kills, nor gives the dead health back.
+func (b *bearer) release() {
+	b.showTags()
+	health := combat.HealthOf(b.c, b.entity)
+	if health == nil {
+		b.recompute()
+		return
+	}
+	before := *health
+	b.recompute()
+	if before <= 0 || *health <= 0 {
+		*health = min(before, leastHealth)
 	}
 }
 
@@ -244,6 +258,7 @@ func (b *bearer) harm(cause Instance, h harm) {
 		at, _ = ecs.Read[foretick.Transform](w, b.entity)
 	}
 	h.Target, h.Attacker, h.By, h.From = b.entity, cause.By, cause.Source, at.Pos
+	h.Effect = uint8(cause.Effect)
 	q := ecs.Scratch[queue](w)
 	q.harms = append(q.harms, h)
 }

@@ -236,10 +236,6 @@ func TestWhateverTakesHealthToZeroKills(t *testing.T) {
 		"damage":   {func(k *clinic) { k.give(strike) }, 7},
 		"a change": {func(k *clinic) { k.give(wound) }, 7},
 		"a tick":   {func(k *clinic) { k.give(poison) }, 7},
-		"the end of a modifier": {func(k *clinic) {
-			k.give(bolster)
-			k.write(func(s *presets.Combat) { s.Health -= 20 })
-		}, 0},
 	} {
 		k := newClinic(func(s *presets.Combat) { s.Health = 8 })
 		k.give(boots, slow)
@@ -302,12 +298,14 @@ func TestWhatCannotLandIsReported(t *testing.T) {
 	k := newClinic(nil)
 	k.InRules(func(c *foretick.Context) {
 		effects.Apply(c, effects.Application{Effect: heal, Target: k.patient, Power: math.NaN()})
+		effects.Apply(c, effects.Application{Effect: strike, Target: c.Spawn(0)})
 		for range effects.MaxActive + 1 {
 			effects.Apply(c, effects.Application{Effect: mark, Target: k.patient, Source: c.Spawn(0)})
 		}
 	})
 	got := fmt.Sprint(k.Out.Problems)
-	if !strings.Contains(got, `"heal" was not applied: its Power is NaN`) || !strings.Contains(got, `"mark" did not land`) || k.stacks(mark) != effects.MaxActive {
+	if !strings.Contains(got, `"heal" was not applied: its Power is NaN`) || !strings.Contains(got, `"mark" did not land`) ||
+		!strings.Contains(got, "DamageConfig.Health") || k.stacks(mark) != effects.MaxActive {
 		t.Errorf("got %s", got)
 	}
 }

@@ -162,5 +162,5 @@ func (b *bearer) modified(a attributes.Attribute, base float64) (value float64, 
 	if override != nil {
 		return override.Value, true
 	}
-	return sum * factor, named
+	return float64(sum * factor), named
 }

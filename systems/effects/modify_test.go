@@ -37,6 +37,16 @@ func TestAFieldReadsWhatWasWrittenUnderAMultiplier(t *testing.T) {
 	}
 }
 
+func TestTheEndOfAnEffectNeverKills(t *testing.T) {
+	k := newClinic(func(s *presets.Combat) { s.Health = 8 })
+	k.give(bolster)
+	k.write(func(s *presets.Combat) { s.Health -= 20 })
+	k.Step(2 * second)
+	if len(k.kills) != 0 || k.set().Health != 1 {
+		t.Errorf("it has %v health, with kills %v", k.set().Health, k.kills)
+	}
+}
+
 func TestTheDeadGetNoHealthBack(t *testing.T) {
 	k := newClinic(nil)
 	k.give(frail)

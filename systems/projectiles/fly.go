@@ -27,10 +27,14 @@ func (t *table) fly(c *foretick.Context) {
 		step := geom.Direction(at.Yaw, at.Pitch).Scale(kind.Speed * c.Dt())
 		p.was = at.Pos
 		at.Pos = at.Pos.Add(step)
-		if kind.Homing {
+		if kind.Homing || kind.Lobbed {
 			continue
 		}
-		if wall, blocked := combat.Wall(c, p.was, at.Pos); blocked {
+		// An obstacle that it can hit is left for Rules to judge.
+		passes := func(obstacle ecs.Entity) bool {
+			return obstacle == p.Source || combat.CanBeHit(w, obstacle) && kind.Hits.Includes(c, q.Entity(), obstacle)
+		}
+		if wall, blocked := combat.Wall(c, p.was, at.Pos, passes); blocked {
 			at.Pos = p.was.Add(step.ClampLen(max(0, float64(wall.Fraction*step.Len())-float64(clearOfWall*c.Game().Scale()))))
 			p.Ends = now
 		}

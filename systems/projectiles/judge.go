@@ -71,7 +71,10 @@ func (f *flight) judge() {
 	w, j, now := f.c.World(), f.court, clocks.Motion.Now(f.c)
 	at, _ := ecs.Read[foretick.Transform](w, f.entity)
 	seen := f.view(now)
-	j.touches = seen.Sweep(f.was, at.Pos, f.kind.Radius, j.touches)
+	j.touches = j.touches[:0]
+	if !f.kind.Lobbed {
+		j.touches = seen.Sweep(f.was, at.Pos, f.kind.Radius, j.touches)
+	}
 	for _, touch := range j.touches {
 		if !f.canHit(touch.Target) || f.kind.Homing && touch.Target != f.target {
 			continue
@@ -127,7 +130,7 @@ func (f *flight) splash(seen combat.View, center geom.Vec3) {
 	}
 	f.court.caught = seen.Within(center, f.kind.Splash, f.court.caught)
 	for _, touch := range f.court.caught {
-		if _, shielded := combat.Wall(f.c, center, touch.Point); !shielded && f.canHit(touch.Target) {
+		if f.canHit(touch.Target) && !combat.Shielded(f.c, center, touch.Point, touch.Target) {
 			f.hit(touch.Target)
 		}
 	}

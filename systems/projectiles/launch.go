@@ -17,10 +17,10 @@ import (
 type Projectile struct {
 	Kind ID `net:"snap"`
 	// Ends is the last tick of its flight, on clocks.Motion.
-	Ends foretick.Tick `net:"snap,owner,clock=motion"`
+	Ends   foretick.Tick `net:"snap,owner,clock=motion"`
+	Source ecs.Entity    `net:"owner"`
 
 	// The rest is known to the authority alone.
-	Source ecs.Entity `net:"-"`
 	target ecs.Entity `net:"-"`
 	power  float64    `net:"-"`
 	key    uint32     `net:"-"`
@@ -82,13 +82,20 @@ func Launch(c *foretick.Context, s Shot) ecs.Entity {
 		p.lag = c.ViewLag(owner)
 	}
 	e := foretick.SpawnWith(c, owner, body{p, foretick.Transform{Pos: s.From, Yaw: s.Yaw, Pitch: s.Pitch}})
-	if on, ok := ecs.Read[foretick.OnTeam](c.World(), s.Source); ok {
-		ecs.Set(c.World(), e, on)
+	// It keeps its side through a save, which keeps no owners.
+	if team := c.TeamOf(s.Source); team != 0 {
+		ecs.Set(c.World(), e, foretick.OnTeam{Team: team})
 	}
 	if owner != 0 && !predicted {
 		ecs.Set(c.World(), e, foretick.Unpredicted{})
 	}
 	return e
+}
+
+// forgetLag is for a save, where nobody is the shooter.
+func forgetLag(_ *foretick.Context, _ ecs.Entity, p *Projectile) bool {
+	p.lag = 0
+	return true
 }
 
 type body struct {

@@ -39,7 +39,7 @@ type Kind struct {
 	Name string
 	// Speed, in units a second, and Range must be set. Radius is its own size.
 	Speed, Range, Radius float64
-	// Hits is whom it can hit. It passes through anyone else, and through its source.
+	// Hits is whom it can hit. It passes through its source, and anyone else who is no obstacle.
 	Hits combat.Side
 	// Effects land on what it hits.
 	Effects []effects.ID
@@ -47,6 +47,8 @@ type Kind struct {
 	Pierce int
 	// Splash, if set, has the Effects land on all within that distance of where it ends, and not behind a wall.
 	Splash float64
+	// Lobbed has it pass over everything, walls too, and only Splash where it ends. Draw its arc yourself.
+	Lobbed bool
 	// Homing has it follow its Shot's Target over any wall, and hit nothing else, for as long as
 	// its team sees that target. No client can predict that, so launch it in Rules.
 	Homing bool
@@ -90,12 +92,12 @@ func Install(g *foretick.Game, c Config) {
 		k.Effects = slices.Clone(k.Effects)
 		t.kinds[id] = &k
 		// The hash of this text is in every replay, so it must not change for a kind that uses nothing new.
-		described = fmt.Appendln(described, id, k.Speed, k.Range, k.Radius, k.Hits, k.Effects, k.Pierce, k.Splash, k.Homing, k.Rewind, k.Fade)
+		described = fmt.Appendln(described, id, k.Speed, k.Range, k.Radius, k.Hits, k.Effects, k.Pierce, k.Splash, k.Lobbed, k.Homing, k.Rewind, k.Fade)
 	}
 	combat.InstallLagCompensation(g)
 	clocks.Declare(g, clocks.Motion)
 	foretick.Replicate[Projectile](g)
-	foretick.NeverSaveEntitiesWith[Projectile](g)
+	foretick.OnSave(g, forgetLag)
 	foretick.DeclareEvent[Impact](g, foretick.EventOptions{})
 	foretick.AddStatic(g, projectileTable{}, described)
 	running := foretick.If(clocks.Motion.Running)
@@ -122,6 +124,8 @@ func (k *Kind) check(g *foretick.Game, id ID) error {
 		return fmt.Errorf("its Pierce must be from 0 to %d", MaxPierce)
 	case !(k.Fade >= 0 && k.Fade <= 1) || k.Fade > 0 && !k.Rewind:
 		return errors.New("its Fade must be from 0 to 1, and needs Rewind")
+	case k.Lobbed && (k.Splash == 0 || k.Homing || k.Pierce > 0):
+		return errors.New("a Lobbed one needs a Splash, and takes no Homing or Pierce")
 	case k.Homing && (k.Rewind || k.Pierce > 0):
 		return errors.New("a Homing one hits its target alone, wherever that is, so it takes no Rewind or Pierce")
 	}

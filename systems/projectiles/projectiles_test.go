@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/save"
 	"github.com/foretick/foretick/systems/clocks"
 	"github.com/foretick/foretick/systems/combat"
 	"github.com/foretick/foretick/systems/effects"
@@ -123,14 +124,15 @@ func TestWhatEachKindHits(t *testing.T) {
 		wall   float64
 		want   []int
 	}{
-		"the first":                {nil, projectiles.Shot{}, 0, []int{1, 0, 0, 0, 0, 0}},
-		"the first, however fast":  {func(k *projectiles.Kind) { k.Speed = 720 }, projectiles.Shot{}, 0, []int{1, 0, 0, 0, 0, 0}},
-		"piercing one":             {func(k *projectiles.Kind) { k.Pierce = 1 }, projectiles.Shot{}, 0, []int{1, 1, 0, 0, 0, 0}},
-		"piercing, to its range":   {func(k *projectiles.Kind) { k.Pierce = 7 }, projectiles.Shot{}, 0, []int{1, 1, 0, 1, 1, 0}},
-		"piercing, to a wall":      {func(k *projectiles.Kind) { k.Pierce = 7 }, projectiles.Shot{}, 6, []int{1, 1, 0, 0, 0, 0}},
-		"no enemy":                 {func(k *projectiles.Kind) { k.Hits = combat.Allies }, projectiles.Shot{}, 0, []int{0, 0, 0, 0, 0, 0}},
-		"a splash":                 {func(k *projectiles.Kind) { k.Splash = 3 }, projectiles.Shot{}, 0, []int{1, 1, 1, 0, 0, 0}},
-		"a splash, but for a wall": {func(k *projectiles.Kind) { k.Splash = 3 }, projectiles.Shot{}, 4, []int{1, 0, 0, 0, 0, 0}},
+		"the first":                   {nil, projectiles.Shot{}, 0, []int{1, 0, 0, 0, 0, 0}},
+		"the first, however fast":     {func(k *projectiles.Kind) { k.Speed = 720 }, projectiles.Shot{}, 0, []int{1, 0, 0, 0, 0, 0}},
+		"piercing one":                {func(k *projectiles.Kind) { k.Pierce = 1 }, projectiles.Shot{}, 0, []int{1, 1, 0, 0, 0, 0}},
+		"piercing, to its range":      {func(k *projectiles.Kind) { k.Pierce = 7 }, projectiles.Shot{}, 0, []int{1, 1, 0, 1, 1, 0}},
+		"piercing, to a wall":         {func(k *projectiles.Kind) { k.Pierce = 7 }, projectiles.Shot{}, 6, []int{1, 1, 0, 0, 0, 0}},
+		"no enemy":                    {func(k *projectiles.Kind) { k.Hits = combat.Allies }, projectiles.Shot{}, 0, []int{0, 0, 0, 0, 0, 0}},
+		"a splash":                    {func(k *projectiles.Kind) { k.Splash = 3 }, projectiles.Shot{}, 0, []int{1, 1, 1, 0, 0, 0}},
+		"a splash, but for a wall":    {func(k *projectiles.Kind) { k.Splash = 3 }, projectiles.Shot{}, 4, []int{1, 0, 0, 0, 0, 0}},
+		"lobbed over all, and a wall": {func(k *projectiles.Kind) { k.Lobbed, k.Splash = true, 0.75 }, projectiles.Shot{}, 6, []int{0, 0, 0, 0, 1, 0}},
 		"a splash where it is thrown": {
 			func(k *projectiles.Kind) { k.Splash = 1.5 }, projectiles.Shot{From: geom.Vec3{X: 13, Y: 6}, Yaw: -math.Pi / 2, Range: 5}, 0, []int{0, 0, 0, 0, 1, 1},
 		},
@@ -200,6 +202,42 @@ func TestOneWhoHasDiedSinceStopsNoShot(t *testing.T) {
 	b.Step(40)
 	if got := b.hits()[1]; got != 1 {
 		t.Errorf("the one behind took %d hits", got)
+	}
+}
+
+func TestABarricadeIsATargetToItsEnemiesAndAWallToItsAllies(t *testing.T) {
+	for team, want := range map[foretick.Team][]int{1: {0, 0}, 2: {1, 0}} {
+		b := newButts(arrow(func(k *projectiles.Kind) { k.Splash = 4 }), geom.Vec2{X: 4}, geom.Vec2{X: 6})
+		b.InRules(func(c *foretick.Context) {
+			ecs.Set(c.World(), b.targets[0], foretick.OnTeam{Team: team})
+			ecs.Set(c.World(), b.targets[0], components.Obstacle{Box: geom.Box{Min: geom.Vec3{X: -0.25, Y: -2}, Max: geom.Vec3{X: 0.25, Y: 2, Z: 2}}})
+		})
+		b.launch(projectiles.Shot{})
+		b.Step(40)
+		if got := b.hits(); !slices.Equal(got, want) || len(b.impacts) != 1 || b.impacts[0].Pos.X > 4 {
+			t.Errorf("of team %d: hit %v, with impacts %v", team, got, b.impacts)
+		}
+	}
+}
+
+func TestASaveKeepsAProjectileInFlight(t *testing.T) {
+	b := newButts(arrow(nil), geom.Vec2{X: 11})
+	b.Step(1000)
+	b.launch(projectiles.Shot{})
+	b.Step(10)
+	var file *save.File
+	b.InRules(func(c *foretick.Context) { file = save.ExportWorld(c) })
+	later := newButts(arrow(nil))
+	later.InRules(func(c *foretick.Context) {
+		imported, err := save.Import(c, file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		later.targets = imported.Entities
+	})
+	later.Step(20)
+	if got := slices.Max(later.hits()); got != 1 || later.flying() != 0 {
+		t.Errorf("it hit %d times, and %d fly on", got, later.flying())
 	}
 }
 

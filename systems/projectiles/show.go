@@ -43,7 +43,7 @@ func (t *table) show(c *foretick.Context) {
 	s := ecs.Local[screen](w)
 	s.predicted = s.predicted[:0]
 	for q := ecs.NewFilter1[Projectile](w).With(ecs.Type[foretick.Predicted]()).Read(); q.Next(); {
-		if kind := t.kinds[q.Get().Kind]; kind != nil && kind.Rewind && kind.Pierce == 0 {
+		if kind := t.kinds[q.Get().Kind]; kind != nil && kind.Rewind && kind.Pierce == 0 && !kind.Lobbed {
 			s.predicted = append(s.predicted, q.Entity())
 		}
 	}
@@ -65,8 +65,7 @@ func (t *table) show(c *foretick.Context) {
 		s.touches = shown.Sweep(followed.drawn, at.Pos, kind.Radius, s.touches)
 		followed.drawn = at.Pos
 		followed.touched = followed.touched || slices.ContainsFunc(s.touches, func(touch combat.Touch) bool {
-			// A client is not told the source, so it takes that to be whatever the shooter owns.
-			return c.OwnerOf(touch.Target) != c.OwnerOf(e) && kind.Hits.Includes(c, e, touch.Target)
+			return touch.Target != p.Source && kind.Hits.Includes(c, e, touch.Target)
 		})
 	}
 }

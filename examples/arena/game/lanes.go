@@ -1,6 +1,7 @@
 package game
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -120,13 +121,13 @@ func fight(c *foretick.Context) {
 			continue
 		}
 		o.Target = chooseTarget(c, field, e, o.Target, max(strike.Range, aggro))
-		if o.Target != 0 {
-			_ = abilities.Start(c, e, AttackSlot, abilities.Aim{Entity: o.Target}) // it tries again soon
-		}
+		refusal := abilities.Start(c, e, AttackSlot, abilities.Aim{Entity: o.Target}) // it tries again soon
 		switch {
 		case agent == nil:
 		case !playing(c):
 			agent.Stop()
+		case errors.Is(refusal, abilities.Obstructed):
+			_ = agent.GoTo(placeOf(w, o.Target).XY())
 		case o.Target != 0:
 			_ = agent.Approach(placeOf(w, o.Target).XY(), reach(w, strike, o.Target)) // places in the world are finite
 		default:
