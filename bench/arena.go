@@ -33,11 +33,11 @@ func measureArena(f *figures) error {
 	}
 	*f = append(*f, figures{
 		{"arena_kbps", battle.kbps}, {"arena_worst_kbps", battle.worstKbps}, {"arena_tick_us", battle.micros},
-		{"arena_steady_allocs", battle.steadyAllocs}, {"arena_mean_allocs", battle.meanAllocs},
+		{"arena_steady_allocs", battle.steadyAllocs}, {"arena_wakes_that_allocate", battle.allocating}, {"arena_mean_allocs", battle.meanAllocs},
 		{"skill_shot_agreement", min(shots.touches.share(), shots.nearMisses.share())},
 		{"skill_shot_touches", float64(shots.touches.seen)}, {"skill_shot_touches_that_hit", shots.touches.share()},
 		{"skill_shot_near_misses", float64(shots.nearMisses.seen)}, {"skill_shot_near_misses_that_miss", shots.nearMisses.share()},
-		{"ability_corrections", float64(alone.Corrections)}, {"ability_resimulations", float64(alone.Resimulations)},
+		{"ability_casts", float64(alone.casts)}, {"ability_corrections", float64(alone.corrections)}, {"ability_resimulations", float64(alone.resimulations)},
 	}...)
 	return measureAgents(f)
 }
@@ -49,6 +49,7 @@ type battle struct {
 	// steadyAllocs is the median of the server's wakes, each of two ticks and a send. meanAllocs is for
 	// each tick, and counts in the commands and the spawns.
 	steadyAllocs, meanAllocs float64
+	allocating               float64 // the share of wakes that do
 }
 
 // fightInArena measures a round from its twentieth second, when the first waves have met.
@@ -70,6 +71,8 @@ func fightInArena(seconds int) (b battle, err error) {
 		b.meanAllocs += float64(allocs) / float64(2*len(wakes))
 	}
 	slices.Sort(wakes)
+	none, _ := slices.BinarySearch(wakes, 1)
+	b.allocating = 1 - float64(none)/float64(len(wakes))
 	b.steadyAllocs = float64(wakes[len(wakes)/2])
 	for i, c := range r.clients {
 		p := c.Report().Players[0]
@@ -121,9 +124,12 @@ func (t *trainee) around(center geom.Vec2, x, y float64) geom.Vec2 {
 	return center.Add(geom.Vec2{X: t.random.Range(-x, x), Y: t.random.Range(-y, y)})
 }
 
+// A drill counts the casts of heroes who are alone, and how often their clients were wrong.
+type drill struct{ casts, corrections, resimulations int }
+
 // castAlone has each hero in turn walk about its base, and cast whatever it can, until they have
-// cast so many times between them. It returns the sum of their corrections and resimulations.
-func castAlone(casts int) (sum foretick.PlayerReport, err error) {
+// cast so many times between them.
+func castAlone(casts int) (sum drill, err error) {
 	for hero := range arena.Heroes {
 		r, err := newRig(arena.New, 60, play.Config{Mode: arena.Practice})
 		if err != nil {
@@ -142,11 +148,13 @@ func castAlone(casts int) (sum foretick.PlayerReport, err error) {
 			r.run(1)
 			after = r.clients[0].Report().Players[0]
 		}
-		if after.EventsConfirmed < share || after.Counters["casts_refused"] > 0 || after.MetresMoved < float64(share) {
+		cast := after.Counters["casts"] - before.Counters["casts"]
+		if cast < share || after.EventsConfirmed < cast || after.Counters["casts_refused"] > 0 || after.MetresMoved < float64(share) {
 			return sum, fmt.Errorf("the %s made too few casts, or stood still: %+v", hero.Stats().Name, after)
 		}
-		sum.Corrections += after.Corrections - before.Corrections
-		sum.Resimulations += after.Resimulations - before.Resimulations
+		sum.casts += cast
+		sum.corrections += after.Corrections - before.Corrections
+		sum.resimulations += after.Resimulations - before.Resimulations
 		if err := r.close(); err != nil {
 			return sum, err
 		}

@@ -45,7 +45,7 @@ func TestTheArenaMeetsItsTargets(t *testing.T) {
 	if b, err := fightInArena(40); err != nil || b.worstKbps > targets["arena_kbps"] || b.steadyAllocs > 0 {
 		t.Errorf("got %+v, and error %v", b, err)
 	}
-	if alone, err := castAlone(60); err != nil || alone.Resimulations > 0 {
-		t.Errorf("got %d resimulations, and error %v", alone.Resimulations, err)
+	if alone, err := castAlone(60); err != nil || alone.resimulations > 0 {
+		t.Errorf("got %d resimulations, and error %v", alone.resimulations, err)
 	}
 }

@@ -24,6 +24,8 @@ const (
 	shotEvery = 150
 	// nearMiss is the widest gap, in metres, between a projectile and its target that counts as near.
 	nearMiss = 0.5
+	// dodgerAhead is how far along the lane from its middle, in metres, the target runs about.
+	dodgerAhead = 4
 )
 
 // A verdicts counts shots that looked one way on the shooter's screen, and those that the server judged the same.
@@ -109,7 +111,7 @@ func (g *gallery) dodge(c *foretick.Context, p foretick.PlayerID) {
 	at, _ := ecs.Read[foretick.Transform](c.World(), players.LocalPawn(c, p))
 	input := g.dodger.Next(c, p)
 	if !input.Going || at.Pos.XY().Dist(input.Goal) < 0.5 {
-		g.dodger.Move(g.dodger.around(laneMiddle(c.World()).Add(geom.Vec2{X: 4}), 1.5, 2.5))
+		g.dodger.Move(g.dodger.around(laneMiddle(c.World()).Add(geom.Vec2{X: dodgerAhead}), 1.5, 2.5))
 	}
 }
 
@@ -126,11 +128,13 @@ func (g *gallery) shoot(c *foretick.Context, p foretick.PlayerID) {
 		g.gap, g.hit = math.Inf(1), false
 		at, _ := ecs.Read[foretick.Transform](w, players.LocalPawn(c, p))
 		ticksAway := at.Pos.XY().Dist(g.drawn) * 3
-		if at.Pos.XY().Dist(laneMiddle(w)) < 7 {
+		if at.Pos.XY().Dist(laneMiddle(w)) < 12 {
 			_ = t.Cast(c, p, 1, t.around(g.drawn.Add(g.velocity.Scale(ticksAway/2)), 0, 1), 0) // too few shots is an error
 		}
-	case shotEvery / 2:
-		t.Move(t.around(laneMiddle(w).Add(geom.Vec2{X: -2.5}), 3, 1))
+	case shotEvery / 4:
+		// It stands from 2 m away to its whole range.
+		_, shot := arena.AimOf(c, players.LocalPawn(c, p), 1, geom.Vec2{}, 0)
+		t.Move(t.around(laneMiddle(w).Add(geom.Vec2{X: dodgerAhead - t.random.Range(2, shot.Range)}), 0, 1))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/players"
@@ -30,6 +31,11 @@ func TestABodyThatItsPlayerLeavesStaysInTheFog(t *testing.T) {
 		m.Run(time.Second)
 		if enemy.World().Alive(body) || !driver.World().Alive(body) {
 			t.Errorf("the enemy has the body: %t; its player has: %t", enemy.World().Alive(body), driver.World().Alive(body))
+		}
+		m.InRules(func(c *foretick.Context) { components.StateOf(c.World(), 2).Team = 3 })
+		m.Run(time.Second)
+		if !driver.World().Alive(body) {
+			t.Error("its player has lost the body by changing team")
 		}
 		m.InRules(func(c *foretick.Context) { players.SpawnerOf(c.Game()).Possess(c, 2, body) })
 		m.Run(time.Second)

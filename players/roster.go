@@ -49,6 +49,7 @@ func (s *Spawner) installRoster(g *foretick.Game) {
 	foretick.Replicate[Pawn](g)
 	foretick.Replicate[Controller](g)
 	foretick.Register[parked](g)
+	foretick.NeverSave[parked](g)
 	foretick.Replicate[components.PlayerState](g)
 	foretick.UseTeams(g, func(s *components.PlayerState) (foretick.PlayerID, foretick.Team) { return s.Player, s.Team })
 	foretick.Replicate[components.Respawn](g)

@@ -32,6 +32,7 @@ func (s *Spawner) admit(c *foretick.Context) {
 	for _, p := range c.Leaves() {
 		s.Leave(c, p)
 	}
+	keepParkedOnTeam(c)
 }
 
 // Join makes a player's public state, controller and pawn, and puts the

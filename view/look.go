@@ -22,13 +22,26 @@ type looks[L any] struct {
 	reported bool
 	// sweepAt is the count at which AddLook next forgets those of entities that have gone.
 	sweepAt int
+	jumps   int
+}
+
+// looksOf forgets them all, and reports none as departed, if time has jumped. Their ids may now be others'.
+func looksOf[L any](c *foretick.Context) *looks[L] {
+	l := ecs.Local[looks[L]](c.World())
+	if jumps := c.TimeJumps(); jumps != l.jumps {
+		for _, child := range l.children {
+			c.World().Despawn(child)
+		}
+		*l = looks[L]{reported: l.reported, jumps: jumps}
+	}
+	return l
 }
 
 type usesLooks[L any] struct{ yes bool }
 
 // UseLooks lets a window keep an L for any entity: what it remembers between frames, such as a
 // stride or the time of the last hit. A look stays with its entity when a rollback or the server
-// gives that a new id, and goes when the entity or the world does.
+// gives that a new id, and goes when the entity or the world does, or time jumps.
 //
 // Call it where the game is made, as with OnEvent.
 func UseLooks[L any](g *foretick.Game) {
@@ -82,12 +95,12 @@ func LookOf[L any](c *foretick.Context, e ecs.Entity) *L {
 	if !c.World().Alive(e) {
 		return nil
 	}
-	return ecs.Local[looks[L]](c.World()).find(c.World(), e)
+	return looksOf[L](c).find(c.World(), e)
 }
 
 // AddLook returns an entity's look, having given it first if it had none. It may be called inside a query.
 func AddLook[L any](c *foretick.Context, e ecs.Entity, first L) *L {
-	l := ecs.Local[looks[L]](c.World())
+	l := looksOf[L](c)
 	if look := l.find(c.World(), e); look != nil {
 		return look
 	}
@@ -116,7 +129,7 @@ func AddLook[L any](c *foretick.Context, e ecs.Entity, first L) *L {
 // must do so on every frame.
 func Departed[L any](c *foretick.Context) iter.Seq[L] {
 	return func(yield func(L) bool) {
-		l := ecs.Local[looks[L]](c.World())
+		l := looksOf[L](c)
 		l.reported = true
 		l.sweep(c.World(), yield)
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -161,4 +162,33 @@ func TestAnUndeclaredLookSaysWhatToDo(t *testing.T) {
 		}
 	}()
 	AddLook(s.Context(), seeds[0], 5)
+}
+
+func TestAJumpInTimeLeavesNoLookAndNoParticle(t *testing.T) {
+	var sown ecs.Entity
+	s, err := play.Offline(func() *foretick.Game {
+		g := newField()
+		g.AddSystem(foretick.Rules, "sow again", func(c *foretick.Context) { sown = sow(c, seed{At: c.Tick()}) })
+		return g
+	}, play.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Time().Step()
+	moment, c := s.Time().Save(), s.Context()
+	var sparks Particles
+	sparks.Update(c, 0)
+	sparks.Add(Particle{Life: 8})
+	for range 2 {
+		s.Time().Step()
+		AddLook(c, sown, seed{})
+	}
+	if err := s.Time().Restore(moment); err != nil {
+		t.Fatal(err)
+	}
+	s.Time().Step()
+	sparks.Update(c, 0)
+	if look, gone := LookOf[seed](c, sown), slices.Collect(Departed[seed](c)); look != nil || len(gone) > 0 || sparks.Len() > 0 || s.Close() != nil {
+		t.Errorf("a new entity has the look %v, %v have departed, and %d particles live", look, gone, sparks.Len())
+	}
 }

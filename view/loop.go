@@ -34,6 +34,7 @@ type loop struct {
 	menu     *menu // nil in a replay
 	gestures gestures
 	world    *ecs.World // the latest to have been shown
+	jumps    int        // its count of jumps in time
 
 	last   time.Time
 	screen *ebiten.Image // as last drawn
@@ -136,10 +137,11 @@ func (l *loop) attach() {
 		return
 	}
 	w := f.Context.World()
-	if ecs.Local[shown](w).frame = f; l.world != nil && l.world != w {
+	ecs.Local[shown](w).frame = f
+	if l.world != nil && (l.world != w || l.jumps != f.Context.TimeJumps()) {
 		l.config.Reset()
 	}
-	l.world = w
+	l.world, l.jumps = w, f.Context.TimeJumps()
 }
 
 func (l *loop) finished() bool {

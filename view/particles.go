@@ -29,6 +29,7 @@ type Particles struct {
 
 	live  []liveParticle
 	world *ecs.World
+	jumps int
 }
 
 type liveParticle struct {
@@ -113,13 +114,13 @@ func (ps *Particles) Burst(p Particle, s Spray) {
 // Len is how many there are.
 func (ps *Particles) Len() int { return len(ps.live) }
 
-// Update ages the particles by elapsed seconds, and forgets them all if the world is a new one.
-// Call it once a frame.
+// Update ages the particles by elapsed seconds, and forgets them all if the world is a new one or its
+// time has jumped. Call it once a frame.
 func (ps *Particles) Update(c *foretick.Context, elapsed float64) {
-	if ps.world != nil && ps.world != c.World() {
+	if ps.world != nil && (ps.world != c.World() || ps.jumps != c.TimeJumps()) {
 		ps.dropOldest(len(ps.live))
 	}
-	ps.world = c.World()
+	ps.world, ps.jumps = c.World(), c.TimeJumps()
 	for i := range ps.live {
 		ps.live[i].advance(min(elapsed, ps.live[i].Life/leastFrames), ps.Drag)
 		ps.live[i].follow(c)

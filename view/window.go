@@ -38,7 +38,8 @@ type Config struct {
 	// a game whose input holds no players.MoveInput must set it.
 	Controls func(*Device, *Camera) foretick.Controls
 	// Reset is called when a new world replaces the one shown, before its first
-	// event: after the menu, travel, a reconnect or a migration. It is the place to
+	// event: after the menu, travel, a reconnect or a migration. It is called after a jump in
+	// time too, such as a seek in a replay. It is the place to
 	// forget effects, and anything kept by entity. Load nothing there: a browser runs
 	// nothing else meanwhile, and loses its link after 5 s.
 	Reset func()

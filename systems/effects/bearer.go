@@ -222,7 +222,7 @@ func (b *bearer) release() {
 	before := *health
 	b.recompute()
 	if before <= 0 || *health <= 0 {
-		*health = min(before, leastHealth)
+		b.pin(health, min(before, leastHealth))
 	}
 }
 

@@ -36,17 +36,31 @@ func (b *bearer) written(a attributes.Attribute, held *base) float64 {
 	if !ok || now == held.Shown || now == a.Fit(b.c, b.entity, held.Shown) {
 		return 0
 	}
-	return (now - held.Shown) / b.slope(a)
+	return b.baseFor(a, now-held.Shown)
 }
 
-// slope is how far an attribute moves when its base moves by one. It is 1 where the base does not move it.
-func (b *bearer) slope(a attributes.Attribute) float64 {
+// pin sets a field, and moves its base, if it has one, to where the modifiers give that value.
+func (b *bearer) pin(field *float64, value float64) {
+	*field = value
+	for i := range b.table.modified {
+		a := &b.table.modified[i]
+		if held := b.active.base(a.key); held != nil && a.Pointer(b.c.World(), b.entity) == field {
+			unbounded, _ := b.modified(a.Attribute, held.Value)
+			held.Value += b.baseFor(a.Attribute, value-unbounded)
+			held.Shown = value
+		}
+	}
+}
+
+// baseFor is how far a base must move for its attribute to move by so much. It is zero where the base
+// has no say, as under an Override.
+func (b *bearer) baseFor(a attributes.Attribute, change float64) float64 {
 	atZero, _ := b.modified(a, 0)
 	atOne, _ := b.modified(a, 1)
 	if atOne == atZero {
-		return 1
+		return 0
 	}
-	return atOne - atZero
+	return change / (atOne - atZero)
 }
 
 // boundBase returns what a base is left with by a change from one value to another. It rises as far
@@ -62,7 +76,7 @@ func (b *bearer) boundBase(a attributes.Attribute, from, to float64) float64 {
 	}
 	value, _ := b.modified(a, to)
 	shortfall := max(a.Fit(b.c, b.entity, value)-value, 0)
-	return min(from, fitted, to+shortfall/math.Abs(b.slope(a)))
+	return min(from, fitted, to+math.Abs(b.baseFor(a, shortfall)))
 }
 
 // boundMoved reports whether an attribute is not what its modifiers and bounds now make it.

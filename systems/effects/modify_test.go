@@ -47,6 +47,33 @@ func TestTheEndOfAnEffectNeverKills(t *testing.T) {
 	}
 }
 
+func TestWhatTheEndOfOneEffectLeavesHoldsUnderAnother(t *testing.T) {
+	k := newClinicOf(map[effects.ID]effects.Effect{
+		1: {Duration: time.Second, Modifiers: modify(health, effects.Add, 50)},
+		2: {Duration: time.Minute, Modifiers: modify(health, effects.Add, 10)},
+		3: {Changes: modify(health, effects.Add, 30)},
+	}, func(s *presets.Combat) { s.Health = 20 })
+	k.give(1, 2)
+	k.write(func(s *presets.Combat) { s.Health -= 60 })
+	k.Step(2 * second)
+	k.give(3)
+	if len(k.kills) != 0 || k.set().Health != 31 {
+		t.Errorf("it has %v health, with kills %v", k.set().Health, k.kills)
+	}
+}
+
+func TestAnOverrideHoldsAgainstAWrite(t *testing.T) {
+	k := newClinic(nil)
+	k.give(snare)
+	k.write(func(s *presets.Combat) { s.MoveSpeed = 2 })
+	k.Step(1)
+	held := k.set().MoveSpeed
+	k.Step(second)
+	if held != 0.25 || k.set().MoveSpeed != 1 {
+		t.Errorf("speed was %v with the effect, and %v after", held, k.set().MoveSpeed)
+	}
+}
+
 func TestTheDeadGetNoHealthBack(t *testing.T) {
 	k := newClinic(nil)
 	k.give(frail)

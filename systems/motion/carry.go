@@ -22,6 +22,8 @@ type footing struct {
 	Pos       geom.Vec3  `net:"step=1/65536,length,owner"`
 	Yaw       float64    `net:"angle=22,owner"`
 	Teleports uint8      `net:"owner,snap"`
+	// Landed is set for the tick after the walker came down on it.
+	Landed bool `net:"owner"`
 }
 
 // footingOn returns where an obstacle is now, as finely as every machine knows it. The coarse
@@ -48,6 +50,7 @@ func (b body) carry(w *ecs.World, at geom.Vec3, was footing, reach float64) geom
 		return at
 	}
 	now := footingOn(w, platform)
+	now.Landed = was.Landed
 	if now == was || now.Teleports != was.Teleports || !b.stoodOn(platform.Box, was, at) {
 		return at
 	}

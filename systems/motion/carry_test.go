@@ -171,3 +171,26 @@ func TestAWalkerThatIsAnObstacleDoesNotPushItself(t *testing.T) {
 	y.Step(10)
 	y.require(t, geom.Vec3{X: 9})
 }
+
+func TestAJumpComesDownWhereItLeftThePlatform(t *testing.T) {
+	for _, velocity := range []geom.Vec3{{X: 5}, {X: 20}, {Z: 10}, {X: 8, Z: 8}} {
+		y := newYard(1, geom.Vec3{Z: 1}, raft)
+		y.InRules(func(c *foretick.Context) { ecs.Set(c.World(), y.mover, foretick.AlwaysPredicted{}) })
+		highest := 0.0
+		for tick := range 150 {
+			y.InRules(func(c *foretick.Context) {
+				platform, buttons := ecs.Get[foretick.Transform](c.World(), y.mover), components.Buttons(0)
+				highest = max(highest, y.pos().Z-platform.Pos.Z-1)
+				platform.Pos = platform.Pos.Add(velocity.Scale(c.Dt()))
+				if tick == 30 {
+					buttons = components.Jump
+				}
+				ecs.Get[components.Intent](c.World(), y.walker).Hold(buttons, c.Tick())
+			})
+		}
+		y.Step(1)
+		if want := velocity.Scale(2.5).Add(geom.Vec3{Z: 1}); y.pos().Dist(want) > 0.05 || highest < 1 {
+			t.Errorf("at %v it jumped %v m, and is at %v; want %v", velocity, highest, y.pos(), want)
+		}
+	}
+}

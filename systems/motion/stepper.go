@@ -44,13 +44,29 @@ func (s Stepper) Step(e ecs.Entity, in components.Intent) {
 	}
 	was, _ := ecs.Read[footing](w, e)
 	ride := s.ride(walker.Params, at, body, was)
+	if was.Landed {
+		body.Vel = aboard(body.Vel, ride.XY())
+	}
+	airborne := !body.Grounded
 	Step(walker.Params, at, body, &in, s.solids, s.c.Dt())
 	if !body.Grounded {
-		body.Vel = body.Vel.Add(ride.WithZ(0)) // so that a jump comes down on the platform
+		body.Vel = body.Vel.Add(ride) // so that a jump comes down on the platform
 	}
-	if now := s.footing(walker.Params, at, body); now != was {
+	now := s.footing(walker.Params, at, body)
+	now.Landed = airborne && now.On != 0
+	if now != was {
 		ecs.Set(w, e, now)
 	}
+}
+
+// aboard takes out of a landing walker's velocity what it has in common with the platform, which
+// carries it from now on.
+func aboard(vel geom.Vec3, ride geom.Vec2) geom.Vec3 {
+	if ride == (geom.Vec2{}) {
+		return vel
+	}
+	shared := geom.Clamp(vel.XY().Dot(ride)/ride.LenSq(), 0, 1)
+	return vel.Sub(ride.Scale(shared).WithZ(0))
 }
 
 func restrain(p *Params, in *components.Intent, pace float64) {
@@ -64,15 +80,16 @@ func restrain(p *Params, in *components.Intent, pace float64) {
 	p.CrouchSpeed = float64(p.CrouchSpeed * pace)
 }
 
-// ride carries a walker with its platform, and returns the velocity of that.
-func (s Stepper) ride(p Params, at *foretick.Transform, body *components.Body, was footing) geom.Vec2 {
+// ride carries a walker with its platform, and returns the velocity of that, but for any descent.
+func (s Stepper) ride(p Params, at *foretick.Transform, body *components.Body, was footing) geom.Vec3 {
 	if was.On == 0 {
-		return geom.Vec2{}
+		return geom.Vec3{}
 	}
 	b := s.cylinder(p, body)
 	from := at.Pos
 	at.Pos = b.carry(s.c.World(), from, was, b.metres(p.StepHeight))
-	return at.Pos.Sub(from).XY().Scale(1 / s.c.Dt()).ClampLen(b.metres(terminalSpeed))
+	moved := at.Pos.Sub(from)
+	return moved.XY().WithZ(max(moved.Z, 0)).Scale(1 / s.c.Dt()).ClampLen(b.metres(terminalSpeed))
 }
 
 func (s Stepper) footing(p Params, at *foretick.Transform, body *components.Body) footing {
