@@ -128,13 +128,16 @@ func (c *Context) Absent() iter.Seq2[PlayerID, Tick] {
 // LocalPlayers yields the players on this machine. It differs from one machine
 // to the next, so the simulation may not ask.
 func (c *Context) LocalPlayers() iter.Seq[PlayerID] {
+	// This is small enough to inline, so a loop over it allocates nothing.
+	return func(yield func(PlayerID) bool) { c.eachLocalPlayer(yield) }
+}
+
+func (c *Context) eachLocalPlayer(yield func(PlayerID) bool) {
 	l := c.loop()
 	l.Need(!l.Stepping(), "LocalPlayers", "in the Input or Present phase")
-	return func(yield func(PlayerID) bool) {
-		for _, s := range l.Seats {
-			if l.Shows(s) && !yield(s.Player) {
-				return
-			}
+	for _, s := range l.Seats {
+		if l.Shows(s) && !yield(s.Player) {
+			return
 		}
 	}
 }

@@ -26,10 +26,11 @@ const (
 // A bot plays one hero. It knows only what its team sees, under every model.
 type bot struct {
 	Pilot
-	random  rng.Source
-	behave  foretick.Behaviour
-	resting bool
-	near    []combat.Touch
+	random    rng.Source
+	behave    foretick.Behaviour
+	resting   bool
+	orderedAt foretick.Tick
+	near      []combat.Touch
 
 	// These are for one thought.
 	c      *foretick.Context
@@ -41,7 +42,9 @@ type bot struct {
 func newBot(seed uint64, behave foretick.Behaviour) foretick.Controls {
 	b := &bot{random: rng.Keyed(seed, "bot", 0, 0), behave: behave}
 	return foretick.Control(func(c *foretick.Context, p foretick.PlayerID) Input {
-		if (int(c.Tick())+2*int(p))%thinkEvery == 0 && b.hero == players.LocalPawn(c, p) && b.hero != 0 {
+		// A client that has just joined may have its hero before it has been told its team.
+		ready := b.hero != 0 && b.hero == players.LocalPawn(c, p) && c.TeamOf(b.hero) != 0
+		if ready && (int(c.Tick())+2*int(p))%thinkEvery == 0 {
 			b.c, b.player = c, p
 			b.think()
 		}
@@ -58,7 +61,7 @@ func (b *bot) think() {
 	c, w := b.c, b.c.World()
 	b.pos, b.health = placeOf(w, b.hero).XY(), healthShare(w, b.hero)
 	if choice := ChoiceOf(w, b.player); !choice.Made && !playing(c) && CanPick(c, b.player) {
-		_, _ = foretick.SendCommand(c, b.player, Pick{choice.Hero}) // it tries again at its next thought
+		order(b, Pick{choice.Hero})
 	}
 	if b.behave == foretick.Walk {
 		b.wander()
@@ -86,6 +89,14 @@ func (b *bot) think() {
 	b.cast(prey, home)
 }
 
+// order sends a command, unless the last has had no time to show.
+func order[C any](b *bot, command C) {
+	if b.c.Tick()-b.orderedAt >= b.c.Ticks(second) {
+		b.orderedAt = b.c.Tick()
+		_, _ = foretick.SendCommand(b.c, b.player, command) // if it is lost, the bot wants it again
+	}
+}
+
 func (b *bot) wander() {
 	if !b.input.Going || b.random.Range(0, 1) < 0.06 {
 		size := level.Of(b.c.World()).Size()
@@ -99,7 +110,7 @@ func (b *bot) shop() {
 	owned := PurseOf(b.c.World(), b.player).Owned
 	next := slices.MinFunc(wants[:], func(a, b Item) int { return int(owned[a]) - int(owned[b]) })
 	if CanBuy(b.c, b.player, next) == nil {
-		_, _ = foretick.SendCommand(b.c, b.player, Buy{next}) // it tries again at its next thought
+		order(b, Buy{next})
 	}
 }
 
