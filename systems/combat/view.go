@@ -23,8 +23,18 @@ type View struct {
 // A lineup is the hitboxes of one moment in order of X, so that many questions about it each
 // cost only what is near.
 type lineup struct {
-	scene
+	targets []target
+	// xs has the X of each. A target is large, so these are what is sorted and searched.
+	xs     []float64
 	widest float64
+
+	unsorted scene
+	order    []ranked
+}
+
+type ranked struct {
+	x     float64
+	index int
 }
 
 // A Touch is a hitbox that something has met.
@@ -62,11 +72,17 @@ func Drawn(c *foretick.Context) View {
 func viewOf(c *foretick.Context, s sample) View {
 	v := View{c: c, seen: view{from: s, to: s}, lineup: ecs.Scratch[lineup](c.World())}
 	l := v.lineup
-	l.targets, l.widest = l.targets[:0], 0
-	v.seen.gather(&l.scene, 0, geom.Vec3{}, math.Inf(1))
-	slices.SortFunc(l.targets, func(a, b target) int { return cmp.Compare(a.Base.X, b.Base.X) })
-	for i := range l.targets {
-		l.widest = max(l.widest, l.targets[i].Radius)
+	l.unsorted.targets, l.order = l.unsorted.targets[:0], l.order[:0]
+	v.seen.gather(&l.unsorted, 0, geom.Vec3{}, math.Inf(1))
+	for i := range l.unsorted.targets {
+		l.order = append(l.order, ranked{l.unsorted.targets[i].Base.X, i})
+	}
+	slices.SortFunc(l.order, func(a, b ranked) int { return cmp.Compare(a.x, b.x) })
+	l.targets, l.xs, l.widest = l.targets[:0], l.xs[:0], 0
+	for _, r := range l.order {
+		t := &l.unsorted.targets[r.index]
+		l.targets, l.xs = append(l.targets, *t), append(l.xs, r.x)
+		l.widest = max(l.widest, t.Radius)
 	}
 	return v
 }
@@ -74,9 +90,8 @@ func viewOf(c *foretick.Context, s sample) View {
 // around lists the hitboxes that may be within reach of a place, and perhaps others.
 func (v View) around(center geom.Vec3, reach float64) []target {
 	if l := v.lineup; l != nil {
-		byX := func(t target, x float64) int { return cmp.Compare(t.Base.X, x) }
-		first, _ := slices.BinarySearchFunc(l.targets, center.X-reach-l.widest-1, byX)
-		end, _ := slices.BinarySearchFunc(l.targets, center.X+reach+l.widest+1, byX)
+		first, _ := slices.BinarySearch(l.xs, center.X-reach-l.widest-1)
+		end, _ := slices.BinarySearch(l.xs, center.X+reach+l.widest+1)
 		return l.targets[first:max(first, end)]
 	}
 	// A metre more covers what moves within the tick.
