@@ -52,7 +52,7 @@ type battle struct {
 	allocating               float64 // the share of wakes that do
 }
 
-// fightInArena measures a round from its twentieth second, when the first waves have met.
+// fightInArena measures a round from its thirtieth second, when the first waves have met.
 func fightInArena(seconds int) (b battle, err error) {
 	r, err := lineup{newGame: arena.New, mode: arena.Battle, players: 6, loss: arenaLoss}.rig()
 	if err != nil {
