@@ -66,8 +66,8 @@ type Counts struct {
 // neither a rewind nor a change of pawn or owner touches it.
 type ledger struct {
 	fates map[EventID]fate
-	// echoes has the value's hash of each event that played on a tick which has since been undone.
-	echoes map[EventID]uint64
+	// echoes has each event that played on a tick which has since been undone.
+	echoes map[EventID]fate
 	// unsettled counts, by likeness, the guesses that an earlier copy of the world played on ticks
 	// that this one has skipped. Another peer tells of those ticks, and may name an event otherwise.
 	unsettled map[name]int
@@ -90,6 +90,7 @@ func (g *ledger) lived(tick Tick) {
 type fate struct {
 	status Status
 	played bool
+	kind   int
 	tick   Tick
 	value  uint64 // its hash
 	// likeness digests, on a rollback peer, all that a listener is told but the id.
@@ -108,7 +109,14 @@ func (l *Loop) Guess(out *Output) {
 	for i := range out.Events {
 		ev := &out.Events[i]
 		id, ok := l.id(ev)
-		if _, known := l.fates[id]; known || !ok || !ev.Hears(l.seated) {
+		if !ok || !ev.Hears(l.seated) {
+			continue
+		}
+		if f, known := l.fates[id]; known {
+			if f.status != Confirmed {
+				f.tick = ev.Tick // a keyed one may have moved
+				l.fates[id] = f
+			}
 			continue
 		}
 		n := Notice{
@@ -148,7 +156,7 @@ func (l *Loop) pinGuesses(command name) {
 func (l *Loop) refreshFate(n *Notice) { l.fates[n.ID] = l.fateOf(n, l.fates[n.ID].played) }
 
 func (l *Loop) fateOf(n *Notice, played bool) fate {
-	f := fate{status: n.Status, played: played, tick: n.Tick, value: xxh3.Hash(n.data)}
+	f := fate{status: n.Status, played: played, kind: n.Kind, tick: n.Tick, value: xxh3.Hash(n.data)}
 	if l.keepsNames() {
 		f.likeness = makeName(name(n.Kind), name(n.Tick), name(n.Source), name(f.value))
 	}
@@ -159,19 +167,37 @@ func (l *Loop) fateOf(n *Notice, played bool) fate {
 // plays twice. The ticks after through are to be run again, and of their events only those
 // that turn out otherwise will play.
 func (l *Loop) RememberEvents(old *Loop, through Tick) {
-	l.fates, l.echoes = map[EventID]fate{}, map[EventID]uint64{}
+	l.fates, l.echoes = map[EventID]fate{}, map[EventID]fate{}
 	for id, f := range old.fates {
-		if f.tick <= through {
+		switch def := l.Def.Events[f.kind]; {
+		case f.tick > through && f.played:
+			l.echoes[id] = f
+		case f.tick > through:
+		case f.status != Confirmed && def.Key != nil && !def.Reliable:
+			// Nobody will tell of it now. If it never happened, the next shot or cast has its key.
+		default:
 			l.fates[id] = f
 			l.expiry = append(l.expiry, expiring{id, l.age})
-		} else if f.played {
-			l.echoes[id] = f.value
 		}
 	}
 	if l.keepsNames() {
 		l.namer.inherit(&old.namer, l.Tick)
 		l.countUnsettled()
 	}
+}
+
+// repeats reports whether an event is the one that played on a tick which was undone, and not a
+// later one with its key. The inputs behind a client's guess are lost, so what comes again without
+// them comes on the same tick.
+func (l *Loop) repeats(now, echo fate) bool {
+	moved, patience := max(now.tick, echo.tick)-min(now.tick, echo.tick), l.Def.Events[echo.kind].Patience
+	switch {
+	case now.value != echo.value:
+		return false
+	case l.Predicting && echo.status != Confirmed:
+		return moved == 0
+	}
+	return l.Def.Events[echo.kind].Key == nil || patience < 0 || moved <= l.Ticks(patience)
 }
 
 func (g *ledger) countUnsettled() {
@@ -261,7 +287,7 @@ func (l *Loop) record(n Notice) {
 		n.Play = false
 	}
 	if echo, ok := l.echoes[n.ID]; ok {
-		n.Play = n.Play && echo != f.value
+		n.Play = n.Play && !l.repeats(f, echo)
 		delete(l.echoes, n.ID)
 	}
 	if n.Play {

@@ -77,7 +77,8 @@ func (aim Aim) trimmed(target Targeting) Aim {
 	return Aim{}
 }
 
-// A CastID names one cast of a match, on every machine and whichever tick it runs on.
+// A CastID names one cast of a match, on every machine and whichever tick it runs on. A request
+// that is lost in a reconnect or a migration leaves its id to a later one.
 type CastID struct{ Caster, Number uint32 }
 
 // A Cast is one use of an ability.
