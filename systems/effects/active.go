@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -26,12 +27,18 @@ type Instance struct {
 	Effect ID
 	Stacks uint8
 	By     foretick.PlayerID `net:"owner"`
-	Source ecs.Entity        `net:"owner"`
-	Power  float64           `net:"owner,step=1/1024"`
+	// Source is zero if the entity could not see it when the effect landed.
+	Source ecs.Entity `net:"owner"`
+	Power  float64    `net:"owner,step=1/1024"`
 	// Ends is its last tick, or zero if it is lasting. Next is that of its next periodic tick.
 	Ends foretick.Tick `net:"clock=effects"`
 	Next foretick.Tick `net:"owner,clock=effects"`
+	// unseen is the source if Source is not.
+	unseen ecs.Entity `net:"-"`
 }
+
+// cause is the source, seen or not.
+func (in *Instance) cause() ecs.Entity { return cmp.Or(in.Source, in.unseen) }
 
 // A base is what an attribute would be with no Modifiers.
 type base struct {
