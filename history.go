@@ -24,12 +24,11 @@ type Sight struct {
 	Pos    geom.Vec3
 }
 
-// Sights completes ViewLag for entities below the Critical tier, which a client
-// draws up to two of their send intervals later still, and between fewer samples.
-// It rebuilds from the samples that the player acked where they drew each such
-// entity, at a view lag, and appends to list those for which matters holds. Keep
-// them few, since a replay stores them. Without a server there are none. It belongs
-// to the simulation.
+// Sights completes ViewLag for the entities that a player does not draw at their view time.
+// One that their machine predicts is given where it is now. One below the Critical tier is drawn
+// up to two of its send intervals later still, and its place is rebuilt from the samples that they
+// acked. It appends to list those for which matters holds. Keep them few, since a replay stores
+// them. Without a server there are none. It belongs to the simulation.
 func (c *Context) Sights(p PlayerID, viewLag float64, matters func(e ecs.Entity, drawn geom.Vec3) bool, list []Sight) []Sight {
 	l := c.loop()
 	l.Need(l.Stepping(), "Sights", "in the simulation")

@@ -48,7 +48,7 @@ type Loop struct {
 	Predictor func()
 	// Remote, if set, knows the past of entities that this world does not simulate.
 	Remote Remote
-	// Seer, if set, yields where a player drew, at a view time, what they draw late.
+	// Seer, if set, yields where a player drew, at a view time, what they draw at another.
 	Seer func(p PlayerID, view float64, yield func(store.Entity, geom.Vec3))
 
 	// OnProblem, if set, hears what went wrong in a tick and did not end the match.

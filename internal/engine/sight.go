@@ -5,7 +5,7 @@ import (
 	"github.com/foretick/foretick/internal/store"
 )
 
-// A Sight is where a player was drawing an entity that they are sent less often
+// A Sight is where a player was drawing an entity that they predict, or are sent less often
 // than Critical ones. The server works it out when a system asks, and puts it in
 // the frame, so that a replay gives the same answer.
 type Sight struct {

@@ -1,6 +1,8 @@
 package combat_test
 
 import (
+	"errors"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/net/nettest"
+	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/rng"
 	"github.com/foretick/foretick/systems/combat"
@@ -91,6 +94,31 @@ func TestWithoutCompensationTheyMostlyMiss(t *testing.T) {
 	off := nettest.Config{Seed: 1, Tune: func(p *foretick.Profile) { p.RewindWindow = -1 }}
 	if rate := hitRate(t, rifle, rough(180*ms), off); rate > 0.3 {
 		t.Errorf("hit %.3f", rate)
+	}
+}
+
+// The shooter's machine draws this target in the present.
+func TestShotsHitAPlayerOnTheSameCouchAndDoInAReplay(t *testing.T) {
+	newGame, file := setup{weapon: rifle}.game, filepath.Join(t.TempDir(), "couch.replay")
+	var damage float64
+	nettest.Run(t, newGame, nettest.Config{Record: file}, func(t *testing.T, m *nettest.Match) {
+		couch := m.JoinTogether(rough(100*ms), 2)
+		m.Ready()
+		strafe(couch[1])
+		m.Run(2 * time.Second)
+		track(couch[0], 2)
+		m.Run(10 * time.Second)
+		hits, fired := ceaseFire(m, couch[0]).Hits, spent(m.Authority(), 1)
+		if damage = damageTo(m.Authority(), 2); fired < 70 || hits < fired*95/100 || couch[1].Report().MetresMoved < 50 {
+			t.Errorf("%d of %d shots hit a target that ran %v m", hits, fired, couch[1].Report().MetresMoved)
+		}
+	})
+	s, err := play.Replay(newGame, file, play.Config{})
+	if err == nil {
+		err = errors.Join(s.Run(t.Context()), s.Close())
+	}
+	if err != nil || damageTo(s.World(), 2) != damage {
+		t.Errorf("the replay gave error %v, or other damage than %v", err, damage)
 	}
 }
 

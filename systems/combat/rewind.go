@@ -56,9 +56,9 @@ func (k *cone) near(pos geom.Vec3, radius float64) bool {
 	return to.Len() <= k.reach+radius && math.Abs(k.along.Cross(to)) <= radius+float64(to.Len()*k.spread)
 }
 
-// look asks where the player drew the distant targets that bear on a shot: those
-// that they drew near its path, and those that truly were.
-func (v *view) look(c *foretick.Context, path cone) {
+// look asks where the player drew the distant and the predicted targets that bear on a shot:
+// those that they drew near its path, and those that were near it at the view time.
+func (v *view) look(c *foretick.Context, shooter ecs.Entity, path cone) {
 	s, widest := ecs.Scratch[inTheWay](c.World()), 0.0
 	s.entities = s.entities[:0]
 	for i := range v.from.proxies {
@@ -79,7 +79,7 @@ func (v *view) look(c *foretick.Context, path cone) {
 			s.entities = append(s.entities, o.Entity)
 		}
 	}
-	s.path, s.widest = path, widest
+	s.world, s.shooter, s.path, s.widest = c.World(), shooter, path, widest
 	if s.matters == nil {
 		s.matters = s.bearsOnShot
 	}
@@ -88,6 +88,8 @@ func (v *view) look(c *foretick.Context, path cone) {
 }
 
 type inTheWay struct {
+	world    *ecs.World
+	shooter  ecs.Entity
 	path     cone
 	widest   float64
 	entities []ecs.Entity
@@ -97,20 +99,24 @@ type inTheWay struct {
 }
 
 func (s *inTheWay) bearsOnShot(e ecs.Entity, drawn geom.Vec3) bool {
-	return s.path.near(drawn, s.widest) || slices.Contains(s.entities, e)
+	if e == s.shooter {
+		return false
+	}
+	return s.path.near(drawn, s.widest) && hasHitbox(s.world, e) || slices.Contains(s.entities, e)
 }
 
-// pose returns where the player drew an entity that was at one place and then at the next.
-func (v *view) pose(e ecs.Entity, was, next geom.Vec3) geom.Vec3 {
+// pose returns where the player drew an entity that was at one place and then at the next, and
+// how far it was moving in a tick. One that they drew at another time counts as still.
+func (v *view) pose(e ecs.Entity, was, next geom.Vec3) (pos, moved geom.Vec3) {
 	for _, s := range v.sights {
 		if s.Entity == e {
-			return s.Pos
+			return s.Pos, geom.Vec3{}
 		}
 	}
 	if was == next {
-		return was
+		return was, geom.Vec3{}
 	}
-	return was.Lerp(next, v.fraction)
+	return was.Lerp(next, v.fraction), next.Sub(was)
 }
 
 // A cursor finds each entity of one tick's list among the next tick's. The two list nearly
@@ -142,8 +148,9 @@ func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach floa
 			next = &later[k]
 		}
 		if was.Entity != shooter {
-			t := was.at(v.pose(was.Entity, was.pos(), next.pos()))
-			t.moved = next.pos().Sub(was.pos())
+			pos, moved := v.pose(was.Entity, was.pos(), next.pos())
+			t := was.at(pos)
+			t.moved = moved
 			s.addTarget(&t, origin, reach)
 		}
 	}
@@ -155,8 +162,9 @@ func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach floa
 			next = &later[k]
 		}
 		if was.Entity != shooter {
-			t := was.at(v.pose(was.Entity, was.Pos, next.Pos), geom.LerpAngle(was.Yaw, next.Yaw, v.fraction))
-			t.moved = next.Pos.Sub(was.Pos)
+			pos, moved := v.pose(was.Entity, was.Pos, next.Pos)
+			t := was.at(pos, geom.LerpAngle(was.Yaw, next.Yaw, v.fraction))
+			t.moved = moved
 			s.addTarget(&t, origin, reach)
 		}
 	}

@@ -116,7 +116,7 @@ func (s *spray) next() geom.Vec3 {
 func (v *volley) trace(c *foretick.Context, seen view, shot Shot, number uint16, weapon *Weapon) (Outcome, Rewound) {
 	s, first := newScene(c.World()), len(v.blows)
 	if seen.lag > 0 {
-		seen.look(c, cone{shot.Origin.XY(), geom.Direction(shot.Yaw, 0).XY(), weapon.Range, min(weapon.Spread, math.Pi/2), 0})
+		seen.look(c, shot.Shooter, cone{shot.Origin.XY(), geom.Direction(shot.Yaw, 0).XY(), weapon.Range, min(weapon.Spread, math.Pi/2), 0})
 	}
 	seen.gather(s, shot.Shooter, shot.Origin, weapon.Range)
 	seen.gatherCovers(s, shot.Shooter)

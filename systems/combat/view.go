@@ -97,7 +97,7 @@ func (v View) around(center geom.Vec3, reach float64) []target {
 	// A metre more covers what moves within the tick.
 	reach += v.c.Game().Scale()
 	s := newScene(v.c.World())
-	v.seen.look(v.c, cone{origin: center.XY(), width: reach})
+	v.seen.look(v.c, 0, cone{origin: center.XY(), width: reach})
 	v.seen.gather(s, 0, center, reach)
 	return s.targets
 }
@@ -152,8 +152,10 @@ func nearestFirst(touches []Touch) []Touch {
 }
 
 // CanBeHit reports whether e is alive and has a hitbox of any shape.
-func CanBeHit(w *ecs.World, e ecs.Entity) bool {
-	return Alive(w, e) && (ecs.Has[components.Hitbox](w, e) || ecs.Has[components.CircleHitbox](w, e) || ecs.Has[components.BoxHitbox](w, e))
+func CanBeHit(w *ecs.World, e ecs.Entity) bool { return Alive(w, e) && hasHitbox(w, e) }
+
+func hasHitbox(w *ecs.World, e ecs.Entity) bool {
+	return ecs.Has[components.Hitbox](w, e) || ecs.Has[components.CircleHitbox](w, e) || ecs.Has[components.BoxHitbox](w, e)
 }
 
 // Nearest returns the point of e's hitbox that would be closest to a place if e stood at a

@@ -14,9 +14,16 @@ import (
 	"github.com/foretick/foretick/systems/projectiles"
 )
 
+var usual = nettest.Link{RTT: 100 * time.Millisecond, Loss: 0.02}
+
+func apart(m *nettest.Match) []*nettest.Client {
+	return []*nettest.Client{m.Join(usual), m.Join(usual)}
+}
+func onACouch(m *nettest.Match) []*nettest.Client { return m.JoinTogether(usual, 2) }
+
 // agreement fires 150 shots at a target who runs to and fro, and returns the share on which the
 // shooter's screen and the server agree.
-func agreement(t *testing.T, c nettest.Config, kind projectiles.Kind) (share float64) {
+func agreement(t *testing.T, c nettest.Config, kind projectiles.Kind, join func(*nettest.Match) []*nettest.Client) (share float64) {
 	const shots, every = 150, 50 // ticks
 	var spent bool
 	newGame := archery(kind, func(g *foretick.Game) {
@@ -27,8 +34,8 @@ func agreement(t *testing.T, c nettest.Config, kind projectiles.Kind) (share flo
 		})
 	})
 	nettest.Run(t, newGame, c, func(t *testing.T, m *nettest.Match) {
-		link := nettest.Link{RTT: 100 * time.Millisecond, Loss: 0.02}
-		shooter, target := m.Join(link), m.Join(link)
+		clients := join(m)
+		shooter, target := clients[0], clients[1]
 		m.Ready()
 		nettest.Script(target, func(c *foretick.Context, _ foretick.PlayerID) players.MoveInput {
 			return players.MoveInput{Move: geom.Vec2{Y: float64(int(c.Tick()+18)/37%2*2 - 1)}}
@@ -63,10 +70,18 @@ func TestAShotHitsWhatItTouchesOnTheShootersScreen(t *testing.T) {
 	rewound := arrow(func(k *projectiles.Kind) { k.Rewind = true })
 	seldom := nettest.Config{Tune: func(p *foretick.Profile) { p.SendRate = 15 }}
 	off := nettest.Config{Tune: func(p *foretick.Profile) { p.RewindWindow = -1 }}
-	with, slow, without := agreement(t, nettest.Config{}, rewound), agreement(t, seldom, rewound), agreement(t, off, rewound)
+	with, slow, without := agreement(t, nettest.Config{}, rewound, apart), agreement(t, seldom, rewound, apart), agreement(t, off, rewound, apart)
 	t.Logf("agreement is %.3f, %.3f at 15 sends a second, and %.3f with no rewind window", with, slow, without)
 	if with < 0.97 || slow < 0.95 || without > 0.8 {
 		t.Error("want at least 0.97 and 0.95, and no more than 0.8")
+	}
+}
+
+// The shooter's machine draws this target in the present.
+func TestAShotHitsATargetThatItsShooterPredicts(t *testing.T) {
+	rewound := arrow(func(k *projectiles.Kind) { k.Rewind = true })
+	if share := agreement(t, nettest.Config{}, rewound, onACouch); share < 0.97 {
+		t.Errorf("agreement is %.3f", share)
 	}
 }
 

@@ -167,13 +167,20 @@ func (f *Feed) paceOf(n uint32, rested send) pace {
 	return pace{uint16(max(target, extra-min(extra, step))), tier}
 }
 
-// Drawn yields where the client drew, at the view time, each entity that it draws
-// with an extra delay, going by the samples that it has acked.
+// Drawn yields where the client drew each entity that it does not draw at the view time. What it
+// predicts it draws in the present. What has an extra delay goes by the samples that it has acked.
 func (f *Feed) Drawn(view float64, yield func(store.Entity, geom.Vec3)) {
 	s := f.source
 	f.takeAck()
 	for i := range f.words {
-		for n := range slotsIn(i, f.words[i].pinned&^f.words[i].dying) {
+		w := &f.words[i]
+		for n := range slotsIn(i, w.predicted&w.used&^w.dying) {
+			e := f.slots[n].history.entity
+			if at := (*engine.Transform)(s.loop.World.Peek(e, s.loop.Transform)); at != nil {
+				yield(e, at.Pos)
+			}
+		}
+		for n := range slotsIn(i, w.pinned&^w.predicted&^w.dying) {
 			p, late := f.annexes[n].pins, false
 			acked := 0
 			for ; acked < p.len() && p.at(acked).arrived <= f.acked; acked++ {
