@@ -28,6 +28,8 @@ type EventOptions struct {
 // Keyed is an event that says what makes it the same event, even on another
 // tick. Any other is known by its tick, its source, and its place among that
 // source's events of the type. Do not make a key from an entity's id, which a rollback may change.
+// A reconnect or a migration frees the key of a guess that was never confirmed, unless the event
+// is Reliable, so a later event with that key plays.
 type Keyed interface{ EventKey() uint64 }
 
 // An EventID is the same however often an event is simulated or delivered. Under the Rollback

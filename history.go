@@ -25,10 +25,10 @@ type Sight struct {
 }
 
 // Sights completes ViewLag for the entities that a player does not draw at their view time.
-// One that their machine predicts is given where it is now. One below the Critical tier is drawn
-// up to two of its send intervals later still, and its place is rebuilt from the samples that they
-// acked. It appends to list those for which matters holds. Keep them few, since a replay stores
-// them. Without a server there are none. It belongs to the simulation.
+// One that their machine predicts, if it has a hitbox, is given where it is now. One below the
+// Critical tier is drawn up to two of its send intervals later still, and its place is rebuilt from
+// the samples that they acked. It appends to list those for which matters holds. Keep them few,
+// since a replay stores them. Without a server there are none. It belongs to the simulation.
 func (c *Context) Sights(p PlayerID, viewLag float64, matters func(e ecs.Entity, drawn geom.Vec3) bool, list []Sight) []Sight {
 	l := c.loop()
 	l.Need(l.Stepping(), "Sights", "in the simulation")

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 )
 
@@ -103,4 +104,9 @@ func (o *Obstacle) Place(t *foretick.Transform, scale float64) Placed {
 	}
 	yaw := float64(math.Round(steps) * coarse)
 	return Placed{o.Box, SeenPos(t, scale), geom.WrapAngle(yaw)}
+}
+
+// HasHitbox reports whether e has a hitbox of any shape.
+func HasHitbox(w *ecs.World, e ecs.Entity) bool {
+	return ecs.Has[Hitbox](w, e) || ecs.Has[CircleHitbox](w, e) || ecs.Has[BoxHitbox](w, e)
 }

@@ -169,11 +169,11 @@ func (l *Loop) fateOf(n *Notice, played bool) fate {
 func (l *Loop) RememberEvents(old *Loop, through Tick) {
 	l.fates, l.echoes = map[EventID]fate{}, map[EventID]fate{}
 	for id, f := range old.fates {
-		switch def := l.Def.Events[f.kind]; {
+		switch {
 		case f.tick > through && f.played:
 			l.echoes[id] = f
 		case f.tick > through:
-		case f.status != Confirmed && def.Key != nil && !def.Reliable:
+		case f.status != Confirmed && l.Def.Events[f.kind].freesKey():
 			// Nobody will tell of it now. If it never happened, the next shot or cast has its key.
 		default:
 			l.fates[id] = f
@@ -186,18 +186,23 @@ func (l *Loop) RememberEvents(old *Loop, through Tick) {
 	}
 }
 
+// freesKey reports whether a new copy of the world may give an event's key to another.
+func (def *EventDef) freesKey() bool { return def.Key != nil && !def.Reliable }
+
 // repeats reports whether an event is the one that played on a tick which was undone, and not a
-// later one with its key. The inputs behind a client's guess are lost, so what comes again without
-// them comes on the same tick.
+// later one with its key.
 func (l *Loop) repeats(now, echo fate) bool {
-	moved, patience := max(now.tick, echo.tick)-min(now.tick, echo.tick), l.Def.Events[echo.kind].Patience
+	def, moved := l.Def.Events[echo.kind], max(now.tick, echo.tick)-min(now.tick, echo.tick)
 	switch {
 	case now.value != echo.value:
 		return false
+	case !def.freesKey():
+		return true
 	case l.Predicting && echo.status != Confirmed:
+		// The inputs behind a client's guess are lost, so what comes without them comes on the same tick.
 		return moved == 0
 	}
-	return l.Def.Events[echo.kind].Key == nil || patience < 0 || moved <= l.Ticks(patience)
+	return def.Patience < 0 || moved <= l.Ticks(def.Patience)
 }
 
 func (g *ledger) countUnsettled() {

@@ -79,7 +79,7 @@ func (v *view) look(c *foretick.Context, shooter ecs.Entity, path cone) {
 			s.entities = append(s.entities, o.Entity)
 		}
 	}
-	s.world, s.shooter, s.path, s.widest = c.World(), shooter, path, widest
+	s.shooter, s.path, s.widest = shooter, path, widest
 	if s.matters == nil {
 		s.matters = s.bearsOnShot
 	}
@@ -88,7 +88,6 @@ func (v *view) look(c *foretick.Context, shooter ecs.Entity, path cone) {
 }
 
 type inTheWay struct {
-	world    *ecs.World
 	shooter  ecs.Entity
 	path     cone
 	widest   float64
@@ -100,23 +99,22 @@ type inTheWay struct {
 
 func (s *inTheWay) bearsOnShot(e ecs.Entity, drawn geom.Vec3) bool {
 	if e == s.shooter {
-		return false
+		return false // or a replay would store its place with every shot
 	}
-	return s.path.near(drawn, s.widest) && hasHitbox(s.world, e) || slices.Contains(s.entities, e)
+	return s.path.near(drawn, s.widest) || slices.Contains(s.entities, e)
 }
 
-// pose returns where the player drew an entity that was at one place and then at the next, and
-// how far it was moving in a tick. One that they drew at another time counts as still.
-func (v *view) pose(e ecs.Entity, was, next geom.Vec3) (pos, moved geom.Vec3) {
+// pose returns where the player drew an entity that was at one place and then at the next.
+func (v *view) pose(e ecs.Entity, was, next geom.Vec3) geom.Vec3 {
 	for _, s := range v.sights {
 		if s.Entity == e {
-			return s.Pos, geom.Vec3{}
+			return s.Pos
 		}
 	}
 	if was == next {
-		return was, geom.Vec3{}
+		return was
 	}
-	return was.Lerp(next, v.fraction), next.Sub(was)
+	return was.Lerp(next, v.fraction)
 }
 
 // A cursor finds each entity of one tick's list among the next tick's. The two list nearly
@@ -148,9 +146,8 @@ func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach floa
 			next = &later[k]
 		}
 		if was.Entity != shooter {
-			pos, moved := v.pose(was.Entity, was.pos(), next.pos())
-			t := was.at(pos)
-			t.moved = moved
+			t := was.at(v.pose(was.Entity, was.pos(), next.pos()))
+			t.moved = next.pos().Sub(was.pos())
 			s.addTarget(&t, origin, reach)
 		}
 	}
@@ -162,9 +159,8 @@ func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach floa
 			next = &later[k]
 		}
 		if was.Entity != shooter {
-			pos, moved := v.pose(was.Entity, was.Pos, next.Pos)
-			t := was.at(pos, geom.LerpAngle(was.Yaw, next.Yaw, v.fraction))
-			t.moved = moved
+			t := was.at(v.pose(was.Entity, was.Pos, next.Pos), geom.LerpAngle(was.Yaw, next.Yaw, v.fraction))
+			t.moved = next.Pos.Sub(was.Pos)
 			s.addTarget(&t, origin, reach)
 		}
 	}

@@ -152,11 +152,7 @@ func nearestFirst(touches []Touch) []Touch {
 }
 
 // CanBeHit reports whether e is alive and has a hitbox of any shape.
-func CanBeHit(w *ecs.World, e ecs.Entity) bool { return Alive(w, e) && hasHitbox(w, e) }
-
-func hasHitbox(w *ecs.World, e ecs.Entity) bool {
-	return ecs.Has[components.Hitbox](w, e) || ecs.Has[components.CircleHitbox](w, e) || ecs.Has[components.BoxHitbox](w, e)
-}
+func CanBeHit(w *ecs.World, e ecs.Entity) bool { return Alive(w, e) && components.HasHitbox(w, e) }
 
 // Nearest returns the point of e's hitbox that would be closest to a place if e stood at a
 // Transform. With no hitbox that is where it stands.

@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -27,18 +26,30 @@ type Instance struct {
 	Effect ID
 	Stacks uint8
 	By     foretick.PlayerID `net:"owner"`
-	// Source is zero if the entity could not see it when the effect landed.
-	Source ecs.Entity `net:"owner"`
+	// Source is not sent, since the entity's player may not be able to see it.
+	Source ecs.Entity `net:"-"`
 	Power  float64    `net:"owner,step=1/1024"`
 	// Ends is its last tick, or zero if it is lasting. Next is that of its next periodic tick.
 	Ends foretick.Tick `net:"clock=effects"`
 	Next foretick.Tick `net:"owner,clock=effects"`
-	// unseen is the source if Source is not.
-	unseen ecs.Entity `net:"-"`
+	// A client stacks by these: whether it has a Source, and that itself if it landed in Simulate.
+	sourced  bool       `net:"owner"`
+	foreseen ecs.Entity `net:"owner"`
 }
 
-// cause is the source, seen or not.
-func (in *Instance) cause() ecs.Entity { return cmp.Or(in.Source, in.unseen) }
+func (in *Instance) setSource(c *foretick.Context, source ecs.Entity) {
+	in.Source, in.sourced, in.foreseen = source, source != 0, 0
+	if c.Phase() == foretick.Simulate {
+		in.foreseen = source
+	}
+}
+
+func (in *Instance) isFrom(source ecs.Entity) bool {
+	if source == 0 {
+		return !in.sourced
+	}
+	return in.Source == source || in.foreseen == source
+}
 
 // A base is what an attribute would be with no Modifiers.
 type base struct {

@@ -91,7 +91,7 @@ func (b *bearer) find(in Instance) *Instance {
 	}
 	perSource := b.table.effects[in.Effect].Stacking == PerSource
 	for _, held := range b.active.Effects.All() {
-		if held.Effect == in.Effect && (!perSource || held.cause() == in.Source) {
+		if held.Effect == in.Effect && (!perSource || held.isFrom(in.Source)) {
 			return held
 		}
 	}
@@ -123,10 +123,7 @@ func (b *bearer) hold(effect *Effect, in Instance) bool {
 		held.Stacks++
 	}
 	held.By, held.Power = in.By, max(held.Power, in.Power)
-	held.Source, held.unseen = in.Source, 0
-	if in.Source != 0 && !b.c.EntitySees(b.entity, in.Source) {
-		held.Source, held.unseen = 0, in.Source
-	}
+	held.setSource(b.c, in.Source)
 	if effect.Duration == Forever {
 		return true
 	}
@@ -255,14 +252,14 @@ func (b *bearer) dieUnless(wasHealthy bool, cause Instance) {
 	}
 }
 
-func (b *bearer) harm(in Instance, h harm) {
+func (b *bearer) harm(cause Instance, h harm) {
 	w := b.c.World()
-	at, placed := ecs.Read[foretick.Transform](w, in.cause())
+	at, placed := ecs.Read[foretick.Transform](w, cause.Source)
 	if !placed {
 		at, _ = ecs.Read[foretick.Transform](w, b.entity)
 	}
-	h.Target, h.Attacker, h.By, h.From = b.entity, in.By, in.cause(), at.Pos
-	h.Effect = uint8(in.Effect)
+	h.Target, h.Attacker, h.By, h.From = b.entity, cause.By, cause.Source, at.Pos
+	h.Effect = uint8(cause.Effect)
 	q := ecs.Scratch[queue](w)
 	q.harms = append(q.harms, h)
 }

@@ -23,6 +23,7 @@ type Feed struct {
 	parcels  []*parcel
 	freePins []*pins
 	parts    []Part
+	targets  targets
 	// overflows counts the sends in a row that had no room for all that the client predicts.
 	overflows send
 	Budget    Budget

@@ -2,9 +2,7 @@ package replica
 
 import (
 	"math"
-	"unsafe"
 
-	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -165,30 +163,4 @@ func (f *Feed) paceOf(n uint32, rested send) pace {
 		return pace{uint16(min(target, extra+step)), tier}
 	}
 	return pace{uint16(max(target, extra-min(extra, step))), tier}
-}
-
-// Drawn yields where the client drew each entity that it does not draw at the view time. What it
-// predicts it draws in the present. What has an extra delay goes by the samples that it has acked.
-func (f *Feed) Drawn(view float64, yield func(store.Entity, geom.Vec3)) {
-	s := f.source
-	f.takeAck()
-	for i := range f.words {
-		w := &f.words[i]
-		for n := range slotsIn(i, w.predicted&w.used&^w.dying) {
-			e := f.slots[n].history.entity
-			if at := (*engine.Transform)(s.loop.World.Peek(e, s.loop.Transform)); at != nil {
-				yield(e, at.Pos)
-			}
-		}
-		for n := range slotsIn(i, w.pinned&^w.predicted&^w.dying) {
-			p, late := f.annexes[n].pins, false
-			acked := 0
-			for ; acked < p.len() && p.at(acked).arrived <= f.acked; acked++ {
-				late = late || p.at(acked).pace.extra > 0
-			}
-			if late && p.draw(acked, view, 0, s.rates, s.transform, unsafe.Pointer(&s.poses[0]), unsafe.Pointer(&s.poses[1])) {
-				yield(p.entity, s.poses[0].Pos)
-			}
-		}
-	}
 }
