@@ -170,11 +170,13 @@ func (l *Loop) RememberEvents(old *Loop, through Tick) {
 	l.fates, l.echoes = map[EventID]fate{}, map[EventID]fate{}
 	for id, f := range old.fates {
 		switch {
-		case f.tick > through && f.played:
-			l.echoes[id] = f
 		case f.tick > through:
+			if f.played {
+				l.echoes[id] = f
+			}
 		case f.status != Confirmed && l.Def.Events[f.kind].freesKey():
-			// Nobody will tell of it now. If it never happened, the next shot or cast has its key.
+			// The new world will never hear of this guess. Forget it, or a real shot or cast that
+			// takes its key would not play.
 		default:
 			l.fates[id] = f
 			l.expiry = append(l.expiry, expiring{id, l.age})
@@ -199,7 +201,8 @@ func (l *Loop) repeats(now, echo fate) bool {
 	case !def.freesKey():
 		return true
 	case l.Predicting && echo.status != Confirmed:
-		// The inputs behind a client's guess are lost, so what comes without them comes on the same tick.
+		// A client's inputs go with its old world. So a guess can happen again only if it follows
+		// from state, as a cast's release does, and then it falls on the same tick.
 		return moved == 0
 	}
 	return def.Patience < 0 || moved <= l.Ticks(def.Patience)

@@ -32,7 +32,9 @@ type Instance struct {
 	// Ends is its last tick, or zero if it is lasting. Next is that of its next periodic tick.
 	Ends foretick.Tick `net:"clock=effects"`
 	Next foretick.Tick `net:"owner,clock=effects"`
-	// A client stacks by these: whether it has a Source, and that itself if it landed in Simulate.
+	// sourced and foreseen let a client predict PerSource stacking without Source. sourced is set
+	// if there is one. foreseen is the source if the effect landed in Simulate, where the client
+	// applied it too and so knows it already.
 	sourced  bool       `net:"owner"`
 	foreseen ecs.Entity `net:"owner"`
 }

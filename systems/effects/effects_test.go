@@ -109,18 +109,6 @@ func TestAHealUnderAModifierIsNotBanked(t *testing.T) {
 	}
 }
 
-func TestAWriteUnderAnAddChangesTheBaseByAsMuch(t *testing.T) {
-	k := newClinic(func(s *presets.Combat) { s.Health = 40 })
-	k.give(bolster)
-	k.write(func(s *presets.Combat) { s.Health -= 15 })
-	k.Step(1)
-	held := k.set().Health
-	k.Step(second)
-	if held != 75 || k.set().Health != 25 {
-		t.Errorf("health was %v with the effect, and %v after", held, k.set().Health)
-	}
-}
-
 func TestABoundThatMovesLeavesTheBaseAlone(t *testing.T) {
 	k := newClinic(func(s *presets.Combat) { s.Health = 40 })
 	k.give(bolster)

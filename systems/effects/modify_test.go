@@ -25,15 +25,23 @@ func TestWhatAModifierLendsCanBeSpentOnce(t *testing.T) {
 	}
 }
 
-func TestAFieldReadsWhatWasWrittenUnderAMultiplier(t *testing.T) {
-	k := newClinic(func(s *presets.Combat) { s.Health = 50 })
-	k.give(giant)
-	k.write(func(s *presets.Combat) { s.Health -= 60 })
-	k.Step(1)
-	held := k.set().Health
-	k.Step(second)
-	if held != 40 || k.set().Health != 20 {
-		t.Errorf("health was %v with the effect, and %v after", held, k.set().Health)
+func TestAWriteUnderAModifierHoldsAndMovesTheBase(t *testing.T) {
+	for name, c := range map[string]struct {
+		effect                   effects.ID
+		start, loss, held, after float64
+	}{
+		"an Add":     {effect: bolster, start: 40, loss: 15, held: 75, after: 25},
+		"a Multiply": {effect: giant, start: 50, loss: 60, held: 40, after: 20},
+	} {
+		k := newClinic(func(s *presets.Combat) { s.Health = c.start })
+		k.give(c.effect)
+		k.write(func(s *presets.Combat) { s.Health -= c.loss })
+		k.Step(1)
+		held := k.set().Health
+		k.Step(second)
+		if held != c.held || k.set().Health != c.after {
+			t.Errorf("health was %v under %s, and %v after", held, name, k.set().Health)
+		}
 	}
 }
 
