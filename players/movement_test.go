@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/testrun"
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/systems/motion"
@@ -34,7 +35,7 @@ func walkAbout(t *testing.T, game func() *foretick.Game, link nettest.Link, d ti
 }
 
 func TestASteadyLinkNeedsNoCorrection(t *testing.T) {
-	d := time.Minute
+	d := testrun.Length(20*time.Second, time.Minute)
 	if testing.Short() {
 		d = 10 * time.Second
 	}
@@ -46,7 +47,7 @@ func TestASteadyLinkNeedsNoCorrection(t *testing.T) {
 }
 
 func TestALossyLinkNeedsFewCorrections(t *testing.T) {
-	d := 10 * time.Minute
+	d := testrun.Length(2*time.Minute, 10*time.Minute)
 	if testing.Short() {
 		d = time.Minute
 	}

@@ -144,14 +144,19 @@ func (*pings) Placement(context.Context) (fleet.Placement, error) {
 }
 
 // A goroutine that waits for a lock stops virtual time, so this one takes real seconds.
-func TestHealthFailsWhileTheLoopHangs(t *testing.T) {
-	t.Parallel()
+func TestHealthFailsWhileTheLoopHangs(t *testing.T) { synctest.Test(t, hangTheLoop) }
+
+func hangTheLoop(t *testing.T) {
+	socket, err := transport.NewMemory().Listen("host")
+	if err != nil {
+		t.Fatal(err)
+	}
 	hang := make(chan struct{})
 	s, err := play.Serve(func() *foretick.Game {
 		g := foretick.NewGame("stuck")
 		g.AddSystem(foretick.Rules, "hang", func(*foretick.Context) { <-hang })
 		return g
-	}, play.Config{})
+	}, play.Config{Transport: socket})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/internal/testrun"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/net/play"
@@ -17,7 +18,7 @@ import (
 
 var (
 	chaosFrom  = flag.Uint64("chaos.from", 1, "the first seed of TestChaos")
-	chaosSeeds = flag.Uint64("chaos.seeds", 12, "how many seeds TestChaos draws")
+	chaosSeeds = flag.Uint64("chaos.seeds", testrun.Length[uint64](4, 12), "how many seeds TestChaos draws")
 )
 
 // provenSeeds each found a fault once.

@@ -4,12 +4,13 @@ import (
 	"testing"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/testrun"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/nettest"
 )
 
 func TestGauntlet(t *testing.T) {
-	sample := 60
+	sample := testrun.Length(20, 60)
 	if testing.Short() {
 		sample = 12
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/testrun"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/net/play"
@@ -75,7 +76,7 @@ func churn(until foretick.Tick) func() *foretick.Game {
 }
 
 func TestEveryClientConvergesAfterHeavyLoss(t *testing.T) {
-	for seed := range uint64(max(2, long(4*sec)/sec)) {
+	for seed := range testrun.Length[uint64](2, 4) {
 		tune := func(p *foretick.Profile) {
 			if seed%2 == 1 {
 				p.InterestRadius, p.Tiers = 70, foretick.Tiers{CriticalRadius: 10, ImportantRadius: 30}

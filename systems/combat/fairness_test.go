@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/testrun"
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/players"
@@ -55,10 +56,7 @@ func ceaseFire(m *nettest.Match, c *nettest.Client) foretick.PlayerReport {
 
 // hitRate is the share that hit, of the shots that the server fired.
 func hitRate(t *testing.T, weapon combat.WeaponID, link nettest.Link, config nettest.Config) (rate float64) {
-	d := time.Minute
-	if testing.Short() {
-		d = 15 * time.Second
-	}
+	d := testrun.Length(15*time.Second, time.Minute)
 	nettest.Run(t, setup{weapon: weapon}.game, config, func(t *testing.T, m *nettest.Match) {
 		a, b := pairOn(m, link)
 		strafe(b)

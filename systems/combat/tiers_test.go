@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/testrun"
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/players"
@@ -17,7 +18,7 @@ import (
 )
 
 func TestShotsAtTheDrawnCentreHitInEveryTier(t *testing.T) {
-	d := 40 * time.Second
+	d := testrun.Length(16*time.Second, 40*time.Second)
 	if testing.Short() {
 		d = 8 * time.Second
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/testrun"
 	"github.com/foretick/foretick/rng"
 )
 
@@ -99,7 +100,7 @@ func survive(tb testing.TB, r *rig, parts []packet, spoilt int) {
 func TestSpoiltPartsCrashNoClient(t *testing.T) {
 	r, sound := soundParts(t)
 	dice := rng.New(1)
-	for range 400 {
+	for range testrun.Length(100, 400) {
 		parts, first := slices.Clone(sound), dice.IntN(len(sound))
 		for range 1 + dice.IntN(4) {
 			p := &parts[first+dice.IntN(len(parts)-first)]

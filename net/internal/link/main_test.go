@@ -1,0 +1,9 @@
+package link
+
+import (
+	"testing"
+
+	"github.com/foretick/foretick/internal/testrun"
+)
+
+func TestMain(m *testing.M) { testrun.VirtualTime(m) }
