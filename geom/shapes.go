@@ -8,13 +8,13 @@ type Box struct{ Min, Max Vec3 }
 // Ray implements Collider.
 func (b Box) Ray(from, delta Vec3) (Hit, bool) {
 	corners := b.corners()
-	return solid{corners[:], 0, b.Min.Z, b.Max.Z}.ray(from, delta)
+	return Convex{corners[:], 0, b.Min.Z, b.Max.Z}.Ray(from, delta)
 }
 
 // Sweep implements Collider.
 func (b Box) Sweep(body Cylinder, delta Vec3) (Hit, bool) {
 	corners := b.corners()
-	return solid{corners[:], 0, b.Min.Z, b.Max.Z}.sweep(body, delta)
+	return Convex{corners[:], 0, b.Min.Z, b.Max.Z}.Sweep(body, delta)
 }
 
 func (b Box) corners() [4]Vec2 {
@@ -29,12 +29,12 @@ type Cylinder struct {
 
 // Ray implements Collider.
 func (c Cylinder) Ray(from, delta Vec3) (Hit, bool) {
-	return solid{[]Vec2{c.Base.XY()}, c.Radius, c.Base.Z, c.Base.Z + c.Height}.ray(from, delta)
+	return Convex{[]Vec2{c.Base.XY()}, c.Radius, c.Base.Z, c.Base.Z + c.Height}.Ray(from, delta)
 }
 
 // Sweep implements Collider.
 func (c Cylinder) Sweep(body Cylinder, delta Vec3) (Hit, bool) {
-	return solid{[]Vec2{c.Base.XY()}, c.Radius, c.Base.Z, c.Base.Z + c.Height}.sweep(body, delta)
+	return Convex{[]Vec2{c.Base.XY()}, c.Radius, c.Base.Z, c.Base.Z + c.Height}.Sweep(body, delta)
 }
 
 // A Prism is a convex polygon extruded from height Bottom to height Top.
@@ -47,12 +47,12 @@ type Prism struct {
 
 // Ray implements Collider.
 func (p Prism) Ray(from, delta Vec3) (Hit, bool) {
-	return solid{p.Points, 0, p.Bottom, p.Top}.ray(from, delta)
+	return Convex{p.Points, 0, p.Bottom, p.Top}.Ray(from, delta)
 }
 
 // Sweep implements Collider.
 func (p Prism) Sweep(body Cylinder, delta Vec3) (Hit, bool) {
-	return solid{p.Points, 0, p.Bottom, p.Top}.sweep(body, delta)
+	return Convex{p.Points, 0, p.Bottom, p.Top}.Sweep(body, delta)
 }
 
 // A Sphere is a ball. It stops rays only, as a hitbox does.

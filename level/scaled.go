@@ -32,3 +32,17 @@ func (s scaled) inUnits(hit geom.Hit, ok bool) (geom.Hit, bool) {
 	hit.Point = hit.Point.Scale(s.scale)
 	return hit, ok
 }
+
+func (s scaled) Outline(within geom.Box, pieces *geom.Pieces) {
+	first := len(pieces.All)
+	s.level.Outline(geom.Box{Min: s.inMetres(within.Min), Max: s.inMetres(within.Max)}, pieces)
+	for i := first; i < len(pieces.All); i++ {
+		piece := &pieces.All[i]
+		for k, p := range piece.Points {
+			piece.Points[k] = p.Scale(s.scale)
+		}
+		piece.Radius *= s.scale
+		piece.Bottom *= s.scale
+		piece.Top *= s.scale
+	}
+}

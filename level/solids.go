@@ -18,8 +18,13 @@ const (
 
 // A solid is one convex piece of the level.
 type solid struct {
-	shape  geom.Collider
+	shape  convexShape
 	bounds geom.Box
+}
+
+type convexShape interface {
+	geom.Collider
+	geom.Outliner
 }
 
 // A span is the heights between which something is solid.
@@ -206,7 +211,7 @@ func (s *shaper) addPrism(points []geom.Vec2, z span) {
 	s.add(geom.Prism{Points: points, Bottom: z.bottom, Top: z.top}, lo, hi, z)
 }
 
-func (s *shaper) add(shape geom.Collider, lo, hi geom.Vec2, z span) {
+func (s *shaper) add(shape convexShape, lo, hi geom.Vec2, z span) {
 	switch {
 	case s.err != nil:
 	case len(s.solids) == maxSolids:

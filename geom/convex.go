@@ -7,25 +7,26 @@ import "math"
 // must not be stopped for it.
 const parallel = 1e-9
 
-// A solid is a convex outline, grown by a radius and extruded. Boxes, prisms
-// and cylinders are all solids, and so is the set of places where an upright
-// cylinder overlaps one, which turns every sweep into a ray.
-type solid struct {
-	outline     []Vec2
-	radius      float64
-	bottom, top float64
+// A Convex is a convex outline, grown by Radius and extruded from height Bottom to height Top.
+// One point makes a cylinder, two a capsule, and more a prism.
+type Convex struct {
+	// Points are as a Prism's.
+	Points      []Vec2
+	Radius      float64
+	Bottom, Top float64
 }
 
-func (s solid) ray(from, delta Vec3) (Hit, bool) {
-	if len(s.outline) == 0 {
+// Ray implements Collider.
+func (s Convex) Ray(from, delta Vec3) (Hit, bool) {
+	if len(s.Points) == 0 {
 		return Hit{}, false
 	}
 	if delta.Z == 0 {
 		// A level ray must not pass under a wall that stands on its own plane.
-		s.bottom = math.Nextafter(s.bottom, math.Inf(-1))
+		s.Bottom = math.Nextafter(s.Bottom, math.Inf(-1))
 	}
-	gap, out := s.gap(from.XY())
-	if gap < 0 && from.Z > s.bottom && from.Z < s.top {
+	gap, out := s.Gap(from.XY())
+	if gap < 0 && from.Z > s.Bottom && from.Z < s.Top {
 		return hitInside(from, delta), true
 	}
 	t, normal, ok := s.enter(from, delta, gap, out)
@@ -35,17 +36,19 @@ func (s solid) ray(from, delta Vec3) (Hit, bool) {
 	return Hit{t, from.Add(delta.Scale(t)), normal}, true
 }
 
-func (s solid) sweep(body Cylinder, delta Vec3) (Hit, bool) {
-	if len(s.outline) == 0 {
+// Sweep implements Collider. The places where an upright cylinder overlaps a Convex make
+// another, which turns every sweep into a ray.
+func (s Convex) Sweep(body Cylinder, delta Vec3) (Hit, bool) {
+	if len(s.Points) == 0 {
 		return Hit{}, false
 	}
 	from := body.Base
-	grown := solid{s.outline, s.radius + body.Radius, s.bottom - body.Height, s.top}
-	gap, out := grown.gap(from.XY())
+	grown := Convex{s.Points, s.Radius + body.Radius, s.Bottom - body.Height, s.Top}
+	gap, out := grown.Gap(from.XY())
 	var t float64
 	var normal Vec3
 	var ok bool
-	if gap < 0 && from.Z > grown.bottom && from.Z < grown.top {
+	if gap < 0 && from.Z > grown.Bottom && from.Z < grown.Top {
 		normal = grown.wayOut(from.Z, gap, out)
 		ok = normal.Dot(delta) < -parallel*delta.Len()
 	} else {
@@ -56,21 +59,21 @@ func (s solid) sweep(body Cylinder, delta Vec3) (Hit, bool) {
 	}
 	at := from.Add(delta.Scale(t))
 	point := at.XY()
-	if gap, out := s.gap(point); gap > 0 || normal.Z == 0 {
+	if gap, out := s.Gap(point); gap > 0 || normal.Z == 0 {
 		point = point.Sub(out.Scale(gap))
 	}
-	z := (max(at.Z, s.bottom) + min(at.Z+body.Height, s.top)) / 2
+	z := (max(at.Z, s.Bottom) + min(at.Z+body.Height, s.Top)) / 2
 	if normal.Z > 0 {
-		z = s.top
+		z = s.Top
 	} else if normal.Z < 0 {
-		z = s.bottom
+		z = s.Bottom
 	}
 	return Hit{t, point.WithZ(z), normal}, true
 }
 
 // wayOut returns the direction of the nearest surface from a point inside.
-func (s solid) wayOut(z, gap float64, out Vec2) Vec3 {
-	up, down := s.top-z, z-s.bottom
+func (s Convex) wayOut(z, gap float64, out Vec2) Vec3 {
+	up, down := s.Top-z, z-s.Bottom
 	switch {
 	case -gap <= up && -gap <= down:
 		return out.WithZ(0)
@@ -81,15 +84,15 @@ func (s solid) wayOut(z, gap float64, out Vec2) Vec3 {
 	}
 }
 
-// gap returns the distance from the solid's side to p, negative inside, and
-// the outward direction there.
-func (s solid) gap(p Vec2) (float64, Vec2) {
-	inside := len(s.outline) > 2
+// Gap returns the distance from the side to p, which is negative inside, and the nearest way out.
+// There must be at least one point.
+func (s Convex) Gap(p Vec2) (float64, Vec2) {
+	inside := len(s.Points) > 2
 	bestSq := math.Inf(1)
 	var bestOff, bestEdge Vec2
 	onEdge := false
-	a := s.outline[len(s.outline)-1]
-	for _, b := range s.outline {
+	a := s.Points[len(s.Points)-1]
+	for _, b := range s.Points {
 		edge, off := b.Sub(a), p.Sub(a)
 		side := edge.Cross(off)
 		inside = inside && side >= 0
@@ -122,19 +125,19 @@ func (s solid) gap(p Vec2) (float64, Vec2) {
 	if inside {
 		d = -d
 	}
-	return d - s.radius, out
+	return d - s.Radius, out
 }
 
 // enter traces a point that starts outside the solid or on its surface.
-func (s solid) enter(from, delta Vec3, gap float64, out Vec2) (t float64, normal Vec3, ok bool) {
+func (s Convex) enter(from, delta Vec3, gap float64, out Vec2) (t float64, normal Vec3, ok bool) {
 	// The point is level with the solid from time first to time last.
 	first, last := math.Inf(-1), math.Inf(1)
 	switch {
 	case delta.Z < 0:
-		first, last, normal.Z = (s.top-from.Z)/delta.Z, (s.bottom-from.Z)/delta.Z, 1
+		first, last, normal.Z = (s.Top-from.Z)/delta.Z, (s.Bottom-from.Z)/delta.Z, 1
 	case delta.Z > 0:
-		first, last, normal.Z = (s.bottom-from.Z)/delta.Z, (s.top-from.Z)/delta.Z, -1
-	case from.Z <= s.bottom || from.Z >= s.top:
+		first, last, normal.Z = (s.Bottom-from.Z)/delta.Z, (s.Top-from.Z)/delta.Z, -1
+	case from.Z <= s.Bottom || from.Z >= s.Top:
 		return 0, Vec3{}, false
 	}
 	if !(first <= 1 && last > 0) {
@@ -143,7 +146,7 @@ func (s solid) enter(from, delta Vec3, gap float64, out Vec2) (t float64, normal
 	p, d := from.XY(), delta.XY()
 	if first >= 0 {
 		p = p.Add(d.Scale(first))
-		if gap, out = s.gap(p); gap < 0 {
+		if gap, out = s.Gap(p); gap < 0 {
 			return first, normal, true
 		}
 		t = first
@@ -158,7 +161,7 @@ func (s solid) enter(from, delta Vec3, gap float64, out Vec2) (t float64, normal
 // safely go as far as that tangent, and misses if it is not approaching it.
 // This is Newton's method on the distance. It is exact on reaching a flat side
 // and, unlike testing edges and corners one by one, has no seam to slip through.
-func (s solid) enterSide(p, d Vec2, gap float64, out Vec2) (t float64, normal Vec2, ok bool) {
+func (s Convex) enterSide(p, d Vec2, gap float64, out Vec2) (t float64, normal Vec2, ok bool) {
 	const (
 		touching = 1e-10 // metres
 		maxSteps = 64    // only a graze needs more than a handful
@@ -176,7 +179,7 @@ func (s solid) enterSide(p, d Vec2, gap float64, out Vec2) (t float64, normal Ve
 			break
 		}
 		before := out
-		if gap, out = s.gap(p.Add(d.Scale(t))); gap <= touching && s.radius == 0 && -out.Dot(d) <= slowest {
+		if gap, out = s.Gap(p.Add(d.Scale(t))); gap <= touching && s.Radius == 0 && -out.Dot(d) <= slowest {
 			return t, before, true // a sharp corner stops a ray, which closes the seam between two boxes
 		}
 	}
@@ -185,7 +188,7 @@ func (s solid) enterSide(p, d Vec2, gap float64, out Vec2) (t float64, normal Ve
 
 // grazes reports whether a point that touches the side at p is only passing a
 // rounded corner, as a body that is flush with a row of boxes does at each seam.
-func (s solid) grazes(p, d Vec2, closing float64) bool {
+func (s Convex) grazes(p, d Vec2, closing float64) bool {
 	const (
 		shallow = 1e-4 // sine of the angle
 		ahead   = 1e-4 // metres
@@ -194,6 +197,6 @@ func (s solid) grazes(p, d Vec2, closing float64) bool {
 	if closing > shallow*length {
 		return false
 	}
-	_, out := s.gap(p.Add(d.Scale(ahead / length)))
+	_, out := s.Gap(p.Add(d.Scale(ahead / length)))
 	return -out.Dot(d) <= parallel*length
 }
