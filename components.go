@@ -30,6 +30,19 @@ type OwnerOnly = engine.OwnerOnly
 // owner, such as a moving platform.
 type AlwaysPredicted = engine.AlwaysPredicted
 
+// PredictedByViewers has the players who see an entity predict it, as its owner does. Give it to
+// cars that bump, and to the ball or the crate that they push, and move all of them in Simulate:
+//
+//	Radius float64 // in the game's units; zero is any distance
+//
+// With a Radius, a player predicts the entity once it is that near to something that they own and
+// predict, and until it is a fifth further. Otherwise they interpolate it.
+//
+// Those who predict it are sent its `owner` and `team` fields and its owner's inputs, but no
+// field that is tagged `private`. Spectators do not predict it, and nobody does if it is
+// Unpredicted. A child needs one of its own.
+type PredictedByViewers = engine.PredictedByViewers
+
 // Predicted is the tag that a client of the server model puts on what it
 // predicts. Presentation may read it. The simulation must not, since no other
 // world has it.

@@ -2,6 +2,7 @@ package foretick
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"time"
 	"unsafe"
@@ -23,6 +24,10 @@ type EventOptions struct {
 	// Patience is for a Keyed event: how long after its tick a guess may still be
 	// confirmed. The default is a second. If negative, it waits for Settle.
 	Patience time.Duration
+	// Merge, up to a second, is for an event that a correction may move by a few ticks, such as a bump.
+	// Those that have the same source, name the same entities and are within this time of the first
+	// play as one. Such an event cannot be Keyed.
+	Merge time.Duration
 }
 
 // Keyed is an event that says what makes it the same event, even on another
@@ -104,8 +109,9 @@ func ToAll() Audience { return Audience{reach: engine.ToAll} }
 
 // DeclareEvent declares the event E. It may hold strings, slices and whatever a component
 // may, and takes the tags of Replicate. A server sends a field tagged `-` to nobody, and one
-// tagged `owner` to the owner of the source alone, or with no source to a lone recipient. One
-// tagged `team` goes to the source's team as well, or to the team that ToTeam names.
+// tagged `private` to the owner of the source alone, or with no source to a lone recipient. One
+// tagged `owner` goes to whoever predicts the source as well, and one tagged `team` to those and
+// to the source's team, or to the team that ToTeam names.
 //
 // An event arrives whole or not at all, and then the host's log names the type, the field and
 // the limit. That happens if a field is outside its range, or if a server is to send one that
@@ -118,6 +124,12 @@ func DeclareEvent[E any](g *Game, o EventOptions) {
 	if _, ok := any((*E)(nil)).(Keyed); ok {
 		def.Key = func(p unsafe.Pointer) uint64 { return any((*E)(p)).(Keyed).EventKey() }
 		def.Patience = cmp.Or(o.Patience, time.Second)
+	}
+	if o.Merge != 0 {
+		if o.Merge < 0 || o.Merge > time.Second || def.Key != nil {
+			panic(fmt.Sprintf("foretick: event %s has a Merge of %v; it must be at most a second, on an event that is not Keyed", def.Name, o.Merge))
+		}
+		def.Merge, def.Patience = o.Merge, o.Merge
 	}
 	g.def().AddEvent(def)
 }

@@ -16,8 +16,9 @@ import (
 func UseInput[T any](g *Game) { g.def().UseInput(reflect.TypeFor[T]()) }
 
 // InputOf returns a player's input for this tick, or zero if there is none. T
-// is the game's input or one of its fields. A predicting client knows only its
-// own players' inputs.
+// is the game's input or one of its fields. A server's client knows its own players'
+// inputs, and those of players whose entities it predicts by PredictedByViewers. For those
+// it repeats the newest that it has been sent, and their `private` fields are zero.
 func InputOf[T any](c *Context, p PlayerID) (input T) {
 	l := c.loop()
 	l.Need(l.Stepping(), "InputOf", "in the simulation; elsewhere use LocalInputs")

@@ -16,13 +16,15 @@ import (
 // covers all inside it, and an inner option overrides it. An untagged float is exact.
 //
 //	step=0.01     round to this after every tick, under every model; 1/64 is fine too
-//	view=0.5      the coarser step that all but its predictor get; a multiple of step
+//	view=0.5      the coarser step that all but its predictors get; a multiple of step
 //	min=0,max=9   clamp to this range
 //	enum=4        the same as min=0,max=3
 //	angle=12      radians, wrapped and rounded to this many bits; view is then bits too
 //	length        min, max, step and view are in metres, whatever the game's scale
 //	exact         first in a tag: drop the step, range and angle of what encloses the field
-//	owner         send only to the entity's owner, or to all if all predict it
+//	private       send only to the entity's owner, or to all who predict an AlwaysPredicted one
+//	              that has none; in an input, never forward to other players
+//	owner         send only to those, and to whoever predicts it by PredictedByViewers
 //	team          send only to those, and to the entity's team; see UseTeams
 //	snap          do not interpolate, and expect no trend
 //	cut           when this field changes, do not interpolate the component

@@ -86,6 +86,10 @@ type PlayerReport struct {
 	SnapshotsCompared int `json:"snapshots_compared"`
 	Corrections       int `json:"corrections"`
 	Resimulations     int `json:"resimulations"`
+	// RemoteCorrections counts the rewinds that were only about other players' predicted entities:
+	// an input was not the one guessed, or their state differed and nothing else did. They are
+	// normal with PredictedByViewers. They count as Resimulations, and not as Corrections.
+	RemoteCorrections int `json:"remote_corrections"`
 	// Mispredicted counts, by component and field, the corrections in which each differed.
 	Mispredicted map[string]int `json:"mispredicted,omitempty"`
 	// MaxCorrectionMetres is the furthest that a rewind moved anything, which is
@@ -131,7 +135,8 @@ type PlayerReport struct {
 
 // Traffic is payload bytes under the server model, by what they carried. The
 // first four are different cuts of the same replicated state; Kinds, which goes
-// by an entity's set of components, and Tiers include each record's header.
+// by an entity's set of components, and Tiers include each record's header. Commands has other
+// players' inputs too, as "forwarded inputs".
 type Traffic struct {
 	Components map[string]int `json:"components"`
 	Fields     map[string]int `json:"fields"`

@@ -138,6 +138,9 @@ func totals(s *play.Session) [][2]string {
 			add("hashes compared", "%d", p.HashesCompared)
 		} else {
 			add("corrections", "%d in %d states", p.Corrections, p.SnapshotsCompared)
+			if p.RemoteCorrections > 0 {
+				add("remote corrections", "%d", p.RemoteCorrections)
+			}
 			add("late inputs", "%d", p.LateInputs)
 		}
 		add("largest correction", "%.2f m", p.MaxCorrectionMetres)

@@ -221,7 +221,7 @@ func (l *Loop) encodeResult(def *CommandDef) (data []byte, rejection string) {
 	}
 	data = l.encode(result.Type, result.Scratch)
 	if result.Secretive() {
-		data = result.Withheld(data, schema.Owner)
+		data = result.Withheld(data, schema.Private)
 	}
 	return data, ""
 }

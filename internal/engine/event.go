@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/binary"
 	"reflect"
 	"slices"
@@ -22,6 +23,8 @@ type EventDef struct {
 	Key func(unsafe.Pointer) uint64
 	// Patience is how long past its tick a keyed event may yet be confirmed.
 	Patience time.Duration
+	// Merge, if set, is how far apart two like events may be and still be one.
+	Merge time.Duration
 	// Packing, if set, is its form on the wire.
 	Packing *Packing
 	// Listeners read Scratch.
@@ -133,6 +136,11 @@ func (l *Loop) nameEvents() {
 		if l.Def.Events[ev.Kind].Key != nil {
 			continue
 		}
+		if l.Def.Events[ev.Kind].Merge > 0 {
+			source := cmp.Or(l.nameOf(ev.Source, o), name(ev.Subject))
+			ev.Name = l.signature(ev, uint64(source), func(e store.Entity) uint64 { return uint64(l.nameOf(e, o)) })
+			continue
+		}
 		cause := l.nameCause(o)
 		subject := l.nameOf(ev.Source, o)
 		if ev.Source == 0 {
@@ -195,10 +203,13 @@ func (def *EventDef) KeyID() EventID { return makeID(uint64(def.Kind), def.Key(d
 
 // id is false for an event that does not decode.
 func (l *Loop) id(ev *Event) (EventID, bool) {
+	def := l.Def.Events[ev.Kind]
+	if def.Merge > 0 {
+		return l.mergedID(ev), true
+	}
 	if ev.Name != 0 {
 		return ev.Name, true
 	}
-	def := l.Def.Events[ev.Kind]
 	if def.Key == nil {
 		return makeID(uint64(ev.Kind), uint64(ev.Tick), uint64(ev.Subject), uint64(ev.Ordinal)+1), true
 	}

@@ -120,6 +120,7 @@ func NewGame(name string) *Game {
 		reflect.TypeFor[Transform](), reflect.TypeFor[Owner](), reflect.TypeFor[OwnerOnly](),
 		reflect.TypeFor[AlwaysPredicted](), reflect.TypeFor[SpawnKey](), reflect.TypeFor[store.ChildOf](),
 		reflect.TypeFor[Unpredicted](), reflect.TypeFor[OnTeam](), reflect.TypeFor[TeamOnly](), reflect.TypeFor[Vision](),
+		reflect.TypeFor[PredictedByViewers](),
 	} {
 		d.AddComponent(t).Replicated = true
 	}

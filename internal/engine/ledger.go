@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -50,6 +51,12 @@ type Notice struct {
 	unpinned bool
 	// oldIDs is set as a rollback starts. A notice that it makes itself has the new ids already.
 	oldIDs bool
+	// A movable guess may come on another tick, and is undone while it is on none. Once it has moved,
+	// firstID is the id that listeners know it by. See reguess.go.
+	movable, undone bool
+	firstID         EventID
+	// signature is that of a movable guess.
+	signature EventID
 }
 
 // Counts are the counters that a loop keeps for the report.
@@ -79,6 +86,8 @@ type ledger struct {
 	// age counts the ticks that have been stepped, of which latest is the highest. Those
 	// skipped in a pause do not count, since repeats from before it may yet be read.
 	age, latest Tick
+	reguessing
+	formerKeys formerKeys
 }
 
 func (g *ledger) lived(tick Tick) {
@@ -109,27 +118,40 @@ func (l *Loop) Guess(out *Output) {
 	for i := range out.Events {
 		ev := &out.Events[i]
 		id, ok := l.id(ev)
-		if !ok || !ev.Hears(l.seated) {
+		if !ok || !ev.Hears(l.seated) || l.awaitsServer(ev) {
 			continue
 		}
 		if f, known := l.fates[id]; known {
 			if f.status != Confirmed {
 				f.tick = ev.Tick // a keyed one may have moved
 				l.fates[id] = f
+				l.redo(id)
 			}
 			continue
 		}
 		n := Notice{
 			ID: id, Kind: ev.Kind, Tick: ev.Tick, Source: ev.Subject, Status: Guessed, Play: !l.Def.Events[ev.Kind].Wait,
-			data: slices.Clone(ev.Data), command: ev.command,
+			data: l.guessedData(ev), command: ev.command, movable: l.movable(ev),
 		}
 		if l.keepsNames() {
 			// A rollback can change a spawn key too, and only ids are renumbered.
 			n.Source = ev.Source
 		}
-		l.guesses = append(l.guesses, n)
-		l.record(n)
+		if n.movable {
+			n.signature = l.signatureByKeys(ev)
+			l.unpaired = append(l.unpaired, n)
+		} else {
+			l.openGuess(n)
+		}
 	}
+	if !l.rewinding {
+		l.pairGuesses()
+	}
+}
+
+func (l *Loop) openGuess(n Notice) {
+	l.guesses = append(l.guesses, n)
+	l.record(n)
 }
 
 // unpinGuesses is called as a tick starts. Commands that were handled from there on may have moved.
@@ -229,6 +251,7 @@ func (l *Loop) ConfirmHeard(events []Event) {
 // Confirm takes an event that did happen.
 func (l *Loop) Confirm(ev *Event) {
 	if id, ok := l.id(ev); ok {
+		l.pairConfirmed(id, ev)
 		l.decide(Notice{ID: id, Kind: ev.Kind, Tick: ev.Tick, Source: ev.Source, Status: Confirmed, data: ev.Data})
 	}
 }
@@ -250,6 +273,9 @@ func (l *Loop) CancelThrough(tick Tick) {
 		n := l.guesses[i]
 		patience := l.Def.Events[n.Kind].Patience
 		due := n.Tick + l.Ticks(patience)
+		if n.movable {
+			due += l.Ticks(eventSlack)
+		}
 		if n.unpinned {
 			due += l.Ticks(movePatience)
 		}
@@ -265,8 +291,9 @@ func (l *Loop) decide(n Notice) {
 	if known && old.status == Confirmed {
 		return
 	}
-	if known {
-		l.guesses = slices.DeleteFunc(l.guesses, func(g Notice) bool { return g.ID == n.ID })
+	if i := slices.IndexFunc(l.guesses, func(g Notice) bool { return g.ID == n.ID }); i >= 0 {
+		n.firstID = l.guesses[i].firstID
+		l.guesses = slices.Delete(l.guesses, i, i+1)
 	}
 	if n.Status == Confirmed {
 		l.Counts.EventsConfirmed++
@@ -304,6 +331,7 @@ func (l *Loop) record(n Notice) {
 	if def := l.Def.Events[n.Kind]; len(def.Listeners) > 0 {
 		l.bytes = append(l.bytes, n.data...)
 		n.data = l.bytes[len(l.bytes)-len(n.data):]
+		n.ID = cmp.Or(n.firstID, n.ID)
 		l.notices = append(l.notices, n)
 	}
 }

@@ -60,8 +60,8 @@ type Loop struct {
 	// Stepper, if set, is called in place of a step, and takes it with StepOnce.
 	Stepper func(*Frame, *Output)
 
-	Owner, Predicted, Transform, SpawnKey *store.Component
-	OnTeam, Visibility                    *store.Component
+	Owner, Predicted, Transform, SpawnKey  *store.Component
+	OnTeam, Visibility, PredictedByViewers *store.Component
 
 	// Where the loop is. Now is the tick being stepped or sampled.
 	Phase   Phase
@@ -90,6 +90,7 @@ type Loop struct {
 	random
 	history
 	seeing
+	others
 	outbox
 	ledger
 	drawing
@@ -114,6 +115,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	l.Owner, l.Predicted = store.ComponentOf[Owner](w), store.ComponentOf[Predicted](w)
 	l.Transform, l.SpawnKey = store.ComponentOf[Transform](w), store.ComponentOf[SpawnKey](w)
 	l.OnTeam, l.Visibility = store.ComponentOf[OnTeam](w), store.ComponentOf[Visibility](w)
+	l.PredictedByViewers = store.ComponentOf[PredictedByViewers](w)
 	for _, c := range d.Components {
 		c.Store = w.Component(c.Go)
 		c.Store.Name, c.Store.Unrecorded = c.Name, c.Unrecorded
@@ -134,6 +136,8 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	l.scope = store.Scope{Simulation: true}
 	if predicting {
 		w.Mirror()
+		l.privateFields = findPrivateFields(d)
+		l.unshared = []*store.Component{store.ComponentOf[Unpredicted](w), store.ComponentOf[OwnerOnly](w), store.ComponentOf[TeamOnly](w), l.Visibility}
 		l.scope.Only, l.scope.Key = l.Predicted, func() store.Entity { return l.nextKey(0).Entity() }
 	}
 	l.ReserveHistory(0)
@@ -242,6 +246,10 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	}
 	l.forgetLeavers(f.Leaves)
 	l.finishEvents()
+	if l.Predicting {
+		l.dropRemoteSpawns()
+		l.clearPrivateFields()
+	}
 	if l.keepsNames() {
 		l.nameEvents()
 		l.World.LogSpawns(false)

@@ -133,6 +133,9 @@ func (l *Loop) Correct(rewind func()) []Correction {
 	for _, was := range l.poses {
 		e := l.Find(ids.Of(was.name))
 		now := (*Transform)(l.World.Peek(e, l.Transform))
+		if l.Predicting && l.World.Peek(e, l.Predicted) == nil {
+			continue // it is interpolated from now on, which corrects nothing
+		}
 		if now != nil && now.Teleports == was.Teleports && (now.Pos != was.Pos || now.Yaw != was.Yaw) {
 			l.corrections = append(l.corrections, Correction{e, was.Pos.Sub(now.Pos), geom.AngleDiff(now.Yaw, was.Yaw)})
 		}

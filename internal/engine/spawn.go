@@ -17,6 +17,9 @@ func Set[T any](w *store.World, e store.Entity, c *store.Component, value T) {
 func (l *Loop) nextKey(owner PlayerID) SpawnKey {
 	key := SpawnKey{Owner: owner, Tick: l.Now, Ordinal: l.spawns[owner]}
 	l.spawns[owner]++
+	if l.Predicting && l.remote(owner) {
+		l.remoteSpawns = append(l.remoteSpawns, key.Entity())
+	}
 	return key
 }
 

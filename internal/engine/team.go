@@ -61,6 +61,8 @@ type allegiance struct {
 	owner   PlayerID
 	team    Team // only with hasTeam
 	hasTeam bool
+	// copredicted is set, on a server's client, if it has PredictedByViewers.
+	copredicted bool
 }
 
 // allegianceOf is that of an entity which is alive, or was despawned in this tick.
@@ -69,6 +71,7 @@ func (l *Loop) allegianceOf(e store.Entity) allegiance {
 		return l.departed[e]
 	}
 	a := allegiance{owner: l.OwnerOf(e)}
+	a.copredicted = l.Predicting && l.World.Peek(e, l.PredictedByViewers) != nil
 	if on := (*OnTeam)(l.World.Peek(e, l.OnTeam)); on != nil {
 		a.team, a.hasTeam = on.Team, true
 	}
@@ -78,6 +81,9 @@ func (l *Loop) allegianceOf(e store.Entity) allegiance {
 func (l *Loop) despawning(e store.Entity) {
 	if a := l.allegianceOf(e); a != (allegiance{}) && l.Stepping() {
 		l.departed[e] = a
+	}
+	if l.Predicting {
+		l.formerKeys.add(e, l.Stable(e))
 	}
 	if l.World.HasSpawns() {
 		l.keepTraits(e)

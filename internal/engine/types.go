@@ -26,6 +26,12 @@ type Predicted struct{}
 // AlwaysPredicted asks every client to predict an entity that has no owner.
 type AlwaysPredicted struct{}
 
+// PredictedByViewers asks the players who see an entity to predict it, as its owner does.
+type PredictedByViewers struct {
+	// Radius is in the game's units. Zero is any distance.
+	Radius float64 `net:"snap"`
+}
+
 // OwnerOnly keeps a whole entity from all but its owner.
 type OwnerOnly struct{}
 

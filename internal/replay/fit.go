@@ -118,6 +118,6 @@ func essentials(description string) map[string]string {
 func hashed(meaning string) string {
 	return strings.Join(slices.DeleteFunc(strings.Fields(meaning), func(word string) bool {
 		key, _, _ := strings.Cut(word, "=")
-		return slices.Contains([]string{"replicated", "view", "owner", "team", "-", "snap", "cut", "rate", "burst"}, key)
+		return slices.Contains([]string{"replicated", "view", "private", "owner", "team", "-", "snap", "cut", "rate", "burst"}, key)
 	}), " ")
 }

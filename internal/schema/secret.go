@@ -10,6 +10,7 @@ const (
 	Anyone    Clearance = iota
 	Team                // `team`
 	Owner               // `owner`
+	Private             // `private`
 	Authority           // `-`: saved and hashed, but never sent
 )
 
@@ -18,6 +19,8 @@ func (t tag) secrecy() Clearance {
 	switch {
 	case t.has("-"):
 		return Authority
+	case t.has("private"):
+		return Private
 	case t.has("owner"):
 		return Owner
 	case t.has("team"):

@@ -31,7 +31,7 @@ type option struct {
 }
 
 func parseTag(s string) (tag, error) {
-	flags := []string{"-", "owner", "team", "snap", "cut", "any", "length", "exact", "duration"}
+	flags := []string{"-", "private", "owner", "team", "snap", "cut", "any", "length", "exact", "duration"}
 	numbers := []string{"min", "max", "step", "view", "angle", "enum", "len"}
 	t := tag{}
 	for word := range strings.SplitSeq(s, ",") {
@@ -186,7 +186,7 @@ func (t tag) describe(f *Field, kind reflect.Kind, r revision.Revision) string {
 		}
 		words = append(words, key+"="+number)
 	}
-	for _, key := range []string{"-", "owner", "team", "snap", "cut", "any"} {
+	for _, key := range []string{"-", "private", "owner", "team", "snap", "cut", "any"} {
 		if t.has(key) {
 			words = append(words, key)
 		}

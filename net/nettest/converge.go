@@ -109,7 +109,7 @@ type precision struct {
 	exact     bool
 }
 
-var precisions = [...]precision{{schema.Anyone, false}, {schema.Owner, true}, {schema.Team, false}, {schema.Owner, false}}
+var precisions = [...]precision{{schema.Anyone, false}, {schema.Private, true}, {schema.Team, false}, {schema.Private, false}, {schema.Owner, true}}
 
 type fingerprint struct {
 	entity    store.Entity

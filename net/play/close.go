@@ -52,7 +52,7 @@ type ending struct {
 func (s *Session) Close() error { return s.end(byClosing) }
 
 func (s *Session) end(how way) error {
-	if _, own := s.caller(); own {
+	if s.calledByOwnCode() {
 		s.asked.Or(int32(how))
 		return nil
 	}

@@ -56,7 +56,7 @@ func markOf(as func(func())) uintptr {
 // session's own. A mark does not say whose it is, but it is not that of a session which is
 // running no such code. Another session's handler holds no turn, and so is outside.
 func (s *Session) caller() (from place, own bool) {
-	busy := [...]bool{inFront: len(s.front.turn) > 0, inBack: len(s.back.turn) > 0, inHandler: s.handlers.running.Load() > 0}
+	busy := s.busy()
 	var pcs [32]uintptr
 	for skip, n := 2, len(pcs); n == len(pcs); skip += n {
 		n = runtime.Callers(skip, pcs[:])
@@ -70,6 +70,20 @@ func (s *Session) caller() (from place, own bool) {
 		}
 	}
 	return from, false
+}
+
+// busy says in which places the session is running code.
+func (s *Session) busy() [len(marks)]bool {
+	return [...]bool{inFront: len(s.front.turn) > 0, inBack: len(s.back.turn) > 0, inHandler: s.handlers.running.Load() > 0}
+}
+
+// calledByOwnCode is caller's second result. It spares an idle session the walk of the stack.
+func (s *Session) calledByOwnCode() bool {
+	if s.busy() == [len(marks)]bool{} {
+		return false
+	}
+	_, own := s.caller()
+	return own
 }
 
 // A handlerCount counts a session's handlers and calls of Admit that are running.

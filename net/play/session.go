@@ -110,7 +110,7 @@ func (s *Session) now() time.Time {
 // Update receives, runs the ticks that are due, sends, and then runs the Present phase. Call it
 // once for each drawn frame, at any rate, with the present time. From this session's own code it does nothing.
 func (s *Session) Update(now time.Time) {
-	if _, own := s.caller(); own || s.closed.Load() && !s.tested() {
+	if s.calledByOwnCode() || s.closed.Load() && !s.tested() {
 		return
 	}
 	s.board.Lock()

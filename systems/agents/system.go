@@ -92,6 +92,7 @@ func (w *workspace) gather(c *foretick.Context) {
 	world := c.World()
 	dead, frozen := ecs.NewMap[components.Dead](world), ecs.NewMap[components.Frozen](world)
 	unpredicted, foreseen := ecs.NewMap[foretick.Unpredicted](world), ecs.NewMap[foretick.AlwaysPredicted](world)
+	copredicted := ecs.NewMap[foretick.PredictedByViewers](world)
 	w.units = w.units[:0]
 	for q := ecs.NewFilter2[foretick.Transform, Agent](world).Query(); q.Next(); {
 		e := q.Entity()
@@ -112,7 +113,7 @@ func (w *workspace) gather(c *foretick.Context) {
 		switch owner := c.OwnerOf(e); {
 		case owner != 0 && !unpredicted.Has(e):
 			u.predictor = predictor(owner)
-		case owner == 0 && foreseen.Has(e):
+		case owner == 0 && foreseen.Has(e), copredicted.Has(e) && !unpredicted.Has(e):
 			u.predictor = everyone
 		}
 		w.units = append(w.units, u)

@@ -14,7 +14,7 @@ const MaxSlots = 4
 // A Slot is a weapon and its ammunition.
 type Slot struct {
 	Weapon          WeaponID `net:"snap"`
-	Loaded, Reserve uint16   `net:"owner,snap"`
+	Loaded, Reserve uint16   `net:"private,snap"`
 }
 
 // A Mount is what a Shooter is, for the choice of aim tolerance.
@@ -30,7 +30,7 @@ const (
 // A Shooter is the component of something that carries weapons. Its entity needs
 // a Transform and a components.Intent. Rules may change its Slots at any time,
 // as a pickup does. Others see only which weapons it has, which is in hand, and
-// whether it is reloading.
+// whether it is reloading. So only its owner predicts its shots, even if others predict the entity.
 type Shooter struct {
 	Slots     [MaxSlots]Slot
 	Equipped  uint8 `net:"snap,enum=4"`
@@ -38,23 +38,25 @@ type Shooter struct {
 	// Eye is how far above the Transform shots start. It shrinks with the
 	// Hitbox in a crouch.
 	Eye   float64 `net:"step=1/64,length,snap"`
-	Mount Mount   `net:"owner,snap,enum=3"`
+	Mount Mount   `net:"private,snap,enum=3"`
 
 	// ReadyAt is when it can next fire, ReloadedAt when its reload ends, and
 	// FiredAt when it last fired. All are times on clocks.Weapons.
-	ReadyAt, ReloadedAt, FiredAt foretick.Tick `net:"owner,snap"`
+	ReadyAt    foretick.Tick `net:"private,snap"`
+	ReloadedAt foretick.Tick `net:"owner,snap"`
+	FiredAt    foretick.Tick `net:"private,snap"`
 	// ViewChanged is the tick of the last change of view. A new holder, a swap and
 	// the Aim button set it, and a game may, as for a change of camera.
-	ViewChanged foretick.Tick `net:"owner,snap"`
+	ViewChanged foretick.Tick `net:"private,snap"`
 
 	// Last is the key of its latest shot, and Holder the player whom that source
 	// and epoch were assigned to. A game leaves these and the rest alone.
-	Last   Key               `net:"owner,snap"`
-	Holder foretick.PlayerID `net:"owner,snap"`
+	Last   Key               `net:"private,snap"`
+	Holder foretick.PlayerID `net:"private,snap"`
 	// Burst is the number of the latest Trigger, and BurstEnds when the authority
 	// will end that burst, or zero if none is running.
-	Burst     uint32        `net:"owner,snap"`
-	BurstEnds foretick.Tick `net:"owner,snap"`
+	Burst     uint32        `net:"private,snap"`
+	BurstEnds foretick.Tick `net:"private,snap"`
 }
 
 // Arm makes e, which has a Transform, a shooter with these weapons and the first

@@ -25,7 +25,7 @@ type Active struct {
 type Instance struct {
 	Effect ID
 	Stacks uint8
-	By     foretick.PlayerID `net:"owner"`
+	By     foretick.PlayerID `net:"private"`
 	// Source is not sent, since the entity's player may not be able to see it.
 	Source ecs.Entity `net:"-"`
 	Power  float64    `net:"owner,step=1/1024"`

@@ -38,6 +38,9 @@ type Visual struct {
 	Leftover    geom.Vec3
 	LeftoverYaw float64
 
+	// velocity is that of the parent on screen in the last frame, leftover aside.
+	velocity geom.Vec3
+
 	placed, predicted bool
 	// changingHands is set while the leftover is the gap between a predicted and
 	// an interpolated timeline.
@@ -128,10 +131,11 @@ func (config *Config) place(c *foretick.Context) {
 		switch {
 		case !v.placed || config.Snap || to.Teleports != v.Teleports:
 			v.snap()
+			v.velocity = geom.Vec3{}
 		case mine != v.predicted:
-			v.Leftover, v.LeftoverYaw, v.changingHands = v.Pos.Sub(to.Pos), geom.AngleDiff(to.Yaw, v.Yaw), true
-		case v.Leftover != geom.Vec3{} || v.LeftoverYaw != 0:
-			v.decay(to.Pos, keep, c.Elapsed(), c.Game().Scale())
+			v.changeHands(to, c.Elapsed())
+		default:
+			v.follow(to.Pos, keep, c.Elapsed(), c.Game().Scale())
 		}
 		v.Transform, v.placed, v.predicted = to, true, mine
 		v.Pos, v.Yaw = to.Pos.Add(v.Leftover), geom.WrapAngle(to.Yaw+v.LeftoverYaw)
@@ -165,7 +169,25 @@ func adopt(w *ecs.World, except []ecs.Comp) {
 
 func (v *Visual) snap() { v.Leftover, v.LeftoverYaw, v.changingHands = geom.Vec3{}, 0, false }
 
-func (v *Visual) decay(to geom.Vec3, keep, elapsed, scale float64) {
+// changeHands carries on from the last frame, and leaves over the gap to the new timeline.
+func (v *Visual) changeHands(to foretick.Transform, elapsed float64) {
+	v.Leftover = v.Pos.Add(v.velocity.Scale(elapsed)).Sub(to.Pos)
+	v.LeftoverYaw = geom.AngleDiff(to.Yaw, v.Yaw)
+	v.changingHands = true
+}
+
+func (v *Visual) follow(to geom.Vec3, keep, elapsed, scale float64) {
+	// Absorb has put this frame's corrections in the leftover, so they do not count as movement.
+	moved := to.Sub(v.Pos.Sub(v.Leftover))
+	if elapsed > 0 {
+		v.velocity = moved.Scale(1 / elapsed)
+	}
+	if v.Leftover != (geom.Vec3{}) || v.LeftoverYaw != 0 {
+		v.decay(moved.Len(), keep, elapsed, scale)
+	}
+}
+
+func (v *Visual) decay(moved, keep, elapsed, scale float64) {
 	const (
 		// creep, in m/s and radians a second, ends what halving never would.
 		creep = 0.25
@@ -175,10 +197,9 @@ func (v *Visual) decay(to geom.Vec3, keep, elapsed, scale float64) {
 	length := v.Leftover.Len()
 	shrink := length * (1 - keep)
 	if v.changingHands {
-		// The gap is a round trip of travel. Closing it no faster than the body
-		// moves makes the body seem to wait, never to back up.
-		moved := to.Dist(v.Pos.Sub(v.Leftover))
-		shrink = min(shrink, max(moved, length*handOverRate*elapsed))
+		// The gap is a round trip of travel. Closing it at half the body's speed makes the
+		// body seem to slow or to hurry, never to stop or back up.
+		shrink = min(shrink, max(moved/2, length*handOverRate*elapsed))
 	}
 	v.Leftover = v.Leftover.ClampLen(max(0, length-max(shrink, creep*scale*elapsed)))
 	v.LeftoverYaw *= keep

@@ -2,6 +2,7 @@ package game_test
 
 import (
 	"flag"
+	"os"
 	"testing"
 	"time"
 
@@ -99,6 +100,14 @@ func (s *census) require(t *testing.T, tier foretick.Tier, hertz float64) {
 	}
 }
 
+// length chooses the full one if FORETICK_LONG=1 is set, as for the README's figures.
+func length(brief, full int) int {
+	if os.Getenv("FORETICK_LONG") == "1" {
+		return full
+	}
+	return brief
+}
+
 // crowd has 30 bots fight. Their bytes count from the moment that they connect.
 func crowd(t *testing.T, c nettest.Config, seconds int, check func(*testing.T, *nettest.Match, *census)) {
 	long(t)
@@ -129,7 +138,7 @@ func crowd(t *testing.T, c nettest.Config, seconds int, check func(*testing.T, *
 }
 
 func TestThirtyBotsFightWithinTheBudget(t *testing.T) {
-	crowd(t, endless, 10, func(t *testing.T, m *nettest.Match, _ *census) {
+	crowd(t, endless, length(7, 10), func(t *testing.T, m *nettest.Match, _ *census) {
 		if m.RequireBudget(64, 256); kills(m.Authority()) < 10 {
 			t.Errorf("there were only %d kills", kills(m.Authority()))
 		}
@@ -137,7 +146,7 @@ func TestThirtyBotsFightWithinTheBudget(t *testing.T) {
 }
 
 func TestThirtyBotsRoamALivingCityWithinTheBudget(t *testing.T) {
-	crowd(t, nettest.Config{Seed: 3, Mode: game.Roam}, 15, func(t *testing.T, m *nettest.Match, s *census) {
+	crowd(t, nettest.Config{Seed: 3, Mode: game.Roam}, length(8, 15), func(t *testing.T, m *nettest.Match, s *census) {
 		w := m.Authority()
 		citizens, drivers := ecs.NewFilter1[game.Citizen](w).Count(), ecs.NewFilter1[game.Car](w).With(ecs.Type[players.Pawn]()).Count()
 		t.Logf("%d citizens, never under %.0f%% of them walking; %d bots driving", citizens, 100*s.walking, drivers)

@@ -30,7 +30,7 @@ const (
 	lossMemory = 10 * time.Second
 )
 
-// A Client predicts what its players own, and interpolates the rest.
+// A Client predicts what its players own and what it is asked to as a viewer, and interpolates the rest.
 type Client struct {
 	stepping []engine.Command // of the tick being stepped for the first time
 
@@ -71,6 +71,7 @@ type Client struct {
 	eventsDone  engine.Tick // every event that could have been predicted is known up to here
 
 	predicted []engine.Command // until their ticks are reconciled
+	remote    remoteInputs
 	held      []engine.Event
 	heldBytes int
 	wrong     []foretick.Misprediction
@@ -96,6 +97,7 @@ func New(now time.Time, l *engine.Loop, u *match.Uplink, o match.Options) *Clien
 		mirror: replica.NewMirror(l, p, o.Profiling()), origin: now, every: engine.Tick(p.TickRate / p.SendRate), cursor: u.Before.Heard,
 	}
 	c.predictions = replica.NewPredictions(c.mirror)
+	c.remote.def = l.Def
 	l.Remote, l.Predictor = c.mirror, c.reconcile
 	return c
 }
@@ -258,6 +260,7 @@ func (c *Client) step(tick engine.Tick) {
 		value, _ := s.Log.Held(tick)
 		f.Inputs = append(f.Inputs, engine.PlayerInput{Player: s.Player, Value: value})
 	}
+	c.remote.addTo(f, c.loop)
 	for _, cmd := range c.predicted {
 		if cmd.Lag = 0; cmd.Tick == tick {
 			f.Commands = append(f.Commands, cmd)
@@ -274,5 +277,6 @@ func (c *Client) Report(r *foretick.Report) {
 	r.Systems = stats.Systems(c.loop)
 	if r.Traffic = c.mirror.Traffic(); r.Traffic != nil {
 		r.Traffic.Commands, r.Traffic.Events = maps.Clone(c.commands), maps.Clone(c.events)
+		stats.AddForwarded(r.Traffic, c.remote.bits)
 	}
 }

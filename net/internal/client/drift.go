@@ -84,7 +84,7 @@ func (c *Client) watchDrift(tick engine.Tick, wrong []foretick.Misprediction) {
 	}
 	if !d.logged {
 		d.logged = true
-		c.options.Log.Warn("predictions are steadily wrong on a sound link; if the builds' rules differ, declare a version with Game.SetVersion",
+		c.options.Log.Warn("predictions are steadily wrong on a sound link; either the player touches something that is not predicted, or the builds' rules differ and need a version from Game.SetVersion",
 			"field", field, "percent", percent, "build", c.options.Build, "host_build", c.plan.Build)
 	}
 }

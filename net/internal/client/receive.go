@@ -31,25 +31,25 @@ func (c *Client) take(m *wire.Message) bool {
 	r := bitio.NewReader(body)
 	tick := wire.ReadSentTick(&r, c.heard)
 	var status wire.Status
-	if kind == wire.KindSnapshot {
+	if kind.OpensSnapshot() {
 		status = wire.ReadStatus(&r, tick)
 	}
 	if kind == wire.KindEvent {
 		c.takeReliableEvent(&r, tick)
 	}
-	if kind == wire.KindSnapshot || kind == wire.KindNotes {
+	if kind.OpensSnapshot() || kind == wire.KindNotes {
 		c.takeNotes(&r, tick)
 	}
 	if !r.OK() {
 		return false
 	}
-	if kind == wire.KindSnapshot {
+	if kind.OpensSnapshot() {
 		c.takeStatus(tick, &status, m.At)
 	}
 	if kind == wire.KindSnapshot && m.Reliable() {
 		c.final = tick
 	}
-	if kind != wire.KindSnapshot && kind != wire.KindPart {
+	if !kind.OpensSnapshot() && kind != wire.KindPart {
 		return true
 	}
 	if gate := c.options.Seam.Intercept(0, seam.States, 0); gate != nil {
@@ -83,6 +83,10 @@ func (c *Client) takeStatus(tick engine.Tick, s *wire.Status, at time.Time) {
 }
 
 func (c *Client) takeState(tick engine.Tick, part bitio.Reader, s *wire.Status, kind wire.Kind) {
+	if !c.remote.read(&part, kind) {
+		c.drop("malformed")
+		return
+	}
 	err := c.mirror.Read(tick, part)
 	if errors.Is(err, replica.ErrTooMuch) {
 		c.uplink.State.Fail(&link.Error{Cause: link.Overloaded, Detail: err.Error()})
@@ -95,8 +99,9 @@ func (c *Client) takeState(tick engine.Tick, part bitio.Reader, s *wire.Status, 
 	if s.AllEvents {
 		c.eventsDone = max(c.eventsDone, tick)
 	}
-	if kind == wire.KindSnapshot {
+	if kind.OpensSnapshot() {
 		c.unsent = s.Unsent
+		c.remote.accept(tick, c.loop.Tick)
 	}
 }
 

@@ -16,10 +16,11 @@ const keptMispredictions = 256
 // Mispredictions lists the latest, oldest first.
 func (c *Client) Mispredictions() []foretick.Misprediction { return slices.Clone(c.wrong) }
 
-// reconcile compares the newest whole state of the predicted set with what was
-// predicted for its tick. If they differ it starts again from there.
+// reconcile compares the newest whole state of the predicted set with what was predicted for
+// its tick. It starts again from there if they differ, or if another player's input since then
+// was not the one that it guessed.
 func (c *Client) reconcile() {
-	l, tick, r := c.loop, c.mirror.OwnComplete, &c.meter.Shared
+	l, tick := c.loop, c.mirror.OwnComplete
 	if tick <= c.reconciled || tick+engine.LogTicks <= l.Tick {
 		return
 	}
@@ -27,24 +28,60 @@ func (c *Client) reconcile() {
 	wrong, compared := c.predictions.Check(tick)
 	c.predicted = slices.DeleteFunc(c.predicted, func(cmd engine.Command) bool { return cmd.Tick <= tick })
 	c.predictions.Accept(tick)
-	present := l.Tick
-	var moved []engine.Correction
-	if compared && len(wrong) == 0 {
+	r := reconciliation{wrong: wrong, newInputs: c.remote.wrongUntil > tick, depth: int(l.Tick - tick)}
+	c.remote.wrongUntil = 0
+	if compared && !r.rewinds() {
 		c.mirror.Apply()
 	} else {
-		moved = sim.Correct(l, tick, nil, c.predictions.Restore, c.step)
+		l.Reguess(tick, func() { r.moved = sim.Correct(l, tick, nil, c.predictions.Restore, c.step) })
 	}
-	if !compared {
-		return
+	if compared {
+		c.count(tick, &r)
 	}
-	r.SnapshotsCompared++
-	if len(wrong) > 0 {
-		r.Resimulations++
-		c.meter.Corrected(l, int(present-tick), moved)
+}
+
+// A reconciliation is what came of one snapshot.
+type reconciliation struct {
+	wrong []replica.Difference
+	// newInputs is set if another player's input on a later tick was guessed wrong.
+	newInputs bool
+	depth     int // ticks from the snapshot to the present
+	moved     []engine.Correction
+}
+
+func (r *reconciliation) rewinds() bool { return len(r.wrong) > 0 || r.newInputs }
+
+// remote reports whether other players account for some of it.
+func (r *reconciliation) remote() bool {
+	return r.newInputs || slices.ContainsFunc(r.wrong, replica.Difference.Remote)
+}
+
+// corrects reports whether the client got wrong something that is not another player's. News is
+// a correction only if it moved something, which cannot be told if other players may have.
+func (r *reconciliation) corrects() bool {
+	if slices.ContainsFunc(r.wrong, func(d replica.Difference) bool { return d.Simulated() && !d.Remote() }) {
+		return true
+	}
+	return len(r.moved) > 0 && !r.remote()
+}
+
+func (c *Client) count(tick engine.Tick, r *reconciliation) {
+	report := &c.meter.Shared
+	report.SnapshotsCompared++
+	if r.rewinds() {
+		report.Resimulations++
+		c.meter.Corrected(c.loop, r.depth, r.moved)
 	}
 	var simulated []foretick.Misprediction
-	if len(moved) > 0 || slices.ContainsFunc(wrong, replica.Difference.Simulated) {
-		simulated = c.noteCorrection(wrong)
+	switch {
+	case r.corrects():
+		simulated = c.noteCorrection(r.wrong)
+	case r.remote():
+		report.RemoteCorrections++
+	}
+	// What others push may be wrong for as long as they push it, and so may whatever it touches.
+	if slices.ContainsFunc(r.wrong, replica.Difference.Shared) {
+		simulated = nil
 	}
 	c.watchDrift(tick, simulated)
 }

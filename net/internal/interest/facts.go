@@ -7,7 +7,7 @@ import (
 )
 
 // traits are an entity's tags, and what follows from its ancestors'.
-type traits uint16
+type traits uint32
 
 const (
 	always traits = 1 << iota
@@ -17,6 +17,7 @@ const (
 	ownerOnly
 	teamOnly
 	foreseen
+	copredicted // it has PredictedByViewers
 	keyed
 	unpredicted
 	hasTransform
@@ -46,7 +47,9 @@ type facts struct {
 	team   engine.Team // only with hasTeam
 	parent store.Entity
 	vision engine.Vision
-	rules  *engine.Visibility
+	// predictionRadius is that of its PredictedByViewers.
+	predictionRadius float64
+	rules            *engine.Visibility
 	// seenBy is nil until the game has judged it.
 	seenBy *engine.SeenBy
 }
@@ -71,8 +74,8 @@ type item struct {
 	// These link the children of one parent. Each is an index plus one, or zero.
 	firstChild, nextSibling, previousSibling, linkedTo uint32
 	// These are positions in the lists that have it, plus one.
-	owned, eye, shared int32
-	sharedWith         engine.Team
+	owned, eye, shared, radial, driven int32
+	sharedWith                         engine.Team
 }
 
 // A reader takes facts from the world.
@@ -94,7 +97,7 @@ type tag struct {
 
 func newReader(l *engine.Loop) reader {
 	r := reader{loop: l, parent: componentOf[store.ChildOf](l), vision: componentOf[engine.Vision](l)}
-	r.valued = []*store.Component{l.Owner, l.OnTeam, l.Visibility, r.parent, r.vision}
+	r.valued = []*store.Component{l.Owner, l.OnTeam, l.Visibility, r.parent, r.vision, l.PredictedByViewers}
 	if fog := l.Def.Fog; fog != nil {
 		r.seenBy = fog.SeenBy.Store
 		r.valued = append(r.valued, r.seenBy)
@@ -105,6 +108,7 @@ func newReader(l *engine.Loop) reader {
 		{componentOf[engine.OwnerOnly](l), ownerOnly}, {componentOf[engine.TeamOnly](l), teamOnly},
 		{componentOf[engine.AlwaysPredicted](l), foreseen}, {componentOf[engine.Unpredicted](l), unpredicted},
 		{l.SpawnKey, keyed}, {l.Transform, hasTransform}, {r.vision, hasVision}, {l.OnTeam, hasTeam},
+		{l.PredictedByViewers, copredicted},
 	}
 	return r
 }
@@ -121,6 +125,7 @@ func (r *reader) read(t *store.Table, row int) facts {
 	f.team = valueOf[engine.OnTeam](t, row, r.loop.OnTeam).Team
 	f.parent = valueOf[store.ChildOf](t, row, r.parent).Parent
 	f.vision = valueOf[engine.Vision](t, row, r.vision)
+	f.predictionRadius = valueOf[engine.PredictedByViewers](t, row, r.loop.PredictedByViewers).Radius
 	if col := t.Column(r.loop.Visibility); col != nil {
 		f.rules = new(*(*engine.Visibility)(col.At(row)))
 	}

@@ -11,15 +11,19 @@ import (
 // A Form is how much of an entity a viewer is sent.
 type Form uint8
 
-// The forms. Each has all the fields of those before it.
+// The forms. Up to Predictor, each has all the fields of those before it.
 const (
-	Unseen    Form = iota
-	Onlooker       // what everyone may know, in coarse steps
-	Teammate       // and the `team` fields
-	Keeper         // and the `owner` fields
-	Predictor      // all of that, exactly, to predict from
+	Unseen      Form = iota
+	Onlooker         // what everyone may know, in coarse steps
+	Teammate         // and the `team` fields
+	Keeper           // and the `owner` and `private` fields
+	Predictor        // all of that, exactly, to predict from
+	Copredictor      // as Predictor without the `private` fields, for a viewer of what is PredictedByViewers
 	Forms
 )
+
+// Predicts reports whether a viewer simulates what it has in this form.
+func (f Form) Predicts() bool { return f >= Predictor }
 
 // A Verdict is whether and how a viewer sees an entity.
 type Verdict struct {
@@ -52,7 +56,7 @@ func (v *Viewer) judge(f *facts, sc *Scratch) Verdict {
 func (v *Viewer) rank(f *facts) Verdict {
 	verdict := Verdict{Form: v.form(f), Urgent: f.predicted() || f.traits.any(critical)}
 	switch {
-	case verdict.Urgent, verdict.Form == Predictor, !f.traits.any(placed), !v.scene.Ranged():
+	case verdict.Urgent, verdict.Form.Predicts(), !f.traits.any(placed), !v.scene.Ranged():
 	default:
 		verdict.Tier = v.tier(f)
 	}
@@ -69,10 +73,27 @@ func (v *Viewer) form(f *facts) Form {
 		return Predictor
 	case own:
 		return Keeper
+	case f.traits&(copredicted|unpredicted) == copredicted && v.copredicts(f):
+		return Copredictor
 	case v.hasTeam() && v.OnTeam(v.scene.teamOf(f)):
 		return Teammate
 	}
 	return Onlooker
+}
+
+// copredicts reports whether the viewer predicts something that it sees, and that has PredictedByViewers.
+func (v *Viewer) copredicts(f *facts) bool {
+	switch {
+	case len(v.players) == 0:
+		return false // a spectator touches nothing, so the past serves them better than a guess
+	case f.predictionRadius == 0 || !f.traits.any(placed):
+		return true
+	case !(f.predictionRadius > 0):
+		return false
+	case v.client.Predicts(f.entity):
+		return v.near(f.pos, f.predictionRadius*predictionHysteresis)
+	}
+	return v.near(f.pos, f.predictionRadius)
 }
 
 // tier is that of something placed. A viewer with no anchor is far from everything.
@@ -213,7 +234,7 @@ func (v *Viewer) inRange(f *facts) bool {
 	if v.sees(f.pos, sight(most, 1)) {
 		return true
 	}
-	return v.sees(f.pos, sight(most, hysteresis)) && v.holds(f.entity)
+	return v.sees(f.pos, sight(most, hysteresis)) && v.client.Holds(f.entity)
 }
 
 // scheduledReach is how far off something OnSchedule is seen.
@@ -241,7 +262,7 @@ func (v *Viewer) filterAllows(f *facts) bool {
 	case g.asked:
 		return slices.Contains(g.allowed, v)
 	}
-	return v.holds(f.entity)
+	return v.client.Holds(f.entity)
 }
 
 func (v *Viewer) passesFilter(e store.Entity) bool {

@@ -91,6 +91,9 @@ func (v *Viewer) Scan(held []uint32, sc *Scratch) []Ruling {
 	default:
 		v.scanChanges(sc)
 	}
+	if len(s.radial) > 0 {
+		v.judgeRadial(held, sc)
+	}
 	return sc.rulings
 }
 

@@ -19,6 +19,10 @@ import (
 // hysteresis is how much further than it was first seen a thing stays in view.
 const hysteresis = 1.05
 
+// predictionHysteresis is the same for staying predicted. It is wider, since each change costs a
+// whole record and a rewind.
+const predictionHysteresis = 1.2
+
 // ranges are a profile's radii in the game's units.
 type ranges struct{ interest, critical, important, schedule float64 }
 
@@ -39,6 +43,7 @@ type Scene struct {
 	published uint32
 	grid      grid
 	sides
+	coprediction
 	ghosts  map[store.Entity]*ghost
 	spare   []*ghost
 	viewers []*Viewer
@@ -51,6 +56,7 @@ func NewScene(l *engine.Loop, p foretick.Profile) *Scene {
 		loop: l, reader: newReader(l), ghosts: map[store.Entity]*ghost{},
 		ranges: ranges{p.InterestRadius * scale, t.CriticalRadius * scale, t.ImportantRadius * scale, t.ScheduleRadius * scale},
 	}
+	s.anchored = s.Ranged()
 	s.grid.side = s.ranges.interest / 2
 	s.players = map[engine.PlayerID]*player{}
 	l.BeforeDespawn = s.despawning
@@ -75,6 +81,9 @@ func (s *Scene) Observe(restructured []store.Entity) {
 		if len(t.Entities) > 0 && !t.Local() {
 			s.observeTable(t)
 		}
+	}
+	if len(s.radial) > 0 && !s.anchored {
+		s.startAnchoring()
 	}
 	s.passDown()
 	s.refreshEyes()
@@ -115,6 +124,7 @@ func (s *Scene) observe(e store.Entity) {
 		return
 	}
 	s.unfile(index)
+	s.unfileCopredicted(it)
 	s.unlink(index)
 	if it.traits.any(scheduled) {
 		s.routines--
@@ -125,6 +135,7 @@ func (s *Scene) observe(e store.Entity) {
 		s.warnOfVision(it)
 		s.link(index)
 		s.file(index)
+		s.fileCopredicted(index)
 	}
 	if s.items[index].traits.any(scheduled) {
 		s.routines++
@@ -152,11 +163,13 @@ func (s *Scene) at(index uint32) *item {
 
 func (s *Scene) move(index uint32, pos geom.Vec3) {
 	it := &s.items[index]
-	if it.pos == pos || !s.Ranged() {
+	if it.pos == pos || !s.anchored {
 		return
 	}
 	it.pos = pos
-	s.touch(index)
+	if s.Ranged() {
+		s.touch(index)
+	}
 	s.eyeMoved(it)
 	if it.firstChild != 0 {
 		s.pending = append(s.pending, index)

@@ -161,10 +161,10 @@ func (s *Scene) unfile(index uint32) {
 // eyesOf is the set of its owner's that an item belongs in, or nil.
 func (s *Scene) eyesOf(it *item) *eyes {
 	switch {
-	case !s.Ranged():
+	case !s.anchored:
 	case it.anchors():
 		return &s.players[it.owner].anchors
-	case it.traits.any(hasVision) && it.traits.any(hasTransform):
+	case s.Ranged() && it.traits.any(hasVision) && it.traits.any(hasTransform):
 		return &s.players[it.owner].scouts
 	}
 	return nil

@@ -15,17 +15,24 @@ type Viewer struct {
 	// lookers are those whose eyes it has: its players, or the last that it had.
 	lookers     []*player
 	maySpectate bool
-	// holds reports whether the client is being sent an entity.
-	holds func(store.Entity) bool
+	client      Client
 
 	// scanned is the Publish of the last scan, or zero if the next must judge everything.
 	scanned uint32
 }
 
+// A Client is what a viewer's earlier rulings have led to.
+type Client interface {
+	// Holds reports whether the client is being sent an entity.
+	Holds(store.Entity) bool
+	// Predicts reports whether it is being sent the entity to predict.
+	Predicts(store.Entity) bool
+}
+
 // NewViewer starts a viewer with no players. While it has none it sees everything if it may
 // spectate, and otherwise looks on from where they last were.
-func (s *Scene) NewViewer(maySpectate bool, holds func(store.Entity) bool) *Viewer {
-	v := &Viewer{scene: s, maySpectate: maySpectate, holds: holds}
+func (s *Scene) NewViewer(maySpectate bool, client Client) *Viewer {
+	v := &Viewer{scene: s, maySpectate: maySpectate, client: client}
 	s.viewers = append(s.viewers, v)
 	return v
 }
@@ -110,7 +117,7 @@ func (v *Viewer) SeesAllAt(pos geom.Vec3) bool {
 
 // Place orders viewers so that neighbours, which read the same states, come together.
 func (v *Viewer) Place() int64 {
-	if len(v.lookers) == 0 || len(v.lookers[0].anchors.all) == 0 {
+	if !v.scene.Ranged() || len(v.lookers) == 0 || len(v.lookers[0].anchors.all) == 0 {
 		return 0
 	}
 	g, from := &v.scene.grid, v.lookers[0].anchors.all[0].pos

@@ -19,6 +19,41 @@ type Difference struct {
 	// Without a lane these are 1 for present and 0 for absent.
 	predicted, actual int64
 	order             cause
+	whose             ownership
+}
+
+// An ownership says whose an entity in the predicted set is.
+type ownership uint8
+
+const (
+	// ownedLocally covers all that is predicted without PredictedByViewers, too.
+	ownedLocally ownership = iota
+	ownedByNobody
+	ownedRemotely
+)
+
+// Remote reports whether the entity is another player's.
+func (d Difference) Remote() bool { return d.whose == ownedRemotely }
+
+// Shared reports whether the client predicts the entity as a viewer, so that other players may have moved it.
+func (d Difference) Shared() bool { return d.whose != ownedLocally }
+
+func (p *Predictions) ownershipOf(r row) ownership {
+	l := p.mirror.loop
+	if !r.shape.mask.Has(l.PredictedByViewers) {
+		return ownedLocally
+	}
+	var owner engine.PlayerID
+	if seg := r.shape.segment(p.owner); seg != nil {
+		owner = engine.PlayerID(r.lanes[seg.first])
+	}
+	switch {
+	case owner == 0:
+		return ownedByNobody
+	case l.Seat(owner) == nil:
+		return ownedRemotely
+	}
+	return ownedLocally
 }
 
 // A cause orders differences, so that what may explain another comes before it. One snapshot
@@ -76,21 +111,21 @@ func (p *Predictions) Check(tick engine.Tick) (wrong []Difference, compared bool
 			p.found[i] = true
 			p.compare(tick, guessed.row, &p.actual[i])
 		} else {
-			p.existence(tick, guessed.name, 1)
+			p.existence(tick, &guessed, 1)
 		}
 	}
 	for i, found := range p.found {
 		if !found {
-			p.existence(tick, p.actual[i].name, 0)
+			p.existence(tick, &p.actual[i], 0)
 		}
 	}
 	slices.SortStableFunc(p.wrong, func(a, b Difference) int { return cmp.Compare(a.order, b.order) })
 	return p.wrong, true
 }
 
-func (p *Predictions) existence(tick engine.Tick, name store.Entity, predicted int64) {
-	d := Difference{tick: tick, entity: name, predicted: predicted, actual: 1 - predicted}
-	if store.IsKey(name) {
+func (p *Predictions) existence(tick engine.Tick, of *named, predicted int64) {
+	d := Difference{tick: tick, entity: of.name, predicted: predicted, actual: 1 - predicted, whose: p.ownershipOf(of.row)}
+	if store.IsKey(of.name) {
 		d.order = causeSimulated
 	}
 	p.wrong = append(p.wrong, d)
@@ -101,21 +136,27 @@ func (p *Predictions) compare(tick engine.Tick, guessed row, actual *named) {
 	if alike && slices.Equal(guessed.lanes, actual.lanes) {
 		return
 	}
+	whose := p.ownershipOf(actual.row)
 	for _, seg := range guessed.shape.segments {
 		if !alike && actual.shape.segment(seg.def) == nil {
-			p.wrong = append(p.wrong, Difference{tick: tick, entity: actual.entity, def: seg.def, predicted: 1})
+			p.wrong = append(p.wrong, Difference{tick: tick, entity: actual.entity, def: seg.def, predicted: 1, whose: whose})
 		}
 	}
 	for _, seg := range actual.shape.segments {
-		d := Difference{tick: tick, entity: actual.entity, def: seg.def, actual: 1}
+		d := Difference{tick: tick, entity: actual.entity, def: seg.def, actual: 1, whose: whose}
 		ours := guessed.shape.segment(seg.def)
 		if ours == nil {
 			p.wrong = append(p.wrong, d)
 			continue
 		}
 		d.order = p.causeOf(seg.def)
-		for i := seg.first; i < seg.end; i++ {
-			d.lane, d.predicted, d.actual = &actual.shape.lanes[i], guessed.lanes[i-seg.first+ours.first], actual.lanes[i]
+		for i, at := seg.first, ours.first; i < seg.end; i++ {
+			d.lane = &actual.shape.lanes[i]
+			// A guess has every field, and the server may have left out the private ones.
+			for guessed.shape.lanes[at].Field != d.lane.Field {
+				at++
+			}
+			d.predicted, d.actual = guessed.lanes[at], actual.lanes[i]
 			if d.predicted != d.actual && (!d.lane.Entity || !p.sameEntity(store.Entity(d.predicted), store.Entity(d.actual))) {
 				p.wrong = append(p.wrong, d)
 			}

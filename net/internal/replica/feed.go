@@ -32,7 +32,7 @@ type Feed struct {
 // NewFeed starts a client that has nothing yet.
 func (s *Source) NewFeed(maySpectate bool) *Feed {
 	f := &Feed{source: s, Budget: newBudget(s.profile)}
-	f.Viewer = s.scene.NewViewer(maySpectate, f.holds)
+	f.Viewer = s.scene.NewViewer(maySpectate, f)
 	f.rehash(16)
 	return f
 }
@@ -49,10 +49,20 @@ func (f *Feed) Idle() {
 	f.flights = flights{}
 }
 
-// holds reports whether the client is being sent e, as of the last Look.
-func (f *Feed) holds(e store.Entity) bool {
+// Holds reports whether the client is being sent e, as of the last Look.
+func (f *Feed) Holds(e store.Entity) bool {
 	n, ok := f.find(store.Index(e))
 	return ok && f.slots[n].history.entity == e
+}
+
+// Predicts reports whether the client is being sent e to predict, as of the last Look.
+func (f *Feed) Predicts(e store.Entity) bool {
+	n, ok := f.find(store.Index(e))
+	if !ok {
+		return false
+	}
+	w, bit := f.word(n)
+	return w.predicted&bit != 0 && f.slots[n].history.entity == e
 }
 
 // Held yields all that the client is being sent.
@@ -164,7 +174,7 @@ func (f *Feed) reform(n uint32, h *history, v interest.Verdict) {
 	w.dirty |= bit
 	w.owed |= bit
 	w.predicted &^= bit
-	if v.Form == interest.Predictor {
+	if v.Form.Predicts() {
 		w.predicted |= bit
 		w.own |= bit
 	}

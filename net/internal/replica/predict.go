@@ -16,9 +16,9 @@ type Predictions struct {
 	// guesses has those of the ticks that are sent, from the last checked on, in order.
 	guesses, free []*guess
 	// simulated marks, by component, those that the client's own systems have written.
-	simulated []bool
-	spawnKey  *engine.ComponentDef
-	shapes    map[*store.Table]*shape
+	simulated       []bool
+	spawnKey, owner *engine.ComponentDef
+	shapes          map[*store.Table]*shape
 
 	// actual is the set last checked, and byName its positions.
 	actual []named
@@ -45,7 +45,7 @@ type named struct {
 func NewPredictions(m *Mirror) *Predictions {
 	p := &Predictions{
 		mirror: m, simulated: make([]bool, len(m.loop.Def.Components)), spawnKey: componentOf[engine.SpawnKey](m.loop),
-		shapes: map[*store.Table]*shape{}, byName: map[store.Entity]int{},
+		owner: componentOf[engine.Owner](m.loop), shapes: map[*store.Table]*shape{}, byName: map[store.Entity]int{},
 	}
 	p.simulated[componentOf[engine.Transform](m.loop).Index] = true
 	return p

@@ -299,7 +299,7 @@ func (k *coder) writeIdentity(w *bitio.Writer, id *identity) {
 func (k *coder) readIdentity(r *bitio.Reader) (id identity) {
 	index := int64(k.lastIndex) + unzigzag(get(r, &k.index, indexOrder))
 	generation := uint32(r.Uint(1)) + 1
-	id.form = interest.Onlooker + interest.Form(r.Count(0, int(interest.Predictor-interest.Onlooker)))
+	id.form = interest.Onlooker + interest.Form(r.Count(0, int(interest.Forms-1-interest.Onlooker)))
 	k.readToggles(r, &k.lastSet)
 	id.componentSet, id.pace = k.lastSet, k.readPace(r)
 	id.late = id.pace.extra > 0 && r.Bool()

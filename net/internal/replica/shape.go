@@ -130,12 +130,13 @@ func newCatalog(l *engine.Loop) *catalog {
 }
 
 // inLaneOrder lists the replicated components. A lane is the cheaper to list the earlier it lies,
-// so Transform, which changes most, goes first, and then the narrow ones.
+// so Transform, which changes most, goes first, and then the narrow ones. PredictedByViewers goes
+// last, where it lengthens no gap between the components of a game that does not use it.
 func inLaneOrder(l *engine.Loop) []*engine.ComponentDef {
-	transform := componentOf[engine.Transform](l)
-	rest := slices.DeleteFunc(slices.Clone(l.Def.Components), func(def *engine.ComponentDef) bool { return !def.Replicated || def == transform })
+	first, last := componentOf[engine.Transform](l), componentOf[engine.PredictedByViewers](l)
+	rest := slices.DeleteFunc(slices.Clone(l.Def.Components), func(def *engine.ComponentDef) bool { return !def.Replicated || def == first || def == last })
 	slices.SortStableFunc(rest, func(a, b *engine.ComponentDef) int { return cmp.Compare(len(a.Fields), len(b.Fields)) })
-	return slices.Insert(rest, 0, transform)
+	return append(slices.Insert(rest, 0, first), last)
 }
 
 // clearance is what a form is sent.
@@ -145,8 +146,10 @@ func clearance(form interest.Form) schema.Clearance {
 		return schema.Anyone
 	case interest.Teammate:
 		return schema.Team
+	case interest.Copredictor:
+		return schema.Owner
 	}
-	return schema.Owner
+	return schema.Private
 }
 
 func (c *catalog) shape(key shapeKey) *shape {
@@ -229,7 +232,7 @@ func (c *catalog) shapeOf(t *store.Table, form interest.Form) *shape {
 	return c.shape(key)
 }
 
-func (s *shape) predicted() bool { return s.form == interest.Predictor }
+func (s *shape) predicted() bool { return s.form.Predicts() }
 
 func (s *shape) alike(o *shape) bool { return s == o || s.shapeKey == o.shapeKey }
 

@@ -44,7 +44,7 @@ type Source struct {
 	lanes        []int64
 }
 
-// An entry is an entity's history in each form. A form that adds no field to a lesser one
+// An entry is an entity's history in each form. A form with the same fields as the one before it
 // has that one's history, and one that nobody can be given has none.
 type entry [interest.Forms]*history
 
@@ -71,6 +71,9 @@ func (s *Source) Filtered() bool { return s.scene.Filtered() }
 
 // Whereabouts is where an entity was when last observed.
 func (s *Source) Whereabouts(e store.Entity) interest.Whereabouts { return s.scene.Whereabouts(e) }
+
+// Drivers lists the players whose inputs some clients may need, as of the last Update.
+func (s *Source) Drivers() []interest.Driver { return s.scene.Drivers() }
 
 // Observe brings who sees what up to the tick just stepped, for its events.
 func (s *Source) Observe() {
@@ -154,8 +157,14 @@ func (s *Source) kindOf(t *store.Table) *kind {
 			k.shapes[interest.Keeper] = keeper
 		}
 	}
-	if owned && !unpredicted || has[engine.AlwaysPredicted](s.loop, t) {
+	copredicted := has[engine.PredictedByViewers](s.loop, t) && !unpredicted
+	if owned && !unpredicted || copredicted || has[engine.AlwaysPredicted](s.loop, t) {
 		k.shapes[interest.Predictor] = s.shapeOf(t, interest.Predictor)
+	}
+	if copredicted {
+		if shape := s.shapeOf(t, interest.Copredictor); len(shape.lanes) < len(k.shapes[interest.Predictor].lanes) {
+			k.shapes[interest.Copredictor] = shape
+		}
 	}
 	for _, p := range lesser.segments {
 		k.columns = append(k.columns, t.Column(p.def.Store))
@@ -191,7 +200,7 @@ func (s *Source) restructure(e store.Entity) {
 			s.lanes = sized(s.lanes, len(shape.lanes))
 			shape.capture(t, s.rows, s.lanes)
 			en[form] = s.start(e, s.now, row{shape, s.lanes})
-		case form > int(interest.Onlooker) && form < int(interest.Predictor):
+		case form > int(interest.Onlooker) && form != int(interest.Predictor):
 			en[form] = en[form-1]
 		}
 	}

@@ -13,15 +13,16 @@ import (
 	"github.com/foretick/foretick/net/internal/interest"
 )
 
-var errSecretKey = errors.New("its EventKey reads a field that is tagged `owner`, `team` or `-`, which a client is not sent")
+var errSecretKey = errors.New("its EventKey reads a field that is tagged `private`, `owner`, `team` or `-`, which a client is not sent")
 
 // A note is an event as one client may know it, or else a result.
 type note struct {
 	event  *engine.Event
 	result *engine.Result
 	data   []byte
-	// foreseen says that the client could have predicted the event.
-	foreseen bool
+	// foreseen says that the client could have predicted the event, and asViewer that its source is
+	// one that it predicts by PredictedByViewers.
+	foreseen, asViewer bool
 }
 
 // address gives each client its share of a tick's output.
@@ -90,7 +91,8 @@ func (s *Server) shown(c *client, ev *engine.Event) (n note, hears bool) {
 	}
 	owner := c.seated(ev.Owner)
 	n = note{event: ev, data: ev.Data}
-	n.foreseen = ev.Predictable && (owner && form != interest.Keeper || form == interest.Predictor)
+	n.foreseen = ev.Predictable && (owner && form != interest.Keeper || form.Predicts())
+	n.asViewer = form == interest.Copredictor
 	def := s.loop.Def.Events[ev.Kind]
 	if def.Redact == nil && !def.Secretive() {
 		return n, true
@@ -131,8 +133,10 @@ func keyOf(def *engine.EventDef) engine.EventID {
 func (c *client) clearance(ev *engine.Event, form interest.Form) schema.Clearance {
 	switch {
 	case ev.Source == 0 && len(ev.Players) == 1 && c.seated(ev.Players[0]):
-		return schema.Owner
+		return schema.Private
 	case ev.Source != 0 && (c.seated(ev.Owner) || form == interest.Predictor):
+		return schema.Private
+	case ev.Source != 0 && form == interest.Copredictor:
 		return schema.Owner
 	case c.feed.Viewer.OnTeam(ev.Team):
 		return schema.Team

@@ -66,6 +66,7 @@ type client struct {
 	notes           []note // since the last send
 	rejections      []engine.Result
 	foreseen        []engine.Event // those that it could have predicted, until acked
+	resends         []engine.Event // those of what it predicts as a viewer, until the next send
 	provedAt        []engine.Tick  // by foreseen event: from which send on it is in every one
 }
 
@@ -109,7 +110,7 @@ func (s *Server) prepare(c *client, now time.Time) {
 	if f.Tick >= c.boundsUntil {
 		s.setBounds(c)
 	}
-	c.absent = f.Tick > c.newest+s.loop.Ticks(match.HoldInput) && c.first != 0
+	c.absent = s.silent(c, f.Tick)
 	if c.first != 0 && f.Tick >= c.first && len(c.seats) > 0 {
 		s.timeInput(c, now)
 	}
@@ -126,6 +127,11 @@ func (s *Server) prepare(c *client, now time.Time) {
 		}
 	}
 	c.commands = slices.Delete(c.commands, 0, due)
+}
+
+// silent reports whether a client's newest input is too old to be held on a tick.
+func (s *Server) silent(c *client, tick engine.Tick) bool {
+	return tick > c.newest+s.loop.Ticks(match.HoldInput) && c.first != 0
 }
 
 func (s *Server) setBounds(c *client) {

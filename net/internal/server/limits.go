@@ -28,7 +28,7 @@ func (s *Server) refuseOversized(out *engine.Output) {
 		def := s.loop.Def.Events[ev.Kind]
 		sent := ev.Data
 		if def.Secretive() && (len(sent) > engine.MaxReport || def.Limited()) {
-			sent = def.Withheld(sent, schema.Owner)
+			sent = def.Withheld(sent, schema.Private)
 		}
 		err := def.CheckWire(sent)
 		if err != nil {

@@ -22,6 +22,7 @@ const (
 func (s *Server) sendNotes(j *job, now time.Time) {
 	c := j.client
 	j.notes.Reset()
+	s.resendEvents(j, now)
 	for _, n := range c.notes {
 		if n.event != nil {
 			s.sendEvent(j, now, n)
@@ -49,12 +50,14 @@ func (s *Server) sendEvent(j *job, now time.Time, n note) {
 	if n.foreseen {
 		kind = wire.NoteOwnEvent
 	}
-	// A client cancels a guess that a snapshot does not confirm, so what it could
-	// have guessed rides in each one until acked.
-	if n.foreseen && len(ev.Data) <= engine.MaxFleeting && len(c.foreseen) < maxForeseen {
-		kept := *ev
-		kept.Data, kept.Players = slices.Clone(ev.Data), nil
-		c.foreseen, c.provedAt = append(c.foreseen, kept), append(c.provedAt, s.loop.Tick)
+	// A client cancels a guess that a snapshot does not confirm, so what it could have guessed rides
+	// in each one until acked. That would not fit for all that it predicts as a viewer, which goes twice.
+	repeated := n.foreseen && len(ev.Data) <= engine.MaxFleeting
+	switch {
+	case repeated && n.asViewer && !def.Reliable:
+		c.resends = append(c.resends, detached(ev))
+	case repeated && len(c.foreseen) < maxForeseen:
+		c.foreseen, c.provedAt = append(c.foreseen, detached(ev)), append(c.provedAt, s.loop.Tick)
 		if !def.Reliable {
 			return
 		}
@@ -72,10 +75,27 @@ func (s *Server) sendEvent(j *job, now time.Time, n note) {
 	s.post(j, now, len(ev.Data) > engine.MaxFleeting)
 }
 
+// detached is a copy of an event that outlasts the send.
+func detached(ev *engine.Event) engine.Event {
+	kept := *ev
+	kept.Data, kept.Players = slices.Clone(ev.Data), nil
+	return kept
+}
+
+// resendEvents sends the last send's events for the second time.
+func (s *Server) resendEvents(j *job, now time.Time) {
+	c := j.client
+	for i := range c.resends {
+		s.writeEvent(wire.NoteOwnEvent, &c.resends[i], false)
+		s.post(j, now, false)
+	}
+	c.resends = c.resends[:0]
+}
+
 func (s *Server) writeEvent(kind wire.Note, ev *engine.Event, owner bool) {
 	s.note.Reset()
 	wire.WriteNote(&s.note, kind)
-	wire.WriteEvent(&s.note, s.loop.Def.Events[ev.Kind], ev, s.sending, owner)
+	wire.WriteEvent(&s.note, s.loop.Def.Events[ev.Kind], ev, s.sending, owner || kind == wire.NoteOwnEvent)
 	if s.options.Profiling() {
 		stats.Add(&s.events, s.loop.Def.Events[ev.Kind].Name, (s.note.Len()+4)/8)
 	}

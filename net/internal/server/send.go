@@ -12,8 +12,8 @@ import (
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
-// A snapshot datagram is its kind, its tick, a status, a list of notes, and
-// the first part of the state. Further parts have only a kind
+// A snapshot datagram is its kind, its tick, a status, a list of notes, forwarded
+// inputs if its kind says so, and the first part of the state. Further parts have only a kind
 // and a tick before them.
 const (
 	headBytes = 5
@@ -34,11 +34,14 @@ const (
 
 // A job is one client's part in a send. Only between prepare and finish may a worker have it.
 type job struct {
-	client  *client
-	notes   bitio.Writer
-	payload int // the most bytes in a datagram
-	room    replica.Room
-	looked  bool
+	client *client
+	notes  bitio.Writer
+	// inputs are those of other players. inputsCut is set if some had no room.
+	inputs    bitio.Writer
+	inputsCut bool
+	payload   int // the most bytes in a datagram
+	room      replica.Room
+	looked    bool
 	// skipped is set if the path has no room for a snapshot.
 	skipped bool
 	replica.Snapshot
@@ -46,10 +49,11 @@ type job struct {
 
 // A batch is the jobs that the workers share.
 type batch struct {
-	jobs    []job
-	taken   atomic.Int64
-	workers []*replica.Worker
-	work    func(worker int) // it is code, bound once
+	forwarder forwarder
+	jobs      []job
+	taken     atomic.Int64
+	workers   []*replica.Worker
+	work      func(worker int) // it is code, bound once
 }
 
 // send ends a wake. The world's last send is whole and reliable, so that everyone ends with
@@ -61,6 +65,7 @@ func (s *Server) send(now time.Time) {
 	}
 	s.sent = s.sending
 	s.source.Update(s.sending)
+	s.codeInputs()
 	if int(s.loop.Tick)%s.plan.Profile.TickRate == 0 {
 		slices.SortStableFunc(s.clients, func(a, b *client) int { return cmp.Compare(a.feed.Viewer.Place(), b.feed.Viewer.Place()) })
 	}
@@ -132,6 +137,7 @@ func (b *batch) code(worker int) {
 				j.client.feed.Look(w)
 			}
 			if !j.skipped {
+				b.forwarder.choose(j)
 				j.Snapshot = j.client.feed.Code(w, j.room)
 			}
 		}
@@ -151,11 +157,12 @@ func (s *Server) finishJob(j *job, now time.Time) {
 	}
 	// A client in a hidden tab may have read nothing for hours.
 	w, short := &s.writer, s.sending-c.feed.Acked() < wire.ShortTickReach
-	wire.Begin(w, wire.KindSnapshot)
+	wire.Begin(w, j.kind())
 	wire.WriteSentTick(w, s.sending, short)
 	s.writeStatus(w, c, j.Unsent)
 	w.Append(&j.notes)
 	wire.WriteNote(w, wire.NoteEnd)
+	s.appendInputs(w, j)
 	for i, part := range j.Parts {
 		if i > 0 {
 			wire.Begin(w, wire.KindPart)

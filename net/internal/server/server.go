@@ -225,5 +225,6 @@ func (s *Server) Report(r *foretick.Report) {
 	r.Traffic = s.source.Traffic()
 	if r.Traffic != nil {
 		r.Traffic.Commands, r.Traffic.Events = maps.Clone(s.commands), maps.Clone(s.events)
+		stats.AddForwarded(r.Traffic, s.forwarder.bits)
 	}
 }

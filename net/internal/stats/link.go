@@ -42,7 +42,7 @@ func (l *Link) Waited(now time.Time) {
 // Received counts a message from the host.
 func (l *Link) Received(m *wire.Message) {
 	l.payload += len(m.Data)
-	if m.Reliable() || m.Kind != wire.KindSnapshot && m.Kind != wire.KindRecords {
+	if m.Reliable() || !m.Kind.OpensSnapshot() && m.Kind != wire.KindRecords {
 		return
 	}
 	if !l.heard.IsZero() {

@@ -103,6 +103,13 @@ func Add(counts *map[string]int, name string, n int) {
 	(*counts)[name] += n
 }
 
+// AddForwarded lists the bits of forwarded inputs, if there were any.
+func AddForwarded(t *foretick.Traffic, bits int) {
+	if bits > 0 {
+		Add(&t.Commands, "forwarded inputs", bits/8)
+	}
+}
+
 // Hash prints a state hash.
 func Hash(h uint64) string { return fmt.Sprintf("%016x", h) }
 

@@ -18,12 +18,12 @@ import (
 	"github.com/foretick/foretick/internal/store"
 )
 
-// WriteEvent writes an event of the type def, in a message for tick. Only the source's owner
-// learns its spawn key.
-func WriteEvent(w *bitio.Writer, def *engine.EventDef, ev *engine.Event, tick engine.Tick, owner bool) {
+// WriteEvent writes an event of the type def, in a message for tick. Only those who own or
+// predict the source know its spawn key, and are told it.
+func WriteEvent(w *bitio.Writer, def *engine.EventDef, ev *engine.Event, tick engine.Tick, knowsKey bool) {
 	w.Uint(uint64(ev.Kind), 0)
 	w.Uint(uint64(tick-ev.Tick), 1)
-	writeSubject(w, ev, ev.Subject != ev.Source && (owner || ev.Source == 0))
+	writeSubject(w, ev, ev.Subject != ev.Source && (knowsKey || ev.Source == 0))
 	if def.Packing != nil {
 		def.Packing.Pack(w, ev.Data)
 	} else {

@@ -23,7 +23,8 @@ const (
 	// The server model.
 	KindInputs
 	KindCommand
-	KindSnapshot // notes, then the first part of the state
+	KindSnapshot           // notes, then the first part of the state
+	KindSnapshotWithInputs // the same, with other players' inputs between the two
 	KindPart
 	KindNotes // events and results alone
 	KindEvent // one reliable event
@@ -55,6 +56,9 @@ const (
 
 	kindCount
 )
+
+// OpensSnapshot reports whether the message is the first of a snapshot's.
+func (k Kind) OpensSnapshot() bool { return k == KindSnapshot || k == KindSnapshotWithInputs }
 
 // A Handler is the part of a session that takes a kind of message.
 type Handler uint8
@@ -91,12 +95,13 @@ var routes = [kindCount]struct {
 	KindSeating:  {reliable, Admission},
 	KindRemove:   {reliable, Admission},
 
-	KindInputs:   {unreliable, Model},
-	KindCommand:  {either, Model},
-	KindSnapshot: {either, Model}, // a world's last one is reliable, as are its parts
-	KindPart:     {either, Model},
-	KindNotes:    {either, Model},
-	KindEvent:    {reliable, Model},
+	KindInputs:             {unreliable, Model},
+	KindCommand:            {either, Model},
+	KindSnapshot:           {either, Model}, // a world's last one is reliable, as are its parts
+	KindSnapshotWithInputs: {unreliable, Model},
+	KindPart:               {either, Model},
+	KindNotes:              {either, Model},
+	KindEvent:              {reliable, Model},
 
 	KindRecords:   {either, Model},
 	KindWantState: {reliable, Model},

@@ -8,7 +8,7 @@ import (
 )
 
 func TestEachKindReachesItsHandlerByItsOwnChannelsAlone(t *testing.T) {
-	unreliableOnly := []Kind{KindInputs, KindStandby, KindVote}
+	unreliableOnly := []Kind{KindInputs, KindSnapshotWithInputs, KindStandby, KindVote}
 	both := []Kind{KindWelcome, KindCommand, KindSnapshot, KindPart, KindNotes, KindRecords}
 	for n := range 256 {
 		kind, handler := Kind(n), Nobody

@@ -11,7 +11,7 @@ import (
 )
 
 // Protocol changes whenever a message does.
-const Protocol = 6
+const Protocol = 7
 
 // WriteJoin writes a join.
 func WriteJoin(w *bitio.Writer, j engine.Join) {
