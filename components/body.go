@@ -6,6 +6,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/placed"
 )
 
 // A Body is what a moving thing carries from tick to tick, beside its Transform.
@@ -61,27 +62,15 @@ type Placed struct {
 
 // Ray implements geom.Collider.
 func (p Placed) Ray(from, delta geom.Vec3) (geom.Hit, bool) {
-	return p.outward(p.Box.Ray(turn(from.Sub(p.Pos), -p.Yaw), turn(delta, -p.Yaw)))
+	f := placed.Frame{Pos: p.Pos, Yaw: p.Yaw}
+	return f.Outward(p.Box.Ray(f.Point(from), f.Vector(delta)))
 }
 
 // Sweep implements geom.Collider.
 func (p Placed) Sweep(body geom.Cylinder, delta geom.Vec3) (geom.Hit, bool) {
-	body.Base = turn(body.Base.Sub(p.Pos), -p.Yaw)
-	return p.outward(p.Box.Sweep(body, turn(delta, -p.Yaw)))
-}
-
-func (p Placed) outward(hit geom.Hit, ok bool) (geom.Hit, bool) {
-	if ok {
-		hit.Point, hit.Normal = turn(hit.Point, p.Yaw).Add(p.Pos), turn(hit.Normal, p.Yaw)
-	}
-	return hit, ok
-}
-
-func turn(v geom.Vec3, yaw float64) geom.Vec3 {
-	if yaw == 0 {
-		return v
-	}
-	return v.XY().Rotate(yaw).WithZ(v.Z)
+	f := placed.Frame{Pos: p.Pos, Yaw: p.Yaw}
+	body.Base = f.Point(body.Base)
+	return f.Outward(p.Box.Sweep(body, f.Vector(delta)))
 }
 
 // SeenPos returns t's position at the step that onlookers get, in a game with

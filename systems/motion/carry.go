@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/clearing"
@@ -31,7 +30,7 @@ type footing struct {
 func footingOn(w *ecs.World, o *obstacle) footing {
 	at, _ := ecs.Read[foretick.Transform](w, o.entity)
 	f := footing{On: o.entity, Pos: o.Pos, Yaw: o.Yaw, Teleports: at.Teleports}
-	if predictedByAll(w, o.entity) {
+	if o.rigid == nil && predictedByAll(w, o.entity) {
 		f.Pos = at.Pos.XY().WithZ(o.Pos.Z)
 		f.Yaw = at.Yaw
 	}
@@ -51,7 +50,7 @@ func (b body) carry(w *ecs.World, at geom.Vec3, was footing, reach float64) geom
 	}
 	now := footingOn(w, platform)
 	now.Landed = was.Landed
-	if now == was || now.Teleports != was.Teleports || !b.stoodOn(platform.Box, was, at) {
+	if now == was || now.Teleports != was.Teleports || !b.stoodOn(*platform, was, at) {
 		return at
 	}
 	offset := at.XY().Sub(was.Pos.XY()).Rotate(now.Yaw - was.Yaw)
@@ -71,11 +70,11 @@ func (b body) carry(w *ecs.World, at geom.Vec3, was footing, reach float64) geom
 }
 
 // stoodOn is false for a body that Rules have moved off its platform.
-func (b body) stoodOn(box geom.Box, was footing, at geom.Vec3) bool {
-	placed := components.Placed{Box: box, Pos: was.Pos, Yaw: was.Yaw}
-	gap, _ := outside(placed, at.XY())
+func (b body) stoodOn(platform obstacle, was footing, at geom.Vec3) bool {
+	platform.Pos, platform.Yaw = was.Pos, was.Yaw
+	gap, _ := platform.outside(at.XY())
 	slack := b.metres(footingSlack)
-	return gap < b.radius+slack && math.Abs(at.Z-top(placed)) < slack
+	return gap < b.radius+slack && math.Abs(at.Z-platform.top()) < slack
 }
 
 // platform returns the obstacle that the body stands most squarely on, or nil. One that is only
@@ -84,12 +83,12 @@ func (b body) platform(at geom.Vec3) *obstacle {
 	give := b.metres(clearing.Give)
 	var best *obstacle
 	bestGap := b.radius
-	for i := range b.moving.obstacles {
+	for _, i := range b.moving.around(at, geom.Vec3{}, b.radius, &room{}) {
 		o := &b.moving.obstacles[i]
-		if !o.near(at, geom.Vec3{}, b.radius) || math.Abs(at.Z-top(o.Placed)) > give {
+		if math.Abs(at.Z-o.top()) > give {
 			continue
 		}
-		if gap, _ := outside(o.Placed, at.XY()); gap < bestGap {
+		if gap, _ := o.outside(at.XY()); gap < bestGap {
 			best = o
 			bestGap = gap
 		}

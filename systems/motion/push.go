@@ -1,6 +1,8 @@
 package motion
 
 import (
+	"slices"
+
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/clearing"
 	"github.com/foretick/foretick/internal/revision"
@@ -12,19 +14,19 @@ func (b body) giveWay(at geom.Vec3, reach float64) geom.Vec3 {
 	if b.moving == nil {
 		return at
 	}
-	touched := false
-	for i := range b.moving.obstacles {
-		o := &b.moving.obstacles[i]
-		if !o.near(at, geom.Vec3{}, b.radius) {
-			continue
-		}
-		touched = true
-		if push, ok := b.pushOf(o, at); ok {
-			at, _ = b.travel(at, push, 1, reach)
-		}
-	}
-	if !touched {
+	var r room
+	near := b.moving.around(at, geom.Vec3{}, b.radius, &r)
+	if len(near) == 0 {
 		return at
+	}
+	for len(near) > 0 {
+		i := near[0]
+		near = near[1:]
+		if push, ok := b.pushOf(&b.moving.obstacles[i], at); ok {
+			at, _ = b.travel(at, push, 1, reach)
+			// It may have been pushed into any that have yet to have their turn.
+			near = slices.DeleteFunc(b.moving.around(at, geom.Vec3{}, b.radius, &r), func(k int32) bool { return k <= i })
+		}
 	}
 	return b.escape(at)
 }
@@ -32,17 +34,17 @@ func (b body) giveWay(at geom.Vec3, reach float64) geom.Vec3 {
 // pushOf returns the move that takes the body out through an obstacle's side. It is false if
 // the body is clear of the obstacle, or nearer to its top or its bottom.
 func (b body) pushOf(o *obstacle, at geom.Vec3) (geom.Vec2, bool) {
-	gap, out := outside(o.Placed, at.XY())
+	gap, out := o.outside(at.XY())
 	depth := b.radius - gap
-	vertical := min(top(o.Placed)-at.Z, at.Z+b.height-bottom(o.Placed))
+	vertical := min(o.top()-at.Z, at.Z+b.height-o.bottom())
 	pushes := depth > b.metres(clearing.Give) && depth <= vertical && b.moving.revision >= revision.MovingObstacles
-	return out.Scale(depth + b.metres(skin)), pushes
+	return out.Scale(depth + b.metres(skin)), pushes && !o.light()
 }
 
 // escape squeezes the body out sideways if an obstacle is crushing it, and there is a way out.
 func (b body) escape(at geom.Vec3) geom.Vec3 {
 	crushed := false
-	for i := range b.moving.obstacles {
+	for _, i := range b.moving.around(at, geom.Vec3{}, b.radius, &room{}) {
 		crushed = crushed || b.crushes(&b.moving.obstacles[i], at)
 	}
 	if !crushed {
@@ -56,7 +58,7 @@ func (b body) escape(at geom.Vec3) geom.Vec3 {
 // crushes reports whether an obstacle is in the body after all pushing: from the side, from
 // above, or from below while the body has no room to rise.
 func (b body) crushes(o *obstacle, at geom.Vec3) bool {
-	if !o.near(at, geom.Vec3{}, b.radius) {
+	if o.light() {
 		return false
 	}
 	if _, pinned := b.pushOf(o, at); pinned {
@@ -94,9 +96,9 @@ func (w wayOut) Ray(_, delta geom.Vec3) (geom.Hit, bool) {
 	if hit, ok := w.body.moving.fixed.Sweep(inner, delta); ok {
 		return hit, true
 	}
-	for i := range w.body.moving.obstacles {
+	for _, i := range w.body.moving.around(w.from, delta, inner.Radius, &room{}) {
 		o := &w.body.moving.obstacles[i]
-		if !o.near(w.from, delta, inner.Radius) || o.overlaps(inner) {
+		if o.overlaps(inner) {
 			continue
 		}
 		if hit, ok := o.Sweep(inner, delta); ok {
@@ -107,6 +109,6 @@ func (w wayOut) Ray(_, delta geom.Vec3) (geom.Hit, bool) {
 }
 
 func (o *obstacle) overlaps(body geom.Cylinder) bool {
-	gap, _ := outside(o.Placed, body.Base.XY())
-	return gap < body.Radius && body.Base.Z < top(o.Placed) && body.Base.Z+body.Height > bottom(o.Placed)
+	gap, _ := o.outside(body.Base.XY())
+	return gap < body.Radius && body.Base.Z < o.top() && body.Base.Z+body.Height > o.bottom()
 }

@@ -1,6 +1,10 @@
 package motion
 
-import "github.com/foretick/foretick/geom"
+import (
+	"slices"
+
+	"github.com/foretick/foretick/geom"
+)
 
 const (
 	// maxWalls is how many walls one slide may meet before the body stays put.
@@ -14,6 +18,8 @@ const (
 type wall struct {
 	normal geom.Vec2
 	offset float64
+	// yields is set for a rigid body. The walker keeps its velocity against one, and pushes with it.
+	yields bool
 }
 
 func (w wall) clearance(p geom.Vec2) float64 { return p.Dot(w.normal) - w.offset }
@@ -36,11 +42,11 @@ func (b body) slide(from geom.Vec3, vel geom.Vec2, dt float64) (to geom.Vec3, le
 			ok = ok && w.clearance(aim) < -b.metres(grid/4)
 		}
 		if !ok {
-			return to, clip(vel, met[:n]), n > 0
+			return to, stop(vel, met[:n]), n > 0
 		}
 		met[n] = w
 		if aim, ok = b.nearest(want, met[:n+1]); !ok {
-			return from, clip(vel, met[:n+1]), true
+			return from, stop(vel, met[:n+1]), true
 		}
 	}
 	return from, geom.Vec2{}, true
@@ -53,7 +59,8 @@ func (b body) wallAlong(at geom.Vec3, offset, move geom.Vec2) (wall, bool) {
 		return wall{}, false
 	}
 	normal := hit.Normal.XY().Normalize()
-	return wall{normal, offset.Add(move.Scale(hit.Fraction)).Dot(normal) + b.metres(skin)}, true
+	yields := b.moving != nil && b.moving.yields
+	return wall{normal, offset.Add(move.Scale(hit.Fraction)).Dot(normal) + b.metres(skin), yields}, true
 }
 
 // nearest returns the point closest to want that lies on the newest wall and
@@ -73,6 +80,11 @@ func (b body) nearest(want geom.Vec2, walls []wall) (geom.Vec2, bool) {
 	// tremble. Walls that face each other meet far away or, as NaN, nowhere.
 	length := want.Len()
 	return aim, !cornered || aim.Dot(want) > b.metres(skin)*length && aim.Len() <= length+b.metres(2*skin)
+}
+
+// stop is clip for the walls that do not yield.
+func stop(vel geom.Vec2, walls []wall) geom.Vec2 {
+	return clip(vel, slices.DeleteFunc(walls, func(w wall) bool { return w.yields }))
 }
 
 // clip returns the velocity closest to vel that enters none of the walls.

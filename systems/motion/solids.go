@@ -2,7 +2,6 @@ package motion
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/foretick/foretick"
@@ -10,21 +9,18 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/revision"
+	"github.com/foretick/foretick/systems/internal/rigid"
+	"github.com/foretick/foretick/systems/internal/spatial"
 )
 
 type solids struct {
 	fixed     geom.Collider
 	obstacles []obstacle
+	index     spatial.Index
 	revision  revision.Revision
 	scale     float64
-}
-
-type obstacle struct {
-	entity ecs.Entity
-	reach  float64 // no part of it is further than this from its position
-	components.Placed
-	// ignored is set for a moment, while a walker is moved as if the obstacle were not there.
-	ignored bool
+	// yields is set if the last sweep met a rigid body that a walker can push.
+	yields bool
 }
 
 // scaleOf returns how many of a world's units make a metre.
@@ -35,8 +31,8 @@ func scaleOf(world geom.Collider) float64 {
 	return 1
 }
 
-// Solids returns all that stops a body now: the world's collider, and each
-// components.Obstacle that is not open. It is the same on a client that has the
+// Solids returns all that stops a body now: the world's collider, each rigid body that stops
+// walkers, and each components.Obstacle that is not open. It is the same on a client that has the
 // newest state as on the server, so a vehicle or a grenade can be predicted
 // against it. Call it once in a system; the next call reuses the result.
 func Solids(c *foretick.Context) geom.Collider { return gatherSolids(c) }
@@ -54,8 +50,30 @@ func gatherSolids(c *foretick.Context) *solids {
 		}
 	}
 	// Of two contacts at once the first listed wins, so the order must be fixed.
-	slices.SortFunc(s.obstacles, func(a, b obstacle) int { return cmp.Compare(a.entity, b.entity) })
+	slices.SortFunc(s.obstacles, byEntity)
+	s.addRigidBodies(c)
+	s.indexObstacles()
 	return s
+}
+
+func byEntity(a, b obstacle) int { return cmp.Compare(a.entity, b.entity) }
+
+// addRigidBodies has a rigid body that is an Obstacle too count as a body alone.
+func (s *solids) addRigidBodies(c *foretick.Context) {
+	source, _ := foretick.Attached[rigid.Source](c.Game())
+	if source.List == nil {
+		return
+	}
+	bodies, boxes := source.List(c), len(s.obstacles)
+	for i := range bodies {
+		body := rigidObstacle(&bodies[i])
+		if at, isBox := slices.BinarySearchFunc(s.obstacles[:boxes], body, byEntity); isBox {
+			s.obstacles[at] = body
+		} else {
+			s.obstacles = append(s.obstacles, body)
+		}
+	}
+	slices.SortFunc(s.obstacles, byEntity)
 }
 
 // find returns the obstacle that an entity is, or nil.
@@ -67,19 +85,11 @@ func (s *solids) find(e ecs.Entity) *obstacle {
 	return &s.obstacles[i]
 }
 
-// near reports whether a move might touch the obstacle.
-func (o *obstacle) near(from, delta geom.Vec3, radius float64) bool {
-	reach := o.reach + radius
-	return !o.ignored && math.Abs(from.X-o.Pos.X) <= reach+math.Abs(delta.X) && math.Abs(from.Y-o.Pos.Y) <= reach+math.Abs(delta.Y)
-}
-
 func (s *solids) Ray(from, delta geom.Vec3) (geom.Hit, bool) {
 	first, found := s.fixed.Ray(from, delta)
-	for i := range s.obstacles {
-		if o := &s.obstacles[i]; o.near(from, delta, 0) {
-			if hit, ok := o.Ray(from, delta); ok && (!found || hit.Fraction < first.Fraction) {
-				first, found = hit, true
-			}
+	for _, i := range s.around(from, delta, 0, &room{}) {
+		if hit, ok := s.obstacles[i].Ray(from, delta); ok && (!found || hit.Fraction < first.Fraction) {
+			first, found = hit, true
 		}
 	}
 	return first, found
@@ -87,11 +97,12 @@ func (s *solids) Ray(from, delta geom.Vec3) (geom.Hit, bool) {
 
 func (s *solids) Sweep(body geom.Cylinder, delta geom.Vec3) (geom.Hit, bool) {
 	first, found := s.fixed.Sweep(body, delta)
-	for i := range s.obstacles {
-		if o := &s.obstacles[i]; o.near(body.Base, delta, body.Radius) {
-			if hit, ok := o.Sweep(body, delta); ok && (!found || hit.Fraction < first.Fraction || s.lifts(hit, first)) {
-				first, found = hit, true
-			}
+	s.yields = false
+	for _, i := range s.around(body.Base, delta, body.Radius, &room{}) {
+		o := &s.obstacles[i]
+		if hit, ok := o.Sweep(body, delta); ok && (!found || hit.Fraction < first.Fraction || s.lifts(hit, first)) {
+			first, found = hit, true
+			s.yields = o.rigid != nil && o.rigid.Yields
 		}
 	}
 	return first, found
@@ -102,23 +113,4 @@ func (s *solids) Sweep(body geom.Cylinder, delta geom.Vec3) (geom.Hit, bool) {
 func (s *solids) lifts(hit, other geom.Hit) bool {
 	underfoot := hit.Fraction == other.Fraction && hit.Normal.Z == 1 && other.Normal.Z == 1
 	return underfoot && hit.Point.Z > other.Point.Z && s.revision >= revision.ClearOfSolids
-}
-
-func top(p components.Placed) float64    { return p.Pos.Z + p.Box.Max.Z }
-func bottom(p components.Placed) float64 { return p.Pos.Z + p.Box.Min.Z }
-
-// outside returns how far a point is outside a box's footprint, which is negative within it, and
-// the direction of the nearest way out.
-func outside(p components.Placed, point geom.Vec2) (gap float64, out geom.Vec2) {
-	local := point.Sub(p.Pos.XY()).Rotate(-p.Yaw)
-	low, high := p.Box.Min.XY(), p.Box.Max.XY()
-	beyond := local.Sub(geom.Vec2{X: geom.Clamp(local.X, low.X, high.X), Y: geom.Clamp(local.Y, low.Y, high.Y)})
-	if beyond != (geom.Vec2{}) {
-		return beyond.Len(), beyond.Normalize().Rotate(p.Yaw)
-	}
-	gaps := [...]float64{local.X - high.X, low.X - local.X, local.Y - high.Y, low.Y - local.Y}
-	normals := [...]geom.Vec2{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}}
-	gap = slices.Max(gaps[:])
-	side := max(slices.Index(gaps[:], gap), 0) // NaN is not found
-	return gap, normals[side].Rotate(p.Yaw)
 }

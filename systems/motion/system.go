@@ -42,8 +42,12 @@ func AddWalker(w *ecs.World, e ecs.Entity, p Params, at foretick.Transform) {
 }
 
 func walk(c *foretick.Context) {
+	walkers := ecs.NewFilter1[components.Intent](c.World()).With(ecs.Type[Walker]())
+	if walkers.Count() == 0 {
+		return
+	}
 	stepper := NewStepper(c)
-	for q := ecs.NewFilter1[components.Intent](c.World()).With(ecs.Type[Walker]()).Read(); q.Next(); {
+	for q := walkers.Read(); q.Next(); {
 		stepper.Step(q.Entity(), q.Get())
 	}
 }

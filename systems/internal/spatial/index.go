@@ -1,4 +1,4 @@
-// Package spatial finds what is near a place on the ground plane, for packages agents and vision.
+// Package spatial finds what is near a place on the ground plane, for the packages of systems.
 package spatial
 
 import (
@@ -34,6 +34,23 @@ func (r Rect) Union(o Rect) Rect {
 		Min: geom.Vec2{X: min(r.Min.X, o.Min.X), Y: min(r.Min.Y, o.Min.Y)},
 		Max: geom.Vec2{X: max(r.Max.X, o.Max.X), Y: max(r.Max.Y, o.Max.Y)},
 	}
+}
+
+// Grow moves each side out by margin.
+func (r Rect) Grow(margin float64) Rect {
+	by := geom.Vec2{X: margin, Y: margin}
+	return Rect{r.Min.Sub(by), r.Max.Add(by)}
+}
+
+// Shift moves r by delta.
+func (r Rect) Shift(delta geom.Vec2) Rect { return Rect{r.Min.Add(delta), r.Max.Add(delta)} }
+
+// Sweep is all that r covers as it moves by delta.
+func (r Rect) Sweep(delta geom.Vec2) Rect { return r.Union(r.Shift(delta)) }
+
+// Gap is at most the distance between the two, and negative if they overlap.
+func (r Rect) Gap(o Rect) float64 {
+	return max(r.Min.X-o.Max.X, o.Min.X-r.Max.X, r.Min.Y-o.Max.Y, o.Min.Y-r.Max.Y)
 }
 
 // An Index is a hash grid of rectangles, numbered from 0 as they were added. Fill it with Reset,

@@ -114,12 +114,17 @@ func (o *Obstacle) Gap(p geom.Vec2) (float64, geom.Vec2) {
 // Digest stands for the obstacle's shape and place, and not for its entity.
 func (o *Obstacle) Digest() (sum uint64) {
 	for _, v := range [...]float64{o.centre.X, o.centre.Y, o.half.X, o.half.Y, o.along.X, o.along.Y} {
-		if v == 0 {
-			v = 0 // and not -0, which the wire does not carry
-		}
-		sum = Mix(sum, math.Float64bits(v))
+		sum = MixFloat(sum, v)
 	}
 	return sum
+}
+
+// MixFloat is Mix for a float.
+func MixFloat(digest uint64, v float64) uint64 {
+	if v == 0 {
+		v = 0 // and not -0, which the wire does not carry
+	}
+	return Mix(digest, math.Float64bits(v))
 }
 
 // Mix folds a value into a digest.
