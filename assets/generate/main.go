@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick/assets/generate/internal/arena"
+	"github.com/foretick/foretick/assets/generate/internal/carball"
 	"github.com/foretick/foretick/assets/generate/internal/horde"
 	"github.com/foretick/foretick/assets/generate/internal/pack"
 	"github.com/foretick/foretick/assets/generate/internal/scifi"
@@ -30,7 +31,7 @@ func main() {
 // generate returns the files of every game.
 func generate() (pack.Files, error) {
 	files := pack.Files{}
-	return files, errors.Join(urban.Generate(files), scifi.Generate(files), horde.Generate(files), arena.Generate(files))
+	return files, errors.Join(urban.Generate(files), scifi.Generate(files), horde.Generate(files), arena.Generate(files), carball.Generate(files))
 }
 
 func write(dir string) error {

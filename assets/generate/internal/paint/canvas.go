@@ -84,14 +84,21 @@ func (c Canvas) cover(s Shape, blur float64, color func(x, y int) Color) {
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
 			p := geom.Vec2{X: float64(x) + 0.5, Y: float64(y) + 0.5}.Sub(center).Scale(1 / c.scale)
-			t := min(0.5-s.distance(geom.Vec2{X: p.Dot(c.axis), Y: p.Dot(c.across())})/blur, 1)
+			distance := s.distance(geom.Vec2{X: p.Dot(c.axis), Y: p.Dot(c.across())})
+			t := min(0.5-distance/blur, 1)
 			if t <= 0 {
+				// No pixel nearer than the shape's blurred edge can be covered, so skip those.
+				x += int(max((distance-blur)*c.scale-1, 0))
 				continue
 			}
 			ink := color(x, y)
 			// The small excess keeps a half-covered pixel the same wherever it lies.
 			alpha := int(float64(t*t*(3-(t+t))*float64(255-ink>>24)) + 0.501)
 			pixel := c.Image.Pix[c.Image.PixOffset(x, y):][:4]
+			if alpha == 255 {
+				pixel[0], pixel[1], pixel[2], pixel[3] = uint8(ink>>16), uint8(ink>>8), uint8(ink), 255
+				continue
+			}
 			for i, v := range [4]Color{ink >> 16, ink >> 8, ink, 255} {
 				pixel[i] = uint8((int(v&255)*alpha + int(pixel[i])*(255-alpha) + 127) / 255)
 			}

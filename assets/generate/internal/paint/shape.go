@@ -7,7 +7,8 @@ import (
 )
 
 // A Shape is a figure, known by the distance to its edge, negative inside. That
-// one function gives smooth edges, outlines and soft shadows alike.
+// one function gives smooth edges, outlines and soft shadows alike. Outside the
+// figure it must not exceed the true distance, since painting skips that far.
 type Shape struct {
 	center, reach geom.Vec2
 	distance      func(fromCenter geom.Vec2) float64
