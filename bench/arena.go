@@ -79,8 +79,7 @@ func fightInArena(seconds int) (b battle, err error) {
 		if p.PacketsLost == 0 || p.MetresMoved < float64(seconds) || p.Counters["casts"] < seconds/10 {
 			return b, fmt.Errorf("a bot lost %d packets, moved %.0f m and cast %d times", p.PacketsLost, p.MetresMoved, p.Counters["casts"])
 		}
-		// What was lost was sent all the same.
-		kbps := float64(p.BytesDown-before[i].BytesDown) / 125 / float64(seconds) / (1 - arenaLoss)
+		kbps := sentKbps(p.BytesDown-before[i].BytesDown, seconds, arenaLoss)
 		b.kbps += kbps / float64(len(r.clients))
 		b.worstKbps = max(b.worstKbps, kbps)
 	}

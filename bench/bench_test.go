@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	urban "github.com/foretick/foretick/examples/urban-dm/game"
+
+	"github.com/foretick/foretick/internal/testrun"
 )
 
 // Bytes and allocations are the same on every run, so they can gate a change.
@@ -42,10 +44,10 @@ func TestTheArenaMeetsItsTargets(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it plays matches")
 	}
-	if b, err := fightInArena(40); err != nil || b.worstKbps > targets["arena_kbps"] || b.steadyAllocs > 0 {
+	if b, err := fightInArena(testrun.Length(20, 40)); err != nil || b.worstKbps > targets["arena_kbps"] || b.steadyAllocs > 0 {
 		t.Errorf("got %+v, and error %v", b, err)
 	}
-	if alone, err := castAlone(60); err != nil || alone.resimulations > 0 {
+	if alone, err := castAlone(testrun.Length(30, 60)); err != nil || alone.resimulations > 0 {
 		t.Errorf("got %d resimulations, and error %v", alone.resimulations, err)
 	}
 }

@@ -1,15 +1,8 @@
 package main
 
 import (
-	"bytes"
 	_ "embed"
 	"encoding/binary"
-	"encoding/json"
-	"fmt"
-	"log"
-	"os"
-	"os/exec"
-	"path/filepath"
 )
 
 const colyseusPackage = "@colyseus/schema@5.0.34"
@@ -17,36 +10,15 @@ const colyseusPackage = "@colyseus/schema@5.0.34"
 //go:embed colyseus.mjs
 var colyseusScript []byte
 
-// colyseus is the peer's coder, installed in a directory. With none it is not run.
-type colyseus struct{ dir string }
+// colyseus is the peer's coder.
+type colyseus struct{ nodePeer }
 
 func newColyseus() (colyseus, error) {
-	for _, tool := range []string{"node", "npm"} {
-		if _, err := exec.LookPath(tool); err != nil {
-			log.Printf("Colyseus is not-run: there is no %s", tool)
-			return colyseus{}, nil
-		}
-	}
-	dir, err := os.MkdirTemp("", "foretick-bench")
-	if err != nil {
-		return colyseus{}, err
-	}
-	c := colyseus{dir}
-	if out, err := exec.Command("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund", colyseusPackage).CombinedOutput(); err != nil {
-		log.Printf("Colyseus is not-run: npm install failed: %v\n%s", err, out)
-		c.close()
-		return colyseus{}, nil
-	}
-	return c, os.WriteFile(filepath.Join(dir, "crowd.mjs"), colyseusScript, 0o600)
+	p, err := installPeer("Colyseus", colyseusPackage, colyseusScript)
+	return colyseus{p}, err
 }
 
-func (c colyseus) close() {
-	if c.dir != "" {
-		_ = os.RemoveAll(c.dir) // it is temporary
-	}
-}
-
-func (c colyseus) send(s *script) (result coding, err error) {
+func (c colyseus) send(s *script) (coding, error) {
 	if c.dir == "" {
 		return notRun, nil
 	}
@@ -58,12 +30,5 @@ func (c colyseus) send(s *script) (result coding, err error) {
 			}
 		}
 	}
-	cmd := exec.Command("node", filepath.Join(c.dir, "crowd.mjs"), fmt.Sprint(crowdSize))
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(in), os.Stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return result, fmt.Errorf("running Colyseus: %w", err)
-	}
-	err = json.Unmarshal(out, &result)
-	return result, err
+	return askPeer[coding](c.nodePeer, in, crowdSize)
 }

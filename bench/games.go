@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -29,6 +30,7 @@ type lineup struct {
 	players  int
 	idle     bool // they press nothing, where otherwise bots play
 	loss     float64
+	log      *slog.Logger // the clients', if not the default
 }
 
 func deathmatch(players int) lineup {
@@ -38,7 +40,7 @@ func deathmatch(players int) lineup {
 func (l lineup) rig() (*rig, error) {
 	r, err := newRig(l.newGame, 60, play.Config{Mode: l.mode, Settings: l.settings, Seed: 1})
 	for n := 0; n < l.players && err == nil; n++ {
-		err = r.join(play.Config{Players: []play.Player{{Bot: !l.idle}}}, nil)
+		err = r.join(play.Config{Players: []play.Player{{Bot: !l.idle}}, Log: l.log}, nil)
 	}
 	if err != nil {
 		return nil, err

@@ -39,6 +39,8 @@ var targets = map[string]float64{
 	"peers_4_kbps": 60, "peers_32_kbps": 160, "peers_stalled_share": 0.005,
 	"deathmatch_kbps": 46, "deathmatch_up_kbps": 33, "idle_up_kbps": 18, "roam_downtown_kbps": 64,
 	"arena_kbps": 48, "arena_steady_allocs": 0, "skill_shot_agreement": -0.95, "ability_corrections": 0, "agents_growth": 1.5,
+	"physics_step_over_rapier": 1.25, "physics_rollback_over_rapier": 0.1, "physics_growth": 1.5, "physics_allocs": 0,
+	"solo_ball_corrections": 0, "ball_error_p95_m": 1, "car_ball_kbps": 80,
 }
 
 func main() {
@@ -49,7 +51,7 @@ func main() {
 		}
 		return
 	}
-	only := flag.String("only", "", "run one group: ecs, crowd, server, rollback, peers, games, arena, or soak, which runs only when named")
+	only := flag.String("only", "", "run one group: ecs, crowd, server, rollback, peers, games, arena, physics, or soak, which runs only when named")
 	asJSON := flag.Bool("json", false, "print one JSON object in place of the table")
 	chart := flag.String("chart", "", "draw the games group's chart into this SVG `file`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
@@ -57,7 +59,8 @@ func main() {
 	flag.Parse()
 	groups := []group{
 		{"ecs", measureECS}, {"crowd", measureCrowd}, {"server", measureServer}, {"rollback", measureRollback}, {"peers", measurePeers},
-		{"games", func(f *figures) error { return measureGames(f, *chart) }}, {"arena", measureArena}, {"soak", measureSoak},
+		{"games", func(f *figures) error { return measureGames(f, *chart) }}, {"arena", measureArena},
+		{"physics", measurePhysics}, {"soak", measureSoak},
 	}
 	groups = slices.DeleteFunc(groups, func(g group) bool { return g.name != *only && (*only != "" || g.name == "soak") })
 	if *scene != "" {

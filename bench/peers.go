@@ -132,15 +132,14 @@ func fightAmongPeers(newGame func() *foretick.Game, mode string, players int) (b
 	m.frames = make([][]float64, players)
 	gains, err := m.during(func() { m.play(seconds * time.Second) })
 	for i, r := range gains {
-		// What was lost was sent all the same.
-		b.downKbps = max(b.downKbps, float64(r.BytesDown)/125/seconds/(1-peerLoss))
+		b.downKbps = max(b.downKbps, sentKbps(r.BytesDown, seconds, peerLoss))
 		b.upKbps = max(b.upKbps, float64(r.BytesUp)/125/seconds)
-		frames, sum := slices.Sorted(slices.Values(m.frames[i])), 0.0
+		frames, sum := m.frames[i], 0.0
 		for _, f := range frames {
 			sum += f
 		}
 		b.frameMicros = max(b.frameMicros, sum/float64(len(frames)))
-		b.slowFrameMicros = max(b.slowFrameMicros, frames[len(frames)*99/100])
+		b.slowFrameMicros = max(b.slowFrameMicros, percentile(frames, 99))
 	}
 	return b, err
 }

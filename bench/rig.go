@@ -158,4 +158,9 @@ func mallocs() uint64 {
 	return m.Mallocs
 }
 
+// sentKbps is the rate at which bytes that were received were sent, since what was lost was sent all the same.
+func sentKbps(received, seconds int, loss float64) float64 {
+	return float64(received) / 125 / float64(seconds) / (1 - loss)
+}
+
 func micros(d time.Duration, n int) float64 { return float64(d.Nanoseconds()) / 1e3 / float64(n) }

@@ -57,7 +57,10 @@ func measureRollback(f *figures) error {
 	return r.close()
 }
 
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
+func median(samples []float64) float64 { return percentile(samples, 50) }
+
+// percentile sorts the samples.
+func percentile(samples []float64, percent int) float64 {
+	slices.Sort(samples)
+	return samples[len(samples)*percent/100]
 }
