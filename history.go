@@ -22,10 +22,12 @@ func (c *Context) ViewLag(p PlayerID) float64 {
 type Sight struct {
 	Entity ecs.Entity
 	Pos    geom.Vec3
+	// Predicted is set if their machine predicts it, and so draws all of it as it is now.
+	Predicted bool
 }
 
 // Sights completes ViewLag for the entities that a player does not draw at their view time.
-// One that their machine predicts, if it has a hitbox, is given where it is now. One below the
+// One that their machine predicts, if it has a hitbox or is an obstacle, is given where it is now. One below the
 // Critical tier is drawn up to two of its send intervals later still, and its place is rebuilt from
 // the samples that they acked. It appends to list those for which matters holds. Keep them few,
 // since a replay stores them. Without a server there are none. It belongs to the simulation.
@@ -33,7 +35,7 @@ func (c *Context) Sights(p PlayerID, viewLag float64, matters func(e ecs.Entity,
 	l := c.loop()
 	l.Need(l.Stepping(), "Sights", "in the simulation")
 	for _, s := range l.Sights(p, viewLag, matters) {
-		list = append(list, Sight{s.Entity, s.Pos})
+		list = append(list, Sight{s.Entity, l.PlaceOf(s), s.Predicted})
 	}
 	return list
 }

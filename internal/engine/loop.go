@@ -7,7 +7,6 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/store"
@@ -49,7 +48,7 @@ type Loop struct {
 	// Remote, if set, knows the past of entities that this world does not simulate.
 	Remote Remote
 	// Seer, if set, yields where a player drew, at a view time, what they draw at another.
-	Seer func(p PlayerID, view float64, yield func(store.Entity, geom.Vec3))
+	Seer func(p PlayerID, view float64, yield func(Sight))
 
 	// OnProblem, if set, hears what went wrong in a tick and did not end the match.
 	OnProblem func(error)

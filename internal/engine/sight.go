@@ -11,20 +11,34 @@ import (
 type Sight struct {
 	Question int // which of the tick's calls it answers
 	Entity   store.Entity
-	Pos      geom.Vec3
+	// Pos is zero if the player predicts the entity, and so draws it as it is now.
+	Pos       geom.Vec3
+	Predicted bool
 }
 
 // seeing is the call of Sights that is under way.
 type seeing struct {
 	matters func(store.Entity, geom.Vec3) bool
 	// noteSight is addSight, bound once so that a question allocates nothing.
-	noteSight func(store.Entity, geom.Vec3)
+	noteSight func(Sight)
 }
 
-func (l *Loop) addSight(e store.Entity, pos geom.Vec3) {
-	if l.matters(e, pos) {
-		l.Frame.Sights = append(l.Frame.Sights, Sight{l.questions - 1, e, pos})
+func (l *Loop) addSight(s Sight) {
+	if l.matters(s.Entity, l.PlaceOf(s)) {
+		s.Question = l.questions - 1
+		l.Frame.Sights = append(l.Frame.Sights, s)
 	}
+}
+
+// PlaceOf returns where a sight has its entity.
+func (l *Loop) PlaceOf(s Sight) geom.Vec3 {
+	if !s.Predicted {
+		return s.Pos
+	}
+	if at := (*Transform)(l.World.Peek(s.Entity, l.Transform)); at != nil {
+		return at.Pos
+	}
+	return geom.Vec3{}
 }
 
 // Sights returns those of a player's sights, lag ticks ago, that matter.

@@ -54,6 +54,8 @@ const (
 	NoOrphans Revision = 2
 	// ParkedBodies keeps a player's own body on their team while they possess another.
 	ParkedBodies Revision = 2
+	// FairCover has an obstacle stop a gun's shot where its shooter drew it, and never shield its own hitbox.
+	FairCover Revision = 2
 )
 
 // Set gives a world its match's revision.

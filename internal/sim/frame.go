@@ -27,6 +27,9 @@ const (
 	seatFlags = 1<<iota - 1
 )
 
+// sightPredicted is added to the question of a sight that is predicted, and so has no place.
+const sightPredicted = 1 << 31
+
 func flag(set bool, bit uint64) uint64 {
 	if set {
 		return bit
@@ -60,11 +63,18 @@ func WriteFrame(w *byteio.Writer, f *engine.Frame, value func(engine.PlayerInput
 	}
 	w.Count(len(f.Sights))
 	for _, s := range f.Sights {
-		w.Count(s.Question)
-		w.Number(uint64(s.Entity))
-		for _, v := range [...]float64{s.Pos.X, s.Pos.Y, s.Pos.Z} {
-			w.Word(math.Float64bits(v))
-		}
+		writeSight(w, s)
+	}
+}
+
+func writeSight(w *byteio.Writer, s engine.Sight) {
+	w.Number(uint64(s.Question) + flag(s.Predicted, sightPredicted))
+	w.Number(uint64(s.Entity))
+	if s.Predicted {
+		return
+	}
+	for _, v := range [...]float64{s.Pos.X, s.Pos.Y, s.Pos.Z} {
+		w.Word(math.Float64bits(v))
 	}
 }
 
@@ -130,10 +140,18 @@ func (f *RawFrame) Read(from *byteio.Reader, tick engine.Tick) {
 		})
 	}
 	for range r.count() {
-		f.Sights = append(f.Sights, engine.Sight{
-			Question: r.Count(math.MaxInt32), Entity: store.Entity(r.Number(math.MaxUint64)), Pos: geom.Vec3{X: r.float(), Y: r.float(), Z: r.float()},
-		})
+		f.Sights = append(f.Sights, r.sight())
 	}
+}
+
+func (r frameReader) sight() engine.Sight {
+	question := r.Number(math.MaxUint32)
+	s := engine.Sight{Question: int(question % sightPredicted), Predicted: question >= sightPredicted}
+	s.Entity = store.Entity(r.Number(math.MaxUint64))
+	if !s.Predicted {
+		s.Pos = geom.Vec3{X: r.float(), Y: r.float(), Z: r.float()}
+	}
+	return s
 }
 
 func (f *RawFrame) readSeat(r frameReader) {

@@ -18,7 +18,7 @@ func fullFrame() (engine.Frame, []byte) {
 		Away:     []engine.Absence{{Player: 4, Since: 5}},
 		Inputs:   []engine.PlayerInput{{Player: 1, Lag: 300}},
 		Commands: []engine.Command{{Player: 1, Conn: 2, Kind: 3, Seq: math.MaxUint32, Reply: true, Tick: 6, Lag: 9, Data: []byte("buy")}},
-		Sights:   []engine.Sight{{Question: 1, Entity: 1 << 40, Pos: geom.Vec3{X: 0.1, Y: -2, Z: 3}}},
+		Sights:   []engine.Sight{{Question: 1, Entity: 1 << 40, Pos: geom.Vec3{X: 0.1, Y: -2, Z: 3}}, {Question: 2, Entity: 7, Predicted: true}},
 	}
 	var w byteio.Writer
 	WriteFrame(&w, &f, func(engine.PlayerInput) []byte { return []byte("input") })

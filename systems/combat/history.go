@@ -60,10 +60,14 @@ func circleOutline(e ecs.Entity, pos geom.Vec3, teleports uint8, circle componen
 	return outline{Entity: e, Pos: pos, Radius: circle.Radius, Teleports: teleports}
 }
 
+// reachOf is how far a box's furthest corner is from its entity's place, seen from above.
+func reachOf(b geom.Box) float64 {
+	return geom.Vec2{X: max(-b.Min.X, b.Max.X), Y: max(-b.Min.Y, b.Max.Y)}.Len()
+}
+
 func boxOutline(e ecs.Entity, at foretick.Transform, hitbox components.BoxHitbox) outline {
 	b := hitbox.Box
-	corner := geom.Vec2{X: max(-b.Min.X, b.Max.X), Y: max(-b.Min.Y, b.Max.Y)}
-	return outline{Entity: e, Pos: at.Pos, Radius: corner.Len(), Box: b, Yaw: at.Yaw, Boxed: true, Teleports: at.Teleports}
+	return outline{Entity: e, Pos: at.Pos, Radius: reachOf(b), Box: b, Yaw: at.Yaw, Boxed: true, Teleports: at.Teleports}
 }
 
 // A cover is an obstacle as onlookers were told of it. An open one is not recorded.
@@ -78,6 +82,21 @@ type sample struct {
 	proxies  []proxy
 	outlines []outline
 	covers   []cover
+}
+
+// stepTo is how far a hitbox has moved since the sample, or zero if it is new or has teleported.
+func (s *sample) stepTo(e ecs.Entity, pos geom.Vec3, teleports uint8) geom.Vec3 {
+	for i := range s.proxies {
+		if p := &s.proxies[i]; p.Entity == e && p.Teleports == teleports {
+			return pos.Sub(p.pos())
+		}
+	}
+	for i := range s.outlines {
+		if o := &s.outlines[i]; o.Entity == e && o.Teleports == teleports {
+			return pos.Sub(o.Pos)
+		}
+	}
+	return geom.Vec3{}
 }
 
 func heightOf(box components.Hitbox, body components.Body) float64 {

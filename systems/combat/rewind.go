@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 )
 
 // A view is the world as one player was drawing it: a fraction of the way from
-// the sample of one tick to that of the next. It never touches the live world.
+// the sample of one tick to that of the next, and in the present for what they predict. It never
+// moves the live world.
 type view struct {
 	player   foretick.PlayerID
 	tick     foretick.Tick // of from
@@ -18,6 +20,8 @@ type view struct {
 	fraction float64
 	lag      float64
 	sights   []foretick.Sight
+	// now and before are the samples of this tick and the last, if any of the sights is Predicted.
+	now, before sample
 }
 
 // rewind returns the view of a player who is lag ticks behind, or else the oldest
@@ -56,7 +60,7 @@ func (k *cone) near(pos geom.Vec3, radius float64) bool {
 	return to.Len() <= k.reach+radius && math.Abs(k.along.Cross(to)) <= radius+float64(to.Len()*k.spread)
 }
 
-// look asks where the player drew the distant and the predicted targets that bear on a shot:
+// look asks where the player drew the distant and the predicted things that bear on a shot:
 // those that they drew near its path, and those that were near it at the view time.
 func (v *view) look(c *foretick.Context, shooter ecs.Entity, path cone) {
 	s, widest := ecs.Scratch[inTheWay](c.World()), 0.0
@@ -79,15 +83,25 @@ func (v *view) look(c *foretick.Context, shooter ecs.Entity, path cone) {
 			s.entities = append(s.entities, o.Entity)
 		}
 	}
-	s.shooter, s.path, s.widest = shooter, path, widest
+	for i := range v.from.covers {
+		if o := &v.from.covers[i]; path.near(o.Placed.Pos, widest+reachOf(o.Placed.Box)) {
+			s.entities = append(s.entities, o.Entity)
+		}
+	}
+	s.world, s.shooter, s.path, s.widest = c.World(), shooter, path, widest
 	if s.matters == nil {
 		s.matters = s.bearsOnShot
 	}
 	v.sights = c.Sights(v.player, v.lag, s.matters, s.sights[:0])
 	s.sights = v.sights
+	if slices.ContainsFunc(v.sights, func(s foretick.Sight) bool { return s.Predicted }) {
+		v.now = present(c)
+		v.before, _ = recall(c, c.Tick()-1)
+	}
 }
 
 type inTheWay struct {
+	world    *ecs.World
 	shooter  ecs.Entity
 	path     cone
 	widest   float64
@@ -101,7 +115,17 @@ func (s *inTheWay) bearsOnShot(e ecs.Entity, drawn geom.Vec3) bool {
 	if e == s.shooter {
 		return false // or a replay would store its place with every shot
 	}
-	return s.path.near(drawn, s.widest) || slices.Contains(s.entities, e)
+	obstacle, _ := ecs.Read[components.Obstacle](s.world, e)
+	return s.path.near(drawn, s.widest+reachOf(obstacle.Box)) || slices.Contains(s.entities, e)
+}
+
+func (v *view) predicts(e ecs.Entity) bool {
+	for i := range v.sights {
+		if v.sights[i].Entity == e {
+			return v.sights[i].Predicted
+		}
+	}
+	return false
 }
 
 // pose returns where the player drew an entity that was at one place and then at the next.
@@ -145,7 +169,7 @@ func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach floa
 		if k := at.find(len(later), func(k int) bool { return later[k].Entity == was.Entity }); k >= 0 && later[k].Teleports == was.Teleports {
 			next = &later[k]
 		}
-		if was.Entity != shooter {
+		if was.Entity != shooter && !v.predicts(was.Entity) {
 			t := was.at(v.pose(was.Entity, was.pos(), next.pos()))
 			t.moved = next.pos().Sub(was.pos())
 			s.addTarget(&t, origin, reach)
@@ -158,9 +182,27 @@ func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach floa
 		if k := at.find(len(later), func(k int) bool { return later[k].Entity == was.Entity }); k >= 0 && later[k].Teleports == was.Teleports {
 			next = &later[k]
 		}
-		if was.Entity != shooter {
+		if was.Entity != shooter && !v.predicts(was.Entity) {
 			t := was.at(v.pose(was.Entity, was.Pos, next.Pos), geom.LerpAngle(was.Yaw, next.Yaw, v.fraction))
 			t.moved = next.Pos.Sub(was.Pos)
+			s.addTarget(&t, origin, reach)
+		}
+	}
+	v.gatherPredicted(s, origin, reach)
+}
+
+func (v *view) gatherPredicted(s *scene, origin geom.Vec3, reach float64) {
+	for i := range v.now.proxies {
+		if p := &v.now.proxies[i]; v.predicts(p.Entity) {
+			t := p.at(p.pos())
+			t.moved = v.before.stepTo(p.Entity, p.pos(), p.Teleports)
+			s.addTarget(&t, origin, reach)
+		}
+	}
+	for i := range v.now.outlines {
+		if o := &v.now.outlines[i]; v.predicts(o.Entity) {
+			t := o.at(o.Pos, o.Yaw)
+			t.moved = v.before.stepTo(o.Entity, o.Pos, o.Teleports)
 			s.addTarget(&t, origin, reach)
 		}
 	}
@@ -175,8 +217,16 @@ func (v *view) gatherCovers(s *scene, shooter ecs.Entity) {
 			was.Placed.Pos = was.Placed.Pos.Lerp(later[k].Placed.Pos, v.fraction)
 			was.Placed.Yaw = geom.LerpAngle(was.Placed.Yaw, later[k].Placed.Yaw, v.fraction)
 		}
-		if was.Entity != shooter {
+		if s.fairCover {
+			was.Placed.Pos = v.pose(was.Entity, was.Placed.Pos, was.Placed.Pos)
+		}
+		if was.Entity != shooter && !v.predicts(was.Entity) {
 			s.covers = append(s.covers, was)
+		}
+	}
+	for _, now := range v.now.covers {
+		if v.predicts(now.Entity) {
+			s.covers = append(s.covers, now)
 		}
 	}
 }

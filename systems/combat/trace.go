@@ -7,6 +7,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/rng"
 )
 
@@ -34,11 +35,14 @@ type scene struct {
 	fixed   geom.Collider
 	targets []target
 	covers  []cover
+	// fairCover is unset in a replay from before revision.FairCover.
+	fairCover bool
 }
 
 func newScene(w *ecs.World) *scene {
 	s := ecs.Scratch[scene](w)
 	s.fixed, s.targets, s.covers = components.Collider(w), s.targets[:0], s.covers[:0]
+	s.fairCover = revision.Of(w) >= revision.FairCover
 	return s
 }
 
@@ -49,7 +53,7 @@ func (s *scene) addTarget(t *target, origin geom.Vec3, reach float64) {
 }
 
 // cast follows one pellet. Of two things at the same distance, a solid wins over
-// a hitbox, and then the lower id.
+// a hitbox, and then the lower id. An obstacle does not shield its own hitbox.
 func (s *scene) cast(from, delta geom.Vec3) (Impact, *target) {
 	first, found := s.fixed.Ray(from, delta)
 	var by ecs.Entity
@@ -71,6 +75,9 @@ func (s *scene) cast(from, delta geom.Vec3) (Impact, *target) {
 			first, found, struck = hit, true, t
 		}
 	}
+	if struck == nil && by != 0 && s.fairCover {
+		first, struck = s.throughOwnCover(by, from, delta, first)
+	}
 	if !found {
 		return Impact{From: from, To: from.Add(delta)}, nil
 	}
@@ -79,6 +86,18 @@ func (s *scene) cast(from, delta geom.Vec3) (Impact, *target) {
 		impact.Target, impact.Head = struck.entity, struck.head > 0 && first.Point.Z >= struck.Base.Z+struck.Height-struck.head
 	}
 	return impact, struck
+}
+
+// throughOwnCover returns a pellet's hit on the hitbox of an obstacle that it has struck, or else that strike.
+func (s *scene) throughOwnCover(e ecs.Entity, from, delta geom.Vec3, strike geom.Hit) (geom.Hit, *target) {
+	for i := range s.targets {
+		if t := &s.targets[i]; t.entity == e {
+			if hit, ok := t.ray(from, delta); ok {
+				return hit, t
+			}
+		}
+	}
+	return strike, nil
 }
 
 // nearest returns the target ahead of from that is closest to the line of fire,

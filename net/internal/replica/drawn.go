@@ -5,23 +5,22 @@ import (
 
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
 )
 
 // Drawn yields where the client drew, at a view time, the entities that it draws at another.
-func (f *Feed) Drawn(view float64, yield func(store.Entity, geom.Vec3)) {
+func (f *Feed) Drawn(view float64, yield func(engine.Sight)) {
 	l := f.source.loop
 	for _, e := range f.predictedTargets() {
-		if at := (*engine.Transform)(l.World.Peek(e, l.Transform)); at != nil {
-			yield(e, at.Pos)
+		if l.World.Peek(e, l.Transform) != nil {
+			yield(engine.Sight{Entity: e, Predicted: true})
 		}
 	}
 	f.drawnLate(view, yield)
 }
 
-// targets are what a client predicts and can be hit, as of a send.
+// targets are what a client predicts and a shot can strike, as of a send.
 type targets struct {
 	entities []store.Entity
 	asOf     send
@@ -36,7 +35,7 @@ func (f *Feed) predictedTargets() []store.Entity {
 	t.entities, t.asOf = t.entities[:0], f.source.now
 	for i := range f.words {
 		for n := range slotsIn(i, f.words[i].predicted) {
-			if h := f.slots[n].history; h != nil && components.HasHitbox(w, h.entity) {
+			if h := f.slots[n].history; h != nil && (components.HasHitbox(w, h.entity) || ecs.Has[components.Obstacle](w, h.entity)) {
 				t.entities = append(t.entities, h.entity)
 			}
 		}
@@ -45,7 +44,7 @@ func (f *Feed) predictedTargets() []store.Entity {
 }
 
 // drawnLate is for what has an extra delay, and goes by the samples that the client has acked.
-func (f *Feed) drawnLate(view float64, yield func(store.Entity, geom.Vec3)) {
+func (f *Feed) drawnLate(view float64, yield func(engine.Sight)) {
 	s := f.source
 	f.takeAck()
 	for i := range f.words {
@@ -56,7 +55,7 @@ func (f *Feed) drawnLate(view float64, yield func(store.Entity, geom.Vec3)) {
 				late = late || p.at(acked).pace.extra > 0
 			}
 			if late && p.draw(acked, view, 0, s.rates, s.transform, unsafe.Pointer(&s.poses[0]), unsafe.Pointer(&s.poses[1])) {
-				yield(p.entity, s.poses[0].Pos)
+				yield(engine.Sight{Entity: p.entity, Pos: s.poses[0].Pos})
 			}
 		}
 	}

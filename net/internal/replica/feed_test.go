@@ -198,8 +198,8 @@ func TestTheServerKnowsWhereAClientDrewWhatIsSlow(t *testing.T) {
 			}
 		}
 		r.run(2)
-		g.feed.Drawn(view, func(e ecs.Entity, pos geom.Vec3) {
-			if compared++; pos != drew[e] {
+		g.feed.Drawn(view, func(s engine.Sight) {
+			if compared++; s.Pos != drew[s.Entity] {
 				wrong++
 			}
 		})

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/engine"
@@ -73,7 +72,7 @@ func New(world *sim.Sim, a *admit.Acceptor, o match.Options) (*Server, error) {
 	}
 	s.byParty, s.changed = map[*admit.Party]*client{}, true
 	s.workers, s.work = []*replica.Worker{s.source.NewWorker()}, s.code
-	l.Seer = func(p engine.PlayerID, view float64, yield func(store.Entity, geom.Vec3)) {
+	l.Seer = func(p engine.PlayerID, view float64, yield func(engine.Sight)) {
 		if st := s.seat(p); st != nil {
 			st.client.feed.Drawn(view, yield)
 		}
