@@ -40,7 +40,8 @@ type AlwaysPredicted = engine.AlwaysPredicted
 //
 // Those who predict it are sent its `owner` and `team` fields and its owner's inputs, but no
 // field that is tagged `private`. Spectators do not predict it, and nobody does if it is
-// Unpredicted. A child needs one of its own.
+// Unpredicted. A child needs one of its own. If its parent has one too, the child is predicted
+// whenever the parent is, and its own Radius does not count.
 type PredictedByViewers = engine.PredictedByViewers
 
 // Predicted is the tag that a client of the server model puts on what it

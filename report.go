@@ -155,7 +155,7 @@ type SystemTime struct {
 
 // A Misprediction is a field in which a client's prediction differed from the
 // server's state. With no Field, it is about whether the component or the
-// entity existed.
+// entity existed. One that the client is not to predict counts as absent.
 type Misprediction struct {
 	Tick              Tick
 	Entity            ecs.Entity

@@ -58,11 +58,29 @@ func (l *Loop) dropRemoteSpawns() {
 }
 
 func (l *Loop) predictedByAllViewers(e store.Entity) bool {
-	by := (*PredictedByViewers)(l.World.Peek(e, l.PredictedByViewers))
-	if by == nil || by.Radius != 0 {
+	if l.World.Peek(e, l.PredictedByViewers) == nil || l.predictionRadius(e) != 0 {
 		return false
 	}
 	return !slices.ContainsFunc(l.unshared, func(c *store.Component) bool { return l.World.Peek(e, c) != nil })
+}
+
+// predictionRadius is that of the highest entity, in an unbroken line from e, that has PredictedByViewers.
+func (l *Loop) predictionRadius(e store.Entity) (radius float64) {
+	childOf := store.ComponentOf[store.ChildOf](l.World)
+	// The bound is for parents that form a ring.
+	for range l.World.Len() {
+		by := (*PredictedByViewers)(l.World.Peek(e, l.PredictedByViewers))
+		if by == nil {
+			break
+		}
+		radius = by.Radius
+		child := (*store.ChildOf)(l.World.Peek(e, childOf))
+		if child == nil {
+			break
+		}
+		e = child.Parent
+	}
+	return radius
 }
 
 // predictsAsViewer reports whether this client predicts anything that has PredictedByViewers.

@@ -128,6 +128,38 @@ func TestPredictionFollowsTheRadiusWithHysteresis(t *testing.T) {
 	}
 }
 
+func TestChildrenArePredictedWhenTheirParentIs(t *testing.T) {
+	for _, interest := range []float64{0, 100} {
+		c := nettest.Config{Tune: func(p *foretick.Profile) { p.InterestRadius = interest }}
+		nettest.Run(t, pitch{plainKarts: true}.game, c, func(t *testing.T, m *nettest.Match) {
+			viewer := m.Join(lossy)
+			m.Ready()
+			// Each hangs from the one before, and its own radius would have it predicted always, or never.
+			chain := []ecs.Entity{addPuck(m, geom.Vec3{X: 30, Y: 5}, foretick.PredictedByViewers{Radius: 10})}
+			for i, radius := range []float64{0, 1, 1} {
+				chain = append(chain, addPuck(m, geom.Vec3{X: 30, Y: 10 + 5*float64(i)}, foretick.PredictedByViewers{Radius: radius}))
+				inRulesSet(m, chain[i+1], ecs.ChildOf{Parent: chain[i]})
+			}
+			m.Run(sec)
+			nettest.Hold(viewer, pedals{X: 1})
+			var counts []int
+			for range 300 {
+				m.Run(sec / 60)
+				counts = append(counts, ecs.NewFilter1[puck](viewer.World()).With(ecs.Type[foretick.Predicted]()).Count())
+			}
+			if got := slices.Compact(counts); !slices.Equal(got, []int{0, len(chain), 0}) {
+				t.Errorf("as it drove past, the viewer predicted %v of them", got)
+			}
+			m.InRules(func(c *foretick.Context) { ecs.Remove[ecs.ChildOf](c.World(), chain[1]) })
+			m.Run(sec / 2)
+			if isPredicted(viewer, chain[0]) || !isPredicted(viewer, chain[3]) {
+				t.Error("the part that was cut off does not go by its own first link")
+			}
+			m.RequireConverged()
+		})
+	}
+}
+
 func TestWhoPredictsAsAViewer(t *testing.T) {
 	served(t, pitch{karts: foretick.PredictedByViewers{Radius: 15}}.game, func(t *testing.T, m *nettest.Match) {
 		couch := m.JoinTogether(far, 2)

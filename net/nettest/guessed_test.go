@@ -97,6 +97,31 @@ func TestAnotherPlayersSpawnIsGuessedOnlyByThoseWhoWillPredictIt(t *testing.T) {
 	}
 }
 
+func TestAnotherPlayersSpawnIsNotGuessedOutOfItsParentsRadius(t *testing.T) {
+	var post ecs.Entity
+	more := func(g *foretick.Game) {
+		g.AddSystem(foretick.Simulate, "tie", func(c *foretick.Context) {
+			for q := ecs.NewFilter1[cone](c.World()).Without(ecs.Type[ecs.ChildOf]()).Read(); q.Next(); {
+				ecs.Set(c.World(), q.Entity(), ecs.ChildOf{Parent: post})
+			}
+		})
+	}
+	served(t, pitch{sharedCones: true, more: more}.game, func(t *testing.T, m *nettest.Match) {
+		viewer, driver, _ := twoKarts(m, far)
+		post = addPuck(m, geom.Vec3{X: 50}, foretick.PredictedByViewers{Radius: 5})
+		m.Run(sec / 2)
+		nettest.Hold(driver, pedals{Drop: true})
+		var counts []int
+		for range 90 {
+			m.Run(sec / 60)
+			counts = append(counts, count[cone](viewer.World()))
+		}
+		if got := slices.Compact(counts); !slices.Equal(got, []int{0, 1, 0}) {
+			t.Errorf("the viewer had %v cones", got)
+		}
+	})
+}
+
 func TestAWrongGuessDoesNotStandForAnEventAboutAnotherEntity(t *testing.T) {
 	for _, o := range []foretick.EventOptions{{}, {Merge: 100 * ms}} {
 		var ahead, aside ecs.Entity

@@ -92,7 +92,7 @@ func (c *Client) watchDrift(tick engine.Tick, wrong []foretick.Misprediction) {
 func driftWarning(field, build, hostBuild string) string {
 	cause := fmt.Sprintf("The rules may differ: this build is %s, and the host's is %s.", build, hostBuild)
 	if build == hostBuild {
-		cause = fmt.Sprintf("This build and the host's are both %s, so the rules may read something that differs between them.", build)
+		cause = fmt.Sprintf("This build and the host's are both %s, so what is predicted may touch or be joined to something that is not, or the rules may read something that differs between them.", build)
 	}
 	return field + " is steadily mispredicted, and the link is sound. " + cause
 }

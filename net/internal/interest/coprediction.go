@@ -4,7 +4,7 @@ package interest
 
 // coprediction is the entities that viewers predict, as entity indexes.
 type coprediction struct {
-	// radial are those with a radius, and driven those with an owner.
+	// radial are those with a radius, or a parent that may have one, and driven those with an owner.
 	radial, driven []uint32
 	// anchored is set while places and anchors are followed: always with an InterestRadius, and
 	// otherwise from the first radial entity on.
@@ -17,7 +17,7 @@ func (s *Scene) fileCopredicted(index uint32) {
 	if !it.traits.any(copredicted) {
 		return
 	}
-	if it.predictionRadius > 0 {
+	if it.predictionRadius > 0 || it.parent != 0 {
 		it.radial = enlist(&s.radial, index)
 	}
 	if it.predicted() {

@@ -1,6 +1,8 @@
 package interest
 
 import (
+	"cmp"
+
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
@@ -49,7 +51,10 @@ type facts struct {
 	vision engine.Vision
 	// predictionRadius is that of its PredictedByViewers.
 	predictionRadius float64
-	rules            *engine.Visibility
+	// lead is the ancestor with which viewers predict it: the highest in an unbroken line that has
+	// PredictedByViewers. It is zero for one that goes by its own radius.
+	lead  store.Entity
+	rules *engine.Visibility
 	// seenBy is nil until the game has judged it.
 	seenBy *engine.SeenBy
 }
@@ -159,6 +164,10 @@ func (f *facts) inherit(parent *facts) {
 	orphan := f.parent != 0 && parent == nil
 	if f.traits.any(ownerOnly|teamOnly|foggable) || f.rules != nil || orphan || parent != nil && parent.traits.any(guarded) {
 		f.traits |= guarded
+	}
+	f.lead = 0
+	if parent != nil && f.traits.any(copredicted) && parent.traits.any(copredicted) {
+		f.lead = cmp.Or(parent.lead, parent.entity)
 	}
 	switch {
 	case f.traits.any(hasTransform):

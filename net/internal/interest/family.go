@@ -59,11 +59,11 @@ func (s *Scene) passDown() {
 // inherit reports whether anything has changed.
 func (s *Scene) inherit(index uint32) bool {
 	it := &s.items[index]
-	pos, traits := it.pos, it.traits
+	pos, traits, lead := it.pos, it.traits, it.lead
 	if parent := s.live(it.parent); parent != nil {
 		it.inherit(&parent.facts)
 	} else if it.entity != 0 {
 		it.inherit(nil)
 	}
-	return it.pos != pos || it.traits != traits
+	return it.pos != pos || it.traits != traits || it.lead != lead
 }

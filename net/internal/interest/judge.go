@@ -83,6 +83,9 @@ func (v *Viewer) form(f *facts) Form {
 
 // copredicts reports whether the viewer predicts something that it sees, and that has PredictedByViewers.
 func (v *Viewer) copredicts(f *facts) bool {
+	if lead := v.scene.live(f.lead); lead != nil {
+		f = &lead.facts // so that a car never loses its wheels at the edge of its radius
+	}
 	switch {
 	case len(v.players) == 0:
 		return false // a spectator touches nothing, so the past serves them better than a guess
