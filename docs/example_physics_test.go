@@ -62,6 +62,18 @@ func Example_joint() {
 	ecs.Get[physics.Joints](c.World(), wheel).At(slot).Motor = physics.Motor{Speed: 20, MaxForce: 400}
 }
 
+func Example_wheels() {
+	var chassis ecs.Entity
+	var player foretick.PlayerID
+
+	// In players.Config.OnSpawn, where the pawn is the chassis:
+	ecs.Set(c.World(), chassis, foretick.PredictedByViewers{Radius: 30})
+
+	wheel := c.Spawn(player)
+	ecs.Set(c.World(), wheel, ecs.ChildOf{Parent: chassis})  // it is despawned with the chassis
+	ecs.Set(c.World(), wheel, foretick.PredictedByViewers{}) // and predicted whenever that is
+}
+
 func Example_physicsQuery() {
 	var me ecs.Entity
 	var from, aim geom.Vec2

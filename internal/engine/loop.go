@@ -120,7 +120,7 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 		c.Store.Name, c.Store.Unrecorded = c.Name, c.Unrecorded
 		w.Track(c.Store)
 		if c.Rounds() {
-			c.Store.Settle = func(value, _ unsafe.Pointer) { c.Round(value) }
+			c.Store.Settle = func(value, _ unsafe.Pointer) { l.round(c, value) }
 		}
 		if c.Resource {
 			w.Resource(c.Store)

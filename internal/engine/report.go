@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"unsafe"
 
 	"github.com/foretick/foretick/internal/schema"
 )
@@ -39,6 +40,13 @@ func (m Message) Withheld(data []byte, to schema.Clearance) []byte {
 	_ = m.Decode(data, m.Scratch) // it was encoded by the same table
 	m.Withhold(m.Scratch, to)
 	return m.Encode(m.Scratch)
+}
+
+// round is what the end of a tick does to a component that was written.
+func (l *Loop) round(c *ComponentDef, value unsafe.Pointer) {
+	if f := c.Round(value); f != nil {
+		l.AddProblem(fmt.Errorf("a system left %s.%s as NaN, and it was rounded to %s", c.Name, f.Name, f.Format(f.Lane(value))))
+	}
 }
 
 // AddProblem has the host told of something, once this tick is certain.

@@ -160,11 +160,16 @@ func FormatRaw(kind reflect.Kind, entity bool, raw int64) string {
 // Rounds reports whether Round can change a value of this type.
 func (t *Type) Rounds() bool { return len(t.rounded) > 0 }
 
-// Round puts every field on its step and inside its range.
-func (t *Type) Round(value unsafe.Pointer) {
+// Round puts every field on its step and inside its range. It returns one that was NaN, if any was.
+func (t *Type) Round(value unsafe.Pointer) (wasNaN *Field) {
 	for _, f := range t.rounded {
-		f.SetLane(value, f.unclamped(value))
+		lane := f.unclamped(value)
+		if lane == 0 && f.Stepped() && f.slot.Filled(value) && math.IsNaN(f.float(value)) {
+			wasNaN = f
+		}
+		f.SetLane(value, lane)
 	}
+	return wasNaN
 }
 
 // RoundForOnlookers is Round, to the steps that onlookers get.

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"errors"
 	"cmp"
 	"fmt"
 
@@ -75,6 +76,8 @@ type Velocity struct {
 	Spin   float64   `net:"step=1/4096,owner"`
 }
 
+var errWalker = errors.New("physics.Body is on a walker, which pushes bodies without one; for pawns that are bodies, set players.Config.Bare")
+
 // Add makes e a body that is at rest at a place. If the body cannot be simulated, it changes nothing
 // and returns an error that names the field.
 //
@@ -85,11 +88,14 @@ func Add(c *foretick.Context, e ecs.Entity, b Body, at foretick.Transform) error
 	if ecs.IsLocal(e) {
 		return fmt.Errorf("physics: cannot simulate entity %v: it is local, and only the simulation has bodies", e)
 	}
+	w := c.World()
+	if ecs.Has[motion.Walker](w, e) {
+		return refusal(e, errWalker)
+	}
 	k := checker{metre: c.Game().Scale()}
 	if _, err := k.check(&b, &at, &Velocity{}); err != nil {
 		return refusal(e, err)
 	}
-	w := c.World()
 	ecs.Set(w, e, at)
 	ecs.Set(w, e, b)
 	ecs.Set(w, e, Velocity{})

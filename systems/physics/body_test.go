@@ -87,10 +87,28 @@ func TestANaNThatASystemWritesIsReportedAndDoesNotSpread(t *testing.T) {
 		l.tick()
 		spoil(l.World(), boxes[2])
 		l.run(1)
-		if len(l.problems) != 1 || !strings.Contains(l.problems[0].Error(), want) {
-			t.Errorf("got %v; want one report of %s", l.problems, want)
+		refusals := slices.DeleteFunc(l.problems, func(err error) bool { return !strings.HasPrefix(err.Error(), "physics:") })
+		if len(refusals) != 1 || !strings.Contains(refusals[0].Error(), want) {
+			t.Errorf("got %v; want one report of %s", refusals, want)
 		}
 		l.near("a neighbour's height", l.pos(boxes[0]).Y, -0.5, 0.01)
+	}
+}
+
+// The end of the tick rounds it away before the step can see it.
+func TestANaNThatIsWrittenAfterTheStepIsReported(t *testing.T) {
+	var box ecs.Entity
+	l := newLab(t, fromSide, func(g *foretick.Game) {
+		g.AddSystem(foretick.Rules, "kick", func(c *foretick.Context) {
+			if c.Tick() == 5 {
+				physics.ApplyImpulse(c, box, xy(math.NaN(), 0), geom.Vec2{})
+			}
+		})
+	})
+	box = l.add(crate(), place(0, 0))
+	l.run(1)
+	if len(l.problems) != 1 || !strings.Contains(l.problems[0].Error(), "physics.Velocity") || l.pos(box).Y < 4 {
+		t.Errorf("got %v, and the box at %v", l.problems, l.pos(box))
 	}
 }
 

@@ -87,6 +87,9 @@ func Join(c *foretick.Context, e ecs.Entity, j Joint) (slot int, err error) {
 	if err := j.fit(w, e, c.Game().Scale()); err != nil {
 		return 0, fmt.Errorf("physics: cannot join entity %v: %w", e, err)
 	}
+	if !giveJoints(w, e) {
+		return 0, fmt.Errorf("physics: cannot join entity %v: a query is open; Join once it has ended", e)
+	}
 	held, _ := ecs.Read[Joints](w, e)
 	for slot, old := range held.All() {
 		if !old.ToWorld && !w.Alive(old.To) {
@@ -102,6 +105,20 @@ func Join(c *foretick.Context, e ecs.Entity, j Joint) (slot int, err error) {
 	ecs.Set(w, e, held)
 	ecs.Set(w, e, strained)
 	return slot, nil
+}
+
+// giveJoints reports whether e has the component now. An open query would put off adding it, and a
+// second joint would then overwrite the first.
+func giveJoints(w *ecs.World, e ecs.Entity) bool {
+	if ecs.Has[Joints](w, e) {
+		return true
+	}
+	ecs.Set(w, e, Joints{})
+	if !ecs.Has[Joints](w, e) {
+		ecs.Remove[Joints](w, e)
+		return false
+	}
+	return true
 }
 
 // fit checks a new joint, and puts it at rest.

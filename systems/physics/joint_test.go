@@ -228,3 +228,21 @@ func TestABodyThatIsPutFarFromItsJointIsDrawnBackGently(t *testing.T) {
 	l.near("the gap at the end", l.pos(wheel).Dist(l.pos(chassis)), 1, 0.01)
 	l.near("the wheel's speed", l.vel(wheel).Linear.Len(), 0, 1)
 }
+
+func TestNoJointIsLostInAQuery(t *testing.T) {
+	l := newLab(t, fromAbove)
+	fresh, hinged := l.add(crate(), place(0, 0)), l.add(crate(), place(5, 0))
+	pin := physics.Joint{Kind: physics.Revolute, ToWorld: true}
+	l.join(hinged, pin)
+	for q := ecs.NewFilter1[physics.Joints](l.World()).Read(); q.Next(); {
+		if _, err := physics.Join(l.Context(), fresh, pin); err == nil || !strings.Contains(err.Error(), "a query is open") {
+			t.Errorf("a body's first joint gave %v", err)
+		}
+		l.join(hinged, pin)
+		l.join(hinged, pin)
+	}
+	held, _ := ecs.Read[physics.Joints](l.World(), hinged)
+	if held.Len() != 3 || ecs.Has[physics.Joints](l.World(), fresh) {
+		t.Errorf("one holds %d joints; the other has the component: %t", held.Len(), ecs.Has[physics.Joints](l.World(), fresh))
+	}
+}

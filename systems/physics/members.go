@@ -1,8 +1,6 @@
 package physics
 
 import (
-	"errors"
-
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
@@ -82,7 +80,7 @@ func (l *memberList) lendBodies(c *foretick.Context, changes *contactChanges) {
 		var err error
 		m.form, err = l.checker.check(m.def, m.at, m.vel)
 		if err == nil && walkers.Has(m.entity) {
-			err = errors.New("physics.Body is on a walker, which pushes bodies without one")
+			err = errWalker
 		}
 		if err != nil {
 			changes.refuse(c, m.entity, m.state, err)

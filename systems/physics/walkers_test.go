@@ -153,6 +153,9 @@ func TestABodyPassesThroughADeadWalker(t *testing.T) {
 func TestAWalkerCannotBeABody(t *testing.T) {
 	l := newLab(t, fromAbove)
 	e := l.walker(place(0, 0), xy(1, 0))
+	if err := physics.Add(l.Context(), e, crate(), place(0, 0)); err == nil || !strings.Contains(err.Error(), "Config.Bare") {
+		t.Errorf("Add gave %v", err)
+	}
 	ecs.Set(l.World(), e, crate())
 	l.run(1)
 	if len(l.problems) != 1 || !strings.Contains(l.problems[0].Error(), "walker") || l.pos(e).X < 4 {
