@@ -154,3 +154,22 @@ func TestAPredictedEntityThatIsHiddenVanishesWithItsVisual(t *testing.T) {
 		}
 	})
 }
+
+func TestALargeCorrectionSnapsAfterAHandOver(t *testing.T) {
+	for name, speed := range map[string]func(foretick.Tick) float64{
+		"at rest":  func(foretick.Tick) float64 { return 0 },
+		"swerving": func(tick foretick.Tick) float64 { return float64(tick % 7) },
+	} {
+		runRace(t, func(t *testing.T, r *race) {
+			nettest.Script(r.driver, func(c *foretick.Context, _ foretick.PlayerID) throttle { return throttle{speed(c.Tick())} })
+			r.share(foretick.PredictedByViewers{})
+			r.Run(3 * time.Second)
+			r.frames = nil
+			r.InRules(func(c *foretick.Context) { ecs.Get[foretick.Transform](c.World(), r.racer).Pos.X += 20 })
+			r.Run(time.Second)
+			if _, most, _ := r.strides(); most < 19 {
+				t.Errorf("%s, it glided by at most %.2f m in a frame", name, most)
+			}
+		})
+	}
+}

@@ -6,6 +6,7 @@ package smoothing
 
 import (
 	"cmp"
+	"math"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -41,10 +42,10 @@ type Visual struct {
 	// velocity is that of the parent on screen in the last frame, leftover aside.
 	velocity geom.Vec3
 
+	// gap is the part of Leftover that lies between a predicted and an interpolated timeline.
+	gap geom.Vec3
+
 	placed, predicted bool
-	// changingHands is set while the leftover is the gap between a predicted and
-	// an interpolated timeline.
-	changingHands bool
 }
 
 // children finds each entity's visual. It is rebuilt on each frame.
@@ -99,7 +100,7 @@ func Absorb(c *foretick.Context, corrections []foretick.Correction) {
 				continue
 			}
 			v.Leftover, v.LeftoverYaw = v.Leftover.Add(moved.Offset), geom.WrapAngle(v.LeftoverYaw+moved.Yaw)
-			if !v.changingHands && v.Leftover.Len() > limit {
+			if v.Leftover.Dist(v.gap) > limit {
 				v.snap()
 			}
 		}
@@ -167,13 +168,13 @@ func adopt(w *ecs.World, except []ecs.Comp) {
 	}
 }
 
-func (v *Visual) snap() { v.Leftover, v.LeftoverYaw, v.changingHands = geom.Vec3{}, 0, false }
+func (v *Visual) snap() { v.Leftover, v.LeftoverYaw, v.gap = geom.Vec3{}, 0, geom.Vec3{} }
 
 // changeHands carries on from the last frame, and leaves over the gap to the new timeline.
 func (v *Visual) changeHands(to foretick.Transform, elapsed float64) {
 	v.Leftover = v.Pos.Add(v.velocity.Scale(elapsed)).Sub(to.Pos)
 	v.LeftoverYaw = geom.AngleDiff(to.Yaw, v.Yaw)
-	v.changingHands = true
+	v.gap = v.Leftover
 }
 
 func (v *Visual) follow(to geom.Vec3, keep, elapsed, scale float64) {
@@ -182,9 +183,11 @@ func (v *Visual) follow(to geom.Vec3, keep, elapsed, scale float64) {
 	if elapsed > 0 {
 		v.velocity = moved.Scale(1 / elapsed)
 	}
-	if v.Leftover != (geom.Vec3{}) || v.LeftoverYaw != 0 {
-		v.decay(moved.Len(), keep, elapsed, scale)
+	if v.Leftover == (geom.Vec3{}) && v.LeftoverYaw == 0 {
+		v.gap = geom.Vec3{}
+		return
 	}
+	v.decay(moved.Len(), keep, elapsed, scale)
 }
 
 func (v *Visual) decay(moved, keep, elapsed, scale float64) {
@@ -194,15 +197,16 @@ func (v *Visual) decay(moved, keep, elapsed, scale float64) {
 		// handOverRate is the least share of a hand-over's gap that closes in a second.
 		handOverRate = 2
 	)
-	length := v.Leftover.Len()
-	shrink := length * (1 - keep)
-	if v.changingHands {
-		// The gap is a round trip of travel. Closing it at half the body's speed makes the
-		// body seem to slow or to hurry, never to stop or back up.
-		shrink = min(shrink, max(moved/2, length*handOverRate*elapsed))
+	shorten := func(offset geom.Vec3, most float64) geom.Vec3 {
+		length := offset.Len()
+		shrink := min(length*(1-keep), most)
+		return offset.ClampLen(max(0, length-max(shrink, creep*scale*elapsed)))
 	}
-	v.Leftover = v.Leftover.ClampLen(max(0, length-max(shrink, creep*scale*elapsed)))
+	corrections := shorten(v.Leftover.Sub(v.gap), math.Inf(1))
+	// The gap is a round trip of travel. Closing it at half the body's speed makes the
+	// body seem to slow or to hurry, never to stop or back up.
+	v.gap = shorten(v.gap, max(moved/2, v.gap.Len()*handOverRate*elapsed))
+	v.Leftover = v.gap.Add(corrections)
 	v.LeftoverYaw *= keep
 	v.LeftoverYaw -= geom.Clamp(v.LeftoverYaw, -creep*elapsed, creep*elapsed)
-	v.changingHands = v.changingHands && v.Leftover != geom.Vec3{}
 }
