@@ -36,7 +36,7 @@ type AlwaysPredicted = engine.AlwaysPredicted
 //	Radius float64 // in the game's units; zero is any distance
 //
 // With a Radius, a player predicts the entity once it is that near to something that they own and
-// predict, and until it is a fifth further. Otherwise they interpolate it.
+// predict, other than a predicted spawn, and until it is a fifth further. Otherwise they interpolate it.
 //
 // Those who predict it are sent its `owner` and `team` fields and its owner's inputs, but no
 // field that is tagged `private`. Spectators do not predict it, and nobody does if it is

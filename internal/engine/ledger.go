@@ -351,10 +351,14 @@ func (l *Loop) notify() {
 		n, def := &l.notice, l.Def.Events[l.notices[i].Kind]
 		n.Source = l.Find(n.Source)
 		for _, listen := range def.Listeners {
-			if def.Decode(n.data, def.Scratch) == nil {
-				listen(&l.context, n)
-				l.World.Flush()
+			if def.Decode(n.data, def.Scratch) != nil {
+				continue
 			}
+			if l.Predicting {
+				l.findSpawns(def)
+			}
+			listen(&l.context, n)
+			l.World.Flush()
 		}
 		if n.Status == Cancelled && def.Undo {
 			l.despawnEffects(n.ID)

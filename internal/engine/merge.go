@@ -26,6 +26,21 @@ func (l *Loop) signatureByKeys(ev *Event) EventID {
 	return l.signature(ev, uint64(ev.Subject), func(e store.Entity) uint64 { return uint64(l.formerKeys.of(l.Stable(e))) })
 }
 
+// NameSpawnsByKey rewrites an event in its type's Scratch for a client that predicts some of what it names.
+// A spawn may be gone before the client learns its id, and the event would then not confirm the guess.
+func (l *Loop) NameSpawnsByKey(def *EventDef, predicts func(store.Entity) bool) {
+	def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) {
+		if key := l.allegianceOf(*e).key; key != 0 && predicts(*e) {
+			*e = key
+		}
+	})
+}
+
+// findSpawns undoes NameSpawnsByKey for those that this world has.
+func (l *Loop) findSpawns(def *EventDef) {
+	def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) { *e = l.Find(*e) })
+}
+
 // formerKeys has the keys of the predicted spawns that a client last saw despawned. The server names
 // one by its id, in an event that comes a round trip after the guess.
 type formerKeys struct {

@@ -43,18 +43,36 @@ func findPrivateFields(d *Definition) (all []privateFields) {
 // remote reports whether p is a player on another machine.
 func (l *Loop) remote(p PlayerID) bool { return p != 0 && !l.seated(p) }
 
-// dropRemoteSpawns removes what the tick has spawned for other players, with its events, unless
-// this client is sure to predict it. Otherwise the server sends it with no spawn key, so that it would
-// appear twice, or keeps it secret.
+// dropRemoteSpawns removes what the tick has spawned for other players, unless this client is sure
+// to predict it. Otherwise the server sends it with no spawn key, so that it would appear twice, or
+// keeps it secret.
 func (l *Loop) dropRemoteSpawns() {
 	for _, e := range l.remoteSpawns {
 		if l.predictedByAllViewers(e) {
 			continue
 		}
+		owner, _, _ := store.SplitKey(e)
 		l.World.Despawn(e)
-		l.out.Events = slices.DeleteFunc(l.out.Events, func(ev Event) bool { return ev.Source == e })
+		l.withdrawEvents(e, PlayerID(owner))
+		l.out.Events = slices.DeleteFunc(l.out.Events, func(ev Event) bool { return l.names(&ev, e) })
 	}
 	l.remoteSpawns = l.remoteSpawns[:0]
+}
+
+// withdrawEvents leaves to the server this tick's events of an entity and its player, when something
+// that they did is taken back. That may be what keeps them from doing it again, as a cooldown does, and
+// the events would then be guessed on every tick.
+func (l *Loop) withdrawEvents(e store.Entity, owner PlayerID) {
+	l.out.Events = slices.DeleteFunc(l.out.Events, func(ev Event) bool { return ev.Source == e || owner != 0 && ev.Owner == owner })
+}
+
+// names reports whether a field of an event has e.
+func (l *Loop) names(ev *Event, e store.Entity) (found bool) {
+	def := l.Def.Events[ev.Kind]
+	if def.Decode(ev.Data, def.Scratch) == nil {
+		def.Entities(def.Scratch, func(_ *schema.Field, named *store.Entity) { found = found || *named == e })
+	}
+	return found
 }
 
 func (l *Loop) predictedByAllViewers(e store.Entity) bool {
@@ -126,9 +144,14 @@ func (l *Loop) clearWhereLacking(entities []store.Entity, private *privateFields
 		if !l.lacksPrivateFields(e) {
 			continue
 		}
-		value := l.World.Get(e, private.component)
+		value, written := l.World.Get(e, private.component), false
 		for _, f := range private.fields {
+			lane := f.Lane(value)
 			f.SetLane(value, 0)
+			written = written || f.Lane(value) != lane
+		}
+		if written {
+			l.withdrawEvents(e, l.OwnerOf(e))
 		}
 	}
 }

@@ -63,6 +63,8 @@ type allegiance struct {
 	hasTeam bool
 	// copredicted is set, on a server's client, if it has PredictedByViewers.
 	copredicted bool
+	// key is its spawn key, or zero.
+	key store.Entity
 }
 
 // allegianceOf is that of an entity which is alive, or was despawned in this tick.
@@ -72,6 +74,9 @@ func (l *Loop) allegianceOf(e store.Entity) allegiance {
 	}
 	a := allegiance{owner: l.OwnerOf(e)}
 	a.copredicted = l.Predicting && l.World.Peek(e, l.PredictedByViewers) != nil
+	if name := l.Stable(e); name != e {
+		a.key = name
+	}
 	if on := (*OnTeam)(l.World.Peek(e, l.OnTeam)); on != nil {
 		a.team, a.hasTeam = on.Team, true
 	}

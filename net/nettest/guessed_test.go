@@ -20,6 +20,7 @@ type (
 func withEvent[E any](p pitch, o foretick.EventOptions, plays hearing[E], emit func(*foretick.Context)) func() *foretick.Game {
 	p.more = func(g *foretick.Game) {
 		foretick.Replicate[laps](g)
+		foretick.Replicate[cooldown](g)
 		foretick.DeclareEvent[E](g, o)
 		plays.listen(g)
 		g.AddSystem(foretick.Simulate, "emit", emit)
@@ -215,6 +216,52 @@ func TestManyEventsOfOtherPlayersAreConfirmedInTime(t *testing.T) {
 			t.Errorf("%d guesses are open: %+v", open, r)
 		}
 	})
+}
+
+type cooldown struct {
+	ReadyAt foretick.Tick `net:"private"`
+}
+
+// A viewer takes back both a private field and a spawn, so to it the driver is ready again on every tick.
+func TestAnEventIsNotGuessedAgainWhenWhatHoldsItBackIsUndone(t *testing.T) {
+	for name, ready := range map[string]func(*foretick.Context, foretick.PlayerID, *cooldown) bool{
+		"a private cooldown": func(c *foretick.Context, _ foretick.PlayerID, cd *cooldown) bool {
+			if c.Tick() < cd.ReadyAt {
+				return false
+			}
+			cd.ReadyAt = c.Tick() + 30
+			return true
+		},
+		"one cone at a time": func(c *foretick.Context, p foretick.PlayerID, _ *cooldown) bool {
+			if ecs.NewFilter1[cone](c.World()).Count() > 0 {
+				return false
+			}
+			pitch{}.dropCone(c, p, foretick.Transform{})
+			return true
+		},
+	} {
+		plays := hearing[flashed]{}
+		game := withEvent(pitch{}, foretick.EventOptions{}, plays, func(c *foretick.Context) {
+			for q := ecs.NewFilter2[cooldown, foretick.Owner](c.World()).Query(); q.Next(); {
+				if cd, owner := q.Get(); foretick.InputOf[pedals](c, owner.Player).Horn && ready(c, owner.Player, cd) {
+					foretick.Emit(c, q.Entity(), foretick.ToViewers(), flashed{})
+				}
+			}
+		})
+		served(t, game, func(t *testing.T, m *nettest.Match) {
+			viewer, driver, e := twoKarts(m, far)
+			inRulesSet(m, e, cooldown{})
+			m.Run(sec)
+			nettest.Hold(driver, pedals{Horn: true})
+			m.Run(7 * sec / 4)
+			nettest.Hold(driver, pedals{})
+			m.Run(sec)
+			kept, _ := ecs.Read[cooldown](viewer.World(), e)
+			if len(plays.of(viewer)) != 4 || len(plays.of(driver)) != 4 || kept.ReadyAt != 0 {
+				t.Errorf("with %s, the driver heard %d and the viewer %d, who has %+v", name, len(plays.of(driver)), len(plays.of(viewer)), kept)
+			}
+		})
+	}
 }
 
 func TestAGuessedEventHasNoPrivateFieldOfAnotherPlayer(t *testing.T) {

@@ -103,8 +103,8 @@ func (p pitch) drive(c *foretick.Context) {
 		}
 		if in.Horn && !k.Horn {
 			k.Honks++
-			k.Ammo--
-			foretick.Emit(c, q.Entity(), foretick.ToViewers(), honked{k.Honks, k.Ammo})
+			foretick.Emit(c, q.Entity(), foretick.ToViewers(), honked{k.Honks, k.Ammo - 1})
+			k.Ammo -= min(k.Ammo, 1)
 			foretick.Emit(c, q.Entity(), foretick.ToOwner(), dashboardLit{})
 		}
 		if in.Drop && !k.Drop {

@@ -1,8 +1,8 @@
 package physics
 
 import (
-	"errors"
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/foretick/foretick"

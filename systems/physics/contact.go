@@ -88,7 +88,11 @@ func listing(w *ecs.World, e ecs.Entity, list []ecs.Entity) []ecs.Entity {
 }
 
 // contactChanges are the contacts that began and ended in one tick's step.
-type contactChanges struct{ began, ended []Contact }
+type contactChanges struct {
+	began, ended []Contact
+	// vanished are those of ended whose B is gone, and whose A has yet to emit its EndEvent.
+	vanished []Contact
+}
 
 // latestChanges is a scratch resource, so that a rollback discards it.
 type latestChanges struct {
@@ -97,7 +101,7 @@ type latestChanges struct {
 }
 
 func openChanges(c *foretick.Context, changes *contactChanges) *contactChanges {
-	changes.began, changes.ended = changes.began[:0], changes.ended[:0]
+	changes.began, changes.ended, changes.vanished = changes.began[:0], changes.ended[:0], changes.vanished[:0]
 	*ecs.Scratch[latestChanges](c.World()) = latestChanges{c.Tick(), changes}
 	return changes
 }

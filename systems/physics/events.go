@@ -28,14 +28,18 @@ type BeginEvent struct {
 	Speed  float64   `net:"step=1/16,length"`
 }
 
-// An EndEvent is a BeginEvent for a contact that has ended.
+// An EndEvent is a BeginEvent for a contact that has ended. If that is because Other was despawned, it
+// is not predicted, and Other may be zero.
 type EndEvent struct{ Other ecs.Entity }
+
+const vanishedSystem = "physics-ends"
 
 func declareEvents(g *foretick.Game) {
 	options := foretick.EventOptions{Merge: 150 * time.Millisecond}
 	foretick.Replicate[ContactEvents](g)
 	foretick.DeclareEvent[BeginEvent](g, options)
 	foretick.DeclareEvent[EndEvent](g, options)
+	g.AddSystem(foretick.Rules, vanishedSystem, emitVanished)
 	foretick.OnSend(g, func(_ *foretick.Context, e *BeginEvent, to foretick.Recipient) bool { return redact(&e.Other, to) })
 	foretick.OnSend(g, func(_ *foretick.Context, e *EndEvent, to foretick.Recipient) bool { return redact(&e.Other, to) })
 }
@@ -61,8 +65,27 @@ func (changes *contactChanges) emit(c *foretick.Context) {
 		for _, source := range [...]ecs.Entity{k.A, k.B} {
 			if wish, _ := wishes.Read(source); wish.Ends {
 				own, _ := k.Of(source)
-				foretick.Emit(c, source, foretick.ToViewers().About(own.B), EndEvent{own.B})
+				changes.emitEnd(c, own)
 			}
+		}
+	}
+}
+
+// emitEnd leaves to Rules a contact whose other side is gone, since a client cannot tell that from
+// one that it is not sent.
+func (changes *contactChanges) emitEnd(c *foretick.Context, k Contact) {
+	if c.Phase() == foretick.Simulate && k.B != 0 && !c.World().Alive(k.B) {
+		changes.vanished = append(changes.vanished, k)
+		return
+	}
+	foretick.Emit(c, k.A, foretick.ToViewers().About(k.B), EndEvent{k.B})
+}
+
+func emitVanished(c *foretick.Context) {
+	changes := changesOf(c, vanishedSystem)
+	for _, k := range changes.vanished {
+		if c.World().Alive(k.A) {
+			changes.emitEnd(c, k)
 		}
 	}
 }

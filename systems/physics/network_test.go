@@ -243,6 +243,23 @@ func TestAContactDoesNotNameWhatIsHidden(t *testing.T) {
 	})
 }
 
+func TestAContactWithWhatIsHiddenDoesNotSeemToEnd(t *testing.T) {
+	nettest.Run(t, yard(func(*foretick.Context) {}), nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+		viewer, ghost := m.Join(steady), m.Join(steady)
+		m.Ready()
+		m.InRules(func(c *foretick.Context) {
+			ecs.Set(c.World(), putShared(c, cargo(physics.Circle(0.5), 50000), place(5, 12)), physics.ContactEvents{Ends: true})
+			must(c.Hide(players.PawnOf(c.World(), ghost.Player()), foretick.ToAll()))
+		})
+		m.Run(time.Second)
+		nettest.Hold(ghost, players.MoveInput{Move: xy(1, 0)})
+		m.Run(2 * time.Second)
+		if heard := heardBy(viewer); len(heard.begins) != 1 || heard.begins[0].Value.Other != 0 || heard.ends != 0 {
+			t.Errorf("the viewer heard %+v", heard)
+		}
+	})
+}
+
 func brawl(t *testing.T, m *nettest.Match) {
 	clients := []*nettest.Client{m.Join(lossy), m.Join(lossy), m.Join(lossy)}
 	m.Ready()

@@ -111,3 +111,46 @@ func TestAContactBetweenNewSpawnsPlaysOnceThoughTheirIDsChange(t *testing.T) {
 		}
 	})
 }
+
+// brittle is an empty yard, in which a stone breaks on whatever it touches.
+func brittle() *foretick.Game {
+	g := yard(func(*foretick.Context) {})()
+	g.AddSystem(foretick.Simulate, "break", func(c *foretick.Context) {
+		for _, k := range physics.Began(c) {
+			for _, e := range [...]ecs.Entity{k.A, k.B} {
+				if ecs.Has[stone](c.World(), e) {
+					c.World().Despawn(e)
+				}
+			}
+		}
+	}, foretick.After(physics.StepSystem))
+	return g
+}
+
+// The stone lasts from one tick, in which no snapshot has it, to over a round trip.
+func TestAStoneThatBreaksPlaysOnceHoweverSoon(t *testing.T) {
+	nettest.EveryModel(t, brittle, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+		thrower, watcher := m.Join(steady), m.Join(steady)
+		m.Ready()
+		for i, x := range []float64{4.6, 5.4, 6, 7, 9, 11} {
+			var target ecs.Entity
+			m.InRules(func(c *foretick.Context) {
+				target = putShared(c, cargo(physics.Circle(0.5), 500), place(x, 10))
+				ecs.Set(c.World(), target, physics.ContactEvents{Ends: true})
+			})
+			m.Run(time.Second)
+			corrections := thrower.Report().Corrections
+			shootEvery(thrower, m.Tick()+20, 2, 1)
+			m.Run(1200 * time.Millisecond)
+			for _, c := range []*nettest.Client{thrower, watcher} {
+				if heard := heardBy(c); len(heard.begins) != i+1 || heard.ends != i+1 {
+					t.Fatalf("after throw %d, player %d has heard %d begin and %d end", i+1, c.Player(), len(heard.begins), heard.ends)
+				}
+			}
+			if m.Model() == foretick.Server && thrower.Report().Corrections != corrections {
+				t.Errorf("throw %d was corrected: %v", i+1, thrower.Mispredictions())
+			}
+			m.InRules(func(c *foretick.Context) { c.World().Despawn(target) })
+		}
+	})
+}

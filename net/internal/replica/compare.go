@@ -175,6 +175,10 @@ func (p *Predictions) causeOf(def *engine.ComponentDef) cause {
 }
 
 func (p *Predictions) sameEntity(name, e store.Entity) bool {
-	i, ok := p.byName[name]
-	return ok && p.actual[i].entity == e
+	if i, ok := p.byName[name]; ok {
+		return p.actual[i].entity == e
+	}
+	// A spawn can be gone before the client learns its id. Both then refer to nothing.
+	st := p.mirror.find(e)
+	return store.IsKey(name) && e != 0 && (st == nil || st.left != 0)
 }

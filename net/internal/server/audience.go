@@ -94,7 +94,9 @@ func (s *Server) shown(c *client, ev *engine.Event) (n note, hears bool) {
 	n.foreseen = ev.Predictable && (owner && form != interest.Keeper || form.Predicts())
 	n.asViewer = form == interest.Copredictor
 	def := s.loop.Def.Events[ev.Kind]
-	if def.Redact == nil && !def.Secretive() {
+	// Such a guess is known by the entities that it names, and not by its tick.
+	byNames := n.foreseen && def.Key == nil && (def.Merge > 0 || n.asViewer)
+	if def.Redact == nil && !def.Secretive() && !byNames {
 		return n, true
 	}
 	_ = def.Decode(ev.Data, def.Scratch) // the loop has just encoded it
@@ -107,6 +109,9 @@ func (s *Server) shown(c *client, ev *engine.Event) (n note, hears bool) {
 	if keyOf(def) != key {
 		s.loop.ReportProblems(&engine.Undelivered{What: "event " + def.Name, Cause: errSecretKey})
 		return n, false
+	}
+	if byNames {
+		s.loop.NameSpawnsByKey(def, func(e store.Entity) bool { return s.form(c, e).Predicts() })
 	}
 	s.note.Reset()
 	def.Write(&s.note, def.Scratch)
