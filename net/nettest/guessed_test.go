@@ -113,12 +113,14 @@ func TestAnotherPlayersSpawnIsNotGuessedOutOfItsParentsRadius(t *testing.T) {
 		m.Run(sec / 2)
 		nettest.Hold(driver, pedals{Drop: true})
 		var counts []int
+		guessed := 0
 		for range 90 {
 			m.Run(sec / 60)
 			counts = append(counts, count[cone](viewer.World()))
+			guessed += ecs.NewFilter1[cone](viewer.World()).With(ecs.Type[foretick.Predicted]()).Count()
 		}
-		if got := slices.Compact(counts); !slices.Equal(got, []int{0, 1, 0}) {
-			t.Errorf("the viewer had %v cones", got)
+		if got := slices.Compact(counts); !slices.Equal(got, []int{0, 1, 0}) || guessed > 0 {
+			t.Errorf("the viewer had %v cones, and guessed one in %d frames", got, guessed)
 		}
 	})
 }

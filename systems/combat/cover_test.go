@@ -129,3 +129,33 @@ func shootPastTheShutter(t *testing.T, m *nettest.Match) {
 		}
 	}
 }
+
+func TestADistantObstacleStopsShotsWhereItIsDrawn(t *testing.T) {
+	var door ecs.Entity
+	game := setup{weapon: rifle, extra: func(g *foretick.Game) {
+		g.AddSystem(foretick.Start, "furnish", func(c *foretick.Context) {
+			door = addDoor(c)
+			ecs.Set(c.World(), addDummy(c, geom.Vec3{X: 40}), components.Health{Current: 1e6, Max: 1e6})
+		})
+		g.AddSystem(foretick.Rules, "weave", func(c *foretick.Context) {
+			ecs.Get[foretick.Transform](c.World(), door).Pos = geom.Vec3{X: 30, Y: 4 * geom.Sin(float64(c.Tick())/37)}
+		})
+	}}.game
+	tune := func(p *foretick.Profile) {
+		p.InterestRadius, p.Tiers = 300, foretick.Tiers{CriticalRadius: 10, ImportantRadius: 20}
+	}
+	nettest.Run(t, game, nettest.Config{Tune: tune}, func(t *testing.T, m *nettest.Match) {
+		a := m.Join(nettest.Link{RTT: 100 * time.Millisecond})
+		m.Run(6 * time.Second)
+		nettest.Script(a, func(c *foretick.Context, _ foretick.PlayerID) (in players.MoveInput) {
+			if at, _ := foretick.Drawn[foretick.Transform](c, door); math.Abs(at.Pos.Y) < 0.7 {
+				in.Buttons = components.Fire
+			}
+			return in
+		})
+		m.Run(8 * time.Second)
+		if r, fired := ceaseFire(m, a), spent(m.Authority(), a.Player()); r.Hits != 0 || fired < 8 {
+			t.Errorf("%d of %d shots at the door hit what is behind it", r.Hits, fired)
+		}
+	})
+}
