@@ -52,6 +52,9 @@ func (l *Loop) round(c *ComponentDef, value unsafe.Pointer) {
 // AddProblem has the host told of something, once this tick is certain.
 func (l *Loop) AddProblem(problem error) { l.out.Problems = append(l.out.Problems, problem) }
 
+// ReportStartProblems tells the host of those of the Start phase. Call it before any tick.
+func (l *Loop) ReportStartProblems() { l.ReportProblems(l.out.Problems...) }
+
 // ReportProblems tells the host of the problems of a tick that is certain.
 func (l *Loop) ReportProblems(problems ...error) {
 	for _, problem := range problems {

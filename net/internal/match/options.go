@@ -49,6 +49,7 @@ func (o *Options) NewSim(g *engine.Game, setup engine.Setup, predicting bool) (*
 		return nil, err
 	}
 	l.Clock, l.OnProblem = o.Stopwatch, problemLog(o.Log)
+	l.ReportStartProblems()
 	s := &sim.Sim{Loop: l, Listener: o.Listener}
 	if watcher := o.Seam.Built(l); watcher != nil {
 		s.Recorders = append(s.Recorders, watcher)
