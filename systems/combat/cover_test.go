@@ -23,8 +23,14 @@ func TestAnObstacleShieldsOthersFromAGunAndNotItself(t *testing.T) {
 		hitbox func(*ecs.World, ecs.Entity)
 		want   float64
 	}{
-		"the same box":   {func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, components.BoxHitbox{Box: whole}) }, 10},
-		"inside it":      {func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, components.CircleHitbox{Radius: 0.5}) }, 10},
+		"the same box": {func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, components.BoxHitbox{Box: whole}) }, 10},
+		"inside it":    {func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, components.CircleHitbox{Radius: 0.5}) }, 10},
+		"behind a door": {func(w *ecs.World, e ecs.Entity) {
+			ecs.Set(w, e, components.CircleHitbox{Radius: 0.5})
+			door := w.Spawn()
+			ecs.Set(w, door, foretick.Transform{Pos: geom.Vec3{X: 4.25}})
+			ecs.Set(w, door, components.Obstacle{Box: geom.Box{Min: geom.Vec3{Y: -1}, Max: geom.Vec3{X: 0.125, Y: 1, Z: 3}}})
+		}, 0},
 		"beside the aim": {func(w *ecs.World, e ecs.Entity) { ecs.Set(w, e, components.BoxHitbox{Box: aside}) }, 0},
 	} {
 		l := setup{weapon: pistol}.start()

@@ -52,18 +52,44 @@ func (s *scene) addTarget(t *target, origin geom.Vec3, reach float64) {
 	}
 }
 
-// cast follows one pellet. Of two things at the same distance, a solid wins over
-// a hitbox, and then the lower id. An obstacle does not shield its own hitbox.
+// cast follows one pellet. An obstacle does not shield its own hitbox.
 func (s *scene) cast(from, delta geom.Vec3) (Impact, *target) {
-	first, found := s.fixed.Ray(from, delta)
-	var by ecs.Entity
-	for i := range s.covers {
-		c := &s.covers[i]
-		if hit, ok := c.Placed.Ray(from, delta); ok && (!found || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && c.Entity < by) {
-			first, found, by = hit, true, c.Entity
+	first, found := s.firstStrike(from, delta, 0)
+	if !found {
+		return Impact{From: from, To: from.Add(delta)}, nil
+	}
+	if first.cover != 0 && s.fairCover {
+		if behind, _ := s.firstStrike(from, delta, first.cover); behind.target != nil && behind.target.entity == first.cover {
+			first = behind
 		}
 	}
-	var struck *target
+	impact, struck := Impact{From: from, To: first.Point, Normal: first.Normal}, first.target
+	if struck != nil {
+		impact.Target, impact.Head = struck.entity, struck.head > 0 && first.Point.Z >= struck.Base.Z+struck.Height-struck.head
+	}
+	return impact, struck
+}
+
+// A strike is on a hitbox, an obstacle, or with neither a wall.
+type strike struct {
+	geom.Hit
+	target *target
+	cover  ecs.Entity
+}
+
+// firstStrike passes through one obstacle. Of two things at the same distance, a solid wins over
+// a hitbox, and then the lower id.
+func (s *scene) firstStrike(from, delta geom.Vec3, through ecs.Entity) (first strike, found bool) {
+	first.Hit, found = s.fixed.Ray(from, delta)
+	for i := range s.covers {
+		c := &s.covers[i]
+		if c.Entity == through {
+			continue
+		}
+		if hit, ok := c.Placed.Ray(from, delta); ok && (!found || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && c.Entity < first.cover) {
+			first, found = strike{Hit: hit, cover: c.Entity}, true
+		}
+	}
 	across := delta.XY().Normalize()
 	for i := range s.targets {
 		t := &s.targets[i]
@@ -71,33 +97,11 @@ func (s *scene) cast(from, delta geom.Vec3) (Impact, *target) {
 			continue
 		}
 		hit, ok := t.ray(from, delta)
-		if ok && (!found || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && struck != nil && t.entity < struck.entity) {
-			first, found, struck = hit, true, t
+		if ok && (!found || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && first.target != nil && t.entity < first.target.entity) {
+			first, found = strike{Hit: hit, target: t}, true
 		}
 	}
-	if struck == nil && by != 0 && s.fairCover {
-		first, struck = s.throughOwnCover(by, from, delta, first)
-	}
-	if !found {
-		return Impact{From: from, To: from.Add(delta)}, nil
-	}
-	impact := Impact{From: from, To: first.Point, Normal: first.Normal}
-	if struck != nil {
-		impact.Target, impact.Head = struck.entity, struck.head > 0 && first.Point.Z >= struck.Base.Z+struck.Height-struck.head
-	}
-	return impact, struck
-}
-
-// throughOwnCover returns a pellet's hit on the hitbox of an obstacle that it has struck, or else that strike.
-func (s *scene) throughOwnCover(e ecs.Entity, from, delta geom.Vec3, strike geom.Hit) (geom.Hit, *target) {
-	for i := range s.targets {
-		if t := &s.targets[i]; t.entity == e {
-			if hit, ok := t.ray(from, delta); ok {
-				return hit, t
-			}
-		}
-	}
-	return strike, nil
+	return first, found
 }
 
 // nearest returns the target ahead of from that is closest to the line of fire,
