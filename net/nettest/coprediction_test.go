@@ -150,7 +150,15 @@ func TestChildrenArePredictedWhenTheirParentIs(t *testing.T) {
 			if got := slices.Compact(counts); !slices.Equal(got, []int{0, len(chain), 0}) {
 				t.Errorf("as it drove past, the viewer predicted %v of them", got)
 			}
-			m.InRules(func(c *foretick.Context) { ecs.Remove[ecs.ChildOf](c.World(), chain[1]) })
+			inRulesSet(m, chain[0], foretick.AlwaysPredicted{})
+			m.Run(sec / 2)
+			if !isPredicted(viewer, chain[3]) {
+				t.Error("they do not follow a parent that is AlwaysPredicted")
+			}
+			m.InRules(func(c *foretick.Context) {
+				ecs.Remove[foretick.AlwaysPredicted](c.World(), chain[0])
+				ecs.Remove[ecs.ChildOf](c.World(), chain[1])
+			})
 			m.Run(sec / 2)
 			if isPredicted(viewer, chain[0]) || !isPredicted(viewer, chain[3]) {
 				t.Error("the part that was cut off does not go by its own first link")

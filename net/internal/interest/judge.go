@@ -83,8 +83,11 @@ func (v *Viewer) form(f *facts) Form {
 
 // copredicts reports whether the viewer predicts something that it sees, and that has PredictedByViewers.
 func (v *Viewer) copredicts(f *facts) bool {
+	// A car must not lose its wheels at the edge of its radius.
 	if lead := v.scene.live(f.lead); lead != nil {
-		f = &lead.facts // so that a car never loses its wheels at the edge of its radius
+		top := lead.facts
+		top.lead = 0 // parents may form a ring
+		return v.form(&top).Predicts()
 	}
 	switch {
 	case len(v.players) == 0:
