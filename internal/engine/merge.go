@@ -36,13 +36,13 @@ func (l *Loop) NameSpawnsByKey(def *EventDef, predicts func(store.Entity) bool) 
 	})
 }
 
-// findSpawns undoes NameSpawnsByKey for those that this world has.
+// findSpawns undoes NameSpawnsByKey for those whose ids this world has learned.
 func (l *Loop) findSpawns(def *EventDef) {
-	def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) { *e = l.Find(*e) })
+	def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) { *e = l.formerKeys.idOf(l.Find(*e)) })
 }
 
-// formerKeys has the keys of the predicted spawns that a client last saw despawned. The server names
-// one by its id, in an event that comes a round trip after the guess.
+// formerKeys has the keys of the predicted spawns that a client last saw despawned. The server's
+// event about one comes a round trip after the guess.
 type formerKeys struct {
 	recent [64]struct{ id, key store.Entity }
 	count  int
@@ -62,6 +62,16 @@ func (f *formerKeys) of(e store.Entity) store.Entity {
 	for _, spawn := range f.recent[:min(f.count, len(f.recent))] {
 		if spawn.id == e {
 			return spawn.key
+		}
+	}
+	return e
+}
+
+// idOf undoes of.
+func (f *formerKeys) idOf(e store.Entity) store.Entity {
+	for _, spawn := range f.recent[:min(f.count, len(f.recent))] {
+		if spawn.key == e {
+			return spawn.id
 		}
 	}
 	return e

@@ -53,17 +53,17 @@ func (l *Loop) dropRemoteSpawns() {
 		}
 		owner, _, _ := store.SplitKey(e)
 		l.World.Despawn(e)
-		l.withdrawEvents(e, PlayerID(owner))
-		l.out.Events = slices.DeleteFunc(l.out.Events, func(ev Event) bool { return l.names(&ev, e) })
+		l.withdrawEvents(PlayerID(owner))
+		l.out.Events = slices.DeleteFunc(l.out.Events, func(ev Event) bool { return ev.Source == e || l.names(&ev, e) })
 	}
 	l.remoteSpawns = l.remoteSpawns[:0]
 }
 
-// withdrawEvents leaves to the server this tick's events of an entity and its player, when something
-// that they did is taken back. That may be what keeps them from doing it again, as a cooldown does, and
-// the events would then be guessed on every tick.
-func (l *Loop) withdrawEvents(e store.Entity, owner PlayerID) {
-	l.out.Events = slices.DeleteFunc(l.out.Events, func(ev Event) bool { return ev.Source == e || owner != 0 && ev.Owner == owner })
+// withdrawEvents leaves to the server this tick's events of a player, and those of what is nobody's, when
+// something that the player did is taken back. That may be what keeps them from doing it again, as a
+// cooldown does, and the events would then be guessed on every tick.
+func (l *Loop) withdrawEvents(by PlayerID) {
+	l.out.Events = slices.DeleteFunc(l.out.Events, func(ev Event) bool { return ev.Owner == by || ev.Owner == 0 })
 }
 
 // names reports whether a field of an event has e.
@@ -75,15 +75,8 @@ func (l *Loop) names(ev *Event, e store.Entity) (found bool) {
 	return found
 }
 
-func (l *Loop) predictedByAllViewers(e store.Entity) bool {
-	if l.World.Peek(e, l.PredictedByViewers) == nil || l.predictionRadius(e) != 0 {
-		return false
-	}
-	return !slices.ContainsFunc(l.unshared, func(c *store.Component) bool { return l.World.Peek(e, c) != nil })
-}
-
-// predictionRadius is that of the highest entity, in an unbroken line from e, that has PredictedByViewers.
-func (l *Loop) predictionRadius(e store.Entity) (radius float64) {
+// predictedByAllViewers goes by the highest entity, in an unbroken line from e, that has PredictedByViewers.
+func (l *Loop) predictedByAllViewers(e store.Entity) (all bool) {
 	childOf := store.ComponentOf[store.ChildOf](l.World)
 	// The bound is for parents that form a ring.
 	for range l.World.Len() {
@@ -91,14 +84,17 @@ func (l *Loop) predictionRadius(e store.Entity) (radius float64) {
 		if by == nil {
 			break
 		}
-		radius = by.Radius
+		if slices.ContainsFunc(l.unshared, func(c *store.Component) bool { return l.World.Peek(e, c) != nil }) {
+			return false
+		}
+		all = by.Radius == 0
 		child := (*store.ChildOf)(l.World.Peek(e, childOf))
 		if child == nil {
 			break
 		}
 		e = child.Parent
 	}
-	return radius
+	return all
 }
 
 // predictsAsViewer reports whether this client predicts anything that has PredictedByViewers.
@@ -151,7 +147,7 @@ func (l *Loop) clearWhereLacking(entities []store.Entity, private *privateFields
 			written = written || f.Lane(value) != lane
 		}
 		if written {
-			l.withdrawEvents(e, l.OwnerOf(e))
+			l.withdrawEvents(l.OwnerOf(e))
 		}
 	}
 }

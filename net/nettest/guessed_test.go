@@ -220,6 +220,36 @@ func TestManyEventsOfOtherPlayersAreConfirmedInTime(t *testing.T) {
 	})
 }
 
+func TestAConfirmedEventNamesADespawnedSpawnByTheIDThatItHad(t *testing.T) {
+	plays := hearing[bumped]{}
+	more := func(g *foretick.Game) {
+		foretick.DeclareEvent[bumped](g, foretick.EventOptions{Merge: 100 * ms, Wait: true})
+		plays.listen(g)
+		g.AddSystem(foretick.Simulate, "emit", func(c *foretick.Context) {
+			for q := ecs.NewFilter2[cone, foretick.Owner](c.World()).Read(); q.Next(); {
+				if k, owner := q.Get(); c.Tick() == k.Until {
+					foretick.Emit(c, kartOf(c.World(), owner.Player), foretick.ToViewers(), bumped{q.Entity()})
+				}
+			}
+		}, foretick.Before("clear"))
+	}
+	served(t, pitch{sharedCones: true, more: more}.game, func(t *testing.T, m *nettest.Match) {
+		viewer, driver, _ := twoKarts(m, far)
+		nettest.Hold(driver, pedals{Drop: true})
+		m.RunUntil(sec, func() bool { return count[cone](m.Authority()) == 1 })
+		var id ecs.Entity
+		for q := ecs.NewFilter1[cone](m.Authority()).Read(); q.Next(); {
+			id = q.Entity()
+		}
+		m.Run(sec)
+		for _, c := range []*nettest.Client{viewer, driver} {
+			if got := plays.of(c); len(got) != 1 || got[0].Value.With != id {
+				t.Errorf("player %d heard %+v; want %v", c.Player(), got, id)
+			}
+		}
+	})
+}
+
 type cooldown struct {
 	ReadyAt foretick.Tick `net:"private"`
 }
@@ -242,24 +272,28 @@ func TestAnEventIsNotGuessedAgainWhenWhatHoldsItBackIsUndone(t *testing.T) {
 			return true
 		},
 	} {
+		var ball ecs.Entity
 		plays := hearing[flashed]{}
 		game := withEvent(pitch{}, foretick.EventOptions{}, plays, func(c *foretick.Context) {
 			for q := ecs.NewFilter2[cooldown, foretick.Owner](c.World()).Query(); q.Next(); {
 				if cd, owner := q.Get(); foretick.InputOf[pedals](c, owner.Player).Horn && ready(c, owner.Player, cd) {
 					foretick.Emit(c, q.Entity(), foretick.ToViewers(), flashed{})
+					foretick.Emit(c, ball, foretick.ToViewers(), flashed{})
+					foretick.Emit(c, 0, foretick.ToViewers(), flashed{})
 				}
 			}
 		})
 		served(t, game, func(t *testing.T, m *nettest.Match) {
 			viewer, driver, e := twoKarts(m, far)
 			inRulesSet(m, e, cooldown{})
+			ball = addPuck(m, geom.Vec3{X: 20}, foretick.PredictedByViewers{})
 			m.Run(sec)
 			nettest.Hold(driver, pedals{Horn: true})
 			m.Run(7 * sec / 4)
 			nettest.Hold(driver, pedals{})
 			m.Run(sec)
 			kept, _ := ecs.Read[cooldown](viewer.World(), e)
-			if len(plays.of(viewer)) != 4 || len(plays.of(driver)) != 4 || kept.ReadyAt != 0 {
+			if len(plays.of(viewer)) != 4*3 || len(plays.of(driver)) != 4*3 || kept.ReadyAt != 0 {
 				t.Errorf("with %s, the driver heard %d and the viewer %d, who has %+v", name, len(plays.of(driver)), len(plays.of(viewer)), kept)
 			}
 		})

@@ -84,8 +84,6 @@ func (changes *contactChanges) emitEnd(c *foretick.Context, k Contact) {
 func emitVanished(c *foretick.Context) {
 	changes := changesOf(c, vanishedSystem)
 	for _, k := range changes.vanished {
-		if c.World().Alive(k.A) {
-			changes.emitEnd(c, k)
-		}
+		changes.emitEnd(c, k)
 	}
 }

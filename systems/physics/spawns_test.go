@@ -154,3 +154,28 @@ func TestAStoneThatBreaksPlaysOnceHoweverSoon(t *testing.T) {
 		}
 	})
 }
+
+func TestAContactEndsThoughBothItsSidesAreDespawned(t *testing.T) {
+	var visitor ecs.Entity
+	game := func() *foretick.Game {
+		g := yard(func(c *foretick.Context) {
+			ecs.Set(c.World(), put(c, sensor(3, 3), place(20, 15)), physics.ContactEvents{Ends: true})
+			visitor = put(c, ball(0.2), place(20, 15))
+		})()
+		g.AddSystem(foretick.Simulate, "use-up", func(c *foretick.Context) {
+			for _, k := range physics.Ended(c) {
+				c.World().Despawn(k.A)
+			}
+		}, foretick.After(physics.StepSystem))
+		return g
+	}
+	nettest.Run(t, game, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+		us := m.Join(steady)
+		m.Run(2 * time.Second)
+		m.InRules(func(c *foretick.Context) { c.World().Despawn(visitor) })
+		m.Run(time.Second)
+		if left := ecs.NewFilter1[physics.Body](us.World()).Count(); heardBy(us).ends != 1 || left != 0 {
+			t.Errorf("it heard %d end, and has %d bodies", heardBy(us).ends, left)
+		}
+	})
+}

@@ -62,9 +62,10 @@ type Car struct {
 	GripsAt foretick.Tick `net:"owner,snap"`
 	// Boosting and Skidding are for flames and skid marks.
 	Boosting, Skidding bool
-	// Touches and Bumps are its driver's own figures for the match. Nothing that
-	// moves depends on them, so the others who predict the car need not be sent them.
-	Touches, Bumps uint16 `net:"private,snap"`
+	// Touches and Bumps are its driver's own figures for the match. Nothing that moves depends on
+	// them, so they can be private. But the sound of each kick would then wait for the server.
+	Touches uint16 `net:"owner,snap"`
+	Bumps   uint16 `net:"private,snap"`
 }
 
 const driveSystem = "drive"

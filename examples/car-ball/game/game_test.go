@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/systems/match"
+	"github.com/foretick/foretick/systems/physics"
 )
 
 func seatBots(m *nettest.Match, link nettest.Link, seats int) []*nettest.Client {
@@ -49,10 +50,23 @@ func TestEveryModelAgreesOnAGoalOverALossyLink(t *testing.T) {
 	})
 }
 
-func TestOthersPredictACarButAreNotSentItsDriversFigures(t *testing.T) {
-	nettest.Run(t, game.New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
+func TestOthersPredictACarAndItsKickButAreNotSentItsBumps(t *testing.T) {
+	kicks := map[*ecs.World][]foretick.EventStatus{}
+	listening := func() *foretick.Game {
+		g := game.New()
+		foretick.OnEvent(g, func(c *foretick.Context, e foretick.Event[physics.BeginEvent]) {
+			if ecs.Has[game.Ball](c.World(), e.Source) {
+				kicks[c.World()] = append(kicks[c.World()], e.Status)
+			}
+		})
+		return g
+	}
+	nettest.Run(t, listening, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		cars := kickOff(m, steady, 2)
 		driver, other := cars[0], cars[1]
+		m.InRules(func(c *foretick.Context) {
+			ecs.Get[game.Car](c.World(), players.PawnOf(c.World(), driver.Player())).Bumps = 3
+		})
 		putCar(m, driver, geom.Vec2{X: -4}, 0, 6)
 		m.Run(time.Second)
 		seenBy := func(c *nettest.Client) (car game.Car, predicted bool) {
@@ -62,8 +76,11 @@ func TestOthersPredictACarButAreNotSentItsDriversFigures(t *testing.T) {
 		}
 		own, _ := seenBy(driver)
 		theirs, predicted := seenBy(other)
-		if own.Touches != 1 || theirs.Touches != 0 || theirs.Boost != own.Boost || !predicted {
+		if own.Bumps != 3 || theirs.Bumps != 0 || theirs.Boost != own.Boost || !predicted {
 			t.Errorf("its driver was sent %+v and the other %+v, who predicts it: %v", own, theirs, predicted)
+		}
+		if heard := kicks[other.World()]; len(heard) != 1 || heard[0] != foretick.EventPredicted {
+			t.Errorf("the other heard the kick as %v", heard)
 		}
 	})
 }
