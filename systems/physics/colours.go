@@ -20,24 +20,24 @@ type coloured struct {
 	colour uint8
 }
 
-// order returns the indexes of the pairs that need a contact.
-func (c *colours) order(pairs []pair, bodies []solver.Body) []int32 {
-	c.used = append(c.used[:0], make([]uint32, len(bodies))...)
-	c.chosen = c.chosen[:0]
+func (c *colours) reset(bodies int) { c.used = append(c.used[:0], make([]uint32, bodies)...) }
+
+// add colours the pair that has an index.
+func (c *colours) add(index int32, p *pair, bodies []solver.Body) {
+	colour := bits.TrailingZeros32(^(c.used[p.a] | c.used[p.b]))
+	c.used[p.b] |= 1 << colour
+	if bodies[p.a].InvMass > 0 {
+		c.used[p.a] |= 1 << colour
+	}
+	c.chosen = append(c.chosen, coloured{index, uint8(colour)})
+}
+
+// take returns, in order, the indexes that were added since the last call.
+func (c *colours) take() []int32 {
 	// The colour after the last takes all that are left over.
 	var starts [32 + 2]int32
-	for i := range pairs {
-		p := &pairs[i]
-		if !p.needsContact() {
-			continue
-		}
-		colour := bits.TrailingZeros32(^(c.used[p.a] | c.used[p.b]))
-		c.used[p.b] |= 1 << colour
-		if bodies[p.a].InvMass > 0 {
-			c.used[p.a] |= 1 << colour
-		}
-		c.chosen = append(c.chosen, coloured{int32(i), uint8(colour)})
-		starts[colour+1]++
+	for _, k := range c.chosen {
+		starts[k.colour+1]++
 	}
 	for i := 1; i < len(starts); i++ {
 		starts[i] += starts[i-1]
@@ -47,5 +47,6 @@ func (c *colours) order(pairs []pair, bodies []solver.Body) []int32 {
 		c.sorted[starts[k.colour]] = k.pair
 		starts[k.colour]++
 	}
+	c.chosen = c.chosen[:0]
 	return c.sorted
 }

@@ -34,7 +34,9 @@ func (s *step) findConstraints(c *foretick.Context) {
 			held, _ := joints.Read(b.entity)
 			s.held = append(s.held, held)
 			b.joints = &s.held[len(s.held)-1]
+			b.firstConstraint = int32(len(s.constraints))
 			sound = s.findConstraintsOf(c, i)
+			b.endConstraint = int32(len(s.constraints))
 		}
 		b.state.Refused = !sound
 	}
@@ -127,9 +129,9 @@ func (a *actor) holdsApart(other ecs.Entity) bool {
 	return false
 }
 
-// addJoints gives the solver each joint that has a body to move.
-func (s *step) addJoints() {
-	for i := range s.constraints {
+// addJoints gives the solver each of an actor's joints that has a body to move.
+func (s *step) addJoints(holder *actor) {
+	for i := holder.firstConstraint; i < holder.endConstraint; i++ {
 		con := &s.constraints[i]
 		if !s.actors[con.a].solved() && !s.actors[con.b].solved() {
 			continue

@@ -71,6 +71,30 @@ func TestWhatDoesNotTouchChangesNothing(t *testing.T) {
 	}
 }
 
+// A large world is solved in batches. The idlers come first, so the first batch ends at one place after
+// another in the heap.
+func TestBatchesChangeNothing(t *testing.T) {
+	var want uint64
+	for _, idlers := range []int{0, 170, 180, 190} {
+		l := newLab(t, fromSide)
+		heap := l.heap(30, 1)
+		l.join(heap[0], physics.Joint{To: heap[29]})
+		l.join(heap[1], physics.Joint{ToWorld: true, ToAnchor: xy(0, -9)})
+		ecs.Set(l.World(), l.add(physics.Body{Kind: physics.Kinematic, Shape: physics.Box(6, 0.2)}, place(0, -3)), physics.Velocity{Spin: 2})
+		for i := range idlers {
+			e := l.add(restless(ball(0.2)), place(float64(-1000-i), -1000))
+			l.join(e, physics.Joint{ToWorld: true, ToAnchor: xy(float64(-1000-i), -1001)})
+		}
+		got := l.course(heap, 180)
+		if idlers == 0 {
+			want = got
+		}
+		if got != want || len(l.began) < 50 {
+			t.Errorf("among %d others, got %#x after %d contacts; want %#x", idlers, got, len(l.began), want)
+		}
+	}
+}
+
 func TestANearMissLeavesASleepersStateAsItWas(t *testing.T) {
 	var hashes [2]uint64
 	for i, height := range []float64{4.23, 40} {

@@ -13,25 +13,31 @@ import (
 // body in every sub-step. A contact looks one sub-step ahead, which is what stops that body at a wall.
 
 // openContacts makes the contacts that the tick begins with.
-func (s *step) openContacts() {
-	s.strayed = append(s.strayed[:0], make([]float64, len(s.actors))...)
-	for i := range s.pairs {
-		if p := &s.pairs[i]; p.live && s.due(p) {
-			s.measure(p)
+func (s *step) openContacts(batch []int32) {
+	for _, i := range batch {
+		b := &s.actors[i]
+		pairs := s.pairsOf(b)
+		for k := range pairs {
+			if p := &pairs[k]; p.live && s.due(p) {
+				s.measure(p)
+			}
+		}
+		s.coverSeams(pairs)
+		for k := range pairs {
+			if p := &pairs[k]; p.needsContact() {
+				s.colours.add(b.firstPair+int32(k), p, s.solver.Bodies)
+			}
 		}
 	}
-	for i := range s.shapes {
-		s.coverSeams(s.pairsOf(&s.actors[i]))
-	}
-	for _, i := range s.colours.order(s.pairs, s.solver.Bodies) {
+	for _, i := range s.colours.take() {
 		p := &s.pairs[i]
 		s.aim(p, s.warmStart(p))
 	}
 }
 
-func (s *step) refreshContacts() {
+func (s *step) refreshContacts(batch []int32) {
 	strayed := s.boundStrays()
-	for i := range s.shapes {
+	for _, i := range batch {
 		pairs := s.pairsOf(&s.actors[i])
 		walls := false
 		for k := range pairs {

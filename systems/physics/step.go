@@ -24,7 +24,7 @@ type step struct {
 	gravity  geom.Vec2
 	dt       float64
 	subSteps int
-	// subStep counts those that have been taken.
+	// subStep counts those that the batch has taken.
 	subStep int32
 
 	// actors, the scene's shapes and the solver's bodies share their indexes. The level follows them.
@@ -44,6 +44,7 @@ type step struct {
 	jolted     []int32
 	strayed    []float64
 	islands    islands
+	batches    batches
 	colours    colours
 	caster     collide.Caster
 	guard      guard
@@ -62,8 +63,9 @@ type actor struct {
 	start spatial.Rect
 	// posedAt is the sub-step that its hull is placed for.
 	posedAt int32
-	// Its pairs are those that it found.
-	firstPair, endPair int32
+	// Its pairs are those that it found, and its constraints those that it holds.
+	firstPair, endPair             int32
+	firstConstraint, endConstraint int32
 	// jolt is how far its own speed, or a blow, might move it in this tick.
 	jolt float64
 	// stepTop is the height from which a walker meets solids. It steps onto what is lower.
@@ -195,19 +197,37 @@ func (s *step) levelShape() *placed {
 func (s *step) levelIndex() int32 { return int32(len(s.shapes)) }
 
 func (s *step) solve() {
-	for i := range s.shapes {
+	s.islands.reset(len(s.actors))
+	s.eachLink(func(*pair) bool { return true }, func(a, b int32) {
+		if s.actors[a].role != fixed {
+			s.islands.join(a, b)
+		}
+	})
+	s.batches.divide(&s.islands, int32(len(s.shapes)))
+	s.strayed = append(s.strayed[:0], make([]float64, len(s.actors))...)
+	s.colours.reset(len(s.actors))
+	for batch := range s.batches.all {
+		s.solveBatch(batch)
+	}
+	s.closeContacts()
+}
+
+func (s *step) solveBatch(batch []int32) {
+	s.solver.NextBatch()
+	s.subStep = 0
+	for _, i := range batch {
 		a := &s.actors[i]
+		s.addJoints(a)
 		if !a.moving {
 			continue
 		}
-		m := solver.Mover{Body: int32(i)}
+		m := solver.Mover{Body: i}
 		if a.role == dynamic {
 			m.Gain = s.gravity.Scale(mul(1-a.def.Buoyancy, s.solver.Step))
 		}
 		s.solver.Movers = append(s.solver.Movers, m)
 	}
-	s.addJoints()
-	s.openContacts()
+	s.openContacts(batch)
 	for {
 		s.solver.SubStep()
 		s.subStep++
@@ -216,9 +236,8 @@ func (s *step) solve() {
 		if last {
 			break
 		}
-		s.refreshContacts()
+		s.refreshContacts(batch)
 	}
-	s.closeContacts()
 }
 
 // hull returns an actor's, placed where the sub-steps so far have moved it.

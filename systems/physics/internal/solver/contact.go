@@ -123,8 +123,9 @@ func (s *Solver) Gap(c *Contact) float64 {
 
 func (s *Solver) warmContacts() {
 	bodies := s.Bodies
-	for i := range s.Contacts {
-		c := &s.Contacts[i]
+	contacts := s.Contacts[s.firstContact:]
+	for i := range contacts {
+		c := &contacts[i]
 		p, q, f := &c.points[0], &c.points[1], &c.slide
 		if p.impulse+q.impulse == 0 && f.impulse == 0 {
 			continue
@@ -147,8 +148,9 @@ func (s *Solver) solveContacts(soft bool) {
 	if soft {
 		springs = [...]spring{s.contact, s.wall}
 	}
-	for i := range s.Contacts {
-		c := &s.Contacts[i]
+	contacts := s.Contacts[s.firstContact:]
+	for i := range contacts {
+		c := &contacts[i]
 		if c.count == 0 {
 			continue
 		}

@@ -10,10 +10,11 @@ const maxBlows = 8
 // time, so that none gains energy and a blow passes down a row of balls. The impulse is not one to
 // start the next sub-step from, which would make everything rebound a little.
 func (s *Solver) strike() {
+	contacts := s.Contacts[s.firstContact:]
 	for range maxBlows {
 		struck := false
-		for i := range s.Contacts {
-			c := &s.Contacts[i]
+		for i := range contacts {
+			c := &contacts[i]
 			a, b := &s.Bodies[c.A], &s.Bodies[c.B]
 			// Nearly every contact is at rest, and fails this quick test.
 			parting := b.Vel.Sub(a.Vel).Dot(c.normal) + s.HardImpact

@@ -132,7 +132,7 @@ func (r *row) solve(a, b *Body, impulse *float64, target float64, k spring, leas
 }
 
 func (s *Solver) warmJoints() {
-	for i := range s.Joints {
+	for i := s.firstJoint; i < len(s.Joints); i++ {
 		j := &s.Joints[i]
 		a, b := &s.Bodies[j.A], &s.Bodies[j.B]
 		j.follow(a, b)
@@ -152,7 +152,7 @@ func (s *Solver) solveJoints(soft bool) {
 	if soft {
 		k = s.joint
 	}
-	for i := range s.Joints {
+	for i := s.firstJoint; i < len(s.Joints); i++ {
 		j := &s.Joints[i]
 		a, b := &s.Bodies[j.A], &s.Bodies[j.B]
 		if !soft {

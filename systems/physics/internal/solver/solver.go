@@ -45,6 +45,8 @@ type Solver struct {
 	Movers   []Mover
 	Contacts []Contact
 	Joints   []Joint
+	// Those before these belong to earlier batches.
+	firstContact, firstJoint int
 
 	Tuning
 	invStep float64
@@ -66,7 +68,13 @@ func (s *Solver) Reset(t Tuning) {
 	}
 }
 
-// SubStep advances the bodies by Step.
+// NextBatch has the solver leave as they are the movers, contacts and joints that it has so far.
+func (s *Solver) NextBatch() {
+	s.Movers = s.Movers[:0]
+	s.firstContact, s.firstJoint = len(s.Contacts), len(s.Joints)
+}
+
+// SubStep advances the batch's bodies by Step.
 func (s *Solver) SubStep() {
 	s.strike()
 	s.accelerate()
