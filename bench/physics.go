@@ -39,11 +39,12 @@ func measurePhysics(f *figures) error {
 	if err != nil {
 		return err
 	}
-	ours, err := stand(1, physics.Config{}, seconds)
+	// This goes first, since Go allocates once for each type assertion, on about its thousandth use.
+	quick, err := stand(1, physics.Config{SubSteps: 4}, seconds)
 	if err != nil {
 		return err
 	}
-	quick, err := stand(1, physics.Config{SubSteps: 4}, seconds)
+	ours, err := stand(1, physics.Config{}, seconds)
 	if err != nil {
 		return err
 	}
