@@ -23,6 +23,11 @@ func (f Frame) Outward(hit geom.Hit, ok bool) (geom.Hit, bool) {
 	return hit, ok
 }
 
+// Reach is how far a box's furthest corner is from the origin of its axes, seen from above.
+func Reach(b geom.Box) float64 {
+	return geom.Vec2{X: max(-b.Min.X, b.Max.X), Y: max(-b.Min.Y, b.Max.Y)}.Len()
+}
+
 func turn(v geom.Vec3, yaw float64) geom.Vec3 {
 	if yaw == 0 {
 		return v

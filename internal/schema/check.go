@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/foretick/foretick/internal/number"
 )
 
 // Check names the first field that a message cannot carry whole, or that is over its limit.
@@ -48,7 +50,7 @@ func (t *Type) checkField(f *Field, value unsafe.Pointer) error {
 
 // checkFinite lets a report's exact floats be anything, as those of state may.
 func (t *Type) checkFinite(f *Field, value unsafe.Pointer) error {
-	if !f.Float() || finite(f.float(value)) || t.trusted && !f.Stepped() {
+	if !f.Float() || number.Finite(f.float(value)) || t.trusted && !f.Stepped() {
 		return nil
 	}
 	return fmt.Errorf("%s is not a finite number", subject(f.Name))

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/number"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -232,11 +233,11 @@ func (f *Field) inBoth(a, b unsafe.Pointer) bool { return f.slot.Filled(a) && f.
 
 func (f *Field) blend(dst unsafe.Pointer, from, to, fraction float64) {
 	switch {
-	case !finite(from) || !finite(to):
+	case !number.Finite(from) || !number.Finite(to):
 		// Nothing lies on the way to infinity.
 	case f.AngleBits != 0:
 		f.setFloat(dst, geom.LerpAngle(from, to, fraction))
-	case !finite(to - from):
+	case !number.Finite(to - from):
 		f.setFloat(dst, 2*geom.Lerp(from/2, to/2, fraction))
 	default:
 		f.setFloat(dst, geom.Clamp(geom.Lerp(from, to, fraction), min(from, to), max(from, to)))
@@ -253,10 +254,8 @@ func (t *Type) Bytes(value unsafe.Pointer) []byte { return unsafe.Slice((*byte)(
 // receiver would accept.
 func (t *Type) MakeFinite(value unsafe.Pointer) {
 	for i := range t.Fields {
-		if f := &t.Fields[i]; f.Float() && !finite(f.float(value)) {
+		if f := &t.Fields[i]; f.Float() && !number.Finite(f.float(value)) {
 			f.setFloat(value, 0)
 		}
 	}
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

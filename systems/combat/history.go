@@ -5,6 +5,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/placed"
 )
 
 // InstallLagCompensation has the game remember its hitboxes and obstacles for as long as a view
@@ -60,14 +61,9 @@ func circleOutline(e ecs.Entity, pos geom.Vec3, teleports uint8, circle componen
 	return outline{Entity: e, Pos: pos, Radius: circle.Radius, Teleports: teleports}
 }
 
-// reachOf is how far a box's furthest corner is from its entity's place, seen from above.
-func reachOf(b geom.Box) float64 {
-	return geom.Vec2{X: max(-b.Min.X, b.Max.X), Y: max(-b.Min.Y, b.Max.Y)}.Len()
-}
-
 func boxOutline(e ecs.Entity, at foretick.Transform, hitbox components.BoxHitbox) outline {
 	b := hitbox.Box
-	return outline{Entity: e, Pos: at.Pos, Radius: reachOf(b), Box: b, Yaw: at.Yaw, Boxed: true, Teleports: at.Teleports}
+	return outline{Entity: e, Pos: at.Pos, Radius: placed.Reach(b), Box: b, Yaw: at.Yaw, Boxed: true, Teleports: at.Teleports}
 }
 
 // A cover is an obstacle as onlookers were told of it. An open one is not recorded.

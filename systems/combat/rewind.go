@@ -8,6 +8,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/placed"
 )
 
 // A view is the world as one player was drawing it: a fraction of the way from
@@ -84,7 +85,7 @@ func (v *view) look(c *foretick.Context, shooter ecs.Entity, path cone) {
 		}
 	}
 	for i := range v.from.covers {
-		if o := &v.from.covers[i]; path.near(o.Placed.Pos, widest+reachOf(o.Placed.Box)) {
+		if o := &v.from.covers[i]; path.near(o.Placed.Pos, widest+placed.Reach(o.Placed.Box)) {
 			s.entities = append(s.entities, o.Entity)
 		}
 	}
@@ -116,7 +117,7 @@ func (s *inTheWay) bearsOnShot(e ecs.Entity, drawn geom.Vec3) bool {
 		return false // or a replay would store its place with every shot
 	}
 	obstacle, _ := ecs.Read[components.Obstacle](s.world, e)
-	return s.path.near(drawn, s.widest+reachOf(obstacle.Box)) || slices.Contains(s.entities, e)
+	return s.path.near(drawn, s.widest+placed.Reach(obstacle.Box)) || slices.Contains(s.entities, e)
 }
 
 func (v *view) predicts(e ecs.Entity) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foretick/foretick/internal/number"
 	"github.com/foretick/foretick/systems/attributes"
 )
 
@@ -110,21 +111,19 @@ func (e *Effect) check() error {
 		return errors.New("with Stack, its MaxStacks must be from 2 to 255")
 	case e.Stacking != Stack && e.MaxStacks != 0:
 		return errors.New("its MaxStacks needs Stacking: Stack")
-	case !finite(e.Damage) || e.Damage < 0:
+	case !number.Finite(e.Damage) || e.Damage < 0:
 		return errors.New("its Damage must be finite and not negative; to heal, Add to health in Changes")
 	}
 	for _, m := range slices.Concat(e.Changes, e.Modifiers) {
 		switch {
 		case m.Attribute == (attributes.Attribute{}):
 			return errors.New("a Modifier has no Attribute; name one with attributes.Of")
-		case m.Op > Override || !finite(m.Value):
+		case m.Op > Override || !number.Finite(m.Value):
 			return fmt.Errorf("the Modifier of %v needs Add, Multiply or Override, and a finite Value", m.Attribute)
 		}
 	}
 	return nil
 }
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 // blockers are the tags that keep it from landing.
 func (e *Effect) blockers() Tags {

@@ -8,6 +8,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/placed"
 	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/systems/internal/rigid"
 	"github.com/foretick/foretick/systems/internal/spatial"
@@ -45,8 +46,7 @@ func gatherSolids(c *foretick.Context) *solids {
 	s.scale = scale
 	for q := ecs.NewFilter2[foretick.Transform, components.Obstacle](w).WithUnpredicted().Read(); q.Next(); {
 		if at, o := q.Get(); !o.Open {
-			corner := geom.Vec2{X: max(-o.Box.Min.X, o.Box.Max.X), Y: max(-o.Box.Min.Y, o.Box.Max.Y)}
-			s.obstacles = append(s.obstacles, obstacle{entity: q.Entity(), reach: corner.Len(), Placed: o.Place(&at, scale)})
+			s.obstacles = append(s.obstacles, obstacle{entity: q.Entity(), reach: placed.Reach(o.Box), Placed: o.Place(&at, scale)})
 		}
 	}
 	// Of two contacts at once the first listed wins, so the order must be fixed.

@@ -8,6 +8,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/number"
 	"github.com/foretick/foretick/systems/motion"
 )
 
@@ -173,9 +174,9 @@ func (k *checker) check(b *Body, at *foretick.Transform, vel *Velocity) (form, e
 	switch {
 	case !(at.Pos.LenSq() <= mul(most, most)):
 		return form{}, fmt.Errorf("Transform.Pos is %v; it must be within %v m of the origin", at.Pos, mostDistance)
-	case !finite(at.Yaw):
+	case !number.Finite(at.Yaw):
 		return form{}, fmt.Errorf("Transform.Yaw is %v; it must be finite", at.Yaw)
-	case !finite(vel.Linear.LenSq()) || !finite(vel.Spin):
+	case !number.Finite(vel.Linear.LenSq()) || !number.Finite(vel.Spin):
 		return form{}, fmt.Errorf("physics.Velocity is %+v; it must be finite", *vel)
 	}
 	if k.shape.Count > 0 && k.shape.same(&b.Shape) {

@@ -76,13 +76,18 @@ func yard(furnish func(*foretick.Context)) func() *foretick.Game {
 	}
 }
 
-func throwStones(c *foretick.Context) {
+func clearStones(c *foretick.Context) {
 	w := c.World()
 	for q := ecs.NewFilter1[stone](w).Read(); q.Next(); {
 		if c.Tick() >= q.Get().Until {
 			w.Despawn(q.Entity())
 		}
 	}
+}
+
+func throwStones(c *foretick.Context) {
+	w := c.World()
+	clearStones(c)
 	for q := ecs.NewFilter3[foretick.Transform, components.Intent, foretick.Owner](w).Read(); q.Next(); {
 		at, in, owner := q.Get()
 		if !in.Pressed.Has(components.Fire) {

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/number"
 	"github.com/foretick/foretick/systems/internal/spatial"
 	"github.com/foretick/foretick/systems/physics/internal/collide"
 )
@@ -84,7 +85,7 @@ func (s *Space) Cast(shape Shape, from geom.Vec2, yaw float64, delta geom.Vec2, 
 // collider is entity zero. To ask about a point, give it Circle(0).
 func (s *Space) Overlap(shape Shape, at geom.Vec2, yaw float64, f Filter, list []ecs.Entity) []ecs.Entity {
 	s.require("Overlap", &shape)
-	if !finite(at.LenSq() + yaw) {
+	if !number.Finite(at.LenSq() + yaw) {
 		return list
 	}
 	defer s.release(len(s.scene.points))
@@ -117,7 +118,7 @@ func (s *Space) release(n int) { s.scene.points = s.scene.points[:n] }
 // cast goes a stretch at a time, so that a long one looks only at what lies along it.
 func (s *Space) cast(shape *Shape, from geom.Vec2, yaw float64, delta geom.Vec2, f Filter) (first Hit, found bool) {
 	const stretch, mostStretches = 4, 1024 // metres, and a count
-	if !finite(from.LenSq() + delta.LenSq() + yaw) {
+	if !number.Finite(from.LenSq() + delta.LenSq() + yaw) {
 		return Hit{}, false
 	}
 	defer s.release(len(s.scene.points))

@@ -47,11 +47,7 @@ func clackers() *foretick.Game {
 
 func throwClackers(c *foretick.Context) {
 	w := c.World()
-	for q := ecs.NewFilter1[stone](w).Read(); q.Next(); {
-		if c.Tick() >= q.Get().Until {
-			w.Despawn(q.Entity())
-		}
-	}
+	clearStones(c)
 	// Join needs bodies that exist, so the query must end first.
 	var throwers []ecs.Entity
 	for q := ecs.NewFilter1[components.Intent](w).Read(); q.Next(); {

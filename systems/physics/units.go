@@ -45,8 +45,6 @@ func mul(a, b float64) float64 { return float64(a * b) }
 // within is false for a NaN.
 func within(x, least, most float64) bool { return x >= least && x <= most }
 
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
 func snap(x, step float64) float64 { return mul(math.Floor(float64(x/step)+0.5), step) }
 
 func snapVec(v geom.Vec2, step float64) geom.Vec2 {

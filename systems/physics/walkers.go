@@ -5,6 +5,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/number"
 )
 
 // steerWalkers gives each walker that pushed a body, or was struck by one, the velocity that this left
@@ -31,7 +32,7 @@ func (s *step) steerWalkers() {
 
 func knockWalker(c *foretick.Context, e ecs.Entity, impulse geom.Vec2) bool {
 	body := ecs.Get[components.Body](c.World(), e)
-	if body == nil || !finite(impulse.LenSq()) {
+	if body == nil || !number.Finite(impulse.LenSq()) {
 		return false
 	}
 	body.Vel = body.Vel.Add(impulse.Scale(1 / workspaceOf(c).config.WalkerMass).WithZ(0))

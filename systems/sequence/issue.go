@@ -2,7 +2,8 @@ package sequence
 
 import (
 	"errors"
-	"math"
+
+	"github.com/foretick/foretick/internal/number"
 )
 
 // An Issue is a reason to reject a state. An error from this package holds every
@@ -42,8 +43,6 @@ func (list *issues) need(holds bool, otherwise Issue) {
 	}
 }
 
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-
 func (s State) check() error {
 	var list issues
 	list.need(s.Session != 0, ErrMissingSession)
@@ -51,7 +50,7 @@ func (s State) check() error {
 	list.need(s.Revision != 0, ErrInvalidRevision)
 	list.need(s.Rate > 0 && s.Rate <= maxRate, ErrInvalidRate)
 	list.need(s.ServerTime >= 0, ErrNegativeServerTime)
-	list.need(finite(s.Length) && s.Frame >= 0 && s.Frame <= s.last(), ErrInvalidFrame)
+	list.need(number.Finite(s.Length) && s.Frame >= 0 && s.Frame <= s.last(), ErrInvalidFrame)
 	list.need(s.Status <= Completed && s.Direction <= Reverse, ErrInvalidStatus)
 	return errors.Join(list...)
 }
@@ -64,7 +63,7 @@ func (c Client) check(authority State) error {
 	list.need(c.Time >= 0, ErrNegativeClientTime)
 	list.need(c.Latency >= 0, ErrNegativeLatency)
 	list.need(authority.Revision >= c.Applied || authority.Revision == 0, ErrStaleRevision)
-	list.need(finite(c.Frame), ErrInvalidFrame)
+	list.need(number.Finite(c.Frame), ErrInvalidFrame)
 	return errors.Join(list...)
 }
 

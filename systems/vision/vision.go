@@ -10,13 +10,13 @@ package vision
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/number"
 )
 
 // LookSystem (Rules, last) works out which teams see each entity.
@@ -59,21 +59,19 @@ func Install(g *foretick.Game, config Config) {
 }
 
 func (c Config) check() error {
-	if !finite(c.Height) {
+	if !number.Finite(c.Height) {
 		return fmt.Errorf("Config.Height is %v; it must be finite", c.Height)
 	}
 	for i, corners := range c.Brush {
 		if len(corners) < 3 {
 			return fmt.Errorf("Config.Brush[%d] has %d corners; a patch needs at least 3", i, len(corners))
 		}
-		if at := slices.IndexFunc(corners, func(p geom.Vec2) bool { return !finite(p.X) || !finite(p.Y) }); at >= 0 {
+		if at := slices.IndexFunc(corners, func(p geom.Vec2) bool { return !number.Finite(p.X) || !number.Finite(p.Y) }); at >= 0 {
 			return fmt.Errorf("Config.Brush[%d][%d] is %v; each corner must be finite", i, at, corners[at])
 		}
 	}
 	return nil
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 // Sees reports whether a team sees e: through the fog as the last tick left it, and as Hide, Reveal
 // and TeamOnly allow. It takes constant time, in any phase and under any model. A server's client

@@ -1,8 +1,6 @@
 package arena
 
 import (
-	"image"
-
 	"github.com/foretick/foretick/assets/generate/internal/pack"
 	"github.com/foretick/foretick/assets/generate/internal/paint"
 )
@@ -17,7 +15,7 @@ const (
 )
 
 func square(name, doc string, side int, draw func(paint.Canvas)) pack.Sprite {
-	return pack.Sprite{Name: name, Doc: doc, Width: side, Height: side, Pivot: image.Pt(side/2, side/2), Draw: draw}
+	return pack.Centred(name, doc, side, side, draw)
 }
 
 func shadow(c paint.Canvas, radius float64) {

@@ -2,7 +2,6 @@
 package carball
 
 import (
-	"image"
 	"math"
 
 	"github.com/foretick/foretick/assets/generate/internal/pack"
@@ -23,20 +22,16 @@ const (
 func Generate(files pack.Files) error {
 	addSounds(files)
 	return files.Atlas("sprites/carball.png", "car-ball", pixelsPerMetre, []pack.Sprite{
-		centred("CarShadow", "under a car", 128, 88, drawCarShadow),
-		centred("Tyre", "under a car's body, at each corner", 28, 16, drawTyre),
-		centred("CarBody", "3 m by 1.8 m, to tint", 100, 64, drawCarBody),
-		centred("CarTrim", "over CarBody", 104, 64, drawCarTrim),
-		centred("Ball", "1 m in radius, with no markings", 68, 68, drawBall),
-		centred("BallPatch", "one of the ball's dark panels, seen square on", 28, 28, drawBallPatch),
-		centred("BallShine", "over the ball and its panels, lit from the top left", 68, 68, drawBallShine),
-		centred("Glow", "1 m in radius, to tint", 68, 68, drawGlow),
-		centred("Bolt", "the sign on a boost pad, to tint", 40, 48, drawBolt),
+		pack.Centred("CarShadow", "under a car", 128, 88, drawCarShadow),
+		pack.Centred("Tyre", "under a car's body, at each corner", 28, 16, drawTyre),
+		pack.Centred("CarBody", "3 m by 1.8 m, to tint", 100, 64, drawCarBody),
+		pack.Centred("CarTrim", "over CarBody", 104, 64, drawCarTrim),
+		pack.Centred("Ball", "1 m in radius, with no markings", 68, 68, drawBall),
+		pack.Centred("BallPatch", "one of the ball's dark panels, seen square on", 28, 28, drawBallPatch),
+		pack.Centred("BallShine", "over the ball and its panels, lit from the top left", 68, 68, drawBallShine),
+		pack.Centred("Glow", "1 m in radius, to tint", 68, 68, drawGlow),
+		pack.Centred("Bolt", "the sign on a boost pad, to tint", 40, 48, drawBolt),
 	})
-}
-
-func centred(name, doc string, width, height int, draw func(paint.Canvas)) pack.Sprite {
-	return pack.Sprite{Name: name, Doc: doc, Width: width, Height: height, Pivot: image.Pt(width/2, height/2), Draw: draw}
 }
 
 func drawCarShadow(c paint.Canvas) {

@@ -6,7 +6,6 @@
 package horde
 
 import (
-	"image"
 	"slices"
 
 	"github.com/foretick/foretick/assets/generate/internal/pack"
@@ -24,7 +23,7 @@ func Generate(files pack.Files) error {
 }
 
 func square(name, doc string, side int, draw func(paint.Canvas)) pack.Sprite {
-	return pack.Sprite{Name: name, Doc: doc, Width: side, Height: side, Pivot: image.Pt(side/2, side/2), Draw: draw}
+	return pack.Centred(name, doc, side, side, draw)
 }
 
 func addSounds(files pack.Files) {

@@ -32,6 +32,11 @@ type Sprite struct {
 	Draw          func(paint.Canvas) // with the origin at the pivot
 }
 
+// Centred returns a sprite whose pivot is its middle.
+func Centred(name, doc string, width, height int, draw func(paint.Canvas)) Sprite {
+	return Sprite{Name: name, Doc: doc, Width: width, Height: height, Pivot: image.Pt(width/2, height/2), Draw: draw}
+}
+
 // Atlas adds a PNG file and, if an example is named, the Go file there that indexes it.
 func (f Files) Atlas(file, example string, pixelsPerMetre float64, sprites []Sprite) error {
 	const side, gutter = 1024, 2 // the gutter stops filtering from reaching a neighbour

@@ -15,11 +15,11 @@ const (
 
 func craft() []pack.Sprite {
 	return []pack.Sprite{
-		sprite("Wings", "of a fighter, to tint", 72, 64, func(c paint.Canvas) {
+		pack.Centred("Wings", "of a fighter, to tint", 72, 64, func(c paint.Canvas) {
 			c.Outlined(mirrored(1.4, 0.4, -0.5, 1.7, 0.9, 2.1, 0.9, 2.4, -2.2, 2.7, -1.5, 1.3, -2, 0.4), 0xf0f0f0)
 			c.Fill(mirrored(0.4, 0.4, -1.1, 1.5, -1.3, 1.2, -1.6, 0.4), 0x9a9a9a)
 		}),
-		sprite("Fuselage", "over Wings", 72, 32, func(c paint.Canvas) {
+		pack.Centred("Fuselage", "over Wings", 72, 32, func(c paint.Canvas) {
 			for _, y := range []float64{-0.95, 0.15} {
 				c.Outlined(paint.Rect(-2.6, y, 1.8, 0.8, 0.2), steel.Shade(20))
 			}
@@ -29,7 +29,7 @@ func craft() []pack.Sprite {
 			c.Outlined(paint.Line(0.2, 0, 1.2, 0, 0.75), 0x2a78b8)
 			c.Fill(paint.Line(0.7, -0.1, 1.2, -0.08, 0.16), 0xd5f4ff)
 		}),
-		sprite("Torpedo", "in flight", 36, 16, func(c paint.Canvas) {
+		pack.Centred("Torpedo", "in flight", 36, 16, func(c paint.Canvas) {
 			c.Outlined(mirrored(-0.4, 0.2, -1.4, 0.65, -1.2, 0.2), steel.Shade(30))
 			c.Outlined(paint.Line(-0.9, 0, 1, 0, 0.75), paint.White)
 			c.Fill(paint.Disc(1, 0, 0.28), ember)
@@ -39,7 +39,7 @@ func craft() []pack.Sprite {
 
 func capital() []pack.Sprite {
 	part := func(name string, draw func(paint.Canvas)) pack.Sprite {
-		return sprite(name, "on the capital ship, 3.6 m in radius", 112, 84, func(c paint.Canvas) {
+		return pack.Centred(name, "on the capital ship, 3.6 m in radius", 112, 84, func(c paint.Canvas) {
 			c.Outlined(paint.Disc(0, 0, 3.6), steel.Shade(-35))
 			c.Fill(paint.Disc(0, 0, 3.3).Edge(0.3), steel.Shade(25))
 			draw(c)
@@ -55,7 +55,7 @@ func capital() []pack.Sprite {
 		}
 	}
 	return []pack.Sprite{
-		sprite("Capital", "its hull, 84 m by 20 m", 944, 232, hull),
+		pack.Centred("Capital", "its hull, 84 m by 20 m", 944, 232, hull),
 		part("Turret", func(c paint.Canvas) {
 			for _, y := range []float64{-1, 0.3} {
 				c.Outlined(paint.Rect(0, y, 4.9, 0.7, 0.1), 0xc3cad9)

@@ -11,11 +11,11 @@ import (
 
 func scenery() []pack.Sprite {
 	list := []pack.Sprite{
-		sprite("Nebula", "to tint and enlarge", 192, 192, nebula),
-		sprite("Planet", "10 m in radius", 256, 256, planet),
+		pack.Centred("Nebula", "to tint and enlarge", 192, 192, nebula),
+		pack.Centred("Planet", "10 m in radius", 256, 256, planet),
 	}
 	for i := range 3 {
-		list = append(list, sprite(fmt.Sprint("Rock", i), "7 m in radius, lit from the top left", 172, 172, func(c paint.Canvas) { rock(c, i) }))
+		list = append(list, pack.Centred(fmt.Sprint("Rock", i), "7 m in radius, lit from the top left", 172, 172, func(c paint.Canvas) { rock(c, i) }))
 	}
 	return list
 }
@@ -83,13 +83,13 @@ func rock(c paint.Canvas, seed int) {
 
 func lights() []pack.Sprite {
 	return []pack.Sprite{
-		sprite("Glow", "2 m in radius, to tint", 48, 48, func(c paint.Canvas) { c.Soft(paint.Disc(0, 0, 1), paint.White, 2) }),
-		sprite("Bubble", "a shield, 4 m in radius, to tint", 96, 96, func(c paint.Canvas) {
+		pack.Centred("Glow", "2 m in radius, to tint", 48, 48, func(c paint.Canvas) { c.Soft(paint.Disc(0, 0, 1), paint.White, 2) }),
+		pack.Centred("Bubble", "a shield, 4 m in radius, to tint", 96, 96, func(c paint.Canvas) {
 			c.Fill(paint.Disc(0, 0, 4), paint.White.Alpha(14))
 			c.Soft(paint.Disc(0, 0, 3.8).Edge(0.5), paint.White.Alpha(60), 0.7)
 			c.Fill(paint.Disc(0, 0, 4).Edge(0.14), paint.White)
 		}),
-		sprite("Flare", "a star of light, to tint", 64, 64, func(c paint.Canvas) {
+		pack.Centred("Flare", "a star of light, to tint", 64, 64, func(c paint.Canvas) {
 			c.Soft(paint.Disc(0, 0, 0.8), paint.White, 1.4)
 			for _, yaw := range []float64{0, math.Pi / 2} {
 				c.At(0, 0, yaw).Soft(mirrored(2.8, 0, 0, 0.2, -2.8, 0), paint.White, 0.15)

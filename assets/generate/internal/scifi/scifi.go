@@ -5,7 +5,6 @@
 package scifi
 
 import (
-	"image"
 	"slices"
 
 	"github.com/foretick/foretick/assets/generate/internal/pack"
@@ -19,10 +18,6 @@ const pixelsPerMetre = 11
 func Generate(files pack.Files) error {
 	addSounds(files)
 	return files.Atlas("sprites/space.png", "scifi-duel", pixelsPerMetre, slices.Concat(capital(), scenery(), craft(), lights()))
-}
-
-func sprite(name, doc string, width, height int, draw func(paint.Canvas)) pack.Sprite {
-	return pack.Sprite{Name: name, Doc: doc, Width: width, Height: height, Pivot: image.Pt(width/2, height/2), Draw: draw}
 }
 
 // mirrored is a polygon that is the same either side of the X axis, from the x and y of one side's corners.

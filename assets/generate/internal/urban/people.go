@@ -16,7 +16,7 @@ const (
 
 // centred is a square sprite that turns about its middle.
 func centred(name, doc string, pixels int, draw func(paint.Canvas)) pack.Sprite {
-	return pack.Sprite{Name: name, Doc: doc, Width: pixels, Height: pixels, Pivot: image.Pt(pixels/2, pixels/2), Draw: draw}
+	return pack.Centred(name, doc, pixels, pixels, draw)
 }
 
 func people() []pack.Sprite {
