@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -30,8 +32,8 @@ func (l *Loop) signatureByKeys(ev *Event) EventID {
 // A spawn may be gone before the client learns its id, and the event would then not confirm the guess.
 func (l *Loop) NameSpawnsByKey(def *EventDef, predicts func(store.Entity) bool) {
 	def.Entities(def.Scratch, func(_ *schema.Field, e *store.Entity) {
-		if key := l.allegianceOf(*e).key; key != 0 && predicts(*e) {
-			*e = key
+		if stable := cmp.Or(l.departed[*e].stable, l.Stable(*e)); stable != *e && predicts(*e) {
+			*e = stable
 		}
 	})
 }

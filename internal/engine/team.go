@@ -63,8 +63,8 @@ type allegiance struct {
 	hasTeam bool
 	// copredicted is set, on a server's client, if it has PredictedByViewers.
 	copredicted bool
-	// key is its spawn key, or zero.
-	key store.Entity
+	// stable is what Stable gave for it, and is kept only once it has been despawned.
+	stable store.Entity
 }
 
 // allegianceOf is that of an entity which is alive, or was despawned in this tick.
@@ -74,9 +74,6 @@ func (l *Loop) allegianceOf(e store.Entity) allegiance {
 	}
 	a := allegiance{owner: l.OwnerOf(e)}
 	a.copredicted = l.Predicting && l.World.Peek(e, l.PredictedByViewers) != nil
-	if name := l.Stable(e); name != e {
-		a.key = name
-	}
 	if on := (*OnTeam)(l.World.Peek(e, l.OnTeam)); on != nil {
 		a.team, a.hasTeam = on.Team, true
 	}
@@ -84,11 +81,13 @@ func (l *Loop) allegianceOf(e store.Entity) allegiance {
 }
 
 func (l *Loop) despawning(e store.Entity) {
-	if a := l.allegianceOf(e); a != (allegiance{}) && l.Stepping() {
+	a, stable := l.allegianceOf(e), l.Stable(e)
+	if (a != allegiance{} || stable != e) && l.Stepping() {
+		a.stable = stable
 		l.departed[e] = a
 	}
 	if l.Predicting {
-		l.formerKeys.add(e, l.Stable(e))
+		l.formerKeys.add(e, stable)
 	}
 	if l.World.HasSpawns() {
 		l.keepTraits(e)

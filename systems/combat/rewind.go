@@ -120,21 +120,22 @@ func (s *inTheWay) bearsOnShot(e ecs.Entity, drawn geom.Vec3) bool {
 	return s.path.near(drawn, s.widest+placed.Reach(obstacle.Box)) || slices.Contains(s.entities, e)
 }
 
-func (v *view) predicts(e ecs.Entity) bool {
+// sightOf is nil for an entity that the player drew at the view time.
+func (v *view) sightOf(e ecs.Entity) *foretick.Sight {
 	for i := range v.sights {
 		if v.sights[i].Entity == e {
-			return v.sights[i].Predicted
+			return &v.sights[i]
 		}
 	}
-	return false
+	return nil
 }
 
+func predicted(sight *foretick.Sight) bool { return sight != nil && sight.Predicted }
+
 // pose returns where the player drew an entity that was at one place and then at the next.
-func (v *view) pose(e ecs.Entity, was, next geom.Vec3) geom.Vec3 {
-	for _, s := range v.sights {
-		if s.Entity == e {
-			return s.Pos
-		}
+func (v *view) pose(sight *foretick.Sight, was, next geom.Vec3) geom.Vec3 {
+	if sight != nil {
+		return sight.Pos
 	}
 	if was == next {
 		return was
@@ -170,8 +171,8 @@ func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach floa
 		if k := at.find(len(later), func(k int) bool { return later[k].Entity == was.Entity }); k >= 0 && later[k].Teleports == was.Teleports {
 			next = &later[k]
 		}
-		if was.Entity != shooter && !v.predicts(was.Entity) {
-			t := was.at(v.pose(was.Entity, was.pos(), next.pos()))
+		if sight := v.sightOf(was.Entity); was.Entity != shooter && !predicted(sight) {
+			t := was.at(v.pose(sight, was.pos(), next.pos()))
 			t.moved = next.pos().Sub(was.pos())
 			s.addTarget(&t, origin, reach)
 		}
@@ -183,8 +184,8 @@ func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach floa
 		if k := at.find(len(later), func(k int) bool { return later[k].Entity == was.Entity }); k >= 0 && later[k].Teleports == was.Teleports {
 			next = &later[k]
 		}
-		if was.Entity != shooter && !v.predicts(was.Entity) {
-			t := was.at(v.pose(was.Entity, was.Pos, next.Pos), geom.LerpAngle(was.Yaw, next.Yaw, v.fraction))
+		if sight := v.sightOf(was.Entity); was.Entity != shooter && !predicted(sight) {
+			t := was.at(v.pose(sight, was.Pos, next.Pos), geom.LerpAngle(was.Yaw, next.Yaw, v.fraction))
 			t.moved = next.Pos.Sub(was.Pos)
 			s.addTarget(&t, origin, reach)
 		}
@@ -194,14 +195,14 @@ func (v *view) gather(s *scene, shooter ecs.Entity, origin geom.Vec3, reach floa
 
 func (v *view) gatherPredicted(s *scene, origin geom.Vec3, reach float64) {
 	for i := range v.now.proxies {
-		if p := &v.now.proxies[i]; v.predicts(p.Entity) {
+		if p := &v.now.proxies[i]; predicted(v.sightOf(p.Entity)) {
 			t := p.at(p.pos())
 			t.moved = v.before.stepTo(p.Entity, p.pos(), p.Teleports)
 			s.addTarget(&t, origin, reach)
 		}
 	}
 	for i := range v.now.outlines {
-		if o := &v.now.outlines[i]; v.predicts(o.Entity) {
+		if o := &v.now.outlines[i]; predicted(v.sightOf(o.Entity)) {
 			t := o.at(o.Pos, o.Yaw)
 			t.moved = v.before.stepTo(o.Entity, o.Pos, o.Teleports)
 			s.addTarget(&t, origin, reach)
@@ -218,15 +219,16 @@ func (v *view) gatherCovers(s *scene, shooter ecs.Entity) {
 			was.Placed.Pos = was.Placed.Pos.Lerp(later[k].Placed.Pos, v.fraction)
 			was.Placed.Yaw = geom.LerpAngle(was.Placed.Yaw, later[k].Placed.Yaw, v.fraction)
 		}
-		if s.fairCover {
-			was.Placed.Pos = v.pose(was.Entity, was.Placed.Pos, was.Placed.Pos)
+		sight := v.sightOf(was.Entity)
+		if sight != nil && s.fairCover {
+			was.Placed.Pos = sight.Pos
 		}
-		if was.Entity != shooter && !v.predicts(was.Entity) {
+		if was.Entity != shooter && !predicted(sight) {
 			s.covers = append(s.covers, was)
 		}
 	}
 	for _, now := range v.now.covers {
-		if v.predicts(now.Entity) {
+		if predicted(v.sightOf(now.Entity)) {
 			s.covers = append(s.covers, now)
 		}
 	}

@@ -65,25 +65,28 @@ func (changes *contactChanges) emit(c *foretick.Context) {
 		for _, source := range [...]ecs.Entity{k.A, k.B} {
 			if wish, _ := wishes.Read(source); wish.Ends {
 				own, _ := k.Of(source)
-				changes.emitEnd(c, own)
+				changes.emitOrDeferEnd(c, own)
 			}
 		}
 	}
 }
 
-// emitEnd leaves to Rules a contact whose other side is gone, since a client cannot tell that from
+// emitOrDeferEnd leaves to Rules a contact whose other side is gone, since a client cannot tell that from
 // one that it is not sent.
-func (changes *contactChanges) emitEnd(c *foretick.Context, k Contact) {
-	if c.Phase() == foretick.Simulate && k.B != 0 && !c.World().Alive(k.B) {
+func (changes *contactChanges) emitOrDeferEnd(c *foretick.Context, k Contact) {
+	if k.B != 0 && !c.World().Alive(k.B) {
 		changes.vanished = append(changes.vanished, k)
 		return
 	}
-	foretick.Emit(c, k.A, foretick.ToViewers().About(k.B), EndEvent{k.B})
+	emitEnd(c, k)
 }
 
 func emitVanished(c *foretick.Context) {
-	changes := changesOf(c, vanishedSystem)
-	for _, k := range changes.vanished {
-		changes.emitEnd(c, k)
+	for _, k := range changesOf(c, vanishedSystem).vanished {
+		emitEnd(c, k)
 	}
+}
+
+func emitEnd(c *foretick.Context, k Contact) {
+	foretick.Emit(c, k.A, foretick.ToViewers().About(k.B), EndEvent{k.B})
 }
