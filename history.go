@@ -27,7 +27,7 @@ type Sight struct {
 }
 
 // Sights completes ViewLag for the entities that a player does not draw at their view time.
-// One that their machine predicts, if it has a hitbox or is an obstacle, is given where it is now. One below the
+// A hitbox or an obstacle that their machine predicts is given where it is now. An entity below the
 // Critical tier is drawn up to two of its send intervals later still, and its place is rebuilt from
 // the samples that they acked. It appends to list those for which matters holds. Keep them few,
 // since a replay stores them. Without a server there are none. It belongs to the simulation.

@@ -55,7 +55,7 @@ func (h hud) goalCredit() string {
 	return game.NameOf(h.Context.World(), h.goal.Scorer) + " scores"
 }
 
-// drawResult shows the winner, each player's goals, and the figures that only the followed car's driver is sent.
+// drawResult shows the winner, each player's goals, and a local driver's own figures.
 func (h hud) drawResult(middle float64) {
 	const top, column, row = 190, 130, 28
 	w := h.Context.World()

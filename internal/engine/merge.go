@@ -59,7 +59,7 @@ func (f *formerKeys) add(id, key store.Entity) {
 	}
 }
 
-// of returns e itself if it is not among them.
+// of returns the key that an id had, or else the id.
 func (f *formerKeys) of(e store.Entity) store.Entity {
 	for _, spawn := range f.recent[:min(f.count, len(f.recent))] {
 		if spawn.id == e {
@@ -69,7 +69,7 @@ func (f *formerKeys) of(e store.Entity) store.Entity {
 	return e
 }
 
-// idOf undoes of.
+// idOf returns the id that a key had, or else the key.
 func (f *formerKeys) idOf(e store.Entity) store.Entity {
 	for _, spawn := range f.recent[:min(f.count, len(f.recent))] {
 		if spawn.key == e {

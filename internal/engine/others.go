@@ -59,9 +59,9 @@ func (l *Loop) dropRemoteSpawns() {
 	l.remoteSpawns = l.remoteSpawns[:0]
 }
 
-// withdrawEvents leaves to the server this tick's events of a player, and those of what is nobody's, when
-// something that the player did is taken back. That may be what keeps them from doing it again, as a
-// cooldown does, and the events would then be guessed on every tick.
+// withdrawEvents drops this tick's events that are a player's or have no owner, so that they play when
+// the server confirms them. It follows the undoing of a spawn or a private write of that player's. What
+// was undone may be a cooldown, without which the client would emit the events again on every tick.
 func (l *Loop) withdrawEvents(by PlayerID) {
 	l.out.Events = slices.DeleteFunc(l.out.Events, func(ev Event) bool { return ev.Owner == by || ev.Owner == 0 })
 }
@@ -75,7 +75,8 @@ func (l *Loop) names(ev *Event, e store.Entity) (found bool) {
 	return found
 }
 
-// predictedByAllViewers goes by the highest entity, in an unbroken line from e, that has PredictedByViewers.
+// predictedByAllViewers reports whether every player who sees e predicts it. A child goes by the radius
+// of its highest ancestor in an unbroken line that has PredictedByViewers, as package interest has it.
 func (l *Loop) predictedByAllViewers(e store.Entity) (all bool) {
 	childOf := store.ComponentOf[store.ChildOf](l.World)
 	// The bound is for parents that form a ring.

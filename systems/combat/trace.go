@@ -70,15 +70,15 @@ func (s *scene) cast(from, delta geom.Vec3) (Impact, *target) {
 	return impact, struck
 }
 
-// A strike is on a hitbox, an obstacle, or with neither a wall.
+// A strike is a pellet meeting a hitbox or an obstacle. If it names neither, that is a wall.
 type strike struct {
 	geom.Hit
 	target *target
 	cover  ecs.Entity
 }
 
-// firstStrike passes through one obstacle. Of two things at the same distance, a solid wins over
-// a hitbox, and then the lower id.
+// firstStrike returns what a pellet meets first, leaving out the obstacle of the entity through. Of two
+// things at the same distance, a solid wins over a hitbox, and then the lower id.
 func (s *scene) firstStrike(from, delta geom.Vec3, through ecs.Entity) (first strike, found bool) {
 	first.Hit, found = s.fixed.Ray(from, delta)
 	for i := range s.covers {

@@ -196,6 +196,8 @@ func (s *step) levelShape() *placed {
 
 func (s *step) levelIndex() int32 { return int32(len(s.shapes)) }
 
+// solve takes the bodies through all of the tick's sub-steps, a batch at a time. Any two that are paired or
+// joined share a batch, unless the first is fixed and so passes nothing on.
 func (s *step) solve() {
 	s.islands.reset(len(s.actors))
 	s.eachLink(func(*pair) bool { return true }, func(a, b int32) {

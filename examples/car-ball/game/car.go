@@ -62,8 +62,9 @@ type Car struct {
 	GripsAt foretick.Tick `net:"owner,snap"`
 	// Boosting and Skidding are for flames and skid marks.
 	Boosting, Skidding bool
-	// Touches and Bumps are its driver's own figures for the match. Nothing that moves depends on
-	// them, so they can be private. But the sound of each kick would then wait for the server.
+	// Touches and Bumps are its driver's own figures for the match. Nothing that moves depends on them,
+	// so Bumps is private. Touches is not: on a tick that changes a private field, other players wait
+	// for the server's events, and would hear every kick late.
 	Touches uint16 `net:"owner,snap"`
 	Bumps   uint16 `net:"private,snap"`
 }

@@ -94,7 +94,7 @@ func (s *Server) shown(c *client, ev *engine.Event) (n note, hears bool) {
 	n.foreseen = ev.Predictable && (owner && form != interest.Keeper || form.Predicts())
 	n.asViewer = form == interest.Copredictor
 	def := s.loop.Def.Events[ev.Kind]
-	// Such a guess is known by the entities that it names, and not by its tick.
+	// A client matches these events to its guesses by the entities that they name, and not by tick.
 	byNames := n.foreseen && def.Key == nil && (def.Merge > 0 || n.asViewer)
 	if def.Redact == nil && !def.Secretive() && !byNames {
 		return n, true
