@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"syscall/js"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/page"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport/browser"
@@ -19,11 +19,7 @@ const inBrowser = true
 func heedTerminal(func()) {}
 
 // uncover tells the page that the window takes over from its loading screen.
-func uncover() {
-	if js.Global().Get("dispatchEvent").Truthy() {
-		js.Global().Call("dispatchEvent", js.Global().Get("Event").New("foretick-show"))
-	}
-}
+func uncover() { page.Tell("foretick-show", nil) }
 
 // dial connects to the server's -web address: the one that it lists, or else the one given.
 func (r *run) dial(ctx context.Context, t *lobby.Ticket, c *play.Config) (err error) {
@@ -35,6 +31,17 @@ func (r *run) dial(ctx context.Context, t *lobby.Ticket, c *play.Config) (err er
 	}
 	c.Transport, err = browser.Dial(ctx, t.Address)
 	return err
+}
+
+// reachRelay connects to the relay's -web address, and returns where native players reach it.
+func (r *run) reachRelay(ctx context.Context, c *play.Config) (native string, err error) {
+	c.Transport, err = browser.Dial(ctx, r.relay)
+	return cmp.Or(browser.NativeAddress(c.Transport), r.relay), err
+}
+
+// offerLink has the page show the link to a room that it hosts.
+func (r *run) offerLink(code string) {
+	page.Tell("foretick-room", map[string]any{"relay": r.relay, "code": code})
 }
 
 func (*run) admitBrowsers(*play.Config) error { return nil }

@@ -25,6 +25,9 @@ func (o *options) solo() bool { return o.command.Name == "" }
 // hostsOthers reports a command that is sure to host for other machines.
 func (o *options) hostsOthers() bool { return o.does(Hosts) && !o.solo() }
 
+// canHost is false in a browser with no relay, which nobody can dial.
+func (o *options) canHost() bool { return !inBrowser || o.relay != "" }
+
 // seated is how many players a session of this process has, the host's bots aside.
 func (o *options) seated() int {
 	switch {
@@ -72,7 +75,7 @@ func (o *options) playerName(i, of int) string {
 func (o *options) configureHost(c *play.Config) {
 	c.Mode, c.Map, c.Seats, c.Bots = o.mode.Name, o.mapFile, o.seats, o.bots
 	c.MinPlayers, c.Spectators = o.minPlayers, o.spectators
-	if c.Model = cmp.Or(o.model, o.mode.Model); o.model == "" && o.mode.Profile.Offline || inBrowser {
+	if c.Model = cmp.Or(o.model, o.mode.Model); o.model == "" && o.mode.Profile.Offline || !o.canHost() {
 		c.Model = foretick.Offline
 	}
 	if c.Listen = cmp.Or(o.listen, hostAddress); o.does(Serves) {

@@ -63,11 +63,29 @@ func verifying(v lobby.Verifier) func(*play.Config) {
 
 // openRoom has a host play through the relay.
 func (r *run) openRoom(ctx context.Context, c *play.Config) error {
-	code, err := relay.Host(ctx, r.relay, c)
-	if err == nil {
-		r.log.Info("others can come in with: join -relay " + r.relay + " " + code)
+	native, err := r.reachRelay(ctx, c)
+	if err != nil {
+		return err
 	}
-	return err
+	code, err := relay.Host(ctx, r.relay, c)
+	if err != nil {
+		return err
+	}
+	r.log.Info("others can come in with: join -relay " + native + " " + code)
+	r.offerLink(code)
+	return nil
+}
+
+// joinRoom starts to join through the relay.
+func (r *run) joinRoom(ctx context.Context, c play.Config) error {
+	if _, err := r.reachRelay(ctx, &c); err != nil {
+		return err
+	}
+	address, err := relay.Join(ctx, r.relay, r.target.Address, &c)
+	if err != nil {
+		return err
+	}
+	return r.keep(play.Join(r.NewGame, address, c))
 }
 
 // login is where this guest gets its tickets. It also returns what would check such tickets here, if anything can.
@@ -90,12 +108,8 @@ func (r *run) join(ctx context.Context, c play.Config) error {
 	if r.queues() {
 		return r.joinFromQueue(ctx, c)
 	}
-	if r.relay != "" && !inBrowser {
-		address, err := relay.Join(ctx, r.relay, r.target.Address, &c)
-		if err != nil {
-			return err
-		}
-		return r.keep(play.Join(r.NewGame, address, c))
+	if r.relay != "" {
+		return r.joinRoom(ctx, c)
 	}
 	if r.seeks() {
 		if r.target.Region, r.target.Device = r.region, r.device; r.given["mode"] {

@@ -92,8 +92,8 @@ func (m *Menu) Play(ctx context.Context, c Choices) error {
 
 // Host starts a match for others to join, on another port if the usual one is taken.
 func (m *Menu) Host(ctx context.Context, c Choices) error {
-	if inBrowser {
-		return errors.New("a browser cannot host, since nobody can dial it")
+	if !m.first.canHost() {
+		return errors.New("a browser can host only through a relay")
 	}
 	r := m.next("host", c)
 	r.model, r.seats, r.bots, r.room = c.Model, c.Seats, c.Bots, strings.TrimSpace(c.Room)

@@ -43,6 +43,13 @@ func heedTerminal(end func()) {
 // dial leaves it to the session, which dials UDP.
 func (*run) dial(context.Context, *lobby.Ticket, *play.Config) error { return nil }
 
+// reachRelay leaves it to package relay, which dials UDP.
+func (r *run) reachRelay(context.Context, *play.Config) (native string, err error) {
+	return r.relay, nil
+}
+
+func (*run) offerLink(string) {}
+
 func lanSources() []lobby.Source { return []lobby.Source{lan.Source{}} }
 
 func lanBoards() []lobby.Board { return []lobby.Board{new(lan.Board)} }
@@ -72,7 +79,10 @@ func (r *run) admitBrowsers(c *play.Config) (err error) {
 		}
 	}
 	dir, command := r.build()
-	s, err := web.Listen(web.Config{Address: r.web, Dir: dir, BuildCommand: command, Origins: r.origins, CertFile: r.certFile, KeyFile: r.certKey, Log: r.log})
+	native, _ := c.Transport.LocalAddr().AddrPort()
+	s, err := web.Listen(web.Config{
+		Address: r.web, Dir: dir, BuildCommand: command, Origins: r.origins, CertFile: r.certFile, KeyFile: r.certKey, NativePort: native.Port(), Log: r.log,
+	})
 	if err != nil {
 		return errors.Join(err, c.Transport.Close())
 	}

@@ -56,6 +56,9 @@ func (b *ChatBox) Add(name string, tint color.NRGBA, text string) {
 // Typing reports whether a message is being written.
 func (b *ChatBox) Typing() bool { return b.typing }
 
+// Open begins a message, as Enter does. It is for a button on a touch screen.
+func (b *ChatBox) Open() { b.typing = true }
+
 // Update reads the keyboard, and returns a message when one is finished. Enter begins and finishes
 // it, and Esc drops it. Meanwhile the first Device gives the game no keys. Call it once a frame.
 func (b *ChatBox) Update(f *Frame) (message string, done bool) {
@@ -120,7 +123,7 @@ func (b *ChatBox) Draw(dst *ebiten.Image, font *Font, corner geom.Vec2, width fl
 func (b *ChatBox) drawLine(dst *ebiten.Image, l chatLine, at geom.Vec2, width float64) float64 {
 	const height, pad = 22, 8
 	p, plain, bold := b.panel, Style{Size: 15}, Style{Size: 15, Bold: true, Color: l.tint}
-	name := p.fit(l.name, width/2, bold)
+	name := p.Fit(l.name, width/2, bold)
 	indent := p.Width(name, bold) + 2*pad
 	for _, part := range slices.Backward(p.Wrap(l.text, width-indent-pad, plain)) {
 		at.Y -= height

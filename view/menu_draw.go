@@ -30,10 +30,10 @@ func (p *panel) drawMenu(screen *ebiten.Image, m *menu, title string, overWorld 
 	p.Draw(screen, title, pixels(middle, 48), Style{Size: 20, Color: p.accent, Bold: true, Align: Center})
 	heading := Style{Size: 36, Bold: true, Align: Center}
 	if m.task != nil {
-		p.Draw(screen, p.fit(m.doing+"…", wideForm, heading), pixels(middle, 300), heading)
+		p.Draw(screen, p.Fit(m.doing+"…", wideForm, heading), pixels(middle, 300), heading)
 		return
 	}
-	p.Draw(screen, p.fit(m.heading(), wideForm, heading), pixels(middle, 78), heading)
+	p.Draw(screen, p.Fit(m.heading(), wideForm, heading), pixels(middle, 78), heading)
 	quiet := Style{Size: 15, Color: p.dim, Align: Center}
 	if m.playing() && m.page == mainPage {
 		s := m.session().Status()
@@ -53,7 +53,7 @@ func (p *panel) drawMenu(screen *ebiten.Image, m *menu, title string, overWorld 
 	}
 	lines := p.Wrap(note, wideForm, style)
 	for i, line := range lines[:min(len(lines), 3)] {
-		p.Draw(screen, p.fit(line, wideForm, style), pixels(middle, m.place(end).Y+float64(8+21*i)), style)
+		p.Draw(screen, p.Fit(line, wideForm, style), pixels(middle, m.place(end).Y+float64(8+21*i)), style)
 	}
 	quiet.Size = 13
 	p.Draw(screen, "↑ ↓ choose      ← → change      Enter accept      Esc back", pixels(middle, screenHeight-30), quiet)
@@ -80,7 +80,7 @@ func (p *panel) drawRow(screen *ebiten.Image, r row, at geom.Vec2, width float64
 		p.Draw(screen, "‹", pixels(from, at.Y), faint)
 		p.Draw(screen, "›", pixels(to-6, at.Y), faint)
 		value.Align = Center
-		p.Draw(screen, p.fit(r.value, to-from-2*rowPad, value), pixels((from+to)/2, at.Y), value)
+		p.Draw(screen, p.Fit(r.value, to-from-2*rowPad, value), pixels((from+to)/2, at.Y), value)
 	case r.text != nil:
 		text := []rune(*r.text)
 		if r.secret {
@@ -98,7 +98,7 @@ func (p *panel) drawRow(screen *ebiten.Image, r row, at geom.Vec2, width float64
 		}
 	default:
 		faint.Align = Right
-		p.Draw(screen, p.fit(r.value, to-from, faint), pixels(to, at.Y), faint)
+		p.Draw(screen, p.Fit(r.value, to-from, faint), pixels(to, at.Y), faint)
 	}
 }
 
@@ -126,8 +126,8 @@ func (p *panel) drawRoom(screen *ebiten.Image, r lobby.Room, at geom.Vec2, barre
 		width float64
 		style Style
 	}{{r.Name, 300, loud}, {r.Mode, 130, quiet}, {r.Region, 100, quiet}, {fmt.Sprint(r.Players, " / ", r.Seats), 100, seats}, {entry, 140, quiet}} {
-		p.Draw(screen, p.fit(cell.text, cell.width-12, cell.style), pixels(x, at.Y+loud.Size-cell.style.Size), cell.style)
+		p.Draw(screen, p.Fit(cell.text, cell.width-12, cell.style), pixels(x, at.Y+loud.Size-cell.style.Size), cell.style)
 		x += cell.width
 	}
-	p.Draw(screen, p.fit(ping, 220, speed), pixels(at.X+wideForm-rowPad, at.Y+2), speed)
+	p.Draw(screen, p.Fit(ping, 220, speed), pixels(at.X+wideForm-rowPad, at.Y+2), speed)
 }

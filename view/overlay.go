@@ -207,7 +207,7 @@ func (o *Overlay) Draw(screen *ebiten.Image) {
 
 func (o *Overlay) row(screen *ebiten.Image, label, value string, at geom.Vec2, right float64) {
 	room := right - at.X - o.panel.Draw(screen, value, pixels(right, at.Y), Style{Size: 13, Align: Right})
-	o.panel.Draw(screen, o.panel.fit(label, room, Style{Size: 13}), at, Style{Size: 13, Color: o.panel.dim})
+	o.panel.Draw(screen, o.panel.Fit(label, room, Style{Size: 13}), at, Style{Size: 13, Color: o.panel.dim})
 }
 
 func (o *Overlay) graph(g gauge, at geom.Vec2) {

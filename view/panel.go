@@ -6,7 +6,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/text"
 )
 
 // A panel draws the window's own furniture, in one set of colours.
@@ -43,13 +42,4 @@ func (p *panel) veil(screen *ebiten.Image, overWorld bool) geom.Vec2 {
 	size := point(screen.Bounds().Size())
 	p.fill(screen, pixels(0, 0), size, p.back)
 	return size
-}
-
-// fit cuts a line to a width in pixels.
-func (p *panel) fit(line string, width float64, s Style) string {
-	for kept := line; kept != "" && p.Width(line, s) > width; {
-		kept = text.Cut(kept, len(kept)*15/16)
-		line = kept + "…"
-	}
-	return line
 }

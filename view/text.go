@@ -12,6 +12,7 @@ import (
 	"golang.org/x/image/font/gofont/gomedium"
 
 	"github.com/foretick/foretick/geom"
+	safetext "github.com/foretick/foretick/internal/text"
 )
 
 // An Align says which part of a line of text lies at its position.
@@ -94,4 +95,13 @@ func (f *Font) Wrap(paragraph string, width float64, s Style) []string {
 		}
 	}
 	return lines
+}
+
+// Fit cuts a line, such as a player's name, to a width in pixels. What it cuts ends in "…".
+func (f *Font) Fit(line string, width float64, s Style) string {
+	for kept := line; kept != "" && f.Width(line, s) > width; {
+		kept = safetext.Cut(kept, len(kept)*15/16)
+		line = kept + "…"
+	}
+	return line
 }

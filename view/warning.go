@@ -55,7 +55,7 @@ func (w *warningStrip) wrap(p *panel, width float64) []string {
 		lines = append(lines[:most-1], strings.Join(lines[most-1:], " "))
 	}
 	for i, line := range lines {
-		lines[i] = p.fit(line, width, style)
+		lines[i] = p.Fit(line, width, style)
 	}
 	w.lines, w.width = lines, width
 	return lines

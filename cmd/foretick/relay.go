@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
@@ -20,21 +21,38 @@ func relayCommand(flags *flag.FlagSet) action {
 	flags.IntVar(&l.Members, "members", 64, "the most `machines` in a room")
 	flags.IntVar(&l.MembersPerAddress, "members-per-address", 128, "the most `machines` at one address")
 	flags.IntVar(&l.Kbps, "kbps", 4000, "the `rate` at which one machine may send")
+	browsers := declareBrowsers(flags)
 	newLog := declareLog(flags)
 	return func(ctx context.Context, _ string, out output) error {
 		if min(l.Rooms, l.RoomsPerAddress, l.Members, l.MembersPerAddress, l.Kbps) < 1 {
 			return misuse{errors.New("each limit must be at least 1")}
 		}
-		socket, err := transport.ListenUDP(*listen)
+		log := newLog(out.log)
+		socket, err := listenForMembers(*listen, browsers, log)
 		if err != nil {
 			return err
 		}
 		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		log := newLog(out.log)
 		log.Info("listening on " + socket.LocalAddr().String())
 		stats := relay.NewServer(socket, l).Run(ctx)
 		log.Info("stopped", "rooms", stats.Rooms, "forwarded", stats.Forwarded, "throttled", stats.Throttled, "dropped", stats.Dropped)
 		return socket.Close()
 	}
+}
+
+func listenForMembers(address string, browsers *browserFlags, log *slog.Logger) (transport.Transport, error) {
+	if err := browsers.check(); err != nil {
+		return nil, misuse{err}
+	}
+	udp, err := transport.ListenUDP(address)
+	if err != nil || browsers.address == "" {
+		return udp, err
+	}
+	native, _ := udp.LocalAddr().AddrPort()
+	pages, err := browsers.listen(native.Port(), log)
+	if err != nil {
+		return nil, errors.Join(err, udp.Close())
+	}
+	return transport.Merge(udp, pages), nil
 }

@@ -4,8 +4,8 @@
 
 (() => {
   // What an address may set, after "?" or, to keep it out of a server's logs, after "#".
-  const flags = ["name", "password", "token", "pin", "directory", "region", "mode", "bots", "local", "device",
-    "spectate", "autoplay", "behave", "overlay", "link", "for"];
+  const flags = ["name", "password", "token", "pin", "directory", "region", "mode", "model", "players", "bots", "local", "device",
+    "spectate", "autoplay", "behave", "overlay", "direct", "link", "for"];
 
   const [cover, status, progress, again] = ["cover", "status", "progress", "again"].map((id) => document.getElementById(id));
   const setting = (name) => document.querySelector(`meta[name="foretick-${name}"]`).content;
@@ -39,6 +39,7 @@
     const given = new URLSearchParams(location.search.slice(1) + "&" + location.hash.slice(1));
     const args = flags.filter((f) => given.has(f)).map((f) => (given.get(f) ? `-${f}=${given.get(f)}` : `-${f}`));
     args.push("-report=-");
+    if (given.has("relay")) return [...args, `-relay=${given.get("relay")}`, ...(given.has("code") ? ["join", "--", given.get("code")] : ["host"])];
     let server = given.get("server") || setting("server");
     if (!server && given.has("directory")) return [...args, "join"];
     if (!server && !given.has("offline")) {

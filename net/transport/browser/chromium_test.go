@@ -84,7 +84,7 @@ func newTab(t *testing.T, flags ...string) *tab {
 	}
 	flags = append(flags, "--headless", "--remote-debugging-port=0", "--user-data-dir="+profile, "--no-first-run", "--mute-audio",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server", "--disable-dev-shm-usage",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+		"--host-resolver-rules=MAP game.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 		"--use-angle=swiftshader", "--enable-unsafe-swiftshader")
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")

@@ -4,15 +4,18 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
-	"net/http"
+	"net"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall/js"
 	"time"
 
+	"github.com/foretick/foretick/internal/loopback"
+	"github.com/foretick/foretick/internal/page"
 	"github.com/foretick/foretick/net/transport"
 	"github.com/foretick/foretick/net/transport/internal/gateway"
 )
@@ -21,10 +24,14 @@ const (
 	// webTransportPatience is short because a firewall that drops UDP says nothing.
 	webTransportPatience = 3 * time.Second
 	requestPatience      = 10 * time.Second
-	// redialEvery is the pause between tries, once a connection has been lost.
+	// dialPatience is how long a first connection is tried for. It covers a server's restart.
+	dialPatience = 30 * time.Second
+	// redialEvery is the pause between tries.
 	redialEvery = time.Second
 	maxOffer    = 4 << 10 // bytes
 )
+
+var errSilent = errors.New("the server does not answer; check that it runs with -web")
 
 type client struct {
 	server *url.URL
@@ -32,33 +39,49 @@ type client struct {
 	inbox  gateway.Inbox
 	stop   context.CancelFunc
 
-	mu     sync.Mutex
-	pipe   *pipe // nil while it dials again
-	closed bool
+	mu         sync.Mutex
+	pipe       *pipe // nil while it dials again
+	closed     bool
+	nativePort uint16
 }
 
 // Dial connects to the server at a URL such as "https://play.example:8443", or at
 // "host:port" under the page's own scheme. Give the same address to play.Join.
 //
-// It waits for the network, so call it from a goroutine that no JavaScript callback
-// is waiting for. A connection that is lost is dialled again until Close, and the
-// link above it goes on as over any new address.
+// It waits for the network, and tries a server that does not answer for 30 s, so call it from a
+// goroutine that no JavaScript callback is waiting for. A connection that is lost is dialled again
+// until Close, and the link above it goes on as over any new address. Until then too, Go's timers
+// keep time while the page is hidden.
 func Dial(ctx context.Context, address string) (transport.Transport, error) {
 	full := address
 	if !strings.Contains(full, "://") {
-		full = js.Global().Get("location").Get("protocol").String() + "//" + address
+		full = pageScheme() + "//" + address
 	}
 	u, err := url.Parse(full)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
-		return nil, fmt.Errorf("cannot reach %q: %w: want the URL of a server's -web address", address, transport.ErrBadAddress)
+		return nil, fmt.Errorf("cannot reach %q: %w; give the URL of a server's -web address", address, transport.ErrBadAddress)
 	}
 	c := &client{server: &url.URL{Scheme: u.Scheme, Host: u.Host, Path: cmp.Or(u.Path, "/")}, remote: transport.NamedAddr(address), inbox: gateway.NewInbox()}
-	if c.pipe, err = c.connect(ctx); err != nil {
+	if c.pipe, err = c.connectFirst(ctx); err != nil {
 		return nil, fmt.Errorf("cannot connect to %s: %w", c.server, err)
 	}
 	ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
 	go c.keep(ctx, c.pipe)
 	return c, nil
+}
+
+func (c *client) connectFirst(ctx context.Context) (*pipe, error) {
+	for end := time.Now().Add(dialPatience); ; {
+		p, err := c.connect(ctx)
+		if !errors.Is(err, errSilent) || time.Now().After(end) {
+			return p, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(redialEvery):
+		}
+	}
 }
 
 func (c *client) connect(ctx context.Context) (*pipe, error) {
@@ -68,6 +91,9 @@ func (c *client) connect(ctx context.Context) (*pipe, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.mu.Lock()
+	c.nativePort = offer.NativePort
+	c.mu.Unlock()
 	deliver := func(data []byte) { c.inbox.Put(c.remote, data) }
 	u := c.server.JoinPath(gateway.WebTransportPath)
 	if u.Scheme = "https"; u.Hostname() == "localhost" && offer.Loopback != "" {
@@ -86,37 +112,54 @@ func (c *client) connect(ctx context.Context) (*pipe, error) {
 	u.Scheme = strings.Replace(u.Scheme, "http", "ws", 1)
 	p, second := openWebSocket(ctx, u.String(), deliver)
 	if second != nil {
-		return nil, fmt.Errorf("neither WebTransport (%w) nor a WebSocket (%w) got through", err, second)
+		return nil, fmt.Errorf("this network lets neither WebTransport (%w) nor a WebSocket (%w) through", err, second)
 	}
 	return p, nil
 }
 
 func (c *client) offer(ctx context.Context) (offer gateway.Offer, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.server.JoinPath(gateway.OfferPath).String(), nil)
-	if err != nil {
-		return offer, err
+	const statusOK, statusBadGateway = 200, 502
+	if c.server.Scheme == "http" && pageScheme() == "https:" && !loopback.Host(c.server.Hostname()) {
+		return offer, errors.New("this page is secure, and the server is not; start the server with -tls-cert")
 	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		hint := "check that it runs with -web"
-		if c.server.Scheme == "http" && js.Global().Get("location").Get("protocol").String() == "https:" {
-			hint = "an HTTPS page needs a server with -tls-cert"
-		}
-		return offer, fmt.Errorf("the server does not answer; %s", hint)
+	response, err := page.Fetch(ctx, page.Request{Method: "GET", URL: c.server.JoinPath(gateway.OfferPath).String(), Limit: maxOffer})
+	if err != nil || response.Status >= statusBadGateway { // a proxy's, while the server is down
+		return offer, errSilent
 	}
-	defer response.Body.Close() //nolint:errcheck // it is only read
-	err = json.NewDecoder(io.LimitReader(response.Body, maxOffer)).Decode(&offer)
+	err = json.Unmarshal(response.Body, &offer)
 	switch {
 	case offer.Refusal != "":
-		return offer, fmt.Errorf("refused: %s", offer.Refusal)
-	case err != nil || response.StatusCode != http.StatusOK:
-		return offer, fmt.Errorf("it answered %s, and is not a game's server", response.Status)
+		return offer, errors.New(offer.Refusal)
+	case err != nil || response.Status != statusOK:
+		return offer, fmt.Errorf("it answered with status %d, and is not a game's server", response.Status)
 	}
 	return offer, nil
 }
 
+func pageScheme() string { return js.Global().Get("location").Get("protocol").String() }
+
+// NativeAddress is the "host:port" at which native players reach, by UDP, the server or relay that
+// t was dialled to. It is empty if that has not said, or if t is not from Dial.
+func NativeAddress(t transport.Transport) string {
+	c, dialled := t.(*client)
+	if !dialled {
+		return ""
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.nativePort == 0 {
+		return ""
+	}
+	return net.JoinHostPort(c.server.Hostname(), strconv.Itoa(int(c.nativePort)))
+}
+
 // keep replaces each pipe that ends.
 func (c *client) keep(ctx context.Context, p *pipe) {
+	letSleep, err := page.KeepAwake()
+	if err != nil {
+		js.Global().Get("console").Call("warn", "the game will fall behind while this page is hidden: "+err.Error())
+	}
+	defer letSleep()
 	for {
 		select {
 		case <-ctx.Done():
@@ -157,7 +200,7 @@ func (c *client) Send(_ time.Time, to transport.Addr, data []byte) error {
 	case closed:
 		return transport.ErrClosed
 	case p != nil:
-		p.send(toJS(data))
+		p.send(page.Array(data))
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync"
 	"syscall/js"
+
+	"github.com/foretick/foretick/internal/page"
 )
 
 const (
@@ -24,49 +26,6 @@ type pipe struct {
 	ended chan struct{}
 }
 
-func toJS(data []byte) js.Value {
-	array := js.Global().Get("Uint8Array").New(len(data))
-	js.CopyBytesToJS(array, data)
-	return array
-}
-
-func toGo(array js.Value) []byte {
-	data := make([]byte, array.Length())
-	js.CopyBytesToGo(data, array)
-	return data
-}
-
-// construct is "new", with an exception as an error.
-func construct(class string, args ...any) (v js.Value, err error) {
-	if js.Global().Get(class).Type() != js.TypeFunction {
-		return v, fmt.Errorf("this page has no %s", class)
-	}
-	defer func() {
-		if thrown := recover(); thrown != nil {
-			err = fmt.Errorf("%v", thrown)
-		}
-	}()
-	return js.Global().Get(class).New(args...), nil
-}
-
-// settled calls f once, with a promise's value or its error.
-func settled(promise js.Value, f func(js.Value, error)) {
-	var kept, broken js.Func
-	handler := func(failed bool) js.Func {
-		return js.FuncOf(func(_ js.Value, args []js.Value) any {
-			kept.Release()
-			if broken.Release(); failed {
-				f(js.Value{}, errors.New(js.Global().Call("String", args[0]).String()))
-			} else {
-				f(args[0], nil)
-			}
-			return nil
-		})
-	}
-	kept, broken = handler(false), handler(true)
-	promise.Call("then", kept, broken)
-}
-
 func await(ctx context.Context, outcome <-chan error) error {
 	select {
 	case err := <-outcome:
@@ -80,17 +39,17 @@ func openWebTransport(ctx context.Context, url string, hashes [][]byte, deliver 
 	options := map[string]any{"congestionControl": "low-latency"}
 	var pins []any
 	for _, h := range hashes {
-		pins = append(pins, map[string]any{"algorithm": "sha-256", "value": toJS(h)})
+		pins = append(pins, map[string]any{"algorithm": "sha-256", "value": page.Array(h)})
 		options["serverCertificateHashes"] = pins
 	}
-	session, err := construct("WebTransport", url, options)
+	session, err := page.Construct("WebTransport", url, options)
 	if err != nil {
 		return nil, err
 	}
 	p, ready := &pipe{ended: make(chan struct{}), close: func() { session.Call("close") }}, make(chan error, 1)
 	end := sync.OnceFunc(func() { close(p.ended) })
-	settled(session.Get("closed"), func(js.Value, error) { end() })
-	settled(session.Get("ready"), func(_ js.Value, err error) { ready <- err })
+	page.Settled(session.Get("closed"), func(js.Value, error) { end() })
+	page.Settled(session.Get("ready"), func(_ js.Value, err error) { ready <- err })
 	if err := await(ctx, ready); err != nil {
 		p.close()
 		return nil, err
@@ -122,15 +81,15 @@ func openWebTransport(ctx context.Context, url string, hashes [][]byte, deliver 
 			end()
 			return
 		}
-		deliver(toGo(result.Get("value")))
-		settled(reader.Call("read"), hear)
+		deliver(page.Bytes(result.Get("value")))
+		page.Settled(reader.Call("read"), hear)
 	}
-	settled(reader.Call("read"), hear)
+	page.Settled(reader.Call("read"), hear)
 	return p, nil
 }
 
 func openWebSocket(ctx context.Context, url string, deliver func([]byte)) (*pipe, error) {
-	socket, err := construct("WebSocket", url)
+	socket, err := page.Construct("WebSocket", url)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +105,7 @@ func openWebSocket(ctx context.Context, url string, deliver func([]byte)) (*pipe
 		socket.Set("on"+event, handlers[len(handlers)-1])
 	}
 	on("open", func(js.Value) { ready <- nil })
-	on("message", func(e js.Value) { deliver(toGo(js.Global().Get("Uint8Array").New(e.Get("data")))) })
+	on("message", func(e js.Value) { deliver(page.Bytes(js.Global().Get("Uint8Array").New(e.Get("data")))) })
 	on("close", func(e js.Value) {
 		ready <- fmt.Errorf("closed with code %d", e.Get("code").Int())
 		close(p.ended)

@@ -48,7 +48,7 @@ func (list origins) allow(r *http.Request) bool {
 }
 
 func refusal(r *http.Request) string {
-	return fmt.Sprintf("this server does not allow pages from %.200s; start it with -origins %.200[1]s", r.Header.Get("Origin"))
+	return fmt.Sprintf("it takes no players from pages on %.200s; start it with -origins %.200[1]s", r.Header.Get("Origin"))
 }
 
 func (s *Server) offer(w http.ResponseWriter, r *http.Request) {
@@ -56,7 +56,7 @@ func (s *Server) offer(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	// A browser hides why a connection was refused, so any page may read it here.
 	w.Header().Set("Access-Control-Allow-Origin", "*")
-	offer := gateway.Offer{Hashes: s.certs.hashes(time.Now())}
+	offer := gateway.Offer{Hashes: s.certs.hashes(time.Now()), NativePort: s.config.NativePort, Relay: s.config.Relay}
 	if s.local.Addr().IsLoopback() && !s.Secure() {
 		offer.Loopback = s.local.String()
 	}

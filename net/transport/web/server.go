@@ -38,6 +38,10 @@ type Config struct {
 	// when they change. Without them the page is plain HTTP, and WebTransport has a
 	// self-signed certificate, renewed weekly, that the page pins by its hash.
 	CertFile, KeyFile string
+	// NativePort, if set, is the UDP port at which native players reach the same server or relay. Pages are told it.
+	NativePort uint16
+	// Relay tells pages that the transport is a relay's, so that the one in Dir hosts where it would join.
+	Relay bool
 	// Log hears of connections. With none, only warnings are logged, to slog.Default.
 	Log *slog.Logger
 }
@@ -111,7 +115,11 @@ func Listen(c Config) (*Server, error) {
 		Handler: pages, ReadHeaderTimeout: headerPatience, IdleTimeout: headerPatience, WriteTimeout: downloadPatience, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(c.Log.Handler(), slog.LevelDebug), // strangers' failed handshakes
 	}
-	s.quic = &webtransport.Server{CheckOrigin: s.origins.allow, H3: &http3.Server{Handler: datagrams, MaxHeaderBytes: maxHeaderBytes}}
+	s.quic = &webtransport.Server{
+		CheckOrigin: s.origins.allow, H3: &http3.Server{Handler: datagrams, MaxHeaderBytes: maxHeaderBytes},
+		// No stream is used, but Safari refuses a server that does not announce all three limits.
+		Config: &webtransport.Config{MaxIncomingStreams: 1, MaxIncomingUniStreams: 1, MaxIncomingData: 4 << 10},
+	}
 	if tcp = netutil.LimitListener(tcp, maxSockets); s.Secure() {
 		tcp = tls.NewListener(tcp, secure)
 	}

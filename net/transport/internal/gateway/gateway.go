@@ -23,7 +23,11 @@ type Offer struct {
 	// Loopback is where a server on loopback listens. "localhost" may mean the
 	// other family's address, and QUIC does not try both.
 	Loopback string `json:"loopback,omitempty"`
-	Refusal  string `json:"error,omitempty"`
+	// NativePort is the UDP port that native players dial, on the same host.
+	NativePort uint16 `json:"native_port,omitempty"`
+	// Relay is set if it carries rooms that pages host, and has no match of its own.
+	Relay   bool   `json:"relay,omitempty"`
+	Refusal string `json:"error,omitempty"`
 }
 
 // inboxLimit is how many packets may wait to be read. Later ones are lost, as in a socket's buffer.
