@@ -1,8 +1,10 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -12,13 +14,17 @@ import (
 // deadZone is how far a stick may rest from its centre.
 const deadZone = 0.2
 
-// A Device is what one player holds. The first has the keyboard and mouse, and a
-// gamepad if there are enough for everyone; the others have a gamepad each.
+// A Device is what one player holds. The first has the keyboard, mouse and touch
+// screen, and a gamepad if there are enough for everyone; the others have a gamepad
+// each. A gamepad stays with its player until it is unplugged.
 type Device struct {
-	seat, seats int
-	buttons     []*Button
+	seat    int
+	buttons []*Button
 
-	pads        []ebiten.GamepadID
+	plugged     []ebiten.GamepadID
+	deal        padDeal
+	padUsed     bool // in the last frame
+	touching    bool // the touch screen is in use
 	typing      bool
 	muted       bool // a menu has the keys, mouse and gamepad
 	move, stick geom.Vec2
@@ -30,29 +36,64 @@ type Device struct {
 // NewDevice returns the device of one of several players on this machine,
 // counting from 0. A window makes its own.
 func NewDevice(seat, seats int) *Device {
-	return &Device{seat: seat, seats: seats, pointing: seat == 0}
+	return &Device{seat: seat, deal: newPadDeal(max(seats, seat+1)), pointing: seat == 0}
 }
+
+// A Stick is one of the directions that a Device reads.
+type Stick uint8
+
+// The sticks.
+const (
+	NoStick   Stick = iota
+	MoveStick       // Device.Move
+	LeftStick       // Device.LeftStick
+	AimStick        // Device.Aim
+)
 
 // A Binding lists what works one of a game's buttons.
 type Binding struct {
+	// Name, such as "Jump", lists it on the menu's Controls page.
+	Name  string
 	Keys  []ebiten.Key
 	Mouse []ebiten.MouseButton
 	Pad   []ebiten.StandardGamepadButton
+	// Touch places it on a touch screen.
+	Touch Touch
+	// Stick makes it stand for a stick. Its keys and gamepad work with no Binding, so
+	// this gives it a name and a place on the touch screen.
+	Stick Stick
 }
 
 // A Button carries presses from drawn frames to ticks. However many ticks a frame
 // runs, none included, each press is seen once and so is each release.
 type Button struct {
-	binding  Binding
+	// Binding may be changed at any time.
+	Binding
+	// Hidden takes it off the touch screen, as while it would do nothing.
+	Hidden bool
+
 	held     bool // in the last frame
 	reported bool // to the last tick
 	pending  int  // changes between the two
+
+	touched bool
+	drag    geom.Vec2 // of the latest finger to hold it, as a stick's position
 }
 
 // Bind adds a button.
 func (d *Device) Bind(b Binding) *Button {
-	d.buttons = append(d.buttons, &Button{binding: b})
+	d.buttons = append(d.buttons, &Button{Binding: b})
 	return d.buttons[len(d.buttons)-1]
+}
+
+// Button returns the button with a name, so that a game can change one of WalkerControls.
+// It panics if there is none.
+func (d *Device) Button(name string) *Button {
+	i := slices.IndexFunc(d.buttons, func(b *Button) bool { return b.Name == name })
+	if i < 0 {
+		panic("view: the device has no button named " + strconv.Quote(name) + "; bind it first")
+	}
+	return d.buttons[i]
 }
 
 // Down reports whether the button is down for this tick. Call it once a tick.
@@ -73,12 +114,18 @@ func (b *Button) observe(held bool) {
 	}
 }
 
+// touch is observed at once, so a tap within one frame is a press and a release.
+func (b *Button) touch(down bool) {
+	b.touched = down
+	b.observe(down)
+}
+
 // SetTyping keeps the keyboard and mouse buttons from the game while a player
 // writes a message.
 func (d *Device) SetTyping(typing bool) { d.typing = typing }
 
-// Move is WASD, the arrow keys or the left stick. Its length is at most 1, and up
-// the screen is -Y.
+// Move is WASD, the arrow keys, or the left stick of a gamepad or touch screen. Its
+// length is at most 1, and up the screen is -Y.
 func (d *Device) Move() geom.Vec2 { return d.move }
 
 // LeftStick is Move without the keys, for a game that has other uses for them.
@@ -96,45 +143,66 @@ func (d *Device) Aim(c *Camera, from geom.Vec2) geom.Vec2 {
 	return d.stick
 }
 
-// padIndex deals out the gamepads, and is negative for a player who gets none.
-func (d *Device) padIndex(pads int) int {
-	i := d.seat
-	if pads < d.seats {
-		i--
-	}
-	if i >= pads {
-		return -1
-	}
-	return i
-}
+// lacksPad reports whether the player has nothing to play with.
+func (d *Device) lacksPad() bool { return d.seat > 0 && d.deal[d.seat] == noPad }
 
 // Poll reads the hardware. Call it once a frame, before updating the session. A
 // window does.
 func (d *Device) Poll() {
-	d.pads = slices.DeleteFunc(ebiten.AppendGamepadIDs(d.pads[:0]), func(id ebiten.GamepadID) bool {
+	d.plugged = slices.DeleteFunc(ebiten.AppendGamepadIDs(d.plugged[:0]), func(id ebiten.GamepadID) bool {
 		return !ebiten.IsStandardGamepadLayoutAvailable(id)
 	})
-	pad, desk := d.padIndex(len(d.pads)), d.seat == 0 && !d.typing
+	d.deal.update(d.plugged)
+	pad, desk := d.deal[d.seat], d.seat == 0 && !d.typing
 	if d.muted {
-		pad, desk = -1, false
+		pad, desk = noPad, false
 	}
+	d.pollPadSticks(pad)
+	onPad := func(p ebiten.StandardGamepadButton) bool { return ebiten.IsStandardGamepadButtonPressed(pad, p) }
 	for _, b := range d.buttons {
-		b.observe(desk && (slices.ContainsFunc(b.binding.Keys, ebiten.IsKeyPressed) || slices.ContainsFunc(b.binding.Mouse, ebiten.IsMouseButtonPressed)) ||
-			pad >= 0 && slices.ContainsFunc(b.binding.Pad, func(p ebiten.StandardGamepadButton) bool {
-				return ebiten.IsStandardGamepadButtonPressed(d.pads[pad], p)
-			}))
+		byDesk := desk && (slices.ContainsFunc(b.Keys, ebiten.IsKeyPressed) || slices.ContainsFunc(b.Mouse, ebiten.IsMouseButtonPressed))
+		byPad := pad != noPad && slices.ContainsFunc(b.Pad, onPad)
+		d.padUsed = d.padUsed || byPad
+		b.observe(byDesk || byPad || b.touched)
 	}
-	d.move, d.stick = geom.Vec2{}, geom.Vec2{}
-	if pad >= 0 {
-		axis := func(a ebiten.StandardGamepadAxis) float64 { return ebiten.StandardGamepadAxisValue(d.pads[pad], a) }
-		d.move = tilt(axis(ebiten.StandardGamepadAxisLeftStickHorizontal), axis(ebiten.StandardGamepadAxisLeftStickVertical))
-		d.stick = tilt(axis(ebiten.StandardGamepadAxisRightStickHorizontal), axis(ebiten.StandardGamepadAxisRightStickVertical))
-		d.pointing = d.pointing && d.stick == geom.Vec2{}
+	if d.touching {
+		d.readTouchSticks()
 	}
 	d.leftStick = d.move
 	if desk {
 		d.pollDesk()
 	}
+	d.pointing = d.pointing && !d.touching
+}
+
+func (d *Device) pollPadSticks(pad ebiten.GamepadID) {
+	var centred geom.Vec2
+	d.move, d.stick = centred, centred
+	if pad != noPad {
+		axis := func(a ebiten.StandardGamepadAxis) float64 { return ebiten.StandardGamepadAxisValue(pad, a) }
+		d.move = tilt(axis(ebiten.StandardGamepadAxisLeftStickHorizontal), axis(ebiten.StandardGamepadAxisLeftStickVertical))
+		d.stick = tilt(axis(ebiten.StandardGamepadAxisRightStickHorizontal), axis(ebiten.StandardGamepadAxisRightStickVertical))
+	}
+	d.pointing = d.pointing && d.stick == centred
+	d.padUsed = d.move != centred || d.stick != centred
+}
+
+func (d *Device) readTouchSticks() {
+	var held, released geom.Vec2
+	for _, b := range d.buttons {
+		way := tilt(b.drag.X, b.drag.Y)
+		switch {
+		case way == geom.Vec2{}:
+		case b.touched && (b.Stick == MoveStick || b.Stick == LeftStick):
+			d.move = way
+		case b.touched && (b.Stick == AimStick || b.Touch.Aims):
+			held = way
+		case b.Touch.Aims && (b.reported || b.pending > 0):
+			// A tick has yet to see the release, and may cast or throw by it.
+			released = way
+		}
+	}
+	d.stick = cmp.Or(released, held)
 }
 
 func (d *Device) pollDesk() {

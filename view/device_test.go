@@ -21,11 +21,3 @@ func TestAPressIsNeitherLostNorDoubled(t *testing.T) {
 		t.Errorf("got %d presses, down %v; want 2, and up", presses, down)
 	}
 }
-
-func TestTheKeyboardPlayerGetsOnlyASpareGamepad(t *testing.T) {
-	for _, c := range []struct{ seat, seats, pads, want int }{{0, 1, 0, -1}, {0, 1, 1, 0}, {0, 2, 1, -1}, {1, 2, 1, 0}, {1, 2, 2, 1}, {2, 3, 1, -1}} {
-		if got := NewDevice(c.seat, c.seats).padIndex(c.pads); got != c.want {
-			t.Errorf("%+v: got %d", c, got)
-		}
-	}
-}

@@ -28,13 +28,16 @@ type Frame struct {
 	// Page is the title of the overlay's open page, so that a game can draw what goes with it.
 	Page string
 
-	// Camera starts on the origin, with a Height of 20. The screen is 720 pixels high.
+	// Camera starts on the origin, with a Height of 20. The screen is 720 pixels high,
+	// unless Config.FitDisplay is set.
 	Camera  Camera
 	Speaker Speaker
 	Font    *Font
 	// Devices are those of the people who play here, in the order of
 	// Session.Players. There are none if bots have the controls, or while the menu is open.
 	Devices []*Device
+	// Touch is the touch screen, for taps and for buttons that belong to no Device.
+	Touch Touchscreen
 }
 
 // shown marks the world that a window draws.

@@ -45,8 +45,7 @@ func (f *Framing) Center() geom.Vec2 { return f.low.Lerp(f.high, 0.5) }
 
 // Height is the least Camera.Height that shows the rectangle, with a margin on every side.
 func (f *Framing) Height(c *Camera, margin float64) float64 {
-	size := f.high.Sub(f.low)
-	return max(size.Y+2*margin, (size.X+2*margin)*c.Screen.Y/max(c.Screen.X, 1))
+	return c.heightFor(f.high.Sub(f.low).Add(geom.Vec2{X: 2 * margin, Y: 2 * margin}))
 }
 
 // Confine returns the centre nearest to target from which the camera sees nothing outside a

@@ -65,6 +65,7 @@ func (l *loop) Update() error {
 		}
 		return ebiten.Termination
 	}
+	l.updateTouch()
 	if l.menu != nil {
 		l.updateMenu(now)
 	}
@@ -85,6 +86,7 @@ func (l *loop) Update() error {
 
 func (l *loop) updateMenu(now time.Time) {
 	g, was := l.gestures.read(now), l.menu.open
+	g.escape = l.frame.Touch.takeTapOn(menuButton()) || g.escape
 	// Esc first belongs to a message that is being written.
 	g.escape = g.escape && (was || !slices.ContainsFunc(l.devices, func(d *Device) bool { return d.typing }))
 	l.menu.update(g, l.frame.Camera.Screen.X)
@@ -115,13 +117,14 @@ func (l *loop) watch(s *play.Session) {
 func (l *loop) updateMatch(now time.Time) {
 	f := &l.frame
 	if p := f.Session.Playback(); p != nil {
-		l.playback.update(p, f.Camera.Screen)
+		l.playback.update(p, f.Camera.Screen, &f.Touch)
 		f.Elapsed *= p.Speed()
 	}
 	l.attach()
 	f.Session.Update(now)
 	l.attach()
 	l.overlay.Update(f.Session, now)
+	l.overlay.turnByTap(&f.Touch)
 	l.notices.update(f.Session.Status(), now)
 	f.Debug, f.Page = l.overlay.Shown(), l.overlay.Page()
 	if f.Context != nil {
@@ -168,7 +171,8 @@ func (l *loop) follow() {
 		return
 	}
 	l.owners = owners(f.Context.World(), l.owners[:0])
-	if inpututil.IsKeyJustPressed(ebiten.KeyF) || !slices.Contains(l.owners, f.Following) {
+	tapped := f.Touch.Tapped(followButton())
+	if tapped || inpututil.IsKeyJustPressed(ebiten.KeyF) || !slices.Contains(l.owners, f.Following) {
 		f.Following = after(l.owners, f.Following)
 	}
 	if f.Following != 0 {
@@ -186,21 +190,29 @@ func (l *loop) Draw(screen *ebiten.Image) {
 		l.notices.drawMenu(screen, l.menu, l.config.Title, l.frame.Context != nil)
 		return
 	}
+	if l.frame.Context != nil {
+		l.frame.Touch.Draw(screen, l.frame.Font)
+	}
 	floor := 0.0
 	if p := l.frame.Session.Playback(); p != nil {
-		l.playback.draw(screen, p)
+		l.playback.draw(screen, p, l.frame.Touch.InUse())
 		floor = barHeight
 	}
 	l.notices.draw(screen, l.frame.Context != nil, floor)
 	l.overlay.Draw(screen)
+	l.drawMenuButton(screen)
 }
 
 // Layout implements ebiten.Game.
 func (l *loop) Layout(width, height int) (int, int) {
-	// The limits keep a game's layout whole, and a very wide window from seeing further.
-	width = min(max(screenHeight*width/max(height, 1), screenHeight*4/3), screenHeight*21/9)
-	l.frame.Camera.Screen = pixels(float64(width), screenHeight)
-	return width, screenHeight
+	camera := &l.frame.Camera
+	across, down, fits := l.frame.Touch.FitScreen(width, height)
+	camera.fitted = fits && l.config.FitDisplay
+	if !camera.fitted {
+		across, down = desktopScreen(width, height)
+	}
+	camera.Screen = pixels(float64(across), float64(down))
+	return across, down
 }
 
 // WriteScreenshot writes what is on the screen to a PNG file. Call it while

@@ -72,7 +72,7 @@ func (n *notices) banner() string {
 		return "You fell behind. Catching up…"
 	}
 	for _, d := range n.devices {
-		if d.seat > 0 && d.padIndex(len(d.pads)) < 0 {
+		if d.lacksPad() {
 			return fmt.Sprintf("Local player %d needs a gamepad", d.seat+1)
 		}
 	}

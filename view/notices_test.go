@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hajimehoshi/ebiten/v2"
+
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -21,10 +23,11 @@ func TestAPlayerWithNoGamepadIsToldSo(t *testing.T) {
 	n := notices{devices: []*Device{NewDevice(0, 3), NewDevice(1, 3), NewDevice(2, 3)}}
 	for _, want := range []string{"Local player 2 needs a gamepad", "Local player 3 needs a gamepad", ""} {
 		if got := n.banner(); got != want {
-			t.Errorf("with %d gamepads got %q; want %q", len(n.devices[0].pads), got, want)
+			t.Errorf("with %d gamepads got %q; want %q", len(n.devices[0].plugged), got, want)
 		}
 		for _, d := range n.devices {
-			d.pads = append(d.pads, 0)
+			d.plugged = append(d.plugged, ebiten.GamepadID(len(d.plugged)))
+			d.deal.update(d.plugged)
 		}
 	}
 }

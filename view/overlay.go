@@ -82,7 +82,7 @@ func (o *Overlay) Update(s *play.Session, now time.Time) {
 		o.session, o.trail, o.rows = s, nil, nil
 	}
 	if inpututil.IsKeyJustPressed(ebiten.KeyF3) {
-		o.page, o.rows = (o.page+1)%(len(o.pages)+2), nil
+		o.turn()
 	}
 	if inpututil.IsKeyJustPressed(ebiten.KeyF4) && len(o.gauges) > 0 {
 		s.SetLink(nextPreset(s.Link()))
@@ -102,6 +102,29 @@ func (o *Overlay) Update(s *play.Session, now time.Time) {
 	if o.page > 1 {
 		o.rows = o.pages[o.page-2].Rows(s)
 	}
+}
+
+func (o *Overlay) turn() { o.page, o.rows = (o.page+1)%(len(o.pages)+2), nil }
+
+// turnByTap has a tap on the open page's title do what F3 does.
+func (o *Overlay) turnByTap(t *Touchscreen) {
+	const titleHeight = 44 // pixels
+	if !o.Shown() {
+		return
+	}
+	_, tapped := t.takeTap(func(at geom.Vec2) bool { return at.X < overlayMargin+overlayWidth && at.Y < overlayMargin+titleHeight })
+	if tapped {
+		o.turn()
+	}
+}
+
+// rowsWithin ends with a count of the rows that a screen of a height has no room for.
+func rowsWithin(rows [][2]string, height float64) [][2]string {
+	most := max(1, int((height-2*overlayMargin-overlayFrame)/rowHeight))
+	if len(rows) <= most {
+		return rows
+	}
+	return append(rows[:most-1:most-1], [2]string{fmt.Sprint("and ", len(rows)-most+1, " more")})
 }
 
 // presetOf is negative for a link that is no preset.
@@ -164,6 +187,8 @@ const (
 	overlayWidth              = 310
 	gaugeHeight, rowHeight    = 28, 19
 	graphWidth                = 2 * samples
+	// overlayFrame is the height of all but a page's body.
+	overlayFrame = 2*overlayPad + 46
 )
 
 // Draw draws the open page in the top left corner.
@@ -176,13 +201,14 @@ func (o *Overlay) Draw(screen *ebiten.Image) {
 		return
 	}
 	title, body := "Network", 0.0
+	rows := rowsWithin(o.rows, float64(screen.Bounds().Dy()))
 	if o.page > 1 {
-		title, body = o.pages[o.page-2].Title, float64(len(o.rows))*rowHeight
+		title, body = o.pages[o.page-2].Title, float64(len(rows))*rowHeight
 	} else if len(o.trail) > 0 {
 		body = float64(len(o.gauges)) * gaugeHeight
 	}
 	at, right := pixels(overlayMargin+overlayPad, overlayMargin+overlayPad), float64(overlayMargin+overlayWidth-overlayPad)
-	p.fill(screen, pixels(overlayMargin, overlayMargin), pixels(overlayWidth, body+2*overlayPad+46), p.back)
+	p.fill(screen, pixels(overlayMargin, overlayMargin), pixels(overlayWidth, body+overlayFrame), p.back)
 	p.Draw(screen, title+"   "+string(o.model), at, Style{Size: 15, Bold: true})
 	p.Draw(screen, fmt.Sprintf("%.0f fps   F3 %d/%d", ebiten.ActualFPS(), o.page, len(o.pages)+1), pixels(right, at.Y+2), Style{Size: 12, Color: p.dim, Align: Right})
 	at.Y += 26
@@ -192,7 +218,7 @@ func (o *Overlay) Draw(screen *ebiten.Image) {
 	}
 	p.Draw(screen, footer, pixels(at.X, at.Y+body+5), Style{Size: 12, Color: p.dim})
 	if o.page > 1 {
-		for i, row := range o.rows {
+		for i, row := range rows {
 			o.row(screen, row[0], row[1], pixels(at.X, at.Y+float64(i)*rowHeight), right)
 		}
 	} else if len(o.trail) > 0 {

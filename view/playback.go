@@ -25,23 +25,34 @@ type playbackBar struct {
 	resume float64 // the speed to go back to after a pause
 }
 
-func (b *playbackBar) update(p *play.Playback, screen geom.Vec2) {
+func (b *playbackBar) update(p *play.Playback, screen geom.Vec2, touch *Touchscreen) {
 	pressed, speed := inpututil.IsKeyJustPressed, p.Speed()
+	button := func(nth float64, label string, key ebiten.Key) bool {
+		tapped := touch.Tapped(Touch{Label: label, Corner: BottomLeft, At: pixels(42+60*nth, barHeight+42)})
+		return tapped || pressed(key)
+	}
+	slower, pause, faster := button(0, "Slower", ebiten.KeyDown), button(1, "Pause", ebiten.KeySpace), button(2, "Faster", ebiten.KeyUp)
 	if speed != 0 {
 		b.resume = speed
 	}
 	switch {
-	case pressed(ebiten.KeySpace) && speed != 0:
+	case pause && speed != 0:
 		p.SetSpeed(0)
-	case pressed(ebiten.KeySpace):
+	case pause:
 		p.SetSpeed(orOne(b.resume))
-	case pressed(ebiten.KeyUp):
+	case faster:
 		p.SetSpeed(min(b.resume*2, fastest))
-	case pressed(ebiten.KeyDown):
+	case slower:
 		p.SetSpeed(max(b.resume/2, slowest))
 	}
 	first, last, at := float64(p.First()), float64(p.Last()), float64(p.Tick())
-	x, y := ebiten.CursorPosition()
+	onBar := func(pixel geom.Vec2) bool { return pixel.Y > screen.Y-barHeight }
+	spot, picked := touch.takeTap(onBar)
+	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
+		x, y := ebiten.CursorPosition()
+		spot = pixels(float64(x), float64(y))
+		picked = onBar(spot)
+	}
 	switch {
 	case pressed(ebiten.KeyLeft):
 		at -= seekStep
@@ -49,15 +60,15 @@ func (b *playbackBar) update(p *play.Playback, screen geom.Vec2) {
 		at += seekStep
 	case pressed(ebiten.KeyHome):
 		at = first
-	case inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) && float64(y) > screen.Y-barHeight:
-		at = geom.Lerp(first, last, (float64(x)-barMargin)/(screen.X-2*barMargin))
+	case picked:
+		at = geom.Lerp(first, last, (spot.X-barMargin)/(screen.X-2*barMargin))
 	default:
 		return
 	}
 	p.Seek(foretick.Tick(geom.Clamp(at, first, last)))
 }
 
-func (b *playbackBar) draw(screen *ebiten.Image, p *play.Playback) {
+func (b *playbackBar) draw(screen *ebiten.Image, p *play.Playback, byTouch bool) {
 	size := point(screen.Bounds().Size())
 	top := size.Y - barHeight
 	b.fill(screen, pixels(0, top), pixels(size.X, barHeight), b.back)
@@ -69,6 +80,12 @@ func (b *playbackBar) draw(screen *ebiten.Image, p *play.Playback) {
 	if state += fmt.Sprintf("   tick %d of %d", p.Tick(), p.Last()); p.Cut() {
 		state += " (cut short)"
 	}
-	b.Draw(screen, state, pixels(barMargin, top+13), Style{Size: 13})
-	b.Draw(screen, "Space pause    ↑ ↓ speed    ← → or click to seek    F follow", pixels(size.X-barMargin, top+13), Style{Size: 13, Color: b.dim, Align: Right})
+	used := b.Draw(screen, state, pixels(barMargin, top+13), Style{Size: 13})
+	hint, quiet := "Space pause    ↑ ↓ speed    ← → or click to seek    F follow", Style{Size: 13, Color: b.dim, Align: Right}
+	if byTouch {
+		hint = "Tap to seek"
+	}
+	if used+b.Width(hint, quiet) <= size.X-3*barMargin {
+		b.Draw(screen, hint, pixels(size.X-barMargin, top+13), quiet)
+	}
 }

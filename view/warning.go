@@ -7,7 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
-// The warning's layout, in pixels. The narrowest screen takes some 600 characters.
+// The warning's layout, in pixels. The narrowest desktop screen takes some 600 characters.
 const (
 	warningSize       = 12
 	warningLineHeight = 14
@@ -45,7 +45,8 @@ func (w *warningStrip) wrap(p *panel, width float64) []string {
 	if w.lines != nil && width == w.width {
 		return w.lines
 	}
-	most := maxWarningLines
+	// A phone has as many more lines as it takes to say as much.
+	most := max(maxWarningLines, int(maxWarningLines*(screenHeight*4/3-2*warningSides)/max(width, shortestSide-2*warningSides)))
 	if w.read {
 		most = 1
 	}

@@ -21,9 +21,6 @@ import (
 	"github.com/foretick/foretick/players"
 )
 
-// The screen is always screenHeight pixels high, and as wide as the window's shape makes it.
-const screenWidth, screenHeight = 1280, 720
-
 // Config says what a game does in its window. Every field is optional.
 type Config struct {
 	// Title defaults to the game's name.
@@ -45,6 +42,10 @@ type Config struct {
 	Reset func()
 	// Pages are added to the overlay.
 	Pages []Page
+	// FitDisplay has the screen fill a phone or a tablet, either way up, with a short side of 400 to
+	// 720 pixels. Draw must then lay out by Camera.Screen. Without it, and on a desktop, the
+	// screen is 720 pixels high and from 4:3 to 21:9.
+	FitDisplay bool
 }
 
 // Window returns a window for launch.Main. It shows its own screens while a session
@@ -55,6 +56,9 @@ type Config struct {
 //	F4    the next simulated link     F11    full screen
 //	F     follow the next player, when there is none of your own
 //	Space, Up, Down, Left, Right, Home    a replay's pause, speed and place
+//
+// On a touch screen it has buttons for the menu, following and a replay. The menu's is in the
+// top right corner, and takes 56 pixels each way.
 func Window(c Config) launch.Window {
 	if c.Draw == nil {
 		c.Draw = func(*ebiten.Image, *Frame) {}
