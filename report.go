@@ -66,6 +66,9 @@ type PlayerReport struct {
 	// components.Pawn, it sums all that they own but for predicted spawns.
 	MetresMoved float64 `json:"metres_moved"`
 
+	// Path is how the host's packets last came. A host's own players have PathRelayed
+	// if any guest's came that way. It is empty offline and in a replay.
+	Path      Path    `json:"path,omitempty"`
 	RTTMillis float64 `json:"rtt_ms"`
 	// Loss is the recent share of this machine's packets that were lost, 0 to 1.
 	Loss        float64 `json:"loss"`
@@ -135,6 +138,15 @@ type PlayerReport struct {
 	Reconnects int `json:"reconnects"`
 	Migrations int `json:"migrations"`
 }
+
+// A Path is the way that packets take between two machines.
+type Path string
+
+// The paths.
+const (
+	PathDirect  Path = "direct"
+	PathRelayed Path = "relayed"
+)
 
 // Traffic is payload bytes under the server model, by what they carried. The
 // first four are different cuts of the same replicated state; Kinds, which goes

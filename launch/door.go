@@ -73,16 +73,20 @@ func (r *run) openRoom(ctx context.Context, c *play.Config) error {
 	}
 	r.log.Info("others can come in with: join -relay " + native + " " + code)
 	r.offerLink(code)
-	return nil
+	return r.allowDirect(c, native)
 }
 
 // joinRoom starts to join through the relay.
 func (r *run) joinRoom(ctx context.Context, c play.Config) error {
-	if _, err := r.reachRelay(ctx, &c); err != nil {
+	native, err := r.reachRelay(ctx, &c)
+	if err != nil {
 		return err
 	}
 	address, err := relay.Join(ctx, r.relay, r.target.Address, &c)
 	if err != nil {
+		return err
+	}
+	if err := r.allowDirect(&c, native); err != nil {
 		return err
 	}
 	return r.keep(play.Join(r.NewGame, address, c))

@@ -17,6 +17,7 @@ type online struct {
 	room, region, advertise, keyFile string
 	policyFile, identityFile         string
 	relay, match                     string
+	direct                           bool
 	password, token                  string
 	directory                        lobby.Directory
 	issuer, pin                      play.PublicKey

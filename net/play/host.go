@@ -98,6 +98,7 @@ func (s *Session) stepBack(now time.Time) time.Time {
 		return now.Add(pumpEvery)
 	}
 	next := s.host.Step(now)
+	s.tendHostPaths(now)
 	for _, b := range s.bots {
 		if s.host.Unwanted() {
 			break

@@ -106,6 +106,7 @@ func newSession(newGame func() *foretick.Game, c Config) *Session {
 		NewGame: func() *engine.Game { return (*engine.Game)(newGame()) },
 		Replan:  s.config.replan, Files: c.files(), Run: s.runner(),
 	}
+	s.findPathsWith(c.Transport)
 	c.tenancy.fitSession(s)
 	if len(c.Handlers) > 0 {
 		s.courier = newCourier(s.schema(), c.Handlers, s.log, &s.handlers)

@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/session"
+	"github.com/foretick/foretick/net/transport"
 )
 
 // keptMaps is how many maps a server keeps for matches that have yet to open.
@@ -48,11 +49,14 @@ type tenancy struct {
 	*sharedData
 	name     string
 	siblings admit.Siblings
+	// socket is the server's, beneath the match's port.
+	socket transport.Transport
 }
 
 func (t *tenancy) fitSession(s *Session) {
 	if t != nil {
 		s.name, s.schema, s.cores.Files = t.name, t.schema, t.files
+		s.findPathsWith(t.socket)
 	}
 }
 

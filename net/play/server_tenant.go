@@ -140,7 +140,7 @@ func (t *tenant) serve(name string) (_ *Session, err error) {
 		c.Seed = engine.Derive(c.Seed, fmt.Sprint("match ", t.serial))
 	}
 	c.Record, c.Log = record.MatchPath(c.Record, t.serial), logs.OrDefault(c.Log).With("match", name)
-	return s.serveOn(t.port, c, &tenancy{s.shared, name, siblings{t}})
+	return s.serveOn(t.port, c, &tenancy{s.shared, name, siblings{t}, s.config.Transport})
 }
 
 func (s *Server) serveOn(port *link.Port, c Config, t *tenancy) (*Session, error) {

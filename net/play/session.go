@@ -73,6 +73,7 @@ type Session struct {
 	trail    *trailKeeper // nil without Config.Identity
 	hosting
 	links
+	paths
 	ending
 
 	board    board
@@ -91,6 +92,7 @@ type board struct {
 	speed   float64
 	players []foretick.PlayerID
 	link    transport.Link
+	relayed bool
 	host    hostView
 }
 
@@ -137,6 +139,7 @@ func (s *Session) stepFront(now time.Time, present bool) {
 	s.core.Step(now)
 	if s.player != nil {
 		s.tendPlayer(now)
+		s.tendPlayerPaths(now)
 	}
 	if present {
 		s.publish()
@@ -305,6 +308,7 @@ func (s *Session) askReport() (r foretick.Report, fresh bool) {
 	r = foretick.Report{Model: status.Model, Players: []foretick.PlayerReport{}}
 	r.Desync, _ = errors.AsType[*foretick.Desync](status.Err)
 	fresh = s.core == nil || s.readFront(func() { s.core.Report(&r) })
+	s.reportPath(&r)
 	return r, fresh && s.readBack(func() { s.reportHost(&r) })
 }
 

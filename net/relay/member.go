@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/relay/internal/signalling"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -71,6 +72,7 @@ type port struct {
 	sent    time.Time
 	names   map[uint16]transport.Addr
 	out     []byte
+	signals bool // package direct reads them
 }
 
 func (p *port) open(ctx context.Context, address string, c *play.Config) (err error) {
@@ -134,6 +136,8 @@ func (p *port) Receive(now time.Time) (transport.Packet, bool) {
 		case !ok:
 			return packet, false
 		case packet.From != p.relay || len(b) < 4:
+		case b[0] == kindDeliver && b[3] == signalling.Mark && !p.signals:
+			// Another member asks for a direct path, and silence is the refusal.
 		case b[0] == kindDeliver:
 			id := binary.BigEndian.Uint16(b[1:])
 			if p.names[id].IsZero() {
@@ -164,6 +168,20 @@ func (p *port) hear(now time.Time, kind byte, body []byte) {
 		p.due = now.Add(renewEvery)
 	}
 }
+
+// PassSignals implements signalling.Port.
+func (p *port) PassSignals() transport.Addr {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.signals = true
+	return p.relay
+}
+
+// Relayed implements transport.PathFinder.
+func (p *port) Relayed(from transport.Addr) bool { return strings.HasPrefix(from.String(), namePrefix) }
+
+// Trust implements transport.PathFinder. A port alone shows its address to nobody.
+func (p *port) Trust(time.Time, transport.Addr) {}
 
 // LocalAddr implements transport.Transport.
 func (p *port) LocalAddr() transport.Addr {

@@ -45,6 +45,8 @@ type Stats struct {
 	Rooms, Members int
 	// These count datagrams: passed on, over a member's rate, and of no use.
 	Forwarded, Throttled, Dropped int
+	// Bindings counts the STUN requests that were answered.
+	Bindings int
 }
 
 // A Server is a relay.
@@ -55,6 +57,7 @@ type Server struct {
 	rooms     map[code]*room
 	members   map[token]*member
 	loads     map[string]load // by machine
+	stun      stunLimiter
 	stats     Stats
 	swept     time.Time
 	out       []byte
@@ -81,7 +84,7 @@ type member struct {
 // NewServer prepares a relay on t, which stays the caller's to close.
 func NewServer(t transport.Transport, l Config) *Server {
 	l = Config{cmp.Or(l.Rooms, 1024), cmp.Or(l.RoomsPerAddress, 8), cmp.Or(l.Members, 64), cmp.Or(l.MembersPerAddress, 128), cmp.Or(l.Kbps, 4000)}
-	return &Server{transport: t, limits: l, secret: play.NewKey(), rooms: map[code]*room{}, members: map[token]*member{}, loads: map[string]load{}}
+	return &Server{transport: t, limits: l, secret: play.NewKey(), rooms: map[code]*room{}, members: map[token]*member{}, loads: map[string]load{}, stun: newSTUNLimiter()}
 }
 
 // Run forwards until ctx is done, and returns what it counted.
@@ -148,6 +151,8 @@ func (s *Server) take(now time.Time, p transport.Packet) {
 	kind, t, body := p.Data[0], token(p.Data[1:]), p.Data[headSize:]
 	m := s.members[t]
 	switch known := m != nil && m.address == p.From; {
+	case isBindingRequest(p.Data):
+		s.answerBinding(now, p)
 	case kind == kindEnter && len(p.Data) == enterSize:
 		s.enter(now, p.From, t, parseEntry(body))
 	case kind == kindSend && known && len(body) > 2:

@@ -20,6 +20,7 @@ package relay
 // relay has lost it. A newcomer sends zeros, except that a host sends its key.
 //
 // No answer is longer than what it answers, so a forged sender amplifies nothing.
+// The one exception is STUN, on the same port: see stun.go.
 
 import (
 	"crypto/sha256"

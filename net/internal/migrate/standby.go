@@ -205,7 +205,8 @@ func (s *Standby) hearTie(now time.Time, t *tie, m *wire.Message, hostLost bool)
 	follow := hostLost && slices.Contains(s.votedFor, t.Key)
 	switch {
 	case m.Connected():
-		_ = t.conn.SendReliable(wire.JSON(wire.KindIdentify, s.Identity.Prove(t.conn))) // the queue is empty
+		who := introduction{s.Identity.Prove(t.conn), pass(t.conn, s.now.warrant)}
+		_ = t.conn.SendReliable(wire.JSON(wire.KindIdentify, who)) // the queue is empty
 		return News{}
 	case m.Closed():
 		switch m.Err.Cause {

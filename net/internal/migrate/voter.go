@@ -51,12 +51,22 @@ func (b Ballot) pieces(serial byte) (pieces [][]byte) {
 	return pieces
 }
 
+// An introduction says who a voter is. Its pass shows that the host has admitted it.
+type introduction struct {
+	wire.Proof
+	Pass wire.Nonce
+}
+
 // A Voter is a link from a machine that has this one as a successor.
 type Voter struct {
 	Conn *link.Conn
 	// Proof is nil until it has said who it is, and Ballot until all of one has come.
 	Proof  *wire.Proof
 	Ballot *Ballot
+
+	pass wire.Nonce
+	// admitted is set once its pass has been found good.
+	admitted bool
 
 	heard, voted time.Time
 	serial       byte
@@ -72,9 +82,9 @@ func newVoter(now time.Time, conn *link.Conn) *Voter {
 func (v *Voter) hear(now time.Time, m *wire.Message, able bool) bool {
 	switch {
 	case m.Kind == wire.KindIdentify && v.Proof == nil:
-		proof, _ := wire.Parse[wire.Proof](m.Body)
-		v.Proof = &proof
-		return admit.Proves(&proof, v.Conn)
+		who, _ := wire.Parse[introduction](m.Body)
+		v.Proof, v.pass = &who.Proof, who.Pass
+		return admit.Proves(v.Proof, v.Conn)
 	case m.Kind != wire.KindStandby && m.Kind != wire.KindVote:
 		return false
 	case v.Proof == nil:

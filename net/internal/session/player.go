@@ -71,6 +71,9 @@ func NewPlayer(c PlayerConfig, g *engine.Game, players []*match.Local, to admit.
 // Guest is the player's way into the match.
 func (p *Player) Guest() *admit.Guest { return p.guest }
 
+// Fellows calls f for each link to another guest that is known to have been admitted.
+func (p *Player) Fellows(f func(*link.Conn)) { p.standby.Fellows(f) }
+
 // World is the present copy, or the last if there is none.
 func (p *Player) World() Copy {
 	w, _ := p.current.(Copy)
