@@ -29,6 +29,7 @@ func TestWrongUsageExitsWithTwoAndSaysWhy(t *testing.T) {
 		"bots -n 2 -token t":                  "cannot go with -token",
 		"bots -n 2 -identity i x:1":           "cannot go with -identity",
 		"serve -model offline":                "has no server",
+		"serve -direct":                       "-direct needs -relay",
 		"serve -matches 0":                    "-matches is 0",
 		"join -match Den x:1":                 "a to z",
 		"join -match den -directory http://x": "address",

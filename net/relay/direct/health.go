@@ -15,8 +15,8 @@ const (
 
 	// probeEvery is the longest that an end sends nothing on a path.
 	probeEvery = 70 * time.Millisecond
-	// failAfter is the silence that fails a path: four probes. An end that is not heard learns so one
-	// probe later, which leaves most of the 1.2 s after which guests would vote for a new host.
+	// failAfter is the silence that fails a path: four probes. That leaves most of the 1.2 s
+	// after which guests would vote for a new host.
 	failAfter = 300 * time.Millisecond
 	// deadAfter is how long a failed path has to recover, before it is closed and another is looked for.
 	deadAfter = 5 * time.Second
@@ -37,6 +37,8 @@ type health struct {
 	workingSince time.Time
 	probation    time.Duration
 	inUse        bool
+	// told is the first byte of the last datagram sent.
+	told byte
 }
 
 // head is the first byte of a datagram that is sent now.
@@ -47,7 +49,17 @@ func (h *health) head(now time.Time) byte {
 	return headDeaf
 }
 
-func (h *health) probeDue(now time.Time) bool { return now.Sub(h.sent) >= probeEvery }
+// probeDue also reports that there is news for the other end, which should not wait.
+func (h *health) probeDue(now time.Time) bool {
+	return now.Sub(h.sent) >= probeEvery || h.head(now) != h.told
+}
+
+// send notes a datagram, and returns its first byte.
+func (h *health) send(now time.Time) byte {
+	h.sent = now
+	h.told = h.head(now)
+	return h.told
+}
 
 // hear takes the first byte of a datagram.
 func (h *health) hear(now time.Time, head byte) {

@@ -188,9 +188,8 @@ func (p *peer) sendDirect(now time.Time, data []byte) {
 		return
 	}
 	r := p.router
-	r.out = append(append(r.out[:0], p.health.head(now)), data...)
+	r.out = append(append(r.out[:0], p.health.send(now)), data...)
 	(*send)(r.out)
-	p.health.sent = now
 }
 
 // logChange says nothing of a path that has failed because its member has left.

@@ -16,6 +16,8 @@ const (
 	maxPeers = 64
 	// stepEvery is how often Receive runs the timers. A session calls it even while it is not being updated.
 	stepEvery = 10 * time.Millisecond
+	// maxSkipped is how many probes and signals one Receive takes, so that a flood of them cannot hold up a tick.
+	maxSkipped = 4096
 	// logPatience is how long Close waits for a log that has stalled.
 	logPatience = time.Second
 )
@@ -96,10 +98,10 @@ func (r *router) Send(now time.Time, to transport.Addr, data []byte) error {
 func (r *router) Receive(now time.Time) (transport.Packet, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for {
-		if !now.Before(r.stepAt) {
-			r.step(now)
-		}
+	if !now.Before(r.stepAt) {
+		r.step(now)
+	}
+	for range maxSkipped {
 		packet, ok := r.Transport.Receive(now)
 		if !ok {
 			return packet, false
@@ -113,6 +115,7 @@ func (r *router) Receive(now time.Time) (transport.Packet, bool) {
 			return packet, true
 		}
 	}
+	return transport.Packet{}, false
 }
 
 // takeDirect returns what the packet has for the link, if anything.
