@@ -26,6 +26,12 @@ type PlayerState struct {
 	Kills, Deaths, Wins uint16 `net:"snap"`
 }
 
+// Away tags the entity with a player's state while their seat is held, as after a lost link or a closed page.
+type Away struct{}
+
+// IsAway reports whether a player's seat is being held. Unlike foretick.Context.Away, it answers on any machine and in any phase.
+func IsAway(w *ecs.World, p foretick.PlayerID) bool { return ecs.Has[Away](w, stateHolder(w, p)) }
+
 // StateOf returns a player's state, or nil if they are not in the match.
 func StateOf(w *ecs.World, p foretick.PlayerID) *PlayerState {
 	return ecs.Get[PlayerState](w, stateHolder(w, p))

@@ -11,6 +11,7 @@ import (
 func keepOutOfSaves(g *foretick.Game) {
 	foretick.NeverSaveEntitiesWith[Controller](g)
 	foretick.NeverSave[components.PlayerState](g)
+	foretick.NeverSave[components.Away](g)
 	foretick.NeverSave[Pawn](g)
 	foretick.NeverSave[components.Respawn](g)
 	foretick.OnSave(g, func(c *foretick.Context, e ecs.Entity, _ *components.Frozen) bool {

@@ -52,6 +52,7 @@ func (s *Spawner) installRoster(g *foretick.Game) {
 	foretick.NeverSave[parked](g)
 	foretick.Replicate[components.PlayerState](g)
 	foretick.UseTeams(g, func(s *components.PlayerState) (foretick.PlayerID, foretick.Team) { return s.Player, s.Team })
+	foretick.Replicate[components.Away](g)
 	foretick.Replicate[components.Respawn](g)
 	foretick.Replicate[components.Dead](g)
 	foretick.Replicate[components.Frozen](g)

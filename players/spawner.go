@@ -33,6 +33,7 @@ func (s *Spawner) admit(c *foretick.Context) {
 		s.Leave(c, p)
 	}
 	keepParkedOnTeam(c)
+	tagAbsent(c)
 }
 
 // Join makes a player's public state, controller and pawn, and puts the

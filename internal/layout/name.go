@@ -40,6 +40,7 @@ var storedNames = map[string]string{
 	"components.BoxHitbox":           "components.BoxHitbox",
 	"components.CircleHitbox":        "components.CircleHitbox",
 	"components.Dead":                "components.Dead",
+	"components.Away":                "components.Away",
 	"components.Frozen":              "components.Frozen",
 	"components.Health":              "components.Health",
 	"components.Hitbox":              "components.Hitbox",

@@ -1,16 +1,12 @@
 package lobby
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"net/url"
-	"runtime"
 	"time"
 
 	"github.com/foretick/foretick/internal/loopback"
@@ -32,7 +28,7 @@ type Directory struct {
 	// beyond loopback, where anyone on the path can read it. By default such a call fails.
 	PlainHTTP bool
 	// Transport defaults to http.DefaultTransport.
-	Transport http.RoundTripper
+	Transport RoundTripper
 }
 
 const (
@@ -82,33 +78,33 @@ func (d Directory) base() (*url.URL, error) {
 // Rooms implements [Source].
 func (d Directory) Rooms(ctx context.Context, f Filter) ([]Room, error) {
 	var answer api.Rooms[Room]
-	err := retry(ctx, isBusy, func() error { return d.call(ctx, http.MethodGet, api.RoomsPath, f.query(), nil, &answer) })
+	err := retry(ctx, isBusy, func() error { return d.call(ctx, methodGet, api.RoomsPath, f.query(), nil, &answer) })
 	return answer.Rooms, err
 }
 
 // Post implements [Board].
 func (d Directory) Post(ctx context.Context, r Room) (time.Duration, error) {
 	var answer api.Lease
-	err := d.call(ctx, http.MethodPut, api.RoomsPath, nil, r, &answer)
+	err := d.call(ctx, methodPut, api.RoomsPath, nil, r, &answer)
 	return time.Duration(answer.Millis) * time.Millisecond, err
 }
 
 // PostAll implements [BatchBoard].
 func (d Directory) PostAll(ctx context.Context, rooms []Room) (time.Duration, error) {
 	var answer api.Lease
-	err := d.call(ctx, http.MethodPut, api.BatchPath, nil, api.Batch[Room]{Rooms: rooms}, &answer)
+	err := d.call(ctx, methodPut, api.BatchPath, nil, api.Batch[Room]{Rooms: rooms}, &answer)
 	return time.Duration(answer.Millis) * time.Millisecond, err
 }
 
 // Remove implements [Board].
 func (d Directory) Remove(ctx context.Context, r Room) error {
 	query := url.Values{"address": {r.Address}, "key": {r.Key.String()}, "match": {r.Match}}
-	return d.call(ctx, http.MethodDelete, api.RoomsPath, query, nil, &struct{}{})
+	return d.call(ctx, methodDelete, api.RoomsPath, query, nil, &struct{}{})
 }
 
 // RemoveAll implements [BatchBoard].
 func (d Directory) RemoveAll(ctx context.Context, rooms []Room) error {
-	return d.call(ctx, http.MethodPut, api.BatchRemovePath, nil, api.Batch[Room]{Rooms: rooms}, &struct{}{})
+	return d.call(ctx, methodPut, api.BatchRemovePath, nil, api.Batch[Room]{Rooms: rooms}, &struct{}{})
 }
 
 // Ticket implements [Identity]. For a listed room it has the server's key, and a
@@ -126,7 +122,7 @@ func (d Directory) Ticket(ctx context.Context, r Room) (t Ticket, err error) {
 	if r.Address == "" {
 		ask.Mode, ask.Region, ask.Platform, ask.Input = r.Mode, r.Region, string(r.Device.Platform), string(r.Device.Input)
 	}
-	err = retry(ctx, isBusy, func() error { return d.call(ctx, http.MethodPost, api.TicketsPath, nil, ask, &t) })
+	err = retry(ctx, isBusy, func() error { return d.call(ctx, methodPost, api.TicketsPath, nil, ask, &t) })
 	switch {
 	case errors.Is(err, errNotListed) && !r.NeedsToken && r.Address != "":
 		return Guests{}.Ticket(ctx, r)
@@ -168,58 +164,46 @@ func (d Directory) call(ctx context.Context, method, path string, query url.Valu
 	}
 	u := base.JoinPath(path)
 	u.RawQuery = query.Encode()
-	request, err := http.NewRequestWithContext(ctx, method, u.String(), bytes.NewReader(body))
-	if err != nil {
+	r := request{method: method, url: u.String(), body: body}
+	if err := d.authorise(&r, u); err != nil {
 		return err
 	}
-	if err := d.authorise(request); err != nil {
-		return err
-	}
-	if runtime.GOOS == "js" {
-		// A browser follows redirects by itself, and never asks CheckRedirect.
-		request.Header.Set("js.fetch:redirect", "error")
-	}
-	client := http.Client{
-		Transport: d.Transport, Timeout: directoryPatience,
-		// A key or a credential goes only where it was told to.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	response, err := client.Do(request)
+	ctx, cancel := context.WithTimeout(ctx, directoryPatience)
+	defer cancel()
+	got, err := d.exchange(ctx, r)
 	if err != nil {
-		return transient{error: fmt.Errorf("cannot reach the directory at %s: %w", base.Redacted(), cmp.Or(errors.Unwrap(err), err))}
+		return transient{error: fmt.Errorf("cannot reach the directory at %s: %w", base.Redacted(), err)}
 	}
-	defer func() { _ = response.Body.Close() }()
-	if err := readAnswer(response, answer); err != nil {
-		return classify(response, fmt.Errorf("the directory at %s: %w", base.Redacted(), err))
+	if err := got.read(answer); err != nil {
+		return classify(got, fmt.Errorf("the directory at %s: %w", base.Redacted(), err))
 	}
 	return nil
 }
 
 // authorise adds the key to a request that needs it, and refuses one whose secrets others could read.
-func (d Directory) authorise(request *http.Request) error {
+func (d Directory) authorise(r *request, u *url.URL) error {
 	switch {
-	case request.Method == http.MethodPut || request.Method == http.MethodDelete:
-		request.Header.Set("Authorization", "Bearer "+d.Key)
+	case r.method == methodPut || r.method == methodDelete:
+		r.authorization = "Bearer " + d.Key
 		return d.checkPrivate("the key")
-	case request.URL.User != nil:
+	case u.User != nil:
 		return d.checkPrivate("the URL's password")
 	}
 	return nil
 }
 
-func readAnswer(response *http.Response, answer any) error {
-	body := json.NewDecoder(io.LimitReader(response.Body, maxAnswer))
-	if response.StatusCode == http.StatusOK {
-		if body.Decode(answer) != nil {
+func (r response) read(answer any) error {
+	if r.status == statusOK {
+		if json.Unmarshal(r.body, answer) != nil {
 			return errors.New("its answer is cut short, too long, or not a directory's")
 		}
 		return nil
 	}
 	var refusal api.Refusal
 	switch {
-	case body.Decode(&refusal) != nil || refusal.Error == "":
-		return fmt.Errorf("it answered %d %s; check the URL", response.StatusCode, http.StatusText(response.StatusCode))
-	case response.StatusCode == http.StatusNotFound:
+	case json.Unmarshal(r.body, &refusal) != nil || refusal.Error == "":
+		return fmt.Errorf("it answered with status %d; check the URL", r.status)
+	case r.status == statusNotFound:
 		return errNotListed
 	}
 	return errors.New(text.Clean(refusal.Error, maxReason))

@@ -25,10 +25,15 @@ const (
 // copy of the game holds, so a second window gets another identity, and one that is
 // started after a crash gets that of the one that crashed.
 //
+// In a browser they are in the page's localStorage, and a tab keeps its own through a reload.
+//
 // Keep release, and call it once the last session has closed. The end of the process,
-// however it comes, does the same. After an error, which a browser always gets, a game
-// can play with no identity.
+// however it comes, does the same. After an error, a game can play with no identity.
 func DefaultIdentity(game string) (identity *play.Identity, release func(), err error) {
+	return defaultIdentity(game)
+}
+
+func identityInConfigDir(game string) (identity *play.Identity, release func(), err error) {
 	config, err := os.UserConfigDir()
 	if err != nil {
 		return nil, nil, fmt.Errorf("there is nowhere to keep an identity: %w", err)

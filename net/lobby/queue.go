@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -122,7 +121,7 @@ func (d Directory) enter(ctx context.Context, e QueueEntry) (status queueStatus,
 		Game: e.Game, Mode: e.Mode, Region: e.Region, Platform: string(e.Device.Platform), Input: string(e.Device.Input),
 		Rating: e.Rating, Players: e.Players, Party: e.Party, PartySize: e.PartySize, Credential: credential,
 	}
-	err = retry(ctx, isBusy, func() error { return d.call(ctx, http.MethodPost, api.QueuePath, nil, ask, &status) })
+	err = retry(ctx, isBusy, func() error { return d.call(ctx, methodPost, api.QueuePath, nil, ask, &status) })
 	return status, err
 }
 
@@ -131,7 +130,7 @@ func (d Directory) poll(ctx context.Context, e QueueEntry, id string) (status qu
 	err = pause(ctx, api.PollEvery)
 	if err == nil {
 		err = retry(ctx, isBusyOrDown, func() error {
-			return d.call(ctx, http.MethodPost, api.QueuePollPath, nil, api.QueueID{ID: id}, &status)
+			return d.call(ctx, methodPost, api.QueuePollPath, nil, api.QueueID{ID: id}, &status)
 		})
 	}
 	if errors.Is(err, errNotListed) {
@@ -146,5 +145,5 @@ func (d Directory) poll(ctx context.Context, e QueueEntry, id string) (status qu
 func (d Directory) leave(ctx context.Context, id string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removePatience)
 	defer cancel()
-	_ = d.call(ctx, http.MethodPost, api.QueueLeavePath, nil, api.QueueID{ID: id}, &struct{}{}) // failing that, it expires
+	_ = d.call(ctx, methodPost, api.QueueLeavePath, nil, api.QueueID{ID: id}, &struct{}{}) // failing that, it expires
 }

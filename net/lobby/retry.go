@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"net/http"
 	"strconv"
 	"time"
 )
@@ -26,12 +25,12 @@ type transient struct {
 func (t transient) Unwrap() error { return t.error }
 
 // classify marks the error of a response as transient, if it is.
-func classify(response *http.Response, err error) error {
-	seconds, unread := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31)
+func classify(r response, err error) error {
+	seconds, unread := strconv.ParseUint(r.retryAfter, 10, 31)
 	switch {
 	case unread == nil:
 		return transient{err, time.Duration(max(seconds, 1)) * time.Second}
-	case response.StatusCode >= http.StatusBadGateway: // a proxy's, while the directory restarts
+	case r.status >= statusBadGateway: // a proxy's, while the directory restarts
 		return transient{err, 0}
 	}
 	return err

@@ -166,12 +166,20 @@ func (s *Session) leave(handed bool) {
 		s.back.deliver()
 		end := own
 		if end.Err == nil {
-			end = match.Finished(cmp.Or(own.Reason, s.host.Acceptor().Draining))
+			end = match.Finished(cmp.Or(own.Reason, s.host.Acceptor().Draining, s.farewell()))
 		}
 		s.host.End(s.now(), end)
 		s.dismissBots(handed)
 		s.host.Step(s.now())
 	})
+}
+
+// farewell is why the match is over for the others, when its host closes it.
+func (s *Session) farewell() string {
+	if s.core == nil {
+		return "the server was stopped"
+	}
+	return "the host has left"
 }
 
 func (s *Session) dismissBots(handed bool) {

@@ -55,6 +55,9 @@ type Config struct {
 	// Transport is used in place of UDP, and is closed with the session. Join then
 	// takes the name of a transport.NamedAddr.
 	Transport transport.Transport
+	// Relayed says that all the guests can reach each other over Transport, so that even a browser can
+	// take over from the host. Package relay sets it.
+	Relayed bool
 	// Link worsens this session's connections. For a host with Loopback that is its
 	// own players' alone.
 	Link transport.Link

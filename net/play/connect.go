@@ -164,7 +164,7 @@ func (s *Session) join(t transport.Transport, to transport.Addr) error {
 	s.conditioner = s.condition(t, s.linkSeed, true)
 	s.socket, s.listening = s.conditioner, t.LocalAddr()
 	hello := &config.Guest.Hello
-	hello.Key, hello.Candidate = key.Public(), !c.NoMigration && c.device().Platform != foretick.Web
+	hello.Key, hello.Candidate = key.Public(), !c.NoMigration && c.dialable()
 	if hello.Candidate {
 		memory, inside := indoors()
 		loopback, _ := memory.Listen(insidePrefix + "successor") // the name is free
@@ -179,6 +179,9 @@ func (s *Session) join(t transport.Transport, to transport.Addr) error {
 	}
 	return err
 }
+
+// dialable reports whether other guests could reach this machine, were it to host.
+func (c *Config) dialable() bool { return c.Relayed || c.device().Platform != foretick.Web }
 
 // frontConfig is for the core that the caller updates. That builds its worlds on the caller's goroutine.
 func (s *Session) frontConfig(o match.Options) session.PlayerConfig {

@@ -34,10 +34,7 @@ func (s *Session) outvoted() (is bool) {
 func (s *Session) handOver() (handed bool, err error) {
 	readiness := migrate.NoSuccessor
 	try := func() bool {
-		var handled foretick.Tick
-		if s.player != nil {
-			s.front.run(func() { handled = s.player.Confirmed() })
-		}
+		handled := s.confirmed()
 		s.back.run(func() {
 			if s.host == nil {
 				return
@@ -53,4 +50,12 @@ func (s *Session) handOver() (handed bool, err error) {
 		return false, ErrNoSuccessor
 	}
 	return readiness == migrate.Ready, nil
+}
+
+// confirmed is the last tick that a host's handlers have heard, or zero if its own world cannot say.
+func (s *Session) confirmed() (tick foretick.Tick) {
+	if s.player != nil {
+		s.front.run(func() { tick = s.player.Confirmed() })
+	}
+	return tick
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 )
@@ -74,6 +75,8 @@ type Status struct {
 	Cause  Cause
 	Reason string
 	Err    error
+	// WantsPassword is set if the session was refused for a missing or wrong password.
+	WantsPassword bool
 }
 
 func (s *Session) hostView() hostView {
@@ -111,6 +114,7 @@ func (s *Session) Status() Status {
 	}
 	if out.State == Ended {
 		out.Cause, out.Reason = causeOf(&state), cmp.Or(out.Reason, string(Finished))
+		out.WantsPassword = admit.WantsPassword(state.Err)
 	}
 	return out
 }

@@ -48,7 +48,7 @@ func Join(ctx context.Context, address, joinCode string, c *play.Config) (host s
 	if err := p.open(ctx, address, c); err != nil {
 		return "", err
 	}
-	c.Pin = p.key
+	c.Pin, c.Relayed = p.key, true
 	return nameOf(hostID).String(), nil
 }
 

@@ -3,6 +3,7 @@ package admit
 import (
 	"crypto/subtle"
 	"encoding/binary"
+	"errors"
 	"slices"
 
 	"golang.org/x/crypto/argon2"
@@ -68,15 +69,27 @@ func (p *Password) proof(schema uint64, listener link.PublicKey) (proof []byte, 
 	return p.stretches[i].proof.Result()
 }
 
+// The details of the refusals that another password could mend.
+const (
+	noPassword    = "this room needs a password"
+	wrongPassword = "the password is wrong"
+)
+
+// WantsPassword reports whether an error is one of those.
+func WantsPassword(err error) bool {
+	e, ok := errors.AsType[*link.Error](err)
+	return ok && e.Cause == link.Refused && (e.Detail == noPassword || e.Detail == wrongPassword)
+}
+
 // checkPassword compares a newcomer's proof with the one that is wanted, which is nil if the host has none.
 func checkPassword(got, want []byte) *link.Error {
 	switch {
 	case want == nil:
 		return refusal(cannotCheck)
 	case len(got) == 0:
-		return refusal("this room needs a password")
+		return refusal(noPassword)
 	case subtle.ConstantTimeCompare(got, want) != 1:
-		return refusal("the password is wrong")
+		return refusal(wrongPassword)
 	}
 	return nil
 }

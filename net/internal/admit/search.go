@@ -112,6 +112,9 @@ func (s *search) failure() *link.Error {
 	if s.lost != nil && s.lost.Cause == link.Migrated {
 		return &link.Error{Cause: link.TimedOut, Detail: "the host has gone, and no machine that took over from it could be found"}
 	}
+	if first := s.attempts[0].failure; s.lost != nil && first != nil && first.Cause == link.WrongKey {
+		return &link.Error{Cause: link.TimedOut, Detail: "the server has been restarted, and the match that was on it is gone"}
+	}
 	if s.lost != nil {
 		return s.lost
 	}

@@ -153,12 +153,12 @@ func (p *Party) describe(e *entry) {
 }
 
 // Inherit makes the register that of a successor, whose own party has this identity. Everyone
-// is held until they come. The old host's own leave, unless they crashed and could come back.
-func (a *Acceptor) Inherit(now time.Time, own link.PublicKey, handedOver bool) {
+// is held until they come. The old host's own leave if they are gone for good, or could not come back.
+func (a *Acceptor) Inherit(now time.Time, own link.PublicKey, goneForGood bool) {
 	a.Epoch++
 	a.LastConn += untoldConns
 	a.LastPlayer += untoldPlayers
-	a.Parties = slices.DeleteFunc(a.Parties, func(p *Party) bool { return p.Home && (handedOver || !p.Lasting) })
+	a.Parties = slices.DeleteFunc(a.Parties, func(p *Party) bool { return p.Home && (goneForGood || !p.Lasting) })
 	for _, p := range a.Parties {
 		if p.Home {
 			p.Address = ""

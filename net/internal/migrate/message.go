@@ -107,6 +107,8 @@ type handOver struct {
 	Deal uint32 `json:",omitempty"`
 	Key  []byte `json:",omitempty"`
 	Vote share  `json:",omitzero"`
+	// Returns says that the host's own players mean to come back.
+	Returns bool `json:",omitempty"`
 	// Handled is the last tick whose events the host's handlers have heard, if that is known.
 	Handled engine.Tick `json:",omitempty"`
 }

@@ -356,15 +356,16 @@ func (s *Succession) chosen(now time.Time) *supply {
 }
 
 // HandOver gives a successor its key, and tells everyone to go there. The other successor
-// gets the host's own vote, in case that one is leaving too. The host must be Ready.
-func (s *Succession) HandOver(now time.Time, handled engine.Tick) {
+// gets the host's own vote, in case that one is leaving too. The host must be Ready. If it returns,
+// the seats of its own players are held.
+func (s *Succession) HandOver(now time.Time, handled engine.Tick, returns bool) {
 	chosen := s.chosen(now)
 	s.logState(now, true)
 	for _, u := range s.supplies {
 		u.flush()
 	}
 	for _, g := range s.guests {
-		word := handOver{To: chosen.party.Key}
+		word := handOver{To: chosen.party.Key, Returns: returns}
 		switch u := s.supplyOf(g.conn); {
 		case u == chosen:
 			word.Deal, word.Key, word.Handled = u.current.ID, u.current.key[:], handled

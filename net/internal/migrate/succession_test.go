@@ -73,7 +73,7 @@ func TestItTakesAMajorityAtOneTimeToElect(t *testing.T) {
 		}, 1},
 		{"the host hands over, and only the successor hears", func(c *cluster) {
 			c.machines[1].frozen, c.machines[2].frozen, c.machines[3].frozen = true, true, true
-			c.HandOver(c.now, 7)
+			c.HandOver(c.now, 7, false)
 			c.run(time.Second)
 		}, 0},
 	} {
@@ -135,7 +135,7 @@ func TestASuccessorThatIsNotReadyIsNotChosen(t *testing.T) {
 	if got := c.Readiness(c.now); got != Ready {
 		t.Fatalf("with one that has it, got %v", got)
 	}
-	c.HandOver(c.now, 7)
+	c.HandOver(c.now, 7, false)
 	c.run(time.Second)
 	if c.elected() != 1 || c.machines[1].takeover.Handled != 7 || c.machines[0].standby.now.handOver.Key != nil {
 		t.Errorf("machine %d took over; want the slow one, and the key sent to it alone", c.elected())
@@ -147,7 +147,7 @@ func TestAnOutageDoesNotUseUpTheTurnOfTheHostsChoice(t *testing.T) {
 	first := c.machines[0].standby.Order()[0].Where.Key
 	heir := c.machines[slices.IndexFunc(c.machines, func(m *machine) bool { return m.standby.Key == first })]
 	heir.frozen = true
-	c.HandOver(c.now, 7)
+	c.HandOver(c.now, 7, false)
 	c.run(100 * ms)
 	c.dead = true
 	for _, cutOff := range []bool{true, false} {

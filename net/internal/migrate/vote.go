@@ -111,9 +111,9 @@ type Takeover struct {
 	// Voters are all the standby links to this machine, whether they have voted yet or not.
 	Voters  []*Voter
 	OldHost admit.Target
-	// HandedOver says that the old host is gone for good, and Handled is as in its word.
-	HandedOver bool
-	Handled    engine.Tick
+	// HandedOver says that the old host knows that it has been replaced. Returns and Handled are as in its word.
+	HandedOver, Returns bool
+	Handled             engine.Tick
 }
 
 // trueShares lists the distinct shares of a deal that are in the votes that stand.
@@ -188,7 +188,7 @@ func (s *Standby) takeOver(now time.Time, r *reign, d *sealedDeal, shares []shar
 	if err != nil {
 		return nil, err
 	}
-	t := &Takeover{Estate: estate, Voters: s.voters, OldHost: s.now.host, HandedOver: s.HandedOver(), Handled: r.handOver.Handled}
+	t := &Takeover{Estate: estate, Voters: s.voters, OldHost: s.now.host, HandedOver: s.HandedOver(), Returns: s.now.handOver.Returns, Handled: r.handOver.Handled}
 	known := t.Term
 	for _, v := range s.voters {
 		if v.Voting(now) {

@@ -332,8 +332,20 @@ func (h *Host) Readiness(now time.Time) migrate.Readiness {
 // HandOver leaves the match to a successor that is ready. handled is the last tick that the
 // host's handlers have heard, or zero.
 func (h *Host) HandOver(now time.Time, handled engine.Tick) {
-	h.succession.HandOver(now, handled)
+	h.succession.HandOver(now, handled, false)
 	h.End(now, match.Finished(match.HandedOver))
+}
+
+// StepAway is HandOver for a host whose own players mean to come back, and sends all that it can at once.
+func (h *Host) StepAway(now time.Time, handled engine.Tick) {
+	h.succession.HandOver(now, handled, true)
+	h.End(now, match.Failed(HostSteppedAway()))
+	h.endpoint.LastWords(now)
+}
+
+// HostSteppedAway is how the match then ends on that machine.
+func HostSteppedAway() *link.Error {
+	return &link.Error{Cause: link.Migrated, Detail: "the host has stepped away"}
 }
 
 // Report fills in what the host has counted.

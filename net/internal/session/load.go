@@ -134,7 +134,7 @@ func TakeOver(now time.Time, e *link.Endpoint, c HostConfig, t *migrate.Takeover
 	if err != nil {
 		return nil, match.PublicError{Text: "the successor cannot load the map", Cause: err}
 	}
-	h.acceptor.Inherit(now, own, t.HandedOver)
+	h.acceptor.Inherit(now, own, t.HandedOver && !t.Returns)
 	h.succession = migrate.Inherit(now, h.acceptor, e, c.Run, t)
 	h.offer(now, plan, files)
 	if t.Next == nil {

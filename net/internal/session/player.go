@@ -284,6 +284,14 @@ func (p *Player) Leave(now time.Time, handingOver bool) {
 	p.finish(now, false)
 }
 
+// StepAway gives up the connection to another machine's host, which holds the seats.
+func (p *Player) StepAway(now time.Time) {
+	if !p.ended() && !p.AtHome() && p.guest.Conn != nil {
+		p.guest.Lose(now, &link.Error{Cause: link.TimedOut, Detail: "its machine has stepped away"})
+		p.guest.Endpoint.LastWords(now)
+	}
+}
+
 // Present implements Front.
 func (p *Player) Present(now time.Time) {
 	defer p.rescue(now, p.failed)

@@ -1,0 +1,128 @@
+package relay
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/net/internal/fixture"
+	"github.com/foretick/foretick/net/play"
+)
+
+var onlineModels = []foretick.Model{foretick.Server, foretick.Rollback, foretick.Delay, foretick.Lockstep}
+
+// A tab is a browser's, whose identity outlasts its sessions.
+type tab struct {
+	*play.Session
+	town     *town
+	router   *router
+	identity *play.Identity
+}
+
+func (b *tab) config() *play.Config {
+	c := b.town.config("")
+	c.Identity, c.Device.Platform, c.Link.Loss = b.identity, foretick.Web, 0 // its last words are sent once
+	b.router = b.town.routers[len(b.town.routers)-1]
+	return c
+}
+
+func (w *town) newTab() *tab { return &tab{town: w, identity: play.NewIdentity(play.NewKey())} }
+
+func (b *tab) host(model foretick.Model) (code string) {
+	c := b.config()
+	c.Model = model
+	code, err := Host(b.town.Context(), "relay", c)
+	if err != nil {
+		b.town.Fatal(err)
+	}
+	b.Session = b.town.keep(play.Host(fixture.New, *c))
+	return code
+}
+
+func (b *tab) join(code string) *tab {
+	c := b.config()
+	address, err := Join(b.town.Context(), "relay", code, c)
+	if err != nil {
+		b.town.Fatal(err)
+	}
+	b.Session = b.town.keep(play.Join(fixture.New, address, *c))
+	return b
+}
+
+// unload is all that a page gets to do as it goes.
+func (b *tab) unload() (handedOver bool) {
+	b.SetLink(play.Config{}.Link)
+	b.town.run(100 * time.Millisecond)
+	handedOver = b.StepAway()
+	b.router.cut = true
+	b.town.sessions = slices.DeleteFunc(b.town.sessions, func(s *play.Session) bool { return s == b.Session })
+	_ = b.Close()
+	return handedOver
+}
+
+func TestAPageThatReloadsIsTheSamePlayerAndHoldsNobodyUp(t *testing.T) {
+	for _, model := range onlineModels {
+		for _, who := range []string{"guest", "host", "host with one guest"} {
+			t.Run(string(model)+"/"+who, func(t *testing.T) {
+				inTown(t, Config{}, func(w *town) {
+					tabs := []*tab{w.newTab()}
+					code := tabs[0].host(model)
+					tabs = append(tabs, w.newTab().join(code))
+					if who != "host with one guest" {
+						tabs = append(tabs, w.newTab().join(code))
+					}
+					w.run(4 * time.Second)
+					goes, stays := tabs[0], tabs[1]
+					if who == "guest" {
+						goes = tabs[2]
+					}
+					player := goes.Players()[0]
+					if handedOver := goes.unload(); handedOver == (who == "guest") {
+						t.Errorf("handed over: %v", handedOver)
+					}
+					w.run(time.Second)
+					w.requirePlay(stays.Session, len(tabs))
+					if silence := stays.Report().Players[0].LongestSilenceMillis; silence > 700 {
+						t.Errorf("the others waited %v ms", silence)
+					}
+
+					goes.join(code)
+					w.run(3 * time.Second)
+					w.requirePlay(goes.Session, len(tabs))
+					if got := goes.Players(); !slices.Equal(got, []foretick.PlayerID{player}) {
+						t.Errorf("player %d came back as %v", player, got)
+					}
+				})
+			})
+		}
+	}
+}
+
+func TestAGuestWhoStepsAwayAndWakesReconnects(t *testing.T) {
+	for _, model := range onlineModels {
+		inTown(t, Config{}, func(w *town) {
+			host := w.newTab()
+			guest := w.newTab().join(host.host(model))
+			w.run(3 * time.Second)
+			guest.StepAway()
+			w.run(3 * time.Second)
+			w.requirePlay(guest.Session, 2)
+			if r := guest.Report().Players[0]; r.Reconnects != 1 || guest.Status().TookOver {
+				t.Errorf("%s: got %+v", model, r)
+			}
+		})
+	}
+}
+
+func TestAHostWithNoSuccessorStaysWhenItStepsAway(t *testing.T) {
+	inTown(t, Config{}, func(w *town) {
+		host := w.newTab()
+		host.host(foretick.Server)
+		w.run(time.Second)
+		if host.StepAway() {
+			t.Error("it handed over to nobody")
+		}
+		w.requirePlay(host.Session, 1)
+	})
+}
