@@ -8,7 +8,6 @@ import (
 	"errors"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/page"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/net/transport/browser"
@@ -17,9 +16,6 @@ import (
 const inBrowser = true
 
 func heedTerminal(func()) {}
-
-// uncover tells the page that the window takes over from its loading screen.
-func uncover() { page.Tell("foretick-show", nil) }
 
 // dial connects to the server's -web address: the one that it lists, or else the one given.
 func (r *run) dial(ctx context.Context, t *lobby.Ticket, c *play.Config) (err error) {
@@ -37,11 +33,6 @@ func (r *run) dial(ctx context.Context, t *lobby.Ticket, c *play.Config) (err er
 func (r *run) reachRelay(ctx context.Context, c *play.Config) (native string, err error) {
 	c.Transport, err = browser.Dial(ctx, r.relay)
 	return cmp.Or(browser.NativeAddress(c.Transport), r.relay), err
-}
-
-// offerLink has the page show the link to a room that it hosts.
-func (r *run) offerLink(code string) {
-	page.Tell("foretick-room", map[string]any{"relay": r.relay, "code": code})
 }
 
 func (*run) admitBrowsers(*play.Config) error { return nil }

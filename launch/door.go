@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
@@ -20,7 +21,7 @@ func (r *run) guard(adjusted play.Key) (_ func(*play.Config), err error) {
 			return nil, err
 		}
 	}
-	key := cmp.Or(adjusted, play.NewKey())
+	key := cmp.Or(adjusted, r.roomKey, play.NewKey())
 	if r.keyFile != "" {
 		if key, err = lobby.KeyFile(r.keyFile); err != nil {
 			return nil, err
@@ -63,17 +64,25 @@ func verifying(v lobby.Verifier) func(*play.Config) {
 
 // openRoom has a host play through the relay.
 func (r *run) openRoom(ctx context.Context, c *play.Config) error {
+	own := c.Transport
 	native, err := r.reachRelay(ctx, c)
 	if err != nil {
 		return err
 	}
 	code, err := relay.Host(ctx, r.relay, c)
+	if errors.Is(err, relay.ErrTaken) && c.Key == r.roomKey {
+		// The relay never heard that the room's last match was over, so this one gets a new code.
+		c.Key, c.Transport, r.roomKey = play.NewKey(), own, play.Key{}
+		r.key = c.Key.Public()
+		return r.openRoom(ctx, c)
+	}
 	if err != nil {
 		return err
 	}
 	r.log.Info("others can come in with: join -relay " + native + " " + code)
-	r.offerLink(code)
-	return r.allowDirect(c, native)
+	err = r.allowDirect(c, native)
+	r.code, r.relayed, r.roomKey = code, c.Transport, c.Key
+	return err
 }
 
 // joinRoom starts to join through the relay.
@@ -83,12 +92,15 @@ func (r *run) joinRoom(ctx context.Context, c play.Config) error {
 		return err
 	}
 	address, err := relay.Join(ctx, r.relay, r.target.Address, &c)
-	if err != nil {
+	if errors.Is(err, relay.ErrNoRoom) {
+		return fmt.Errorf("%w; its host may have left, so ask for a new one", err)
+	} else if err != nil {
 		return err
 	}
 	if err := r.allowDirect(&c, native); err != nil {
 		return err
 	}
+	r.code, r.relayed = r.target.Address, c.Transport
 	return r.keep(play.Join(r.NewGame, address, c))
 }
 
@@ -108,6 +120,7 @@ func (r *run) login() (lobby.Identity, lobby.Verifier) {
 
 // join gets a ticket for the target, and starts to join with it.
 func (r *run) join(ctx context.Context, c play.Config) error {
+	r.asked = r.target
 	r.target.Game, r.target.Match = r.title, cmp.Or(r.target.Match, c.Match)
 	if r.queues() {
 		return r.joinFromQueue(ctx, c)
@@ -138,6 +151,8 @@ func (r *run) joinWith(ctx context.Context, ticket lobby.Ticket, verifier lobby.
 		return errors.New("the token or the directory gives the server another key than -pin does")
 	}
 	r.vouched = len(ticket.Credential) > 0 && verifier == nil
+	r.joined = ticket
+	r.joined.Web = cmp.Or(ticket.Web, r.target.Web)
 	if err := r.dial(ctx, &ticket, &c); err != nil {
 		return err
 	}

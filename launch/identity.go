@@ -18,7 +18,7 @@ func (r *run) openIdentity() (err error) {
 	case r.headless:
 		return nil
 	}
-	if !inBrowser && r.sharesConfigDir() {
+	if inBrowser || r.sharesConfigDir() {
 		r.identity, r.release, err = lobby.DefaultIdentity(r.title)
 	}
 	if err != nil {

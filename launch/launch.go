@@ -166,6 +166,7 @@ func (p Program) run(ctx context.Context, args []string, inJSON func(*slog.Logge
 		return exitOK
 	} else if err != nil {
 		fmt.Fprintf(p.Stderr, "%s: %v\nRun it with -h for the commands and flags.\n", g.Name(), err)
+		explain("this link is not right: " + safetext.Error(err))
 		return exitUsage
 	}
 	r := &run{Program: p, options: o, title: g.Name(), log: o.logger(p.Stderr)}
@@ -178,6 +179,7 @@ func (p Program) run(ctx context.Context, args []string, inJSON func(*slog.Logge
 		} else {
 			fmt.Fprintf(p.Stderr, "%s: %s\n", g.Name(), safetext.Error(err))
 		}
+		explain(safetext.Error(err))
 		return exitFailure
 	}
 	return exitOK

@@ -21,7 +21,7 @@ import (
 // A Menu is what a window's menu can do: leave one match for another, with the
 // command line's flags still in force.
 //
-// Play, Host, Join and Leave may take seconds. Call one at a time, from any
+// Play, Host, Join, Again and Leave may take seconds. Call one at a time, from any
 // goroutine, and leave the session alone meanwhile. If a new match cannot be opened,
 // the old one goes on, unless it had to give up its port. Rooms may be called at any time.
 type Menu struct {
@@ -59,6 +59,25 @@ func beyondLoopback(listen string) bool {
 	ip, _ := netip.ParseAddr(host)
 	return err == nil && host != "localhost" && !ip.IsLoopback()
 }
+
+// Means say what can work on this machine, with this command line, so that a menu offers nothing else.
+type Means struct {
+	// Host is false in a browser with no relay, and Browse with neither a directory nor the LAN.
+	Host, Browse bool
+	// Relay is set if matches go through one. Join then takes a room's code for its address, and Host lists no room.
+	Relay bool
+	// Browser is set in one, which measures no room's ping, and joins only a room that has a Web gateway.
+	Browser bool
+}
+
+// Means are this menu's.
+func (m *Menu) Means() Means {
+	r := m.first
+	return Means{Host: r.canHost(), Browse: len(r.search().Sources) > 0, Relay: r.relay != "", Browser: inBrowser}
+}
+
+// Code is that of the latest match's room at the relay, or empty.
+func (m *Menu) Code() string { return m.last.code }
 
 // Modes lists the game's modes.
 func (m *Menu) Modes() []foretick.Mode { return m.first.modes }
@@ -112,6 +131,9 @@ func (m *Menu) Join(ctx context.Context, room lobby.Room, c Choices) error {
 	}
 	r := m.next("join", c)
 	r.target, r.room, r.region = room, "", ""
+	if !room.Key.IsZero() {
+		r.relay = "" // a listed room has an address, and no code
+	}
 	// A token or a pin is for one server, and the player may have picked another.
 	if t, _ := lobby.Token(r.token).Ticket(ctx, lobby.Room{}); t.Key != room.Key && t.Address != room.Address && !m.cameFor(room) {
 		r.token = ""
@@ -164,8 +186,11 @@ func handOverOrClose(s leaver) error {
 }
 
 // next is the first run again, with another command.
-func (m *Menu) next(command string, c Choices) *run {
-	o := *m.first.options
+func (m *Menu) next(command string, c Choices) *run { return m.after(m.first, command, c) }
+
+// after is an earlier run again, with another command.
+func (m *Menu) after(earlier *run, command string, c Choices) *run {
+	o := *earlier.options
 	o.command, o.given, o.target, o.anyPort = o.registry.find(command), maps.Clone(o.given), lobby.Room{}, o.listen == ""
 	o.name, o.device, o.password = strings.TrimSpace(c.Name), c.Device, c.Password
 	o.given["directory"] = false // it may be there only to browse, and without its key lists nothing

@@ -24,6 +24,10 @@ const inBrowser = false
 
 func uncover() {}
 
+func explain(string) {}
+
+func (*Menu) enterTab() (leave func()) { return func() {} }
+
 // heedTerminal keeps a terminal or a pipe that closes from killing the process, and
 // with it the report and the end of the replay. A hang-up calls end, unless the
 // process was started to ignore one. It often comes twice, so it is no second signal.
@@ -47,8 +51,6 @@ func (*run) dial(context.Context, *lobby.Ticket, *play.Config) error { return ni
 func (r *run) reachRelay(context.Context, *play.Config) (native string, err error) {
 	return r.relay, nil
 }
-
-func (*run) offerLink(string) {}
 
 func lanSources() []lobby.Source { return []lobby.Source{lan.Source{}} }
 

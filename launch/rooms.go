@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"text/tabwriter"
+	"time"
 
 	"github.com/foretick/foretick/net/lobby"
 )
@@ -35,6 +36,9 @@ func (r *run) search() lobby.Search {
 	s := lobby.Search{Filter: r.filter, Device: r.device}
 	if s.Filter.Game, s.Filter.Region = r.title, r.region; r.given["mode"] {
 		s.Filter.Mode = r.mode.Name
+	}
+	if inBrowser {
+		s.Ping = func(context.Context, string) (time.Duration, error) { return 0, errors.ErrUnsupported }
 	}
 	if r.directory.URL != "" {
 		s.Sources = append(s.Sources, r.directory)

@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
 )
 
 // A run is one command being carried out. The menu makes another for each match that it opens.
@@ -30,6 +31,13 @@ type run struct {
 
 	key     play.PublicKey // a host's
 	gateway lobby.Gateway
+	// asked is a guest's target as it was given, and joined the ticket that it got for that.
+	asked  lobby.Room
+	joined lobby.Ticket
+	// code is that of its room at the relay, and relayed its way there. roomKey is a host's, of which the code is made.
+	code    string
+	relayed transport.Transport
+	roomKey play.Key
 	// vouched is a guest that showed a kind of credential which it could not check.
 	vouched bool
 	unlist  context.CancelFunc
@@ -87,6 +95,8 @@ func unlessInterrupted(ctx context.Context, err error) error {
 
 // runSessions opens the command's sessions, plays them and closes the last.
 func (r *run) runSessions(ctx context.Context, menu *Menu) error {
+	leaveTab := menu.enterTab()
+	defer leaveTab()
 	err := r.prepare(menu)
 	if err == nil {
 		err = r.openIdentity()

@@ -8,7 +8,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
-	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/geom"
 )
 
@@ -16,6 +15,8 @@ const (
 	// chatLines is how many messages are kept, and chatSeconds how long each is shown.
 	chatLines, chatSeconds = 6, 10
 	usualChatBytes         = 100
+	// chatFieldHeight is that of a browser's own field, in pixels.
+	chatFieldHeight = 34
 )
 
 // A ChatBox shows the latest messages, and lets the player at the keyboard write one. It sends
@@ -32,6 +33,12 @@ type ChatBox struct {
 	clock   float64 // seconds
 	eraseAt float64 // when a held Backspace next repeats
 	panel   *panel
+
+	keyboard  keyboard
+	composing string
+	// corner and width are where the box was last drawn.
+	corner geom.Vec2
+	width  float64
 }
 
 type chatLine struct {
@@ -42,9 +49,9 @@ type chatLine struct {
 
 // chatKeys are what was typed in one frame.
 type chatKeys struct {
-	enter, escape    bool
-	erase, eraseHeld bool
-	typed            string
+	enter, escape bool
+	edit
+	eraseHeld bool
 }
 
 // Add shows a message, after its sender's name in a colour.
@@ -64,18 +71,40 @@ func (b *ChatBox) Open() { b.typing = true }
 func (b *ChatBox) Update(f *Frame) (message string, done bool) {
 	b.clock += f.Elapsed
 	if len(f.Devices) == 0 {
+		b.keyboard.rest()
 		return "", false
 	}
-	message = b.press(chatKeys{
-		enter:     inpututil.IsKeyJustPressed(ebiten.KeyEnter) || inpututil.IsKeyJustPressed(ebiten.KeyNumpadEnter),
-		escape:    inpututil.IsKeyJustPressed(ebiten.KeyEscape),
-		erase:     inpututil.IsKeyJustPressed(ebiten.KeyBackspace),
-		eraseHeld: ebiten.IsKeyPressed(ebiten.KeyBackspace),
-		typed:     string(ebiten.AppendInputChars(nil)),
-	})
+	keys := b.readKeys(f.Camera.Screen)
+	if keys.trouble != "" {
+		b.Add("Not typed", color.NRGBA{255, 120, 100, 255}, keys.trouble)
+	}
+	message = b.press(keys)
+	if !b.typing {
+		b.keyboard.rest()
+	}
 	f.Devices[0].SetTyping(b.typing)
 	return message, message != ""
 }
+
+func (b *ChatBox) readKeys(screen geom.Vec2) (keys chatKeys) {
+	if b.typing {
+		keys.edit = b.keyboard.read(textField{
+			label: b.prompt(), empty: b.prompt(), text: b.draft,
+			at: b.corner.Sub(pixels(0, chatFieldHeight)), size: pixels(b.width, chatFieldHeight), screen: screen,
+		})
+	}
+	b.composing = keys.composing
+	if keys.busy {
+		return keys
+	}
+	keys.enter = inpututil.IsKeyJustPressed(ebiten.KeyEnter) || inpututil.IsKeyJustPressed(ebiten.KeyNumpadEnter)
+	keys.escape = inpututil.IsKeyJustPressed(ebiten.KeyEscape)
+	keys.erase = drawsTyping && inpututil.IsKeyJustPressed(ebiten.KeyBackspace)
+	keys.eraseHeld = drawsTyping && ebiten.IsKeyPressed(ebiten.KeyBackspace)
+	return keys
+}
+
+func (b *ChatBox) prompt() string { return cmp.Or(b.Prompt, "Say") }
 
 // press returns the message that the keys finish, if any.
 func (b *ChatBox) press(keys chatKeys) string {
@@ -94,14 +123,14 @@ func (b *ChatBox) press(keys chatKeys) string {
 
 func (b *ChatBox) edit(keys chatKeys) {
 	const repeatAfter, repeatEvery = 0.4, 0.04 // seconds
-	if keys.erase || keys.eraseHeld && b.clock > b.eraseAt {
-		b.draft = components.CleanText(b.draft, len(b.draft)-1) // less its last character
+	switch {
+	case keys.erase:
+		b.eraseAt = b.clock + repeatAfter
+	case keys.eraseHeld && b.clock > b.eraseAt:
+		keys.erase = true
 		b.eraseAt = b.clock + repeatEvery
 	}
-	if keys.erase {
-		b.eraseAt = b.clock + repeatAfter
-	}
-	b.draft = components.CleanText(b.draft+keys.typed, cmp.Or(b.MaxBytes, usualChatBytes))
+	b.draft = keys.apply(b.draft, cmp.Or(b.MaxBytes, usualChatBytes))
 }
 
 // Draw draws upwards from the box's bottom left corner, newest first, in lines of at most width pixels.
@@ -109,8 +138,11 @@ func (b *ChatBox) Draw(dst *ebiten.Image, font *Font, corner geom.Vec2, width fl
 	if b.panel == nil {
 		b.panel = newPanel(font)
 	}
-	if b.typing {
-		corner.Y = b.drawLine(dst, chatLine{name: cmp.Or(b.Prompt, "Say"), text: b.draft + "_", tint: b.panel.accent}, corner, width)
+	b.corner, b.width = corner, width
+	if b.typing && drawsTyping {
+		corner.Y = b.drawLine(dst, chatLine{name: b.prompt(), text: b.draft + b.composing + "_", tint: b.panel.accent}, corner, width)
+	} else if b.typing {
+		corner.Y -= chatFieldHeight
 	}
 	for _, l := range slices.Backward(b.lines) {
 		if b.typing || b.clock < l.at+chatSeconds {

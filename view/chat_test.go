@@ -12,10 +12,10 @@ func TestAChatBoxGivesWhatWasTypedBetweenTwoEnters(t *testing.T) {
 		keys []chatKeys
 		want string
 	}{
-		"sent":      {[]chatKeys{{typed: "q"}, enter, {typed: "go"}, {typed: "!", enter: true}}, "go!"},
-		"erased":    {[]chatKeys{enter, {typed: "né"}, {erase: true, eraseHeld: true}, {eraseHeld: true}, enter}, "n"},
-		"dropped":   {[]chatKeys{enter, {typed: "no"}, {escape: true}, enter, enter}, ""},
-		"cut short": {[]chatKeys{enter, {erase: true}, {typed: "far too long"}, enter}, "far t"},
+		"sent":      {[]chatKeys{{edit: edit{typed: "q"}}, enter, {edit: edit{typed: "go"}}, {edit: edit{typed: "!"}, enter: true}}, "go!"},
+		"erased":    {[]chatKeys{enter, {edit: edit{typed: "né"}}, {edit: edit{erase: true}, eraseHeld: true}, {eraseHeld: true}, enter}, "n"},
+		"dropped":   {[]chatKeys{enter, {edit: edit{typed: "no"}}, {escape: true}, enter, enter}, ""},
+		"cut short": {[]chatKeys{enter, {edit: edit{erase: true}}, {edit: edit{typed: "far too long"}}, enter}, "far t"},
 	} {
 		b, got := ChatBox{MaxBytes: 5}, ""
 		for _, keys := range c.keys {

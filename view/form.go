@@ -2,10 +2,8 @@ package view
 
 import (
 	"slices"
-	"unicode/utf8"
 
 	"github.com/foretick/foretick/geom"
-	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/lobby"
 )
 
@@ -22,8 +20,8 @@ type row struct {
 	secret bool
 
 	room *lobby.Room
-	// barred is a room that cannot be joined, and hint says why.
-	barred bool
+	// barred is why a room cannot be joined, in a word or two. hint says more.
+	barred string
 }
 
 func button(label, hint string, press func()) row { return row{label: label, hint: hint, press: press} }
@@ -51,16 +49,23 @@ func named[T ~string](empty string) func(T) string {
 
 // The layout of a form, in pixels.
 const (
-	formTop, rowPitch, rowGap = 168, 44, 4
-	visibleRows               = 10
-	narrowForm, wideForm      = 560, 900
+	rowPitch, rowGap, rowPad = 44, 4, 16
+	narrowForm, wideForm     = 560, 900
+	// formMargin is kept at the screen's sides.
+	formMargin = 14
+	// valueShare is how far across a row its value begins.
+	valueShare = 0.42
 )
 
 // A form is the rows of a page, and where the player is among them.
 type form struct {
-	rows        []row
-	focus, top  int
-	left, width float64
+	rows []row
+	// first is the topmost of the rows that show, and visible how many have room.
+	focus, first, visible int
+	corner                geom.Vec2
+	width                 float64
+	// swiped is set while the focus is where a swipe has pushed it, which is no wish to type there.
+	swiped bool
 }
 
 // set replaces the rows, as is done every frame.
@@ -72,33 +77,45 @@ func (f *form) set(rows []row) {
 		}
 	}
 	f.rows, f.focus = rows, min(f.focus, len(rows)-1)
-	f.top = max(0, min(f.top, f.focus, len(rows)-visibleRows), f.focus-visibleRows+1)
+	f.first = max(0, min(f.first, f.focus, len(rows)-f.visible), f.focus-f.visible+1)
 }
 
 // place is the top left corner of row i.
-func (f *form) place(i int) geom.Vec2 { return pixels(f.left, float64(formTop+(i-f.top)*rowPitch)) }
+func (f *form) place(i int) geom.Vec2 { return f.corner.Add(pixels(0, float64((i-f.first)*rowPitch))) }
 
 // under is the row at a pixel, or -1.
 func (f *form) under(p geom.Vec2) int {
-	line := int(p.Y-formTop) / rowPitch
-	if p.X < f.left || p.X > f.left+f.width || p.Y < formTop || line >= visibleRows || f.top+line >= len(f.rows) {
+	p = p.Sub(f.corner)
+	line := int(p.Y) / rowPitch
+	if p.X < 0 || p.X > f.width || p.Y < 0 || line >= f.visible || f.first+line >= len(f.rows) {
 		return -1
 	}
-	return f.top + line
+	return f.first + line
 }
 
-// valueShare is how far across a row its value begins.
-const valueShare = 0.42
+// typing returns the field that takes what is typed, if there is one.
+func (f *form) typing(screen geom.Vec2) (textField, bool) {
+	if f.focus >= len(f.rows) || f.rows[f.focus].text == nil || f.swiped {
+		return textField{}, false
+	}
+	r, indent := f.rows[f.focus], f.width*valueShare
+	return textField{
+		label: r.label, empty: r.value, text: *r.text, secret: r.secret,
+		at: f.place(f.focus).Add(pixels(indent, 0)), size: pixels(f.width-indent, rowPitch-rowGap), screen: screen,
+	}, true
+}
 
 func (f *form) apply(g gesture) {
-	f.focus = (f.focus + g.down + len(f.rows)) % len(f.rows)
-	f.focus = min(max(f.focus+g.scroll, 0), len(f.rows)-1)
+	// What was typed is for the field that had the focus, wherever that goes next.
+	if r := f.rows[f.focus]; r.text != nil {
+		*r.text = g.edit.apply(*r.text, r.most)
+	}
+	f.move(g)
 	if i := f.under(g.pointer); i >= 0 && (g.moved || g.click) {
-		if f.focus = i; g.click && f.rows[i].text == nil {
-			g.accept = true
-			if across := (g.pointer.X - f.left) / f.width; across > valueShare && across < (1+valueShare)/2 {
-				g.right = -1
-			}
+		f.focus, f.swiped = i, false
+		g.accept = g.accept || g.click && f.rows[i].text == nil
+		if across := (g.pointer.X - f.corner.X) / f.width; g.click && across > valueShare && across < (1+valueShare)/2 {
+			g.right = -1
 		}
 	}
 	switch r := f.rows[f.focus]; {
@@ -110,18 +127,15 @@ func (f *form) apply(g gesture) {
 		r.press()
 	case r.text != nil && g.accept:
 		f.focus = min(f.focus+1, len(f.rows)-1)
-	case r.text != nil:
-		r.edit(g)
 	}
 }
 
-func (r row) edit(g gesture) {
-	if g.erase {
-		*r.text = text.Cut(*r.text, len(*r.text)-1)
-	}
-	for _, c := range g.typed {
-		if text.Safe(string(c)) && len(*r.text)+utf8.RuneLen(c) <= r.most {
-			*r.text += string(c)
-		}
+func (f *form) move(g gesture) {
+	f.focus = (f.focus + g.down + len(f.rows)) % len(f.rows)
+	f.focus = min(max(f.focus+g.scroll, 0), len(f.rows)-1)
+	f.swiped = f.swiped && g.down == 0 || g.swipe != 0
+	if g.swipe != 0 {
+		f.first = max(0, min(f.first+g.swipe, len(f.rows)-f.visible))
+		f.focus = min(max(f.focus, f.first), f.first+f.visible-1)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"image/png"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -36,6 +37,8 @@ type loop struct {
 	world    *ecs.World // the latest to have been shown
 	jumps    int        // its count of jumps in time
 
+	// turn is held by whoever updates or draws, since a hidden page is updated apart from Ebitengine.
+	turn   sync.Mutex
 	last   time.Time
 	screen *ebiten.Image // as last drawn
 	err    error
@@ -49,6 +52,7 @@ func newLoop(ctx context.Context, w *window, s *play.Session) *loop {
 	l.playback = playbackBar{panel: l.notices.panel}
 	if w.options.Menu != nil {
 		l.menu = newMenu(ctx, w.options.Menu, func() { l.watch(nil) })
+		l.menu.unattended = w.options.Unattended
 		if page := w.options.MenuPage; page != "" {
 			l.menu.show(page)
 		}
@@ -58,6 +62,8 @@ func newLoop(ctx context.Context, w *window, s *play.Session) *loop {
 
 // Update implements ebiten.Game.
 func (l *loop) Update() error {
+	l.turn.Lock()
+	defer l.turn.Unlock()
 	f, now := &l.frame, time.Now()
 	if l.finished() {
 		if l.options.Screenshot != "" {
@@ -75,22 +81,31 @@ func (l *loop) Update() error {
 	if inpututil.IsKeyJustPressed(ebiten.KeyF9) {
 		f.Speaker.Muted = !f.Speaker.Muted
 	}
-	if inpututil.IsKeyJustPressed(ebiten.KeyF11) {
+	if inpututil.IsKeyJustPressed(ebiten.KeyF11) && !inBrowser { // a browser does that itself
 		ebiten.SetFullscreen(!ebiten.IsFullscreen())
 	}
-	if f.Elapsed, l.last = min(now.Sub(l.last), longestFrame).Seconds(), now; f.Session != nil {
+	l.elapse(now)
+	if f.Session != nil {
 		l.updateMatch(now)
 	}
 	return nil
 }
 
+func (l *loop) elapse(now time.Time) {
+	l.frame.Elapsed = min(now.Sub(l.last), longestFrame).Seconds()
+	l.last = now
+}
+
 func (l *loop) updateMenu(now time.Time) {
-	g, was := l.gestures.read(now), l.menu.open
+	g, was := l.gestures.read(now, l.menu, &l.frame.Touch), l.menu.open
 	g.escape = l.frame.Touch.takeTapOn(menuButton()) || g.escape
 	// Esc first belongs to a message that is being written.
 	g.escape = g.escape && (was || !slices.ContainsFunc(l.devices, func(d *Device) bool { return d.typing }))
-	l.menu.update(g, l.frame.Camera.Screen.X)
+	l.menu.update(g, l.frame.Camera.Screen)
 	l.watch(l.menu.session())
+	if l.frame.Session != nil {
+		l.notices.code = l.menu.launcher.Code()
+	}
 	// The key or click that closes the menu is not for the game.
 	busy := was || l.menu.open
 	for _, d := range l.devices {
@@ -120,14 +135,22 @@ func (l *loop) updateMatch(now time.Time) {
 		l.playback.update(p, f.Camera.Screen, &f.Touch)
 		f.Elapsed *= p.Speed()
 	}
-	l.attach()
-	f.Session.Update(now)
-	l.attach()
+	l.updateSession(now)
 	l.overlay.Update(f.Session, now)
 	l.overlay.turnByTap(&f.Touch)
 	l.notices.update(f.Session.Status(), now)
 	f.Debug, f.Page = l.overlay.Shown(), l.overlay.Page()
-	if f.Context != nil {
+	l.updateGame()
+}
+
+func (l *loop) updateSession(now time.Time) {
+	l.attach()
+	l.frame.Session.Update(now)
+	l.attach()
+}
+
+func (l *loop) updateGame() {
+	if f := &l.frame; f.Context != nil {
 		l.follow()
 		f.Camera.Update(f.Elapsed)
 		l.config.Update(f)
@@ -182,12 +205,14 @@ func (l *loop) follow() {
 
 // Draw implements ebiten.Game.
 func (l *loop) Draw(screen *ebiten.Image) {
+	l.turn.Lock()
+	defer l.turn.Unlock()
 	l.screen = screen
 	if l.frame.Context != nil {
 		l.config.Draw(screen, &l.frame)
 	}
 	if l.menu != nil && l.menu.open {
-		l.notices.drawMenu(screen, l.menu, l.config.Title, l.frame.Context != nil)
+		l.notices.drawMenu(screen, l.menu, l.config.Title, l.frame.Context != nil, l.frame.Touch.InUse())
 		return
 	}
 	if l.frame.Context != nil {
@@ -198,6 +223,7 @@ func (l *loop) Draw(screen *ebiten.Image) {
 		l.playback.draw(screen, p, l.frame.Touch.InUse())
 		floor = barHeight
 	}
+	l.notices.byTouch = l.frame.Touch.InUse()
 	l.notices.draw(screen, l.frame.Context != nil, floor)
 	l.overlay.Draw(screen)
 	l.drawMenuButton(screen)

@@ -1,8 +1,12 @@
 package view
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/launch"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
@@ -12,12 +16,16 @@ import (
 const (
 	mainPage, hostPage, browsePage, joinPage = "main", "host", "browse", "join"
 	filterPage, passwordPage                 = "filter", "password"
+	// These follow the end of a match, and a refusal for want of a password.
+	endPage, promptPage = "end", "prompt"
 )
 
 // A menu takes a player from one match to another. It neither draws nor reads a device.
 type menu struct {
 	form
+	layout   menuLayout
 	launcher *launch.Menu
+	means    launch.Means
 	ctx      context.Context
 	// release is called before another goroutine gets the session.
 	release func()
@@ -25,6 +33,10 @@ type menu struct {
 	open, quit bool
 	page       string
 	problem    string // why the last thing failed
+	composing  string // in the field that has the focus
+	// ended is the latest session whose end has been noticed. Nobody is there to see it if the run is unattended.
+	ended      *play.Session
+	unattended bool
 
 	choices launch.Choices
 	// password is for joining, and that in choices for hosting.
@@ -32,14 +44,15 @@ type menu struct {
 	picked            lobby.Room
 	browser
 
-	doing string     // what the task is
-	task  chan error // nil unless one is running
+	doing  string     // what the task is
+	task   chan error // nil unless one is running
+	giveUp context.CancelFunc
 	// leaving keeps the menu open when the task is done.
 	leaving bool
 }
 
 func newMenu(ctx context.Context, launcher *launch.Menu, release func()) *menu {
-	m := &menu{launcher: launcher, ctx: ctx, release: release, choices: launcher.Defaults(), page: mainPage}
+	m := &menu{launcher: launcher, means: launcher.Means(), ctx: ctx, release: release, choices: launcher.Defaults(), page: mainPage}
 	m.password, m.filter = m.choices.Password, launcher.Filter()
 	return m
 }
@@ -61,17 +74,6 @@ func (m *menu) show(page string) {
 	}
 }
 
-// reopen goes back to the page that led to a match that failed, so that a slip
-// in an address or a password is quickly mended.
-func (m *menu) reopen() {
-	if s := m.session(); s != nil && s.Status().Err != nil && s.Context() == nil && m.page != mainPage {
-		m.show(m.page)
-		m.problem = s.Status().Err.Error()
-		return
-	}
-	m.show(mainPage)
-}
-
 func (m *menu) back() {
 	switch m.page {
 	case mainPage:
@@ -87,14 +89,29 @@ func (m *menu) back() {
 func (m *menu) start(doing string, step func(context.Context, launch.Choices) error) {
 	m.release()
 	task, choices := make(chan error, 1), m.choices
-	m.doing, m.task, m.problem, m.leaving = doing, task, "", false
-	go func() { task <- step(m.ctx, choices) }()
+	ctx, cancel := context.WithCancel(m.ctx)
+	m.doing, m.task, m.giveUp = doing, task, cancel
+	m.problem, m.leaving = "", false
+	go func() {
+		defer cancel()
+		task <- step(ctx, choices)
+	}()
 }
 
 func (m *menu) finish(err error) {
-	if m.task, m.open = nil, err != nil || m.leaving; err != nil {
-		m.problem = err.Error()
+	m.task = nil
+	m.open = err != nil || m.leaving
+	if err != nil && !errors.Is(err, context.Canceled) {
+		m.problem = playerWords(err)
 	}
+}
+
+// playerWords leave out advice about flags where there is no command line.
+func playerWords(err error) string {
+	if inBrowser {
+		return text.ForPlayer(text.Error(err))
+	}
+	return err.Error()
 }
 
 // wait returns once nothing that the menu started is running. Cancel its context first.
@@ -105,33 +122,47 @@ func (m *menu) wait() {
 	m.searches.Wait()
 }
 
-func (m *menu) update(g gesture, screenWidth float64) {
+func (m *menu) update(g gesture, screen geom.Vec2) {
 	select {
 	case err := <-m.task:
 		m.finish(err)
 	default:
 	}
 	m.collect()
-	switch {
+	m.composing = g.composing
+	m.problem = cmp.Or(g.trouble, m.problem)
+	switch name := m.choices.Name; {
+	case m.task != nil && (g.escape || g.back || g.tapped):
+		m.giveUp()
 	case m.task != nil:
-		return
 	case !m.open && g.escape:
-		m.reopen()
+		m.show(mainPage)
 	case m.open && (g.escape || g.back):
 		m.back()
 	case m.open:
-		m.arrange(screenWidth)
+		m.arrange(screen)
 		m.apply(g)
+		if m.choices.Name != name {
+			keepName(m.choices.Name)
+		}
 	}
+	m.noticeEnd()
 	if m.open && m.task == nil {
-		m.arrange(screenWidth)
+		m.arrange(screen)
 	}
 }
 
-func (m *menu) arrange(screenWidth float64) {
-	m.set(m.pageRows())
-	if m.width = narrowForm; m.page == browsePage {
-		m.width = wideForm
+func (m *menu) arrange(screen geom.Vec2) {
+	leadLines, widest := 1, narrowForm
+	switch m.page {
+	case endPage, promptPage:
+		leadLines = 3
+	case browsePage:
+		widest = wideForm
 	}
-	m.left = (screenWidth - m.width) / 2
+	m.layout = layOutMenu(screen, leadLines)
+	m.width = min(float64(widest), screen.X-2*formMargin)
+	m.corner = pixels((screen.X-m.width)/2, m.layout.rows)
+	m.visible = max(1, int((screen.Y-m.layout.rows-m.layout.foot)/rowPitch))
+	m.set(m.pageRows())
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
 )
 
@@ -44,7 +45,7 @@ func (m *menu) collect() {
 	select {
 	case f := <-m.found:
 		if m.found, m.list = nil, f.list; f.err != nil && m.page == browsePage {
-			m.problem = f.err.Error()
+			m.problem = playerWords(f.err)
 		}
 	default:
 	}
@@ -59,17 +60,24 @@ func (m *menu) browseRows() []row {
 		again.value, again.hint = "no rooms found", "A match is listed once its host opens it to the network."
 	case n == 1:
 		again.value = "1 room"
+	case m.means.Browser:
+		again.value = fmt.Sprint(n, " rooms")
 	default:
 		again.value = fmt.Sprint(n, " rooms, nearest first")
 	}
-	filter := button("Filter", "By mode, profile, region, password and ping.", func() { m.show(filterPage) })
+	filter := button("Filter", "", func() { m.show(filterPage) })
 	filter.value = describeFilter(m.filter)
 	rows := []row{again, filter}
 	for _, room := range slices.Concat(m.list.Rooms, m.list.Fenced) {
 		r := row{label: room.Address, room: &room, hint: fmt.Sprintf("%s, under the %s model", room.Address, room.Model)}
-		if err := room.Welcomes(m.choices.Device); err != nil {
-			r.barred, r.hint = true, sentence(err.Error())
-		} else {
+		switch fenced := room.Welcomes(m.choices.Device); {
+		case fenced != nil && room.Crossplay.Fence == foretick.ByPlatform:
+			r.barred, r.hint = string(room.Device.Platform)+" only", sentence(fenced.Error())
+		case fenced != nil:
+			r.barred, r.hint = string(room.Device.Input)+" only", sentence(fenced.Error())
+		case m.means.Browser && room.Web.Port == 0:
+			r.barred, r.hint = "no browsers", "This room takes only players who have installed the game."
+		default:
 			r.press = func() { m.choose(room) }
 		}
 		rows = append(rows, r)
@@ -108,11 +116,14 @@ func (m *menu) filterRows() []row {
 			profiles = append(profiles, mode.Profile.Name)
 		}
 	}
-	return []row{
+	rows := []row{
 		pick("Mode", "", &f.Mode, append([]string{""}, modeNames(modes)...), named[string]("any")),
 		pick("Profile", "The network profile: how far players see, and how often they are told.", &f.Profile, profiles, named[string]("any")),
 		field("Region", "any", "As hosts spell it, such as eu.", &f.Region, longestRegion),
 		pick("Access", "A private room asks for a password.", &f.Access, []lobby.Access{"", lobby.Open, lobby.Private}, named[lobby.Access]("any")),
-		pick("Greatest ping", "", &f.MaxPing, []time.Duration{0, 30 * ms, 60 * ms, 100 * ms, 150 * ms, 250 * ms}, describePing),
 	}
+	if m.means.Browser {
+		return rows
+	}
+	return append(rows, pick("Greatest ping", "", &f.MaxPing, []time.Duration{0, 30 * ms, 60 * ms, 100 * ms, 150 * ms, 250 * ms}, describePing))
 }

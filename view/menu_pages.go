@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,10 +17,46 @@ import (
 const longestName, longestPassword, longestAddress, longestRegion = 32, 128, 260, 32
 
 func (m *menu) heading() string {
+	if m.page == endPage {
+		headline, _ := endWords(m.ended.Status())
+		return headline
+	}
 	return map[string]string{
 		mainPage: "Menu", hostPage: "Host a match", browsePage: "Rooms", filterPage: "Filter the rooms",
-		joinPage: "Join by address", passwordPage: m.picked.Name,
+		joinPage: m.joinLabel(), promptPage: "This room is private", passwordPage: m.picked.Name,
 	}[m.page]
+}
+
+// lead stands under the heading.
+func (m *menu) lead() string {
+	switch {
+	case m.page == endPage:
+		_, detail := endWords(m.ended.Status())
+		return detail
+	case m.page == promptPage:
+		return "Ask its host for the password."
+	case m.page == mainPage && m.playing():
+		s := m.session().Status()
+		return strings.Join(strings.Fields(fmt.Sprint(s.Mode, " ", s.Model, " ", cmp.Or(m.launcher.Code(), s.Address))), " · ")
+	}
+	return ""
+}
+
+func (m *menu) joinLabel() string {
+	if m.means.Relay {
+		return "Join by code"
+	}
+	return "Join by address"
+}
+
+func (m *menu) addressRow() row {
+	switch {
+	case m.means.Relay:
+		return field("Code", "7K2QM-X94TB", "The host's menu shows it.", &m.address, longestAddress)
+	case m.means.Browser:
+		return field("Address", "HOST:PORT", "That of a server's page, such as play.example:8080.", &m.address, longestAddress)
+	}
+	return field("Address", "HOST:PORT", "Such as 192.168.1.20:7778. A host's menu shows the port.", &m.address, longestAddress)
 }
 
 func (m *menu) pageRows() []row {
@@ -34,10 +69,13 @@ func (m *menu) pageRows() []row {
 	case filterPage:
 		return append(m.filterRows(), button("Search", "", m.back))
 	case joinPage:
-		address := field("Address", "HOST:PORT", "Such as 192.168.1.20:7778. A host's menu shows the port.", &m.address, longestAddress)
-		return m.joinRows(lobby.Room{Address: strings.TrimSpace(m.address)}, back, address)
+		return m.joinRows(func() lobby.Room { return lobby.Room{Address: strings.TrimSpace(m.address)} }, back, m.addressRow())
+	case endPage:
+		return m.endRows()
+	case promptPage:
+		return m.promptRows()
 	case passwordPage:
-		return m.joinRows(m.picked, back)
+		return m.joinRows(func() lobby.Room { return m.picked }, back)
 	}
 	return m.mainRows()
 }
@@ -46,16 +84,20 @@ func (m *menu) mainRows() (rows []row) {
 	to := func(page string) func() { return func() { m.show(page) } }
 	if m.playing() {
 		rows = append(rows, button("Resume", "The match goes on behind this menu.", m.back))
+	} else if m.session() != nil && m.launcher.Rejoins() {
+		rows = append(rows, m.endRows()[0])
 	}
 	inputs := []foretick.InputKind{foretick.KeyboardMouse, foretick.Gamepad, foretick.Touch}
 	rows = append(rows, button("Play", "A match among bots, on this machine alone.", func() { m.start("Starting the match", m.launcher.Play) }))
-	if runtime.GOOS != "js" { // nobody can dial a browser
+	if m.means.Host {
 		rows = append(rows, button("Host", "Start a match for others to join.", to(hostPage)))
 	}
+	if m.means.Browse {
+		rows = append(rows, button("Browse", "Find a match.", to(browsePage)))
+	}
 	rows = append(rows,
-		button("Browse", "Find a match, nearest first.", to(browsePage)),
-		button("Join by address", "For a match that is in no list.", to(joinPage)),
-		m.modeRow(m.launcher.Modes(), "What Play and Host start."),
+		button(m.joinLabel(), "For a match that is in no list.", to(joinPage)),
+		m.modeRow(m.launcher.Modes(), "What a new match is."),
 		field("Your name", "Player", "It counts from your next match.", &m.choices.Name, longestName),
 		pick("You play with", "Some modes match only players with the same kind of controls.", &m.choices.Device.Input, inputs, named[foretick.InputKind]("")),
 	)
@@ -111,11 +153,16 @@ func (m *menu) hostRows() []row {
 	if c.Public {
 		reach = "The room is listed, and anyone who can reach this machine may try to join."
 	}
-	return []row{
+	rows := []row{
 		field("Room name", "the game and mode", "What others see in the list of rooms.", &c.Room, lobby.MaxName),
 		pick("Open to", reach, &c.Public, []bool{false, true}, func(public bool) string {
 			return map[bool]string{false: "this machine", true: "the network"}[public]
 		}),
+	}
+	if m.means.Relay { // its rooms are in no list
+		rows, reach = nil, "Anyone whom you give the room's code or link may try to join."
+	}
+	return append(rows,
 		secret(field("Password", "none", "A password makes the room private.", &c.Password, longestPassword)),
 		m.modeRow(modes, mode.Crossplay.Reason),
 		pick("Network model", "", &c.Model, models, named[foretick.Model](fmt.Sprintf("the mode's (%s)", mode.Model))),
@@ -127,7 +174,7 @@ func (m *menu) hostRows() []row {
 		}),
 		pick("Bots", "Each takes a seat.", &c.Bots, upTo(cmp.Or(c.Seats, most)-1), strconv.Itoa),
 		button("Start", reach, func() { m.start("Starting the match", m.launcher.Host) }),
-	}
+	)
 }
 
 func secret(r row) row {
@@ -135,10 +182,10 @@ func secret(r row) row {
 	return r
 }
 
-func (m *menu) joinRows(room lobby.Room, back row, fields ...row) []row {
-	join := func() { m.join(room, m.password) }
+func (m *menu) joinRows(room func() lobby.Room, back row, fields ...row) []row {
+	join := func() { m.join(room(), m.password) }
 	password := secret(field("Password", "none", "Only a private room asks for one.", &m.password, longestPassword))
-	if room.Private {
+	if room().Private {
 		password.value, password.hint = "", "This room is private. Its host has the password."
 	}
 	fields = append(fields, password)
@@ -150,9 +197,10 @@ func (m *menu) joinRows(room lobby.Room, back row, fields ...row) []row {
 
 func (m *menu) join(room lobby.Room, password string) {
 	if room.Address == "" {
-		m.problem = "type the host's address first"
+		m.problem = "type the " + strings.ToLower(m.addressRow().label) + " first"
 		return
 	}
+	m.password = password
 	m.start("Joining "+cmp.Or(room.Name, room.Address), func(ctx context.Context, c launch.Choices) error {
 		c.Password = password
 		return m.launcher.Join(ctx, room, c)

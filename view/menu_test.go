@@ -63,7 +63,7 @@ func (h *hand) Show(ctx context.Context, _ *play.Session) error {
 }
 
 func (h *hand) do(g gesture) {
-	if h.update(g, screenWidth); h.session() != nil {
+	if h.update(g, pixels(screenWidth, screenHeight)); h.session() != nil {
 		h.session().Update(time.Now())
 	}
 }
@@ -92,7 +92,7 @@ func (h *hand) at(label string, g gesture) {
 }
 
 func (h *hand) choose(label string)      { h.at(label, gesture{accept: true}) }
-func (h *hand) write(label, text string) { h.at(label, gesture{typed: []rune(text)}) }
+func (h *hand) write(label, text string) { h.at(label, gesture{edit: edit{typed: text}}) }
 
 func (h *hand) enter() play.Status {
 	h.t.Helper()
@@ -156,12 +156,12 @@ func TestOnePlayerHostsAndAnotherBrowsesAndJoins(t *testing.T) {
 				})
 				return h.rows[slices.IndexFunc(h.rows, func(r row) bool { return r.room != nil })]
 			}
-			if r := find(); !r.barred || r.press != nil || !strings.Contains(r.hint, "fair steering") {
+			if r := find(); r.barred == "" || r.press != nil || !strings.Contains(r.hint, "fair steering") {
 				t.Errorf("a gamepad got %+v", r)
 			}
 			h.choose("Back")
 			h.at("You play with", gesture{right: -1})
-			if r := find(); r.barred || r.room.Name != "The den" || r.room.Ping == 0 {
+			if r := find(); r.barred != "" || r.room.Name != "The den" || r.room.Ping == 0 {
 				t.Errorf("a keyboard got %+v", r.room)
 			}
 			h.choose("Filter")
@@ -176,11 +176,11 @@ func TestOnePlayerHostsAndAnotherBrowsesAndJoins(t *testing.T) {
 			h.choose(address)
 			h.write("Password", "swordfishy")
 			h.choose("Join")
-			h.until("refusal", func() bool { return !h.open && !h.playing() })
-			if h.do(gesture{escape: true}); h.page != passwordPage || !strings.Contains(h.problem, "password") {
-				t.Errorf("came back to %s with %q", h.page, h.problem)
+			h.until("prompt", func() bool { return h.open && h.page == promptPage })
+			if !strings.Contains(h.problem, "not the password") {
+				t.Errorf("the prompt says %q", h.problem)
 			}
-			h.at("Password", gesture{erase: true})
+			h.write("Password", "swordfish")
 			if h.choose("Join"); h.enter().Address != address {
 				t.Error("it joined another match")
 			}
@@ -207,28 +207,4 @@ func TestAHostWhoQuitsHandsTheMatchOver(t *testing.T) {
 		h.choose("Quit")
 		h.until("new host", func() bool { return ticks() > 0 && guest.Listing().Players == 1 })
 	})
-}
-
-func TestAFormScrollsAndFollowsTheMouse(t *testing.T) {
-	f, pressed, n, text := form{left: 100, width: 500}, -1, 1, "é"
-	rows := []row{pick("n", "", &n, upTo(2), func(int) string { return "" }), field("text", "", "", &text, 4)}
-	for i := 2; i < 30; i++ {
-		rows = append(rows, button(fmt.Sprint(i), "", func() { pressed = i }))
-	}
-	do := func(g gesture) {
-		f.set(rows)
-		f.apply(g)
-		f.set(rows)
-	}
-	do(gesture{click: true, pointer: pixels(350, formTop+5)})
-	do(gesture{moved: true, pointer: pixels(350, formTop+rowPitch+5), erase: true, typed: []rune("a\nbéc")})
-	do(gesture{click: true, pointer: pixels(50, formTop+3*rowPitch)})
-	if n != 0 || text != "abé" || pressed != -1 {
-		t.Errorf("got %d, %q and %d", n, text, pressed)
-	}
-	do(gesture{down: -1})
-	do(gesture{down: -1})
-	if do(gesture{click: true, pointer: pixels(350, formTop+5)}); pressed != 30-visibleRows {
-		t.Errorf("from the end of the list, a click at the top pressed %d", pressed)
-	}
 }

@@ -21,6 +21,9 @@ type notices struct {
 	*panel
 	title   string
 	hasMenu bool
+	byTouch bool
+	// code is that of the match's room, if it is at a relay.
+	code    string
 	devices []*Device
 	status  play.Status
 	flowing time.Time // when it was last not stalled
@@ -46,19 +49,21 @@ func (n *notices) update(s play.Status, now time.Time) {
 
 // words is empty while the match is being played.
 func (n *notices) words() (headline, detail string) {
+	where := n.status.Address
+	if n.code != "" {
+		where = "room " + n.code
+	}
 	switch s := n.status; {
 	case s.Reconnecting:
-		return "Reconnecting", s.Address
+		return "Reconnecting", where
 	case s.State == play.Connecting:
-		return "Connecting", s.Address
+		return "Connecting", where
 	case s.State == play.Loading:
-		return "Loading the match", s.Address
+		return "Loading the match", where
 	case s.State == play.Waiting:
-		return "Waiting for players", "The match at " + s.Address + " starts when its seats are filled."
-	case s.State == play.Ended && s.Err != nil:
-		return "The match could not go on", s.Err.Error()
+		return "Waiting for players", "The match at " + where + " starts when its seats are filled."
 	case s.State == play.Ended:
-		return "The match is over", s.Reason
+		return endWords(s)
 	}
 	return "", ""
 }
@@ -97,7 +102,7 @@ func (n *notices) drawState(screen *ebiten.Image, overWorld bool) {
 		return
 	}
 	n.veil(screen, overWorld)
-	y, loud := size.Y*0.36, Style{Size: 40, Bold: true, Align: Center}
+	y, loud := size.Y*0.36, Style{Size: min(40, size.X/14), Bold: true, Align: Center}
 	if n.status.Err != nil {
 		loud.Color = n.warn
 	}
@@ -105,16 +110,18 @@ func (n *notices) drawState(screen *ebiten.Image, overWorld bool) {
 	n.Draw(screen, headline, pixels(middle, y), loud)
 	y += 64
 	quiet := Style{Size: 18, Color: n.dim, Align: Center}
-	for _, line := range n.Wrap(detail, size.X*0.7, quiet) {
+	for _, line := range n.Wrap(detail, max(size.X*0.7, shortestSide-2*formMargin), quiet) {
 		n.Draw(screen, line, pixels(middle, y), quiet)
 		y += 26
 	}
 	if n.status.State == play.Loading {
 		n.bar(screen, pixels(middle-180, y+20), pixels(360, 8), n.status.Progress)
 	}
-	if n.hasMenu {
+	switch {
+	case n.byTouch:
+	case n.hasMenu:
 		n.Draw(screen, "Press Esc for the menu", pixels(middle, y+44), Style{Align: Center})
-	} else if n.status.State == play.Ended {
+	case n.status.State == play.Ended:
 		n.Draw(screen, "Press Esc to close", pixels(middle, y+30), Style{Align: Center})
 	}
 }

@@ -27,6 +27,10 @@ const (
 	maxVoices  = 32
 	// mixAhead is the delay between asking for a sound and handing it to the device.
 	mixAhead = 30 * time.Millisecond
+	// pageAhead is that in a browser. A page that is not secure takes only a power of two in frames, and this is 2,048.
+	pageAhead = (2048*time.Second + sampleRate - 1) / sampleRate
+	// stalest is the longest that a sound waits for the device to take it.
+	stalest = 250 * time.Millisecond
 )
 
 // A Sound is a clip, decoded and ready to play.
@@ -86,6 +90,7 @@ func resample(in [][2]float32, step float64) [][2]float32 {
 // A Speaker plays sounds. It opens the sound device at the first of them, and
 // with no device it is simply silent, where Ebitengine's audio package would end
 // the game. A process can open the device once, so use one Speaker or that package.
+// A browser plays nothing until the player's first press, and sounds from before that are dropped.
 // The zero value is ready.
 type Speaker struct {
 	// Muted drops new sounds.
@@ -98,8 +103,17 @@ type Speaker struct {
 // Play starts a sound at a volume from 0 to 1, and a pan from -1 (left) to 1.
 func (s *Speaker) Play(sound *Sound, volume, pan float64) {
 	if !s.Muted && volume > 0 {
-		s.open.Do(func() { go s.mixer.connect() })
-		s.mixer.add(sound, volume, pan)
+		s.connect()
+		s.mixer.add(time.Now(), sound, volume, pan)
+	}
+}
+
+func (s *Speaker) connect() { s.open.Do(func() { go s.mixer.connect() }) }
+
+// wake opens a browser's device ahead of the first sound, since only a press that comes later can start it.
+func (s *Speaker) wake() {
+	if inBrowser {
+		s.connect()
 	}
 }
 
@@ -114,6 +128,8 @@ func (s *Speaker) PlayAt(sound *Sound, volume float64, c *Camera, source geom.Ve
 type voice struct {
 	rest [][2]float32
 	gain [2]float32
+	// asked is when it was played, and is zero once it has begun.
+	asked time.Time
 }
 
 // A mixer is the endless stream that the device reads.
@@ -138,30 +154,39 @@ func (m *mixer) connect() {
 	if soundless() {
 		return
 	}
-	device, ready, err := oto.NewContext(&oto.NewContextOptions{SampleRate: sampleRate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: mixAhead})
+	ahead := mixAhead
+	if inBrowser {
+		ahead = pageAhead
+	}
+	device, ready, err := oto.NewContext(&oto.NewContextOptions{SampleRate: sampleRate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: ahead})
 	if err != nil {
 		return
 	}
-	if <-ready; device.Err() != nil {
+	if !maySound() {
+		<-ready
+	}
+	if device.Err() != nil {
 		return
 	}
 	m.player = device.NewPlayer(m)
-	m.player.SetBufferSize(int(2*mixAhead*sampleRate/time.Second) * frameBytes)
+	m.player.SetBufferSize(int(2*ahead*sampleRate/time.Second) * frameBytes)
 	m.player.Play()
 }
 
-func (m *mixer) add(s *Sound, volume, pan float64) {
+func (m *mixer) add(now time.Time, s *Sound, volume, pan float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if len(m.voices) == maxVoices {
 		m.voices = slices.Delete(m.voices, 0, 1)
 	}
-	m.voices = append(m.voices, voice{s.frames, [2]float32{float32(volume * min(1, 1-pan)), float32(volume * min(1, 1+pan))}})
+	m.voices = append(m.voices, voice{s.frames, [2]float32{float32(volume * min(1, 1-pan)), float32(volume * min(1, 1+pan))}, now})
 }
 
 func (m *mixer) Read(out []byte) (int, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	now := time.Now()
+	m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return !v.asked.IsZero() && now.Sub(v.asked) > stalest })
 	frames := len(out) / frameBytes
 	for i := range 2 * frames {
 		var sum float32
@@ -176,6 +201,7 @@ func (m *mixer) Read(out []byte) (int, error) {
 	for i := range m.voices {
 		v := &m.voices[i]
 		v.rest = v.rest[min(frames, len(v.rest)):]
+		v.asked = time.Time{}
 	}
 	m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return len(v.rest) == 0 })
 	return frames * frameBytes, nil

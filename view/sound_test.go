@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/foretick/foretick/assets"
 )
@@ -16,7 +18,7 @@ func TestTheMixerPansLimitsAndFallsSilent(t *testing.T) {
 	}
 	var m mixer
 	for range 2 * maxVoices {
-		m.add(shot, 1, 1)
+		m.add(time.Now().Add(time.Hour), shot, 1, 1)
 	}
 	out := make([]byte, len(shot.frames)*frameBytes)
 	if n, err := m.Read(out); n != len(out) || err != nil {
@@ -44,5 +46,27 @@ func TestResamplingKeepsAToneAsItWas(t *testing.T) {
 				t.Fatalf("from %d Hz, frame %d is %v; want %v on the right", rate, i, out[i], tone(i, sampleRate))
 			}
 		}
+	}
+}
+
+func TestASoundThatTheDeviceWasNotReadyForIsDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var m mixer
+		long, out := &Sound{make([][2]float32, sampleRate)}, make([]byte, frameBytes)
+		m.add(time.Now(), long, 1, 0)
+		time.Sleep(time.Second)
+		m.add(time.Now(), long, 1, 0)
+		for range 2 {
+			if _, _ = m.Read(out); len(m.voices) != 1 {
+				t.Errorf("%d sounds play; want the fresh one, to its end", len(m.voices))
+			}
+			time.Sleep(time.Second)
+		}
+	})
+}
+
+func TestAPagesBufferIsAPowerOfTwo(t *testing.T) {
+	if frames := pageAhead * sampleRate / time.Second; frames != 2048 {
+		t.Errorf("it has %d frames", frames)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
+	"github.com/rivo/uniseg"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/gofont/gomedium"
 
@@ -35,8 +36,12 @@ type Style struct {
 	Shadow bool // for text that lies over the world
 }
 
-// A Font draws text in the Go typeface.
-type Font struct{ regular, bold text.GoTextFace }
+// A Font draws text in the Go typeface. What that lacks, such as Chinese, Japanese, Korean and
+// Vietnamese, it draws in a bitmap face. A browser fetches that when it is first needed.
+type Font struct {
+	regular, bold text.GoTextFace
+	fallback      fallback
+}
 
 // NewFont returns a font. Keep it, since it caches its glyphs.
 func NewFont() *Font {
@@ -47,7 +52,7 @@ func NewFont() *Font {
 		}
 		return text.GoTextFace{Source: source}
 	}
-	return &Font{load(gomedium.TTF), load(gobold.TTF)}
+	return &Font{regular: load(gomedium.TTF), bold: load(gobold.TTF)}
 }
 
 func (f *Font) face(s Style) *text.GoTextFace {
@@ -62,7 +67,35 @@ func (f *Font) face(s Style) *text.GoTextFace {
 }
 
 // Width is the length of a line in pixels.
-func (f *Font) Width(line string, s Style) float64 { return text.AdvanceAt(line, len(line), f.face(s)) }
+func (f *Font) Width(line string, s Style) (width float64) {
+	for run, falls := range f.fallback.runs(line) {
+		width += f.runWidth(run, falls, f.face(s))
+	}
+	return width
+}
+
+func (f *Font) runWidth(run string, falls bool, face *text.GoTextFace) float64 {
+	if falls {
+		return f.fallback.width(run, face.Size)
+	}
+	return text.AdvanceAt(run, len(run), face)
+}
+
+func (f *Font) drawRuns(dst *ebiten.Image, line string, at geom.Vec2, face *text.GoTextFace, c color.NRGBA) {
+	for run, falls := range f.fallback.runs(line) {
+		if falls {
+			f.fallback.draw(dst, run, pixels(math.Round(at.X), at.Y+math.Round(face.Metrics().HAscent)), face.Size, c)
+		} else {
+			var o text.DrawOptions
+			o.GeoM.Translate(math.Round(at.X), at.Y) // on whole pixels each glyph is cached once
+			o.ColorScale.ScaleWithColor(c)
+			text.Draw(dst, run, face, &o)
+		}
+		if len(run) < len(line) {
+			at.X += f.runWidth(run, falls, face)
+		}
+	}
+}
 
 // Draw draws one line with its top at the given pixel, and returns its width.
 func (f *Font) Draw(dst *ebiten.Image, line string, at geom.Vec2, s Style) float64 {
@@ -71,11 +104,7 @@ func (f *Font) Draw(dst *ebiten.Image, line string, at geom.Vec2, s Style) float
 	}
 	width := f.Width(line, s)
 	pass := func(drop float64, c color.NRGBA) {
-		var o text.DrawOptions
-		// On whole pixels each glyph is cached once.
-		o.GeoM.Translate(math.Round(at.X-width*float64(s.Align)/2)+drop, math.Round(at.Y)+drop)
-		o.ColorScale.ScaleWithColor(c)
-		text.Draw(dst, line, f.face(s), &o)
+		f.drawRuns(dst, line, pixels(math.Round(at.X-width*float64(s.Align)/2)+drop, math.Round(at.Y)+drop), f.face(s), c)
 	}
 	if s.Shadow {
 		pass(max(1, math.Round(s.Size/20)), Fade(color.NRGBA{A: s.Color.A}, 0.8))
@@ -84,17 +113,30 @@ func (f *Font) Draw(dst *ebiten.Image, line string, at geom.Vec2, s Style) float
 	return width
 }
 
-// Wrap breaks text between words into lines of at most width pixels.
+// Wrap breaks text into lines of at most width pixels: between words, or inside one that is too long, as Chinese may be.
 func (f *Font) Wrap(paragraph string, width float64, s Style) []string {
 	var lines []string
 	for _, word := range strings.Fields(paragraph) {
 		if n := len(lines) - 1; n >= 0 && f.Width(lines[n]+" "+word, s) <= width {
 			lines[n] += " " + word
 		} else {
-			lines = append(lines, word)
+			lines = f.appendBroken(lines, word, width, s)
 		}
 	}
 	return lines
+}
+
+func (f *Font) appendBroken(lines []string, word string, width float64, s Style) []string {
+	if f.Width(word, s) <= width {
+		return append(lines, word)
+	}
+	line := ""
+	for characters := uniseg.NewGraphemes(word); characters.Next(); line += characters.Str() {
+		if line != "" && f.Width(line+characters.Str(), s) > width {
+			lines, line = append(lines, line), ""
+		}
+	}
+	return append(lines, line)
 }
 
 // Fit cuts a line, such as a player's name, to a width in pixels. What it cuts ends in "…".

@@ -23,7 +23,7 @@ func TestAWarningIsWrappedToTheScreenAndShrinksOnceRead(t *testing.T) {
 		{warningReadTime - time.Second, usual, 2, true},
 		{time.Second, usual, 1, false},
 		{0, strings.Repeat(usual, 9), maxWarningLines, false},
-		{0, strings.Repeat("/path", 90), 1, false},
+		{0, strings.Repeat("/path", 90), 3, false},
 		{0, "", 0, true},
 	} {
 		now = now.Add(step.after)

@@ -125,7 +125,12 @@ func (w *window) Show(ctx context.Context, s *play.Session) error {
 		}
 		return fmt.Errorf("the overlay has no page %q; it has %v", page, titles)
 	}
-	if err := ebiten.RunGame(l); err != nil {
+	l.frame.Speaker.wake()
+	go l.playWhileHidden()
+	err := ebiten.RunGame(l)
+	if err != nil && inBrowser {
+		return fmt.Errorf("this browser cannot draw the game: %w", err)
+	} else if err != nil {
 		return fmt.Errorf("cannot open a window on the display: %w; %s", err, headlessHint)
 	}
 	return l.err

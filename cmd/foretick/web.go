@@ -15,6 +15,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/foretick/foretick/internal/glyphs"
+	"github.com/foretick/foretick/internal/glyphs/bitmaps"
 )
 
 //go:embed page/index.html
@@ -22,6 +25,9 @@ var pageTemplate string
 
 //go:embed page/loader.js
 var loader []byte
+
+//go:embed page/glyphs.txt
+var glyphCredits []byte
 
 // A page is what index.html is made from.
 type page struct {
@@ -111,7 +117,11 @@ func (p *page) write(ctx context.Context, dir string, code []byte) error {
 	err = errors.Join(err, packer.Close())
 	p.Bytes = packed.Len()
 	err = cmp.Or(err, template.Must(template.New("").Parse(pageTemplate)).Execute(&index, p), os.MkdirAll(dir, 0o777))
-	for name, data := range map[string][]byte{"game.wasm.gz": packed.Bytes(), "index.html": index.Bytes(), "loader.js": loader, "wasm_exec.js": glue} {
+	files := map[string][]byte{
+		"game.wasm.gz": packed.Bytes(), "index.html": index.Bytes(), "loader.js": loader, "wasm_exec.js": glue,
+		glyphs.FileName: glyphs.Pack(bitmaps.Glyph), "glyphs.txt": glyphCredits,
+	}
+	for name, data := range files {
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, name), data, 0o666)
 		}

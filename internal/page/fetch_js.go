@@ -8,8 +8,10 @@ import (
 // A Request is one of HTTP.
 type Request struct {
 	Method, URL string
-	// Authorization, if set, is that header. No redirect is followed, so it goes only where it was told to.
+	// Authorization, if set, is that header.
 	Authorization string
+	// Follow lets it be redirected.
+	Follow bool
 	Body          []byte
 	// Limit is the most bytes of the answer that are read.
 	Limit int
@@ -26,7 +28,10 @@ type Response struct {
 func Fetch(ctx context.Context, r Request) (Response, error) {
 	controller := js.Global().Get("AbortController").New()
 	defer controller.Call("abort")
-	options := map[string]any{"method": r.Method, "redirect": "error", "signal": controller.Get("signal")}
+	options := map[string]any{"method": r.Method, "signal": controller.Get("signal")}
+	if !r.Follow {
+		options["redirect"] = "error"
+	}
 	if r.Authorization != "" {
 		options["headers"] = map[string]any{"Authorization": r.Authorization}
 	}

@@ -6,6 +6,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -89,3 +90,21 @@ func Clean(s string, limit int) string { return Cut(Line(s), limit) }
 
 // Error is an error's text on one line, and safe to print, since it may quote a file from anywhere.
 func Error(err error) string { return Line(strings.ReplaceAll(err.Error(), "\n", "; ")) }
+
+// ForPlayer is an error's text for someone who has no command line. Of its clauses, which "; "
+// parts, it drops the remedies that name a flag. In the first it spells a flag as a page's address does.
+func ForPlayer(message string) string {
+	clauses := strings.Split(message, "; ")
+	words := strings.Split(strings.ReplaceAll(clauses[0], " flag -", " -"), " ")
+	for i, word := range words {
+		if isFlag(word) {
+			words[i] = word[1:]
+		}
+	}
+	kept := slices.DeleteFunc(clauses[1:], func(clause string) bool { return slices.ContainsFunc(strings.Fields(clause), isFlag) })
+	return strings.Join(slices.Insert(kept, 0, strings.Join(words, " ")), "; ")
+}
+
+func isFlag(word string) bool {
+	return len(word) > 1 && word[0] == '-' && word[1] >= 'a' && word[1] <= 'z'
+}

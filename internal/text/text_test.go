@@ -90,3 +90,17 @@ func TestACleanNameIsSafeBoundedAndStable(t *testing.T) {
 		}
 	})
 }
+
+func TestAPlayerIsGivenNoAdviceAboutFlags(t *testing.T) {
+	for message, want := range map[string]string{
+		"the server does not answer; check that it runs with -web": "the server does not answer",
+		"-bots is -1; it must be from 0 to 4096":                   "bots is -1; it must be from 0 to 4096",
+		`invalid value "x" for flag -mode: no such mode`:           `invalid value "x" for mode: no such mode`,
+		"no room has that code; ask for a new one":                 "no room has that code; ask for a new one",
+		"": "",
+	} {
+		if got := text.ForPlayer(message); got != want {
+			t.Errorf("got %q; want %q", got, want)
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package view
+
+import (
+	"context"
+
+	"github.com/foretick/foretick/launch"
+	"github.com/foretick/foretick/net/play"
+)
+
+// endWords tell a player how their part in a match has ended.
+func endWords(s play.Status) (headline, detail string) {
+	switch s.Cause {
+	case play.Finished:
+		if s.Reason == string(play.Finished) {
+			return "The match is over", ""
+		}
+		return "The match is over", sentence(s.Reason)
+	case play.TimedOut:
+		return "The connection was lost", sentence(s.Reason)
+	case play.NoAnswer:
+		return "Nobody answers", "The host may have left, or this machine may be offline."
+	case play.WrongBuild:
+		if inBrowser {
+			return "The game has changed", "Reload the page. " + sentence(s.Reason)
+		}
+	case play.Superseded:
+		return "You have joined from elsewhere", "Another tab or machine has taken your place."
+	case play.Full, play.Refused:
+		return "You could not join", sentence(s.Reason)
+	}
+	return "The match could not go on", sentence(s.Reason)
+}
+
+// noticeEnd turns to the page that best follows the end of a match, once for each.
+func (m *menu) noticeEnd() {
+	s := m.session()
+	if s == nil || s == m.ended || m.unattended || s.Status().State != play.Ended {
+		return
+	}
+	m.ended = s
+	switch status, played := s.Status(), s.Context() != nil; {
+	case m.open && m.page != mainPage: // the player is already on their way elsewhere
+	case status.Cause == play.Replaced && played:
+		m.show(endPage)
+		m.again(m.password)
+	case !played && m.page == joinPage:
+		m.show(joinPage)
+		m.problem = status.Reason
+	case status.WantsPassword:
+		m.show(promptPage)
+		if m.password != "" {
+			m.password, m.problem = "", "that is not the password"
+		}
+	default:
+		m.show(endPage)
+	}
+}
+
+func (m *menu) again(password string) {
+	doing := "Starting the match"
+	if m.launcher.Rejoins() {
+		doing = "Joining"
+	}
+	m.start(doing, func(ctx context.Context, c launch.Choices) error {
+		c.Password = password
+		return m.launcher.Again(ctx, c)
+	})
+}
+
+func (m *menu) endRows() []row {
+	label := "Play again"
+	if m.launcher.Rejoins() {
+		label = "Rejoin"
+	}
+	return []row{button(label, "", func() { m.again(m.password) }), button("Menu", "", m.back)}
+}
+
+func (m *menu) promptRows() []row {
+	join := func() { m.again(m.password) }
+	password := secret(field("Password", "", "", &m.password, longestPassword))
+	password.press = join
+	return []row{password, button("Join", "", join), button("Menu", "", m.back)}
+}

@@ -1,0 +1,11 @@
+//go:build !js
+
+package view
+
+const inBrowser = false
+
+func keepName(string) {}
+
+func (*loop) playWhileHidden() {}
+
+func maySound() bool { return false }
