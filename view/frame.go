@@ -40,6 +40,12 @@ type Frame struct {
 	Touch Touchscreen
 }
 
+// Compact reports whether a HUD should be laid out for a phone: the screen is smaller than any
+// desktop's, or touch controls have its bottom corners.
+func (f *Frame) Compact() bool {
+	return f.Touch.InUse() || f.Camera.Screen.X < screenHeight*4/3 || f.Camera.Screen.Y < screenHeight
+}
+
 // shown marks the world that a window draws.
 type shown struct{ frame *Frame }
 

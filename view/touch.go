@@ -45,6 +45,8 @@ type Touch struct {
 	Radius float64
 	// Aims lets the finger that holds a button also tilt the right stick, which Device.Aim reads.
 	Aims bool
+	// Bare leaves a button at rest undrawn, for a game that draws an icon at its Center.
+	Bare bool
 }
 
 // Center is the pixel of the control's middle, on a screen of a size.

@@ -44,6 +44,9 @@ func (t *Touchscreen) pressing(button Touch) bool {
 // drawBound draws a button, or a stick: a knob that slides in a ring.
 func (t *Touchscreen) drawBound(screen *ebiten.Image, b *Button) {
 	p, knob := t.panel, b.Touch
+	if knob.Bare && !b.touched {
+		return
+	}
 	knob.Label = cmp.Or(knob.Label, b.Name)
 	at := knob.Center(t.screen)
 	tilts := b.Stick != NoStick || knob.Aims

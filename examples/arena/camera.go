@@ -13,7 +13,7 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// viewHeight is how many metres fit on the screen from top to bottom.
+// viewHeight is how many metres fit across the screen's short side.
 const viewHeight = 22
 
 // moveCamera frames the watched heroes and leans towards the mouse, unless there is something else to look at.

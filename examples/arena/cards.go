@@ -44,7 +44,7 @@ func (s *seat) togglePick(c *foretick.Context) {
 	}
 }
 
-// chosenCard returns the card that the player has taken on this tick: by its number, a click or the gamepad.
+// chosenCard returns the card that the player has taken on this tick: by its number, a click, a tap or the gamepad.
 func (s *seat) chosenCard(cards []rect) (int, bool) {
 	if s.keys.previous.pressed {
 		s.cursor += len(cards) - 1
@@ -54,6 +54,10 @@ func (s *seat) chosenCard(cards []rect) (int, bool) {
 	}
 	s.cursor %= len(cards)
 	for i, card := range cards {
+		if s.tapped && card.holds(s.tap) {
+			s.tapped = false // it is no order to walk there
+			return i, true
+		}
 		if s.keys.cards[i].pressed || s.keys.click.pressed && card.holds(s.pointer) {
 			return i, true
 		}
@@ -64,7 +68,7 @@ func (s *seat) chosenCard(cards []rect) (int, bool) {
 // isOn reports whether the player's pointer or cursor is on a card. A nil seat is on none.
 func (s *seat) isOn(i int, card rect) bool {
 	switch {
-	case s == nil:
+	case s == nil, s.onTouch:
 		return false
 	case s.onPad:
 		return s.cursor == i

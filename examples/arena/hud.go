@@ -13,9 +13,6 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// margin is the gap, in pixels, between the HUD and the edge of the screen.
-const margin = 12
-
 // A hud draws one frame's text and gauges, in pixels. Shapes go to the batch, and text waits for
 // flush, so that a whole layer takes few calls to the GPU.
 type hud struct {
@@ -23,6 +20,7 @@ type hud struct {
 	*view.Frame
 	screen *ebiten.Image
 	world  *ecs.World
+	layout layout
 }
 
 // A caption is text that waits to be drawn over the batch.
@@ -50,15 +48,26 @@ func (r rect) in(x, y float64) geom.Vec2 { return r.at.Add(xy(x, y)) }
 func (h *hud) draw() {
 	h.drawLabels()
 	h.sparks.DrawText(h.screen, h.Font, &h.Camera)
+	if h.layout.compact && h.chat.Typing() {
+		// The on-screen keyboard covers the lower half.
+		h.chat.Draw(h.screen, h.Font, xy(margin, 0.4*h.Camera.Screen.Y), h.Camera.Screen.X-margin-buttonColumn)
+		return
+	}
 	h.drawClock()
 	switch {
 	case roundIsOver(h.world):
 		h.drawResult()
+	case h.wantsScores() && h.layout.compact:
+		h.drawScoreboard(h.layout.sheet.at.Y)
 	case h.wantsScores():
 		h.drawPanels()
 		h.drawScoreboard(110)
+	case h.wantsPick() && h.layout.compact:
+		h.drawSmallPick()
 	case h.wantsPick():
 		h.drawPick()
+	case h.layout.compact:
+		h.drawSmallPanels()
 	default:
 		h.drawKeys()
 		h.drawKillFeed()
@@ -66,7 +75,12 @@ func (h *hud) draw() {
 		h.drawPanels()
 	}
 	h.flush()
-	h.chat.Draw(h.screen, h.Font, xy(margin, h.corner().Y), 380)
+	h.chat.Draw(h.screen, h.Font, h.layout.chat, h.layout.chatWidth)
+}
+
+// name is a player's name, cut to a width.
+func (h *hud) name(p foretick.PlayerID, width float64, style view.Style) string {
+	return h.Font.Fit(nameOf(h.world, p), width, style)
 }
 
 func (h *hud) text(line string, at geom.Vec2, style view.Style) {
@@ -113,13 +127,7 @@ func (h *hud) portrait(hero game.Kind, team foretick.Team, at geom.Vec2, radius 
 	h.drawFigure(hero, team, view.Pose{Pos: at.Add(xy(0, 0.12*radius)), Yaw: -math.Pi / 2, Scale: radius / 79})
 }
 
-// corner is the bottom right of the HUD, which stays clear of a replay's controls.
-func (h *hud) corner() geom.Vec2 {
-	if h.Session.Playback() != nil {
-		return h.Camera.Screen.Sub(xy(margin, margin+34))
-	}
-	return h.Camera.Screen.Sub(xy(margin, margin))
-}
+func (h *hud) corner() geom.Vec2 { return cornerOf(h.Frame) }
 
 var (
 	deskKeys = [][2]string{

@@ -94,7 +94,7 @@ func (h *hud) drawHeroLabel(u unit, health rect) {
 	case u.tags.Has(effects.Silenced):
 		name, style.Color = "SILENCED", violet
 	}
-	h.text(name, health.in(health.size.X/2, -18), style)
+	h.text(h.Font.Fit(name, h.layout.name, style), health.in(health.size.X/2, -18), style)
 
 	caster, _ := ecs.Read[abilities.Caster](h.world, u.entity)
 	casting, channelling, progress := caster.Casting(h.Context)

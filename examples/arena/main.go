@@ -21,5 +21,7 @@ func main() {
 		s.listen(g)
 		return g
 	}
-	launch.Main(newGame, view.Window(view.Config{Title: "Arena", Draw: s.draw, Update: s.update, Reset: s.reset, Controls: s.addSeat}))
+	launch.Main(newGame, view.Window(view.Config{
+		Title: "Arena", Draw: s.draw, Update: s.update, Reset: s.reset, Controls: s.addSeat, FitDisplay: true,
+	}))
 }

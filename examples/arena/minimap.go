@@ -7,12 +7,10 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// The most room that the minimap takes, in pixels.
-const minimapWidth, minimapHeight = 220, 160
-
 // A minimap is the whole field in a corner.
 type minimap struct {
 	area            rect
+	room            geom.Vec2 // what it was baked to fit
 	camera          view.Camera
 	terrain, canvas *ebiten.Image
 	fog             view.Fog
@@ -29,10 +27,11 @@ func (m *minimap) placeAt(pixel geom.Vec2) (geom.Vec2, bool) {
 func (m *minimap) pixelOf(place geom.Vec2) geom.Vec2 { return m.camera.ToScreen(place).Add(m.area.at) }
 
 // bakeMinimap draws the terrain large and shrinks it, which smooths it.
-func (s *scene) bakeMinimap() {
+func (s *scene) bakeMinimap(room geom.Vec2) {
 	const oversample = 4
 	m, field := &s.minimap, s.level.Size()
-	size := field.Scale(min(minimapWidth/field.X, minimapHeight/field.Y))
+	m.room = room
+	size := field.Scale(min(room.X/field.X, room.Y/field.Y))
 	width, height := max(int(size.X), 1), max(int(size.Y), 1)
 	m.camera = view.Camera{Center: s.level.Bounds().Min.XY().Add(field.Scale(0.5)), Height: field.Y, Screen: xy(float64(width), float64(height))}
 	m.terrain = ebiten.NewImage(width, height)
@@ -52,11 +51,14 @@ func (s *scene) bakeMinimap() {
 
 func (h *hud) drawMinimap() {
 	m := &h.minimap
-	if m.terrain == nil {
+	if m.room != h.layout.minimap.size {
 		h.flush()
-		h.bakeMinimap()
+		h.bakeMinimap(h.layout.minimap.size)
 	}
 	m.area = rect{h.corner().Sub(m.camera.Screen), m.camera.Screen}
+	if h.layout.compact {
+		m.area.at = h.layout.minimap.at
+	}
 	m.canvas.DrawImage(m.terrain, nil)
 	m.fog.Draw(m.canvas, &m.camera, h.Context, h.sight.fogged(), h.Elapsed)
 	var place ebiten.DrawImageOptions

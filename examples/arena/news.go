@@ -71,16 +71,18 @@ func (s *scene) reportKill(f *view.Frame, k combat.Killed) {
 
 func (h *hud) drawKillFeed() {
 	const seconds, height, portrait = 8, 28, 28
-	style, y := view.Style{Size: 14, Bold: true}, float64(margin)
-	for _, k := range h.kills {
+	style, y := view.Style{Size: 14, Bold: true}, h.layout.feed.Y
+	for _, k := range h.kills[max(0, len(h.kills)-h.layout.feedLines):] {
 		if h.clock > k.at+seconds {
 			continue
 		}
+		k.killer.name = h.Font.Fit(k.killer.name, h.layout.name, style)
+		k.victim.name = h.Font.Fit(k.victim.name, h.layout.name, style)
 		width := h.Font.Width(k.killer.name, style) + h.Font.Width(k.victim.name, style) + 2*portrait + 44
 		if k.killer.player == 0 {
 			width -= portrait
 		}
-		line := rect{xy(h.corner().X-width, y), xy(width, height)}
+		line := rect{xy(h.layout.feed.X-width, y), xy(width, height)}
 		h.fill(line, ink)
 		if h.Watches(k.killer.player) || h.Watches(k.victim.player) {
 			h.frame(line, 1, gold)
@@ -112,17 +114,21 @@ func (h *hud) respawnIn(p foretick.PlayerID) (float64, bool) {
 
 func (h *hud) drawBanner() {
 	const seconds = 2.5
-	at, loud := xy(h.Camera.Screen.X/2, 110), view.Style{Size: 32, Bold: true, Align: view.Center, Shadow: true}
+	at, loud := xy(h.Camera.Screen.X/2, h.layout.bannerY), view.Style{Size: 32, Bold: true, Align: view.Center, Shadow: true}
+	width := 300.0
+	if h.layout.compact {
+		width, loud.Size = 160, 18
+	}
 	if left, dead := h.respawnIn(h.Following); dead && len(h.Watched) == 1 {
-		h.plate(rect{at.Sub(xy(150, 10)), xy(300, 80)})
+		h.plate(rect{at.Sub(xy(width/2, 10)), xy(width, loud.Size+48)})
 		loud.Color = red
 		h.text("Slain", at, loud)
-		h.text("Back in "+whole(left), at.Add(xy(0, 40)), view.Style{Size: 18, Align: view.Center})
+		h.text("Back in "+whole(left), at.Add(xy(0, loud.Size+8)), view.Style{Size: 18, Align: view.Center})
 		return
 	}
 	if left := h.banner.at + seconds - h.clock; left > 0 {
 		loud.Color = view.Fade(h.banner.tint, 3*left)
-		h.text(h.banner.text, at, loud)
+		h.text(h.Font.Fit(h.banner.text, h.Camera.Screen.X-2*margin, loud), at, loud)
 	}
 }
 
@@ -133,6 +139,9 @@ func (h *hud) drawRefusal(y float64) {
 		return
 	}
 	style := view.Style{Size: 17, Bold: true, Align: view.Center, Color: view.Fade(h.refusal.tint, 3*left)}
+	if h.layout.compact {
+		style.Size = 14
+	}
 	width := h.Font.Width(h.refusal.text, style) + 24
 	box := rect{xy((h.Camera.Screen.X-width)/2, y), xy(width, 28)}
 	h.fill(box, view.Fade(ink, 3*left))

@@ -59,19 +59,24 @@ func (h *hud) drawPanel(p foretick.PlayerID, box rect) {
 		h.batch.Disc(box.in(44, 42), 34, view.Fade(ink, 0.8))
 		h.text(whole(left), box.in(44, 25), view.Style{Size: 28, Bold: true, Align: view.Center, Color: red})
 	}
+	style := view.Style{Size: 13, Bold: true, Align: view.Center}
 	if len(h.Watched) > 1 {
-		caption = nameOf(h.world, p)
+		caption = h.name(p, 82, style)
 	}
-	h.text(caption, box.in(44, 81), view.Style{Size: 13, Bold: true, Align: view.Center})
+	h.text(caption, box.in(44, 81), style)
 
 	const barWidth = abilitySlots*(abilitySide+6) - 6
 	for slot := 1; slot <= abilitySlots; slot++ {
 		h.drawAbility(p, hero, slot, rect{box.in(88+float64(slot-1)*(abilitySide+6), 7), xy(abilitySide, abilitySide)})
 	}
-	h.drawPool(rect{box.in(88, 68), xy(barWidth, 15)}, stats.Health, stats.MaxHealth, color.NRGBA{52, 160, 76, 255})
-	h.drawPool(rect{box.in(88, 85), xy(barWidth, 13)}, stats.Mana, stats.MaxMana, azure)
+	h.drawPools(stats, box.in(88, 68), barWidth)
 	h.drawPurse(p, box.in(340, 7))
 	h.drawEffects(hero, box.in(0, -26))
+}
+
+func (h *hud) drawPools(stats presets.Combat, at geom.Vec2, width float64) {
+	h.drawPool(rect{at, xy(width, 15)}, stats.Health, stats.MaxHealth, color.NRGBA{52, 160, 76, 255})
+	h.drawPool(rect{at.Add(xy(0, 17)), xy(width, 13)}, stats.Mana, stats.MaxMana, azure)
 }
 
 func (h *hud) drawPool(bar rect, value, most float64, tint color.NRGBA) {
@@ -124,8 +129,11 @@ func (h *hud) drawAbility(p foretick.PlayerID, hero ecs.Entity, slot int, box re
 	if seat != nil && seat.aiming == slot {
 		h.frame(box, 2, gold)
 	}
-	if seat != nil && !seat.onPad && box.holds(seat.pointer) {
+	if seat != nil && !seat.onPad && !h.layout.compact && box.holds(seat.pointer) {
 		h.tooltip = tooltip{id, box}
+	}
+	if h.Touch.InUse() {
+		return
 	}
 	h.fill(rect{box.in(0, abilitySide-17), xy(8+9*float64(len(key)), 17)}, ink)
 	h.text(key, box.in(3, abilitySide-16), view.Style{Size: 13, Bold: true, Color: gold})

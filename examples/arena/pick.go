@@ -50,15 +50,20 @@ func (h *hud) drawPick() {
 	h.text(hint, xy(screen.X/2, top+height+18), view.Style{Size: 15, Align: view.Center, Color: gold})
 }
 
-func (h *hud) drawHeroCard(hero game.Kind, card rect) {
-	stats, team := hero.Stats(), h.Context.TeamOfPlayer(h.Following)
+// drawHeroPlate frames the hero that the player has, and any that someone points at.
+func (h *hud) drawHeroPlate(hero game.Kind, card rect) {
 	h.plate(card)
 	if game.ChoiceOf(h.world, h.Following).Hero == hero {
-		h.frame(card, 2, colourOf(team))
+		h.frame(card, 2, colourOf(h.Context.TeamOfPlayer(h.Following)))
 	}
 	if slices.ContainsFunc(h.seats, func(s *seat) bool { return s.picking && s.isOn(int(hero), card) }) {
 		h.frame(card, 3, gold)
 	}
+}
+
+func (h *hud) drawHeroCard(hero game.Kind, card rect) {
+	stats, team := hero.Stats(), h.Context.TeamOfPlayer(h.Following)
+	h.drawHeroPlate(hero, card)
 	h.portrait(hero, team, card.in(66, 66), 52)
 	h.text(stats.Name, card.in(132, 18), view.Style{Size: 28, Bold: true})
 	h.text(strconv.Itoa(int(hero)+1), card.in(card.size.X-14, 12), view.Style{Size: 18, Bold: true, Color: gold, Align: view.Right})
@@ -73,17 +78,19 @@ func (h *hud) drawHeroCard(hero game.Kind, card rect) {
 		h.text(castKeyNames[i], icon.in(3, 34), view.Style{Size: 13, Bold: true, Color: gold})
 		h.drawDescription(id, icon.in(60, -2), card.size.X-88)
 	}
-	h.drawTakers(hero, team, card.in(14, card.size.Y-26))
+	h.drawTakers(hero, team, card.in(14, card.size.Y-26), card.size.X-28)
 }
 
 // drawTakers names those of a team who have a hero.
-func (h *hud) drawTakers(hero game.Kind, team foretick.Team, at geom.Vec2) {
+func (h *hud) drawTakers(hero game.Kind, team foretick.Team, at geom.Vec2, width float64) {
+	const gap = 14 // pixels
 	style := view.Style{Size: 14, Bold: true, Color: colourOf(team)}
-	for _, p := range h.standings {
-		if p.Team == team && game.ChoiceOf(h.world, p.Player).Hero == hero {
-			name := nameOf(h.world, p.Player)
-			h.text(name, at, style)
-			at.X += h.Font.Width(name, style) + 14
-		}
+	takers := slices.DeleteFunc(slices.Clone(h.standings), func(p components.PlayerState) bool {
+		return p.Team != team || game.ChoiceOf(h.world, p.Player).Hero != hero
+	})
+	for _, p := range takers {
+		name := h.name(p.Player, (width+gap)/float64(len(takers))-gap, style)
+		h.text(name, at, style)
+		at.X += h.Font.Width(name, style) + gap
 	}
 }

@@ -38,6 +38,8 @@ type scene struct {
 	labels    []rect
 	captions  []caption
 	tooltip   tooltip
+	// On a touch screen, buttons open the scores and the shop.
+	scoresOpen, shopping bool
 	// Where the cards were last drawn, for clicks.
 	heroCards [game.Heroes]rect
 	itemCards [game.Items]rect
@@ -94,6 +96,7 @@ func (s *scene) update(f *view.Frame) {
 	s.gatherUnits(f)
 	s.marks.Update(f.Context, f.Elapsed)
 	s.sparks.Update(f.Context, f.Elapsed)
+	s.updateTouch(f)
 	s.updateChat(f)
 	s.playRefusal(f)
 }
@@ -115,6 +118,6 @@ func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
 	s.batch.Flush(screen)
 
 	s.batch.Camera = nil
-	h := hud{s, f, screen, f.Context.World()}
+	h := hud{s, f, screen, f.Context.World(), layoutOf(f)}
 	h.draw()
 }

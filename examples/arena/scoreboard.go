@@ -45,7 +45,7 @@ func (h *hud) tallyOf(team foretick.Team) (t tally) {
 // drawClock draws the countdown between the teams' kills, over a gauge of each one's buildings.
 func (h *hud) drawClock() {
 	const width, side, height = 110, 76, 50
-	box := rect{xy(math.Round(h.Camera.Screen.X/2)-width/2-side, margin), xy(width+2*side, height)}
+	box := rect{xy(h.layout.clockX-width/2-side, margin), xy(width+2*side, height)}
 	large, small := view.Style{Size: 26, Bold: true, Align: view.Center}, view.Style{Size: 11, Color: grey, Align: view.Center}
 	left, timed := match.Remaining(h.Context)
 	clock := "–:––"
@@ -84,22 +84,36 @@ func (h *hud) phaseInWords() string {
 }
 
 func (h *hud) wantsScores() bool {
-	return ebiten.IsKeyPressed(ebiten.KeyTab) || slices.ContainsFunc(h.seats, func(s *seat) bool { return s.keys.scores.down })
+	// A spectator has no seat, and so no button for Tab.
+	return h.scoresOpen || ebiten.IsKeyPressed(ebiten.KeyTab) || slices.ContainsFunc(h.seats, func(s *seat) bool { return s.keys.scores.down })
 }
 
 func (h *hud) drawScoreboard(top float64) {
-	const width, head, row, gap = 400, 62, 44, 12
+	const head, row, gap = 62, 44, 12
 	var sizes [3]int
 	for _, p := range h.standings {
 		sizes[min(p.Team, 2)]++
 	}
+	width, middle, sheet := 400.0, math.Round(h.Camera.Screen.X/2), h.layout.sheet
+	if h.layout.compact {
+		width, middle = min(width, math.Floor((sheet.size.X-gap)/2)), math.Round(sheet.middle().X)
+	}
+	height := head + row*float64(max(sizes[1], sizes[2])) + 6
+	first, step := xy(middle-width-gap/2, top), xy(width+gap, 0)
+	if h.layout.upright {
+		width = sheet.size.X
+		first, step = xy(sheet.at.X, top), xy(0, height+gap)
+	}
 	for team := foretick.Team(1); team <= 2; team++ {
-		left := math.Round(h.Camera.Screen.X/2) - width - gap/2 + float64(team-1)*(width+gap)
-		box, t := rect{xy(left, top), xy(width, head+row*float64(max(sizes[1], sizes[2]))+6)}, h.tallyOf(team)
+		box, t := rect{first.Add(step.Scale(float64(team - 1))), xy(width, height)}, h.tallyOf(team)
 		h.plate(box)
 		h.fill(rect{box.at, xy(width, 3)}, colourOf(team))
 		h.text(teamName(team), box.in(14, 10), view.Style{Size: 22, Bold: true, Color: colourOf(team)})
-		h.text(fmt.Sprintf("Towers %d, buildings' health %.0f", t.towers, t.buildings), box.in(14, 39), view.Style{Size: 12, Color: grey})
+		buildings := "Towers %d, buildings' health %.0f"
+		if width < 360 {
+			buildings = "Towers %d, health %.0f"
+		}
+		h.text(fmt.Sprintf(buildings, t.towers, t.buildings), box.in(14, 39), view.Style{Size: 12, Color: grey})
 		h.drawColumns(box.in(width, 39), view.Style{Size: 12, Color: grey}, "KILLS", "DEATHS")
 		line := rect{box.in(0, head), xy(width, row)}
 		for _, p := range h.standings {
@@ -117,7 +131,8 @@ func (h *hud) drawStanding(p components.PlayerState, line rect) {
 		h.fill(line, view.Fade(white, 0.1))
 	}
 	h.portrait(hero, p.Team, line.in(32, line.size.Y/2), 18)
-	h.text(nameOf(h.world, p.Player), line.in(60, 5), view.Style{Size: 16, Bold: true})
+	style := view.Style{Size: 16, Bold: true}
+	h.text(h.name(p.Player, line.size.X-184, style), line.in(60, 5), style)
 	h.text(hero.Stats().Name, line.in(60, 25), view.Style{Size: 12, Color: grey})
 	h.drawColumns(line.in(line.size.X, 11), view.Style{Size: 18}, strconv.Itoa(int(p.Kills)), strconv.Itoa(int(p.Deaths)))
 }
@@ -141,12 +156,16 @@ func (h *hud) drawResult() {
 	default:
 		title = "Defeat"
 	}
-	band := rect{xy(0, 96), xy(screen.X, 124)}
+	band, loud, quiet, scores := rect{xy(0, 96), xy(screen.X, 124)}, 64.0, 18.0, 456.0
+	if h.layout.compact {
+		band, loud, quiet = rect{h.layout.sheet.at, xy(h.layout.sheet.size.X, 62)}, 28, 14
+		scores = band.at.Y + band.size.Y + 10
+	}
 	h.fill(band, view.Fade(ink, 0.9))
 	h.frame(band, 2, tint)
-	h.text(title, band.in(screen.X/2, 6), view.Style{Size: 64, Bold: true, Align: view.Center, Color: tint})
-	h.text(h.howItEnded(winner), band.in(screen.X/2, 88), view.Style{Size: 18, Align: view.Center})
-	h.drawScoreboard(456)
+	h.text(title, band.in(band.size.X/2, 6), view.Style{Size: loud, Bold: true, Align: view.Center, Color: tint})
+	h.text(h.howItEnded(winner), band.in(band.size.X/2, 0.68*band.size.Y), view.Style{Size: quiet, Align: view.Center})
+	h.drawScoreboard(scores)
 }
 
 func (h *hud) howItEnded(winner foretick.Team) string {

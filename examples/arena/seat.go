@@ -23,6 +23,9 @@ type seat struct {
 	// onPad is set while the gamepad has been used more recently than the mouse.
 	onPad   bool
 	pointer geom.Vec2
+	// onTouch is set with onPad, since a touch screen has sticks too. A tap waits for the next tick.
+	onTouch, tapped bool
+	tap             geom.Vec2
 	// stick is the left one on the last tick, and facing the way that it was last tilted.
 	stick, facing geom.Vec2
 	// aiming is the slot whose key is held, or zero.
@@ -69,11 +72,13 @@ func (s *seat) sample(c *foretick.Context, p foretick.PlayerID) game.Input {
 	}
 	if at, ok := ecs.Read[foretick.Transform](c.World(), hero); ok && combat.Alive(c.World(), hero) {
 		s.steerByMouse(c, hero)
+		s.steerByTap(c, hero)
 		s.steerByStick(c, at.Pos.XY())
 		s.fight(c, hero, at.Pos.XY())
 	} else {
 		s.aiming = 0
 	}
+	s.tapped = false
 	return s.pilot.Next(c, p)
 }
 

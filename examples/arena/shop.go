@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/arena/game"
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/view"
 )
@@ -18,16 +19,34 @@ func shopIsOpen(c *foretick.Context, p foretick.PlayerID) bool {
 	return !roundIsOver(c.World()) && (game.AtHome(c, hero) || ecs.Has[components.Dead](c.World(), hero))
 }
 
-// drawShop draws a player's row of items above a line, and returns the row's top.
+// These are in pixels.
+const itemHeight, itemGap, shopHead = 70, 6, 28
+
+// shopGrid is how many items stand side by side, and how wide each is in pixels.
+func shopGrid(compact bool) (columns game.Item, width float64) {
+	if compact {
+		return game.Items / 2, 122
+	}
+	return game.Items, 128
+}
+
+func shopSize(compact bool) geom.Vec2 {
+	columns, width := shopGrid(compact)
+	return xy(float64(columns)*(width+itemGap)+itemGap, shopHead+float64(game.Items/columns)*(itemHeight+itemGap))
+}
+
+// drawShop draws a player's items above a line, and returns their top.
 func (h *hud) drawShop(p foretick.PlayerID, bottom float64) float64 {
-	const width, height, gap, head = 128, 70, 6, 28
-	size := xy(float64(game.Items)*(width+gap)+gap, head+height+gap)
+	columns, width := shopGrid(h.layout.compact)
+	size := shopSize(h.layout.compact)
 	box := rect{xy(math.Round((h.Camera.Screen.X-size.X)/2), bottom-size.Y), size}
 	seat, title, hint := h.seatOf(p), "Shop", "Click, or press 1 to 6"
 	if len(h.Watched) > 1 {
-		title = "Shop: " + nameOf(h.world, p)
+		title = "Shop: " + h.name(p, 90, view.Style{Size: 15, Bold: true})
 	}
 	switch onPad, canPick := seat != nil && seat.onPad, game.CanPick(h.Context, p); {
+	case h.Touch.InUse():
+		hint = "Tap to buy"
 	case onPad && canPick:
 		hint = "D-pad and X to buy. Y changes hero"
 	case onPad:
@@ -39,7 +58,7 @@ func (h *hud) drawShop(p foretick.PlayerID, bottom float64) float64 {
 	h.text(title, box.in(10, 5), view.Style{Size: 15, Bold: true, Color: gold})
 	h.text(hint, box.in(size.X-10, 7), view.Style{Size: 12, Color: grey, Align: view.Right})
 	for item := range game.Items {
-		card := rect{box.in(gap+float64(item)*(width+gap), head), xy(width, height)}
+		card := rect{box.in(itemGap+float64(item%columns)*(width+itemGap), shopHead+float64(item/columns)*(itemHeight+itemGap)), xy(width, itemHeight)}
 		if p == h.Following {
 			h.itemCards[item] = card
 		}
@@ -48,7 +67,7 @@ func (h *hud) drawShop(p foretick.PlayerID, bottom float64) float64 {
 			h.frame(card, 2, gold)
 		}
 	}
-	return box.at.Y - gap
+	return box.at.Y - itemGap
 }
 
 func (h *hud) drawItemCard(item game.Item, card rect, available bool) {
@@ -60,7 +79,9 @@ func (h *hud) drawItemCard(item game.Item, card rect, available bool) {
 	h.fill(card, view.Fade(slate, 0.7))
 	h.icon(h.itemIcon(item), rect{card.in(5, 5), xy(42, 42)}, tint)
 	h.text(ware.Name, card.in(53, 7), view.Style{Size: 14, Bold: true, Color: tint})
-	h.text(strconv.Itoa(int(item)+1), card.in(card.size.X-5, 3), view.Style{Size: 12, Color: gold, Align: view.Right})
+	if !h.Touch.InUse() {
+		h.text(strconv.Itoa(int(item)+1), card.in(card.size.X-5, 3), view.Style{Size: 12, Color: gold, Align: view.Right})
+	}
 	h.drawGold(ware.Price, card.in(53, 27), 14, priceTint)
 	h.text(ware.Gives, card.in(5, 52), view.Style{Size: 11, Color: tint})
 }

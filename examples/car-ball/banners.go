@@ -28,23 +28,26 @@ func countdown(c *foretick.Context) int {
 
 // drawBanner says why play has stopped, or that it has just begun.
 func (h hud) drawBanner() {
-	const y = 190
 	c := h.Context
+	y, scale := 190.0, 1.0
+	if h.Compact() {
+		y, scale = 130, 0.65
+	}
 	middle := h.Camera.Screen.X / 2
 	schedule := game.ScheduleOf(c.World())
 	switch {
 	case countdown(c) > 0:
-		h.say(fmt.Sprint(countdown(c)), middle, y, 110, white)
+		h.say(fmt.Sprint(countdown(c)), middle, y, 110*scale, white)
 	case h.cheering():
-		h.say("GOAL!", middle, y, 96, teamColour(h.goal.Team))
-		h.say(h.goalCredit(), middle, y+70, 26, white)
+		h.say("GOAL!", middle, y, 96*scale, teamColour(h.goal.Team))
+		h.say(h.goalCredit(), middle, y+70*scale, 26*scale, white)
 	case match.State(c.World()).Phase == components.Intermission:
 		h.drawResult(middle)
 	case c.Tick() < schedule.LineUpAt && schedule.Overtime:
-		h.say("OVERTIME", middle, y, 72, gold)
-		h.say("The next goal wins", middle, y+60, 26, white)
+		h.say("OVERTIME", middle, y, 72*scale, gold)
+		h.say("The next goal wins", middle, y+60*scale, 26*scale, white)
 	case schedule.InPlay(c.Tick()) && seconds(c, c.Tick()-schedule.KickoffAt) <= 1:
-		h.say("GO!", middle, y, 96, gold)
+		h.say("GO!", middle, y, 96*scale, gold)
 	}
 }
 
@@ -52,14 +55,16 @@ func (h hud) goalCredit() string {
 	if h.goal.Scorer == 0 {
 		return "An own goal"
 	}
-	return game.NameOf(h.Context.World(), h.goal.Scorer) + " scores"
+	return h.name(h.goal.Scorer, 300, 26) + " scores"
 }
 
 // drawResult shows the winner, each player's goals, and a local driver's own figures.
 func (h hud) drawResult(middle float64) {
-	const top, column, row = 190, 130, 28
+	const row = 28
 	w := h.Context.World()
-	h.panel(middle, top+120, 560, 330, view.Fade(ink, 0.88))
+	top, width := min(190, h.Camera.Screen.Y-292), min(560, h.Camera.Screen.X-16)
+	column := 0.232 * width
+	h.panel(middle, top+120, width, 330, view.Fade(ink, 0.88))
 	if winner := match.State(w).Winner.Team; winner != 0 {
 		h.say(strings.ToUpper(teamName(winner))+" WINS", middle, top, 48, teamColour(winner))
 	} else {
@@ -67,7 +72,7 @@ func (h hud) drawResult(middle float64) {
 	}
 	var listed [game.Orange + 1]float64
 	for _, p := range match.Standings(w, nil) {
-		line := fmt.Sprintf("%s   %d", game.NameOf(w, p.Player), p.Score)
+		line := fmt.Sprintf("%s   %d", h.name(p.Player, 2*column-60, 20), p.Score)
 		h.say(line, middle-game.Forward(p.Team)*column, top+70+row*listed[p.Team], 20, teamColour(p.Team))
 		listed[p.Team]++
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/examples/car-ball/game"
@@ -37,6 +38,11 @@ func (h hud) say(line string, x, y, size float64, c color.NRGBA) {
 	h.Font.Draw(h.screen, line, geom.Vec2{X: x, Y: y - 0.6*size}, style)
 }
 
+// name is a player's name, cut to a width at a size of say's.
+func (h hud) name(p foretick.PlayerID, width, size float64) string {
+	return h.Font.Fit(game.NameOf(h.Context.World(), p), width, view.Style{Size: size, Bold: true})
+}
+
 // panel draws a rectangle that is centred on a place, under any text that follows.
 func (h hud) panel(x, y, width, height float64, c color.NRGBA) {
 	h.batch.Rect(geom.Vec2{X: x - width/2, Y: y - height/2}, geom.Vec2{X: width, Y: height}, c)
@@ -48,7 +54,7 @@ func (h hud) drawNames() {
 	for car := range view.OnScreen[game.Car](h.Frame, above) {
 		driver := h.Context.OwnerOf(car.Entity)
 		at := h.Camera.ToScreen(car.Pos.Sub(geom.Vec2{Y: above}))
-		h.say(game.NameOf(h.Context.World(), driver), at.X, at.Y, 13, view.Fade(white, 0.85))
+		h.say(h.name(driver, 110, 13), at.X, min(at.Y, h.Camera.ToScreen(car.Pos).Y-20), 13, view.Fade(white, 0.85))
 	}
 }
 
@@ -78,28 +84,34 @@ func (h hud) drawScore() {
 	}
 }
 
-// drawBoost draws a dial for each watched player, from the right.
+// drawBoost draws a dial for each watched player, from the bottom right. On a phone they are
+// smaller, and go down from the top left.
 func (h hud) drawBoost() {
-	const radius, width, from, sweep = 44, 10, 0.75 * math.Pi, 1.5 * math.Pi
+	const from, sweep = 0.75 * math.Pi, 1.5 * math.Pi
+	first, step, scale := h.Camera.Screen.Sub(geom.Vec2{X: 80, Y: 80}), geom.Vec2{X: -130}, 1.0
+	if h.Compact() {
+		first, step, scale = geom.Vec2{X: 40, Y: 42}, geom.Vec2{Y: 76}, 0.55
+	}
+	radius, width := 44*scale, 10*scale
 	w := h.Context.World()
 	for i, p := range h.Watched {
 		car, ok := ecs.Read[game.Car](w, players.PawnOf(w, p))
 		if !ok {
 			continue
 		}
-		at := h.Camera.Screen.Sub(geom.Vec2{X: 80 + 130*float64(i), Y: 80})
-		h.batch.Disc(at, radius+14, view.Fade(ink, 0.8))
+		at := first.Add(step.Scale(float64(i)))
+		h.batch.Disc(at, radius+14*scale, view.Fade(ink, 0.8))
 		h.batch.Arc(at, radius, from, sweep, width, barrier)
 		h.batch.Arc(at, radius, from, sweep*car.Boost/game.FullBoost, width, gold)
 		h.batch.Flush(h.screen)
-		h.say(fmt.Sprint(math.Ceil(car.Boost)), at.X, at.Y-2, 30, white)
-		h.say("BOOST", at.X, at.Y+38, 12, grey)
+		h.say(fmt.Sprint(math.Ceil(car.Boost)), at.X, at.Y-2, 30*scale, white)
+		h.say("BOOST", at.X, at.Y+max(38*scale, 28), 12, grey)
 	}
 }
 
 func (h hud) drawKeys() {
 	const keys = "W S  drive     A D  steer     Shift  boost     Space  handbrake     Esc  menu"
-	if len(h.Devices) == 0 {
+	if len(h.Devices) == 0 || h.Compact() {
 		return
 	}
 	style := view.Style{Size: 14, Color: grey}

@@ -16,6 +16,6 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	window := view.Window(view.Config{Title: "Car-Ball", Draw: s.draw, Update: s.update, Reset: s.reset, Controls: controls})
+	window := view.Window(view.Config{Title: "Car-Ball", Draw: s.draw, Update: s.update, Reset: s.reset, Controls: controls, FitDisplay: true})
 	launch.Main(func() *foretick.Game { return s.listen(game.New()) }, window)
 }

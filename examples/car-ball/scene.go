@@ -5,7 +5,9 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/assets"
+	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/examples/car-ball/game"
+	"github.com/foretick/foretick/systems/match"
 	"github.com/foretick/foretick/view"
 )
 
@@ -67,6 +69,7 @@ func (s *scene) listen(g *foretick.Game) *foretick.Game {
 func (s *scene) update(f *view.Frame) {
 	s.clock += f.Elapsed
 	moveCamera(f)
+	f.Touch.Hidden = match.State(f.Context.World()).Phase == components.Intermission // the result needs the room
 	s.marks.Update(f.Context, f.Elapsed)
 	s.sparks.Update(f.Context, f.Elapsed)
 	s.animateCars(f)

@@ -24,7 +24,12 @@ const (
 	quitGame  = "quit"
 )
 
-func titleRows() []string { return []string{playAlone, hostMatch, joinMatch, quitGame} }
+func titleRows() []string {
+	if inBrowser {
+		return []string{playAlone, quitGame}
+	}
+	return []string{playAlone, hostMatch, joinMatch, quitGame}
+}
 
 // A scene is what the screen shows.
 type scene uint8
@@ -117,13 +122,14 @@ func (a *app) open(how string, first device) (err error) {
 	c := play.Config{Model: a.model, Listen: a.listen, Seed: a.seed, Link: a.link, Profiling: a.profile, Log: a.log, Identity: a.identity}
 	a.seats = []*seat{{device: first}}
 	for d := leftKeys; len(a.seats) < a.local; d++ {
-		if d != first {
+		if d != first && d != touchScreen {
 			a.seats = append(a.seats, &seat{device: d})
 		}
 	}
 	for i, s := range a.seats {
 		c.Players = append(c.Players, s.newPlayer(i, a.bots))
 	}
+	c.Players[0].Name = a.name
 	if how == joinMatch {
 		// A guest's handler runs once it has taken over. That progress is not the guest's own.
 		a.inherited = &vault{path: a.vault.path, beside: true}
@@ -226,6 +232,9 @@ func (a *app) updateTitle(in input) {
 	}
 	for _, g := range in.devices {
 		a.row = cycle(a.row, g.step.Y, len(rows))
+		if g.onCard {
+			a.row = g.card
+		}
 		switch row := rows[a.row]; {
 		case g.confirm && row == quitGame:
 			a.quit = true

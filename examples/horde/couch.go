@@ -11,12 +11,13 @@ import (
 	"github.com/foretick/foretick/net/play"
 )
 
-// A device is half of the keyboard, or a gamepad.
+// A device is half of the keyboard, the touch screen or a gamepad.
 type device int
 
 const (
 	leftKeys device = iota
 	rightKeys
+	touchScreen
 	firstPad // the others follow
 )
 
@@ -28,6 +29,9 @@ type gesture struct {
 	// These last one update: a move through a menu, and presses of the action and leave buttons.
 	step           image.Point
 	confirm, leave bool
+	// onCard is set with confirm by a tap on a row of the title screen, or on a card in the shop.
+	onCard bool
+	card   int
 }
 
 // A seat is a player on this machine.
@@ -87,6 +91,9 @@ func (s *seat) act(c *foretick.Context, g gesture) (err error) {
 	miner, stage := game.MinerOf(w, s.player), ecs.Resource[game.Run](w).Stage
 	if s.input = (game.Input{}); stage == game.Shop {
 		s.cursor = cycle(s.cursor, g.step.X, int(game.Upgrades)+1)
+	}
+	if g.onCard {
+		s.cursor = g.card
 	}
 	switch upgrade := game.Upgrade(s.cursor); {
 	case miner == nil:

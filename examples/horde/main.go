@@ -26,7 +26,7 @@ import (
 
 // options are the command line.
 type options struct {
-	command, address                 string
+	name, command, address           string
 	model                            foretick.Model
 	listen, save, screenshot, report string
 	link                             transport.Link
@@ -65,7 +65,7 @@ func (a *app) run() (err error) {
 		ctx, stop = context.WithTimeout(ctx, a.duration)
 		defer stop()
 	}
-	if !a.headless {
+	if !a.headless && !inBrowser {
 		release := a.keepIdentity()
 		defer release()
 	}
@@ -99,6 +99,7 @@ func parse(args []string, stderr io.Writer) (o options, err error) {
 	f := flag.NewFlagSet("horde", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
 	f.StringVar((*string)(&o.model), "model", "", "offline, server, rollback, delay or lockstep")
+	f.StringVar(&o.name, "name", "", "the first player's name")
 	f.StringVar(&o.listen, "listen", usualAddress, "where a host listens")
 	f.StringVar(&o.save, "save", "", "the file of progress (default: in the user's settings, or none with -for or -headless)")
 	f.StringVar(&o.screenshot, "screenshot", "", "save the last frame as this PNG")
@@ -146,7 +147,7 @@ func parse(args []string, stderr io.Writer) (o options, err error) {
 	case unattended && o.command == "":
 		o.command, o.model = hostMatch, cmp.Or(o.model, foretick.Offline)
 		o.bots, o.local = true, cmp.Or(o.local, game.Seats)
-	case !unattended && o.save == "":
+	case !unattended && !inBrowser && o.save == "":
 		dir, err := os.UserConfigDir()
 		if err != nil {
 			return o, fmt.Errorf("there is nowhere to save progress: %w; name a file with -save", err)

@@ -14,15 +14,15 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// The screen's size, and that of the bar along its top, in pixels.
-const screenWidth, screenHeight, barHeight = 1280, 720, 40
-
 // A window is the ebiten.Game. It runs at Ebitengine's default 60 updates a
 // second; the session keeps its own clock, so any rate would do.
 type window struct {
 	*app
 	done     context.Context
 	hardware hardware
+	thumbs   *thumbs
+	size     geom.Vec2 // of the screen, in pixels
+	compact  bool      // it is a phone's or a tablet's
 
 	art     sprites
 	batch   *view.Batch
@@ -43,7 +43,7 @@ func newWindow(ctx context.Context, a *app) (*window, error) {
 	}
 	w := &window{app: a, done: ctx, art: atlasIndex(), font: view.NewFont(), sounds: sounds}
 	w.hardware.last, w.overlay = map[device]gesture{}, view.NewOverlay(w.font)
-	w.frame.Camera = view.Camera{Center: xy(game.Columns*game.Tile/2, (game.Rows*game.Tile-barHeight)/2), Height: screenHeight, Screen: xy(screenWidth, screenHeight)}
+	w.frame.Camera, w.thumbs = wholeCave(), newThumbs()
 	atlas, err := assets.FS.ReadFile(atlasFile)
 	if err == nil {
 		w.batch, err = view.DecodeAtlas(atlas, atlasPixelsPerMetre/game.Tile)
@@ -77,6 +77,7 @@ func (w *window) Update() error {
 		return ebiten.Termination
 	}
 	now, in := time.Now(), w.hardware.poll()
+	w.pollTouch(&in)
 	w.update(now, in)
 	if w.session != nil {
 		w.overlay.Update(w.session, now)
@@ -93,6 +94,9 @@ func (w *window) Update() error {
 
 // Draw implements ebiten.Game.
 func (w *window) Draw(screen *ebiten.Image) {
+	if w.screen == nil {
+		uncover()
+	}
 	w.screen = screen
 	switch scene := w.scene(); scene {
 	case titleScene:
@@ -112,13 +116,11 @@ func (w *window) Draw(screen *ebiten.Image) {
 		}
 		w.drawBar(c)
 	}
+	w.thumbs.Draw(screen, w.font)
 	w.drawNotices()
 	if w.session != nil {
 		w.overlay.Draw(screen)
 	}
 }
-
-// Layout implements ebiten.Game.
-func (*window) Layout(int, int) (int, int) { return screenWidth, screenHeight }
 
 func xy(x, y float64) geom.Vec2 { return geom.Vec2{X: x, Y: y} }

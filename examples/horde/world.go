@@ -23,18 +23,30 @@ type caveImage struct {
 	stale image.Rectangle // in cells
 }
 
+// focus is where the first miner here is, or else the middle of the cave.
+func (w *window) focus(c *foretick.Context) geom.Vec2 {
+	for _, m := range game.Crew(c.World()) {
+		if at, placed := view.PlaceOf(c, m.Entity); placed && c.IsLocal(m.Player) {
+			return at
+		}
+	}
+	return wholeCave().Center
+}
+
 func (w *window) drawWorld(c *foretick.Context) {
-	steady := view.Camera{Center: w.frame.Camera.Center, Height: w.frame.Camera.Height, Screen: w.frame.Camera.Screen}
+	steady := wholeCave()
+	w.aimCamera(w.focus(c))
 	if w.cave.image == nil {
 		w.cave.image = ebiten.NewImage(screenWidth, screenHeight)
 	}
 	if w.batch.Camera = &steady; !w.cave.stale.Empty() {
 		w.paintCave(grid.Of(c.World()))
 	}
-	var shaken ebiten.DrawImageOptions
-	shake := w.frame.Camera.ToScreen(geom.Vec2{}).Sub(steady.ToScreen(geom.Vec2{}))
-	shaken.GeoM.Translate(shake.X, shake.Y)
-	w.screen.DrawImage(w.cave.image, &shaken)
+	var placed ebiten.DrawImageOptions
+	corner := w.frame.Camera.ToScreen(steady.ToWorld(geom.Vec2{}))
+	placed.GeoM.Scale(w.frame.Camera.Zoom(), w.frame.Camera.Zoom())
+	placed.GeoM.Translate(corner.X, corner.Y)
+	w.screen.DrawImage(w.cave.image, &placed)
 
 	w.batch.Camera = &w.frame.Camera
 	w.effects.floor.Draw(w.batch)

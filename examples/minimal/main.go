@@ -1,4 +1,4 @@
-// Minimal is a whole predicted multiplayer game: walk with WASD, and reach the coins first.
+// Minimal is a whole predicted multiplayer game: walk with WASD or a thumb, and reach the coins first.
 package main
 
 import (
@@ -49,9 +49,10 @@ func chase(c *foretick.Context, p foretick.PlayerID) players.MoveIntent {
 
 func main() {
 	shapes := view.NewBatch()
-	launch.Main(newGame, view.Window(view.Config{Draw: func(screen *ebiten.Image, f *view.Frame) {
+	launch.Main(newGame, view.Window(view.Config{FitDisplay: true, Draw: func(screen *ebiten.Image, f *view.Frame) {
 		c, w := f.Context, f.Context.World()
 		screen.Fill(color.NRGBA{24, 30, 44, 255})
+		f.Camera.Fit(geom.Vec2{X: 32, Y: 20})
 		shapes.Camera = &f.Camera
 		for _, coin := range ecs.Resource[coins](w).At {
 			shapes.Disc(coin, 0.3, color.NRGBA{255, 205, 70, 255})
@@ -63,8 +64,8 @@ func main() {
 			}
 			at, _ := smoothing.Drawn(c, players.PawnOf(w, player.Player))
 			shapes.Disc(at.Pos.XY(), 0.6, tint)
-			label := f.Camera.ToScreen(at.Pos.XY().Sub(geom.Vec2{Y: 1.5}))
-			f.Font.Draw(screen, fmt.Sprint(player.Name, ": ", player.Score), label, view.Style{Size: 20, Align: view.Center})
+			label := f.Camera.ToScreen(at.Pos.XY().Sub(geom.Vec2{Y: 0.6})).Sub(geom.Vec2{Y: 24})
+			f.Font.Draw(screen, fmt.Sprint(f.Font.Fit(player.Name.String(), 120, view.Style{}), ": ", player.Score), label, view.Style{Align: view.Center})
 		}
 		shapes.Flush(screen)
 	}}))

@@ -100,9 +100,9 @@ func (s *scene) destroyed(f *view.Frame, e foretick.Event[game.Destroyed]) {
 		victim = game.NameOf(w, d.Victim)
 	}
 	const most = 5
-	s.news = append(s.news[max(0, len(s.news)+1-most):], notice{killer + " destroyed " + victim, colourOf(d.Killer), s.clock, own})
+	s.news = append(s.news[max(0, len(s.news)+1-most):], notice{killer, victim, colourOf(d.Killer), s.clock, own})
 	if inMelee(f) && f.Watches(d.Killer) {
-		s.kill = notice{"Destroyed " + victim, colourOf(d.Victim), s.clock, own}
+		s.kill = notice{killer, victim, colourOf(d.Victim), s.clock, own}
 	}
 }
 

@@ -15,15 +15,12 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// margin is in pixels.
-const margin = 18
-
-// A notice is a line of news.
+// A notice is news of a wreck. It keeps the names, since a player may leave.
 type notice struct {
-	text   string
-	colour color.NRGBA
-	at     float64
-	own    bool // it concerns a watched player
+	killer, victim string
+	colour         color.NRGBA
+	at             float64
+	own            bool // it concerns a watched player
 }
 
 // A hud draws one frame's gauges and words, in pixels.
@@ -32,6 +29,7 @@ type hud struct {
 	*view.Frame
 	screen *ebiten.Image
 	world  *ecs.World
+	layout layout
 }
 
 func (h *hud) draw() {
@@ -48,27 +46,51 @@ func (h *hud) draw() {
 }
 
 func (h *hud) drawPanels() {
-	for i, p := range h.Watched {
-		h.drawGauges(p, xy(margin+float64(i)*290, h.Camera.Screen.Y-margin-104))
-	}
+	l, scores := h.layout, h.wantsScoreboard()
 	h.drawScore()
+	if scores && l.compact {
+		h.drawScoreboard() // a phone has room for nothing else
+		return
+	}
+	for i, p := range h.Watched {
+		h.drawGauges(p, l.gauges.Add(xy(float64(i)*(l.gaugesSize.X+margin), 0)))
+	}
 	h.drawBanner()
-	if inMelee(h.Frame) {
+	if inMelee(h.Frame) && !l.compact {
 		h.drawLeaders()
+	}
+	if inMelee(h.Frame) {
 		h.drawRadar()
 		h.drawKill()
 	}
-	if h.wantsScoreboard() {
+	if scores {
 		h.drawScoreboard()
 	}
-	for i, n := range h.news {
-		if left := n.at + 6 - h.clock; left > 0 {
-			h.text(n.text, xy(h.Camera.Screen.X-margin, margin+20*float64(i)), view.Style{Size: 14, Bold: n.own, Color: view.Fade(n.colour, left), Align: view.Right, Shadow: true})
-		}
-	}
-	if len(h.Devices) > 0 && h.clock < 20 {
+	h.drawNews()
+	if len(h.Devices) > 0 && h.clock < 20 && !l.compact {
 		h.drawHelp()
 	}
+}
+
+func (h *hud) drawNews() {
+	const seconds, verb = 6, " destroyed "
+	for i, n := range h.news[max(0, len(h.news)-h.layout.newsLines):] {
+		left := n.at + seconds - h.clock
+		if left <= 0 {
+			continue
+		}
+		style := view.Style{Size: 14, Bold: n.own, Color: view.Fade(n.colour, left), Align: view.Right, Shadow: true}
+		room := h.layout.newsWidth - h.Font.Width(verb, style)
+		// Each name has half of the room, and what the other leaves.
+		killer := h.Font.Fit(n.killer, max(room/2, room-h.Font.Width(n.victim, style)), style)
+		victim := h.Font.Fit(n.victim, room-h.Font.Width(killer, style), style)
+		h.text(killer+verb+victim, h.layout.news.Add(xy(0, 20*float64(i))), style)
+	}
+}
+
+// name is a player's name, cut to a width.
+func (h *hud) name(p foretick.PlayerID, width float64, style view.Style) string {
+	return h.Font.Fit(game.NameOf(h.world, p), width, style)
 }
 
 func (h *hud) drawHelp() {
@@ -109,12 +131,15 @@ func (h *hud) drawGauges(p foretick.PlayerID, at geom.Vec2) {
 	if ship == nil {
 		return
 	}
-	h.batch.Rect(at, xy(272, 104), ink)
-	h.batch.Rect(at, xy(3, 104), colourOf(p))
+	size := h.layout.gaugesSize
+	h.batch.Rect(at, size, ink)
+	h.batch.Rect(at, xy(3, size.Y), colourOf(p))
+	pitch := math.Round(size.Y / 4.7)
+	at.Y += math.Round(0.55 * pitch)
 	row := func(label string, share float64, colour color.NRGBA) {
-		h.bar(at.Add(xy(88, 15)), xy(170, 9), share, colour)
-		h.text(label, at.Add(xy(16, 12)), view.Style{Size: 12, Bold: true, Color: grey})
-		at.Y += 22
+		h.bar(at.Add(xy(88, 3)), xy(size.X-102, 9), share, colour)
+		h.text(label, at.Add(xy(16, 0)), view.Style{Size: 12, Bold: true, Color: grey})
+		at.Y += pitch
 	}
 	row("SHIELD", ship.Shield/max(ship.MaxShield, 1), ice)
 	row("HULL", ship.Hull/max(ship.MaxHull, 1), green)
@@ -168,6 +193,7 @@ func (h *hud) drawMarkers() {
 		}
 		h.bar(at.Sub(xy(22, 9)), xy(44, 3), ship.Shield/max(ship.MaxShield, 1), ice)
 		h.bar(at.Sub(xy(22, 5)), xy(44, 3), ship.Hull/max(ship.MaxHull, 1), green)
-		h.text(game.NameOf(h.world, p.Player), at.Sub(xy(0, 25)), view.Style{Size: 12, Color: colourOf(p.Player), Align: view.Center, Shadow: true})
+		style := view.Style{Size: 12, Color: colourOf(p.Player), Align: view.Center, Shadow: true}
+		h.text(h.name(p.Player, 110, style), at.Sub(xy(0, 25)), style)
 	}
 }

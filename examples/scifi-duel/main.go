@@ -21,5 +21,7 @@ func main() {
 		s.listen(g)
 		return g
 	}
-	launch.Main(newGame, view.Window(view.Config{Title: "Sci-Fi Duel", Draw: s.draw, Update: s.update, Reset: s.reset, Controls: s.controls}))
+	launch.Main(newGame, view.Window(view.Config{
+		Title: "Sci-Fi Duel", Draw: s.draw, Update: s.update, Reset: s.reset, Controls: s.controls, FitDisplay: true,
+	}))
 }

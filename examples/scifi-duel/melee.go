@@ -41,11 +41,10 @@ func (h *hud) drawStanding(top geom.Vec2) {
 	figure(out, h.ranking[rank].Kills, "KILLS")
 }
 
-// drawRadar maps the whole arena in the bottom right corner. The leader has a gold ring.
+// drawRadar maps the whole arena. The leader has a gold ring.
 func (h *hud) drawRadar() {
-	const radius = 78 // pixels
-	arena := game.ArenaOf(h.world)
-	middle, scale := h.Camera.Screen.Sub(xy(margin+radius, margin+radius)), radius/arena.Radius
+	arena, radius := game.ArenaOf(h.world), h.layout.radarRadius
+	middle, scale := h.layout.radar, radius/arena.Radius
 	h.batch.Disc(middle, radius, void)
 	h.batch.Circle(middle, radius, 1, view.Fade(ice, 0.45))
 	for _, r := range arena.Rocks {
@@ -72,7 +71,7 @@ func (h *hud) drawKill() {
 	const lasts = 2 // seconds
 	left := h.kill.at + lasts - h.clock
 	if left > 0 {
-		at := xy(h.Camera.Screen.X/2, h.Camera.Screen.Y*0.76)
-		h.text(h.kill.text, at, view.Style{Size: 24, Bold: true, Color: view.Fade(h.kill.colour, min(1, 2*left)), Align: view.Center, Shadow: true})
+		style := view.Style{Size: 24, Bold: true, Color: view.Fade(h.kill.colour, min(1, 2*left)), Align: view.Center, Shadow: true}
+		h.text(h.Font.Fit("Destroyed "+h.kill.victim, 0.9*h.layout.bannerWidth, style), h.layout.kill, style)
 	}
 }

@@ -40,8 +40,12 @@ func (h *hud) drawOpening() {
 	const visor = 96
 	size, shut, lit := h.Camera.Screen, h.opening.left(95, game.OpeningFrames), 1-h.opening.left(0, 30)
 	title, names := fmt.Sprint("ROUND ", match.State(h.world).Round), []string{}
+	loud, quiet := view.Style{Size: 44, Bold: true, Align: view.Center}, view.Style{Size: 22, Color: view.Fade(gold, lit), Align: view.Center}
+	if h.layout.compact {
+		loud.Size, quiet.Size = 26, 15
+	}
 	for _, p := range h.ranking {
-		names = append(names, game.NameOf(h.world, p.Player))
+		names = append(names, h.name(p.Player, size.X/float64(min(len(h.ranking), 4))-3*quiet.Size, quiet))
 	}
 	caption := strings.Join(names, "   vs   ")
 	if h.Context.Mode() == game.Raid {
@@ -57,6 +61,6 @@ func (h *hud) drawOpening() {
 		h.batch.Rect(xy(size.X*(1-lit)/2, edge.line), xy(size.X*lit, 2), view.Fade(ice, shut))
 	}
 	spaced := strings.Join(strings.Split(title[:int(lit*float64(len(title)))], ""), " ")
-	h.text(spaced, xy(size.X/2, top-visor+22), view.Style{Size: 44, Bold: true, Align: view.Center})
-	h.text(caption, xy(size.X/2, bottom+34), view.Style{Size: 22, Color: view.Fade(gold, lit), Align: view.Center})
+	h.text(spaced, xy(size.X/2, top-visor+22), loud)
+	h.text(caption, xy(size.X/2, bottom+34), quiet)
 }

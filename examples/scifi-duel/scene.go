@@ -33,6 +33,8 @@ type scene struct {
 	news    []notice
 	kill    notice // the latest by a watched player in a melee
 	ranking []components.PlayerState
+	// scoresOpen is set by a tap on the Scores button.
+	scoresOpen bool
 
 	under, over view.Particles // the ships
 	echoes      []echo
@@ -76,6 +78,7 @@ func (s *scene) update(f *view.Frame) {
 	s.moveCamera(f)
 	s.opening = opening{game.Opening.Playhead(c)}
 	s.opening.sweep(f)
+	s.updateTouch(f)
 	// Effects follow the Flight clock, so a hitstop holds them too.
 	passed := geom.Clamp(s.flight-was, 0, f.Elapsed)
 	s.under.Update(c, passed)
@@ -99,6 +102,6 @@ func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
 	s.over.Draw(s.batch)
 	s.batch.Flush(screen)
 	s.batch.Camera = nil
-	h := hud{s, f, screen, f.Context.World()}
+	h := hud{s, f, screen, f.Context.World(), layoutOf(f)}
 	h.draw()
 }

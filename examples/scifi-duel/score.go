@@ -17,7 +17,7 @@ import (
 )
 
 func (h *hud) drawScore() {
-	state, at := match.State(h.world), xy(h.Camera.Screen.X/2, margin)
+	state, at := match.State(h.world), xy(h.layout.scoreX, margin)
 	left, timed := match.Remaining(h.Context)
 	seconds, clock, caption := int(math.Ceil(left.Seconds())), "–:––", fmt.Sprint("ROUND ", state.Round)
 	if timed {
@@ -42,19 +42,25 @@ func (h *hud) drawScore() {
 
 // plaque draws the nth panel out from the clock, left and right in turn, with a row of lamps.
 func (h *hud) plaque(top geom.Vec2, n int, title string, colour color.NRGBA, lit, lamps int) {
-	const width = 136
+	width := h.layout.plaqueWidth
 	middle := top.Add(xy(float64(n%2*2-1)*(62+width/2+float64(n/2)*(width+4)), 0))
 	h.batch.Rect(middle.Sub(xy(width/2, 0)), xy(width, 52), ink)
 	step := min(30, (width-20)/float64(lamps))
 	for i := range lamps {
 		h.bar(middle.Add(xy(step*(float64(i)-float64(lamps)/2)+1.5, 34)), xy(step-3, 7), float64(lit-i), colour)
 	}
-	h.text(shorten(title, 13), middle.Add(xy(0, 9)), view.Style{Size: 15, Bold: true, Color: colour, Align: view.Center})
+	style := view.Style{Size: min(15, width/8), Bold: true, Color: colour, Align: view.Center}
+	h.text(h.Font.Fit(title, width-8, style), middle.Add(xy(0, 9)), style)
 }
 
 func (h *hud) drawDuellists(top geom.Vec2) {
-	slices.SortFunc(h.ranking, func(a, b components.PlayerState) int { return cmp.Compare(a.Player, b.Player) })
-	for i, p := range h.ranking {
+	shown := slices.Clone(h.ranking)
+	if h.layout.compact && len(shown) > 2 {
+		// A phone has room for the leader, and the followed player or else the runner-up.
+		shown = []components.PlayerState{shown[0], shown[max(1, h.rankOf(h.Following))]}
+	}
+	slices.SortFunc(shown, func(a, b components.PlayerState) int { return cmp.Compare(a.Player, b.Player) })
+	for i, p := range shown {
 		h.plaque(top, i, game.NameOf(h.world, p.Player), colourOf(p.Player), int(p.Wins), game.WinsNeeded)
 	}
 }
@@ -82,6 +88,8 @@ func (h *hud) drawBanner() {
 	state, colour := match.State(h.world), white
 	left, timed := match.Remaining(h.Context)
 	dead := ecs.Get[components.Dead](h.world, players.PawnOf(h.world, h.Following))
+	loud, quiet := view.Style{Size: h.layout.bannerSize, Bold: true, Align: view.Center, Shadow: true}, view.Style{Size: 18, Color: grey, Align: view.Center, Shadow: true}
+	nameWidth := 0.42 * h.layout.bannerWidth
 	var title, detail string
 	switch winner := state.Winner; {
 	case state.Phase == components.Warmup && !timed:
@@ -91,7 +99,7 @@ func (h *hud) drawBanner() {
 	case state.Phase == components.Warmup:
 		title, detail = fmt.Sprint(int(math.Ceil(left.Seconds()))), "Best of three"
 	case state.Phase == components.Playing && dead != nil && inMelee(h.Frame):
-		title, detail, colour = "Ship lost", "to "+game.NameOf(h.world, dead.Killer), red
+		title, detail, colour = "Ship lost", "to "+h.name(dead.Killer, nameWidth, quiet), red
 	case state.Phase == components.Playing && dead != nil:
 		title, colour = "Ship lost", red
 	case state.Phase == components.Playing:
@@ -103,11 +111,11 @@ func (h *hud) drawBanner() {
 	case winner.Player == 0:
 		title = "A draw"
 	case state.Phase == components.Over:
-		title, detail, colour = game.NameOf(h.world, winner.Player)+" wins the duel", "A rematch follows", colourOf(winner.Player)
+		title, detail, colour = h.name(winner.Player, nameWidth, loud)+" wins the duel", "A rematch follows", colourOf(winner.Player)
 	default:
-		title, colour = game.NameOf(h.world, winner.Player)+" takes the round", colourOf(winner.Player)
+		title, colour = h.name(winner.Player, nameWidth, loud)+" takes the round", colourOf(winner.Player)
 	}
-	at := xy(h.Camera.Screen.X/2, h.Camera.Screen.Y*0.22)
-	h.text(title, at, view.Style{Size: 42, Bold: true, Color: colour, Align: view.Center, Shadow: true})
-	h.text(detail, at.Add(xy(0, 54)), view.Style{Size: 18, Color: grey, Align: view.Center, Shadow: true})
+	loud.Color = colour
+	h.text(title, h.layout.banner, loud)
+	h.text(detail, h.layout.banner.Add(xy(0, loud.Size+12)), quiet)
 }

@@ -13,23 +13,17 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// rowHeight is in pixels.
-const rowHeight = 21
+// These are in pixels.
+const rowHeight, figureWidth = 21, 52
 
-func shorten(name string, most int) string {
-	letters := []rune(name)
-	if len(letters) <= most {
-		return name
-	}
-	return components.CleanText(name, len(string(letters[:most-1]))) + "…"
+func meleeIsOver(f *view.Frame) bool {
+	return inMelee(f) && match.State(f.Context.World()).Phase > components.Playing
 }
 
 func (h *hud) wantsScoreboard() bool {
-	if !inMelee(h.Frame) {
-		return false
-	}
-	asked := ebiten.IsKeyPressed(ebiten.KeyTab) || slices.ContainsFunc(h.scoreKeys, (*view.Button).Down)
-	return asked || match.State(h.world).Phase > components.Playing
+	// A spectator has no device, and so no button for Tab.
+	asked := slices.ContainsFunc(h.scoreKeys, (*view.Button).Down) || ebiten.IsKeyPressed(ebiten.KeyTab) || h.scoresOpen
+	return asked && inMelee(h.Frame) || meleeIsOver(h.Frame)
 }
 
 // drawLeaders lists the first few in the top left corner, and under them whoever plays here.
@@ -46,21 +40,32 @@ func (h *hud) drawLeaders() {
 	}
 }
 
-// drawScoreboard lists everyone, in two columns if one would not hold them.
+// drawScoreboard lists everyone, in two columns if one would not hold them. Where a phone has
+// no room for all, the last row is the followed player's.
 func (h *hud) drawScoreboard() {
-	const width, pad, top = 330, 14, 206 // pixels
+	const width, pad = 330, 14 // pixels
+	screen, top := h.Camera.Screen, 206.0
+	if h.layout.compact {
+		top = belowScore + 12
+	}
 	columns := 1
-	if len(h.ranking) > game.MeleeSeats/2 {
+	most := int((screen.Y-top-2*pad)/rowHeight) - 1
+	if len(h.ranking) > min(most, game.MeleeSeats/2) && screen.X > 2*width+3*pad {
 		columns = 2
 	}
-	rows := (len(h.ranking) + columns - 1) / columns
+	rows := min(most, (len(h.ranking)+columns-1)/columns)
+	listed := min(columns*rows, len(h.ranking))
 	size := xy(float64(columns)*(width+pad)+pad, float64(rows+1)*rowHeight+2*pad)
-	corner := xy((h.Camera.Screen.X-size.X)/2, top)
+	corner := xy((screen.X-size.X)/2, top)
 	h.batch.Rect(corner, size, view.Fade(void, 0.93))
 	for column := range columns {
 		at := corner.Add(xy(pad+float64(column)*(width+pad), pad))
-		h.drawFigures(at.Add(xy(width, 0)), view.Style{Size: 10, Color: grey}, "KILLS", "DEATHS", "WINS")
-		for rank := column * rows; rank < min((column+1)*rows, len(h.ranking)); rank++ {
+		h.drawFigures(at.Add(xy(width, 0)), view.Style{Size: 11, Color: grey}, "KILLS", "DEATHS", "WINS")
+		for row := column * rows; row < min((column+1)*rows, listed); row++ {
+			rank := row
+			if row == listed-1 {
+				rank = max(rank, h.rankOf(h.Following))
+			}
 			at.Y += rowHeight
 			p := h.ranking[rank]
 			h.drawRow(at, width, rank, p.Kills, p.Deaths, p.Wins)
@@ -75,15 +80,15 @@ func (h *hud) drawRow(at geom.Vec2, width float64, rank int, figures ...any) {
 		h.batch.Rect(at, xy(width, rowHeight), view.Fade(colourOf(p), 0.25))
 	}
 	h.text(fmt.Sprint(rank+1), at.Add(xy(24, 3)), view.Style{Size: 13, Color: grey, Align: view.Right})
-	h.text(shorten(game.NameOf(h.world, p), 13), at.Add(xy(34, 2)), view.Style{Size: 14, Bold: own, Color: colourOf(p)})
+	style := view.Style{Size: 14, Bold: own, Color: colourOf(p)}
+	h.text(h.name(p, width-22-figureWidth*float64(len(figures)), style), at.Add(xy(34, 2)), style)
 	h.drawFigures(at.Add(xy(width, 0)), view.Style{Size: 14, Bold: own}, figures...)
 }
 
 // drawFigures sets figures in columns that end at a row's right edge.
 func (h *hud) drawFigures(edge geom.Vec2, style view.Style, figures ...any) {
-	const step = 52 // pixels
 	style.Align = view.Right
 	for i, figure := range figures {
-		h.text(fmt.Sprint(figure), edge.Add(xy(-8-step*float64(len(figures)-1-i), 2)), style)
+		h.text(fmt.Sprint(figure), edge.Add(xy(-8-figureWidth*float64(len(figures)-1-i), 2)), style)
 	}
 }

@@ -14,7 +14,7 @@ import (
 func (s *scene) drawSky(camera *view.Camera) {
 	size := camera.Screen
 	behind := func(x, y, depth float64) geom.Vec2 { return xy(x*size.X, y*size.Y).Sub(camera.Center.Scale(depth)) }
-	grow := size.Y / 720
+	grow := min(size.X, size.Y) / 720
 	s.batch.Sprite(s.sprites.Nebula, view.Pose{Pos: behind(0.27, 0.35, 0.2), Scale: 5.4 * grow, Tint: color.NRGBA{96, 52, 170, 120}})
 	s.batch.Sprite(s.sprites.Nebula, view.Pose{Pos: behind(0.75, 0.68, 0.3), Yaw: 2, Scale: 4.4 * grow, Tint: color.NRGBA{20, 110, 150, 110}})
 	stars := rng.New(1)

@@ -20,4 +20,4 @@ func (c *chat) update(f *view.Frame) {
 	}
 }
 
-func (h *hud) drawChat() { h.chat.box.Draw(h.screen, h.Font, xy(margin, h.corner().Y), 396) }
+func (h *hud) drawChat() { h.chat.box.Draw(h.screen, h.Font, h.layout.chat, h.layout.chatWidth) }

@@ -20,8 +20,8 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// margin is the gap, in pixels, between the HUD and the edge of the screen.
-const margin = 14
+// vitalsHeight is in pixels.
+const vitalsHeight = 58
 
 // A hud draws one frame's text and gauges, in pixels.
 type hud struct {
@@ -29,6 +29,7 @@ type hud struct {
 	*view.Frame
 	screen *ebiten.Image
 	world  *ecs.World
+	layout layout
 }
 
 func (h *hud) text(line string, at geom.Vec2, style view.Style) float64 {
@@ -41,13 +42,12 @@ func (h *hud) box(at, size geom.Vec2, c color.NRGBA) {
 	h.batch.Flush(h.screen)
 }
 
-// corner is the bottom right of the HUD, which stays clear of a replay's controls.
-func (h *hud) corner() geom.Vec2 {
-	if h.Session.Playback() != nil {
-		return h.Camera.Screen.Sub(xy(margin, margin+34))
-	}
-	return h.Camera.Screen.Sub(xy(margin, margin))
+// name is a player's name, cut to a width.
+func (h *hud) name(p foretick.PlayerID, width float64, style view.Style) string {
+	return h.Font.Fit(game.NameOf(h.world, p), width, style)
 }
+
+func (h *hud) corner() geom.Vec2 { return cornerOf(h.Frame) }
 
 func (h *hud) draw() {
 	h.standings = match.Standings(h.world, h.standings)
@@ -65,15 +65,18 @@ func (h *hud) draw() {
 }
 
 func (h *hud) drawPanels() {
+	if h.layout.compact && h.drawAlone() {
+		return
+	}
+	h.drawTop()
 	if roaming(h.Frame) {
-		h.drawStanding()
 		h.drawInventory()
-	} else {
-		h.drawClock()
 	}
 	h.drawKillFeed()
 	h.drawRadar()
-	h.drawTopTen()
+	if !h.layout.compact {
+		h.drawTopTen(xy(margin, 210))
+	}
 	h.drawChat()
 	for i, p := range h.Watched {
 		h.drawVitals(p, i)
@@ -88,14 +91,44 @@ func (h *hud) drawPanels() {
 	} else {
 		h.drawBanner()
 	}
-	if len(h.Devices) > 0 {
+	if len(h.Devices) > 0 && !h.layout.compact {
 		h.drawHelp()
 	}
+}
+
+func (h *hud) drawTop() {
+	if roaming(h.Frame) {
+		h.drawStanding()
+	} else {
+		h.drawClock()
+	}
+}
+
+// drawAlone draws what has a phone's screen to itself, and reports whether there is any such thing.
+func (h *hud) drawAlone() bool {
+	switch {
+	case h.chat.box.Typing():
+		// The on-screen keyboard covers the lower half.
+		h.chat.box.Draw(h.screen, h.Font, xy(margin, 0.4*h.Camera.Screen.Y), h.Camera.Screen.X-margin-buttonColumn)
+	case h.board == topTenBoard:
+		h.drawTop()
+		h.drawTopTen(xy(h.layout.clockX-topTenWidth/2, belowClock))
+	case h.wantsScores():
+		h.drawTop()
+		h.drawScoreboard()
+	default:
+		return false
+	}
+	return true
 }
 
 // drawLabels puts a name and a health bar over each of the others, and a prompt on a door in reach.
 func (h *hud) drawLabels() {
 	const barWidth = 36
+	use := "E  "
+	if h.Touch.InUse() {
+		use = "Use: "
+	}
 	for q := ecs.NewFilter1[components.Health](h.world).With(ecs.Type[players.Pawn]()).Without(ecs.Type[components.Dead]()).Query(); q.Next(); {
 		pos, ok := view.PlaceOf(h.Context, q.Entity())
 		owner := h.Context.OwnerOf(q.Entity())
@@ -104,29 +137,32 @@ func (h *hud) drawLabels() {
 		}
 		if door := game.DoorNear(h.world, pos.WithZ(0)); door != 0 && len(h.Devices) > 0 && h.Context.IsLocal(owner) {
 			at, _ := view.PlaceOf(h.Context, door)
-			h.text("E  door", h.Camera.ToScreen(at).Add(xy(0, 12)), view.Style{Size: 14, Bold: true, Align: view.Center, Shadow: true})
+			h.text(use+"door", h.Camera.ToScreen(at).Add(xy(0, 12)), view.Style{Size: 14, Bold: true, Align: view.Center, Shadow: true})
 		}
 		if car := game.CarNear(h.world, pos.WithZ(0)); car != 0 && len(h.Devices) > 0 && h.Context.IsLocal(owner) {
 			at, _ := view.PlaceOf(h.Context, car)
-			h.text("E  drive", h.Camera.ToScreen(at), view.Style{Size: 14, Bold: true, Align: view.Center, Shadow: true})
+			h.text(use+"drive", h.Camera.ToScreen(at), view.Style{Size: 14, Bold: true, Align: view.Center, Shadow: true})
 		}
 		if h.Watches(owner) && len(h.Watched) == 1 {
 			continue
 		}
-		at, health := h.Camera.ToScreen(pos).Sub(xy(barWidth/2, 36)), q.Get()
+		at, health := h.Camera.ToScreen(pos).Sub(xy(barWidth/2, 0.9*h.Camera.Zoom())), q.Get()
 		h.batch.Rect(at.Sub(xy(1, 1)), xy(barWidth+2, 6), ink)
 		h.batch.Rect(at, xy(barWidth*health.Current/max(health.Max, 1), 4), colourOf(owner))
-		h.text(game.NameOf(h.world, owner), at.Add(xy(barWidth/2, -18)), view.Style{Size: 13, Bold: true, Align: view.Center, Shadow: true})
+		style := view.Style{Size: 13, Bold: true, Align: view.Center, Shadow: true}
+		h.text(h.name(owner, h.layout.name, style), at.Add(xy(barWidth/2, -18)), style)
 	}
 	h.batch.Flush(h.screen)
 }
 
 // drawVitals draws the i'th of the panels that stand side by side at the bottom.
 func (h *hud) drawVitals(p foretick.PlayerID, i int) {
-	const width, height, barWidth = 380, 58, 150
+	const height = vitalsHeight
+	width := h.layout.vitalsWidth
+	barWidth, weaponX := width-230, width-190
 	pawn := players.PawnOf(h.world, p)
 	health, arms, belt := ecs.Get[components.Health](h.world, pawn), ecs.Get[combat.Shooter](h.world, pawn), ecs.Get[game.Belt](h.world, pawn)
-	at := xy(h.Camera.Screen.X/2+(float64(i)-float64(len(h.Watched))/2)*(width+8)+4, h.corner().Y-height)
+	at := h.layout.vitals.Add(xy((float64(i)-float64(len(h.Watched))/2)*(width+8)+4, 0))
 	if ecs.Has[game.Car](h.world, pawn) {
 		h.drawDashboard(at, pawn)
 	}
@@ -141,7 +177,8 @@ func (h *hud) drawVitals(p foretick.PlayerID, i int) {
 	}
 	h.batch.Rect(at.Add(xy(16, 38)), xy(barWidth, 9), view.Fade(grey, 0.25))
 	h.box(at.Add(xy(16, 38)), xy(barWidth*share, 9), vigour)
-	h.text(game.NameOf(h.world, p), at.Add(xy(16, 14)), view.Style{Size: 14, Color: grey})
+	quiet := view.Style{Size: 14, Color: grey}
+	h.text(h.name(p, barWidth-48, quiet), at.Add(xy(16, 14)), quiet)
 	h.text(fmt.Sprint(math.Ceil(health.Current)), at.Add(xy(16+barWidth, 5)), view.Style{Size: 26, Bold: true, Color: vigour, Align: view.Right})
 
 	slot := arms.InHand()
@@ -149,7 +186,7 @@ func (h *hud) drawVitals(p foretick.PlayerID, i int) {
 	if arms.Reloading {
 		weapon.Name = "Reloading"
 	}
-	h.text(weapon.Name, at.Add(xy(190, 14)), view.Style{Size: 14, Color: grey})
+	h.text(weapon.Name, at.Add(xy(weaponX, 14)), quiet)
 	// A server tells only their owner what a player carries.
 	if !h.Context.IsLocal(p) && h.Session.Playback() == nil {
 		return
@@ -162,14 +199,14 @@ func (h *hud) drawVitals(p foretick.PlayerID, i int) {
 		if n >= int(slot.Loaded) {
 			round = view.Fade(grey, 0.25)
 		}
-		h.batch.Rect(at.Add(xy(190+math.Round(float64(n)*each), 38)), xy(math.Floor(each)-2, 9), round)
+		h.batch.Rect(at.Add(xy(weaponX+math.Round(float64(n)*each), 38)), xy(math.Floor(each)-2, 9), round)
 	}
 	if !arms.Reloading {
-		spare := h.text(fmt.Sprint(" ", slot.Reserve), at.Add(xy(190+roundsWidth, 15)), view.Style{Size: 14, Color: grey, Align: view.Right})
-		h.text(fmt.Sprint(slot.Loaded), at.Add(xy(190+roundsWidth-spare, 5)), view.Style{Size: 26, Bold: true, Align: view.Right})
+		spare := h.text(fmt.Sprint(" ", slot.Reserve), at.Add(xy(weaponX+roundsWidth, 15)), view.Style{Size: 14, Color: grey, Align: view.Right})
+		h.text(fmt.Sprint(slot.Loaded), at.Add(xy(weaponX+roundsWidth-spare, 5)), view.Style{Size: 26, Bold: true, Align: view.Right})
 	}
 	for n := range game.BeltSize {
-		pose := view.Pose{Pos: at.Add(xy(342+20*float64(n), height/2+2)), Scale: 0.95}
+		pose := view.Pose{Pos: at.Add(xy(width-38+20*float64(n), height/2+2)), Scale: 0.95}
 		if n >= int(belt.Grenades) {
 			pose.Tint = view.Fade(grey, 0.25)
 		}
@@ -179,6 +216,9 @@ func (h *hud) drawVitals(p foretick.PlayerID, i int) {
 
 func (h *hud) drawLegend() {
 	at := xy(h.Camera.Screen.X/2-200, 76)
+	if h.layout.compact {
+		at.Y = h.layout.chat.Y - 24
+	}
 	h.box(at, xy(400, 24), ink)
 	h.batch.Circle(at.Add(xy(16, 12)), 6, 1.5, cyan)
 	h.batch.Circle(at.Add(xy(186, 12)), 6, 2.5, red)
@@ -201,7 +241,7 @@ func (h *hud) drawHelp() {
 		keys[6] = [2]string{"E, 3, 4", "car, heal, refuel"}
 	}
 	size := xy(width, lineHeight*float64(len(keys))+14)
-	at := h.corner().Sub(size).Sub(xy(0, radarSide+8))
+	at := h.corner().Sub(size).Sub(xy(0, h.layout.radarSide+8))
 	h.box(at, size, ink)
 	for i, key := range keys {
 		y := 8 + lineHeight*float64(i)
@@ -220,7 +260,11 @@ func (h *hud) drawFitness(pawn ecs.Entity, at geom.Vec2, width float64) {
 	switch {
 	case set.Armour > 0:
 		colour = cyan
-		h.text(fmt.Sprintf("ADRENALINE  %.0f%% armour", set.Armour), at.Sub(xy(12, 70)), view.Style{Size: 13, Bold: true, Color: cyan, Shadow: true})
+		label := at.Sub(xy(12, 70))
+		if h.layout.upright {
+			label.Y = at.Y + 12 // the clock is above
+		}
+		h.text(fmt.Sprintf("ADRENALINE  %.0f%% armour", set.Armour), label, view.Style{Size: 13, Bold: true, Color: cyan, Shadow: true})
 	case effects.Stacks(h.world, pawn, game.Winded) > 0:
 		colour = red
 	}

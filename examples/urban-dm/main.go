@@ -23,5 +23,6 @@ func main() {
 	}
 	launch.Main(newGame, view.Window(view.Config{
 		Title: "Urban DM", Draw: s.draw, Update: s.update, Reset: s.reset, Controls: s.controls, Pages: []view.Page{tiersPage()},
+		FitDisplay: true,
 	}))
 }

@@ -36,9 +36,9 @@ type banner struct {
 }
 
 func (h *hud) drawKillFeed() {
-	const seconds, most, lineHeight = 7, 6, 26
+	const seconds, lineHeight = 7, 26
 	h.kills = slices.DeleteFunc(h.kills, func(k killNote) bool { return h.clock > k.at+seconds })
-	for i, k := range h.kills[max(0, len(h.kills)-most):] {
+	for i, k := range h.kills[max(0, len(h.kills)-h.layout.feedLines):] {
 		how := "grenade"
 		if weapon, ok := combat.WeaponOf(h.Context.Game(), k.Weapon); ok {
 			how = weapon.Name
@@ -49,8 +49,9 @@ func (h *hud) drawKillFeed() {
 			k.killer, how = "", "own"+how[1:]
 		}
 		name, plain := view.Style{Size: 15, Bold: true}, view.Style{Size: 13, Color: grey}
+		k.killer, k.victim = h.Font.Fit(k.killer, h.layout.name, name), h.Font.Fit(k.victim, h.layout.name, name)
 		width := h.Font.Width(k.killer+k.victim, name) + h.Font.Width(how, plain) + 20
-		at := xy(h.corner().X-width, margin+float64(i)*(lineHeight+3))
+		at := h.layout.feed.Add(xy(-width, float64(i)*(lineHeight+3)))
 		if h.Watches(k.Killer) || h.Watches(k.Victim) {
 			h.batch.Rect(at.Sub(xy(3, 0)), xy(3, lineHeight), gold)
 		}
@@ -90,24 +91,28 @@ func (h *hud) drawHits() {
 
 func (h *hud) drawBanner() {
 	const seconds = 1.8
-	at, loud := xy(h.Camera.Screen.X/2, 150), view.Style{Size: 34, Bold: true, Align: view.Center, Shadow: true}
+	at, loud := xy(h.Camera.Screen.X/2, h.layout.bannerY), view.Style{Size: 34, Bold: true, Align: view.Center, Shadow: true}
+	width := 540.0
+	if h.layout.compact {
+		width, loud.Size = 300, 20
+	}
 	pawn := players.PawnOf(h.world, h.Following)
 	dead := ecs.Get[components.Dead](h.world, pawn)
 	if dead == nil || len(h.Watched) > 1 {
 		if left := h.banner.at + seconds - h.clock; left > 0 {
 			loud.Color = view.Fade(white, 3*left)
-			h.text(h.banner.text, at, loud)
+			h.text(h.Font.Fit(h.banner.text, width, loud), at, loud)
 		}
 		return
 	}
-	h.box(at.Sub(xy(270, 12)), xy(540, 90), ink)
+	h.box(at.Sub(xy(width/2, 12)), xy(width, loud.Size+56), ink)
 	if loud.Color = red; dead.Killer == dead.Victim {
 		h.text("Killed by your own grenade", at, loud)
 	} else {
-		h.text("Killed by "+shorten(game.NameOf(h.world, dead.Killer), 16), at, loud)
+		h.text(h.Font.Fit("Killed by "+game.NameOf(h.world, dead.Killer), width-24, loud), at, loud)
 	}
 	if r := ecs.Get[components.Respawn](h.world, pawn); r != nil {
 		left := max(0, float64(r.At)-float64(h.Context.Tick())) * h.Context.Dt()
-		h.text(fmt.Sprintf("Back in %.1f", left), at.Add(xy(0, 44)), view.Style{Size: 18, Align: view.Center})
+		h.text(fmt.Sprintf("Back in %.1f", left), at.Add(xy(0, loud.Size+10)), view.Style{Size: 18, Align: view.Center})
 	}
 }

@@ -50,10 +50,14 @@ func (h *hud) drawOpening() bool {
 	h.box(xy(0, screen.Y-depth), xy(screen.X, depth), black)
 
 	// The title slides in from the left, and out again.
-	at := xy(-560*(1-openingCue(h.Frame, 6, 28)+openingCue(h.Frame, 100, 122)), screen.Y-bar-band-28)
-	h.batch.Rect(at, xy(540, band), darkInk)
-	h.box(at.Add(xy(540, 0)), xy(8, band), gold)
-	h.text(title, at.Add(xy(64, 8)), view.Style{Size: 60, Bold: true})
-	h.text(motto, at.Add(xy(66, 80)), view.Style{Size: 19, Color: gold})
+	width, indent, small := 540.0, 64.0, 19.0
+	if h.layout.upright {
+		width, indent, small = screen.X-2*margin, margin, 15
+	}
+	at := xy(-(width+20)*(1-openingCue(h.Frame, 6, 28)+openingCue(h.Frame, 100, 122)), screen.Y-bar-band-28)
+	h.batch.Rect(at, xy(width, band), darkInk)
+	h.box(at.Add(xy(width, 0)), xy(8, band), gold)
+	h.text(title, at.Add(xy(indent, 8)), view.Style{Size: 60, Bold: true})
+	h.text(motto, at.Add(xy(indent+2, 80)), view.Style{Size: small, Color: gold})
 	return depth > bar/2
 }

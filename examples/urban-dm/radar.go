@@ -14,17 +14,14 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// radarSide is in pixels.
-const radarSide = 144
-
 // drawRadar maps the walls around the camera, the watched players, and whoever has just fired.
 func (h *hud) drawRadar() {
-	const side, metres, heardFor = radarSide, 64, 2.5
-	bounds, corner := h.level.Bounds(), h.corner().Sub(xy(side, side))
+	const metres, heardFor = 64, 2.5
+	bounds, corner, side := h.level.Bounds(), h.layout.radar, h.layout.radarSide
 	from := xy(
 		max(bounds.Min.X, min(h.Camera.Center.X-metres/2, bounds.Max.X-metres)),
 		max(bounds.Min.Y, min(h.Camera.Center.Y-metres/2, bounds.Max.Y-metres)))
-	place := func(p geom.Vec2) geom.Vec2 { return corner.Add(p.Sub(from).Scale(float64(side) / metres)) }
+	place := func(p geom.Vec2) geom.Vec2 { return corner.Add(p.Sub(from).Scale(side / metres)) }
 
 	h.batch.Flush(h.screen)
 	h.batch.Rect(corner, xy(side, side), ink)
@@ -58,5 +55,5 @@ func (h *hud) drawRadar() {
 			h.batch.Rect(at.Sub(xy(2.5, 2.5)), xy(5, 5), view.Fade(colourOf(owner), 2*heard))
 		}
 	}
-	h.batch.Flush(h.screen.SubImage(image.Rect(0, 0, side, side).Add(image.Pt(int(corner.X), int(corner.Y)))).(*ebiten.Image))
+	h.batch.Flush(h.screen.SubImage(image.Rect(0, 0, int(side), int(side)).Add(image.Pt(int(corner.X), int(corner.Y)))).(*ebiten.Image))
 }

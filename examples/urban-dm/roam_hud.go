@@ -50,7 +50,7 @@ func (h *hud) drawStanding() {
 	if honor == nil {
 		return
 	}
-	at := xy(h.Camera.Screen.X/2, margin)
+	at := xy(h.layout.clockX, margin)
 	h.batch.Rect(at.Sub(xy(width/2, 0)), xy(width, height), ink)
 	for n := 0.0; n < honor.MaxWantedLevel; n++ {
 		shine, middle := view.Fade(grey, 0.3), at.Add(xy(30*(n-(honor.MaxWantedLevel-1)/2), 19))
@@ -66,22 +66,35 @@ func (h *hud) drawStanding() {
 	h.text(fmt.Sprintf("HONOR %.0f     BOUNTY $%.0f", math.Floor(honor.Honor), honor.Bounty), at.Add(xy(0, 36)), view.Style{Size: 12, Color: grey, Align: view.Center})
 }
 
-// drawInventory draws a row of slots beside the radar, and above it the latest changes.
+// drawInventory draws a row of slots beside the radar, or on a phone under it.
 func (h *hud) drawInventory() {
-	const slot, seconds = 58, 4
 	bag := ecs.Get[game.Inventory](h.world, players.ControllerOf(h.world, h.Following))
 	if bag == nil {
 		return
 	}
-	right := h.corner().Sub(xy(radarSide+8, slot))
+	slot, keys := 58.0, [...]string{game.Medkit: "3", game.FuelCan: "4", game.Cash: ""}
+	first, step := h.corner().Sub(xy(h.layout.radarSide+8+slot, slot)), -(slot + 4)
+	notes := first.Add(xy(slot, 0))
+	if h.layout.compact {
+		slot = 40
+		first, step = h.layout.radar.Add(xy(0, h.layout.radarSide+4)), slot+4
+		notes = h.layout.chat.Add(xy(h.layout.chatWidth, 0))
+		clear(keys[:])
+	}
 	for i, item := range bag.Items.All() {
-		at := right.Sub(xy(float64(i+1)*(slot+4)-4, 0))
+		at := first.Add(xy(float64(i)*step, 0))
 		h.box(at, xy(slot, slot), ink)
-		h.batch.Sprite(h.itemSprite(item.Kind), view.Pose{Pos: at.Add(xy(slot/2, 24)), Scale: 0.7})
+		h.batch.Sprite(h.itemSprite(item.Kind), view.Pose{Pos: at.Add(xy(slot/2, 0.41*slot)), Scale: 0.012 * slot})
 		h.batch.Flush(h.screen)
 		h.text(fmt.Sprint(item.Count), at.Add(xy(slot-5, slot-19)), view.Style{Size: 15, Bold: true, Align: view.Right})
-		h.text([...]string{game.Medkit: "3", game.FuelCan: "4", game.Cash: ""}[item.Kind], at.Add(xy(4, 2)), view.Style{Size: 12, Color: gold})
+		h.text(keys[item.Kind], at.Add(xy(4, 2)), view.Style{Size: 12, Color: gold})
 	}
+	h.drawBagNotes(notes)
+}
+
+// drawBagNotes draws the latest changes to the inventory, upwards from their bottom right corner.
+func (h *hud) drawBagNotes(right geom.Vec2) {
+	const seconds = 4
 	h.bagNotes = slices.DeleteFunc(h.bagNotes, func(n bagNote) bool { return h.clock > n.at+seconds })
 	for i, n := range h.bagNotes {
 		style := view.Style{Size: 15, Bold: true, Color: view.Fade(n.colour, n.at+seconds-h.clock), Align: view.Right}
@@ -93,9 +106,9 @@ func (h *hud) drawInventory() {
 
 // drawDashboard takes the place of a driver's vitals.
 func (h *hud) drawDashboard(at geom.Vec2, car ecs.Entity) {
-	const barWidth = 76
+	barWidth := math.Floor((h.layout.vitalsWidth - 152) / 3)
 	v, speed := ecs.Get[presets.Vehicle](h.world, car), ecs.Get[game.Car](h.world, car).Speed
-	h.box(at, xy(380, 58), ink)
+	h.box(at, xy(h.layout.vitalsWidth, vitalsHeight), ink)
 	h.text(fmt.Sprintf("%.0f", math.Abs(speed)*3.6), at.Add(xy(62, 12)), view.Style{Size: 30, Bold: true, Align: view.Right})
 	h.text("km/h", at.Add(xy(66, 27)), view.Style{Size: 13, Color: grey})
 	for i, gauge := range [...]struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// viewHeight is how many metres of the city fit on the screen from top to bottom.
+// viewHeight is how many metres of the city fit across the screen's short side.
 const viewHeight = 18
 
 // A scene is all that the window remembers. None of it is simulation state.
@@ -39,6 +39,7 @@ type scene struct {
 	impacts   []combat.Impact
 	standings []components.PlayerState
 	topTen    []accounts.Row
+	board     board
 }
 
 func newScene() (*scene, error) {
@@ -77,6 +78,7 @@ func (s *scene) update(f *view.Frame) {
 	s.animateDoors(f)
 	s.marks.Update(f.Context, f.Elapsed)
 	s.sparks.Update(f.Context, f.Elapsed)
+	s.updateTouch(f)
 	s.chat.update(f)
 	if len(f.Devices) > 0 {
 		ebiten.SetCursorMode(ebiten.CursorModeHidden)
@@ -126,6 +128,6 @@ func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
 	s.batch.Flush(screen)
 	s.sparks.DrawText(screen, f.Font, &f.Camera)
 	s.batch.Camera = nil
-	h := hud{s, f, screen, f.Context.World()}
+	h := hud{s, f, screen, f.Context.World(), layoutOf(f)}
 	h.draw()
 }

@@ -14,10 +14,19 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
+// A board is what taps on the Scores button step through.
+type board uint8
+
+const (
+	noBoard board = iota
+	scoreBoard
+	topTenBoard
+)
+
 // drawClock draws the countdown, between the watched player's score and their best rival's.
 func (h *hud) drawClock() {
 	const width, height, side = 132, 54, 84
-	state, at := match.State(h.world), xy(h.Camera.Screen.X/2, margin)
+	state, at := match.State(h.world), xy(h.layout.clockX, margin)
 	clock, caption := view.Style{Size: 28, Bold: true, Align: view.Center}, view.Style{Size: 12, Color: grey, Align: view.Center}
 	left, timed := match.Remaining(h.Context)
 	seconds := int(math.Ceil(left.Seconds()))
@@ -53,54 +62,67 @@ func (h *hud) drawClock() {
 		h.box(middle.Sub(xy(side/2, 0)), xy(side, height), ink)
 		clock.Color = colourOf(p.Player)
 		h.text(fmt.Sprint(p.Score), middle.Add(xy(0, 3)), clock)
-		h.text(shorten(game.NameOf(h.world, p.Player), 11), middle.Add(xy(0, 36)), caption)
+		h.text(h.name(p.Player, side-8, caption), middle.Add(xy(0, 36)), caption)
 	}
 }
 
-func shorten(name string, most int) string {
-	if letters := []rune(name); len(letters) > most {
-		return components.CleanText(name, len(string(letters[:most-1]))) + "…"
-	}
-	return name
+func roundIsOver(f *view.Frame) bool {
+	return match.State(f.Context.World()).Phase > components.Playing
 }
 
 func (h *hud) wantsScores() bool {
-	return match.State(h.world).Phase > components.Playing || ebiten.IsKeyPressed(ebiten.KeyTab) || slices.ContainsFunc(h.scoreKeys, (*view.Button).Down)
+	// A spectator has no device, and so no button for Tab.
+	return slices.ContainsFunc(h.scoreKeys, (*view.Button).Down) || ebiten.IsKeyPressed(ebiten.KeyTab) || h.board == scoreBoard || roundIsOver(h.Frame)
 }
 
 func (h *hud) drawScoreboard() {
-	const width, head, top, room = 520, 84, 110, 430
-	rows := float64(len(h.standings))
-	step := math.Floor(min(30, room/max(rows, 1)))
-	at := xy(h.Camera.Screen.X/2-width/2, top)
-	h.box(at, xy(width, head+step*rows+12), darkInk)
+	const head, leastStep = 84, 13
+	screen := h.Camera.Screen
+	width, top, room, pitch := 520.0, 110.0, 430.0, 64.0
+	if h.layout.compact {
+		top = belowClock
+		if h.layout.upright {
+			width, top, pitch = min(width, screen.X-2*margin), buttonsEnd, 50
+		}
+		room = h.corner().Y - top - head - 12
+	}
+	rows := min(len(h.standings), int(room/leastStep))
+	step := math.Floor(min(30, room/float64(max(rows, 1))))
+	at := xy(screen.X/2-width/2, top)
+	h.box(at, xy(width, head+step*float64(rows)+12), darkInk)
 
 	title := view.Style{Size: 26, Bold: true, Align: view.Center}
 	words := "Scores"
 	if state := match.State(h.world); state.Phase > components.Playing && state.Winner.Player == 0 {
 		words = "The round is a draw"
 	} else if state.Phase > components.Playing {
-		words, title.Color = game.NameOf(h.world, state.Winner.Player)+" wins the round", colourOf(state.Winner.Player)
+		words, title.Color = h.name(state.Winner.Player, width-220, title)+" wins the round", colourOf(state.Winner.Player)
 	}
 	h.text(words, at.Add(xy(width/2, 14)), title)
 
 	columns := func(y float64, style view.Style, cells ...string) {
 		style.Align = view.Right
 		for i, cell := range cells {
-			h.text(cell, at.Add(xy(width-24-float64(len(cells)-1-i)*64, y)), style)
+			h.text(cell, at.Add(xy(width-24-float64(len(cells)-1-i)*pitch, y)), style)
 		}
 	}
 	columns(head-22, view.Style{Size: 12, Color: grey}, "SCORE", "KILLS", "DEATHS", "WINS")
-	for i, p := range h.standings {
-		y, style := head+float64(i)*step, view.Style{Size: max(11, math.Round(step*0.56))}
+	own := slices.IndexFunc(h.standings, func(p components.PlayerState) bool { return p.Player == h.Following })
+	for row := range rows {
+		rank := row
+		if row == rows-1 {
+			rank = max(rank, own) // a list that is cut short ends with the watched player
+		}
+		p := h.standings[rank]
+		y, style := head+float64(row)*step, view.Style{Size: max(11, math.Round(step*0.56))}
 		if h.Watches(p.Player) {
 			h.box(at.Add(xy(8, y)), xy(width-16, step), view.Fade(white, 0.12))
 		}
 		y += (step - 1.15*style.Size) / 2
 		columns(y, style, fmt.Sprint(p.Score), fmt.Sprint(p.Kills), fmt.Sprint(p.Deaths), fmt.Sprint(p.Wins))
-		h.text(fmt.Sprint(i+1), at.Add(xy(40, y)), view.Style{Size: style.Size, Color: grey, Align: view.Right})
+		h.text(fmt.Sprint(rank+1), at.Add(xy(40, y)), view.Style{Size: style.Size, Color: grey, Align: view.Right})
 		style.Color, style.Bold = colourOf(p.Player), true
-		if end := h.text(shorten(game.NameOf(h.world, p.Player), 16), at.Add(xy(54, y)), style); p.Bot {
+		if end := h.text(h.name(p.Player, width-3*pitch-132, style), at.Add(xy(54, y)), style); p.Bot {
 			h.text("bot", at.Add(xy(62+end, y+style.Size-11)), view.Style{Size: 11, Color: grey})
 		}
 	}

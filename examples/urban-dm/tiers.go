@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -57,7 +58,7 @@ func tiersPage() view.Page {
 
 // drawTiers rings what is on the screen in the colour of its tier, and maps all that this machine is sent.
 func (h *hud) drawTiers() {
-	const side = 560
+	side := math.Floor(min(560, h.Camera.Screen.X-2*margin, h.corner().Y-margin-62))
 	p := presets.Urban().Filled()
 	corner, scale := xy(h.corner().X-side, margin+62), side/(2.2*p.InterestRadius)
 	middle := corner.Add(xy(side/2, side/2))
@@ -88,7 +89,7 @@ func (h *hud) drawTiers() {
 		}
 		h.batch.Rect(at.Sub(xy(1.5, 1.5)), xy(3, 3), tierColour(tier))
 	})
-	h.batch.Flush(h.screen.SubImage(image.Rect(0, 0, side, side).Add(image.Pt(int(corner.X), int(corner.Y)))).(*ebiten.Image))
+	h.batch.Flush(h.screen.SubImage(image.Rect(0, 0, int(side), int(side)).Add(image.Pt(int(corner.X), int(corner.Y)))).(*ebiten.Image))
 	for _, r := range radii {
 		h.text(fmt.Sprint(r, " m"), middle.Sub(xy(0, r*scale+17)), view.Style{Size: 13, Bold: true, Align: view.Center, Shadow: true})
 	}

@@ -19,12 +19,16 @@ import (
 
 func main() {
 	shapes := view.NewBatch()
-	launch.Main(game.New, view.Window(view.Config{Draw: func(screen *ebiten.Image, f *view.Frame) { draw(screen, f, shapes) }}))
+	launch.Main(game.New, view.Window(view.Config{
+		Draw:       func(screen *ebiten.Image, f *view.Frame) { draw(screen, f, shapes) },
+		FitDisplay: true, // fill a phone, either way up
+	}))
 }
 
 func draw(screen *ebiten.Image, f *view.Frame, shapes *view.Batch) {
 	c, w := f.Context, f.Context.World()
 	screen.Fill(color.NRGBA{24, 30, 44, 255})
+	f.Camera.Fit(geom.Vec2{X: 32, Y: 20}) // the whole field, in metres
 	shapes.Camera = &f.Camera
 	for q := ecs.NewFilter1[game.Coin](w).Query(); q.Next(); {
 		at, _ := smoothing.Drawn(c, q.Entity())
@@ -37,8 +41,8 @@ func draw(screen *ebiten.Image, f *view.Frame, shapes *view.Batch) {
 		}
 		if at, ok := smoothing.Drawn(c, players.PawnOf(w, player.Player)); ok {
 			shapes.Disc(at.Pos.XY(), 0.6, tint)
-			label := f.Camera.ToScreen(at.Pos.XY().Sub(geom.Vec2{Y: 1.5}))
-			f.Font.Draw(screen, fmt.Sprint(player.Name, ": ", player.Score), label, view.Style{Size: 20, Align: view.Center})
+			label, style := f.Camera.ToScreen(at.Pos.XY().Sub(geom.Vec2{Y: 0.6})).Sub(geom.Vec2{Y: 24}), view.Style{Align: view.Center}
+			f.Font.Draw(screen, fmt.Sprint(f.Font.Fit(player.Name.String(), 120, style), ": ", player.Score), label, style)
 		}
 	}
 	shapes.Flush(screen)

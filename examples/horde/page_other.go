@@ -1,0 +1,7 @@
+//go:build !js
+
+package main
+
+const inBrowser = false
+
+func uncover() {}
