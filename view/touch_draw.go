@@ -48,6 +48,9 @@ func (t *Touchscreen) drawBound(screen *ebiten.Image, b *Button) {
 		return
 	}
 	knob.Label = cmp.Or(knob.Label, b.Name)
+	if knob.Bare {
+		knob.Label = ""
+	}
 	at := knob.Center(t.screen)
 	tilts := b.Stick != NoStick || knob.Aims
 	if tilts && (b.touched || knob.radius() >= stickTravel) {

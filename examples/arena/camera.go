@@ -39,6 +39,12 @@ func (s *scene) moveCamera(f *view.Frame) {
 	const underHUD = 5 // metres
 	low, high := s.level.Bounds().Min.XY(), s.level.Bounds().Max.XY()
 	high.Y = max(high.Y, heroes.Center().Y+underHUD)
+	if f.Compact() && !heroes.Empty() {
+		// A phone has controls or panels along every edge.
+		hero, clearance := heroes.Center(), 1.2*thumbs/camera.Zoom()
+		low = xy(min(low.X, hero.X-clearance), min(low.Y, hero.Y-clearance))
+		high = xy(max(high.X, hero.X+clearance), max(high.Y, hero.Y+clearance))
+	}
 	camera.Follow(camera.Confine(target, low, high), lag, f.Elapsed)
 }
 

@@ -26,5 +26,10 @@ func moveCamera(f *view.Frame) {
 	whole.Include(stadium.Scale(-1))
 	height := geom.Clamp(shown.Height(camera, margin), closest, whole.Height(camera, 0))
 	camera.Height = max(closest, geom.Lerp(height, camera.Height, math.Exp(-zoomRate*f.Elapsed)))
-	camera.Follow(camera.Confine(shown.Center(), stadium.Scale(-1), stadium), lag, f.Elapsed)
+	limit := stadium
+	if f.Touch.InUse() && camera.Screen.X > camera.Screen.Y {
+		const thumbs = 150 // pixels at each side, which would hide a goal
+		limit.X += thumbs / camera.Zoom()
+	}
+	camera.Follow(camera.Confine(shown.Center(), limit.Scale(-1), limit), lag, f.Elapsed)
 }

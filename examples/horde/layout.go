@@ -46,7 +46,11 @@ func (w *window) aimCamera(at geom.Vec2) {
 	whole, camera := wholeCave(), &w.frame.Camera
 	camera.Screen = w.size
 	camera.Height = w.size.Y / max(1, w.size.X/screenWidth, w.size.Y/screenHeight)
-	camera.Center = camera.Confine(at, whole.ToWorld(geom.Vec2{}), whole.ToWorld(whole.Screen))
+	var beyond geom.Vec2
+	if w.size != whole.Screen {
+		beyond = xy(130, 100) // so that a miner in a corner is not under a thumb
+	}
+	camera.Center = camera.Confine(at, whole.ToWorld(geom.Vec2{}).Sub(beyond), whole.ToWorld(whole.Screen).Add(beyond))
 }
 
 // A plate is where a card lies.

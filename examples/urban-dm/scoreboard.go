@@ -82,7 +82,7 @@ func (h *hud) drawScoreboard() {
 	if h.layout.compact {
 		top = belowClock
 		if h.layout.upright {
-			width, top, pitch = min(width, screen.X-2*margin), buttonsEnd, 50
+			width, top, pitch = min(width, screen.X-2*margin), buttonsEnd, 55
 		}
 		room = h.corner().Y - top - head - 12
 	}

@@ -49,19 +49,6 @@ func TestABrowserBuildLinksNothingThatIsForServers(t *testing.T) {
 	}
 }
 
-// build runs the documented command.
-func build(t *testing.T, example string) string {
-	if *chromiumPath == "" {
-		t.Skip("add -chromium chromium to run the browser tests")
-	}
-	dir := t.TempDir()
-	out, err := exec.Command("go", "run", module+"/cmd/foretick", "web", "-o", dir, module+"/examples/"+example).CombinedOutput()
-	if t.Logf("%s", out); err != nil {
-		t.Fatal(err)
-	}
-	return dir
-}
-
 // A host is a native command line with -web, in this process.
 type host struct {
 	log       journal
