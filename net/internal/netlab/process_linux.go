@@ -42,9 +42,9 @@ func Start(t *testing.T, cmd *exec.Cmd) *Process {
 		close(p.ended)
 	}()
 	t.Cleanup(func() {
-		p.Kill()
+		p.stop()
 		if t.Failed() {
-			t.Logf("%v:\n%s", cmd.Args, p.Output())
+			t.Logf("%v:\n%.20000s", cmd.Args, p.Output())
 		}
 	})
 	return p
@@ -86,12 +86,26 @@ func (p *Process) Interrupt() {
 	_ = p.cmd.Process.Signal(os.Interrupt) // it may have ended already
 }
 
+// stop gives it a moment in which to remove its files.
+func (p *Process) stop() {
+	p.signalGroup(syscall.SIGTERM)
+	select {
+	case <-p.ended:
+	case <-time.After(3 * time.Second):
+	}
+	p.Kill()
+}
+
 // Kill ends it at once.
 func (p *Process) Kill() {
-	if !p.hasEnded() {
-		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // it may have ended already
-	}
+	p.signalGroup(syscall.SIGKILL)
 	<-p.ended
+}
+
+func (p *Process) signalGroup(signal syscall.Signal) {
+	if !p.hasEnded() {
+		_ = syscall.Kill(-p.cmd.Process.Pid, signal) // it may have ended since
+	}
 }
 
 func (p *Process) hasEnded() bool {
