@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -124,12 +125,25 @@ func chromiumHostsDirectly(t *testing.T, dir string) {
 	relay := startRelay(t, lab, dir)
 	host := startChromium(t, lab.Home(netlab.Ordinary).Command, directPage("name=Grace&bots=0&host"))
 	code := host.Await(joinCode, 1)
-	page := startChromium(t, lab.Home(netlab.Ordinary).Command, directPage("name=Ada&code="+code))
+	page := startChromium(t, lab.Home(netlab.Ordinary).Command, directPage("name=Ada&code="+code+"#leaves"))
 	native := startNative(t, lab.Home(netlab.Ordinary), "join "+code)
 	for _, guest := range []*netlab.Process{page, native} {
 		guest.Await(regexp.QuoteMeta(wentDirect)+`.{0,2} to=relay-1\b`, 1)
 	}
 	awaitDirectWalk(t, relay, native)
+
+	// A page that unloads has one chance to say so. Without that, the host would wait 5 s.
+	if err := os.WriteFile(filepath.Join(dir, leaveFile), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	began := time.Now()
+	host.Await("msg=left", 1)
+	took := time.Since(began).Round(50 * time.Millisecond)
+	t.Logf("the host heard of an unloaded page in %v", took)
+	if took > 4*time.Second {
+		t.Error("its last words were lost")
+	}
+
 	native.Interrupt()
 	if r := native.Player(); r.Path != foretick.PathDirect || r.MetresMoved < 3 || r.Reconnects > 0 {
 		t.Errorf("got %+v; want unbroken play that ends direct", r)

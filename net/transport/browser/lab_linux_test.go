@@ -20,19 +20,25 @@ var (
 )
 
 // labScript spares the cores: in software a frame of triangles can take a second, and nobody listens.
-// It also has Firefox write the console's lines as they are.
+// It also has Firefox write the console's lines as they are, and a page leave once it finds leaveFile.
 const labScript = `<script>
 	WebGL2RenderingContext.prototype.drawElements = () => {};
 	delete window.AudioContext;
 	if (window.dump) console.log = (line) => dump(line + "\n");
+	if (location.hash === "#leaves") setInterval(async () => (await fetch("` + leaveFile + `")).ok && location.replace("about:blank"), 200);
 </script>`
+
+const leaveFile = "leave.txt"
 
 // buildForLab returns the directory of Urban DM's page. It is built outside the lab, which has no way to modules.
 func buildForLab(t *testing.T) string {
 	if *labBuild != "" {
 		return *labBuild
 	}
-	dir := build(t, "urban-dm")
+	dir := t.TempDir() // a copy, since other tests share the build
+	if err := os.CopyFS(dir, os.DirFS(build(t, "urban-dm"))); err != nil {
+		t.Fatal(err)
+	}
 	index := filepath.Join(dir, "index.html")
 	page, err := os.ReadFile(index)
 	if err == nil {
