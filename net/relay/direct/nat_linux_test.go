@@ -100,13 +100,28 @@ func TestBehindNATsOrdinaryOnesGoDirect(t *testing.T) {
 	})
 }
 
-func TestBehindNATsSymmetricOnesAndMachinesWithoutTheFlagStayRelayed(t *testing.T) {
+func TestBehindNATsAGuestWithoutTheFlagStaysRelayed(t *testing.T) {
+	onStreet(t, func(s *street) {
+		host := s.play(s.Home(netlab.Ordinary), "-direct")
+		without := s.play(s.Home(netlab.Ordinary), "")
+		without.Await("msg=admitted", 1)
+		with := s.play(s.Home(netlab.Ordinary), "-direct")
+		with.Await(wentDirect, 1)
+		if n := s.relay.Forwards(2 * time.Second); n < 50 {
+			t.Errorf("the relay passed on only %d datagrams", n)
+		}
+		s.finish(with, foretick.PathDirect)
+		s.finish(host, foretick.PathRelayed)
+		s.finish(without, foretick.PathRelayed)
+	})
+}
+
+func TestBehindNATsSymmetricOnesStayRelayed(t *testing.T) {
 	onStreet(t, func(s *street) {
 		host := s.play(s.Home(netlab.Symmetric), "-direct")
 		guests := []*netlab.Process{
 			s.play(s.Home(netlab.Symmetric), "-direct"),
 			s.play(s.Home(netlab.Ordinary), "-direct"),
-			s.play(s.Home(netlab.Ordinary), ""),
 		}
 		host.Await("msg=joined.*relay-", len(guests))
 		// That is a whole attempt, and the start of the next.
@@ -114,7 +129,8 @@ func TestBehindNATsSymmetricOnesAndMachinesWithoutTheFlagStayRelayed(t *testing.
 			t.Errorf("the relay passed on only %d datagrams", n)
 		}
 		for _, p := range append(guests, host) {
-			if s.finish(p, foretick.PathRelayed); strings.Contains(p.Output(), wentDirect) {
+			s.finish(p, foretick.PathRelayed)
+			if strings.Contains(p.Output(), wentDirect) {
 				t.Error("a path was direct for a time")
 			}
 		}

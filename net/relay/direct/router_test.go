@@ -7,6 +7,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
 )
 
 func TestEveryLinkGoesDirectUnderEveryModel(t *testing.T) {
@@ -91,9 +92,12 @@ func TestAGuestWhoIsNotAdmittedLearnsNoAddress(t *testing.T) {
 	inTown(t, func(w *town) {
 		w.add(true, play.Config{Password: "sesame"})
 		guest := w.add(true, play.Config{Password: "barley"})
-		w.run(3 * time.Second)
-		if guest.Status().Cause != play.Refused || len(w.attempts) > 0 {
-			t.Errorf("got %+v and %d attempts", guest.Status(), len(w.attempts))
+		for range 30 {
+			guest.router.Trust(time.Now(), transport.NamedAddr("relay-1")) // so it asks from the start
+			w.run(100 * time.Millisecond)
+		}
+		if guest.Status().Cause != play.Refused || w.relay.asks.Load() == 0 || len(w.attempts) > 0 {
+			t.Errorf("got %+v, %d asks and %d attempts", guest.Status(), w.relay.asks.Load(), len(w.attempts))
 		}
 	})
 }

@@ -66,7 +66,8 @@ type town struct {
 
 type machine struct {
 	*play.Session
-	town *town
+	town   *town
+	router *router
 	// begun has when each of its attempts began, and running counts those that have not returned.
 	begun   []time.Time
 	running atomic.Int64
@@ -140,7 +141,7 @@ func (m *machine) allow(c *play.Config) *router {
 	port := c.Transport.(signalling.Port)
 	port.PassSignals()
 	r := newRouter(port, network{}, m.connect, slog.New(slog.DiscardHandler))
-	c.Transport = r
+	c.Transport, m.router = r, r
 	return r
 }
 
