@@ -52,6 +52,10 @@ func newLoop(ctx context.Context, w *window, s *play.Session) *loop {
 	l.playback = playbackBar{panel: l.notices.panel}
 	if w.options.Menu != nil {
 		l.menu = newMenu(ctx, w.options.Menu, func() { l.watch(nil) })
+		l.menu.controls.touch = &w.frame.Touch
+		if len(w.devices) > 0 {
+			l.menu.controls.device = w.devices[0]
+		}
 		l.menu.unattended = w.options.Unattended
 		if page := w.options.MenuPage; page != "" {
 			l.menu.show(page)

@@ -43,6 +43,7 @@ type menu struct {
 	address, password string
 	picked            lobby.Room
 	browser
+	controls controlList
 
 	doing  string     // what the task is
 	task   chan error // nil unless one is running

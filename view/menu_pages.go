@@ -24,6 +24,7 @@ func (m *menu) heading() string {
 	return map[string]string{
 		mainPage: "Menu", hostPage: "Host a match", browsePage: "Rooms", filterPage: "Filter the rooms",
 		joinPage: m.joinLabel(), promptPage: "This room is private", passwordPage: m.picked.Name,
+		controlsPage: "Controls",
 	}[m.page]
 }
 
@@ -70,6 +71,8 @@ func (m *menu) pageRows() []row {
 		return append(m.filterRows(), button("Search", "", m.back))
 	case joinPage:
 		return m.joinRows(func() lobby.Room { return lobby.Room{Address: strings.TrimSpace(m.address)} }, back, m.addressRow())
+	case controlsPage:
+		return m.controls.rows(back)
 	case endPage:
 		return m.endRows()
 	case promptPage:
@@ -100,6 +103,7 @@ func (m *menu) mainRows() (rows []row) {
 		m.modeRow(m.launcher.Modes(), "What a new match is."),
 		field("Your name", "Player", "It counts from your next match.", &m.choices.Name, longestName),
 		pick("You play with", "Some modes match only players with the same kind of controls.", &m.choices.Device.Input, inputs, named[foretick.InputKind]("")),
+		button("Controls", "What each key and button does.", m.showControls),
 	)
 	if m.playing() {
 		rows = append(rows, button("Leave the match", "If you are the host, another player takes over where one can.", m.leave))

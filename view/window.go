@@ -51,7 +51,7 @@ type Config struct {
 // Window returns a window for launch.Main. It shows its own screens while a session
 // connects, waits, stalls or fails, and has these keys:
 //
-//	Esc   the menu: play, host, browse, join by address
+//	Esc   the menu: play, host, browse, join by address, the controls
 //	F3    the overlay's next page     F9     mute
 //	F4    the next simulated link     F11    full screen
 //	F     follow the next player, when there is none of your own
