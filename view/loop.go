@@ -102,9 +102,9 @@ func (l *loop) elapse(now time.Time) {
 
 func (l *loop) updateMenu(now time.Time) {
 	g, was := l.gestures.read(now, l.menu, &l.frame.Touch), l.menu.open
-	g.escape = l.frame.Touch.takeTapOn(menuButton()) || g.escape
 	// Esc first belongs to a message that is being written.
 	g.escape = g.escape && (was || !slices.ContainsFunc(l.devices, func(d *Device) bool { return d.typing }))
+	g.escape = l.frame.Touch.takeTapOn(menuButton()) || g.escape
 	l.menu.update(g, l.frame.Camera.Screen)
 	l.watch(l.menu.session())
 	if l.frame.Session != nil {

@@ -129,7 +129,7 @@ func (a *app) open(how string, first device) (err error) {
 	for i, s := range a.seats {
 		c.Players = append(c.Players, s.newPlayer(i, a.bots))
 	}
-	c.Players[0].Name = a.name
+	c.Players[0].Name = nameFromPage()
 	if how == joinMatch {
 		// A guest's handler runs once it has taken over. That progress is not the guest's own.
 		a.inherited = &vault{path: a.vault.path, beside: true}

@@ -81,7 +81,7 @@ func (w *window) place(r row, i int) plate {
 	}
 	if w.upright() {
 		r.top, columns = 142, min(r.count, int((w.size.X+r.gap)/(size.X+r.gap)))
-		if r.count%columns == 1 {
+		if r.count > columns && r.count%columns == 1 {
 			columns-- // so that none stands alone
 		}
 	}

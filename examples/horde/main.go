@@ -26,7 +26,7 @@ import (
 
 // options are the command line.
 type options struct {
-	name, command, address           string
+	command, address                 string
 	model                            foretick.Model
 	listen, save, screenshot, report string
 	link                             transport.Link
@@ -99,7 +99,6 @@ func parse(args []string, stderr io.Writer) (o options, err error) {
 	f := flag.NewFlagSet("horde", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
 	f.StringVar((*string)(&o.model), "model", "", "offline, server, rollback, delay or lockstep")
-	f.StringVar(&o.name, "name", "", "the first player's name")
 	f.StringVar(&o.listen, "listen", usualAddress, "where a host listens")
 	f.StringVar(&o.save, "save", "", "the file of progress (default: in the user's settings, or none with -for or -headless)")
 	f.StringVar(&o.screenshot, "screenshot", "", "save the last frame as this PNG")

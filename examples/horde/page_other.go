@@ -5,3 +5,5 @@ package main
 const inBrowser = false
 
 func uncover() {}
+
+func nameFromPage() string { return "" }

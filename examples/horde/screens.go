@@ -99,8 +99,12 @@ func (w *window) drawLobby(world *ecs.World) {
 	}
 	w.heading("THE CREW", line, gold)
 	crew := game.Crew(world)
-	for seat := range uint8(game.Seats) {
-		p := w.place(row{count: game.Seats, size: xy(230, 340), top: 214, gap: 30}, int(seat))
+	seats := uint8(game.Seats)
+	if w.compact && len(crew) == 1 {
+		seats = crew[0].Seat + 1 // a phone has no keys for others to join by
+	}
+	for seat := range seats {
+		p := w.place(row{count: int(seats), size: xy(230, 340), top: 214, gap: 30}, int(seat))
 		i := slices.IndexFunc(crew, func(m game.Member) bool { return m.Seat == seat })
 		if i < 0 {
 			w.panel(p, card)

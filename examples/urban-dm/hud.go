@@ -83,7 +83,7 @@ func (h *hud) drawPanels() {
 	}
 	if h.Page == tiersTitle {
 		h.drawTiers()
-	} else if h.Debug {
+	} else if h.Debug && !h.layout.compact {
 		h.drawLegend()
 	}
 	if h.wantsScores() {
@@ -216,9 +216,6 @@ func (h *hud) drawVitals(p foretick.PlayerID, i int) {
 
 func (h *hud) drawLegend() {
 	at := xy(h.Camera.Screen.X/2-200, 76)
-	if h.layout.compact {
-		at.Y = h.layout.chat.Y - 24
-	}
 	h.box(at, xy(400, 24), ink)
 	h.batch.Circle(at.Add(xy(16, 12)), 6, 1.5, cyan)
 	h.batch.Circle(at.Add(xy(186, 12)), 6, 2.5, red)

@@ -43,10 +43,11 @@ const phoneShort, phoneLong, screenShort = 390, 844, 400
 type handset struct {
 	*tab
 	display geom.Vec2
+	density float64 // the device pixel ratio
 }
 
 func newHandset(t *testing.T) *handset {
-	h := &handset{tab: newTab(t)}
+	h := &handset{tab: newTab(t), density: 1}
 	h.call("Emulation.setTouchEmulationEnabled", object{"enabled": true, "maxTouchPoints": 5}, nil)
 	h.turn(phoneShort, phoneLong)
 	return h
@@ -54,7 +55,7 @@ func newHandset(t *testing.T) *handset {
 
 func (h *handset) turn(width, height float64) {
 	h.display = geom.Vec2{X: width, Y: height}
-	h.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": true}, nil)
+	h.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": h.density, "mobile": true}, nil)
 }
 
 func (h *handset) frames() {
@@ -341,6 +342,17 @@ func TestCarBallPlaysByTouch(t *testing.T) {
 	h.pictures("phone-car-ball")
 }
 
+// showsMenuButton looks for anything light in the top right corner of a dark picture.
+func showsMenuButton(picture image.Image) bool {
+	const side = 56 // pixels
+	for i := range side * side {
+		if red, _, _, _ := picture.At(picture.Bounds().Dx()-1-i%side, i/side).RGBA(); red > 0x8000 {
+			return true
+		}
+	}
+	return false
+}
+
 func TestThePlatformerPlaysByTouch(t *testing.T) {
 	h, server := joinByPhone(t, "platformer", widestName, platformer.New, func(c *foretick.Context, p foretick.PlayerID, pawn ecs.Entity) map[string]bool {
 		in := foretick.InputOf[platformer.Input](c, p)
@@ -348,8 +360,17 @@ func TestThePlatformerPlaysByTouch(t *testing.T) {
 		runner, _ := ecs.Read[platformer.Runner](c.World(), pawn)
 		return map[string]bool{"jumped while running": in.Run != 0 && body.Fall < 0, "fired": runner.Loaded > c.Tick()}
 	})
+	if !showsMenuButton(h.picture("phone-platformer-untouched")) {
+		t.Error("a phone shows no controls before it is touched")
+	}
+	h.density = 3 // this game is the cheapest to draw so finely
+	h.turn(phoneShort, phoneLong)
 	h.hold(server, []geom.Vec2{at(76, -76), at(-62, -62), at(-50, -140)}, "moved", "jumped while running", "fired")
 	h.pictures("phone-platformer")
+	h.density = 1
+	h.turn(phoneShort, phoneLong)
+	h.key("keyDown", 'D')
+	eventually(t, "a key to hide the controls", func() bool { return !showsMenuButton(h.picture("phone-platformer-keys")) })
 }
 
 // playAlone is for an example that has no server which takes browsers.
