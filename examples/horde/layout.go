@@ -50,7 +50,7 @@ func (w *window) aimCamera(at geom.Vec2) {
 	if w.size != whole.Screen {
 		beyond = xy(130, 100) // so that a miner in a corner is not under a thumb
 	}
-	camera.Center = camera.Confine(at, whole.ToWorld(geom.Vec2{}).Sub(beyond), whole.ToWorld(whole.Screen).Add(beyond))
+	camera.Center = camera.Confine(at, whole.ToWorld(geom.Vec2{}).Sub(xy(beyond.X, 0)), whole.ToWorld(whole.Screen).Add(beyond))
 }
 
 // A plate is where a card lies.

@@ -38,6 +38,8 @@ type layout struct {
 	chat      geom.Vec2
 	chatWidth float64
 	bannerY   float64
+	// clearance is how far past the map's edge a phone looks, so that no thumb hides the player.
+	clearance geom.Vec2
 }
 
 // cornerOf is the bottom right of the HUD, which stays clear of a replay's controls.
@@ -63,11 +65,13 @@ func layoutOf(f *view.Frame) layout {
 			compact: true, upright: true, clockX: middle, vitals: xy(middle, belowClock), vitalsWidth: 330,
 			radar: xy(margin, buttonsEnd), radarSide: 84, feed: xy(corner.X, buttonsEnd), feedLines: 3, name: 84,
 			chat: xy(margin, screen.Y-thumbs), chatWidth: screen.X - 2*margin, bannerY: 304,
+			clearance: xy(40, thumbs+30),
 		}
 	}
 	return layout{
 		compact: true, clockX: screen.X / 2, vitals: xy(screen.X/2-30, corner.Y-vitalsHeight), vitalsWidth: 330,
 		radar: xy(margin, margin), radarSide: 96, feed: xy(screen.X-buttonColumn, belowClock), feedLines: 2, name: 100,
 		chat: xy(thumbs, corner.Y-vitalsHeight-26), chatWidth: screen.X - 2*thumbs, bannerY: 146,
+		clearance: xy(thumbs+10, 80),
 	}
 }

@@ -106,7 +106,7 @@ func (s *scene) moveCamera(f *view.Frame) {
 	// It may look past the map's edge, so that a player in a corner is not under the HUD.
 	beyond := xy(3.5, 1.5) // m
 	if f.Compact() {
-		beyond = xy(thumbs, thumbs).Scale(1.2 / camera.Zoom())
+		beyond = layoutOf(f).clearance.Scale(1 / camera.Zoom())
 	}
 	camera.Follow(camera.Confine(target, bounds.Min.XY().Sub(beyond), bounds.Max.XY().Add(beyond)), lag, f.Elapsed)
 }

@@ -219,7 +219,7 @@ func TestUrbanDMPlaysByTouch(t *testing.T) {
 		belt, armed := ecs.Read[urban.Belt](c.World(), pawn)
 		moving, up := in.Move != geom.Vec2{}, math.Abs(geom.AngleDiff(in.Yaw, -math.Pi/2)) < 0.1
 		return map[string]bool{
-			"playing":     !urban.Opening.Playhead(c).Active(),
+			"playing":     match.State(c.World()).Phase == components.Playing && !urban.Opening.Playhead(c).Active(),
 			"fired":       arms.FiredAt != 0,
 			"threw":       armed && belt.ReadyAt > c.Tick(),
 			"all at once": moving && up && in.Buttons.Has(components.Fire) && in.Buttons.Has(components.Sprint),
@@ -389,9 +389,11 @@ func requireMovement(t *testing.T, r foretick.Report) {
 }
 
 func TestTheWalkersOwnControlsPlayMinimalByTouch(t *testing.T) {
-	h := playAlone(t, "minimal", "&for=8s")
-	h.pictures("phone-minimal")
+	h := playAlone(t, "minimal", "&for=10s")
 	h.touch("touchStart", at(134, -84))
+	time.Sleep(2 * time.Second)
+	h.touch("touchEnd")
+	h.pictures("phone-minimal")
 	requireMovement(t, h.report())
 }
 
