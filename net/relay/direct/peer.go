@@ -40,8 +40,9 @@ type peer struct {
 	askAt    time.Time
 	attempts *rate.Limiter
 
-	search *search // nil between attempts
-	health health
+	search    *search // nil between attempts
+	health    health
+	lastWords lastWords
 }
 
 // A search is the signalling of one attempt.
@@ -190,6 +191,9 @@ func (p *peer) sendDirect(now time.Time, data []byte) {
 	r := p.router
 	r.out = append(append(r.out[:0], p.health.send(now)), data...)
 	(*send)(r.out)
+	if p.search.attempt.dataChannel && len(data) > 0 {
+		p.lastWords.keep(now, data)
+	}
 }
 
 // logChange says nothing of a path that has failed because its member has left.

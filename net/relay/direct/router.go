@@ -194,8 +194,10 @@ func (r *router) start(p *peer, a *attempt) (stop func()) {
 func (r *router) Close() error {
 	r.mu.Lock()
 	r.closed = true
+	now := time.Now()
 	for _, p := range r.peers {
-		p.endSearch(time.Now())
+		p.lastWords.repeat(now, func(data []byte) { _ = r.port.Send(now, p.name, data) }) // as if it were lost
+		p.endSearch(now)
 	}
 	clear(r.peers)
 	r.mu.Unlock()

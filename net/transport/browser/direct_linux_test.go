@@ -136,12 +136,8 @@ func chromiumHostsDirectly(t *testing.T, dir string) {
 	if err := os.WriteFile(filepath.Join(dir, leaveFile), nil, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	began := time.Now()
-	host.Await("msg=left", 1)
-	took := time.Since(began).Round(50 * time.Millisecond)
-	t.Logf("the host heard of an unloaded page in %v", took)
-	if took > 4*time.Second {
-		t.Error("its last words were lost")
+	if reason := host.Await(`msg=left.* reason="([^"]*)"`, 1); !strings.Contains(reason, "stepped away") {
+		t.Errorf("the page left with %q; want its own word", reason)
 	}
 
 	native.Interrupt()
