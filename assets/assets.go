@@ -10,6 +10,18 @@ import "embed"
 //go:embed maps sprites sounds
 var FS embed.FS
 
+// UrbanFS and DuelFS hold the parts of FS that Urban DM and Sci-Fi Duel use. A game that names
+// only its own links no other's, which matters to a browser's download.
+var (
+	//go:embed maps sprites/urban.png
+	//go:embed sounds/rifle.wav sounds/shotgun.wav sounds/explosion.wav sounds/reload.wav sounds/empty.wav sounds/hit.wav sounds/hurt.wav
+	//go:embed sounds/death.wav sounds/pickup.wav sounds/door.wav sounds/jump.wav sounds/round_*.wav
+	UrbanFS embed.FS
+
+	//go:embed sprites/space.png sounds/space_*.wav
+	DuelFS embed.FS
+)
+
 // CityMap is Urban DM's map, for level.Load. Its "door" objects are unrotated
 // rectangles, and its "pickup" objects have a kind: health, ammo, shotgun or grenade.
 const CityMap = "maps/city.tmx"

@@ -17,6 +17,9 @@ type place struct {
 // list keeps the run's rooms on the LAN and in the directory whenever this machine is their
 // host, which a guest becomes in a migration.
 func (r *run) list(at place) {
+	if inBrowser {
+		return // nobody could dial it
+	}
 	r.listMu.Lock()
 	defer r.listMu.Unlock()
 	if r.unlisted {

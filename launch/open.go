@@ -123,7 +123,7 @@ func (r *run) host(ctx context.Context, plain play.Config) error {
 			return err
 		case !r.does(Serves):
 			return r.keep(play.Host(r.NewGame, c))
-		case r.matches > 0:
+		case r.matches > 0 && !inBrowser: // which then links no such server
 			return r.serveMatches(plain, c, guard)
 		}
 		return r.keep(play.Serve(r.NewGame, c))

@@ -31,6 +31,7 @@ type loop struct {
 	notices  notices
 	playback playbackBar
 	owners   []foretick.PlayerID
+	narrated string //nolint:unused // a browser's
 
 	menu     *menu // nil in a replay
 	gestures gestures
@@ -92,6 +93,7 @@ func (l *loop) Update() error {
 	if f.Session != nil {
 		l.updateMatch(now)
 	}
+	l.narrate()
 	return nil
 }
 

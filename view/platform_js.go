@@ -1,6 +1,7 @@
 package view
 
 import (
+	"strings"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -20,6 +21,27 @@ func keepName(name string) { page.Tell("foretick-name", name) }
 
 // maySound reports whether the device is ready though it has not said so. It hears only of presses that follow its opening.
 func maySound() bool { return page.Pressed() }
+
+// narrate puts the words of the menu or the notice inside the canvas, where a screen reader finds them.
+func (l *loop) narrate() {
+	var lines []string
+	switch m := l.menu; {
+	case m == nil || !m.open:
+		headline, detail := l.notices.words()
+		lines = append(lines, headline, detail)
+	case m.task != nil:
+		lines = append(lines, m.doing)
+	default:
+		lines = append(lines, m.heading(), m.lead(), sentence(m.problem))
+		for i, r := range m.rows {
+			lines = append(lines, map[bool]string{true: "> "}[i == m.focus]+strings.TrimSpace(r.label+" "+r.value+" "+r.barred))
+		}
+	}
+	if words := strings.Join(lines, "\n"); words != l.narrated {
+		l.narrated = words
+		canvas().Set("textContent", words)
+	}
+}
 
 // playWhileHidden updates the match while the page gets no frames, since the others would wait for
 // it. Its players press nothing. It returns when the window closes.

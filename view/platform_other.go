@@ -9,3 +9,5 @@ func keepName(string) {}
 func (*loop) playWhileHidden() {}
 
 func maySound() bool { return false }
+
+func (*loop) narrate() {}

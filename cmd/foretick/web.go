@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"html/template"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
@@ -41,19 +40,23 @@ func webCommand(flags *flag.FlagSet) action {
 	flags.StringVar(&p.Title, "title", "", "the page's `title` (default: the package's name)")
 	flags.StringVar(&p.Server, "server", "", "the `URL` of the server to join, for files that are hosted apart from it")
 	return func(ctx context.Context, target string, out output) error {
-		found, err := goForBrowser(ctx, "list", "-f", "{{.Name}} {{.ImportPath}}", "--", target)
+		found, err := goForBrowser(ctx, "list", "-f", "{{.Name}} {{.ImportPath}} {{with .Module}}{{.Path}}{{else}}main{{end}}", "--", target)
 		if err != nil {
 			return err
 		}
 		words := strings.Fields(found)
-		if len(words) != 2 || words[0] != "main" {
+		if len(words) != 3 || words[0] != "main" {
 			return misuse{fmt.Errorf("%s is not one program; name the package that has the game's func main", target)}
 		}
 		p.Title, *dir = cmp.Or(p.Title, path.Base(words[1])), cmp.Or(*dir, filepath.Join("web", path.Base(words[1])))
 		if err := checkOutput(*dir); err != nil {
 			return err
 		}
-		code, err := compile(ctx, words[1])
+		own := words[2]
+		if own == frameworkModule { // it is an example
+			own = words[1]
+		}
+		code, err := compile(ctx, words[1], own, out)
 		if err != nil {
 			return err
 		}
@@ -77,30 +80,6 @@ func checkOutput(dir string) error {
 	return nil
 }
 
-func goForBrowser(ctx context.Context, args ...string) (string, error) {
-	var complaint strings.Builder
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0"), &complaint
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("go %s: %s", args[0], cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
-	}
-	return strings.TrimSpace(string(out)), nil
-}
-
-func compile(ctx context.Context, program string) ([]byte, error) {
-	scratch, err := os.MkdirTemp("", "foretick-web")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // it is temporary
-	file := filepath.Join(scratch, "game.wasm")
-	if _, err := goForBrowser(ctx, "build", "-ldflags=-s -w", "-o", file, program); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(file)
-}
-
 func (p *page) write(ctx context.Context, dir string, code []byte) error {
 	// The glue must be that of the toolchain which compiled the game.
 	root, err := goForBrowser(ctx, "env", "GOROOT")
@@ -112,7 +91,7 @@ func (p *page) write(ctx context.Context, dir string, code []byte) error {
 		return err
 	}
 	var packed, index bytes.Buffer
-	packer := gzip.NewWriter(&packed)
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
 	_, err = packer.Write(code)
 	err = errors.Join(err, packer.Close())
 	p.Bytes = packed.Len()

@@ -5,7 +5,7 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// The sounds in assets.FS.
+// The sounds in assets.DuelFS.
 const (
 	soundBolt   = "sounds/space_bolt.wav"
 	soundLaunch = "sounds/space_launch.wav"
@@ -21,7 +21,7 @@ const (
 )
 
 func loadSounds() (*view.SoundBank, error) {
-	return view.LoadSoundBank(assets.FS,
+	return view.LoadSoundBank(assets.DuelFS,
 		soundBolt, soundLaunch, soundShield, soundHull, soundBlast, soundWreck,
 		soundEngine, soundBump, soundStart, soundWin, soundLose,
 	)

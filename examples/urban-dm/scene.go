@@ -45,7 +45,7 @@ type scene struct {
 func newScene() (*scene, error) {
 	s := &scene{sprites: atlasIndex()}
 	s.reset()
-	atlas, err := assets.FS.ReadFile(atlasFile)
+	atlas, err := assets.UrbanFS.ReadFile(atlasFile)
 	if err == nil {
 		s.batch, err = view.DecodeAtlas(atlas, atlasPixelsPerMetre)
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// The sounds in assets.FS.
+// The sounds in assets.UrbanFS.
 const (
 	soundRifle      = "sounds/rifle.wav"
 	soundShotgun    = "sounds/shotgun.wav"
@@ -23,7 +23,7 @@ const (
 )
 
 func loadSounds() (*view.SoundBank, error) {
-	return view.LoadSoundBank(assets.FS,
+	return view.LoadSoundBank(assets.UrbanFS,
 		soundRifle, soundShotgun, soundExplosion, soundReload, soundEmpty, soundHit,
 		soundHurt, soundDeath, soundPickup, soundDoor, soundJump, soundRoundStart, soundRoundEnd,
 	)

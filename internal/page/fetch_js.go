@@ -12,7 +12,7 @@ type Request struct {
 	Authorization string
 	// Follow lets it be redirected.
 	Follow bool
-	Body          []byte
+	Body   []byte
 	// Limit is the most bytes of the answer that are read.
 	Limit int
 }

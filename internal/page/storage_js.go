@@ -12,7 +12,9 @@ const (
 )
 
 // open goes by Reflect, since an exception in a plain Get would not reach Go.
-func (s Storage) open() js.Value { return js.Global().Get("Reflect").Call("get", js.Global(), string(s)) }
+func (s Storage) open() js.Value {
+	return js.Global().Get("Reflect").Call("get", js.Global(), string(s))
+}
 
 // Get is empty for a key that has no value.
 func (s Storage) Get(key string) (value string) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -87,6 +88,9 @@ func DialUDP(address string) (Transport, Addr, error) {
 }
 
 func resolve(address string) (*net.UDPAddr, error) {
+	if runtime.GOOS == "js" { // which spares a page's download the resolver
+		return nil, errors.New("a browser has no UDP")
+	}
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		return nil, fmt.Errorf("%w: want host:port, such as 127.0.0.1:7777", ErrBadAddress)
 	}

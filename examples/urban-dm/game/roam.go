@@ -26,13 +26,13 @@ const quarters = 14
 
 // These never change, so every world in a process shares them.
 var (
-	blockMap = sync.OnceValues(func() (*level.Level, error) { return level.Load(assets.FS, assets.CityMap) })
+	blockMap = sync.OnceValues(func() (*level.Level, error) { return level.Load(assets.UrbanFS, assets.CityMap) })
 	blockNav = sync.OnceValue(func() *level.Nav {
 		block, _ := blockMap()
 		return newNav(block)
 	})
 	cityMap = sync.OnceValues(func() (*level.Level, error) {
-		quarter, err := level.Load(assets.FS, assets.QuarterMap)
+		quarter, err := level.Load(assets.UrbanFS, assets.QuarterMap)
 		if err != nil {
 			return nil, err
 		}

@@ -200,7 +200,7 @@ func TestEverythingIsBounded(t *testing.T) {
 func TestTheClientNamesWhatIsNoDirectory(t *testing.T) {
 	for want, h := range map[string]http.HandlerFunc{
 		"status 404; check the URL": http.NotFound,
-		"not a directory's":            func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") },
+		"not a directory's":         func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") },
 		"too long": func(w http.ResponseWriter, _ *http.Request) {
 			fmt.Fprintf(w, `{"rooms":[],"x":%q}`, strings.Repeat("a", 3<<20))
 		},

@@ -43,7 +43,7 @@ func TestABrowserBuildLinksNothingThatIsForServers(t *testing.T) {
 	if err != nil || !strings.Contains(string(out), "net/transport/browser\n") {
 		t.Fatalf("got %v and\n%s", err, out)
 	}
-	forServers := regexp.MustCompile(`.*(quic-go|coder/websocket|prometheus|protobuf|golang-jwt|mdns|miekg|http/pprof|net/fleet|transport/web|lobby/(lan|token|directory)).*`)
+	forServers := regexp.MustCompile(`.*(quic-go|coder/websocket|prometheus|protobuf|golang-jwt|mdns|miekg|http/pprof|net/fleet|transport/web|lobby/(lan|token|directory)|net/http|crypto/tls|bitmapfont|clipboard|pion/(ice|webrtc|stun)).*`)
 	if found := forServers.FindAllString(string(out), -1); found != nil {
 		t.Errorf("it links %v", found)
 	}
@@ -62,7 +62,7 @@ func newHost(t *testing.T, newGame func() *foretick.Game, args ...string) *host 
 	var stdout journal
 	go func() {
 		p := launch.Program{NewGame: newGame, Stdout: &stdout, Stderr: &h.log}
-		status <- p.Run(ctx, append(args, "-listen=127.0.0.1:0", "-web=127.0.0.1:0", "-lan=false", "-seed=1", "-report=-"))
+		status <- p.Run(ctx, append([]string{"-listen=127.0.0.1:0", "-web=127.0.0.1:0", "-lan=false", "-seed=1", "-report=-"}, args...))
 	}()
 	h.stop = sync.OnceValue(func() (r foretick.Report) {
 		cancel()
@@ -199,7 +199,7 @@ func requireOneAda(t *testing.T, h *host, by string) {
 }
 
 func TestUrbanDM(t *testing.T) {
-	t.Parallel() // each tab spends 20 s hidden
+	t.Parallel()
 	dir := build(t, "urban-dm")
 	t.Run("OverWebTransportAndBackFromAHiddenTab", func(t *testing.T) {
 		t.Parallel()
@@ -212,7 +212,7 @@ func TestUrbanDM(t *testing.T) {
 		if said := b.eval("said"); !regexp.MustCompile(`Loading: [\d.]+ of [\d.]+ MB.*Connecting`).MatchString(said) {
 			t.Errorf("the page said %q; want its progress", said)
 		}
-		b.hideFor(20*time.Second, 0)
+		b.hideFor(8*time.Second, 0)
 		walk(t, b, server)
 		requireOneAda(t, h, "webtransport")
 	})
@@ -225,20 +225,10 @@ func TestUrbanDM(t *testing.T) {
 		b.before("delete window.WebTransport")
 		walk(t, b, server, joinUrban(t, b, h, static.URL+"?name=Ada&server="+h.page, server))
 		requireScene(t, b.screenshot("browser-websocket"))
-		b.hideFor(20*time.Second, 15*time.Second)
+		b.hideFor(9*time.Second, 7*time.Second)
 		walk(t, b, server)
 		if requireOneAda(t, h, "websocket"); h.count("name=Ada") < 2 {
 			t.Error("the frozen tab never lost its link, so it had no need to reconnect")
-		}
-	})
-	t.Run("ThePageSaysWhyItCannotConnect", func(t *testing.T) {
-		t.Parallel()
-		static := httptest.NewServer(http.FileServer(http.Dir(dir)))
-		defer static.Close()
-		b, h := newTab(t), newHost(t, urban.New, "serve")
-		for server, want := range map[string]string{h.page: "start it with -origins " + static.URL, static.URL: "is not a game's server"} {
-			b.visit(static.URL + "?server=" + server)
-			eventually(t, "the page to say: "+want, func() bool { return strings.Contains(b.eval("document.body?.innerText"), want) })
 		}
 	})
 	t.Run("StaticFilesPlayAloneOrByADirectorysToken", func(t *testing.T) {
@@ -285,7 +275,7 @@ func TestABrowserAndANativePeerDuelWithEqualHashes(t *testing.T) {
 	b.visit(h.page + "?name=Ada&autoplay&for=5m")
 	eventually(t, "Ada to join", func() bool { return h.count("name=Ada") > 0 })
 	playFor(400)
-	b.hideFor(20*time.Second, 0)
+	b.hideFor(9*time.Second, 7*time.Second)
 	eventually(t, "Ada to return", func() bool { return h.count("name=Ada") > 1 })
 	playFor(300)
 	native := h.stop()

@@ -58,9 +58,10 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-// A tab is the one tab of a Chromium of its own, driven by the DevTools protocol.
+// A tab is one of a Chromium of the test's own, driven by the DevTools protocol.
 type tab struct {
 	t       *testing.T
+	profile string
 	conn    *websocket.Conn
 	console journal
 	calls   int
@@ -95,7 +96,7 @@ func newTab(t *testing.T, flags ...string) *tab {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	b := &tab{t: t, replies: make(chan message, 1)}
+	b := &tab{t: t, profile: profile, replies: make(chan message, 1)}
 	t.Cleanup(func() {
 		if cmd.Process.Signal(os.Interrupt) != nil {
 			_ = cmd.Process.Kill()
@@ -107,8 +108,28 @@ func newTab(t *testing.T, flags ...string) *tab {
 			t.Logf("the console:\n%s", &b.console)
 		}
 	})
-	eventually(t, "Chromium to start", func() bool {
-		b.conn = attach(t.Context(), profile)
+	b.drive("")
+	return b
+}
+
+// another opens a second window of the same Chromium, which shares its storage.
+func (b *tab) another() *tab {
+	var created struct{ TargetID string }
+	b.call("Target.createTarget", object{"url": "about:blank", "newWindow": true}, &created)
+	other := &tab{t: b.t, profile: b.profile, replies: make(chan message, 1)}
+	b.t.Cleanup(func() {
+		if b.t.Failed() {
+			b.t.Logf("another console:\n%s", &other.console)
+		}
+	})
+	other.drive(created.TargetID)
+	return other
+}
+
+// drive attaches to a page, or with no id to the first.
+func (b *tab) drive(id string) {
+	eventually(b.t, "Chromium to start", func() bool {
+		b.conn = attach(b.t.Context(), b.profile, id)
 		return b.conn != nil
 	})
 	b.conn.SetReadLimit(-1)
@@ -120,14 +141,13 @@ func newTab(t *testing.T, flags ...string) *tab {
 		gl.drawElements = function (...args) { if (!window.unpainted) draw.apply(this, args); };
 	}`)
 	b.resize(160, 90)
-	return b
 }
 
 func (b *tab) resize(width, height int) {
 	b.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
 }
 
-func attach(ctx context.Context, profile string) *websocket.Conn {
+func attach(ctx context.Context, profile, id string) *websocket.Conn {
 	file, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
 	port, _, ok := strings.Cut(string(file), "\n")
 	if !ok {
@@ -138,10 +158,10 @@ func attach(ctx context.Context, profile string) *websocket.Conn {
 		return nil
 	}
 	defer response.Body.Close() //nolint:errcheck // it is only read
-	var targets []struct{ Type, WebSocketDebuggerURL string }
+	var targets []struct{ ID, Type, WebSocketDebuggerURL string }
 	_ = json.NewDecoder(response.Body).Decode(&targets)
 	for _, target := range targets {
-		if target.Type == "page" {
+		if target.Type == "page" && (id == "" || id == target.ID) {
 			conn, _, _ := websocket.Dial(ctx, target.WebSocketDebuggerURL, nil)
 			return conn
 		}
@@ -216,17 +236,71 @@ func (b *tab) screenshot(name string) image.Image {
 	return picture
 }
 
-// hideFor puts another tab in front, and freezes this one for the last of that time, as a browser may.
-func (b *tab) hideFor(hidden, frozen time.Duration) {
+// hide puts another tab in front.
+func (b *tab) hide() (show func()) {
 	var other struct{ TargetID string }
 	b.call("Target.createTarget", object{"url": "about:blank"}, &other)
 	eventually(b.t, "the tab to be hidden", func() bool { return b.eval("document.visibilityState") == "hidden" })
-	if time.Sleep(hidden - frozen); frozen > 0 {
-		b.call("Page.setWebLifecycleState", object{"state": "frozen"}, nil)
-		time.Sleep(frozen)
-		b.call("Page.setWebLifecycleState", object{"state": "active"}, nil)
+	return func() {
+		b.call("Target.closeTarget", object{"targetId": other.TargetID}, nil)
+		b.call("Page.bringToFront", nil, nil)
+		eventually(b.t, "the tab to be shown", func() bool { return b.eval("document.visibilityState") == "visible" })
 	}
-	b.call("Target.closeTarget", object{"targetId": other.TargetID}, nil)
-	b.call("Page.bringToFront", nil, nil)
-	eventually(b.t, "the tab to be shown", func() bool { return b.eval("document.visibilityState") == "visible" })
+}
+
+// freeze stops a hidden tab, as a browser may.
+func (b *tab) freeze() (thaw func()) {
+	b.call("Page.setWebLifecycleState", object{"state": "frozen"}, nil)
+	return func() { b.call("Page.setWebLifecycleState", object{"state": "active"}, nil) }
+}
+
+// hideFor freezes the tab for the last of that time.
+func (b *tab) hideFor(hidden, frozen time.Duration) {
+	show := b.hide()
+	if time.Sleep(hidden - frozen); frozen > 0 {
+		thaw := b.freeze()
+		time.Sleep(frozen)
+		thaw()
+	}
+	show()
+}
+
+// press presses and releases a key that types nothing, such as "Enter".
+func (b *tab) press(key string) {
+	code := map[string]int{"Enter": 13, "Escape": 27, "ArrowDown": 40}[key]
+	down := object{"type": "keyDown", "code": key, "key": key, "windowsVirtualKeyCode": code}
+	if key == "Enter" {
+		down["text"] = "\r" // which sends a form
+	}
+	b.call("Input.dispatchKeyEvent", down, nil)
+	b.call("Input.dispatchKeyEvent", object{"type": "keyUp", "code": key, "key": key, "windowsVirtualKeyCode": code}, nil)
+	b.call("Runtime.evaluate", object{"awaitPromise": true, "expression": "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"}, nil)
+}
+
+// until waits for an expression to be true.
+func (b *tab) until(expression string) {
+	b.t.Helper()
+	eventually(b.t, expression, func() bool { return b.eval(expression) == "true" })
+}
+
+// says waits for some words, from the page or from the game's menu, and returns all that is said.
+func (b *tab) says(words string) (all string) {
+	b.t.Helper()
+	defer func() {
+		if b.t.Failed() {
+			b.t.Logf("the page says %q", all)
+		}
+	}()
+	eventually(b.t, "the page to say: "+words, func() bool {
+		all = b.eval(`document.body?.innerText + "\n" + document.querySelector("canvas")?.textContent`)
+		return strings.Contains(all, words)
+	})
+	return all
+}
+
+// write types in the field that has the focus, once one has.
+func (b *tab) write(text string) {
+	b.t.Helper()
+	b.until(`document.activeElement?.tagName === "INPUT"`)
+	b.call("Input.insertText", object{"text": text}, nil)
 }

@@ -26,6 +26,8 @@ const (
 	requestPatience      = 10 * time.Second
 	// dialPatience is how long a first connection is tried for. It covers a server's restart.
 	dialPatience = 30 * time.Second
+	// A connection is silent once so many datagrams, over so long, have had no answer.
+	silentSends, silencePatience = 5, 3 * time.Second
 	// redialEvery is the pause between tries.
 	redialEvery = time.Second
 	maxOffer    = 4 << 10 // bytes
@@ -39,8 +41,11 @@ type client struct {
 	inbox  gateway.Inbox
 	stop   context.CancelFunc
 
-	mu         sync.Mutex
-	pipe       *pipe // nil while it dials again
+	mu   sync.Mutex
+	pipe *pipe
+	// unanswered counts the datagrams sent since one was received, of which asked is the time of the first.
+	unanswered int
+	asked      time.Time
 	closed     bool
 	nativePort uint16
 }
@@ -94,7 +99,6 @@ func (c *client) connect(ctx context.Context) (*pipe, error) {
 	c.mu.Lock()
 	c.nativePort = offer.NativePort
 	c.mu.Unlock()
-	deliver := func(data []byte) { c.inbox.Put(c.remote, data) }
 	u := c.server.JoinPath(gateway.WebTransportPath)
 	if u.Scheme = "https"; u.Hostname() == "localhost" && offer.Loopback != "" {
 		u.Host = offer.Loopback
@@ -103,14 +107,14 @@ func (c *client) connect(ctx context.Context) (*pipe, error) {
 	}
 	brief, cancel := context.WithTimeout(ctx, webTransportPatience)
 	defer cancel()
-	p, err := openWebTransport(brief, u.String(), offer.Hashes, deliver)
+	p, err := openWebTransport(brief, u.String(), offer.Hashes, c.deliver)
 	if err == nil {
 		return p, nil
 	}
 	js.Global().Get("console").Call("info", "WebTransport is unavailable, so trying a WebSocket: "+err.Error())
 	u = c.server.JoinPath(gateway.WebSocketPath)
 	u.Scheme = strings.Replace(u.Scheme, "http", "ws", 1)
-	p, second := openWebSocket(ctx, u.String(), deliver)
+	p, second := openWebSocket(ctx, u.String(), c.deliver)
 	if second != nil {
 		return nil, fmt.Errorf("this network lets neither WebTransport (%w) nor a WebSocket (%w) through", err, second)
 	}
@@ -153,44 +157,62 @@ func NativeAddress(t transport.Transport) string {
 	return net.JoinHostPort(c.server.Hostname(), strconv.Itoa(int(c.nativePort)))
 }
 
-// keep replaces each pipe that ends.
+// keep replaces each pipe that ends, or falls silent. QUIC takes half a minute to find that its server has been killed.
 func (c *client) keep(ctx context.Context, p *pipe) {
 	letSleep, err := page.KeepAwake()
 	if err != nil {
 		js.Global().Get("console").Call("warn", "the game will fall behind while this page is hidden: "+err.Error())
 	}
 	defer letSleep()
-	for {
+	defer func() { p.close() }()
+	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
+			continue
 		case <-p.ended:
-		}
-		c.use(nil)
-		for p.close(); ctx.Err() == nil; time.Sleep(redialEvery) {
-			if p, _ = c.connect(ctx); p != nil {
-				break
+		case <-time.After(redialEvery):
+			if !c.silent() {
+				continue
 			}
 		}
-		if ctx.Err() != nil {
-			if p != nil {
-				p.close()
-			}
-			return
+		next, _ := c.connect(ctx)
+		if next == nil {
+			time.Sleep(redialEvery)
+			continue
 		}
+		p.close()
+		p = next
 		c.use(p)
 	}
+}
+
+func (c *client) silent() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.unanswered >= silentSends && time.Since(c.asked) > silencePatience
+}
+
+func (c *client) deliver(data []byte) {
+	c.mu.Lock()
+	c.unanswered = 0
+	c.mu.Unlock()
+	c.inbox.Put(c.remote, data)
 }
 
 func (c *client) use(p *pipe) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.pipe = p
+	c.pipe, c.unanswered = p, 0
 }
 
 // Send implements [transport.Transport].
 func (c *client) Send(_ time.Time, to transport.Addr, data []byte) error {
 	c.mu.Lock()
 	p, closed := c.pipe, c.closed
+	if c.unanswered == 0 {
+		c.asked = time.Now()
+	}
+	c.unanswered++
 	c.mu.Unlock()
 	switch {
 	case len(data) > transport.MaxDatagram:
@@ -199,9 +221,8 @@ func (c *client) Send(_ time.Time, to transport.Addr, data []byte) error {
 		return transport.ErrUnreachable
 	case closed:
 		return transport.ErrClosed
-	case p != nil:
-		p.send(page.Array(data))
 	}
+	p.send(page.Array(data))
 	return nil
 }
 

@@ -46,7 +46,7 @@ func openWebTransport(ctx context.Context, url string, hashes [][]byte, deliver 
 	if err != nil {
 		return nil, err
 	}
-	p, ready := &pipe{ended: make(chan struct{}), close: func() { session.Call("close") }}, make(chan error, 1)
+	p, ready := &pipe{ended: make(chan struct{}), close: func() { _ = page.Try(func() { session.Call("close") }) }}, make(chan error, 1)
 	end := sync.OnceFunc(func() { close(p.ended) })
 	page.Settled(session.Get("closed"), func(js.Value, error) { end() })
 	page.Settled(session.Get("ready"), func(_ js.Value, err error) { ready <- err })

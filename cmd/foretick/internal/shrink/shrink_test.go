@@ -1,0 +1,56 @@
+package shrink
+
+import (
+	"bytes"
+	"debug/gosym"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestOnlyLinesThatAreNotKeptGo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the go command")
+	}
+	file := filepath.Join(t.TempDir(), "hello.wasm")
+	build := exec.Command("go", "build", "-o", file, "./testdata/hello")
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	wasm, _ := os.ReadFile(file)
+	start, data, _ := findData(wasm)
+	before := load(data)
+
+	whole, err := Module(wasm, func(string) bool { return true })
+	if _, data, _ = findData(whole); err != nil || !bytes.Equal(load(data), before) || !bytes.Equal(whole[:start], wasm[:start]) {
+		t.Fatalf("with every line kept, the code or the memory has changed: %v", err)
+	}
+
+	shrunk, _ := Module(wasm, func(function string) bool { return strings.HasPrefix(function, "main.") })
+	_, data, _ = findData(shrunk)
+	after, zeroed := load(data), 0
+	for i := range after {
+		if after[i] != before[i] && after[i] != 0 {
+			t.Fatalf("byte %d is neither as it was nor zero", i)
+		}
+		if after[i] != before[i] {
+			zeroed++
+		}
+	}
+	table, err := gosym.NewTable(nil, gosym.NewLineTable(findTable(after), 0))
+	if err != nil || zeroed < 10_000 || table.LookupFunc("runtime.main") == nil {
+		t.Fatalf("%d bytes were zeroed, and the table reads with %v", zeroed, err)
+	}
+	if file, line, _ := table.PCToLine(table.LookupFunc("main.main").Entry); filepath.Base(file) != "main.go" || line != 4 {
+		t.Errorf("main.main is at %s:%d", file, line)
+	}
+
+	for _, other := range [][]byte{nil, wasm[:headerSize], wasm[:start+100], bytes.ReplaceAll(wasm, tableMagic[:4], []byte{0xf2, 0xff, 0xff, 0xff})} {
+		if _, err := Module(other, func(string) bool { return false }); err == nil {
+			t.Errorf("a module of %d bytes that is not understood was changed", len(other))
+		}
+	}
+}

@@ -1,0 +1,4 @@
+// Hello is a program to shrink.
+package main
+
+func main() { println("hello") }
