@@ -23,7 +23,7 @@ func pageAddress() string { return js.Global().Get("location").Get("href").Strin
 func (r *run) bookmarkKey() string { return "foretick/" + r.title + "/bookmark" }
 
 // enterTab takes up the tab's bookmark. Until leave is called, it tells the other machines when the page
-// is about to stop, and the page which room it hosts.
+// is about to stop, and the page which room it is in.
 func (m *Menu) enterTab() (leave func()) {
 	if !page.Present() {
 		return func() {}
@@ -72,15 +72,15 @@ func (m *Menu) showLink(ctx context.Context) {
 		case "":
 			page.Tell("foretick-room", nil)
 		default:
-			page.Tell("foretick-room", map[string]any{"relay": m.last.relay, "code": code})
+			page.Tell("foretick-room", map[string]any{"relay": m.last.relay, "code": code, "hosts": m.last.does(Hosts)})
 		}
 		shown = code
 	}
 }
 
-// invitation is the code of the room that this machine hosts, or empty.
+// invitation is the code of the room that this machine plays in, or empty.
 func (m *Menu) invitation() string {
-	if s := m.Session(); s != nil && m.last.does(Hosts) && s.Status().Cause == "" {
+	if s := m.Session(); s != nil && s.Status().Cause == "" {
 		return m.last.code
 	}
 	return ""

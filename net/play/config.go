@@ -55,9 +55,8 @@ type Config struct {
 	// Transport is used in place of UDP, and is closed with the session. Join then
 	// takes the name of a transport.NamedAddr.
 	Transport transport.Transport
-	// Relayed says that all the guests can reach each other over Transport, so that even a browser can
-	// take over from the host. Package relay sets it.
-	Relayed bool
+	// Venue is set by package relay, with Transport.
+	Venue Venue
 	// Link worsens this session's connections. For a host with Loopback that is its
 	// own players' alone.
 	Link transport.Link
@@ -136,6 +135,15 @@ type Config struct {
 	testSlot
 	// tenancy is nil unless the session is one of a Server's matches.
 	tenancy *tenancy
+}
+
+// A Venue is where a match's machines meet, such as a relay's room. They can all reach each other
+// there, so even a browser can take over from the host.
+type Venue interface {
+	// Deed is the first host's secret, by which newcomers know it. Only a successor that takes over can read it.
+	Deed() []byte
+	// Succeed has newcomers come to this machine, which now hosts under a key. A later host has a greater term. It must not block.
+	Succeed(deed []byte, term int, key PublicKey)
 }
 
 // A testSlot is empty unless package nettest has filled it.

@@ -74,6 +74,9 @@ func (s *Session) serve(g *foretick.Game, plan *match.Plan, m engine.Map, plays 
 		return err
 	}
 	s.host = host
+	if c.Venue != nil {
+		host.Acceptor().Deed = c.Venue.Deed()
+	}
 	if plays {
 		err = h.addFront(plan.Model.Peers())
 	}
@@ -181,7 +184,7 @@ func (s *Session) join(t transport.Transport, to transport.Addr) error {
 }
 
 // dialable reports whether other guests could reach this machine, were it to host.
-func (c *Config) dialable() bool { return c.Relayed || c.device().Platform != foretick.Web }
+func (c *Config) dialable() bool { return c.Venue != nil || c.device().Platform != foretick.Web }
 
 // frontConfig is for the core that the caller updates. That builds its worlds on the caller's goroutine.
 func (s *Session) frontConfig(o match.Options) session.PlayerConfig {

@@ -63,6 +63,9 @@ func (s *Session) takeOver(now time.Time, won *session.Election) {
 		s.player.Fail(now, err)
 		return
 	}
+	if venue := s.config.Venue; venue != nil {
+		venue.Succeed(host.Acceptor().Deed, won.Term, PublicKey(won.Endpoint.PublicKey()))
+	}
 	s.player.Listen(s.courier.listener().Hear, won.Handled)
 	s.back.run(func() {
 		s.host = host

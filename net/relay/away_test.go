@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -88,8 +89,10 @@ func TestAPageThatReloadsIsTheSamePlayerAndHoldsNobodyUp(t *testing.T) {
 					}
 
 					goes.join(code)
+					friend := w.newTab().join(code)
 					w.run(3 * time.Second)
-					w.requirePlay(goes.Session, len(tabs))
+					w.requirePlay(goes.Session, len(tabs)+1)
+					w.requirePlay(friend.Session, len(tabs)+1)
 					if got := goes.Players(); !slices.Equal(got, []foretick.PlayerID{player}) {
 						t.Errorf("player %d came back as %v", player, got)
 					}
@@ -124,5 +127,57 @@ func TestAHostWithNoSuccessorStaysWhenItStepsAway(t *testing.T) {
 			t.Error("it handed over to nobody")
 		}
 		w.requirePlay(host.Session, 1)
+	})
+}
+
+func TestTheCodeFindsEachNewHostEvenAtARelayThatHasRestarted(t *testing.T) {
+	inTown(t, Config{}, func(w *town) {
+		host, key := w.newTab(), play.NewKey()
+		c := host.config()
+		c.Key = key
+		code, _ := Host(w.Context(), "relay", c)
+		host.Session = w.keep(play.Host(fixture.New, *c))
+		for range 3 {
+			next := w.newTab().join(code)
+			w.run(4 * time.Second)
+			if !host.unload() {
+				t.Fatalf("got %+v and %+v", host.Status(), next.Status())
+			}
+			w.run(time.Second)
+			w.stop()
+			w.start(Config{})
+			w.run(time.Second)
+			host = next
+		}
+		last := w.newTab().join(code)
+		w.run(2 * time.Second)
+		w.requirePlay(last.Session, 5)
+
+		c = w.config("")
+		c.Key = key
+		if _, err := Host(w.Context(), "relay", c); !errors.Is(err, ErrTaken) {
+			t.Errorf("the first host opened the room again, with %v", err)
+		}
+	})
+}
+
+func TestAMemberCannotClaimARoomWithoutItsDeed(t *testing.T) {
+	inTown(t, Config{}, func(w *town) {
+		code := w.newTab().host(foretick.Server)
+		c := w.config("")
+		if _, err := Join(w.Context(), "relay", code, c); err != nil {
+			t.Fatal(err)
+		}
+		usurper := c.Transport.(*port)
+		forged, foreign := usurper.claim, deedOf(play.NewKey()).claim(9, usurper.id, play.NewKey().Public())
+		forged.Term, forged.Host = 9, usurper.id
+		for _, usurper.claim = range []claim{forged, foreign} {
+			usurper.due = time.Time{}
+			usurper.Receive(time.Now())
+			w.run(time.Second)
+		}
+		if address, err := Join(w.Context(), "relay", code, w.config("")); address != nameOf(hostID).String() {
+			t.Errorf("a newcomer is sent to %s: %v", address, err)
+		}
 	})
 }

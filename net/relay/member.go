@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"crypto/ed25519"
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
@@ -33,12 +34,14 @@ func Host(ctx context.Context, address string, c *play.Config) (joinCode string,
 	if c.Key == (play.Key{}) {
 		c.Key = play.NewKey()
 	}
-	key := c.Key.Public()
-	return codeOf(key).String(), (&port{code: codeOf(key), key: key}).open(ctx, address, c)
+	p := &port{deed: deedOf(c.Key)}
+	p.claim = p.deed.claim(0, hostID, c.Key.Public())
+	p.code = p.claim.code()
+	return p.code.String(), p.open(ctx, address, c)
 }
 
-// Join enters the room with this code. It sets c up for play.Join, with the host's key
-// pinned, and returns the address to give that. It waits up to 5 s.
+// Join enters the room with this code. It sets c up for play.Join, with the key of the
+// room's present host pinned, and returns the address to give that. It waits up to 5 s.
 func Join(ctx context.Context, address, joinCode string, c *play.Config) (host string, err error) {
 	wanted, err := parseCode(joinCode)
 	if err != nil {
@@ -48,8 +51,8 @@ func Join(ctx context.Context, address, joinCode string, c *play.Config) (host s
 	if err := p.open(ctx, address, c); err != nil {
 		return "", err
 	}
-	c.Pin, c.Relayed = p.key, true
-	return nameOf(hostID).String(), nil
+	c.Pin = p.claim.Key
+	return nameOf(p.claim.Host).String(), nil
 }
 
 func nameOf(id uint16) transport.Addr { return transport.NamedAddr(namePrefix + strconv.Itoa(int(id))) }
@@ -60,11 +63,12 @@ type port struct {
 	relay transport.Addr
 	token token
 	code  code
+	deed  deed // nil unless it opened the room
 
 	mu      sync.Mutex
 	id      uint16
 	lastID  uint16
-	key     play.PublicKey // the room's, which a guest learns on entering
+	claim   claim // the newest, which a guest learns on entering
 	cookie  cookie
 	refusal error
 	due     time.Time // for its next enter
@@ -96,7 +100,7 @@ func (p *port) open(ctx context.Context, address string, c *play.Config) (err er
 	if p.refusal != nil {
 		return fmt.Errorf("the relay at %s: %w", address, errors.Join(p.refusal, p.Close()))
 	}
-	c.Transport = p
+	c.Transport, c.Venue = p, p
 	return nil
 }
 
@@ -129,7 +133,7 @@ func (p *port) Receive(now time.Time) (transport.Packet, bool) {
 		if !now.Before(p.due) || now.Sub(p.sent) >= idleRenewal {
 			p.due, p.asked = now.Add(retryEvery), now
 			last := binary.BigEndian.AppendUint16(nil, p.lastID)
-			_ = p.write(now, kindEnter, p.id, last, p.code[:], p.key[:], p.cookie[:]) // it is repeated
+			_ = p.write(now, kindEnter, p.id, last, p.code[:], p.claim.appendTo(nil), p.cookie[:]) // it is repeated
 		}
 		packet, ok := p.Transport.Receive(now)
 		switch b := packet.Data; {
@@ -158,14 +162,36 @@ func (p *port) hear(now time.Time, kind byte, body []byte) {
 		p.due = p.asked.Add(retryEvery)
 	case kind == kindRefused && len(body) == 1 && int(body[0]) < len(refusals):
 		p.refusal = refusals[body[0]]
-	case kind != kindEntered || len(body) != 4+len(p.key):
-	case codeOf(play.PublicKey(body[4:])) != p.code:
+	case kind == kindEntered && len(body) == 4+claimSize:
+		p.hearEntered(now, body)
+	}
+}
+
+func (p *port) hearEntered(now time.Time, body []byte) {
+	told := parseClaim(body[4:])
+	if told != p.claim && !told.holdsFor(p.code) {
 		p.refusal = errors.New("it names a key that is not the code's")
-	default:
-		p.id = binary.BigEndian.Uint16(body)
-		p.lastID = binary.BigEndian.Uint16(body[2:])
-		p.key = play.PublicKey(body[4:])
-		p.due = now.Add(renewEvery)
+		return
+	}
+	p.id = binary.BigEndian.Uint16(body)
+	p.lastID = binary.BigEndian.Uint16(body[2:])
+	if told.Term >= p.claim.Term { // otherwise the relay has yet to hear of the newer one
+		p.claim, p.due = told, now.Add(renewEvery)
+	}
+}
+
+// Deed implements play.Venue.
+func (p *port) Deed() []byte { return p.deed }
+
+// Succeed implements play.Venue.
+func (p *port) Succeed(inherited []byte, term int, key play.PublicKey) {
+	if len(inherited) != ed25519.PrivateKeySize {
+		return // the first host did not set it up by Host
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if c := deed(inherited).claim(uint32(term), p.id, key); c.holdsFor(p.code) {
+		p.claim, p.due = c, time.Time{}
 	}
 }
 

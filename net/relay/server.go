@@ -24,6 +24,8 @@ const (
 	cookieLife = time.Minute
 	// idMargin is how many ids a room may have given out since a member last heard of them.
 	idMargin = 64
+	// checksPerSecond bounds the signatures that are checked, at some 60 µs each, so that strangers cannot hold up the rooms.
+	checksPerSecond = 2000
 	// overhead is what IP and UDP add to a datagram.
 	overhead = 28
 )
@@ -58,6 +60,7 @@ type Server struct {
 	members   map[token]*member
 	loads     map[string]load // by machine
 	stun      stunLimiter
+	checks    *rate.Limiter
 	stats     Stats
 	swept     time.Time
 	out       []byte
@@ -66,7 +69,7 @@ type Server struct {
 type load struct{ rooms, members int }
 
 type room struct {
-	key     play.PublicKey
+	claim   claim
 	opener  string
 	members map[uint16]*member
 	lastID  uint16
@@ -84,7 +87,7 @@ type member struct {
 // NewServer prepares a relay on t, which stays the caller's to close.
 func NewServer(t transport.Transport, l Config) *Server {
 	l = Config{cmp.Or(l.Rooms, 1024), cmp.Or(l.RoomsPerAddress, 8), cmp.Or(l.Members, 64), cmp.Or(l.MembersPerAddress, 128), cmp.Or(l.Kbps, 4000)}
-	return &Server{transport: t, limits: l, secret: play.NewKey(), rooms: map[code]*room{}, members: map[token]*member{}, loads: map[string]load{}, stun: newSTUNLimiter()}
+	return &Server{transport: t, limits: l, secret: play.NewKey(), checks: rate.NewLimiter(checksPerSecond, checksPerSecond/10), rooms: map[code]*room{}, members: map[token]*member{}, loads: map[string]load{}, stun: newSTUNLimiter()}
 }
 
 // Run forwards until ctx is done, and returns what it counted.
@@ -132,7 +135,7 @@ func (s *Server) release(m *member) bool {
 	s.charge(m.address.Host(), 0, -1)
 	if delete(m.room.members, m.id); len(m.room.members) == 0 {
 		s.charge(m.room.opener, -1, 0)
-		delete(s.rooms, codeOf(m.room.key))
+		delete(s.rooms, m.room.claim.code())
 	}
 	return true
 }
@@ -202,6 +205,10 @@ func (s *Server) enter(now time.Time, from transport.Addr, t token, e entry) {
 		s.answer(now, from, kindCookie, t, fresh...)
 		return
 	}
+	if !s.believes(now, e) {
+		s.stats.Dropped++
+		return
+	}
 	m, err := s.members[t], error(nil)
 	switch {
 	case m == nil:
@@ -215,17 +222,29 @@ func (s *Server) enter(now time.Time, from transport.Addr, t token, e entry) {
 		s.answer(now, from, kindRefused, t, byte(slices.Index(refusals[:], err)))
 		return
 	}
+	if e.claim.Room == m.room.claim.Room && e.claim.Term > m.room.claim.Term {
+		m.room.claim = e.claim
+	}
 	s.charge(from.Host(), 0, 1)
 	s.members[t], m.address, m.heard = m, from, now
 	ids := binary.BigEndian.AppendUint16(nil, m.id)
 	ids = binary.BigEndian.AppendUint16(ids, m.room.lastID)
-	s.answer(now, from, kindEntered, t, append(ids, m.room.key[:]...)...)
+	s.answer(now, from, kindEntered, t, m.room.claim.appendTo(ids)...)
 }
 
-// seat finds a place for a machine that has none. Whoever knows a room's key may open it.
+// believes checks the signature of a claim, unless the relay has no use for that.
+func (s *Server) believes(now time.Time, e entry) bool {
+	r := s.rooms[e.claim.code()]
+	if e.claim == (claim{}) || r != nil && r.claim.Room == e.claim.Room && e.claim.Term <= r.claim.Term {
+		return true
+	}
+	return s.checks.AllowN(now, 1) && e.claim.holdsFor(e.code)
+}
+
+// seat finds a place for a machine that has none. Whoever has a claim to a room may open it.
 func (s *Server) seat(from transport.Addr, e entry) (*member, error) {
 	r, load := s.rooms[e.code], s.loads[from.Host()]
-	knowsKey := codeOf(e.key) == e.code
+	knowsKey := e.claim.code() == e.code
 	hosts := knowsKey && e.id <= hostID
 	switch {
 	case r == nil && !knowsKey:
@@ -233,10 +252,10 @@ func (s *Server) seat(from transport.Addr, e entry) (*member, error) {
 	case load.members >= s.limits.MembersPerAddress || r == nil && (len(s.rooms) >= s.limits.Rooms || load.rooms >= s.limits.RoomsPerAddress):
 		return nil, ErrBusy
 	case r == nil:
-		r = &room{key: e.key, opener: from.Host(), members: map[uint16]*member{}, lastID: e.lastID}
+		r = &room{claim: e.claim, opener: from.Host(), members: map[uint16]*member{}, lastID: e.lastID}
 		s.rooms[e.code] = r
 		s.charge(r.opener, 1, 0)
-	case hosts && r.members[hostID] != nil:
+	case hosts && (r.members[hostID] != nil || e.id == 0 && r.claim.Term > 0):
 		return nil, ErrTaken
 	case len(r.members) >= s.limits.Members:
 		return nil, ErrRoomFull

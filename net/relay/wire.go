@@ -6,31 +6,34 @@ package relay
 // The layout of every datagram. A token is 8 bytes that a member makes up, and an id is
 // a member's number in its room, in 2 bytes, big-endian.
 //
-//	enter     E1 token id last code:10 key:32 cookie:16
+//	enter     E1 token id last code:10 claim cookie:16
 //	cookie    E2 token cookie:16                     proves the address; enter again with it
-//	entered   E3 token id last key:32                the key is the room's
+//	entered   E3 token id last claim                 the newest that the relay has
 //	refused   E4 token reason:1
 //	send      E5 token id payload                    to that member
 //	deliver   E6 id payload                          from that member
 //	stranger  E7 token                               the sender of a send must enter again
 //	leave     E8 token
 //
+// A claim names the room's host, as claim.go says:
+//
+//	room:32 term:4 id key:32 signature:64
+//
 // last is the newest id that the room has given out. A member that has been in the room
-// enters with the id, last and key that it was told, and so brings the room back if the
-// relay has lost it. A newcomer sends zeros, except that a host sends its key.
+// enters with the id, last and claim that it was told, and so brings the room back if the
+// relay has lost it. A newcomer sends zeros, except that a host sends its claim.
 //
 // No answer is longer than what it answers, so a forged sender amplifies nothing.
 // The one exception is STUN, on the same port: see stun.go.
 
 import (
+	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
-
-	"github.com/foretick/foretick/net/play"
 )
 
 const (
@@ -52,7 +55,7 @@ type (
 const (
 	codeSize  = 10
 	headSize  = 1 + len(token{})
-	enterSize = headSize + 2 + 2 + codeSize + len(play.PublicKey{}) + len(cookie{})
+	enterSize = headSize + 2 + 2 + codeSize + claimSize + len(cookie{})
 	hostID    = 1
 )
 
@@ -60,7 +63,7 @@ const (
 type entry struct {
 	id, lastID uint16
 	code       code
-	key        play.PublicKey
+	claim      claim
 	cookie     cookie
 }
 
@@ -69,7 +72,7 @@ func parseEntry(b []byte) entry {
 		id:     binary.BigEndian.Uint16(b),
 		lastID: binary.BigEndian.Uint16(b[2:]),
 		code:   code(b[4:]),
-		key:    play.PublicKey(b[4+codeSize:]),
+		claim:  parseClaim(b[4+codeSize:]),
 		cookie: cookie(b[len(b)-len(cookie{}):]),
 	}
 }
@@ -88,11 +91,11 @@ var refusals = [...]error{ErrNoRoom, ErrRoomFull, ErrBusy, ErrTaken}
 // alphabet has no I, L, O or U, which are easily misread.
 const alphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
-// A code is 50 bits of the hash of the host's key. A guest checks the key that the relay
-// names against it, so the relay cannot put itself in the middle.
+// A code is 50 bits of the hash of the room's public key. A guest checks the claim that the relay
+// gives against it, so the relay cannot put itself in the middle.
 type code [codeSize]byte
 
-func codeOf(key play.PublicKey) code {
+func codeOf(key [ed25519.PublicKeySize]byte) code {
 	sum := sha256.Sum256(key[:])
 	return code([]byte(base32.NewEncoding(alphabet).EncodeToString(sum[:])))
 }

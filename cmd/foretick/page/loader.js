@@ -1,5 +1,5 @@
 // Fetches the game, turns the page's address into its command line, and covers the window until the
-// game draws and after it has exited. It also asks for the player's name, and shows a host the link to send.
+// game draws and after it has exited. It also asks for the player's name, and shows a room's link to send.
 "use strict";
 
 (() => {
@@ -16,6 +16,8 @@
   const setting = (name) => document.querySelector(`meta[name="foretick-${name}"]`).content;
   const megabytes = (n) => (n / 1e6).toFixed(1);
   const focusGame = () => document.querySelector("canvas")?.focus();
+
+  const say = (words) => again.hidden && (status.textContent = words);
 
   function end(words, failed) {
     status.textContent = words.charAt(0).toUpperCase() + words.slice(1);
@@ -65,7 +67,7 @@
       chunks.push(r.value);
       loaded = Math.min(loaded + r.value.length, total);
       progress.value = loaded / total;
-      status.textContent = `Loading: ${megabytes(loaded)} of ${megabytes(total)} MB`;
+      say(`Loading: ${megabytes(loaded)} of ${megabytes(total)} MB`);
     }
     // Some hosts unpack it on the way.
     const file = new Blob(chunks), packed = new Uint8Array(await file.slice(0, 1).arrayBuffer())[0] === 0x1f;
@@ -107,7 +109,7 @@
     const local = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
     part("advice").textContent = local ? "Others on this computer can join by this link" : "Send this link to a friend";
     part("share").hidden = !navigator.share;
-    fold(false);
+    fold(!room.hosts);
   }
 
   function fold(small) {
@@ -144,11 +146,11 @@
   async function run() {
     const go = new Go();
     const loaded = download().then((code) => WebAssembly.instantiate(code, go.importObject));
-    loaded.then(() => status.className || (status.textContent = ""), () => {});
+    loaded.then(() => say(""), () => {});
     const [words, { instance }, name] = await Promise.all([command(), loaded, playerName()]);
-    status.textContent = words.length ? "Connecting" : "Starting";
+    say(words.length ? "Connecting" : "Starting");
     progress.removeAttribute("value");
-    const waiting = words.length && setTimeout(() => (status.textContent = "No answer yet. Still trying"), 5000);
+    if (words.length) setTimeout(() => say("No answer yet. Still trying"), 5000);
 
     let explained = "";
     const unexplained = lastWords();
@@ -162,10 +164,7 @@
     go.argv = ["game", ...flags(), ...words];
     // These are variables, which a game that has no such flags can ignore.
     go.env = { FORETICK_NAME: name.slice(0, 256), FORETICK_DEVICE: matchMedia("(pointer: coarse)").matches ? "touch" : "" };
-    go.exit = (code) => {
-      clearTimeout(waiting);
-      end(code ? explained || unexplained() : "You have left the game.", code !== 0);
-    };
+    go.exit = (code) => end(code ? explained || unexplained() : "You have left the game.", code !== 0);
     await go.run(instance);
   }
 

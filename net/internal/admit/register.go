@@ -29,6 +29,8 @@ type Register struct {
 	LastConn   engine.ConnID
 	// Begun is set once peers have had their quorum, for which no later world or host waits again.
 	Begun bool `json:",omitempty"`
+	// Deed is the secret by which newcomers know the host, where there is one.
+	Deed []byte `json:",omitempty"`
 	// Expelled lets a session that was put out while it was away be told why.
 	Expelled []Expulsion
 

@@ -28,7 +28,8 @@ func (b *tab) link() string {
 
 // joinFromConsole joins as the line in a hosting page's console says.
 func joinFromConsole(t *testing.T, host *tab, seen *roll, c play.Config) *play.Session {
-	words := strings.Fields(host.console.logs(t, `join -relay ([\d.:]+ [\w-]+)`))
+	words := strings.Fields(host.console.logs(t, `join -relay (\S+ [\w-]+)`))
+	words[0] = strings.Replace(words[0], "game.test", "127.0.0.1", 1)
 	address, err := relay.Join(t.Context(), words[0], words[1], &c)
 	if err != nil {
 		t.Fatal(err)
@@ -114,6 +115,8 @@ func TestARelayServesAPageWhoseLinkOutlastsItsHost(t *testing.T) {
 		t.Errorf("the host came back as player %d", after["Ada"].Player)
 	}
 	requireFlow(t, "under a browser that took over", native)
+	host.another().quietly().visit(link + "&name=Cy")
+	seen.await(t, "Ada", "Bob", "Cy", "Native")
 }
 
 func TestABrowserFollowsAMigrationBetweenNativeHosts(t *testing.T) {
