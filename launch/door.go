@@ -22,7 +22,7 @@ func (r *run) guard(adjusted play.Key) (_ func(*play.Config), err error) {
 		}
 	}
 	key := cmp.Or(adjusted, r.roomKey, play.NewKey())
-	if r.keyFile != "" {
+	if r.keyFile != "" && !inBrowser {
 		if key, err = lobby.KeyFile(r.keyFile); err != nil {
 			return nil, err
 		}

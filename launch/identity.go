@@ -12,7 +12,7 @@ func (r *run) openIdentity() (err error) {
 	switch {
 	case !r.does(Plays):
 		return nil
-	case r.identityFile != "":
+	case r.identityFile != "" && !inBrowser:
 		r.identity, err = lobby.IdentityFile(r.identityFile)
 		return err
 	case r.headless:

@@ -55,6 +55,9 @@ func (r *run) keep(s *play.Session, err error) error {
 }
 
 func (r *run) openReplay(_ context.Context, c play.Config) error {
+	if inBrowser { // which then links no reader of them
+		return errors.New("a browser cannot open a replay")
+	}
 	if err := r.adjust(&c); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/seldom"
 	safetext "github.com/foretick/foretick/internal/text"
 )
 
@@ -60,7 +61,7 @@ func merge(reports []foretick.Report) foretick.Report {
 		all.Players, all.Desync = append(all.Players, r.Players...), cmp.Or(all.Desync, r.Desync)
 		addProfile(&all, r)
 	}
-	slices.SortStableFunc(all.Players, func(a, b foretick.PlayerReport) int { return cmp.Compare(a.ID, b.ID) })
+	seldom.Sort(all.Players, func(a, b foretick.PlayerReport) int { return cmp.Compare(a.ID, b.ID) })
 	return all
 }
 

@@ -62,7 +62,7 @@ func (r *run) execute(ctx context.Context) error {
 	menu := &Menu{first: r, last: r}
 	err = r.withFeatures(ctx, func() error { return r.runSessions(ctx, menu) })
 	report, ran := menu.last.report()
-	if r.profile && ran {
+	if r.profile && ran && !inBrowser {
 		printProfile(r.Stderr, report)
 	}
 	return errors.Join(err, writeReport(out, report, err))

@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/foretick/foretick/internal/seldom"
 	"github.com/foretick/foretick/level/internal/tiled"
 )
 
@@ -71,7 +71,7 @@ func (ld *loader) level(name string) (*Level, error) {
 			return nil, fmt.Errorf("pixels_per_metre is %.40q; it must be a positive number", text)
 		}
 	}
-	slices.SortStableFunc(m.Tilesets, func(a, b tiled.Tileset) int { return cmp.Compare(a.FirstGID, b.FirstGID) })
+	seldom.Sort(m.Tilesets, func(a, b tiled.Tileset) int { return cmp.Compare(a.FirstGID, b.FirstGID) })
 	for i := range m.Tilesets {
 		if err := ld.addTileset(name, &m.Tilesets[i]); err != nil {
 			return nil, fmt.Errorf("tileset %.200q: %w", cmp.Or(m.Tilesets[i].Source, m.Tilesets[i].Name), err)

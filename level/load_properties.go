@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/foretick/foretick/internal/seldom"
 	"github.com/foretick/foretick/level/internal/tiled"
 )
 
@@ -50,7 +51,7 @@ func (d declarations) flat() (p Properties) {
 			p = append(p, Property{v.Name, v.Text})
 		}
 	}
-	slices.SortStableFunc(p, byName)
+	seldom.Sort(p, byName)
 	return slices.CompactFunc(p, func(a, b Property) bool { return a.Name == b.Name })
 }
 
@@ -63,6 +64,6 @@ func (d declarations) references(owner uint32) (all []reference) {
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b reference) int { return strings.Compare(a.property, b.property) })
+	seldom.Sort(all, func(a, b reference) int { return strings.Compare(a.property, b.property) })
 	return all
 }

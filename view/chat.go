@@ -67,7 +67,7 @@ func (b *ChatBox) Typing() bool { return b.typing }
 func (b *ChatBox) Open() { b.typing = true }
 
 // Update reads the keyboard, and returns a message when one is finished. Enter begins and finishes
-// it, and Esc drops it. Meanwhile the first Device gives the game no keys. Call it once a frame.
+// it, and Esc or a tap elsewhere drops it. Meanwhile the first Device gives the game no keys. Call it once a frame.
 func (b *ChatBox) Update(f *Frame) (message string, done bool) {
 	b.clock += f.Elapsed
 	if len(f.Devices) == 0 {
@@ -78,6 +78,7 @@ func (b *ChatBox) Update(f *Frame) (message string, done bool) {
 	if keys.trouble != "" {
 		b.Add("Not typed", color.NRGBA{255, 120, 100, 255}, keys.trouble)
 	}
+	keys.escape = keys.escape || b.typing && len(f.Touch.Taps()) > 0
 	message = b.press(keys)
 	if !b.typing {
 		b.keyboard.rest()
@@ -130,7 +131,7 @@ func (b *ChatBox) edit(keys chatKeys) {
 		keys.erase = true
 		b.eraseAt = b.clock + repeatEvery
 	}
-	b.draft = keys.apply(b.draft, cmp.Or(b.MaxBytes, usualChatBytes))
+	b.draft = keys.applyTo(b.draft, cmp.Or(b.MaxBytes, usualChatBytes))
 }
 
 // Draw draws upwards from the box's bottom left corner, newest first, in lines of at most width pixels.

@@ -108,7 +108,7 @@ func (f *form) typing(screen geom.Vec2) (textField, bool) {
 func (f *form) apply(g gesture) {
 	// What was typed is for the field that had the focus, wherever that goes next.
 	if r := f.rows[f.focus]; r.text != nil {
-		*r.text = g.edit.apply(*r.text, r.most)
+		*r.text = g.applyTo(*r.text, r.most)
 	}
 	f.move(g)
 	if i := f.under(g.pointer); i >= 0 && (g.moved || g.click) {

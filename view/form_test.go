@@ -6,14 +6,14 @@ import (
 )
 
 func TestAFieldTakesJoinersAndErasesWholeCharacters(t *testing.T) {
-	name := edit{typed: "山\u3000\u202ee\u0301👩\u200d🚀"}.apply("", 64)
+	name := edit{typed: "山\u3000\u202ee\u0301👩\u200d🚀"}.applyTo("", 64)
 	for _, want := range []string{"山\u3000e\u0301👩\u200d🚀", "山\u3000e\u0301", "山\u3000", "山", "", ""} {
 		if name != want {
 			t.Fatalf("got %+q; want %+q", name, want)
 		}
-		name = edit{erase: true}.apply(name, 64)
+		name = edit{erase: true}.applyTo(name, 64)
 	}
-	if got := (edit{whole: new("two\nlines 你好")}).apply("old", 14); got != "two lines 你" {
+	if got := (edit{whole: new("two\nlines 你好")}).applyTo("old", 14); got != "two lines 你" {
 		t.Errorf("a paste gave %q", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/net/play"
@@ -94,3 +95,12 @@ func after(list []foretick.PlayerID, p foretick.PlayerID) foretick.PlayerID {
 }
 
 func pixels(x, y float64) geom.Vec2 { return geom.Vec2{X: x, Y: y} }
+
+// FitName cuts a player's name to a width in pixels, and says after it if they are away.
+func (f *Frame) FitName(p foretick.PlayerID, name string, width float64, s Style) string {
+	const away = " (away)"
+	if !components.IsAway(f.Context.World(), p) {
+		return f.Font.Fit(name, width, s)
+	}
+	return f.Font.Fit(name, width-f.Font.Width(away, s), s) + away
+}

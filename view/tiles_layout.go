@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/seldom"
 	"github.com/foretick/foretick/level"
 )
 
@@ -121,7 +122,7 @@ func (lay *layout) cell(cell level.Cell) (stamp, bool) {
 func (lay *layout) objects(layer *level.Layer) (stamps []stamp) {
 	objects, density := slices.Clone(layer.Objects), lay.level.PixelsPerMetre()
 	if layer.TopDown {
-		slices.SortStableFunc(objects, func(a, b level.Object) int { return cmp.Compare(a.Origin.Y, b.Origin.Y) })
+		seldom.Sort(objects, func(a, b level.Object) int { return cmp.Compare(a.Origin.Y, b.Origin.Y) })
 	}
 	for _, o := range objects {
 		s, _, size, ok := lay.centred(o.Tile)

@@ -27,8 +27,8 @@ type edit struct {
 	trouble string
 }
 
-// apply returns a field's text after the edit, as one safe line of at most so many bytes.
-func (e edit) apply(was string, most int) string {
+// applyTo returns a field's text after the edit, as one safe line of at most so many bytes.
+func (e edit) applyTo(was string, most int) string {
 	if e.whole != nil {
 		was = *e.whole
 	}

@@ -36,7 +36,7 @@ func relayCommand(flags *flag.FlagSet) action {
 		defer stop()
 		log.Info("listening on " + socket.LocalAddr().String())
 		stats := relay.NewServer(socket, l).Run(ctx)
-		log.Info("stopped", "rooms", stats.Rooms, "forwarded", stats.Forwarded, "throttled", stats.Throttled, "dropped", stats.Dropped)
+		log.Info("stopped", "rooms", stats.Rooms, "forwarded", stats.Forwarded, "throttled", stats.Throttled, "dropped", stats.Dropped, "stun", stats.Bindings)
 		return socket.Close()
 	}
 }

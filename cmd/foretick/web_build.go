@@ -16,18 +16,26 @@ import (
 	"github.com/foretick/foretick/cmd/foretick/internal/shrink"
 )
 
-// coldPackages run at start-up, on a menu's choice or a few times a second. They are compiled with no
-// inlining, which takes a sixth off their size. Whatever runs in a tick or a frame must not be here.
-var coldPackages = strings.Fields(`
-	crypto/internal/fips140/nistec/... crypto/internal/fips140/ecdh crypto/internal/fips140/ecdsa crypto/ecdh crypto/elliptic crypto/x509/...
-	encoding/asn1 encoding/gob encoding/json encoding/xml flag fmt go/... image/gif image/jpeg log/... math/big net net/url os regexp/... strconv text/...
-	crypto/internal/fips140/aes/... crypto/internal/fips140/rsa crypto/internal/fips140/bigmod github.com/klauspost/compress/zstd
-	github.com/bwesterb/... github.com/cloudflare/... github.com/go-json-experiment/... github.com/srwiley/...
-	github.com/go-text/... golang.org/x/image/bmp golang.org/x/image/ccitt golang.org/x/image/draw golang.org/x/image/tiff/... golang.org/x/text/...
-	github.com/hajimehoshi/ebiten/v2/internal/legacyshader github.com/hajimehoshi/ebiten/v2/internal/shader
-	github.com/hajimehoshi/ebiten/v2/internal/shaderir/glsl github.com/hajimehoshi/ebiten/v2/internal/vm... github.com/hajimehoshi/ebiten/v2/text/v2/internal/oksvg
-	FORETICK/launch FORETICK/level/internal/... FORETICK/save FORETICK/internal/replay FORETICK/net/lobby/... FORETICK/net/play
-	FORETICK/net/internal/account FORETICK/net/internal/admit FORETICK/net/internal/migrate FORETICK/net/internal/session FORETICK/net/relay/...`)
+// coldPackages are compiled with no inlining, which takes about a sixth off their size. They run at start-up, on a
+// menu's choice, or a few times a second. Nothing that runs for each entity, sprite or sample in play may be here.
+var coldPackages = slices.Concat(
+	under("", `crypto/ecdh crypto/elliptic crypto/x509/... encoding/asn1 encoding/gob encoding/json encoding/xml flag fmt go/...
+		image/gif image/jpeg image/png log/... math/big net/... os regexp/... strconv text/...`),
+	under("crypto/internal/fips140/", "aes/... bigmod ecdh ecdsa nistec/... rsa"),
+	under("golang.org/x/", "image/bmp image/ccitt image/draw image/tiff/... text/..."),
+	under("github.com/", "bwesterb/... cloudflare/... go-json-experiment/... go-text/... klauspost/... srwiley/..."),
+	under("github.com/hajimehoshi/ebiten/v2/", `audio/... internal/gamepad... internal/legacyshader internal/shader internal/shaderir/glsl
+		internal/vm... text/v2/internal/oksvg`),
+	under(frameworkModule+"/", "internal/replay launch level/internal/... net/lobby/... net/play net/relay/... save"),
+	under(frameworkModule+"/net/internal/", "account admit match migrate record session"),
+)
+
+func under(prefix, patterns string) (all []string) {
+	for pattern := range strings.FieldsSeq(patterns) {
+		all = append(all, prefix+pattern)
+	}
+	return all
+}
 
 func goForBrowser(ctx context.Context, args ...string) (string, error) {
 	var complaint strings.Builder
@@ -51,7 +59,7 @@ func compile(ctx context.Context, program, own string, out output) ([]byte, erro
 	file := filepath.Join(scratch, "game.wasm")
 	args := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", file}
 	for _, pattern := range coldPackages {
-		args = append(args, "-gcflags="+strings.Replace(pattern, "FORETICK", frameworkModule, 1)+"=-l")
+		args = append(args, "-gcflags="+pattern+"=-l")
 	}
 	if overlay, err := withoutTemplateMethods(ctx, program, scratch); err == nil {
 		args = append(args, "-overlay", overlay)
@@ -69,7 +77,7 @@ func compile(ctx context.Context, program, own string, out output) ([]byte, erro
 		return strings.HasPrefix(function, "main.") || strings.HasPrefix(function, own)
 	})
 	if err != nil {
-		fmt.Fprintf(out.log, "the download is about 0.7 MB larger than it could be, since this version of Go is new to the tool: %v\n", err)
+		fmt.Fprintf(out.log, "the download is about 0.8 MB larger than it could be, since this version of Go is new to the tool: %v\n", err)
 		return code, nil
 	}
 	return shrunk, nil

@@ -80,7 +80,7 @@ func (h *hud) draw() {
 
 // name is a player's name, cut to a width.
 func (h *hud) name(p foretick.PlayerID, width float64, style view.Style) string {
-	return h.Font.Fit(nameOf(h.world, p), width, style)
+	return h.FitName(p, nameOf(h.world, p), width, style)
 }
 
 func (h *hud) text(line string, at geom.Vec2, style view.Style) {

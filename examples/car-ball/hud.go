@@ -40,7 +40,7 @@ func (h hud) say(line string, x, y, size float64, c color.NRGBA) {
 
 // name is a player's name, cut to a width at a size of say's.
 func (h hud) name(p foretick.PlayerID, width, size float64) string {
-	return h.Font.Fit(game.NameOf(h.Context.World(), p), width, view.Style{Size: size, Bold: true})
+	return h.FitName(p, game.NameOf(h.Context.World(), p), width, view.Style{Size: size, Bold: true})
 }
 
 // panel draws a rectangle that is centred on a place, under any text that follows.

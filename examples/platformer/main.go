@@ -75,7 +75,7 @@ func draw(screen *ebiten.Image, f *view.Frame, shapes *view.Batch) {
 		}
 		box(players.PawnOf(w, player.Player), 1.4, 0.8, 1.4, tint)
 		style := view.Style{Size: size, Color: tint}
-		f.Font.Draw(screen, fmt.Sprint(f.Font.Fit(player.Name.String(), 10*size, style), ": ", player.Score), line, style)
+		f.Font.Draw(screen, fmt.Sprint(f.FitName(player.Player, player.Name.String(), 10*size, style), ": ", player.Score), line, style)
 	}
 	shapes.Flush(screen)
 }

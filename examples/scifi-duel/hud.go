@@ -90,7 +90,7 @@ func (h *hud) drawNews() {
 
 // name is a player's name, cut to a width.
 func (h *hud) name(p foretick.PlayerID, width float64, style view.Style) string {
-	return h.Font.Fit(game.NameOf(h.world, p), width, style)
+	return h.FitName(p, game.NameOf(h.world, p), width, style)
 }
 
 func (h *hud) drawHelp() {

@@ -49,8 +49,13 @@ func (h *hud) plaque(top geom.Vec2, n int, title string, colour color.NRGBA, lit
 	for i := range lamps {
 		h.bar(middle.Add(xy(step*(float64(i)-float64(lamps)/2)+1.5, 34)), xy(step-3, 7), float64(lit-i), colour)
 	}
-	style := view.Style{Size: min(15, width/8), Bold: true, Color: colour, Align: view.Center}
+	style := h.plaqueStyle()
+	style.Color = colour
 	h.text(h.Font.Fit(title, width-8, style), middle.Add(xy(0, 9)), style)
+}
+
+func (h *hud) plaqueStyle() view.Style {
+	return view.Style{Size: min(15, h.layout.plaqueWidth/8), Bold: true, Align: view.Center}
 }
 
 func (h *hud) drawDuellists(top geom.Vec2) {
@@ -61,7 +66,7 @@ func (h *hud) drawDuellists(top geom.Vec2) {
 	}
 	slices.SortFunc(shown, func(a, b components.PlayerState) int { return cmp.Compare(a.Player, b.Player) })
 	for i, p := range shown {
-		h.plaque(top, i, game.NameOf(h.world, p.Player), colourOf(p.Player), int(p.Wins), game.WinsNeeded)
+		h.plaque(top, i, h.name(p.Player, h.layout.plaqueWidth-8, h.plaqueStyle()), colourOf(p.Player), int(p.Wins), game.WinsNeeded)
 	}
 }
 

@@ -44,7 +44,7 @@ func (h *hud) box(at, size geom.Vec2, c color.NRGBA) {
 
 // name is a player's name, cut to a width.
 func (h *hud) name(p foretick.PlayerID, width float64, style view.Style) string {
-	return h.Font.Fit(game.NameOf(h.world, p), width, style)
+	return h.FitName(p, game.NameOf(h.world, p), width, style)
 }
 
 func (h *hud) corner() geom.Vec2 { return cornerOf(h.Frame) }

@@ -8,7 +8,7 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// The atlas in assets.UrbanFS, and its scale.
+// The atlas in assets.FS, and its scale.
 const (
 	atlasFile           = "sprites/urban.png"
 	atlasPixelsPerMetre = 64

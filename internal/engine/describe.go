@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"unicode"
 	"unique"
@@ -11,6 +10,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/seldom"
 	"github.com/foretick/foretick/internal/text"
 )
 
@@ -102,7 +102,7 @@ func (d *Definition) describe() string {
 }
 
 func sortByName[T any](list []T, name func(T) string) []T {
-	slices.SortFunc(list, func(a, b T) int { return strings.Compare(name(a), name(b)) })
+	seldom.Sort(list, func(a, b T) int { return strings.Compare(name(a), name(b)) })
 	for i := 1; i < len(list); i++ {
 		if name(list[i]) == name(list[i-1]) {
 			panic(fmt.Sprintf("foretick: two registered types are both called %s; give one another name with foretick.StoreAs", name(list[i])))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/foretick/foretick/internal/seldom"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -27,7 +28,7 @@ func Sizes(s *store.Snapshot) []Size {
 			list[i].Count += len(t.Entities)
 		}
 	}
-	slices.SortFunc(list, func(a, b Size) int {
+	seldom.Sort(list, func(a, b Size) int {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Component, b.Component))
 	})
 	return list

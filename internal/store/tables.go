@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/foretick/foretick/internal/seldom"
 )
 
 // A table that stays empty from one sweep to the next is dropped, so that mixes of components
@@ -63,7 +65,7 @@ func (w *World) newTable(key tableKey) *Table {
 		t.Columns = append(t.Columns, Column{Component: c, table: t})
 		t.simple = t.simple && !c.tracked && c.notPlain == nil
 	}
-	slices.SortStableFunc(t.Columns, func(a, b Column) int { return strings.Compare(a.Component.Name, b.Component.Name) })
+	seldom.Sort(t.Columns, func(a, b Column) int { return strings.Compare(a.Component.Name, b.Component.Name) })
 	for i := range t.Columns {
 		col := &t.Columns[i]
 		t.byID[col.Component.ID] = col

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/seldom"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -61,7 +62,7 @@ func Browse(ctx context.Context, s Search) (list List, err error) {
 	s.measure(ctx, list.Rooms)
 	list.Rooms = slices.DeleteFunc(list.Rooms, func(r Room) bool { return !s.Filter.Match(r) })
 	rank := func(r Room) time.Duration { return cmp.Or(r.Ping, math.MaxInt64) }
-	slices.SortFunc(list.Rooms, func(a, b Room) int {
+	seldom.Sort(list.Rooms, func(a, b Room) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Match, b.Match))
 	})
 	list.Rooms, list.Fenced = distinct(list.Rooms), distinct(list.Fenced)

@@ -31,6 +31,11 @@ type udp struct {
 	once   sync.Once
 }
 
+// inBrowser is a constant, so that a page's download has no sockets and no resolver.
+const inBrowser = runtime.GOOS == "js"
+
+var errNoUDP = errors.New("a browser has no UDP; set Config.Transport, by package browser")
+
 // ListenUDP opens a UDP socket on "host:port". An empty host means every
 // interface, and port 0 any free port. A goroutine reads it until Close.
 // On Linux, a socket on every interface replies to each peer from the address that it dialled.
@@ -38,6 +43,9 @@ type udp struct {
 // A datagram over [MaxDatagram] is received cut to one byte more than that, so
 // the reader can tell.
 func ListenUDP(address string) (Transport, error) {
+	if inBrowser {
+		return nil, errNoUDP
+	}
 	addr, err := resolve(address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %q: %w", address, err)
@@ -58,6 +66,9 @@ func ListenUDP(address string) (Transport, error) {
 // reach it. It sends nothing. An empty or unspecified host means this machine,
 // and the socket is bound to loopback when the target is.
 func DialUDP(address string) (Transport, Addr, error) {
+	if inBrowser {
+		return nil, Addr{}, errNoUDP
+	}
 	addr, err := resolve(address)
 	if err == nil && addr.Port == 0 {
 		err = fmt.Errorf("%w: the port must be from 1 to 65535", ErrBadAddress)
@@ -88,9 +99,6 @@ func DialUDP(address string) (Transport, Addr, error) {
 }
 
 func resolve(address string) (*net.UDPAddr, error) {
-	if runtime.GOOS == "js" { // which spares a page's download the resolver
-		return nil, errors.New("a browser has no UDP")
-	}
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		return nil, fmt.Errorf("%w: want host:port, such as 127.0.0.1:7777", ErrBadAddress)
 	}

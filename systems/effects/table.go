@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/seldom"
 	"github.com/foretick/foretick/systems/attributes"
 )
 
@@ -50,7 +51,7 @@ func newTable(g *foretick.Game, c Config) table {
 			t.noteModified(m.Attribute)
 		}
 	}
-	slices.SortFunc(t.modified, func(a, b keyedAttribute) int { return attributes.Compare(a.Attribute, b.Attribute) })
+	seldom.Sort(t.modified, func(a, b keyedAttribute) int { return attributes.Compare(a.Attribute, b.Attribute) })
 	return t
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/seldom"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/stats"
@@ -191,7 +192,7 @@ func (r *Register) Fit(seats int, away func(*Party) bool) (unseated []engine.Pla
 			all = append(all, s)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b seat) int { return cmp.Compare(a.claim, b.claim) })
+	seldom.Sort(all, func(a, b seat) int { return cmp.Compare(a.claim, b.claim) })
 	for _, s := range all[min(seats, len(all)):] {
 		r.Log.Warn("a player has lost their seat, since the new mode has too few", "player", s.player, "seats", seats)
 		r.Unseat(s.party, s.player)

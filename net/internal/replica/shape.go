@@ -18,6 +18,7 @@ import (
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/seldom"
 	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/net/internal/interest"
 )
@@ -135,7 +136,7 @@ func newCatalog(l *engine.Loop) *catalog {
 func inLaneOrder(l *engine.Loop) []*engine.ComponentDef {
 	first, last := componentOf[engine.Transform](l), componentOf[engine.PredictedByViewers](l)
 	rest := slices.DeleteFunc(slices.Clone(l.Def.Components), func(def *engine.ComponentDef) bool { return !def.Replicated || def == first || def == last })
-	slices.SortStableFunc(rest, func(a, b *engine.ComponentDef) int { return cmp.Compare(len(a.Fields), len(b.Fields)) })
+	seldom.Sort(rest, func(a, b *engine.ComponentDef) int { return cmp.Compare(len(a.Fields), len(b.Fields)) })
 	return append(slices.Insert(rest, 0, first), last)
 }
 

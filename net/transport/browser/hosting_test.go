@@ -89,12 +89,12 @@ func TestAPageHostsUnderEveryModelEvenWhileHidden(t *testing.T) {
 
 func TestARelayServesAPageWhoseLinkOutlastsItsHost(t *testing.T) {
 	url, _ := startRelay(t, "-web-dir", build(t, "urban-dm"))
-	host, seen := quietTab(t), new(roll)
+	host, seen := newTab(t), new(roll)
 	host.visit(insecure(url) + "?name=Ada")
 	link := host.link()
 	host.playing()
-	host.repaint("hosting")
-	host.reload()
+	host.screenshot("hosting")
+	host.quietly().reload()
 	if again := host.link(); again != link {
 		t.Errorf("a reload changed the link from %s to %s", link, again)
 	}

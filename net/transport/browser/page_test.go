@@ -3,6 +3,7 @@
 package browser_test
 
 import (
+	"image"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -99,12 +100,6 @@ func (b *tab) reload() {
 func (b *tab) playing() {
 	b.t.Helper()
 	b.until(`document.getElementById("cover")?.hidden && document.querySelector("canvas")?.textContent === "\n"`)
-}
-
-// repaint paints once more, for a screenshot.
-func (b *tab) repaint(name string) {
-	b.eval("window.unpainted = false")
-	b.screenshot(name)
 }
 
 func staticHost(t *testing.T, dir string) string {
@@ -273,7 +268,6 @@ func TestAPageOutlastsItsServer(t *testing.T) {
 
 	_, _ = first.Process.Signal(os.Interrupt), first.Wait()
 	b.says("The server was stopped\n\n> Rejoin")
-	b.repaint("server-stopped")
 	b.press("Enter") // while it is still down
 	b.says("Joining")
 	second := serve()
@@ -293,12 +287,12 @@ func TestAPrivateRoomsLinkAsksForItsPassword(t *testing.T) {
 	t.Parallel()
 	server := new(roll)
 	h := newHost(t, server.watch(urban.New, foretick.Rules), "serve", "-web-dir", build(t, "urban-dm"), "-password=a+b c")
-	b := quietTab(t)
+	b := newTab(t)
 	b.visit(h.page + "?name=Ada")
 	b.says("This room is private")
 	b.write("a b c")
 	b.until(`document.activeElement.type === "password"`)
-	b.repaint("password-prompt")
+	b.screenshot("password-prompt")
 	b.press("Enter")
 	b.says("That is not the password")
 	b.write("a+b c")
@@ -320,7 +314,7 @@ func TestNamesAndChatInOtherScripts(t *testing.T) {
 	}
 	h := newHost(t, server.watch(urban.New, foretick.Rules), "serve", "-web-dir", build(t, "urban-dm"))
 	const fetched = `performance.getEntriesByType("resource").some((r) => r.name.endsWith("glyphs.bin"))`
-	b := quietTab(t)
+	b := newTab(t)
 	b.visit(h.page + "?name=Ada")
 	if b.playing(); b.eval(fetched) != "false" {
 		t.Error("a page with no need of the fallback face fetched it")
@@ -349,10 +343,31 @@ func TestNamesAndChatInOtherScripts(t *testing.T) {
 	}
 	b.call("Input.dispatchKeyEvent", object{"type": "keyDown", "code": "Tab", "key": "Tab", "windowsVirtualKeyCode": 9}, nil)
 	b.until(fetched)
-	b.repaint("names")
+	picture := b.screenshot("names")
+	// A box for a missing character has few kinds of row: its edge and its sides.
+	for i, name := range names[:3] {
+		if kinds := kindsOfRow(picture, image.Rect(324, 170, 364, 190).Add(image.Pt(0, i*45/2))); kinds < 8 {
+			t.Errorf("%s is drawn with %d kinds of row", name, kinds)
+		}
+	}
 	if strings.Contains(b.console.String(), "drawn as boxes") {
 		t.Error("the fallback face could not be read")
 	}
+}
+
+// kindsOfRow counts the different rows of bright pixels in part of a picture.
+func kindsOfRow(picture image.Image, part image.Rectangle) int {
+	kinds := map[uint64]bool{}
+	for y := part.Min.Y; y < part.Max.Y; y++ {
+		var ink uint64
+		for x := part.Min.X; x < part.Max.X; x++ {
+			if r, g, b, _ := picture.At(x, y).RGBA(); max(r, g, b) > 0x8000 {
+				ink |= 1 << (x - part.Min.X)
+			}
+		}
+		kinds[ink] = true
+	}
+	return len(kinds)
 }
 
 // edit gives the field that has the focus one of the browser's own commands, as its shortcut would.
@@ -431,7 +446,6 @@ func TestThePagesMenuOffersOnlyWhatWorks(t *testing.T) {
 	b.choose("Browse")
 	b.press("Enter")
 	b.says("1 room")
-	b.repaint("rooms")
 	b.choose("Filter")
 	if b.press("Enter"); strings.Contains(b.says("Access"), "ping") {
 		t.Error("the filter offers a ping")
@@ -491,13 +505,11 @@ func TestAPhoneWorksTheMenuByTaps(t *testing.T) {
 	phone.picture("phone-password")
 	phone.tap(at(200, 280)) // Join
 	server.await(t, "Ada")
-	phone.eval(stopPainting)
 	phone.playing()
 	phone.turn(phoneLong, phoneShort)
 	phone.frames()
 	phone.tap(at(-31, 31))
 	phone.says("You play with touch")
-	phone.eval("window.unpainted = false")
 	phone.picture("phone-menu")
 	phone.eval(stopPainting)
 	phone.touch("touchStart", at(300, 320))

@@ -9,7 +9,7 @@ import (
 var tableMagic = []byte{0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8}
 
 // Where the table's header has its counts and offsets, of 8 bytes each.
-const functionCount, namesOffset, valuesOffset, functionsOffset = 8, 32, 56, 64
+const functionCount, namesOffset, unitsOffset, valuesOffset, functionsOffset = 8, 32, 40, 56, 64
 
 // Where a function's record has its fields, of 4 bytes each. Those for the stack, files, lines and other data are
 // offsets of tables of values, which functions share. Zero means none.
@@ -18,6 +18,10 @@ const (
 	dataCountField, unitField, startLineField   = 28, 32, 36
 	dataFields                                  = 44
 )
+
+// Two of a function's other tables are of no use in a page. One says where a signal may stop it, and
+// WebAssembly has none. The other says which of its arguments a trace should mark with "?".
+const preemptionData, liveArgumentData = 0, 3
 
 type record []byte
 
@@ -38,7 +42,7 @@ func findTable(memory []byte) []byte {
 	}
 }
 
-// dropLines zeroes, in place, the files and lines of the functions that are not kept.
+// dropLines zeroes, in place, the files and lines of the functions that are not kept, and what no function needs.
 func dropLines(memory []byte, kept func(string) bool) error {
 	table := record(findTable(memory))
 	if table == nil {
@@ -56,6 +60,12 @@ func dropLines(memory []byte, kept func(string) bool) error {
 				clear(f[at : at+4])
 			}
 		}
+		for _, n := range []int{preemptionData, liveArgumentData} {
+			if at := dataFields + 4*n; n < f.field(dataCountField) {
+				dropped = append(dropped, f.field(at))
+				clear(f[at : at+4])
+			}
+		}
 		for _, at := range []int{stackField, fileField, lineField} {
 			needed[f.field(at)] = true
 		}
@@ -69,7 +79,18 @@ func dropLines(memory []byte, kept func(string) bool) error {
 			clear(values[offset : offset+valuesSize(values[offset:])])
 		}
 	}
+	dropShapes(names[:table.field(unitsOffset)-table.field(namesOffset)])
 	return nil
+}
+
+// dropShapes cuts the type arguments from the names of generic functions, which the runtime prints as "[...]" in any case.
+func dropShapes(names []byte) {
+	for name := range bytes.SplitSeq(names, []byte{0}) {
+		if open, shut := bytes.IndexByte(name, '['), bytes.LastIndexByte(name, ']'); open >= 0 && shut > open {
+			end := open + 1 + copy(name[open+1:], name[shut:])
+			clear(name[end:])
+		}
+	}
 }
 
 // valuesSize measures a table of values: pairs of a change in value and a count of instructions, until a change of zero that is not the first.

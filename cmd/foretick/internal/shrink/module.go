@@ -27,7 +27,7 @@ var errUnknown = errors.New("it is not laid out as this tool expects")
 // the functions whose names are kept still have their files and lines, for the trace of a panic.
 func Module(wasm []byte, kept func(function string) bool) (shrunk []byte, err error) {
 	defer func() {
-		if recover() != nil { // an offset was out of range
+		if recover() != nil { // a number or an offset was out of range
 			shrunk, err = nil, errUnknown
 		}
 	}()
@@ -36,7 +36,6 @@ func Module(wasm []byte, kept func(function string) bool) (shrunk []byte, err er
 	if err := dropLines(memory, kept); err != nil {
 		return nil, err
 	}
-	// The linker leaves the start of memory empty.
 	data := binary.AppendUvarint([]byte{1, 0, i32Const, 0, end}, uint64(len(memory)))
 	head := binary.AppendUvarint([]byte{dataSection}, uint64(len(data)+len(memory)))
 	return slices.Concat(wasm[:start], head, data, memory, rest), nil
@@ -45,6 +44,9 @@ func Module(wasm []byte, kept func(function string) bool) (shrunk []byte, err er
 // number takes one from the front of b.
 func number(b *[]byte) int {
 	n, size := binary.Uvarint(*b)
+	if size <= 0 {
+		panic(errUnknown)
+	}
 	*b = (*b)[size:]
 	return int(n)
 }

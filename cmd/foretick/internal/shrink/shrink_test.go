@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -24,17 +25,17 @@ func TestOnlyLinesThatAreNotKeptGo(t *testing.T) {
 	start, data, _ := findData(wasm)
 	before := load(data)
 
-	whole, err := Module(wasm, func(string) bool { return true })
-	if _, data, _ = findData(whole); err != nil || !bytes.Equal(load(data), before) || !bytes.Equal(whole[:start], wasm[:start]) {
-		t.Fatalf("with every line kept, the code or the memory has changed: %v", err)
+	shrunk, err := Module(wasm, func(function string) bool { return strings.HasPrefix(function, "main.") })
+	if err != nil || !bytes.Equal(shrunk[:start], wasm[:start]) {
+		t.Fatalf("the code has changed, or: %v", err)
 	}
-
-	shrunk, _ := Module(wasm, func(function string) bool { return strings.HasPrefix(function, "main.") })
 	_, data, _ = findData(shrunk)
 	after, zeroed := load(data), 0
-	for i := range after {
-		if after[i] != before[i] && after[i] != 0 {
-			t.Fatalf("byte %d is neither as it was nor zero", i)
+	first := len(before) - len(findTable(before))
+	names := first + record(before[first:]).field(unitsOffset) // where those end
+	for i := range before {
+		if after[i] != before[i] && (i < first || i > names && after[i] != 0) {
+			t.Fatalf("byte %d is neither as it was nor a part of the table that is now zero", i)
 		}
 		if after[i] != before[i] {
 			zeroed++
@@ -52,5 +53,13 @@ func TestOnlyLinesThatAreNotKeptGo(t *testing.T) {
 		if _, err := Module(other, func(string) bool { return false }); err == nil {
 			t.Errorf("a module of %d bytes that is not understood was changed", len(other))
 		}
+	}
+}
+
+func TestAGenericFunctionsNameLosesItsShapes(t *testing.T) {
+	names := []byte("a.F\x00a.(*T[go.shape.[]int]).M\x00b.G\x00")
+	dropShapes(names)
+	if got := strings.Fields(strings.ReplaceAll(string(names), "\x00", " ")); !slices.Equal(got, []string{"a.F", "a.(*T[]).M", "b.G"}) {
+		t.Errorf("got %q", got)
 	}
 }
