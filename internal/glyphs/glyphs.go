@@ -21,7 +21,9 @@ const FileName = "glyphs.bin"
 
 // These are in pixels. Em is the width of a Chinese character, and Baseline is measured from the top.
 const (
-	Height, Em, Baseline = 16, 12, 12
+	Height   = 16
+	Em       = 12
+	Baseline = 12
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/foretick/foretick/net/relay"
 )
 
-// startRelay returns the URL of its -web address, and its UDP address.
-func startRelay(t *testing.T, args ...string) (url, udp string) {
+// loopbackRelay returns the URL of its -web address, and its UDP address.
+func loopbackRelay(t *testing.T, args ...string) (url, udp string) {
 	p := start(t, program(t, "cmd/foretick"), append([]string{"relay", "-listen=127.0.0.1:0", "-web=127.0.0.1:0"}, args...)...)
 	return p.log.logs(t, `(http://[\d.:]+/)`), p.log.logs(t, `listening on ([\d.:]+)`)
 }
@@ -56,7 +56,7 @@ func requireFlow(t *testing.T, when string, s *play.Session) {
 // These run one at a time, since they judge a match's pace.
 func TestAPageHostsUnderEveryModelEvenWhileHidden(t *testing.T) {
 	static := staticHost(t, build(t, "urban-dm"))
-	url, _ := startRelay(t)
+	url, _ := loopbackRelay(t)
 	for _, model := range []foretick.Model{foretick.Server, foretick.Rollback, foretick.Delay, foretick.Lockstep} {
 		t.Run(string(model), func(t *testing.T) {
 			host, seen := quietTab(t), new(roll)
@@ -88,7 +88,7 @@ func TestAPageHostsUnderEveryModelEvenWhileHidden(t *testing.T) {
 }
 
 func TestARelayServesAPageWhoseLinkOutlastsItsHost(t *testing.T) {
-	url, _ := startRelay(t, "-web-dir", build(t, "urban-dm"))
+	url, _ := loopbackRelay(t, "-web-dir", build(t, "urban-dm"))
 	host, seen := newTab(t), new(roll)
 	host.visit(insecure(url) + "?name=Ada")
 	link := host.link()
@@ -120,7 +120,7 @@ func TestARelayServesAPageWhoseLinkOutlastsItsHost(t *testing.T) {
 }
 
 func TestABrowserFollowsAMigrationBetweenNativeHosts(t *testing.T) {
-	url, udp := startRelay(t, "-web-dir", build(t, "urban-dm"))
+	url, udp := loopbackRelay(t, "-web-dir", build(t, "urban-dm"))
 	first := start(t, program(t, "examples/urban-dm/server"), "host", "-name=First", "-relay", udp)
 	code := first.log.logs(t, `join -relay \S+ ([\w-]+)`)
 	c, seen := play.Config{UploadKbps: 100_000, Players: []play.Player{{Name: "Native", Bot: true}}}, new(sighting)
