@@ -10,7 +10,7 @@ import "embed"
 //go:embed maps sprites sounds
 var FS embed.FS
 
-// UrbanFS and DuelFS hold the parts of FS that Urban DM and Sci-Fi Duel use. A game that names
+// These hold the parts of FS that one game uses. A game that names
 // only its own links no other's, which matters to a browser's download.
 var (
 	//go:embed maps sprites/urban.png
@@ -20,6 +20,12 @@ var (
 
 	//go:embed sprites/space.png sounds/space_*.wav
 	DuelFS embed.FS
+
+	//go:embed sprites/horde.png sounds/horde_*.wav
+	HordeFS embed.FS
+
+	//go:embed sprites/carball.png sounds/car_*.wav sounds/space_bump.wav sounds/space_hull.wav sounds/pickup.wav sounds/round_end.wav
+	CarBallFS embed.FS
 )
 
 // CityMap is Urban DM's map, for level.Load. Its "door" objects are unrotated

@@ -45,5 +45,5 @@ func (r *run) wayBack() lobby.Room {
 	if r.code != "" {
 		return lobby.Room{Address: r.code}
 	}
-	return lobby.Room{Address: cmp.Or(r.joined.Address, status.Address), Web: r.joined.Web, Match: status.Match}
+	return lobby.Room{Address: cmp.Or(r.joined.Address, status.Address), Web: r.joined.Web, Match: cmp.Or(status.Match, r.target.Match)}
 }

@@ -41,6 +41,8 @@ type options struct {
 	// target is the room to join, and anyPort lets a host move from a port that is taken.
 	target  lobby.Room
 	anyPort bool
+	// otherServer is set once a page's bookmark has led it away from the server of its token and pin.
+	otherServer bool
 
 	registry *Registry
 	// given has those of this package's own flags that were set, and ignored those of any that were typed in vain.

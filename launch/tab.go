@@ -20,6 +20,8 @@ type bookmark struct {
 	Address string        `json:"address,omitempty"`
 	Web     lobby.Gateway `json:"web,omitzero"`
 	Match   string        `json:"match,omitempty"`
+	// OtherServer says that the token and the pin in the address were for another one.
+	OtherServer bool `json:"other_server,omitempty"`
 	// RoomKey is the private key of a host that nobody took over from. With it, the link that was sent still works.
 	RoomKey []byte `json:"room_key,omitempty"`
 }
@@ -34,6 +36,7 @@ func (m *Menu) bookmark(page string) string {
 	case s.Status().Cause == play.Replaced || r.does(Joins) && s.Status().State != play.Ended:
 		room := r.wayBack()
 		b.Relay, b.Address, b.Web, b.Match = r.relay, room.Address, room.Web, room.Match
+		b.OtherServer = r.token != m.first.token || r.pin != m.first.pin || r.otherServer
 	case r.hostsOthers() && r.roomKey == m.first.roomKey: // any other room has settings that the address lacks
 		b.RoomKey = r.roomKey[:]
 	default:
@@ -51,6 +54,10 @@ func (r *run) resume(stored, page string) {
 	case b.Address != "":
 		r.command, r.relay = r.registry.find("join"), b.Relay
 		r.target = lobby.Room{Address: b.Address, Web: b.Web, Match: b.Match}
+		r.match, r.otherServer = b.Match, b.OtherServer
+		if b.OtherServer {
+			r.token, r.pin = "", play.PublicKey{}
+		}
 	case len(b.RoomKey) == len(play.Key{}):
 		r.roomKey = play.Key(b.RoomKey)
 	}

@@ -63,3 +63,18 @@ func TestOnlyTheRoomThatThePagesAddressOpensKeepsItsCode(t *testing.T) {
 		return err
 	})
 }
+
+func TestABookmarkToAnotherServerDropsTheFirstOnesPin(t *testing.T) {
+	line := "join " + silentPort(t) + " -match den -pin " + play.NewKey().Public().String()
+	useMenu(t, Program{NewGame: stroll(9)}, line, func(ctx context.Context, m *Menu) error {
+		if r := reloaded(t, line, m.bookmark(thisPage)); r.pin.IsZero() || r.match != "den" {
+			t.Errorf("a reload while it connects lost the pin, or has the match %q", r.match)
+		}
+		other := lobby.Room{Address: silentPort(t)}
+		err := m.Join(ctx, other, m.Defaults())
+		if r := reloaded(t, line, m.bookmark(thisPage)); !r.pin.IsZero() || r.target != other || r.match != "" {
+			t.Errorf("a reload would join %+v with the pin %v", r.target, r.pin)
+		}
+		return err
+	})
+}

@@ -123,12 +123,16 @@ func (m *menu) wait() {
 	m.searches.Wait()
 }
 
-func (m *menu) update(g gesture, screen geom.Vec2) {
+func (m *menu) collectTask() {
 	select {
 	case err := <-m.task:
 		m.finish(err)
 	default:
 	}
+}
+
+func (m *menu) update(g gesture, screen geom.Vec2) {
+	m.collectTask()
 	m.collect()
 	m.composing = g.composing
 	m.problem = cmp.Or(g.trouble, m.problem)

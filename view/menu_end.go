@@ -26,7 +26,9 @@ func endWords(s play.Status) (headline, detail string) {
 	case play.Superseded:
 		return "You have joined from elsewhere", "Another tab or machine has taken your place."
 	case play.Full, play.Refused:
-		return "You could not join", sentence(s.Reason)
+		if s.Mode == "" {
+			return "You could not join", sentence(s.Reason)
+		}
 	}
 	return "The match could not go on", sentence(s.Reason)
 }

@@ -23,6 +23,7 @@ func keepName(name string) { page.Tell("foretick-name", name) }
 func maySound() bool { return page.Pressed() }
 
 // narrate puts the words of the menu or the notice inside the canvas, where a screen reader finds them.
+// It also tells the page to keep clear of the menu.
 func (l *loop) narrate() {
 	var lines []string
 	switch m := l.menu; {
@@ -40,6 +41,7 @@ func (l *loop) narrate() {
 	if words := strings.Join(lines, "\n"); words != l.narrated {
 		l.narrated = words
 		canvas().Set("textContent", words)
+		page.Tell("foretick-menu", l.menu != nil && l.menu.open)
 	}
 }
 
@@ -63,6 +65,10 @@ func (l *loop) playWhileHidden() {
 func (l *loop) updateHidden(now time.Time) {
 	l.turn.Lock()
 	defer l.turn.Unlock()
+	if l.menu != nil {
+		l.menu.collectTask()
+		l.watch(l.menu.session())
+	}
 	f := &l.frame
 	if f.Session == nil || f.Session.Playback() != nil {
 		return

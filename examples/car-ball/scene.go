@@ -39,7 +39,7 @@ type memory struct {
 func newScene() (*scene, error) {
 	s := &scene{sprites: atlasIndex()}
 	s.reset()
-	atlas, err := assets.FS.ReadFile(atlasFile)
+	atlas, err := assets.CarBallFS.ReadFile(atlasFile)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// The sounds in assets.FS.
+// The sounds in assets.CarBallFS.
 const (
 	soundKick   = "sounds/car_kick.wav"
 	soundBoost  = "sounds/car_boost.wav"
@@ -19,5 +19,5 @@ const (
 )
 
 func loadSounds() (*view.SoundBank, error) {
-	return view.LoadSoundBank(assets.FS, soundKick, soundBoost, soundBeep, soundGo, soundGoal, soundThud, soundCrash, soundPad, soundFinish)
+	return view.LoadSoundBank(assets.CarBallFS, soundKick, soundBoost, soundBeep, soundGo, soundGoal, soundThud, soundCrash, soundPad, soundFinish)
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// The sounds in assets.FS.
+// The sounds in assets.HordeFS.
 const (
 	soundShot   = "sounds/horde_shot.wav"
 	soundSquash = "sounds/horde_squash.wav"
@@ -20,7 +20,7 @@ const (
 )
 
 func loadSounds() (*view.SoundBank, error) {
-	return view.LoadSoundBank(assets.FS,
+	return view.LoadSoundBank(assets.HordeFS,
 		soundShot, soundSquash, soundDig, soundBite, soundGem, soundBlip,
 		soundBuy, soundWave, soundClear, soundOver,
 	)

@@ -44,7 +44,7 @@ func newWindow(ctx context.Context, a *app) (*window, error) {
 	w := &window{app: a, done: ctx, art: atlasIndex(), font: view.NewFont(), sounds: sounds}
 	w.hardware.last, w.overlay = map[device]gesture{}, view.NewOverlay(w.font)
 	w.frame.Camera, w.thumbs = wholeCave(), newThumbs()
-	atlas, err := assets.FS.ReadFile(atlasFile)
+	atlas, err := assets.HordeFS.ReadFile(atlasFile)
 	if err == nil {
 		w.batch, err = view.DecodeAtlas(atlas, atlasPixelsPerMetre/game.Tile)
 	}

@@ -12,8 +12,8 @@ import (
 //	foretick/GAME/N.identity    as in an identity file
 //	foretick/GAME/N.lease       the holder's name, a space, and when it last renewed, in Unix seconds
 //
-// A tab's own sessionStorage has the N that it last held, under foretick/GAME/number. Leases stand in for
-// locks, which a browser gives only to secure pages.
+// A tab's own sessionStorage has the N that it last held, a space, and the name that it held it by, under foretick/GAME/held.
+// Leases stand in for locks, which a browser gives only to secure pages.
 const (
 	// leaseLife is longer than a browser leaves a hidden page's timers waiting.
 	leaseLife    = 3 * time.Minute
@@ -55,13 +55,16 @@ func (t tab) lease(n int) error {
 
 // claim takes the number that the tab had, or else the lowest that is free.
 func (t tab) claim() (int, error) {
-	had, _ := strconv.Atoi(t.own.Get(t.prefix + "number"))
+	number, lastName, _ := strings.Cut(t.own.Get(t.prefix+"held"), " ")
+	had, _ := strconv.Atoi(number)
 	numbers := []int{had}
 	for n := 1; n <= maxDefaultIdentities; n++ {
 		numbers = append(numbers, n)
 	}
 	for _, n := range numbers {
-		if n < 1 || t.holder(n) != "" && (n != had || !t.reloaded) {
+		holder := t.holder(n)
+		crashed := t.reloaded && holder == lastName
+		if n < 1 || holder != "" && !crashed {
 			continue
 		}
 		if err := t.lease(n); err != nil {
@@ -69,7 +72,7 @@ func (t tab) claim() (int, error) {
 		}
 		time.Sleep(leaseSettling)
 		if t.holder(n) == t.name {
-			return n, t.own.Set(t.prefix+"number", strconv.Itoa(n))
+			return n, t.own.Set(t.prefix+"held", fmt.Sprint(n, " ", t.name))
 		}
 	}
 	return 0, fmt.Errorf("all %d are in use; close a tab of the game", maxDefaultIdentities)

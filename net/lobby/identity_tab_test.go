@@ -50,6 +50,7 @@ func TestEachTabHasAnIdentityOfItsOwnAndKeepsIt(t *testing.T) {
 		first.release(1)
 		second := open("second-after-a-crash", secondsOwn, true, 2)
 		sleeper := open("reopened", newShelf(), false, 1)
+		open("first-again", first.own.(*mapShelf), true, 4)
 
 		time.Sleep(leaseLife)
 		second.renew(2)

@@ -161,23 +161,50 @@ func TestTheCodeFindsEachNewHostEvenAtARelayThatHasRestarted(t *testing.T) {
 	})
 }
 
-func TestAMemberCannotClaimARoomWithoutItsDeed(t *testing.T) {
+func TestOnlyTheDeedOfARoomsLatestMatchClaimsIt(t *testing.T) {
 	inTown(t, Config{}, func(w *town) {
-		code := w.newTab().host(foretick.Server)
-		c := w.config("")
-		if _, err := Join(w.Context(), "relay", code, c); err != nil {
+		host, guest := w.config(""), w.config("")
+		host.Key = play.NewKey()
+		earlier, foreign := newDeed(time.Now(), host.Key), newDeed(time.Now().Add(time.Hour), play.NewKey())
+		w.run(time.Second)
+		code, _ := Host(w.Context(), "relay", host)
+		if _, err := Join(w.Context(), "relay", code, guest); err != nil {
 			t.Fatal(err)
 		}
-		usurper := c.Transport.(*port)
-		forged, foreign := usurper.claim, deedOf(play.NewKey()).claim(9, usurper.id, play.NewKey().Public())
+		usurper, key := guest.Transport.(*port), play.NewKey().Public()
+		forged, redated, own := usurper.claim, earlier, decode[deed](host.Venue.Deed())
 		forged.Term, forged.Host = 9, usurper.id
-		for _, usurper.claim = range []claim{forged, foreign} {
-			usurper.due = time.Time{}
+		redated.Grant.Opened += 1e6
+		for i, c := range []claim{forged, foreign.claim(9, usurper.id, key), earlier.claim(9, usurper.id, key), redated.claim(9, usurper.id, key), own.claim(1, usurper.id, key)} {
+			usurper.claim, usurper.due = c, time.Time{}
 			usurper.Receive(time.Now())
 			w.run(time.Second)
-		}
-		if address, err := Join(w.Context(), "relay", code, w.config("")); address != nameOf(hostID).String() {
-			t.Errorf("a newcomer is sent to %s: %v", address, err)
+			newcomer := w.config("")
+			address, err := Join(w.Context(), "relay", code, newcomer)
+			if holds := c.Grant == own.Grant && c.Term == 1; err != nil || holds != (newcomer.Pin == key) || holds != (address != nameOf(hostID).String()) {
+				t.Errorf("after claim %d a newcomer is sent to %s: %v", i, address, err)
+			}
 		}
 	})
+}
+
+func TestGuestsWhoWakeTogetherDoNotVoteOutTheirHost(t *testing.T) {
+	for _, model := range onlineModels {
+		inTown(t, Config{}, func(w *town) {
+			host := w.newTab()
+			code := host.host(model)
+			sleepers := []*tab{w.newTab().join(code), w.newTab().join(code)}
+			w.run(4 * time.Second)
+			all := w.sessions
+			w.sessions = all[:1]
+			for _, b := range sleepers {
+				b.StepAway()
+			}
+			w.run(3 * time.Second)
+			w.sessions = all
+			w.run(3 * time.Second)
+			w.requirePlay(host.Session, 3)
+			w.requirePlay(sleepers[1].Session, 3)
+		})
+	}
 }

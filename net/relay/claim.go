@@ -1,26 +1,38 @@
 package relay
 
 import (
+	"cmp"
 	"crypto/ed25519"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
+	"time"
 
 	"github.com/foretick/foretick/net/play"
 )
 
-// A deed is a room's private key. Its first host makes it, and each successor inherits it with the match.
-type deed ed25519.PrivateKey
+// A room's code stands for the room's key, which its first host makes from its own and never gives away. That
+// signs a grant to one match's key, which each successor inherits, and which signs each host's claim.
 
-// deedOf gives the same deed, and so the same code, for the same key. It tells nothing of that key.
-func deedOf(host play.Key) deed {
-	seed := sha256.Sum256(slices.Concat([]byte("foretick room"), host[:]))
-	return deed(ed25519.NewKeyFromSeed(seed[:]))
+// A grant gives a room to a match. A later one outranks it, so a match's successors have no say in the next.
+type grant struct {
+	Room [ed25519.PublicKeySize]byte
+	// Opened is when, in Unix milliseconds.
+	Opened    int64
+	Match     [ed25519.PublicKeySize]byte
+	Signature [ed25519.SignatureSize]byte
 }
 
-// A claim says who hosts a room. It is signed with the deed, so a relay can hide one and cannot forge one.
+// A deed is a grant, and the match's private key.
+type deed struct {
+	Grant grant
+	Seed  [ed25519.SeedSize]byte
+}
+
+// A claim says who hosts a room. A relay can hide one, and cannot forge one.
 type claim struct {
-	Room [ed25519.PublicKeySize]byte
+	Grant grant
 	// Term is zero for the first host, and grows with each migration.
 	Term      uint32
 	Host      uint16
@@ -28,30 +40,55 @@ type claim struct {
 	Signature [ed25519.SignatureSize]byte
 }
 
-const claimSize = ed25519.PublicKeySize + 4 + 2 + len(play.PublicKey{}) + ed25519.SignatureSize
+const (
+	grantSize = 2*ed25519.PublicKeySize + 8 + ed25519.SignatureSize
+	claimSize = grantSize + 4 + 2 + len(play.PublicKey{}) + ed25519.SignatureSize
+)
 
-func (d deed) claim(term uint32, host uint16, key play.PublicKey) claim {
-	c := claim{Term: term, Host: host, Key: key}
-	copy(c.Room[:], d[ed25519.SeedSize:])
-	copy(c.Signature[:], ed25519.Sign(ed25519.PrivateKey(d), c.signed()))
-	return c
-}
-
-func parseClaim(b []byte) (c claim) {
-	_, _ = binary.Decode(b, binary.BigEndian, &c) // its size has been checked
-	return c
-}
-
-func (c *claim) appendTo(b []byte) []byte {
-	b, _ = binary.Append(b, binary.BigEndian, c) // its size is fixed
+func encode[T grant | deed | claim](v *T) []byte {
+	b, _ := binary.Append(nil, binary.BigEndian, v) // its size is fixed
 	return b
 }
 
-func (c *claim) signed() []byte { return c.appendTo(nil)[:claimSize-ed25519.SignatureSize] }
+// decode gives the zero value for too few bytes.
+func decode[T deed | claim](b []byte) (v T) {
+	_, _ = binary.Decode(b, binary.BigEndian, &v)
+	return v
+}
 
-func (c *claim) code() code { return codeOf(c.Room) }
+// signedPart is all of a grant or a claim but its signature.
+func signedPart[T grant | claim](v *T) []byte {
+	b := encode(v)
+	return b[:len(b)-ed25519.SignatureSize]
+}
 
-// holdsFor reports whether the claim was made with the deed of the room that has a code.
+// newDeed is for a new match in the room that has the same code whenever the host has the same key.
+func newDeed(now time.Time, host play.Key) (d deed) {
+	seed := sha256.Sum256(slices.Concat([]byte("foretick room"), host[:]))
+	room := ed25519.NewKeyFromSeed(seed[:])
+	_, _ = rand.Read(d.Seed[:]) // it cannot fail
+	d.Grant.Opened = now.UnixMilli()
+	copy(d.Grant.Room[:], room[ed25519.SeedSize:])
+	copy(d.Grant.Match[:], ed25519.NewKeyFromSeed(d.Seed[:])[ed25519.SeedSize:])
+	copy(d.Grant.Signature[:], ed25519.Sign(room, signedPart(&d.Grant)))
+	return d
+}
+
+func (d *deed) claim(term uint32, host uint16, key play.PublicKey) claim {
+	c := claim{Grant: d.Grant, Term: term, Host: host, Key: key}
+	copy(c.Signature[:], ed25519.Sign(ed25519.NewKeyFromSeed(d.Seed[:]), signedPart(&c)))
+	return c
+}
+
+func (c *claim) code() code { return codeOf(c.Grant.Room) }
+
+// holdsFor reports whether the claim goes back to the key of the room that has a code.
 func (c *claim) holdsFor(room code) bool {
-	return c.code() == room && ed25519.Verify(c.Room[:], c.signed(), c.Signature[:])
+	g := &c.Grant
+	return c.code() == room && ed25519.Verify(g.Room[:], signedPart(g), g.Signature[:]) && ed25519.Verify(g.Match[:], signedPart(c), c.Signature[:])
+}
+
+// outranks reports whether the claim is to the same room as another, and is the later.
+func (c *claim) outranks(other *claim) bool {
+	return c.Grant.Room == other.Grant.Room && cmp.Or(cmp.Compare(c.Grant.Opened, other.Grant.Opened), cmp.Compare(c.Term, other.Term)) > 0
 }

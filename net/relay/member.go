@@ -2,7 +2,6 @@ package relay
 
 import (
 	"context"
-	"crypto/ed25519"
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
@@ -34,7 +33,7 @@ func Host(ctx context.Context, address string, c *play.Config) (joinCode string,
 	if c.Key == (play.Key{}) {
 		c.Key = play.NewKey()
 	}
-	p := &port{deed: deedOf(c.Key)}
+	p := &port{deed: newDeed(time.Now(), c.Key)}
 	p.claim = p.deed.claim(0, hostID, c.Key.Public())
 	p.code = p.claim.code()
 	return p.code.String(), p.open(ctx, address, c)
@@ -42,9 +41,13 @@ func Host(ctx context.Context, address string, c *play.Config) (joinCode string,
 
 // Join enters the room with this code. It sets c up for play.Join, with the key of the
 // room's present host pinned, and returns the address to give that. It waits up to 5 s.
+// If it or Host fails, c.Transport has been closed.
 func Join(ctx context.Context, address, joinCode string, c *play.Config) (host string, err error) {
 	wanted, err := parseCode(joinCode)
 	if err != nil {
+		if c.Transport != nil {
+			_ = c.Transport.Close() // the code's fault says more
+		}
 		return "", err
 	}
 	p := &port{code: wanted}
@@ -63,7 +66,7 @@ type port struct {
 	relay transport.Addr
 	token token
 	code  code
-	deed  deed // nil unless it opened the room
+	deed  deed // zero unless it opened the room
 
 	mu      sync.Mutex
 	id      uint16
@@ -133,7 +136,7 @@ func (p *port) Receive(now time.Time) (transport.Packet, bool) {
 		if !now.Before(p.due) || now.Sub(p.sent) >= idleRenewal {
 			p.due, p.asked = now.Add(retryEvery), now
 			last := binary.BigEndian.AppendUint16(nil, p.lastID)
-			_ = p.write(now, kindEnter, p.id, last, p.code[:], p.claim.appendTo(nil), p.cookie[:]) // it is repeated
+			_ = p.write(now, kindEnter, p.id, last, p.code[:], encode(&p.claim), p.cookie[:]) // it is repeated
 		}
 		packet, ok := p.Transport.Receive(now)
 		switch b := packet.Data; {
@@ -168,29 +171,27 @@ func (p *port) hear(now time.Time, kind byte, body []byte) {
 }
 
 func (p *port) hearEntered(now time.Time, body []byte) {
-	told := parseClaim(body[4:])
+	told := decode[claim](body[4:])
 	if told != p.claim && !told.holdsFor(p.code) {
 		p.refusal = errors.New("it names a key that is not the code's")
 		return
 	}
 	p.id = binary.BigEndian.Uint16(body)
 	p.lastID = binary.BigEndian.Uint16(body[2:])
-	if told.Term >= p.claim.Term { // otherwise the relay has yet to hear of the newer one
+	if !p.claim.outranks(&told) { // otherwise the relay has yet to hear of the newer one
 		p.claim, p.due = told, now.Add(renewEvery)
 	}
 }
 
 // Deed implements play.Venue.
-func (p *port) Deed() []byte { return p.deed }
+func (p *port) Deed() []byte { return encode(&p.deed) }
 
 // Succeed implements play.Venue.
 func (p *port) Succeed(inherited []byte, term int, key play.PublicKey) {
-	if len(inherited) != ed25519.PrivateKeySize {
-		return // the first host did not set it up by Host
-	}
+	d := decode[deed](inherited)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if c := deed(inherited).claim(uint32(term), p.id, key); c.holdsFor(p.code) {
+	if c := d.claim(uint32(term), p.id, key); c.holdsFor(p.code) {
 		p.claim, p.due = c, time.Time{}
 	}
 }

@@ -202,7 +202,7 @@ func TestARelayCannotPoseAsTheHost(t *testing.T) {
 	inTown(t, Config{}, func(w *town) {
 		socket, _ := w.network.Listen("impostor")
 		wanted, s := codeOf(play.NewKey().Public()), NewServer(socket, Config{})
-		s.rooms[wanted] = &room{claim: deedOf(play.NewKey()).claim(0, hostID, play.NewKey().Public()), members: map[uint16]*member{}}
+		s.rooms[wanted] = &room{claim: new(newDeed(time.Now(), play.NewKey())).claim(0, hostID, play.NewKey().Public()), members: map[uint16]*member{}}
 		go s.Run(w.Context())
 		guest, _ := w.network.Listen("")
 		if _, err := Join(w.Context(), "impostor", wanted.String(), &play.Config{Transport: guest}); err == nil || !strings.Contains(err.Error(), "not the code's") {

@@ -24,7 +24,7 @@ const (
 	cookieLife = time.Minute
 	// idMargin is how many ids a room may have given out since a member last heard of them.
 	idMargin = 64
-	// checksPerSecond bounds the signatures that are checked, at some 60 µs each, so that strangers cannot hold up the rooms.
+	// checksPerSecond bounds the claims that are checked, so that strangers cannot hold up the rooms.
 	checksPerSecond = 2000
 	// overhead is what IP and UDP add to a datagram.
 	overhead = 28
@@ -222,20 +222,20 @@ func (s *Server) enter(now time.Time, from transport.Addr, t token, e entry) {
 		s.answer(now, from, kindRefused, t, byte(slices.Index(refusals[:], err)))
 		return
 	}
-	if e.claim.Room == m.room.claim.Room && e.claim.Term > m.room.claim.Term {
+	if e.claim.outranks(&m.room.claim) {
 		m.room.claim = e.claim
 	}
 	s.charge(from.Host(), 0, 1)
 	s.members[t], m.address, m.heard = m, from, now
 	ids := binary.BigEndian.AppendUint16(nil, m.id)
 	ids = binary.BigEndian.AppendUint16(ids, m.room.lastID)
-	s.answer(now, from, kindEntered, t, m.room.claim.appendTo(ids)...)
+	s.answer(now, from, kindEntered, t, append(ids, encode(&m.room.claim)...)...)
 }
 
 // believes checks the signature of a claim, unless the relay has no use for that.
 func (s *Server) believes(now time.Time, e entry) bool {
 	r := s.rooms[e.claim.code()]
-	if e.claim == (claim{}) || r != nil && r.claim.Room == e.claim.Room && e.claim.Term <= r.claim.Term {
+	if e.claim == (claim{}) || r != nil && !e.claim.outranks(&r.claim) {
 		return true
 	}
 	return s.checks.AllowN(now, 1) && e.claim.holdsFor(e.code)

@@ -17,7 +17,7 @@ package relay
 //
 // A claim names the room's host, as claim.go says:
 //
-//	room:32 term:4 id key:32 signature:64
+//	room:32 opened:8 match:32 signature:64 term:4 id key:32 signature:64
 //
 // last is the newest id that the room has given out. A member that has been in the room
 // enters with the id, last and claim that it was told, and so brings the room back if the
@@ -72,7 +72,7 @@ func parseEntry(b []byte) entry {
 		id:     binary.BigEndian.Uint16(b),
 		lastID: binary.BigEndian.Uint16(b[2:]),
 		code:   code(b[4:]),
-		claim:  parseClaim(b[4+codeSize:]),
+		claim:  decode[claim](b[4+codeSize:]),
 		cookie: cookie(b[len(b)-len(cookie{}):]),
 	}
 }

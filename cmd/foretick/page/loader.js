@@ -157,6 +157,7 @@
     addEventListener("foretick-failed", (e) => (explained = e.detail));
     addEventListener("foretick-name", (e) => rename(e.detail));
     addEventListener("foretick-room", (e) => showLink(e.detail));
+    addEventListener("foretick-menu", (e) => (invite.style.visibility = e.detail ? "hidden" : ""));
     addEventListener("foretick-show", () => {
       cover.hidden = true;
       focusGame();

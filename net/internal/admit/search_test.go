@@ -61,3 +61,14 @@ func TestAGuestLooksForALostHostForAsLongAsSeatsAreHeld(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuestIsToldThatItsServerHasBeenRestarted(t *testing.T) {
+	r := newRoom(Guard{}, 1)
+	g := r.join(GuestConfig{}, 1)
+	g.Host.Key = link.NewKey().Public() // as if the one at that address now had another
+	g.Lose(r.now, &link.Error{Cause: link.TimedOut})
+	r.run(time.Second)
+	if !g.State.Is(link.TimedOut) || !strings.Contains(g.State.Reason, "restarted") {
+		t.Errorf("got %+v", g.State)
+	}
+}

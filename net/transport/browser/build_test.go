@@ -5,6 +5,7 @@ package browser_test
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"sync"
 	"testing"
 )
@@ -43,4 +44,15 @@ func build(t *testing.T, example string) string {
 	}
 	builds.dirs[example] = dir
 	return dir
+}
+
+func TestUrbanDMsDownloadIsWithinItsBudget(t *testing.T) {
+	const budget = 7_500_000 // bytes
+	file, err := os.Stat(filepath.Join(build(t, "urban-dm"), "game.wasm.gz"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if t.Logf("%d bytes", file.Size()); file.Size() > budget {
+		t.Errorf("it is over %d; docs/browser.md says what keeps it small", budget)
+	}
 }

@@ -28,6 +28,8 @@ const (
 	dialPatience = 30 * time.Second
 	// A connection is silent once so many datagrams, over so long, have had no answer.
 	silentSends, silencePatience = 5, 3 * time.Second
+	// lastWordsPatience is how long a pipe stays open after Close, since closing it drops what it has yet to send.
+	lastWordsPatience = 250 * time.Millisecond
 	// redialEvery is the pause between tries.
 	redialEvery = time.Second
 	maxOffer    = 4 << 10 // bytes
@@ -164,7 +166,7 @@ func (c *client) keep(ctx context.Context, p *pipe) {
 		js.Global().Get("console").Call("warn", "the game will fall behind while this page is hidden: "+err.Error())
 	}
 	defer letSleep()
-	defer func() { p.close() }()
+	defer func() { time.AfterFunc(lastWordsPatience, p.close) }()
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():

@@ -89,8 +89,13 @@ func TestAPageHostsUnderEveryModelEvenWhileHidden(t *testing.T) {
 
 func TestARelayServesAPageWhoseLinkOutlastsItsHost(t *testing.T) {
 	url, _ := loopbackRelay(t, "-web-dir", build(t, "urban-dm"))
+	t.Run("WebSocket", func(t *testing.T) { outlastHost(t, insecure(url)) })
+	t.Run("WebTransport", func(t *testing.T) { outlastHost(t, url) })
+}
+
+func outlastHost(t *testing.T, url string) {
 	host, seen := newTab(t), new(roll)
-	host.visit(insecure(url) + "?name=Ada")
+	host.visit(url + "?name=Ada")
 	link := host.link()
 	host.playing()
 	host.screenshot("hosting")
@@ -115,6 +120,9 @@ func TestARelayServesAPageWhoseLinkOutlastsItsHost(t *testing.T) {
 		t.Errorf("the host came back as player %d", after["Ada"].Player)
 	}
 	requireFlow(t, "under a browser that took over", native)
+	if silence := native.Report().Players[0].LongestSilenceMillis; !strings.Contains(friend.console.String(), "stepped away") && silence >= 1200 {
+		t.Errorf("the host's last words were lost, so the others waited %d ms", silence)
+	}
 	host.another().quietly().visit(link + "&name=Cy")
 	seen.await(t, "Ada", "Bob", "Cy", "Native")
 }

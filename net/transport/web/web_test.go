@@ -23,6 +23,8 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
 	"github.com/quic-go/webtransport-go"
 	"go.uber.org/goleak"
 
@@ -233,6 +235,24 @@ func TestAServerMayBeClosedAtOnce(t *testing.T) {
 		}
 		if err != nil {
 			t.Fatal(err)
+		}
+	}
+}
+
+func TestTheSettingsThatSafariWantsAreSent(t *testing.T) {
+	s := listen(t, Config{})
+	trusting := &tls.Config{InsecureSkipVerify: true, NextProtos: []string{http3.NextProtoH3}}
+	conn := must(quic.DialAddr(t.Context(), s.local.String(), trusting, &quic.Config{EnableDatagrams: true, EnableStreamResetPartialDelivery: true}))
+	defer conn.CloseWithError(0, "") //nolint:errcheck // the test is over
+	client := (&http3.Transport{EnableDatagrams: true}).NewClientConn(conn)
+	select {
+	case <-client.ReceivedSettings():
+	case <-conn.Context().Done():
+		t.Fatal(context.Cause(conn.Context()))
+	}
+	for name, id := range map[string]uint64{"data": 0x2b61, "one-way streams": 0x2b64, "two-way streams": 0x2b65} {
+		if client.Settings().Other[id] == 0 {
+			t.Errorf("it announces no limit on %s", name)
 		}
 	}
 }
