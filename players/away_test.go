@@ -19,6 +19,7 @@ func TestEveryMachineKnowsWhoIsAway(t *testing.T) {
 		nettest.Run(t, game, nettest.Config{Model: model, Hosted: true, Record: file}, func(t *testing.T, m *nettest.Match) {
 			gone, others := m.Join(link), []*nettest.Client{m.Join(link), m.Join(link)}
 			m.Ready()
+			m.Run(3 * time.Second) // in which its identity learns the successors
 			player := gone.Player()
 			require := func(when string, away bool) {
 				t.Helper()
