@@ -71,7 +71,7 @@ func (r *run) openRoom(ctx context.Context, c *play.Config) error {
 	}
 	code, err := relay.Host(ctx, r.relay, c)
 	if errors.Is(err, relay.ErrTaken) && c.Key == r.roomKey {
-		// The relay never heard that the room's last match was over, so this one gets a new code.
+		// The room's last match goes on under another host, so this one gets a new code.
 		c.Key, c.Transport, r.roomKey = play.NewKey(), own, play.Key{}
 		r.key = c.Key.Public()
 		return r.openRoom(ctx, c)
@@ -93,14 +93,14 @@ func (r *run) joinRoom(ctx context.Context, c play.Config) error {
 	}
 	address, err := relay.Join(ctx, r.relay, r.target.Address, &c)
 	if errors.Is(err, relay.ErrNoRoom) {
-		return fmt.Errorf("%w; its host may have left, so ask for a new one", err)
+		return fmt.Errorf("%w; its host may have left, so ask for a new one", relay.ErrNoRoom)
 	} else if err != nil {
 		return err
 	}
 	if err := r.allowDirect(&c, native); err != nil {
 		return err
 	}
-	r.code, r.relayed = r.target.Address, c.Transport
+	r.code, r.relayed = relay.Code(r.target.Address), c.Transport
 	return r.keep(play.Join(r.NewGame, address, c))
 }
 

@@ -2,7 +2,9 @@ package launch
 
 import (
 	"encoding/json"
+	"slices"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
 )
@@ -22,23 +24,37 @@ type bookmark struct {
 	Match   string        `json:"match,omitempty"`
 	// OtherServer says that the token and the pin in the address were for another one.
 	OtherServer bool `json:"other_server,omitempty"`
-	// RoomKey is the private key of a host that nobody took over from. With it, the link that was sent still works.
-	RoomKey []byte `json:"room_key,omitempty"`
+	// Hosted is set, in place of Address, for a host that nobody took over from.
+	Hosted *hostedRoom `json:"hosted,omitempty"`
+}
+
+// A hostedRoom is what it takes to open a room like one that has ended.
+type hostedRoom struct {
+	// Key is private, and keeps the link that was sent working. A machine that had taken over has none.
+	Key      []byte         `json:"key,omitempty"`
+	Password string         `json:"password,omitempty"`
+	Mode     string         `json:"mode"`
+	Model    foretick.Model `json:"model,omitempty"`
+	Seats    int            `json:"seats,omitempty"`
+	Bots     int            `json:"bots,omitempty"`
 }
 
 // bookmark is empty if the page's own address leads where it should.
 func (m *Menu) bookmark(page string) string {
 	s, r := m.Session(), m.last
-	b := bookmark{Version: bookmarkVersion, Page: page}
-	switch {
-	case s == nil:
+	if s == nil {
 		return ""
-	case s.Status().Cause == play.Replaced || r.does(Joins) && s.Status().State != play.Ended:
+	}
+	b := bookmark{Version: bookmarkVersion, Page: page, Relay: r.relay}
+	switch status := s.Status(); {
+	case status.Cause != play.Replaced && r.code != "" && r.does(Hosts):
+		b.Hosted = &hostedRoom{Key: r.roomKey[:], Password: r.password, Mode: r.mode.Name, Model: r.model, Seats: r.seats, Bots: r.bots}
+	case status.Cause != play.Replaced && r.code != "" && status.TookOver:
+		b.Hosted = &hostedRoom{Password: r.password, Mode: status.Mode, Model: status.Model}
+	case status.Cause == play.Replaced || r.does(Joins) && status.State != play.Ended:
 		room := r.wayBack()
-		b.Relay, b.Address, b.Web, b.Match = r.relay, room.Address, room.Web, room.Match
+		b.Address, b.Web, b.Match = room.Address, room.Web, room.Match
 		b.OtherServer = r.token != m.first.token || r.pin != m.first.pin || r.otherServer
-	case r.hostsOthers() && r.roomKey == m.first.roomKey: // any other room has settings that the address lacks
-		b.RoomKey = r.roomKey[:]
 	default:
 		return ""
 	}
@@ -58,7 +74,18 @@ func (r *run) resume(stored, page string) {
 		if b.OtherServer {
 			r.token, r.pin = "", play.PublicKey{}
 		}
-	case len(b.RoomKey) == len(play.Key{}):
-		r.roomKey = play.Key(b.RoomKey)
+	case b.Hosted != nil:
+		r.command, r.relay, r.target = r.registry.find("host"), b.Relay, lobby.Room{}
+		r.reopen(b.Hosted)
+	}
+}
+
+func (r *run) reopen(h *hostedRoom) {
+	r.password, r.model, r.seats, r.bots = h.Password, h.Model, h.Seats, h.Bots
+	if i := slices.IndexFunc(r.modes, func(m foretick.Mode) bool { return m.Name == h.Mode }); i >= 0 {
+		r.mode = r.modes[i]
+	}
+	if len(h.Key) == len(play.Key{}) {
+		r.roomKey = play.Key(h.Key)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/foretick/foretick/internal/page"
 	safetext "github.com/foretick/foretick/internal/text"
+	"github.com/foretick/foretick/net/play"
 )
 
 // linkEvery is how often the page's link is brought in line with the match.
@@ -63,25 +64,32 @@ func (m *Menu) stepAway() {
 	}
 }
 
-func (m *Menu) showLink(ctx context.Context) {
-	defer page.Tell("foretick-room", nil)
-	for shown := ""; ctx.Err() == nil; time.Sleep(linkEvery) {
-		code := m.invitation()
-		switch code {
-		case shown:
-		case "":
-			page.Tell("foretick-room", nil)
-		default:
-			page.Tell("foretick-room", map[string]any{"relay": m.last.relay, "code": code, "hosts": m.last.does(Hosts)})
-		}
-		shown = code
-	}
+// An invitation is the code of the room that this machine plays in, and whether it hosts there with no guest.
+type invitation struct {
+	code  string
+	alone bool
 }
 
-// invitation is the code of the room that this machine plays in, or empty.
-func (m *Menu) invitation() string {
-	if s := m.Session(); s != nil && s.Status().Cause == "" {
-		return m.last.code
+func (m *Menu) invitation() invitation {
+	s := m.Session()
+	if s == nil || m.last.code == "" || s.Status().State == play.Ended {
+		return invitation{}
 	}
-	return ""
+	v := s.Vitals()
+	return invitation{m.last.code, v.Hosting && v.RemotePlayers == 0}
+}
+
+func (m *Menu) showLink(ctx context.Context) {
+	defer page.Tell("foretick-room", nil)
+	for shown := (invitation{}); ctx.Err() == nil; time.Sleep(linkEvery) {
+		now := m.invitation()
+		switch {
+		case now == shown:
+		case now.code == "":
+			page.Tell("foretick-room", nil)
+		default:
+			page.Tell("foretick-room", map[string]any{"relay": m.last.relay, "code": now.code, "alone": now.alone})
+		}
+		shown = now
+	}
 }

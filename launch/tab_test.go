@@ -38,7 +38,7 @@ func TestABookmarkOfVersion1LeadsBackToItsMatch(t *testing.T) {
 	}
 }
 
-func TestOnlyTheRoomThatThePagesAddressOpensKeepsItsCode(t *testing.T) {
+func TestAHostsReloadKeepsItsRoomsCodeAndSettings(t *testing.T) {
 	socket, err := transport.ListenUDP("127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -55,10 +55,11 @@ func TestOnlyTheRoomThatThePagesAddressOpensKeepsItsCode(t *testing.T) {
 			t.Error("a reload would change the code")
 		}
 		private := m.Defaults()
-		private.Password = "secret"
+		private.Password, private.Bots = "secret", 1
 		err := m.Host(ctx, private)
-		if stored := m.bookmark(thisPage); stored != "" {
-			t.Errorf("a reload would open a private room's code with no password: %s", stored)
+		r := reloaded(t, "join -relay "+socket.LocalAddr().String()+" "+code, m.bookmark(thisPage))
+		if !r.hostsOthers() || r.password != "secret" || r.bots != 1 || r.roomKey != m.last.roomKey {
+			t.Errorf("a reload would %s with the password %q and %d bots", r.command.Name, r.password, r.bots)
 		}
 		return err
 	})

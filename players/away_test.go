@@ -17,7 +17,8 @@ func TestEveryMachineKnowsWhoIsAway(t *testing.T) {
 	for _, model := range []foretick.Model{foretick.Server, foretick.Rollback, foretick.Delay, foretick.Lockstep} {
 		file := filepath.Join(t.TempDir(), "away.replay")
 		nettest.Run(t, game, nettest.Config{Model: model, Hosted: true, Record: file}, func(t *testing.T, m *nettest.Match) {
-			gone, others := m.Join(link), []*nettest.Client{m.Join(link), m.Join(link)}
+			gone := m.JoinWith(link, func(c *play.Config) { c.Identity = play.NewIdentity(play.NewKey()) })
+			others := []*nettest.Client{m.Join(link), m.Join(link)}
 			m.Ready()
 			m.Run(3 * time.Second) // in which its identity learns the successors
 			player := gone.Player()

@@ -54,6 +54,7 @@ type menu struct {
 
 func newMenu(ctx context.Context, launcher *launch.Menu, release func()) *menu {
 	m := &menu{launcher: launcher, means: launcher.Means(), ctx: ctx, release: release, choices: launcher.Defaults(), page: mainPage}
+	m.choices.Name = text.Name(m.choices.Name, longestName) // as a match would
 	m.password, m.filter = m.choices.Password, launcher.Filter()
 	return m
 }

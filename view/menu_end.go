@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"strings"
 
 	"github.com/foretick/foretick/launch"
 	"github.com/foretick/foretick/net/play"
@@ -16,7 +17,7 @@ func endWords(s play.Status) (headline, detail string) {
 		}
 		return "The match is over", sentence(s.Reason)
 	case play.TimedOut:
-		return "The connection was lost", sentence(s.Reason)
+		return "The connection was lost", sentence(strings.TrimPrefix(s.Reason, "timed out: "))
 	case play.NoAnswer:
 		return "Nobody answers", "The host may have left, or this machine may be offline."
 	case play.WrongBuild:

@@ -49,6 +49,11 @@ func TestAPrivateRoomAsksForItsPasswordAndAStoppedServerIsRejoined(t *testing.T)
 		if h.enter(); again.Vitals().Players != 1 {
 			t.Errorf("the new server has %d players", again.Vitals().Players)
 		}
+		h.do(gesture{escape: true})
+		h.choose("Leave the match")
+		h.until("leaving", func() bool { return h.task == nil })
+		h.choose("Rejoin")
+		h.enter()
 	})
 }
 

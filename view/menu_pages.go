@@ -53,7 +53,7 @@ func (m *menu) joinLabel() string {
 func (m *menu) addressRow() row {
 	switch {
 	case m.means.Relay:
-		return field("Code", "7K2QM-X94TB", "The host's menu shows it.", &m.address, longestAddress)
+		return field("Code", "7K2QM-X94TB", "The host's menu shows it. A link will do too.", &m.address, longestAddress)
 	case m.means.Browser:
 		return field("Address", "HOST:PORT", "That of a server's page, such as play.example:8080.", &m.address, longestAddress)
 	}
@@ -87,7 +87,7 @@ func (m *menu) mainRows() (rows []row) {
 	to := func(page string) func() { return func() { m.show(page) } }
 	if m.playing() {
 		rows = append(rows, button("Resume", "The match goes on behind this menu.", m.back))
-	} else if m.session() != nil && m.launcher.Rejoins() {
+	} else if m.launcher.Rejoins() {
 		rows = append(rows, m.endRows()[0])
 	}
 	inputs := []foretick.InputKind{foretick.KeyboardMouse, foretick.Gamepad, foretick.Touch}
@@ -169,7 +169,7 @@ func (m *menu) hostRows() []row {
 	return append(rows,
 		secret(field("Password", "none", "A password makes the room private.", &c.Password, longestPassword)),
 		m.modeRow(modes, mode.Crossplay.Reason),
-		pick("Network model", "", &c.Model, models, named[foretick.Model](fmt.Sprintf("the mode's (%s)", mode.Model))),
+		pick("Network model", "", &c.Model, models, named[foretick.Model](fmt.Sprintf("usual (%s)", mode.Model))),
 		pick("Seats", "Under rollback, delay and lockstep the match starts when they are filled.", &c.Seats, upTo(most), func(n int) string {
 			if n == 0 {
 				return "the usual"

@@ -132,11 +132,8 @@ func TestAHostWithNoSuccessorStaysWhenItStepsAway(t *testing.T) {
 
 func TestTheCodeFindsEachNewHostEvenAtARelayThatHasRestarted(t *testing.T) {
 	inTown(t, Config{}, func(w *town) {
-		host, key := w.newTab(), play.NewKey()
-		c := host.config()
-		c.Key = key
-		code, _ := Host(w.Context(), "relay", c)
-		host.Session = w.keep(play.Host(fixture.New, *c))
+		host := w.newTab()
+		code := host.host(foretick.Server)
 		for range 3 {
 			next := w.newTab().join(code)
 			w.run(4 * time.Second)
@@ -149,15 +146,9 @@ func TestTheCodeFindsEachNewHostEvenAtARelayThatHasRestarted(t *testing.T) {
 			w.run(time.Second)
 			host = next
 		}
-		last := w.newTab().join(code)
+		last := w.newTab().join("https://game.example/?relay=https://game.example/&code=" + code)
 		w.run(2 * time.Second)
 		w.requirePlay(last.Session, 5)
-
-		c = w.config("")
-		c.Key = key
-		if _, err := Host(w.Context(), "relay", c); !errors.Is(err, ErrTaken) {
-			t.Errorf("the first host opened the room again, with %v", err)
-		}
 	})
 }
 
@@ -189,7 +180,8 @@ func TestOnlyTheDeedOfARoomsLatestMatchClaimsIt(t *testing.T) {
 }
 
 func TestGuestsWhoWakeTogetherDoNotVoteOutTheirHost(t *testing.T) {
-	for _, model := range onlineModels {
+	for i, model := range slices.Repeat(onlineModels, 2) {
+		asleep := time.Duration(i/len(onlineModels)) * 3 * time.Second
 		inTown(t, Config{}, func(w *town) {
 			host := w.newTab()
 			code := host.host(model)
@@ -200,11 +192,50 @@ func TestGuestsWhoWakeTogetherDoNotVoteOutTheirHost(t *testing.T) {
 			for _, b := range sleepers {
 				b.StepAway()
 			}
-			w.run(3 * time.Second)
+			w.run(asleep)
 			w.sessions = all
 			w.run(3 * time.Second)
 			w.requirePlay(host.Session, 3)
 			w.requirePlay(sleepers[1].Session, 3)
+		})
+	}
+}
+
+func TestAKeyOpensItsRoomAgainOnceNobodyHostsThere(t *testing.T) {
+	for _, handsOver := range []bool{false, true} {
+		inTown(t, Config{}, func(w *town) {
+			host := w.newTab()
+			c := host.config()
+			code, _ := Host(w.Context(), "relay", c)
+			host.Session = w.keep(play.Host(fixture.New, *c))
+			guest := w.newTab().join(code)
+			w.run(4 * time.Second)
+			if handsOver {
+				host.unload()
+				w.run(time.Second)
+				host = guest
+			}
+			reopen := func() (err error) {
+				again, done := w.config(""), make(chan struct{})
+				again.Key = c.Key
+				go func() {
+					defer close(done)
+					_, err = Host(w.Context(), "relay", again)
+				}()
+				w.run(2500 * time.Millisecond)
+				<-done
+				return err
+			}
+			if err := reopen(); !errors.Is(err, ErrTaken) {
+				t.Errorf("while its match goes on, got %v", err)
+			}
+			host.router.cut = true
+			if err := reopen(); err != nil {
+				t.Errorf("after a crash, got %v", err)
+			}
+			if address, err := Join(w.Context(), "relay", code, w.config("")); address != nameOf(hostID).String() {
+				t.Errorf("a newcomer is sent to %s: %v", address, err)
+			}
 		})
 	}
 }

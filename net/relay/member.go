@@ -39,7 +39,7 @@ func Host(ctx context.Context, address string, c *play.Config) (joinCode string,
 	return p.code.String(), p.open(ctx, address, c)
 }
 
-// Join enters the room with this code. It sets c up for play.Join, with the key of the
+// Join enters the room with this code, or that of a page's link. It sets c up for play.Join, with the key of the
 // room's present host pinned, and returns the address to give that. It waits up to 5 s.
 // If it or Host fails, c.Transport has been closed.
 func Join(ctx context.Context, address, joinCode string, c *play.Config) (host string, err error) {
@@ -76,6 +76,7 @@ type port struct {
 	refusal error
 	due     time.Time // for its next enter
 	asked   time.Time
+	began   time.Time
 	sent    time.Time
 	names   map[uint16]transport.Addr
 	out     []byte
@@ -89,6 +90,7 @@ func (p *port) open(ctx context.Context, address string, c *play.Config) (err er
 		}
 	}
 	_, _ = rand.Read(p.token[:]) // it cannot fail
+	p.began = time.Now()
 	p.names = map[uint16]transport.Addr{}
 	ctx, cancel := context.WithTimeoutCause(ctx, enterPatience, errors.New("it does not answer"))
 	defer cancel()
@@ -164,6 +166,9 @@ func (p *port) hear(now time.Time, kind byte, body []byte) {
 	case kind == kindStranger:
 		p.due = p.asked.Add(retryEvery)
 	case kind == kindRefused && len(body) == 1 && int(body[0]) < len(refusals):
+		if errors.Is(refusals[body[0]], ErrTaken) && now.Sub(p.began) < hostSilence+2*retryEvery {
+			return // whoever has the room may be gone
+		}
 		p.refusal = refusals[body[0]]
 	case kind == kindEntered && len(body) == 4+claimSize:
 		p.hearEntered(now, body)

@@ -173,7 +173,7 @@ func TestEachLimitAndMistakeIsNamed(t *testing.T) {
 			return err
 		}
 		for i, try := range [][2]error{
-			{host("", first.Key), ErrTaken}, {host("home:2", play.Key{}), nil}, {host("home:3", play.Key{}), ErrBusy},
+			{host("home:2", play.Key{}), nil}, {host("home:3", play.Key{}), ErrBusy},
 			{host("", play.Key{}), nil}, {host("", play.Key{}), ErrBusy},
 			{join("00000-00000"), ErrNoRoom}, {join(code), nil}, {join(code), ErrRoomFull},
 		} {

@@ -20,6 +20,8 @@ import (
 const (
 	// memberLife is how long a silent member keeps its place: longer than a host holds seats.
 	memberLife = 45 * time.Second
+	// hostSilence is how long a host must be silent to lose its room to a later match. A live one speaks three times as often.
+	hostSilence = 3 * idleRenewal
 	// cookieLife is the least time for which a proof of address lasts.
 	cookieLife = time.Minute
 	// idMargin is how many ids a room may have given out since a member last heard of them.
@@ -78,6 +80,7 @@ type room struct {
 type member struct {
 	room    *room
 	id      uint16
+	token   token
 	address transport.Addr
 	heard   time.Time
 	// allowance is in bytes.
@@ -212,6 +215,7 @@ func (s *Server) enter(now time.Time, from transport.Addr, t token, e entry) {
 	m, err := s.members[t], error(nil)
 	switch {
 	case m == nil:
+		s.vacate(now, e)
 		m, err = s.seat(from, e)
 	case m.address.Host() != from.Host() && s.loads[from.Host()].members >= s.limits.MembersPerAddress:
 		err = ErrBusy
@@ -226,7 +230,8 @@ func (s *Server) enter(now time.Time, from transport.Addr, t token, e entry) {
 		m.room.claim = e.claim
 	}
 	s.charge(from.Host(), 0, 1)
-	s.members[t], m.address, m.heard = m, from, now
+	s.members[t] = m
+	m.token, m.address, m.heard = t, from, now
 	ids := binary.BigEndian.AppendUint16(nil, m.id)
 	ids = binary.BigEndian.AppendUint16(ids, m.room.lastID)
 	s.answer(now, from, kindEntered, t, append(ids, encode(&m.room.claim)...)...)
@@ -239,6 +244,21 @@ func (s *Server) believes(now time.Time, e entry) bool {
 		return true
 	}
 	return s.checks.AllowN(now, 1) && e.claim.holdsFor(e.code)
+}
+
+// vacate puts out a room's host who has fallen silent, when another opens a later match there. That is
+// the same machine, after a reload or a crash.
+func (s *Server) vacate(now time.Time, e entry) {
+	r := s.rooms[e.code]
+	if r == nil || e.id != 0 || e.claim.Term != 0 || !e.claim.outranks(&r.claim) {
+		return
+	}
+	for _, id := range []uint16{r.claim.Host, hostID} {
+		if m := r.members[id]; m != nil && now.Sub(m.heard) >= hostSilence {
+			s.release(m)
+			delete(s.members, m.token)
+		}
+	}
 }
 
 // seat finds a place for a machine that has none. Whoever has a claim to a room may open it.
@@ -255,7 +275,7 @@ func (s *Server) seat(from transport.Addr, e entry) (*member, error) {
 		r = &room{claim: e.claim, opener: from.Host(), members: map[uint16]*member{}, lastID: e.lastID}
 		s.rooms[e.code] = r
 		s.charge(r.opener, 1, 0)
-	case hosts && (r.members[hostID] != nil || e.id == 0 && r.claim.Term > 0):
+	case hosts && (r.members[hostID] != nil || e.id == 0 && r.members[r.claim.Host] != nil):
 		return nil, ErrTaken
 	case len(r.members) >= s.limits.Members:
 		return nil, ErrRoomFull

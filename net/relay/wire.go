@@ -33,6 +33,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 )
 
@@ -103,9 +104,21 @@ func codeOf(key [ed25519.PublicKeySize]byte) code {
 func (c code) String() string { return string(c[:codeSize/2]) + "-" + string(c[codeSize/2:]) }
 
 func parseCode(typed string) (code, error) {
+	if link, err := url.Parse(strings.TrimSpace(typed)); err == nil && link.Query().Has("code") {
+		typed = link.Query().Get("code")
+	}
 	s := strings.NewReplacer("-", "", " ", "", "I", "1", "L", "1", "O", "0").Replace(strings.ToUpper(strings.TrimSpace(typed)))
 	if len(s) != codeSize || strings.Trim(s, alphabet) != "" {
 		return code{}, fmt.Errorf("%q is no join code; one looks like 7K2QM-X94TB", typed)
 	}
 	return code([]byte(s)), nil
+}
+
+// Code spells the code that was typed, or is in a page's link, as Host does. It is empty if there is none.
+func Code(typed string) string {
+	c, err := parseCode(typed)
+	if err != nil {
+		return ""
+	}
+	return c.String()
 }

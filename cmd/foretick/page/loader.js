@@ -26,6 +26,7 @@
     cover.hidden = again.hidden = false;
     progress.hidden = invite.hidden = part("naming").hidden = true;
     document.exitPointerLock?.();
+    part("host").hidden = !failed || !given.get("code");
     again.focus();
   }
 
@@ -109,7 +110,7 @@
     const local = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
     part("advice").textContent = local ? "Others on this computer can join by this link" : "Send this link to a friend";
     part("share").hidden = !navigator.share;
-    fold(!room.hosts);
+    fold(!room.alone);
   }
 
   function fold(small) {
@@ -173,6 +174,9 @@
   // A page that comes back from the browser's history has said its goodbyes.
   addEventListener("pageshow", (e) => e.persisted && location.reload());
   again.onclick = () => location.reload();
+  part("host").onclick = () => location.assign(`?host&relay=${encodeURIComponent(given.get("relay") ?? "")}`);
+  // A match keeps 32 bytes of a name.
+  part("name").oninput = (e) => e.target.setCustomValidity(new Blob([e.target.value.trim()]).size > 32 ? "Please choose a shorter name." : "");
   part("copy").onclick = copyLink;
   part("share").onclick = () => navigator.share({ title: document.title, url: part("link").href }).catch(() => {});
   part("fold").onclick = () => fold(!invite.className);

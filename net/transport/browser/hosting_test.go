@@ -22,7 +22,7 @@ func loopbackRelay(t *testing.T, args ...string) (url, udp string) {
 // link waits for the one that a hosting page shows.
 func (b *tab) link() string {
 	b.t.Helper()
-	b.says("code=")
+	b.until(`document.getElementById("invite")?.hidden === false`)
 	return b.eval(`document.getElementById("link").href`)
 }
 
@@ -97,6 +97,7 @@ func outlastHost(t *testing.T, url string) {
 	host, seen := newTab(t), new(roll)
 	host.visit(url + "?name=Ada")
 	link := host.link()
+	host.says(link)
 	host.playing()
 	host.screenshot("hosting")
 	host.quietly().reload()
@@ -125,6 +126,43 @@ func outlastHost(t *testing.T, url string) {
 	}
 	host.another().quietly().visit(link + "&name=Cy")
 	seen.await(t, "Ada", "Bob", "Cy", "Native")
+}
+
+func TestAPrivateRoomStaysPrivateWhoeverReloads(t *testing.T) {
+	url, _ := loopbackRelay(t, "-web-dir", build(t, "urban-dm"))
+	host := quietTab(t)
+	host.visit(url + "?name=Ada&code=00000-00000")
+	host.says("No room has that code")
+	host.eval(`document.getElementById("host").click()`)
+	host.playing()
+	open := host.link()
+	host.press("Escape")
+	host.choose("Host")
+	host.press("Enter")
+	host.write("secret")
+	host.choose("Start")
+	host.press("Enter")
+	eventually(t, "a new link", func() bool { return host.link() != open })
+	link := host.link()
+	if host.reload(); host.link() != link {
+		t.Errorf("a reload changed the link from %s to %s", link, host.link())
+	}
+
+	friend := host.another().quietly()
+	friend.visit(link + "&name=Bob")
+	friend.says("This room is private")
+	friend.write("secret")
+	friend.press("Enter")
+	friend.playing()
+	friend.until(`document.getElementById("invite").className === "small"`)
+	time.Sleep(3 * time.Second) // in which it gets ready to take over
+	host.visit("about:blank")
+	friend.console.logs(t, "the match has a new host")
+	friend.reload()
+	if host.visit(friend.link() + "&name=Cy"); friend.link() == link {
+		t.Error("a successor has the room's first code, though it lacks its key")
+	}
+	host.says("This room is private")
 }
 
 func TestABrowserFollowsAMigrationBetweenNativeHosts(t *testing.T) {

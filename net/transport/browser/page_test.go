@@ -276,7 +276,7 @@ func TestAPageOutlastsItsServer(t *testing.T) {
 
 	second.kill()
 	third := serve()
-	b.says("the server has been restarted")
+	b.says("The server has been restarted")
 	b.says("> Rejoin")
 	b.press("Enter")
 	third.log.logs(t, "name=Ada")

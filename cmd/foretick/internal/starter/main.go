@@ -7,6 +7,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/cmd/foretick/internal/starter/game"
 	"github.com/foretick/foretick/components"
 	"github.com/foretick/foretick/ecs"
@@ -21,8 +22,18 @@ func main() {
 	shapes := view.NewBatch()
 	launch.Main(game.New, view.Window(view.Config{
 		Draw:       func(screen *ebiten.Image, f *view.Frame) { draw(screen, f, shapes) },
+		Controls:   controls,
 		FitDisplay: true, // fill a phone, either way up
 	}))
+}
+
+// controls are a walker's, less those that this game has no use for.
+func controls(d *view.Device, camera *view.Camera) foretick.Controls {
+	walker := view.WalkerControls(d, camera)
+	for _, name := range []string{"Fire", "Aim", "Reload", "Use", "Next weapon", "Slot 1", "Slot 2", "Slot 3", "Slot 4"} {
+		d.Button(name).Binding = view.Binding{}
+	}
+	return players.Control(walker)
 }
 
 func draw(screen *ebiten.Image, f *view.Frame, shapes *view.Batch) {
