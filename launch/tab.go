@@ -17,6 +17,8 @@ type bookmark struct {
 	Version int `json:"foretick_bookmark"`
 	// Page is the address that it holds for.
 	Page string `json:"page"`
+	// Password is the room's. A guest needs it too, should it come to host.
+	Password string `json:"password,omitempty"`
 	// The match to join is at Address, which with a Relay is a code.
 	Relay   string        `json:"relay,omitempty"`
 	Address string        `json:"address,omitempty"`
@@ -31,12 +33,11 @@ type bookmark struct {
 // A hostedRoom is what it takes to open a room like one that has ended.
 type hostedRoom struct {
 	// Key is private, and keeps the link that was sent working. A machine that had taken over has none.
-	Key      []byte         `json:"key,omitempty"`
-	Password string         `json:"password,omitempty"`
-	Mode     string         `json:"mode"`
-	Model    foretick.Model `json:"model,omitempty"`
-	Seats    int            `json:"seats,omitempty"`
-	Bots     int            `json:"bots,omitempty"`
+	Key   []byte         `json:"key,omitempty"`
+	Mode  string         `json:"mode"`
+	Model foretick.Model `json:"model,omitempty"`
+	Seats int            `json:"seats,omitempty"`
+	Bots  int            `json:"bots,omitempty"`
 }
 
 // bookmark is empty if the page's own address leads where it should.
@@ -45,12 +46,12 @@ func (m *Menu) bookmark(page string) string {
 	if s == nil {
 		return ""
 	}
-	b := bookmark{Version: bookmarkVersion, Page: page, Relay: r.relay}
+	b := bookmark{Version: bookmarkVersion, Page: page, Password: r.password, Relay: r.relay}
 	switch status := s.Status(); {
 	case status.Cause != play.Replaced && r.code != "" && r.does(Hosts):
-		b.Hosted = &hostedRoom{Key: r.roomKey[:], Password: r.password, Mode: r.mode.Name, Model: r.model, Seats: r.seats, Bots: r.bots}
+		b.Hosted = &hostedRoom{Key: r.roomKey[:], Mode: r.mode.Name, Model: r.model, Seats: r.seats, Bots: r.bots}
 	case status.Cause != play.Replaced && r.code != "" && status.TookOver:
-		b.Hosted = &hostedRoom{Password: r.password, Mode: status.Mode, Model: status.Model}
+		b.Hosted = &hostedRoom{Mode: status.Mode, Model: status.Model}
 	case status.Cause == play.Replaced || r.does(Joins) && status.State != play.Ended:
 		room := r.wayBack()
 		b.Address, b.Web, b.Match = room.Address, room.Web, room.Match
@@ -65,8 +66,11 @@ func (m *Menu) bookmark(page string) string {
 // resume changes the command line as a bookmark says, if that is this page's.
 func (r *run) resume(stored, page string) {
 	var b bookmark
+	if json.Unmarshal([]byte(stored), &b) != nil || b.Version != bookmarkVersion || b.Page != page {
+		return
+	}
+	r.password = b.Password
 	switch {
-	case json.Unmarshal([]byte(stored), &b) != nil || b.Version != bookmarkVersion || b.Page != page:
 	case b.Address != "":
 		r.command, r.relay = r.registry.find("join"), b.Relay
 		r.target = lobby.Room{Address: b.Address, Web: b.Web, Match: b.Match}
@@ -81,7 +85,7 @@ func (r *run) resume(stored, page string) {
 }
 
 func (r *run) reopen(h *hostedRoom) {
-	r.password, r.model, r.seats, r.bots = h.Password, h.Model, h.Seats, h.Bots
+	r.model, r.seats, r.bots = h.Model, h.Seats, h.Bots
 	if i := slices.IndexFunc(r.modes, func(m foretick.Mode) bool { return m.Name == h.Mode }); i >= 0 {
 		r.mode = r.modes[i]
 	}

@@ -26,9 +26,9 @@ func reloaded(t *testing.T, line, stored string) *run {
 }
 
 func TestABookmarkOfVersion1LeadsBackToItsMatch(t *testing.T) {
-	const stored = `{"foretick_bookmark":1,"page":"https://game.example/?offline","address":"192.0.2.1:7777","web":{"port":8443,"secure":true},"match":"den"}`
+	const stored = `{"foretick_bookmark":1,"page":"https://game.example/?offline","address":"192.0.2.1:7777","web":{"port":8443,"secure":true},"match":"den","password":"p"}`
 	want := lobby.Room{Address: "192.0.2.1:7777", Web: lobby.Gateway{Port: 8443, Secure: true}, Match: "den"}
-	if r := reloaded(t, "", stored); r.command.Name != "join" || r.target != want {
+	if r := reloaded(t, "", stored); r.command.Name != "join" || r.target != want || r.password != "p" {
 		t.Errorf("got %s %+v", r.command.Name, r.target)
 	}
 	for _, other := range []string{"", "{", strings.Replace(stored, ":1,", ":2,", 1), strings.Replace(stored, "?offline", "", 1)} {
