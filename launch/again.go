@@ -8,11 +8,11 @@ import (
 	"github.com/foretick/foretick/net/play"
 )
 
-// Again does once more what led to the latest match, with the name, device and password now chosen.
+// Again does once more what led to the latest match, with the name and device now chosen, and any new password.
 // If Rejoins, it joins that match again. Otherwise it starts another like it, which through a relay has the same code.
 func (m *Menu) Again(ctx context.Context, c Choices) error {
 	last := m.last
-	c.Mode = last.mode.Name
+	c.Mode, c.Password = last.mode.Name, cmp.Or(c.Password, last.password)
 	if m.replaced() {
 		r := m.after(last, "join", c)
 		r.target, r.password = last.wayBack(), last.password

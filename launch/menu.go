@@ -15,6 +15,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/net/lobby"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/relay"
 	"github.com/foretick/foretick/net/transport"
 )
 
@@ -126,7 +127,7 @@ func (m *Menu) Host(ctx context.Context, c Choices) error {
 
 // Join starts to join a room from Rooms, or one that has only an address.
 func (m *Menu) Join(ctx context.Context, room lobby.Room, c Choices) error {
-	if own, hosting := m.hosted(); hosting && (room.Key == own.Key || room.Address == own.Address) {
+	if m.hosts(room) {
 		return errors.New("you are the host of that match")
 	}
 	r := m.next("join", c)
@@ -147,11 +148,14 @@ func (m *Menu) Join(ctx context.Context, room lobby.Room, c Choices) error {
 	return m.enter(ctx, r, c)
 }
 
-func (m *Menu) hosted() (lobby.Room, bool) {
-	if s := m.Session(); s != nil {
-		return lobby.Describe(s)
+func (m *Menu) hosts(room lobby.Room) bool {
+	s := m.Session()
+	if s == nil {
+		return false
 	}
-	return lobby.Room{}, false
+	own, hosting := lobby.Describe(s)
+	sameCode := m.last.code != "" && relay.Code(room.Address) == m.last.code
+	return hosting && (sameCode || room.Key == own.Key || room.Address == own.Address)
 }
 
 func (m *Menu) cameFor(room lobby.Room) bool { return room.Address == m.first.target.Address }

@@ -38,6 +38,8 @@ type run struct {
 	code    string
 	relayed transport.Transport
 	roomKey play.Key
+	// resumed is the bookmark that a page's first run follows, if any.
+	resumed string
 	// vouched is a guest that showed a kind of credential which it could not check.
 	vouched bool
 	unlist  context.CancelFunc

@@ -43,7 +43,9 @@ type hostedRoom struct {
 // bookmark is empty if the page's own address leads where it should.
 func (m *Menu) bookmark(page string) string {
 	s, r := m.Session(), m.last
-	if s == nil {
+	if len(r.sessions) == 0 {
+		return r.resumed // it has yet to get there
+	} else if s == nil {
 		return ""
 	}
 	b := bookmark{Version: bookmarkVersion, Page: page, Password: r.password, Relay: r.relay}
@@ -51,7 +53,7 @@ func (m *Menu) bookmark(page string) string {
 	case status.Cause != play.Replaced && r.code != "" && r.does(Hosts):
 		b.Hosted = &hostedRoom{Key: r.roomKey[:], Mode: r.mode.Name, Model: r.model, Seats: r.seats, Bots: r.bots}
 	case status.Cause != play.Replaced && r.code != "" && status.TookOver:
-		b.Hosted = &hostedRoom{Mode: status.Mode, Model: status.Model}
+		b.Hosted = &hostedRoom{Mode: status.Mode, Model: status.Model, Seats: s.Vitals().Seats}
 	case status.Cause == play.Replaced || r.does(Joins) && status.State != play.Ended:
 		room := r.wayBack()
 		b.Address, b.Web, b.Match = room.Address, room.Web, room.Match
@@ -69,7 +71,7 @@ func (r *run) resume(stored, page string) {
 	if json.Unmarshal([]byte(stored), &b) != nil || b.Version != bookmarkVersion || b.Page != page {
 		return
 	}
-	r.password = b.Password
+	r.resumed, r.password = stored, b.Password
 	switch {
 	case b.Address != "":
 		r.command, r.relay = r.registry.find("join"), b.Relay

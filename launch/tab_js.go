@@ -52,6 +52,9 @@ func (m *Menu) enterTab() (leave func()) {
 		}),
 	}
 	return func() {
+		if r := m.first; len(r.sessions) == 0 && r.does(Hosts) { // its relay was down, and the next try should have the same link
+			_ = page.SessionStorage.Set(key, r.resumed)
+		}
 		for _, stop := range stops {
 			stop()
 		}

@@ -31,6 +31,9 @@ func TestABookmarkOfVersion1LeadsBackToItsMatch(t *testing.T) {
 	if r := reloaded(t, "", stored); r.command.Name != "join" || r.target != want || r.password != "p" {
 		t.Errorf("got %s %+v", r.command.Name, r.target)
 	}
+	if r := reloaded(t, "", stored); (&Menu{first: r, last: r}).bookmark(thisPage) != stored {
+		t.Error("a second reload, while it connects, would lose the match")
+	}
 	for _, other := range []string{"", "{", strings.Replace(stored, ":1,", ":2,", 1), strings.Replace(stored, "?offline", "", 1)} {
 		if r := reloaded(t, "", other); !r.solo() {
 			t.Errorf("%q was followed", other)
@@ -53,6 +56,9 @@ func TestAHostsReloadKeepsItsRoomsCodeAndSettings(t *testing.T) {
 		}
 		if r := reloaded(t, line, m.bookmark(thisPage)); r.roomKey != m.last.roomKey || r.roomKey == (play.Key{}) {
 			t.Error("a reload would change the code")
+		}
+		if m.Join(ctx, lobby.Room{Address: "http://game.example/?code=" + code}, m.Defaults()) == nil {
+			t.Error("it has left its own match to join it")
 		}
 		private := m.Defaults()
 		private.Password, private.Bots = "secret", 1

@@ -181,6 +181,10 @@ func (p *port) hearEntered(now time.Time, body []byte) {
 		p.refusal = errors.New("it names a key that is not the code's")
 		return
 	}
+	if opening := p.id == 0 && p.deed != (deed{}); opening && told != p.claim {
+		p.refusal = ErrTaken // by a match that seems the later, as when the clock has been set back
+		return
+	}
 	p.id = binary.BigEndian.Uint16(body)
 	p.lastID = binary.BigEndian.Uint16(body[2:])
 	if !p.claim.outranks(&told) { // otherwise the relay has yet to hear of the newer one

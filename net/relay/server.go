@@ -55,17 +55,17 @@ type Stats struct {
 
 // A Server is a relay.
 type Server struct {
-	transport transport.Transport
-	limits    Config
-	secret    play.Key
-	rooms     map[code]*room
-	members   map[token]*member
-	loads     map[string]load // by machine
-	stun      stunLimiter
-	checks    *rate.Limiter
-	stats     Stats
-	swept     time.Time
-	out       []byte
+	transport    transport.Transport
+	limits       Config
+	secret       play.Key
+	rooms        map[code]*room
+	members      map[token]*member
+	loads        map[string]load // by machine
+	claims, stun machineLimiter
+	checks       *rate.Limiter
+	stats        Stats
+	swept        time.Time
+	out          []byte
 }
 
 type load struct{ rooms, members int }
@@ -90,7 +90,10 @@ type member struct {
 // NewServer prepares a relay on t, which stays the caller's to close.
 func NewServer(t transport.Transport, l Config) *Server {
 	l = Config{cmp.Or(l.Rooms, 1024), cmp.Or(l.RoomsPerAddress, 8), cmp.Or(l.Members, 64), cmp.Or(l.MembersPerAddress, 128), cmp.Or(l.Kbps, 4000)}
-	return &Server{transport: t, limits: l, secret: play.NewKey(), checks: rate.NewLimiter(checksPerSecond, checksPerSecond/10), rooms: map[code]*room{}, members: map[token]*member{}, loads: map[string]load{}, stun: newSTUNLimiter()}
+	return &Server{
+		transport: t, limits: l, secret: play.NewKey(), rooms: map[code]*room{}, members: map[token]*member{}, loads: map[string]load{},
+		checks: rate.NewLimiter(checksPerSecond, checksPerSecond/10), claims: newMachineLimiter(), stun: newMachineLimiter(),
+	}
 }
 
 // Run forwards until ctx is done, and returns what it counted.
@@ -208,7 +211,7 @@ func (s *Server) enter(now time.Time, from transport.Addr, t token, e entry) {
 		s.answer(now, from, kindCookie, t, fresh...)
 		return
 	}
-	if !s.believes(now, e) {
+	if !s.believes(now, from, e) {
 		s.stats.Dropped++
 		return
 	}
@@ -238,12 +241,12 @@ func (s *Server) enter(now time.Time, from transport.Addr, t token, e entry) {
 }
 
 // believes checks the signature of a claim, unless the relay has no use for that.
-func (s *Server) believes(now time.Time, e entry) bool {
+func (s *Server) believes(now time.Time, from transport.Addr, e entry) bool {
 	r := s.rooms[e.claim.code()]
 	if e.claim == (claim{}) || r != nil && !e.claim.outranks(&r.claim) {
 		return true
 	}
-	return s.checks.AllowN(now, 1) && e.claim.holdsFor(e.code)
+	return s.claims.allow(now, from.Host()) && s.checks.AllowN(now, 1) && e.claim.holdsFor(e.code)
 }
 
 // vacate puts out a room's host who has fallen silent, when another opens a later match there. That is

@@ -36,20 +36,20 @@ const (
 	stunBuckets = 256
 )
 
-type stunLimiter struct {
+type machineLimiter struct {
 	seed    maphash.Seed
 	buckets [stunBuckets]*rate.Limiter
 }
 
-func newSTUNLimiter() stunLimiter {
-	l := stunLimiter{seed: maphash.MakeSeed()}
+func newMachineLimiter() machineLimiter {
+	l := machineLimiter{seed: maphash.MakeSeed()}
 	for i := range l.buckets {
 		l.buckets[i] = rate.NewLimiter(stunRate, stunBurst)
 	}
 	return l
 }
 
-func (l *stunLimiter) allow(now time.Time, machine string) bool {
+func (l *machineLimiter) allow(now time.Time, machine string) bool {
 	return l.buckets[maphash.String(l.seed, machine)%stunBuckets].AllowN(now, 1)
 }
 

@@ -86,7 +86,7 @@ func TestOneClientHasFewGamesOnTrial(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		fleet := makeUpGames(t, 1, 50, func(d lobby.Directory) {
 			time.Sleep(10 * time.Second)
-			d.Transport = from{"198.51.100.0", d.Transport}
+			d.Transport = from{"198.51.100.0", any(d.Transport).(http.RoundTripper)}
 			_, err := d.Ticket(t.Context(), lobby.Room{Game: "another"})
 			wantError(t, err, "8 games, modes or regions")
 		})
