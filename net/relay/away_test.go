@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/net/transport"
 )
 
 var onlineModels = []foretick.Model{foretick.Server, foretick.Rollback, foretick.Delay, foretick.Lockstep}
@@ -23,7 +24,7 @@ type tab struct {
 
 func (b *tab) config() *play.Config {
 	c := b.town.config("")
-	c.Identity, c.Device.Platform, c.Link.Loss = b.identity, foretick.Web, 0 // its last words are sent once
+	c.Identity, c.Device.Platform, c.Link.Loss = b.identity, foretick.Web, 0
 	b.router = b.town.routers[len(b.town.routers)-1]
 	return c
 }
@@ -237,5 +238,30 @@ func TestAKeyOpensItsRoomAgainOnceNobodyHostsThere(t *testing.T) {
 				t.Errorf("a newcomer is sent to %s: %v", address, err)
 			}
 		})
+	}
+}
+
+func TestAHandOverSurvivesLossAndANarrowWindow(t *testing.T) {
+	for _, model := range onlineModels {
+		for moment := range 6 {
+			inTown(t, Config{}, func(w *town) {
+				host := w.newTab()
+				guest := w.newTab().join(host.host(model))
+				w.run(3*time.Second + time.Duration(moment)*37*time.Millisecond)
+				// The host's last messages are not acked, and the guest then loses every other datagram.
+				guest.router.cut = true
+				w.run(400 * time.Millisecond)
+				guest.router.cut, guest.router.halves = false, true
+				host.SetLink(transport.Link{})
+				handedOver := host.StepAway()
+				host.router.cut = true
+				w.run(200 * time.Millisecond)
+				guest.router.halves = false
+				w.run(2 * time.Second)
+				if !handedOver || !guest.Status().TookOver {
+					t.Errorf("%s, moment %d: handed over: %v, to %+v", model, moment, handedOver, guest.Status())
+				}
+			})
+		}
 	}
 }

@@ -22,6 +22,19 @@ type router struct {
 	transport.Transport
 	seen *[]byte
 	cut  bool
+	// halves loses every other datagram that comes in.
+	halves, lost bool
+}
+
+func (r *router) Receive(now time.Time) (transport.Packet, bool) {
+	p, ok := r.Transport.Receive(now)
+	if ok && r.halves {
+		r.lost = !r.lost
+		if r.lost {
+			return r.Receive(now)
+		}
+	}
+	return p, ok
 }
 
 func (r *router) Send(now time.Time, to transport.Addr, data []byte) error {

@@ -36,6 +36,7 @@ const (
 	stunBuckets = 256
 )
 
+// A machineLimiter bounds how often one machine may have the relay do something.
 type machineLimiter struct {
 	seed    maphash.Seed
 	buckets [stunBuckets]*rate.Limiter

@@ -216,3 +216,16 @@ func (f *flight) settle(now time.Duration, path *path, control *congestion) {
 		f.backedOffAt = now
 	}
 }
+
+// presumeLost has every piece that is under way sent again, and tells the controller nothing.
+func (f *flight) presumeLost() {
+	for _, t := range f.unsettled.all() {
+		if p := f.piece(t.number); p != nil && p.state == pieceSent {
+			p.state = pieceLost
+			f.bytes -= p.size
+			f.lostBytes += p.size
+		}
+	}
+	f.settled += uint64(f.unsettled.len())
+	f.unsettled.drop(f.unsettled.len())
+}

@@ -11,9 +11,10 @@ const batchSize = 64
 
 // An outbox holds the datagrams that wait to leave together.
 type outbox struct {
-	gathering bool
-	batch     []transport.Datagram
-	bytes     []byte // that the batch points into
+	gathering   bool
+	batch       []transport.Datagram
+	bytes       []byte // that the batch points into
+	extraCopies int    // of each datagram, in a Hurry
 }
 
 // Gather has datagrams leave in batches until the next Flush, which sends the last of them. That
@@ -27,6 +28,12 @@ func (e *Endpoint) Gather() {
 // write treats a failed send as a lost packet: the error may pass, as when a
 // laptop changes network, and the timeout catches one that does not.
 func (e *Endpoint) write(now time.Time, to transport.Addr, data []byte) {
+	for range 1 + e.outbox.extraCopies {
+		e.writeOnce(now, to, data)
+	}
+}
+
+func (e *Endpoint) writeOnce(now time.Time, to transport.Addr, data []byte) {
 	o := &e.outbox
 	if !o.gathering {
 		if e.transport.Send(now, to, data) != nil {

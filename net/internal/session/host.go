@@ -339,8 +339,7 @@ func (h *Host) HandOver(now time.Time, handled engine.Tick) {
 // StepAway is HandOver for a host whose own players mean to come back, and sends all that it can at once.
 func (h *Host) StepAway(now time.Time, handled engine.Tick) {
 	h.succession.HandOver(now, handled, true)
-	h.End(now, match.Failed(HostSteppedAway()))
-	h.endpoint.LastWords(now)
+	h.endpoint.Hurry(now, func() { h.End(now, match.Failed(HostSteppedAway())) })
 }
 
 // HostSteppedAway is how the match then ends on that machine.

@@ -286,11 +286,14 @@ func (p *Player) Leave(now time.Time, handingOver bool) {
 
 // StepAway gives up the connection to another machine's host, which holds the seats.
 func (p *Player) StepAway(now time.Time) {
-	if !p.ended() && !p.AtHome() && p.guest.Conn != nil {
+	if p.ended() || p.AtHome() || p.guest.Conn == nil {
+		return
+	}
+	p.guest.Endpoint.Hurry(now, func() {
 		// As when the host hangs up, this is no sign that the host has gone, and so no reason to vote.
 		p.guest.Lose(now, &link.Error{Cause: link.TimedOut, Remote: true, Detail: "its machine has stepped away"})
 		p.guest.Endpoint.LastWords(now)
-	}
+	})
 }
 
 // Present implements Front.

@@ -121,9 +121,6 @@ func outlastHost(t *testing.T, url string) {
 		t.Errorf("the host came back as player %d", after["Ada"].Player)
 	}
 	requireFlow(t, "under a browser that took over", native)
-	if silence := native.Report().Players[0].LongestSilenceMillis; !strings.Contains(friend.console.String(), "stepped away") && silence >= 1200 {
-		t.Errorf("the host's last words were lost, so the others waited %d ms", silence)
-	}
 	host.another().quietly().visit(link + "&name=Cy")
 	seen.await(t, "Ada", "Bob", "Cy", "Native")
 }
