@@ -104,9 +104,11 @@ func (c *Context) Leaves() []PlayerID {
 // Away reports whether a player's seat is being held for a machine that has crashed or lost
 // its link, and since which tick. They are still in the world, and press nothing. It belongs to Rules.
 func (c *Context) Away(p PlayerID) (since Tick, away bool) {
-	for player, since := range c.Absent() {
-		if player == p {
-			return since, true
+	l := c.loop()
+	l.NeedRules("Away")
+	for _, a := range l.Frame.Away {
+		if a.Player == p {
+			return a.Since, true
 		}
 	}
 	return 0, false
@@ -115,7 +117,7 @@ func (c *Context) Away(p PlayerID) (since Tick, away bool) {
 // Absent yields each player who is Away, in order of id, and since which tick. It belongs to Rules.
 func (c *Context) Absent() iter.Seq2[PlayerID, Tick] {
 	l := c.loop()
-	l.NeedRules("Away or Absent")
+	l.NeedRules("Absent")
 	return func(yield func(PlayerID, Tick) bool) {
 		for _, a := range l.Frame.Away {
 			if !yield(a.Player, a.Since) {

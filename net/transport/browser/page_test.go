@@ -170,7 +170,8 @@ func (b *tab) choose(label string) {
 
 func TestAReloadOnADuelsWaitingScreenStartsNoDuel(t *testing.T) {
 	t.Parallel()
-	b, h := quietTab(t), newHost(t, duel.New, "serve", "-web-dir", build(t, "scifi-duel"))
+	h := newHost(t, duel.New, "serve", "-web-dir", build(t, "scifi-duel"))
+	b := quietTab(t)
 	b.visit(insecure(h.page) + "?name=Ada")
 	b.says("Waiting for players")
 	b.reload()
