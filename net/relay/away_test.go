@@ -219,6 +219,7 @@ func TestAKeyOpensItsRoomAgainOnceNobodyHostsThere(t *testing.T) {
 			reopen := func() (err error) {
 				again, done := w.config(""), make(chan struct{})
 				again.Key = c.Key
+				again.Transport.(*router).seen = new([]byte) // it is on another goroutine
 				go func() {
 					defer close(done)
 					_, err = Host(w.Context(), "relay", again)
