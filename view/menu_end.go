@@ -45,7 +45,7 @@ func (m *menu) noticeEnd() {
 	case m.open && m.page != mainPage: // the player is already on their way elsewhere
 	case status.Cause == play.Replaced && played:
 		m.show(endPage)
-		m.again(m.password)
+		m.again()
 	case !played && m.page == joinPage:
 		m.show(joinPage)
 		m.problem = status.Reason
@@ -59,8 +59,8 @@ func (m *menu) noticeEnd() {
 	}
 }
 
-func (m *menu) again(password string) {
-	doing := "Starting the match"
+func (m *menu) again() {
+	doing, password := "Starting the match", m.password
 	if m.launcher.Rejoins() {
 		doing = "Joining"
 	}
@@ -70,17 +70,16 @@ func (m *menu) again(password string) {
 	})
 }
 
-func (m *menu) endRows() []row {
+func (m *menu) againRow() row {
 	label := "Play again"
 	if m.launcher.Rejoins() {
 		label = "Rejoin"
 	}
-	return []row{button(label, "", func() { m.again(m.password) }), button("Menu", "", m.back)}
+	return button(label, "", m.again)
 }
 
 func (m *menu) promptRows() []row {
-	join := func() { m.again(m.password) }
 	password := secret(field("Password", "", "", &m.password, longestPassword))
-	password.press = join
-	return []row{password, button("Join", "", join), button("Menu", "", m.back)}
+	password.press = m.again
+	return []row{password, button("Join", "", m.again), button("Menu", "", m.back)}
 }

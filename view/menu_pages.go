@@ -74,7 +74,7 @@ func (m *menu) pageRows() []row {
 	case controlsPage:
 		return m.controls.rows(back)
 	case endPage:
-		return m.endRows()
+		return []row{m.againRow(), button("Menu", "", m.back)}
 	case promptPage:
 		return m.promptRows()
 	case passwordPage:
@@ -88,7 +88,7 @@ func (m *menu) mainRows() (rows []row) {
 	if m.playing() {
 		rows = append(rows, button("Resume", "The match goes on behind this menu.", m.back))
 	} else if m.launcher.Rejoins() {
-		rows = append(rows, m.endRows()[0])
+		rows = append(rows, m.againRow())
 	}
 	inputs := []foretick.InputKind{foretick.KeyboardMouse, foretick.Gamepad, foretick.Touch}
 	rows = append(rows, button("Play", "A match among bots, on this machine alone.", func() { m.start("Starting the match", m.launcher.Play) }))

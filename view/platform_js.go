@@ -2,9 +2,11 @@ package view
 
 import (
 	"strings"
+	"syscall/js"
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/page"
 )
 
@@ -15,6 +17,14 @@ const (
 	hiddenStep = 8 * time.Millisecond
 	shownStep  = 50 * time.Millisecond
 )
+
+func canvas() js.Value { return js.Global().Get("document").Call("querySelector", "canvas") }
+
+// displaySize is in CSS pixels.
+func displaySize() geom.Vec2 {
+	body := js.Global().Get("document").Get("body")
+	return pixels(body.Get("clientWidth").Float(), body.Get("clientHeight").Float())
+}
 
 // keepName has the page remember the player's name for their next visit.
 func keepName(name string) { page.Tell("foretick-name", name) }

@@ -4,6 +4,7 @@ import (
 	"syscall/js"
 
 	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/internal/page"
 )
 
 // maxTouchEvents bounds what waits for a frame. Past it only moves are dropped, since a later one
@@ -19,7 +20,7 @@ type touchSource struct {
 
 // start begins to listen. That once, it reports whether the display's main pointer is a finger.
 func (s *touchSource) start() (handheld bool) {
-	if s.started || !js.Global().Get("document").Truthy() {
+	if s.started || !page.Present() {
 		return false
 	}
 	s.started = true
@@ -34,7 +35,7 @@ func (s *touchSource) start() (handheld bool) {
 	}
 	listen("pointerdown", s.hearPointer)
 	listen("pointermove", s.hearPointer)
-	return js.Global().Call("matchMedia", "(pointer: coarse)").Get("matches").Bool()
+	return page.Handheld()
 }
 
 func (s *touchSource) hearTouch(kind touchKind, e js.Value) {
@@ -74,8 +75,7 @@ func (s *touchSource) drain(events []touchEvent, screen geom.Vec2) []touchEvent 
 	if len(s.queue) == 0 {
 		return events
 	}
-	body := js.Global().Get("document").Get("body")
-	display := pixels(body.Get("clientWidth").Float(), body.Get("clientHeight").Float())
+	display := displaySize()
 	for _, e := range s.queue {
 		e.at = displayToScreen(e.at, display, screen)
 		events = append(events, e)

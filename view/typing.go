@@ -5,6 +5,9 @@ import (
 	"github.com/foretick/foretick/internal/text"
 )
 
+// drawsTyping is false in a browser, whose own input shows the field that is being typed in.
+const drawsTyping = !inBrowser
+
 // A textField is a line that is being typed, and where it lies on a screen of some size. The
 // platform's keyboard reads it once a frame, for as long as it has the focus.
 type textField struct {

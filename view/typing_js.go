@@ -10,9 +10,6 @@ import (
 	"github.com/foretick/foretick/internal/page"
 )
 
-// drawsTyping is false where the platform shows the field that is being typed in.
-const drawsTyping = false
-
 // idleFrames is how many frames an input may go unread, as when its game has lost its world, before it is removed.
 const idleFrames = 3
 
@@ -26,8 +23,6 @@ type keyboard struct {
 	idle      int
 	stops     []func()
 }
-
-func canvas() js.Value { return js.Global().Get("document").Call("querySelector", "canvas") }
 
 func (k *keyboard) read(f textField) edit {
 	if !k.input.Truthy() || k.label != f.label {
@@ -73,15 +68,13 @@ func (k *keyboard) open(f textField) {
 }
 
 func (k *keyboard) place(f textField) {
-	document := js.Global().Get("document")
-	body := document.Get("body")
-	display := pixels(body.Get("clientWidth").Float(), body.Get("clientHeight").Float())
+	display := displaySize()
 	scale := min(display.X/f.screen.X, display.Y/f.screen.Y)
 	at, size := f.at.Sub(f.screen.Scale(0.5)).Scale(scale).Add(display.Scale(0.5)), f.size.Scale(scale)
 	// An iPhone zooms in on an input whose text is under 16 pixels.
 	k.input.Call("setAttribute", "style", fmt.Sprintf("position:fixed;box-sizing:border-box;left:%.0fpx;top:%.0fpx;width:%.0fpx;height:%.0fpx;"+
 		"font:%.0fpx system-ui,sans-serif;padding:0 .6em;border:0;outline:0;color:#fff;background:#122538", at.X, at.Y, size.X, size.Y, max(16, 0.45*size.Y)))
-	if !document.Get("activeElement").Equal(k.input) {
+	if !js.Global().Get("document").Get("activeElement").Equal(k.input) {
 		k.input.Call("focus") // a press on the canvas takes it
 	}
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 )
 
-// drawsTyping is false where the platform shows the field that is being typed in.
-const drawsTyping = true
-
 // A keyboard edits a textField through the system's input method and clipboard. The zero value is ready.
 type keyboard struct {
 	composer  *textinput.Composer

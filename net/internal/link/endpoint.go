@@ -196,8 +196,7 @@ func (e *Endpoint) LastWords(now time.Time) {
 	now = e.advance(now)
 	for _, c := range e.conns {
 		if c.state == draining {
-			c.channel.pacer = pacer{filled: now.Sub(c.born) - paceSpan}
-			c.transmit(now)
+			c.transmitUnpaced(now)
 			c.part(now)
 		}
 	}

@@ -199,9 +199,7 @@ func (f *flight) settle(now time.Duration, path *path, control *congestion) {
 			break
 		}
 		if lost {
-			p.state = pieceLost
-			f.bytes -= p.size
-			f.lostBytes += p.size
+			f.lose(p)
 		}
 		unanswered := lost && f.settled >= f.overtaken
 		if unanswered && t.at >= f.backedOffAt {
@@ -217,13 +215,18 @@ func (f *flight) settle(now time.Duration, path *path, control *congestion) {
 	}
 }
 
+// lose takes a piece that is under way out of the flight, to be sent again.
+func (f *flight) lose(p *piece) {
+	p.state = pieceLost
+	f.bytes -= p.size
+	f.lostBytes += p.size
+}
+
 // presumeLost has every piece that is under way sent again, and tells the controller nothing.
 func (f *flight) presumeLost() {
 	for _, t := range f.unsettled.all() {
 		if p := f.piece(t.number); p != nil && p.state == pieceSent {
-			p.state = pieceLost
-			f.bytes -= p.size
-			f.lostBytes += p.size
+			f.lose(p)
 		}
 	}
 	f.settled += uint64(f.unsettled.len())

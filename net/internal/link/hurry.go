@@ -5,9 +5,9 @@ import "time"
 // hurriedCopies is how often each hurried datagram is sent, since there may be no chance to resend it.
 const hurriedCopies = 3
 
-// Hurry is for an owner that may be stopped at any moment. It calls closing, which closes some
-// connections. Each then sends up to a burst of its messages that are not acked at once, whatever its window, or
-// else its goodbye. If the owner goes on, they close as usual.
+// Hurry closes connections for an owner that may be stopped at any moment, and so cannot wait for acks.
+// It calls closing, which calls Close on each. One that has unacked messages then sends up to minBurst
+// bytes of them at once, whatever its congestion window. If the owner is not stopped, all close as usual.
 func (e *Endpoint) Hurry(now time.Time, closing func()) {
 	e.mu.Lock()
 	e.outbox.extraCopies = hurriedCopies - 1
@@ -29,7 +29,12 @@ func (c *Conn) hurry(now time.Time) {
 	ch := &c.channel
 	ch.flight.presumeLost()
 	ch.congestion.window = max(ch.congestion.window, minBurst)
-	ch.pacer = pacer{filled: now.Sub(c.born) - paceSpan}
-	c.transmit(now)
+	c.transmitUnpaced(now)
 	c.reschedule()
+}
+
+// transmitUnpaced sends at once all that the window allows, up to a burst.
+func (c *Conn) transmitUnpaced(now time.Time) {
+	c.channel.pacer = pacer{filled: now.Sub(c.born) - paceSpan}
+	c.transmit(now)
 }

@@ -221,18 +221,29 @@ func (b *tab) key(event string, letter rune) {
 	b.call("Input.dispatchKeyEvent", object{"type": event, "code": "Key" + string(letter), "key": string(letter), "windowsVirtualKeyCode": letter}, nil)
 }
 
-// screenshot also saves it, in $SCREENSHOTS if that is set. Nothing is painted after it.
-func (b *tab) screenshot(name string) image.Image {
-	var r struct{ Data []byte }
-	b.resize(960, 540)
+// frames waits until the page has drawn.
+func (b *tab) frames() {
 	b.call("Runtime.evaluate", object{"awaitPromise": true, "expression": "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"}, nil)
+}
+
+// picture saves a screenshot, in $SCREENSHOTS if that is set.
+func (b *tab) picture(name string) image.Image {
+	var r struct{ Data []byte }
+	b.frames()
 	b.call("Page.captureScreenshot", nil, &r)
-	b.eval(stopPainting)
-	b.resize(160, 90)
 	picture, err := png.Decode(strings.NewReader(string(r.Data)))
 	if err = cmp.Or(err, os.WriteFile(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), b.t.TempDir()), name+".png"), r.Data, 0o666)); err != nil {
 		b.t.Fatal(err)
 	}
+	return picture
+}
+
+// screenshot is a picture at a desktop's size. Nothing is painted after it.
+func (b *tab) screenshot(name string) image.Image {
+	b.resize(960, 540)
+	picture := b.picture(name)
+	b.eval(stopPainting)
+	b.resize(160, 90)
 	return picture
 }
 
@@ -274,7 +285,7 @@ func (b *tab) press(key string) {
 	}
 	b.call("Input.dispatchKeyEvent", down, nil)
 	b.call("Input.dispatchKeyEvent", object{"type": "keyUp", "code": key, "key": key, "windowsVirtualKeyCode": code}, nil)
-	b.call("Runtime.evaluate", object{"awaitPromise": true, "expression": "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"}, nil)
+	b.frames()
 }
 
 // until waits for an expression to be true.

@@ -3,16 +3,11 @@
 package browser_test
 
 import (
-	"cmp"
 	"fmt"
 	"image"
-	"image/png"
 	"math"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -58,10 +53,6 @@ func (h *handset) turn(width, height float64) {
 	h.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": h.density, "mobile": true}, nil)
 }
 
-func (h *handset) frames() {
-	h.call("Runtime.evaluate", object{"awaitPromise": true, "expression": "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"}, nil)
-}
-
 // open waits for the game to uncover the page.
 func (h *handset) open(url string) {
 	h.visit(url)
@@ -102,18 +93,6 @@ func (h *handset) flick(p geom.Vec2) {
 		const target = document.querySelector("canvas"), touch = new Touch({identifier: 9, target, clientX: %v, clientY: %v});
 		for (const type of ["touchstart", "touchend"]) target.dispatchEvent(new TouchEvent(type, {changedTouches: [touch], bubbles: true}));
 	}`, p.X, p.Y)}, nil)
-}
-
-// picture saves a screenshot, in $SCREENSHOTS if that is set.
-func (h *handset) picture(name string) image.Image {
-	var r struct{ Data []byte }
-	h.frames()
-	h.call("Page.captureScreenshot", nil, &r)
-	picture, err := png.Decode(strings.NewReader(string(r.Data)))
-	if err = cmp.Or(err, os.WriteFile(filepath.Join(cmp.Or(os.Getenv("SCREENSHOTS"), h.t.TempDir()), name+".png"), r.Data, 0o666)); err != nil {
-		h.t.Fatal(err)
-	}
-	return picture
 }
 
 // pictures takes one upright and one on its side, where it leaves the phone.
