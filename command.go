@@ -26,7 +26,7 @@ type CommandOptions struct {
 	Burst     int
 }
 
-// A ConnID names one connection to a match.
+// A ConnID names one connection to a match. It is a uint32, and zero is the host process.
 type ConnID = engine.ConnID
 
 // A Caller is who sent a command, as the authority established it.
@@ -37,27 +37,36 @@ type Caller struct {
 	ViewLag float64
 }
 
-// A Rejection is a refusal that is written for the player to read. It is a string: return
+// A Rejection is a refusal that is written for the player to read. Return
 // Rejection("sold out") from a handler, or from play.Config.Admit. Nothing that wraps it
 // is sent. A handler's other errors reach the sender as ErrFailed, and the host's log whole.
-type Rejection = engine.Rejection
+type Rejection string
+
+// Error returns the reason.
+func (r Rejection) Error() string { return string(r) }
 
 // A Strike is the error for a command that no honest client could have sent.
-// It is a string, as a Rejection is. A connection that earns three is kicked.
-type Strike = engine.Strike
+// A connection that earns three is kicked.
+type Strike string
+
+// Error returns the reason.
+func (s Strike) Error() string { return string(s) }
 
 // Premature is the error for a command that names something which Rules have not given its sender.
-// It is a string, as a Strike is, and earns one from a client, which knows only what Rules have
+// It earns a Strike from a client, which knows only what Rules have
 // done. A peer may have acted on a guess, so there it is a Rejection.
-type Premature = engine.Premature
+type Premature string
+
+// Error returns the reason.
+func (p Premature) Error() string { return string(p) }
 
 // Rejections that come from the framework.
 const (
-	ErrNotOwner = engine.ErrNotOwner // it names an entity of someone else's
-	ErrNoEntity = engine.ErrNoEntity // it names an entity that is gone
-	ErrTooFast  = engine.ErrTooFast  // it is over the rate
-	ErrNoReply  = engine.ErrNoReply  // it, or its reply, was lost
-	ErrFailed   = engine.ErrFailed   // its handler returned an error that is no Rejection
+	ErrNotOwner = Rejection(engine.ErrNotOwner) // it names an entity of someone else's
+	ErrNoEntity = Rejection(engine.ErrNoEntity) // it names an entity that is gone
+	ErrTooFast  = Rejection(engine.ErrTooFast)  // it is over the rate
+	ErrNoReply  = Rejection(engine.ErrNoReply)  // it, or its reply, was lost
+	ErrFailed   = Rejection(engine.ErrFailed)   // its handler returned an error that is no Rejection
 )
 
 // None is the result of a command that has nothing to say.
@@ -85,7 +94,10 @@ func HandleCommand[C, R any](g *Game, o CommandOptions, handle func(c *Context, 
 	}
 	def.Handle = func(c *engine.Context, cmd *engine.Command) (err error) {
 		*(*R)(def.Result.Scratch), err = handle((*Context)(c), Caller{cmd.Player, cmd.Conn, cmd.Lag.Ticks()}, *(*C)(def.Scratch))
-		return err
+		if err != nil {
+			return handlerError{err}
+		}
+		return nil
 	}
 	d.AddCommand(def)
 }
@@ -102,7 +114,7 @@ func SendCommand[C any](c *Context, from PlayerID, command C) (Request, error) {
 	def := l.Def.Command(reflect.TypeFor[C]())
 	*(*C)(def.Scratch) = command
 	seq, err := l.Send(from, def)
-	return Request(seq), err
+	return Request(seq), publicError(err)
 }
 
 // A Result is the authority's answer to a command.
@@ -124,7 +136,7 @@ func OnResult[C, R any](g *Game, listen func(*Context, Result[C, R])) {
 		panic(fmt.Sprintf("foretick: the result of %s is %s, not %v", def.Name, def.Result.Name, reflect.TypeFor[R]()))
 	}
 	def.Listeners = append(def.Listeners, func(c *engine.Context, p PlayerID, seq uint32, err error) {
-		r := Result[C, R]{Request: Request(seq), Player: p, Command: *(*C)(def.Scratch), Err: err}
+		r := Result[C, R]{Request: Request(seq), Player: p, Command: *(*C)(def.Scratch), Err: publicError(err)}
 		if err == nil {
 			r.Value = *(*R)(def.Result.Scratch)
 		}

@@ -19,9 +19,33 @@ type PlayerID = engine.PlayerID
 // taking a later tick from an earlier one wraps.
 type Tick = engine.Tick
 
-// A Join is a player entering the match: its Player, its Name, its Account, and
-// whether it is a Bot. PayloadOf reads what else it brings.
-type Join = engine.Join
+// A Join is a player entering the match.
+type Join struct {
+	// Player is their id from now on.
+	Player PlayerID
+	// Name is what they are called.
+	Name string
+	// Bot says that a program plays them.
+	Bot bool
+	// Payload is what else they bring. Read it with PayloadOf.
+	Payload Encoded
+	// Account is the one that the host verified, or else that of their machine's
+	// play.Identity, or else empty. Players who share a machine share it.
+	Account string `json:",omitempty"`
+	// Team is the one that a queue has put them on, or zero. It is at most the mode's Teams.
+	Team Team `json:",omitempty"`
+	// Document is what their account has stored. Read it with accounts.DocumentOf.
+	Document Encoded `json:"-"`
+}
+
+// Encoded is a value of one of the game's types, as the wire carries it.
+type Encoded string
+
+// MarshalText gives it in base64, so that JSON can carry it.
+func (e Encoded) MarshalText() ([]byte, error) { return engine.Encoded(e).MarshalText() }
+
+// UnmarshalText undoes MarshalText.
+func (e *Encoded) UnmarshalText(text []byte) error { return (*engine.Encoded)(e).UnmarshalText(text) }
 
 // A Context is a system's view of the loop. A method that belongs to certain
 // phases panics in the others, naming the system.
@@ -47,13 +71,13 @@ func (c *Context) Dt() float64 { return c.loop().Dt }
 func (c *Context) Ticks(d time.Duration) Tick { return c.loop().Ticks(d) }
 
 // Phase is the phase that is running. Outside any system it is none of them.
-func (c *Context) Phase() Phase { return c.loop().Phase }
+func (c *Context) Phase() Phase { return Phase(c.loop().Phase) }
 
 // RequirePhase panics, naming the running system and the call, unless one of the phases is
 // running. Start passes for Rules. It is for a package whose functions belong to certain phases.
 func (c *Context) RequirePhase(call string, allowed ...Phase) {
 	l := c.loop()
-	if slices.Contains(allowed, l.Phase) || l.Phase == Start && slices.Contains(allowed, Rules) {
+	if slices.Contains(allowed, c.Phase()) || c.Phase() == Start && slices.Contains(allowed, Rules) {
 		return
 	}
 	if len(allowed) == 1 && allowed[0] == Rules {
@@ -85,14 +109,14 @@ func (c *Context) Seed() uint64 { return c.loop().Setup.Seed }
 // the Start phase. It belongs to that phase.
 func (c *Context) Resumed() bool {
 	l := c.loop()
-	l.Need(l.Phase == Start, "Resumed", "in the Start phase")
+	l.Need(l.Phase == engine.Start, "Resumed", "in the Start phase")
 	return l.Setup.Resume != nil
 }
 
 // Joins lists who joins on this tick. It belongs to Rules.
 func (c *Context) Joins() []Join {
 	c.loop().NeedRules("Joins")
-	return c.loop().Frame.Joins
+	return asTwins[Join](c.loop().Frame.Joins)
 }
 
 // Leaves lists who leaves on this tick. It belongs to Rules.

@@ -38,22 +38,28 @@ type EventOptions struct {
 type Keyed interface{ EventKey() uint64 }
 
 // An EventID is the same however often an event is simulated or delivered. Under the Rollback
-// model two machines may give one event different ids, unless it is Keyed.
+// model two machines may give one event different ids, unless it is Keyed. It is a uint64.
 type EventID = engine.EventID
 
 // An EventStatus is how certain an event is.
-type EventStatus = engine.Status
+type EventStatus uint8
+
+// String gives the status in a word, such as "predicted".
+func (s EventStatus) String() string { return engine.Status(s).String() }
 
 // The statuses. An event is first predicted or confirmed, and a predicted one
 // is later confirmed or cancelled.
 const (
-	EventPredicted = engine.Guessed
-	EventConfirmed = engine.Confirmed
-	EventCancelled = engine.Cancelled
+	EventPredicted = EventStatus(engine.Guessed)
+	EventConfirmed = EventStatus(engine.Confirmed)
+	EventCancelled = EventStatus(engine.Cancelled)
 )
 
-// EffectOf marks a local entity as showing the event in its Event field.
-type EffectOf = engine.EffectOf
+// EffectOf marks a local entity as showing an event. See EventOptions.Undo.
+type EffectOf struct {
+	// Event is the ID of the Event.
+	Event EventID
+}
 
 // An Event is something fleeting that the simulation tells presentation. What a
 // client that missed it would be wrong about afterwards belongs in replicated
@@ -151,7 +157,7 @@ func listen[E any](g *Game, playOnly bool, f func(*Context, Event[E])) {
 	def := g.def().Event(reflect.TypeFor[E]())
 	def.Listeners = append(def.Listeners, func(c *engine.Context, n *engine.Notice) {
 		if n.Play || !playOnly {
-			f((*Context)(c), Event[E]{n.ID, n.Tick, n.Source, n.Status, *(*E)(def.Scratch)})
+			f((*Context)(c), Event[E]{n.ID, n.Tick, n.Source, EventStatus(n.Status), *(*E)(def.Scratch)})
 		}
 	})
 }
@@ -165,8 +171,8 @@ func Settle[E Keyed](c *Context, event E, happened bool) {
 	def := l.Def.Event(reflect.TypeFor[E]())
 	*(*E)(def.Scratch) = event
 	if happened {
-		l.Settle(def.KeyID(), EventConfirmed)
+		l.Settle(def.KeyID(), engine.Confirmed)
 	} else {
-		l.Settle(def.KeyID(), EventCancelled)
+		l.Settle(def.KeyID(), engine.Cancelled)
 	}
 }

@@ -7,8 +7,14 @@ import (
 )
 
 // SeenBy is the component that says which teams see an entity through the fog, its own among
-// them. Its methods are Add(team) and Has(team). It is never sent or saved. See Game.UseFog.
-type SeenBy = engine.SeenBy
+// them. It is never sent or saved. See Game.UseFog.
+type SeenBy engine.SeenBy
+
+// Add has a team see the entity.
+func (s *SeenBy) Add(t Team) { (*engine.SeenBy)(s).Add(t) }
+
+// Has reports whether a team sees the entity.
+func (s *SeenBy) Has(t Team) bool { return (*engine.SeenBy)(s).Has(t) }
 
 // A Fog is what Game.UseFog needs to know.
 type Fog struct {

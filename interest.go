@@ -21,14 +21,17 @@ type InEncounter = engine.InEncounter
 type OnSchedule = engine.OnSchedule
 
 // A Tier is how often a client is sent an entity. See Tiers.
-type Tier = engine.Tier
+type Tier uint8
+
+// String gives the tier in a word, such as "critical".
+func (t Tier) String() string { return engine.Tier(t).String() }
 
 // The tiers. TierScheduled is the slow part of Background.
 const (
-	TierCritical   = engine.Critical
-	TierImportant  = engine.Important
-	TierBackground = engine.Background
-	TierScheduled  = engine.Scheduled
+	TierCritical   = Tier(engine.Critical)
+	TierImportant  = Tier(engine.Important)
+	TierBackground = Tier(engine.Background)
+	TierScheduled  = Tier(engine.Scheduled)
 )
 
 // TierOf is the tier in which this machine was last sent e. Without a server it
@@ -39,18 +42,20 @@ func (c *Context) TierOf(e ecs.Entity) Tier {
 	if l.Remote == nil {
 		return TierCritical
 	}
-	return l.Remote.Tier(e)
+	return Tier(l.Remote.Tier(e))
 }
 
-// Vision has an entity's owner see what lies near it, where the mode has an InterestRadius:
-//
-//	Radius float64 // in the game's units
-//	Shared bool    // the entity's team sees that too
+// Vision has an entity's owner see what lies near it, where the mode has an InterestRadius.
 //
 // On a pawn it takes the place of the InterestRadius. An Unpredicted entity, a predicted
 // spawn and an entity with no owner see nothing without it. It needs a Transform beside it.
 // With package vision, a Shared one is also an eye in the fog, whatever the mode.
-type Vision = engine.Vision
+type Vision struct {
+	// Radius is in the game's units.
+	Radius float64 `net:"team,snap,step=1/16,length"`
+	// Shared has the entity's team see that too.
+	Shared bool `net:"team"`
+}
 
 // Visibility is the component in which Reveal and Hide keep what they were told. Remove it
 // to undo them all.

@@ -23,7 +23,7 @@ func PayloadOf[P any](c *Context, j Join) (payload P) {
 	if t := reflect.TypeFor[P](); t != d.Payload.Go {
 		panic(fmt.Sprintf("foretick: the game's payload is %s, not %s; see UsePayload", d.Payload.Name, layout.Name(t)))
 	}
-	if b, err := d.DecodePayload(j.Payload); err == nil {
+	if b, err := d.DecodePayload(engine.Encoded(j.Payload)); err == nil {
 		payload, _ = OpenPayload[P](Payload(b))
 	}
 	return payload

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/foretick/foretick/ecs"
+	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/store"
@@ -71,15 +72,21 @@ func read[T any](c *Context, e ecs.Entity, call string, from func(*engine.Loop, 
 	return value, ok
 }
 
-// A Correction is how far a rewind moved its Entity: Offset and Yaw lead from
-// where it now is to where it was thought to be.
-type Correction = engine.Correction
+// A Correction is how far a rewind moved an entity.
+type Correction struct {
+	// Entity is the one that moved.
+	Entity ecs.Entity
+	// Offset leads from where it now is to where it was thought to be.
+	Offset geom.Vec3
+	// Yaw does the same for the way that it faces, in radians.
+	Yaw float64
+}
 
 // Reconcile applies news from elsewhere: if a guess was wrong it rewinds,
 // resimulates to the present, and returns what moved. It belongs to the Receive
 // phase, and is for a system that replaces ReconcileSystem. Give the result to
 // smoothing.Absorb, or each correction shows in one frame.
-func (c *Context) Reconcile() []Correction { return c.loop().Reconcile() }
+func (c *Context) Reconcile() []Correction { return asTwins[Correction](c.loop().Reconcile()) }
 
 // A ChangeKind says what happened to a component.
 type ChangeKind uint8

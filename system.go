@@ -3,32 +3,35 @@ package foretick
 import "github.com/foretick/foretick/internal/engine"
 
 // A Phase is one stage of the loop.
-type Phase = engine.Phase
+type Phase uint8
+
+// String gives the phase's name, such as "Simulate".
+func (p Phase) String() string { return engine.Phase(p).String() }
 
 // The phases, in the order in which they run. Only Start, Simulate, Rules and
 // Publish may change simulation state.
 const (
 	// Start runs once, before the first tick, wherever the world has authority.
-	Start = engine.Start
+	Start = Phase(engine.Start)
 	// Receive runs in a networked world once packets are read, and reconciles.
-	Receive = engine.Receive
+	Receive = Phase(engine.Receive)
 	// Input runs once a tick wherever a player sits, and samples their controls.
-	Input = engine.Input
+	Input = Phase(engine.Input)
 	// Simulate holds all that may be predicted. It runs everywhere, and again in
 	// each resimulation. On a predicting client its queries visit only what that
 	// client predicts.
-	Simulate = engine.Simulate
+	Simulate = Phase(engine.Simulate)
 	// Rules runs wherever the world has authority: offline, on the server and on
 	// every peer.
-	Rules = engine.Rules
+	Rules = Phase(engine.Rules)
 	// Publish ends every tick. After it the loop rounds what was written and
 	// advances the change version.
-	Publish = engine.Publish
+	Publish = Phase(engine.Publish)
 	// Send runs in a networked world before packets leave.
-	Send = engine.Send
+	Send = Phase(engine.Send)
 	// Present runs once per drawn frame, and writes only to local entities. A write to
 	// the simulation, here or in Input, is undone and logged.
-	Present = engine.Present
+	Present = Phase(engine.Present)
 )
 
 // The built-in systems, which a game can order its own around, gate or replace.
@@ -76,7 +79,7 @@ func If(condition func(*Context) bool) SystemOption {
 // AddSystem adds a system under a name of its own. Systems run in the order in
 // which they were added, except as Before and After demand.
 func (g *Game) AddSystem(phase Phase, name string, run func(*Context), options ...SystemOption) {
-	g.def().AddSystem(&engine.System{Phase: phase, Name: name, Run: untyped(run)})
+	g.def().AddSystem(&engine.System{Phase: engine.Phase(phase), Name: name, Run: untyped(run)})
 	g.Configure(name, options...)
 }
 
@@ -106,7 +109,7 @@ func (g *Game) HasSystem(name string) bool { return g.def().FindSystem(name) != 
 
 // Systems lists the names of a phase's systems, in the order in which they were
 // added. Give it to Before to run ahead of them all.
-func (g *Game) Systems(phase Phase) []string { return g.def().SystemNames(phase) }
+func (g *Game) Systems(phase Phase) []string { return g.def().SystemNames(engine.Phase(phase)) }
 
 func untyped(run func(*Context)) func(*engine.Context) {
 	if run == nil {

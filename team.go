@@ -8,12 +8,15 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 )
 
-// A Team is a number from 1 that players and entities share. Zero is none.
+// A Team is a number from 1 that players and entities share. It is a uint8, and zero is none.
 type Team = engine.Team
 
-// OnTeam puts an entity on the team in its Team field, as for a tower or a minion. Any other
+// OnTeam puts an entity on a team, as for a tower or a minion. Any other
 // entity is on its owner's team.
-type OnTeam = engine.OnTeam
+type OnTeam struct {
+	// Team counts over the owner's, even if it is zero.
+	Team Team `net:"snap"`
+}
 
 // TeamOnly is a tag that keeps a whole entity from all but its owner and its team. Like all
 // secrecy it holds under the server model alone.

@@ -91,7 +91,7 @@ func newCodec[D any](g *foretick.Game) engine.DocumentCodec[*save.File] {
 // DocumentOf is the document that a player joins with. That is Config.New on their first visit,
 // and whenever they are not Kept.
 func DocumentOf[D any](c *foretick.Context, j foretick.Join) D {
-	return open[D](c, engine.DecodeLoaded(j.Document))
+	return open[D](c, engine.DecodeLoaded(engine.Encoded(j.Document)))
 }
 
 func open[D any](c *foretick.Context, loaded engine.Loaded) (document D) {

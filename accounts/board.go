@@ -10,15 +10,30 @@ import (
 )
 
 // ErrUnavailable is the error of a Page that the store could not read, and of a write after it has been closed.
-const ErrUnavailable = engine.Unavailable
+const ErrUnavailable = Failure(engine.Unavailable)
 
 // A Board names a leaderboard, in one line of up to 64 bytes. The highest score is first, so
 // store a lap time as a negative number. A score stops at 2^53 either way.
 type Board string
 
-// A Row is one line of a leaderboard: its Rank, which equal scores share, the Name that was last
-// written with it, its Score, and its Player if they are in this match.
-type Row = engine.Row
+// A Row is one line of a leaderboard.
+type Row struct {
+	// Rank counts from 1. Equal scores share one.
+	Rank int
+	// Name is the one that the player had when the score was last written.
+	Name string
+	// Score is what the rows are ranked by, highest first.
+	Score int64
+	// Player is zero unless they are in this match.
+	Player foretick.PlayerID
+}
+
+func rowsOf(twins []engine.Row) (rows []Row) {
+	for _, row := range twins {
+		rows = append(rows, Row(row))
+	}
+	return rows
+}
 
 // A Page is part of a leaderboard.
 type Page struct {

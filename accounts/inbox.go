@@ -95,13 +95,13 @@ func (in inbox) take(c *foretick.Context) {
 	}
 	for _, p := range news.Pages {
 		if in.page != nil {
-			in.page(c, Page{Board(p.Query.Board), p.Query.Skip, p.Query.Player, p.Rows, p.Failure.Err()})
+			in.page(c, Page{Board(p.Query.Board), p.Query.Skip, p.Query.Player, rowsOf(p.Rows), Failure(p.Failure).Err()})
 		}
 	}
 }
 
 // admit checks for a closed store, since among peers the old host may have planned a join for after the change.
-func admit(c *foretick.Context, j foretick.Join) {
+func admit(c *foretick.Context, j engine.Join) {
 	version := engine.DecodeLoaded(j.Document).Version
 	if version != 0 && ecs.NewFilter1[closed](c.World()).Count() == 0 {
 		spawnHidden(c, kept{j.Player, version})
@@ -121,9 +121,9 @@ func closeStore(c *foretick.Context) {
 // settle gives the pending writes that the news covers their outcomes, in the order of asking.
 func (in inbox) settle(c *foretick.Context, news *engine.News) {
 	w := c.World()
-	failures := map[WriteID]engine.Failure{}
+	failures := map[WriteID]Failure{}
 	for _, o := range news.Outcomes {
-		failures[o.ID] = o.Failure
+		failures[WriteID(o.ID)] = Failure(o.Failure)
 	}
 	entities := map[WriteID]ecs.Entity{}
 	var settled []WriteID
@@ -132,7 +132,7 @@ func (in inbox) settle(c *foretick.Context, news *engine.News) {
 		_, known := failures[id]
 		void := slices.ContainsFunc(news.Voids, func(v engine.Void) bool { return v.First <= id.Tick() && id.Tick() <= v.Last })
 		if !known && void {
-			failures[id] = engine.Unknown
+			failures[id] = ErrUnknown
 		}
 		if known || void {
 			entities[id] = q.Entity()

@@ -12,21 +12,38 @@ import (
 // ErrNotKept is the error of a Write that names a player who is not Kept.
 var ErrNotKept = errors.New("the player has no stored account")
 
+// A Failure is why the store did not carry out a write or a read. Zero is none.
+type Failure uint8
+
+// Error says what happened.
+func (f Failure) Error() string { return engine.Failure(f).Error() }
+
+// Err is f as an error, which is nil for zero.
+func (f Failure) Err() error {
+	if f == 0 {
+		return nil
+	}
+	return f
+}
+
 // The errors of an Outcome. All but ErrUnknown mean that nothing of the write was stored.
 const (
 	// ErrQueueFull is for a write that found no room to wait. A Page may have it too.
-	ErrQueueFull = engine.QueueFull
+	ErrQueueFull = Failure(engine.QueueFull)
 	// ErrLeaseLost is for a write of an account that this match no longer holds.
-	ErrLeaseLost = engine.LeaseLost
+	ErrLeaseLost = Failure(engine.LeaseLost)
 	// ErrStale is for a write that was asked for after one that failed, and before the reload.
-	ErrStale = engine.Stale
+	ErrStale = Failure(engine.Stale)
 	// ErrUnknown is for a write whose outcome was lost in a migration, a desync or a play.Time.Restore.
 	// It was stored whole or not at all, and is not tried again.
-	ErrUnknown = engine.Unknown
+	ErrUnknown = Failure(engine.Unknown)
 )
 
-// A WriteID names a write within its world. It is a uint64, so a component can hold it. Zero is none.
-type WriteID = engine.WriteID
+// A WriteID names a write within its world. A component can hold it. Zero is none.
+type WriteID uint64
+
+// Tick is the one on which the write was asked for.
+func (id WriteID) Tick() foretick.Tick { return engine.WriteID(id).Tick() }
 
 // An Outcome is what became of a write.
 type Outcome struct {
@@ -72,7 +89,7 @@ func Write(c *foretick.Context, changes ...Change) (WriteID, error) {
 		list[i] = change.change
 		list[i].Version = account.Version
 	}
-	id := l.AddWrite(list)
+	id := WriteID(l.AddWrite(list))
 	spawnHidden(c, pending{id})
 	return id, nil
 }

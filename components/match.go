@@ -8,7 +8,7 @@ import (
 	"github.com/foretick/foretick/internal/store"
 )
 
-// A Team is numbered from 1 to MaxTeams. Zero is none.
+// A Team is a [foretick.Team], numbered from 1 to MaxTeams. Zero is none.
 type Team = foretick.Team
 
 // MaxTeams is the most teams that a match has.

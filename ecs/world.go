@@ -15,19 +15,29 @@
 // A World is not safe for concurrent use.
 package ecs
 
-import "github.com/foretick/foretick/internal/store"
+import (
+	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/store"
+)
 
 // An Entity names one thing in a world. It is comparable and plain data, so
 // components can refer to each other by it. The zero Entity is never alive, and
 // a despawned entity's id is not given out again. A rollback may change the id of
 // one that was spawned recently; see foretick.OnRenumber.
+//
+// It is a uint64. Its one method, String, gives its slot and generation, as in "12v3".
 type Entity = store.Entity
 
-// ChildOf is the component that ties an entity to the one in its Parent field.
+// ChildOf is the component that ties an entity to a parent.
 // Despawning the parent despawns the child. A local entity can be the child of
 // a simulation entity, but not the reverse. A child that is given to a parent who is
-// gone already is despawned when the tick ends. A zero Parent is no parent.
-type ChildOf = store.ChildOf
+// gone already is despawned when the tick ends.
+type ChildOf struct {
+	// Parent is zero for no parent.
+	Parent Entity
+}
+
+func init() { layout.DeclareTwins[ChildOf, store.ChildOf]() }
 
 // A World holds entities, their components and resources.
 type World store.World

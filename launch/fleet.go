@@ -20,7 +20,7 @@ import (
 
 const requestPatience = 10 * time.Second
 
-// Fleet is fleet.Fleet, which a browser does not link.
+// Fleet is [fleet.Fleet], which a browser does not link.
 type Fleet = fleet.Fleet
 
 // enlisted reports whether this is a server in a fleet.

@@ -9,7 +9,7 @@ import (
 	"github.com/foretick/foretick/internal/store"
 )
 
-// Pawn is the tag on the one body that a player is in charge of.
+// Pawn is [components.Pawn], the tag on the one body that a player is in charge of.
 type Pawn = components.Pawn
 
 // A Controller stands for a player for as long as they are in the match. Its

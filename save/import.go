@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // Imported says what an import did.
@@ -121,7 +122,7 @@ func (im *importer) apply(id ecs.Entity, v value) {
 	}
 	clear(def.Bytes(def.Scratch))
 	im.fits[v.of].unpack(v.words, def.Scratch, im.ids)
-	if def.Go == reflect.TypeFor[ecs.ChildOf]() && (*ecs.ChildOf)(def.Scratch).Parent == 0 {
+	if def.Go == reflect.TypeFor[store.ChildOf]() && (*store.ChildOf)(def.Scratch).Parent == 0 {
 		return
 	}
 	slot := w.Slot(im.ids[id], def.Store)

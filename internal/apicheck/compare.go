@@ -28,6 +28,12 @@ func (a *api) changesFrom(recorded []byte) (difference, error) {
 	if err != nil {
 		return difference{}, fmt.Errorf("the API cannot be recorded: %w", err)
 	}
+	if moved := movedOut(was, is); len(moved) > 0 {
+		was, err = a.compile(describe(a.module, publicPackages(was), moved).text())
+		if err != nil {
+			return difference{}, fmt.Errorf("the record does not compile with its types where they now are: %w", err)
+		}
+	}
 	report := apidiff.ModuleChanges(was, is)
 	return difference{report, breakages(report, was)}, nil
 }

@@ -40,7 +40,7 @@ func described(t *testing.T, source string) *api {
 			public = append(public, p)
 		}
 	}
-	return describe("m", public)
+	return describe("m", public, nil)
 }
 
 func TestOnlyWhatBreaksAProgramIsABreak(t *testing.T) {
@@ -69,6 +69,39 @@ func TestOnlyWhatBreaksAProgramIsABreak(t *testing.T) {
 		}
 		if err != nil || got != c.want {
 			t.Errorf("%q to %q is %s (%v); want %s", c.was, c.is, got, err, c.want)
+		}
+	}
+}
+
+func TestDeclaringATypeInThePlaceOfItsAliasBreaksNothing(t *testing.T) {
+	recorded := described(t, `
+-- m --
+package m
+import "m/internal/core"
+type Spot = core.Place
+func Home() Spot { panic(0) }
+-- m/internal/core --
+package core
+type Place struct { X float64; Label Label }
+func (p Place) Len() float64 { return 0 }
+type Label string
+`).text()
+	const declared = `
+-- m --
+package m
+type Spot struct { X float64; Label Label }
+func (p Spot) Len() float64 { return 0 }
+type Label string
+func Home() Spot { panic(0) }
+`
+	for source, want := range map[string]int{
+		declared: 0,
+		strings.Replace(declared, "X float64", "X float32", 1): 1,
+		strings.Replace(declared, "Len()", "Length()", 1):      1,
+	} {
+		d, err := described(t, source).changesFrom(recorded)
+		if err != nil || len(d.broken) != want {
+			t.Errorf("got %v and error %v; want %d breaks for%s", d.broken, err, want, source)
 		}
 	}
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,8 +16,11 @@ import (
 // internal types behind public names, since their fields and methods are promises too.
 type api struct {
 	module  string
+	public  []*types.Package
 	files   map[string]*file          // by import path
 	foreign map[string]*types.Package // those of other modules that it names
+	// moved has internal types that are to be written as if they were these public ones.
+	moved map[symbol]types.Object
 }
 
 type file struct {
@@ -24,8 +29,8 @@ type file struct {
 	declarations map[string]string
 }
 
-func describe(module string, public []*types.Package) *api {
-	a := &api{module, map[string]*file{}, map[string]*types.Package{}}
+func describe(module string, public []*types.Package, moved map[symbol]types.Object) *api {
+	a := &api{module, public, map[string]*file{}, map[string]*types.Package{}, moved}
 	for _, p := range public {
 		for _, name := range p.Scope().Names() {
 			if o := p.Scope().Lookup(name); o.Exported() {
@@ -58,28 +63,50 @@ func (a *api) text() []byte {
 }
 
 func (a *api) declare(o types.Object) {
-	f := a.files[o.Pkg().Path()]
-	if f == nil {
-		f = &file{o.Pkg().Name(), map[string]bool{}, map[string]string{}}
-		a.files[o.Pkg().Path()] = f
+	if target, ok := types.Unalias(o.Type()).(*types.Named); ok && a.owns(target.Obj().Pkg()) {
+		if home := a.moved[symbolOf(target.Obj())]; home != nil && symbolOf(home) == symbolOf(o) {
+			o = target.Obj()
+		}
 	}
-	if _, begun := f.declarations[o.Name()]; begun {
+	home := cmp.Or(a.moved[symbolOf(o)], o)
+	f := a.files[home.Pkg().Path()]
+	if f == nil {
+		f = &file{home.Pkg().Name(), map[string]bool{}, map[string]string{}}
+		a.files[home.Pkg().Path()] = f
+	}
+	if _, begun := f.declarations[home.Name()]; begun {
 		return
 	}
-	f.declarations[o.Name()] = ""
-	spell := func(t types.Type) string {
-		a.reach(t)
-		return types.TypeString(t, func(p *types.Package) string {
-			if p.Path() == o.Pkg().Path() {
-				return ""
-			} else if !a.owns(p) {
-				a.foreign[p.Path()] = p
-			}
-			f.imports[p.Path()] = true
-			return p.Name()
-		})
-	}
-	f.declarations[o.Name()] = declaration(o, spell)
+	f.declarations[home.Name()] = ""
+	f.declarations[home.Name()] = declaration(o, func(t types.Type) string { return a.spell(t, home.Pkg().Path()) })
+}
+
+// marked matches a name whose package spell has yet to write.
+var marked = regexp.MustCompile(`«(.+?)»\.(\w+)`)
+
+// spell writes t as the package at path would, and has that import what it names.
+func (a *api) spell(t types.Type, path string) string {
+	a.reach(t)
+	named := map[string]*types.Package{}
+	text := types.TypeString(t, func(p *types.Package) string {
+		named[p.Path()] = p
+		return "«" + p.Path() + "»"
+	})
+	return marked.ReplaceAllStringFunc(text, func(match string) string {
+		parts := marked.FindStringSubmatch(match)
+		p, name := named[parts[1]], parts[2]
+		if home := a.moved[symbol{p.Path(), name}]; home != nil {
+			p, name = home.Pkg(), home.Name()
+		}
+		if p.Path() == path {
+			return name
+		}
+		if !a.owns(p) {
+			a.foreign[p.Path()] = p
+		}
+		a.files[path].imports[p.Path()] = true
+		return p.Name() + "." + name
+	})
 }
 
 // reach declares the module's types that t names.
@@ -143,7 +170,7 @@ func definition(t *types.Named, spell func(types.Type) string) string {
 		spell(p.Constraint())
 		names = append(names, p.Obj().Name())
 	}
-	receiver := t.Obj().Name()
+	receiver, _, _ := strings.Cut(spell(t), "[")
 	if names != nil {
 		receiver += "[" + strings.Join(names, ", ") + "]"
 	}

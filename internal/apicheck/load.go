@@ -39,7 +39,7 @@ func load(records ...[]byte) (*api, error) {
 			public = append(public, p.Types)
 		}
 	}
-	a := describe(module, public)
+	a := describe(module, public, nil)
 	maps.Copy(a.foreign, foreign)
 	return a, nil
 }

@@ -114,14 +114,6 @@ func (f Failure) Error() string {
 	return "the account store is unavailable"
 }
 
-// Err is nil for no failure.
-func (f Failure) Err() error {
-	if f == 0 {
-		return nil
-	}
-	return f
-}
-
 // AddWrite asks the host to store some changes.
 func (l *Loop) AddWrite(changes []Change) WriteID {
 	id := WriteID(l.Now)<<32 | WriteID(len(l.out.Writes)+1)

@@ -22,6 +22,9 @@ func (d *Definition) StoreAs(t reflect.Type, name string) {
 		panic(fmt.Sprintf("foretick: cannot store %s as %q; give a short name with no spaces, such as \"game.Chest\"", layout.Name(t), name))
 	}
 	d.names[t] = name
+	if twin := layout.Twin(t); twin != nil {
+		d.names[twin] = name
+	}
 }
 
 // StoredName is the name that the game has given t, or else its own.

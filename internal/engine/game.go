@@ -228,6 +228,9 @@ func (d *Definition) AddComponent(t reflect.Type) *ComponentDef {
 	if c == nil {
 		c = &ComponentDef{Message: d.Compile(t, "replicate", schema.Plain)}
 		d.Components, d.byType[t] = append(d.Components, c), c
+		if twin := layout.Twin(t); twin != nil {
+			d.byType[twin] = c
+		}
 	}
 	return c
 }

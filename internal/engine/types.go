@@ -1,6 +1,6 @@
 // Package engine is the untyped half of package foretick: a game's definition,
 // the frame and the loop. The network code drives it; games never see it,
-// though they know several of its types under foretick's names.
+// though several of its types have aliases or twins there; see layout.DeclareTwins.
 package engine
 
 import (
@@ -41,12 +41,6 @@ type Transform struct {
 	Yaw, Pitch float64   `net:"angle=22,view=9" rev1:"angle=16"`
 	// Teleports counts jumps, modulo 256, so that none is drawn as movement.
 	Teleports uint8 `net:"cut"`
-}
-
-// Teleport moves to pos without being drawn on the way.
-func (t *Transform) Teleport(pos geom.Vec3) {
-	t.Pos = pos
-	t.Teleports++
 }
 
 // SpawnKey is on an entity that a player spawned in the Simulate phase. It lets

@@ -33,6 +33,10 @@ var storedNames = map[string]string{
 	"internal/engine.Vision":             "foretick.Vision",
 	"internal/engine.Transform":          "foretick.Transform",
 
+	"foretick.EventStatus":           "foretick.Status",
+	"accounts.Failure":               "foretick.Failure",
+	"accounts.Row":                   "foretick.Row",
+	"accounts.WriteID":               "foretick.WriteID",
 	"accounts.closed":                "accounts.closed",
 	"accounts.kept":                  "accounts.kept",
 	"accounts.pending":               "accounts.pending",
@@ -132,6 +136,9 @@ func Name(t reflect.Type) string {
 // storedName takes a name such as "game.Bag", and the directory that its package is in.
 func storedName(dir, name string) string {
 	within, ours := strings.CutPrefix(dir, module())
+	if pkg, _, _ := strings.Cut(name, "."); dir+pkg+"/" == module() {
+		within, ours = "", true // the root package
+	}
 	if !ours {
 		return name
 	}

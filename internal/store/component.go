@@ -94,6 +94,9 @@ func (w *World) Component(t reflect.Type) *Component {
 	}
 	pad(c.Size)
 	w.byType[key] = c
+	if twin := layout.Twin(t); twin != nil {
+		w.byType[typeKey(twin)] = c
+	}
 	w.components = append(w.components, c)
 	return c
 }

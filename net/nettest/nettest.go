@@ -19,7 +19,7 @@ import (
 	"github.com/foretick/foretick/net/transport"
 )
 
-// A Link is how bad one client's way to the server or relay is.
+// A Link is how bad one client's way to the server or relay is. [transport.Link] has its fields.
 type Link = transport.Link
 
 // Config sets up a match. Its fields are those of play.Config.

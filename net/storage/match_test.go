@@ -135,7 +135,7 @@ func (m *match) require(id engine.WriteID, want engine.Failure) {
 	m.t.Helper()
 	eventually(m.t, "an outcome", func() bool { return m.heard(id) })
 	if got := m.outcomes[id]; got != want {
-		m.t.Fatalf("the write of tick %d ended with %v; want %v", id.Tick(), got.Err(), want.Err())
+		m.t.Fatalf("the write of tick %d ended with failure %d; want %d", id.Tick(), got, want)
 	}
 }
 

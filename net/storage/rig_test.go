@@ -131,7 +131,7 @@ func newServer(t *testing.T, open opener, o storage.Options) *server {
 		t.Fatal(err)
 	}
 	s := &server{Database: (*account.Store)(base).Database(), t: t}
-	s.store = account.NewStore(s, o)
+	s.store = account.NewStore(s, account.Options(o))
 	t.Cleanup(func() {
 		s.down.Store(false)
 		if err := errors.Join(s.store.Close(), base.Close()); err != nil {

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"time"
 
 	"github.com/foretick/foretick/net/internal/account"
 	"github.com/foretick/foretick/save"
@@ -15,8 +17,20 @@ import (
 // ErrNoDocument is for an account that has never been written.
 var ErrNoDocument = errors.New("the account has no document")
 
-// Options tune a store: its Lease, the length of its Queue, and its Log. The zero value suits most.
-type Options = account.Options
+// Options tune a store. The zero value suits most.
+type Options struct {
+	// Lease is how long after this process's crash its players are kept out of other matches:
+	// from 100 ms to 20 s, and by default 6 s.
+	Lease time.Duration
+	// Queue is the most writes that may wait, by default 65,536. They may also take up to
+	// 64 MiB, and one account may have up to 1,024.
+	Queue int
+	// Log hears when the database goes down and comes back. The default is slog.Default.
+	Log *slog.Logger
+}
+
+// Check names an option that is out of its range.
+func (o Options) Check() error { return account.Options(o).Check() }
 
 // A Store keeps one game's accounts. Open one for the process, and give it to every match: it
 // gathers their writes into one transaction at a time. It is safe for concurrent use.
@@ -84,7 +98,7 @@ func (m *Memory) Open(o Options) (*Store, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	return (*Store)(account.NewStore(&m.db, o)), nil
+	return (*Store)(account.NewStore(&m.db, account.Options(o))), nil
 }
 
 // SetDown takes the database down, or brings it back.

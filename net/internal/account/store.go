@@ -27,16 +27,11 @@ const (
 	quietWait = time.Second
 )
 
-// Options tune a store. The zero value suits most.
+// Options is the twin of storage.Options, which says what each field means.
 type Options struct {
-	// Lease is how long after this process's crash its players are kept out of other matches:
-	// from 100 ms to 20 s, and by default 6 s.
 	Lease time.Duration
-	// Queue is the most writes that may wait, by default 65,536. They may also take up to
-	// 64 MiB, and one account may have up to 1,024.
 	Queue int
-	// Log hears when the database goes down and comes back. The default is slog.Default.
-	Log *slog.Logger
+	Log   *slog.Logger
 }
 
 // Check names an option that is out of its range.

@@ -49,7 +49,7 @@ func Open(ctx context.Context, url string, o storage.Options) (*storage.Store, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the account store %q on %s: %w", config.Database, config.Host, err)
 	}
-	return (*storage.Store)(account.NewStore(db, o)), nil
+	return (*storage.Store)(account.NewStore(db, account.Options(o))), nil
 }
 
 func open(ctx context.Context, config *pgx.ConnConfig) (*sqldb.DB, error) {

@@ -41,7 +41,7 @@ func Open(ctx context.Context, path string, o storage.Options) (*storage.Store, 
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the account store %q: %w", path, err)
 	}
-	return (*storage.Store)(account.NewStore(db, o)), nil
+	return (*storage.Store)(account.NewStore(db, account.Options(o))), nil
 }
 
 func open(ctx context.Context, path string, o storage.Options) (*sqldb.DB, error) {
