@@ -15,6 +15,8 @@ import (
 
 const inBrowser = true
 
+func (*options) developerFlags(*Registry) {}
+
 func heedTerminal(func()) {}
 
 // dial connects to the server's -web address: the one that it lists, or else the one given.

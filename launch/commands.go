@@ -26,7 +26,7 @@ func (o *options) features() []Feature {
 	return []Feature{
 		o.hostCommands, o.guestCommands, o.replayCommand, o.roomsCommand, o.menuCommand, o.queueCommand,
 		o.matchFlags, o.playerFlags, o.runFlags, o.windowFlags, o.manyMatches,
-		o.listingFlags, o.doorFlags, o.directFlags, o.guestFlags, o.migrationFlags, o.webFlags, o.operatorFlags, o.logFlags, o.fileChecks,
+		o.listingFlags, o.doorFlags, o.directFlags, o.guestFlags, o.migrationFlags, o.webFlags, o.operatorFlags, o.logFlags, o.developerFlags, o.fileChecks,
 	}
 }
 

@@ -24,7 +24,7 @@ func (o *options) checkFiles(ofFeatures []writtenFiles) error {
 		}
 	}
 	written = append(written, file{"-identity", o.identityFile}, file{"-screenshot", o.screenshot})
-	read := []file{{"-map", o.mapFile}, {"-key", o.keyFile}, {"-crossplay", o.policyFile}, {"-tls-cert", o.certFile}, {"-tls-key", o.certKey}}
+	read := []file{{"-map", o.mapFile}, {"-tuning", o.tuningFile}, {"-key", o.keyFile}, {"-crossplay", o.policyFile}, {"-tls-cert", o.certFile}, {"-tls-key", o.certKey}}
 	if o.reportFile != "-" {
 		written = append(written, file{"-report", o.reportFile})
 	}

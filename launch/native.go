@@ -22,6 +22,9 @@ import (
 
 const inBrowser = false
 
+// developerFlags are for seeing into a match and changing it, from beside it.
+func (o *options) developerFlags(r *Registry) { o.tuningFlags(r) }
+
 func uncover() {}
 
 func explain(string) {}

@@ -29,7 +29,7 @@ type options struct {
 
 	seats, minPlayers, bots, local, n, inputDelay, matches int
 	listen, name, mapFile, record, reportFile, screenshot  string
-	page                                                   string
+	page, tuningFile                                       string
 	headless, spectate, autoplay, overlay, profile         bool
 
 	online
@@ -37,7 +37,8 @@ type options struct {
 	operations
 	queueing
 
-	modes []foretick.Mode
+	newGame func() *foretick.Game
+	modes   []foretick.Mode
 	// target is the room to join, and anyPort lets a host move from a port that is taken.
 	target  lobby.Room
 	anyPort bool
@@ -75,7 +76,7 @@ type commandLine struct {
 
 // register makes the options that a program has before any flag is read.
 func (p Program) register(g *foretick.Game) (*options, commandLine) {
-	o := &options{mode: g.Modes()[0], modes: g.Modes(), behave: foretick.Fight, given: map[string]bool{}, registry: &Registry{}}
+	o := &options{newGame: p.NewGame, mode: g.Modes()[0], modes: g.Modes(), behave: foretick.Fight, given: map[string]bool{}, registry: &Registry{}}
 	r := o.registry
 	for _, feature := range o.features() {
 		feature(r)

@@ -24,6 +24,8 @@ const (
 	LocalPlayerFrameSystem = "local-player-frame"
 	// TriggerSystem (Input, after sampling) passes the Fire button to the pawn's weapon.
 	TriggerSystem = "trigger"
+	// RetuneSystem (Simulate, before intents) gives walkers the Params of a new Config.Tuned.
+	RetuneSystem = "retune-walkers"
 	// IntentSystem (Simulate, before motion) writes each pawn's components.Intent
 	// from its player's input.
 	IntentSystem = "intent"
@@ -37,6 +39,9 @@ const (
 type Config struct {
 	// Params describes the walker, in metres at any scale. Zero means motion.DefaultParams.
 	Params motion.Params
+	// Tuned gives those in place of Params, from values that can change as the match runs. A change
+	// reaches every walker that still has the old Params, all of them, so not one that the game has altered.
+	Tuned foretick.Tuned[motion.Params]
 	// Movement steps and reconciles walking pawns. The default is PredictedMovement.
 	Movement Movement
 	// Bare leaves out MoveInput and the walker, for a game with its own input and
@@ -90,7 +95,9 @@ func Install(g *foretick.Game, c Config) *Spawner {
 func (c Config) bodyKind() bodyKind {
 	switch {
 	case !c.Bare:
-		return newWalkers(c.Params, c.Movement)
+		return newWalkers(c)
+	case !c.Tuned.IsZero():
+		panic("players: Bare leaves out the walker that Tuned describes; set only one of them")
 	case c.Movement != nil:
 		panic("players: Bare leaves out the walker that Movement would move; set only one of them")
 	}

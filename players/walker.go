@@ -16,24 +16,29 @@ import (
 // walkers is the kind of body that package motion moves, steered by MoveInput.
 type walkers struct {
 	params   motion.Params
+	tuned    foretick.Tuned[motion.Params]
 	movement Movement
 	// custom is set if the movement is the game's own.
 	custom bool
 }
 
-func newWalkers(p motion.Params, m Movement) walkers {
-	k := walkers{params: cmp.Or(p, motion.DefaultParams()), movement: m, custom: m != nil}
+func newWalkers(c Config) *walkers {
+	if c.Params != (motion.Params{}) && !c.Tuned.IsZero() {
+		panic("players: the Config has both Params and Tuned; set one of them")
+	}
+	k := &walkers{params: cmp.Or(c.Params, motion.DefaultParams()), tuned: c.Tuned, movement: c.Movement, custom: c.Movement != nil}
 	if !k.custom {
 		k.movement = PredictedMovement{}
 	}
 	return k
 }
 
-func (k walkers) install(g *foretick.Game) {
+func (k *walkers) install(g *foretick.Game) {
 	foretick.UseInput[MoveInput](g)
 	motion.Install(g)
 	g.AddSystem(foretick.Input, TriggerSystem, pullTriggers, foretick.After(foretick.SampleInputSystem))
 	g.AddSystem(foretick.Simulate, IntentSystem, applyInputs, foretick.Before(motion.WalkSystem))
+	k.followTuning(g)
 	k.takeOver(g, motion.WalkSystem, func(c *foretick.Context) { walk(c, k.movement) })
 	k.takeOver(g, foretick.ReconcileSystem, func(c *foretick.Context) { k.movement.Reconcile(c) })
 	if weaponry, _ := foretick.Attached[components.Weaponry](g); weaponry.System != "" {
@@ -48,7 +53,7 @@ func (k walkers) install(g *foretick.Game) {
 }
 
 // takeOver has a system run the movement, unless the game has replaced that system itself.
-func (k walkers) takeOver(g *foretick.Game, system string, run func(*foretick.Context)) {
+func (k *walkers) takeOver(g *foretick.Game, system string, run func(*foretick.Context)) {
 	switch {
 	case !g.Replaced(system):
 		g.Replace(system, run)
@@ -57,13 +62,13 @@ func (k walkers) takeOver(g *foretick.Game, system string, run func(*foretick.Co
 	}
 }
 
-func (k walkers) build(c *foretick.Context, pawn ecs.Entity, at foretick.Transform) {
+func (k *walkers) build(c *foretick.Context, pawn ecs.Entity, at foretick.Transform) {
 	at.Pos = k.clearOfSolids(c, at.Pos)
 	motion.AddWalker(c.World(), pawn, k.params, at)
 }
 
 // clearOfSolids moves a walker's starting place out of any wall or door that it is too close to.
-func (k walkers) clearOfSolids(c *foretick.Context, pos geom.Vec3) geom.Vec3 {
+func (k *walkers) clearOfSolids(c *foretick.Context, pos geom.Vec3) geom.Vec3 {
 	if revision.Of(c.World()) < revision.ClearOfSolids {
 		return pos
 	}
@@ -78,7 +83,7 @@ func (k walkers) clearOfSolids(c *foretick.Context, pos geom.Vec3) geom.Vec3 {
 
 // possess gives the body an Intent. A button that is down already must not count as pressed in
 // the new body, or the Use that enters a car would leave it again.
-func (walkers) possess(c *foretick.Context, p foretick.PlayerID, body ecs.Entity) {
+func (*walkers) possess(c *foretick.Context, p foretick.PlayerID, body ecs.Entity) {
 	in := foretick.InputOf[MoveInput](c, p)
 	ecs.Set(c.World(), body, components.Intent{Yaw: in.Yaw, Pitch: in.Pitch, Held: in.Buttons, Since: c.Tick()})
 }

@@ -197,4 +197,5 @@ type Effect struct {
 type Destination struct {
 	Mode, Map string
 	Settings  []byte
+	Tuning    []byte `json:",omitempty"`
 }

@@ -37,6 +37,8 @@ type Definition struct {
 	Payload  Message
 	Settings Message
 	Defaults unsafe.Pointer // the settings that a match has unless its host gives others
+	// Tuning is nil unless the game has values that can change as it runs.
+	Tuning *Tuning
 	// Document is nil unless the game keeps accounts. Inbox then takes their news, ahead of all Rules.
 	Document *Message
 	Inbox    *System
@@ -183,6 +185,9 @@ func (d *Definition) messages() []*Message {
 	all := append([]*Message{&d.Input, &d.Payload, &d.Settings}, d.Histories...)
 	if d.Document != nil {
 		all = append(all, d.Document)
+	}
+	if d.Tuning != nil {
+		all = append(all, &d.Tuning.Message)
 	}
 	for _, c := range d.Components {
 		all = append(all, &c.Message)

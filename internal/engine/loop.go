@@ -95,6 +95,7 @@ type Loop struct {
 	drawing
 	namer       namer
 	renumbering renumbering
+	tuned       tuned
 }
 
 // NewLoop builds a world for g, and unless it is predicting runs the Start phase.
@@ -143,6 +144,9 @@ func NewLoop(g *Game, setup Setup, predicting bool) (*Loop, error) {
 	revision.Set(w, d.Revision)
 	if setup.Map.Install != nil {
 		setup.Map.Install(w)
+	}
+	if err := l.loadTuning(); err != nil {
+		return nil, err
 	}
 	for _, load := range d.Loaders {
 		if err := load(&l.context); err != nil {
@@ -225,6 +229,7 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	clear(l.departed)
 	l.questions = 0
 	l.resetDraws()
+	l.followTuning(f.Tick)
 	l.beginHistory(f.Tick)
 	l.lived(f.Tick)
 	if l.keepsNames() {
@@ -243,6 +248,7 @@ func (l *Loop) StepOnce(f *Frame, out *Output) {
 	if f.Tick == LastTick {
 		l.AddEffect(Effect{Kind: EndEffect, Reason: "the match has run for as many ticks as one can"})
 	}
+	l.carryTuning()
 	l.forgetLeavers(f.Leaves)
 	l.finishEvents()
 	if l.Predicting {

@@ -59,6 +59,7 @@ func (l *Loop) presentOnly(system string) {
 // watch runs a phase that may only read the simulation. Whatever it wrote there would be on
 // this machine alone and in no replay, so it is undone.
 func (l *Loop) watch(p Phase, systems []*System, since uint32) {
+	l.followTuning(l.Now)
 	outer := l.World.SetScope(store.Scope{Watching: true, Since: since})
 	l.World.Guard()
 	l.run(p, systems)

@@ -16,7 +16,9 @@ type Setup struct {
 	TickRate     int
 	MaxLag       Lag // the most view lag that a frame may carry
 	Settings     []byte
-	Map          Map
+	// Tuning is the values that it starts with. It is empty in a game that has none.
+	Tuning []byte
+	Map    Map
 	// Resume, if set, fills a world with authority before the Start phase.
 	Resume func(*Context) error
 }

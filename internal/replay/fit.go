@@ -27,7 +27,8 @@ func (r *Replay) Fit(d *engine.Definition) error {
 	cause := difference(essentials(d.Description), recorded)
 	r.StaticMismatch = missingStatic(d.Description, r.Description)
 	// A level that a game made its content has other bytes now, so the hashes must decide.
-	if r.Revision >= revision.SteadyStatics {
+	// So must they for a table that the game has since made tunable.
+	if r.Revision >= revision.SteadyStatics && (d.Tuning == nil || len(r.Tuning) > 0) {
 		cause = cmp.Or(cause, r.StaticMismatch)
 	}
 	if cause != "" {

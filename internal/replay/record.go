@@ -38,6 +38,9 @@ func (e *encoder) header(h Header) {
 	e.Bytes(h.Map)
 	e.Bytes(h.Save)
 	e.Count(int(h.Revision))
+	if len(h.Tuning) > 0 {
+		e.Bytes(h.Tuning)
+	}
 }
 
 func (d *decoder) header(version uint32) Header {
@@ -51,6 +54,9 @@ func (d *decoder) header(version uint32) Header {
 	h.Revision = revision.First
 	if version > 1 {
 		h.Revision = revision.Revision(d.Count(math.MaxInt32))
+	}
+	if version > 1 && len(d.Rest) > 0 {
+		h.Tuning = d.bytes()
 	}
 	d.Need(h.TickRate != 0 && h.Revision >= revision.First)
 	return h

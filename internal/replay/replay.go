@@ -28,6 +28,8 @@ type Header struct {
 	TickRate            int
 	MaxLag              engine.Lag
 	Settings, Map, Save []byte
+	// Tuning is the values that the match started with, if the game had any.
+	Tuning []byte
 }
 
 // A Keyframe is the world after a tick.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/typed"
 )
 
 // ReadCrossplay reads a policy for play.Config.Crossplay, by mode, from a JSON file:
@@ -16,7 +17,7 @@ func ReadCrossplay(path string) (map[string]foretick.Crossplay, error) {
 	var file struct {
 		Modes map[string]foretick.Crossplay `json:"modes"`
 	}
-	text, err := readTyped(path)
+	text, err := typed.Read(path)
 	if err == nil {
 		err = decodeTyped(text, &file)
 	}

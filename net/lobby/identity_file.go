@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/foretick/foretick/internal/typed"
 	"github.com/foretick/foretick/net/play"
 )
 
@@ -82,7 +83,7 @@ func readIdentity(path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is a directory, a device or a pipe; name a file")
 	}
-	stored, err := readTyped(path)
+	stored, err := typed.Read(path)
 	return bytes.TrimSpace(stored), err
 }
 

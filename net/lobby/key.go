@@ -7,13 +7,14 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/foretick/foretick/internal/typed"
 	"github.com/foretick/foretick/net/play"
 )
 
 // KeyFile returns the private key in a file, for a server or a token issuer. If
 // there is no such file it makes one with a new key, which only its owner can read.
 func KeyFile(path string) (key play.Key, err error) {
-	text, err := readTyped(path)
+	text, err := typed.Read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		key = play.NewKey()

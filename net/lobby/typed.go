@@ -4,66 +4,29 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"reflect"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	utf "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/foretick/foretick/internal/typed"
 )
-
-// maxTyped bounds a file that someone types, in bytes.
-const maxTyped = 1 << 20
-
-// readTyped gives a file as UTF-8, whichever byte-order mark an editor has put on it.
-func readTyped(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close() //nolint:errcheck // it was only read
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, utf.BOMOverride(transform.Nop)), maxTyped+1))
-	if len(text) > maxTyped {
-		return nil, errors.New("it is over 1 MiB")
-	}
-	return text, err
-}
 
 // decodeTyped refuses a key that is unknown or given twice, and says on which line a mistake is.
 // Stored files may spell a key in any case, escape half a surrogate pair, and end in any
 // kind of space.
 func decodeTyped[T any](text []byte, to *T) error {
-	if !utf8.Valid(text) {
-		return errors.New("it is not UTF-8; save it as that")
+	if err := typed.CheckText(text); err != nil {
+		return err
 	}
 	text = bytes.TrimRightFunc(text, unicode.IsSpace)
 	err := json.Unmarshal(text, to, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true))
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("it is empty or cut short")
-	}
-	if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return atLine(text, bad.ByteOffset, explainSyntax(bad))
-	}
 	if bad, ok := errors.AsType[*json.SemanticError](err); ok {
-		return atLine(text, bad.ByteOffset, explainMeaning(bad))
+		return typed.AtLine(text, bad.ByteOffset, explainMeaning(bad))
 	}
-	return err
-}
-
-func atLine(text []byte, offset int64, err error) error {
-	return fmt.Errorf("line %d: %w", 1+bytes.Count(text[:min(int(offset), len(text))], []byte("\n")), err)
-}
-
-func explainSyntax(bad *jsontext.SyntacticError) error {
-	if errors.Is(bad, jsontext.ErrDuplicateName) {
-		return fmt.Errorf("the key %q is given twice", bad.JSONPointer.LastToken())
-	}
-	return bad.Err
+	return typed.ExplainSyntax(text, err)
 }
 
 // explainMeaning speaks of the file's keys, where package json would of Go's types.

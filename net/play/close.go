@@ -242,6 +242,7 @@ func (s *Session) idle() (idle bool) {
 
 // release frees the sockets, and waits for what is being done off the tick.
 func (s *Session) release() error {
+	s.config.Tuner.forget(s)
 	close(s.stopPump)
 	s.pumping.Wait()
 	if !s.tested() {

@@ -26,6 +26,8 @@ type Config struct {
 	// small one can be guessed. Zero takes one from crypto/rand, which a replay holds.
 	Seed     uint64
 	Settings foretick.Settings
+	// Tuner chooses the values of foretick.UseTuning. With none, they are the game's defaults.
+	Tuner *Tuner
 	// Map names a file to play in place of the built-in map.
 	Map string
 	// Maps are the files that Rules may travel to, by the names that Rules use.

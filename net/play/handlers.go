@@ -33,12 +33,17 @@ func Submit[C any](s *Session, command C) error {
 	if err != nil {
 		return err
 	}
-	host := s.hostView()
-	hosting := s.offline != nil || host.plan != nil && host.state.Stage != match.Ended
-	if !hosting || s.Status().State == Ended {
+	if !s.hosts() {
 		return fmt.Errorf("cannot submit %s: this session is not hosting", def.Name)
 	}
 	return s.submitted.Add(def.Kind, data)
+}
+
+// hosts reports whether this session's commands enter a match's frames.
+func (s *Session) hosts() bool {
+	host := s.hostView()
+	hosting := s.offline != nil || host.plan != nil && host.state.Stage != match.Ended
+	return hosting && s.Status().State != Ended
 }
 
 // A Handler takes one type of event out of the match.

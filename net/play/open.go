@@ -77,6 +77,7 @@ func open(newGame func() *foretick.Game, c Config, plays bool) (*Session, error)
 	s, g := newSession(newGame, c), newGame()
 	plan, m, err := s.config.plan(g)
 	if err == nil {
+		s.openingTuning = plan.Tuning
 		err = s.openAccounts(plan)
 	}
 	switch {
@@ -184,6 +185,7 @@ func (s *Session) start(err error) (*Session, error) {
 	}
 	s.publish()
 	s.publishHost()
+	s.config.Tuner.follow(s)
 	seam.Opened(s.config.testSlot, session.Driver(driver{s}))
 	if s.host != nil {
 		s.startHost()

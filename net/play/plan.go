@@ -95,6 +95,11 @@ func (c *Config) decide(g *foretick.Game) (*match.Plan, error) {
 	}
 	def := (*engine.Game)(g).Def()
 	p.SetSecret(def, c.Seed)
+	tuning, err := c.Tuner.opening(def)
+	if err != nil {
+		return nil, err
+	}
+	p.Tuning = tuning
 	settings, err := def.EncodeSettings(engine.Boxed(c.Settings))
 	if err != nil {
 		return nil, err
@@ -128,6 +133,9 @@ func (c *Config) replan(game *engine.Game, from *match.Plan, m engine.Map, to en
 	}
 	p, def := *from, game.Def()
 	p.World++
+	if to.Tuning != nil {
+		p.Tuning = to.Tuning
+	}
 	p.SetSecret(def, engine.Derive(from.Secret, "travel"))
 	if fresh.Mode != from.Mode {
 		p.Mode, p.Profile, p.Crossplay, p.Seats = fresh.Mode, fresh.Profile, fresh.Crossplay, min(cmp.Or(from.Quorum, fresh.Seats), fresh.Seats)

@@ -61,7 +61,9 @@ type Session struct {
 	courier   *courier // nil without handlers
 	handlers  handlerCount
 	submitted match.Submitted
-	accounts  *account.Keeper // nil unless the session began as a host with a store
+	// openingTuning is what the first world started with, if the session began as a host.
+	openingTuning []byte
+	accounts      *account.Keeper // nil unless the session began as a host with a store
 
 	// front has core, which is nil for Serve, and is also one of the next three.
 	front    *flow

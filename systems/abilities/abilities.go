@@ -6,10 +6,7 @@
 package abilities
 
 import (
-	"fmt"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
@@ -37,6 +34,8 @@ const (
 type Config struct {
 	// Abilities has each under an ID of the game's choosing. A build with others is refused at the join.
 	Abilities map[ID]Ability
+	// Tuned gives the abilities in place of that, from values that can change as the match runs.
+	Tuned foretick.Tuned[map[ID]Ability]
 	// Height is how far above a caster's Transform its projectiles and its line of sight start,
 	// in the game's units: 1 m.
 	Height float64
@@ -73,19 +72,11 @@ func Install(g *foretick.Game, c Config) {
 	if t.height == 0 {
 		t.height = g.Scale()
 	}
-	described := fmt.Appendln(nil, t.height, t.vertical)
-	for _, id := range slices.Sorted(maps.Keys(c.Abilities)) {
-		a := c.Abilities[id].filled()
-		if err := a.check(g, id); err != nil {
-			panic(fmt.Sprintf("abilities: ability %d (%s): %v", id, a.Name, err))
-		}
-		a.installAttributes(g)
-		t.abilities[id] = &a
-		described = a.describe(described, id)
+	if err := t.stock(g, c); err != nil {
+		panic("abilities: " + err.Error())
 	}
 	combat.InstallLagCompensation(g)
 	clocks.Declare(g, Clock)
-	foretick.AddStatic(g, abilityTable{}, described)
 	foretick.Replicate[Caster](g)
 	foretick.OnSave(g, forgetCasts)
 	foretick.RegisterResource[serials](g)
@@ -99,24 +90,4 @@ func Install(g *foretick.Game, c Config) {
 	g.AddSystem(foretick.Rules, LandSystem, t.land, foretick.Last(), foretick.Before(effects.RulesSystem))
 	g.AddSystem(foretick.Publish, endSystem, dropLandings)
 	g.AddSystem(foretick.Present, RefusalsSystem, t.tellRefusals, foretick.After(foretick.EventsSystem))
-}
-
-// abilityTable names, in the error that a client with other abilities gets, what differs.
-type abilityTable struct{}
-
-func tableOf(g *foretick.Game) *table {
-	t, _ := foretick.Attached[table](g)
-	if !t.installed {
-		panic("abilities: the game has no abilities; call abilities.Install first")
-	}
-	return t
-}
-
-// Of returns an ability's data with its defaults filled in, and whether the game has it. Do not
-// change its slices.
-func Of(g *foretick.Game, id ID) (Ability, bool) {
-	if a := tableOf(g).abilities[id]; a != nil {
-		return *a, true
-	}
-	return Ability{}, false
 }

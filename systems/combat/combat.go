@@ -11,8 +11,6 @@ package combat
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -46,6 +44,8 @@ const (
 type Config struct {
 	// Weapons are numbered from 1: Weapons[0] is WeaponID 1.
 	Weapons []Weapon
+	// Tuned gives the weapons in place of that, from values that can change as the match runs.
+	Tuned foretick.Tuned[[]Weapon]
 	// Tolerance is how far a ShotRequest may aim from the shooter's view.
 	Tolerance Tolerance
 	// HoldTimeout stops a held trigger whose player has gone silent: 500 ms. Keep it
@@ -87,17 +87,14 @@ func Install(g *foretick.Game, c Config) {
 	if a.installed {
 		panic("combat: Install was called twice; list all of the game's weapons in one Config")
 	}
-	a.Config, a.installed = c.filled(g.Scale()), true
+	a.Config, a.installed = c.filled(), true
+	if err := a.stock(g); err != nil {
+		panic("combat: " + err.Error())
+	}
 	clocks.Declare(g, clocks.Weapons)
 	register(g)
-	foretick.AddStatic(g, weaponTable{}, a.describe())
 
-	fastest := time.Second
-	for _, w := range a.Weapons {
-		fastest = min(fastest, w.Interval)
-	}
-	rate := 2 * max(10, 1/fastest.Seconds()) // the weapon's own rate is the real limit
-	foretick.HandleCommand(g, foretick.CommandOptions{Unreliable: true, Predicted: true, PerSecond: rate}, a.handleRequest)
+	foretick.HandleCommand(g, foretick.CommandOptions{Unreliable: true, Predicted: true, PerSecond: a.requestRate()}, a.handleRequest)
 	foretick.HandleCommand(g, foretick.CommandOptions{Predicted: true, PerSecond: 60}, a.handleTrigger)
 	foretick.DeclareEvent[Fired](g, foretick.EventOptions{Patience: a.Timeout})
 	foretick.PackEvent(g, packFired, unpackFired)
@@ -142,34 +139,10 @@ func armouryOf(g *foretick.Game) *armoury {
 	return a
 }
 
-func (c Config) filled(scale float64) Config {
-	if len(c.Weapons) > 255 {
-		panic(fmt.Sprintf("combat: the game has %d weapons; it may have 255", len(c.Weapons)))
-	}
-	c.Weapons = slices.Clone(c.Weapons)
-	for i := range c.Weapons {
-		if err := c.Weapons[i].fill(scale); err != nil {
-			panic(fmt.Sprintf("combat: weapon %d (%s): %v", i+1, c.Weapons[i].Name, err))
-		}
-	}
+func (c Config) filled() Config {
 	t := &c.Tolerance
 	t.Hip, t.Aimed, t.Recoil = cmp.Or(t.Hip, 0.05), cmp.Or(t.Aimed, 0.02), cmp.Or(t.Recoil, 0.12)
 	t.ViewChange, t.Turret, t.Vehicle = cmp.Or(t.ViewChange, 0.25), cmp.Or(t.Turret, 0.1), cmp.Or(t.Vehicle, 0.2)
 	c.HoldTimeout, c.Timeout = cmp.Or(c.HoldTimeout, 500*time.Millisecond), cmp.Or(c.Timeout, 2*time.Second)
 	return c
-}
-
-// weaponTable names, in the error that a client with other weapons gets, what differs.
-type weaponTable struct{}
-
-// describe gives the text whose hash is in every replay, so it must not change for a weapon
-// that uses nothing new.
-func (a *armoury) describe() (text []byte) {
-	for _, w := range a.Weapons {
-		text = fmt.Appendf(text, "{Name:%s Protocol:%d Automatic:%t Interval:%v MaxBurst:%v Draw:%v Magazine:%d Reload:%v ",
-			w.Name, w.Protocol, w.Automatic, w.Interval, w.MaxBurst, w.Draw, w.Magazine, w.Reload)
-		text = fmt.Appendf(text, "Damage:%v HeadFactor:%v Range:%v Pellets:%d Spread:%v PitchSpread:%v Launch:<nil>} %t\n",
-			w.Damage, w.HeadFactor, w.Range, w.Pellets, w.Spread, w.PitchSpread, w.Launch != nil)
-	}
-	return text
 }

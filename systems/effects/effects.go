@@ -35,6 +35,9 @@ const (
 type Config struct {
 	// Effects has each under an ID of the game's choosing. A build with others is refused at the join.
 	Effects map[ID]Effect
+	// Tuned gives the effects in place of that, from values that can change as the match runs. Which
+	// attributes they name must not depend on those.
+	Tuned foretick.Tuned[map[ID]Effect]
 	// Speed, if set, multiplies the speed of each walker and agent that has it.
 	Speed attributes.Attribute
 }
@@ -46,15 +49,20 @@ func Install(g *foretick.Game, c Config) {
 	if t.installed {
 		panic("effects: Install was called twice; list all of the game's effects in one Config")
 	}
-	*t = newTable(g, c)
+	*t = table{installed: true, speed: c.Speed}
+	if err := t.stock(g, c); err != nil {
+		panic("effects: " + err.Error())
+	}
 	clocks.Declare(g, Clock)
 	foretick.Replicate[Active](g)
 	foretick.Replicate[Status](g)
 	foretick.Replicate[components.Dead](g)
 	foretick.OnSave(g, forgetPlayers)
-	foretick.AddStatic(g, effectTable{}, t.describe())
 	components.AddRestraint(g, t.restraint)
-	g.OnLoad(t.checkDamage)
+	g.OnLoad(func(c *foretick.Context) error {
+		t.loaded = true
+		return checkDamage(c.Game(), t.effects[:])
+	})
 	g.AddSystem(foretick.Start, startSystem, t.settle, foretick.Last())
 	g.AddSystem(foretick.Simulate, TickSystem, t.tick, foretick.Last())
 	g.AddSystem(foretick.Rules, RulesSystem, t.settle, foretick.Last())
@@ -64,9 +72,9 @@ func Install(g *foretick.Game, c Config) {
 // effectTable names, in the error that a client with other effects gets, what differs.
 type effectTable struct{}
 
-func (t *table) checkDamage(c *foretick.Context) error {
-	for id, e := range t.effects {
-		if e != nil && e.Damage > 0 && !c.Game().HasSystem(combat.DamageSystem) {
+func checkDamage(g *foretick.Game, effects []*Effect) error {
+	for id, e := range effects {
+		if e != nil && e.Damage > 0 && !g.HasSystem(combat.DamageSystem) {
 			return fmt.Errorf("effects: effect %d (%s) has Damage, and the game has none; call combat.InstallDamage", id, e.Name)
 		}
 	}

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -16,8 +17,10 @@ import (
 // A table is a game's Config, checked and indexed.
 type table struct {
 	installed bool
-	effects   [math.MaxUint8 + 1]*Effect
-	speed     attributes.Attribute
+	// loaded is set once the game has all of its systems.
+	loaded  bool
+	effects [math.MaxUint8 + 1]*Effect
+	speed   attributes.Attribute
 	// modified lists each attribute that some effect's Modifiers name, after those that bound it.
 	modified []keyedAttribute
 }
@@ -29,21 +32,55 @@ type keyedAttribute struct {
 	key uint32
 }
 
-func newTable(g *foretick.Game, c Config) table {
-	t := table{installed: true, speed: c.Speed}
-	if c.Speed != (attributes.Attribute{}) {
-		c.Speed.Install(g)
+// stock checks the effects, and has tuned ones follow the game's values.
+func (t *table) stock(g *foretick.Game, c Config) error {
+	use := func(all map[ID]Effect) error { return t.use(g, all) }
+	shape := c.Effects
+	var err error
+	switch {
+	case c.Tuned.IsZero():
+		err = use(c.Effects)
+	case c.Effects != nil:
+		err = errors.New("the Config has both Effects and Tuned; set one of them")
+	default:
+		shape, err = c.Tuned.Shape(g), c.Tuned.Follow(g, use)
 	}
-	for _, id := range slices.Sorted(maps.Keys(c.Effects)) {
-		e := c.Effects[id]
+	if err != nil {
+		return err
+	}
+	t.installAttributes(g, shape)
+	foretick.AddStatic(g, effectTable{}, t.describe(shape))
+	return nil
+}
+
+func (t *table) use(g *foretick.Game, all map[ID]Effect) error {
+	var checked [math.MaxUint8 + 1]*Effect
+	for _, id := range slices.Sorted(maps.Keys(all)) {
+		e := all[id]
 		if id == 0 {
-			panic(fmt.Sprintf("effects: effect %q has ID 0, which means none; count from 1", e.Name))
+			return fmt.Errorf("effect %q has ID 0, which means none; count from 1", e.Name)
 		}
 		if err := e.check(); err != nil {
-			panic(fmt.Sprintf("effects: effect %d (%s): %v", id, e.Name, err))
+			return fmt.Errorf("effect %d (%s): %w", id, e.Name, err)
 		}
 		e.Changes, e.Modifiers = slices.Clone(e.Changes), slices.Clone(e.Modifiers)
-		t.effects[id] = &e
+		checked[id] = &e
+	}
+	if t.loaded {
+		if err := checkDamage(g, checked[:]); err != nil {
+			return err
+		}
+	}
+	t.effects = checked
+	return nil
+}
+
+func (t *table) installAttributes(g *foretick.Game, all map[ID]Effect) {
+	if t.speed != (attributes.Attribute{}) {
+		t.speed.Install(g)
+	}
+	for _, id := range slices.Sorted(maps.Keys(all)) {
+		e := all[id]
 		for _, m := range slices.Concat(e.Changes, e.Modifiers) {
 			m.Attribute.Install(g)
 		}
@@ -52,7 +89,6 @@ func newTable(g *foretick.Game, c Config) table {
 		}
 	}
 	seldom.Sort(t.modified, func(a, b keyedAttribute) int { return attributes.Compare(a.Attribute, b.Attribute) })
-	return t
 }
 
 func (t *table) noteModified(a attributes.Attribute) {
@@ -77,12 +113,10 @@ func (t *table) keyOf(a attributes.Attribute) (uint32, bool) {
 
 // describe gives the text whose hash is in every replay, so it must not change for an effect
 // that uses nothing new.
-func (t *table) describe() []byte {
+func (t *table) describe(all map[ID]Effect) []byte {
 	text := fmt.Appendf(nil, "speed %v\n", t.speed)
-	for id, e := range t.effects {
-		if e == nil {
-			continue
-		}
+	for _, id := range slices.Sorted(maps.Keys(all)) {
+		e := all[id]
 		text = fmt.Appendln(text, id, e.Duration, e.Period, e.Damage, e.Grants, e.Is, e.BlockedBy, e.Dispels, e.Stacking, e.MaxStacks)
 		for _, m := range e.Changes {
 			text = fmt.Appendln(text, "change", m.Attribute, m.Op, m.Value)

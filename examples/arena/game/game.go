@@ -1,5 +1,5 @@
 // Package game is the rules of the arena, where two teams of three heroes push two lanes toward
-// each other's core. Most of it is data: spells.go, units.go and shop.go. It draws nothing, and
+// each other's core. Most of it is data: spells.go, tuning.go, units.go and shop.go. It draws nothing, and
 // does not know which network model runs it.
 package game
 
@@ -41,6 +41,7 @@ func New() *foretick.Game {
 	g.AddMode(foretick.Mode{Name: Battle, Profile: profile, Bots: 5, Teams: 2})
 	g.AddMode(foretick.Mode{Name: Practice, Profile: profile})
 	foretick.UseSettings(g, Settings{PickSeconds: 25, RoundSeconds: 300})
+	foretick.UseTuning(g, defaultTuning())
 	foretick.UseInput[Input](g)
 	foretick.Replicate[Unit](g)
 	level.Install(g, builtinMap)
@@ -48,9 +49,9 @@ func New() *foretick.Game {
 	players.Install(g, players.Config{Bare: true, Teams: 2, OnJoin: welcome, OnSpawn: equip})
 	agents.Install(g, agents.Config{})
 	vision.Install(g, vision.Config{SpectatorsSeeAll: true}) // a host lets none in unless it is asked to
-	effects.Install(g, effects.Config{Effects: allEffects(), Speed: moveSpeed})
+	effects.Install(g, effects.Config{Tuned: foretick.Tune(allEffects), Speed: moveSpeed})
 	projectiles.Install(g, projectiles.Config{Kinds: allProjectiles()})
-	abilities.Install(g, abilities.Config{Abilities: allAbilities()})
+	abilities.Install(g, abilities.Config{Tuned: foretick.Tune(allAbilities)})
 	combat.InstallDamage(g, combat.DamageConfig{Health: presets.CombatHealth, Absorb: AfterArmour, OnKill: payBounty})
 	installHeroes(g)
 	installShop(g)

@@ -127,7 +127,7 @@ func item(name string, held ...effects.Modifier) effects.Effect {
 	return effects.Effect{Name: name, Duration: effects.Forever, Stacking: effects.Stack, MaxStacks: MostOfAnItem, Modifiers: held}
 }
 
-func allEffects() map[effects.ID]effects.Effect {
+func allEffects(t Tuning) map[effects.ID]effects.Effect {
 	return map[effects.ID]effects.Effect{
 		Shielded: {Name: "Shielded", Duration: 1800 * ms, Grants: effects.Immune, Dispels: effects.Harmful},
 		Mending:  {Name: "Mending", Duration: 4 * second, Period: 500 * ms, Grants: IsMending, Changes: modifiers{add(health, 12)}},
@@ -141,18 +141,18 @@ func allEffects() map[effects.ID]effects.Effect {
 		},
 		Fortified: {Name: "Fortified", Duration: effects.Forever, Grants: effects.Immune | IsFortified},
 
-		slashed:  damage("Slash", 48),
-		shot:     damage("Shoot", 36),
-		zapped:   damage("Zap", 34),
-		pricked:  damage("Jab", 14),
-		shelled:  damage("Bombard", 80),
-		cleaved:  damage("Cleave", 85),
-		rammed:   damage("Charge", 60),
-		shaken:   damage("Quake", 45),
-		pierced:  damage("Piercing Arrow", 105),
-		peppered: damage("Barrage", 34),
-		frozen:   damage("Frost Bolt", 100),
-		crushed:  damage("Meteor", 210),
+		slashed:  damage("Slash", t.Slash.Damage),
+		shot:     damage("Shoot", t.Shoot.Damage),
+		zapped:   damage("Zap", t.Zap.Damage),
+		pricked:  damage("Jab", t.Jab.Damage),
+		shelled:  damage("Bombard", t.Bombard.Damage),
+		cleaved:  damage("Cleave", t.Cleave.Damage),
+		rammed:   damage("Charge", t.Charge.Damage),
+		shaken:   damage("Quake", t.Quake.Damage),
+		pierced:  damage("Piercing Arrow", t.PiercingArrow.Damage),
+		peppered: damage("Barrage", t.Barrage.Damage),
+		frozen:   damage("Frost Bolt", t.FrostBolt.Damage),
+		crushed:  damage("Meteor", t.Meteor.Damage),
 		healed:   {Name: "Mend", Changes: modifiers{add(health, 70)}},
 		vitality: {Name: "Vitality", Duration: effects.Forever, Period: second, Changes: modifiers{add(health, 3), add(mana, 5)}},
 		fountain: {Name: "Fountain", Duration: 250 * ms, Stacking: effects.Keep, Changes: modifiers{add(health, 40), add(mana, 20)}},
@@ -194,57 +194,57 @@ func costs(amount float64) []abilities.Cost {
 	return []abilities.Cost{{Attribute: mana, Amount: amount}}
 }
 
-func allAbilities() map[abilities.ID]abilities.Ability {
+func allAbilities(t Tuning) map[abilities.ID]abilities.Ability {
 	return map[abilities.ID]abilities.Ability{
-		Slash:   attack("Slash", 1.5, 850*ms, 0, slashed),
-		Shoot:   attack("Shoot", 6.5, 700*ms, Arrow),
-		Zap:     attack("Zap", 6, 850*ms, Spark),
-		Jab:     attack("Jab", 1, 1100*ms, 0, pricked),
-		Sling:   attack("Sling", 4.5, 1100*ms, 0, pricked),
-		Bombard: attack("Bombard", 7.5, 1200*ms, Shell),
+		Slash:   attack("Slash", t.Slash.Range, t.Slash.Cooldown, 0, slashed),
+		Shoot:   attack("Shoot", t.Shoot.Range, t.Shoot.Cooldown, Arrow),
+		Zap:     attack("Zap", t.Zap.Range, t.Zap.Cooldown, Spark),
+		Jab:     attack("Jab", t.Jab.Range, t.Jab.Cooldown, 0, pricked),
+		Sling:   attack("Sling", 4.5, t.Jab.Cooldown, 0, pricked),
+		Bombard: attack("Bombard", t.Bombard.Range, t.Bombard.Cooldown, Shell),
 
-		Cleave: {Name: "Cleave", Radius: 2.8, Costs: costs(30), Cooldown: 4 * second, OnTargets: list{cleaved}, Power: attackPower},
+		Cleave: {Name: "Cleave", Radius: 2.8, Costs: costs(t.Cleave.Mana), Cooldown: t.Cleave.Cooldown, OnTargets: list{cleaved}, Power: attackPower},
 		Charge: {
-			Name: "Charge", Target: abilities.Point, Range: 7, Leap: true, Radius: 1.8, Costs: costs(45), Cooldown: 9 * second,
+			Name: "Charge", Target: abilities.Point, Range: 7, Leap: true, Radius: 1.8, Costs: costs(t.Charge.Mana), Cooldown: t.Charge.Cooldown,
 			OnTargets: list{rammed, Stunned}, Power: attackPower,
 		},
 		Bulwark: {
-			Name: "Bulwark", Costs: costs(50), Cooldown: 14 * second, Despite: effects.Stunned | effects.Silenced,
+			Name: "Bulwark", Costs: costs(t.Bulwark.Mana), Cooldown: t.Bulwark.Cooldown, Despite: effects.Stunned | effects.Silenced,
 			OnCaster: list{Shielded, Hasted},
 		},
 		Quake: {
-			Name: "Quake", Radius: 4.5, Costs: costs(90), Cooldown: 35 * second, Channel: 2400 * ms, Pulse: 400 * ms, Mobile: true,
+			Name: "Quake", Radius: 4.5, Costs: costs(t.Quake.Mana), Cooldown: t.Quake.Cooldown, Channel: 2400 * ms, Pulse: 400 * ms, Mobile: true,
 			OnTargets: list{shaken, Slowed}, Power: attackPower,
 		},
 
 		PiercingArrow: {
-			Name: "Piercing Arrow", Target: abilities.Direction, Range: 13, Costs: costs(35), Cooldown: 5 * second, CastTime: 200 * ms,
+			Name: "Piercing Arrow", Target: abilities.Direction, Range: 13, Costs: costs(t.PiercingArrow.Mana), Cooldown: t.PiercingArrow.Cooldown, CastTime: 200 * ms,
 			Projectile: LongArrow, Power: attackPower,
 		},
 		Tumble: {
-			Name: "Tumble", Target: abilities.Direction, Range: 3.5, Leap: true, Costs: costs(20), Cooldown: 7 * second, Charges: 2,
+			Name: "Tumble", Target: abilities.Direction, Range: 3.5, Leap: true, Costs: costs(t.Tumble.Mana), Cooldown: t.Tumble.Cooldown, Charges: 2,
 			OnCaster: list{Hasted},
 		},
 		Venom: {
-			Name: "Venom", Target: abilities.Entity, Range: 7.5, Costs: costs(25), Cooldown: 6 * second, Charges: 3,
+			Name: "Venom", Target: abilities.Entity, Range: 7.5, Costs: costs(t.Venom.Mana), Cooldown: t.Venom.Cooldown, Charges: 3,
 			Projectile: Dart, Power: attackPower,
 		},
 		Barrage: {
-			Name: "Barrage", Target: abilities.Direction, Range: 11, Costs: costs(90), Cooldown: 35 * second, Channel: 1500 * ms, Pulse: 125 * ms,
+			Name: "Barrage", Target: abilities.Direction, Range: 11, Costs: costs(t.Barrage.Mana), Cooldown: t.Barrage.Cooldown, Channel: 1500 * ms, Pulse: 125 * ms,
 			Projectile: Volley, Power: attackPower,
 		},
 
 		FrostBolt: {
-			Name: "Frost Bolt", Target: abilities.Direction, Range: 11, Costs: costs(35), Cooldown: 4 * second,
+			Name: "Frost Bolt", Target: abilities.Direction, Range: 11, Costs: costs(t.FrostBolt.Mana), Cooldown: t.FrostBolt.Cooldown,
 			Projectile: Frost, Power: attackPower,
 		},
-		Blink: {Name: "Blink", Target: abilities.Point, Range: 6.5, Leap: true, Costs: costs(45), Cooldown: 11 * second},
+		Blink: {Name: "Blink", Target: abilities.Point, Range: 6.5, Leap: true, Costs: costs(t.Blink.Mana), Cooldown: t.Blink.Cooldown},
 		Mend: {
-			Name: "Mend", Target: abilities.Entity, Affects: combat.Allies, Range: 8, Costs: costs(55), Cooldown: 9 * second,
+			Name: "Mend", Target: abilities.Entity, Affects: combat.Allies, Range: 8, Costs: costs(t.Mend.Mana), Cooldown: t.Mend.Cooldown,
 			OnTargets: list{healed, Mending}, Power: attackPower,
 		},
 		Meteor: {
-			Name: "Meteor", Target: abilities.Point, Range: 10, Radius: 3, ThroughWalls: true, Costs: costs(100), Cooldown: 35 * second,
+			Name: "Meteor", Target: abilities.Point, Range: 10, Radius: 3, ThroughWalls: true, Costs: costs(t.Meteor.Mana), Cooldown: t.Meteor.Cooldown,
 			CastTime: 800 * ms, OnTargets: list{crushed, Stunned, Silenced}, Power: attackPower,
 		},
 	}

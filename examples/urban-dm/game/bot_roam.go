@@ -9,7 +9,6 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/players"
 	"github.com/foretick/foretick/presets"
-	"github.com/foretick/foretick/systems/motion"
 )
 
 // An outing is what a bot remembers of the city, in one body.
@@ -25,7 +24,7 @@ type outing struct {
 
 // clear reports whether it could walk a step.
 func (b *bot) clear(step geom.Vec2) bool {
-	body := geom.Cylinder{Base: b.pos.Add(geom.Vec3{Z: 0.5}), Radius: motion.DefaultParams().Radius, Height: 1}
+	body := geom.Cylinder{Base: b.pos.Add(geom.Vec3{Z: 0.5}), Radius: foretick.TuningOf[Tuning](b.c).Walker.Radius, Height: 1}
 	_, blocked := components.Collider(b.w).Sweep(body, step.WithZ(0))
 	return !blocked
 }

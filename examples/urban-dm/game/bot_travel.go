@@ -83,7 +83,7 @@ func (b *bot) prepare(in *players.MoveInput) {
 	if door := DoorNear(b.w, b.pos); door != 0 && b.c.Tick() >= b.route.handAt && b.shutAcross(door, b.pos.XY(), b.pos.XY().Add(in.Move.Scale(doorReach))) {
 		in.Buttons, b.route.handAt = in.Buttons|components.Use, b.later(0.8, 1)
 	}
-	if arms := ecs.Get[combat.Shooter](b.w, b.pawn); arms != nil && arms.InHand().Loaded < rifleMagazine/2 && b.every(1) {
+	if arms := ecs.Get[combat.Shooter](b.w, b.pawn); arms != nil && arms.InHand().Loaded < foretick.TuningOf[Tuning](b.c).Rifle.Magazine/2 && b.every(1) {
 		in.Buttons |= components.Reload
 	}
 }
@@ -118,7 +118,7 @@ func (b *bot) plan() {
 func (b *bot) pace() {
 	const tries, longest = 6, 8 // m
 	var best geom.Vec3
-	solids, body := motion.Solids(b.c), geom.Cylinder{Base: b.pos.Add(geom.Vec3{Z: 0.5}), Radius: motion.DefaultParams().Radius, Height: 1}
+	solids, body := motion.Solids(b.c), geom.Cylinder{Base: b.pos.Add(geom.Vec3{Z: 0.5}), Radius: foretick.TuningOf[Tuning](b.c).Walker.Radius, Height: 1}
 	for range tries {
 		way := geom.Direction(b.random.Range(-math.Pi, math.Pi), 0).Scale(longest)
 		if hit, ok := solids.Sweep(body, way); ok {

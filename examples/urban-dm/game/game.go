@@ -52,14 +52,15 @@ func New() *foretick.Game {
 	g.AddMode(foretick.Mode{Name: "deathmatch", Profile: presets.Urban(), Bots: 7})
 	g.AddMode(foretick.Mode{Name: Roam, Profile: presets.Urban(), Bots: 3})
 	foretick.UseSettings(g, Settings{WarmupSeconds: 8, RoundSeconds: 180, ScoreLimit: 20, Citizens: 2000, Downtown: 4})
+	foretick.UseTuning(g, defaultTuning())
 	foretick.UseInput[Input](g)
 	level.Install(g, builtinMap)
 	players.Install(g, players.Config{
-		Place: place, OnJoin: settleIn, OnSpawn: equip, OnLeave: writeCareer,
+		Tuned: foretick.Tune(walker), Place: place, OnJoin: settleIn, OnSpawn: equip, OnLeave: writeCareer,
 		Smoothing: smoothing.Config{Except: []ecs.Comp{ecs.Type[Citizen](), ecs.Type[Loot]()}},
 	})
 	attributes.Install[components.Health](g)
-	combat.Install(g, combat.Config{Weapons: weapons(), Health: healthOf, Absorb: absorb, OnHurt: witnessBlow, OnKill: witnessDeath})
+	combat.Install(g, combat.Config{Tuned: foretick.Tune(weapons), Health: healthOf, Absorb: absorb, OnHurt: witnessBlow, OnKill: witnessDeath})
 	match.Install(g, match.Config{
 		Rules:   match.Rules{MinPlayers: 2, Intermission: 8 * time.Second, RespawnDelay: 2500 * time.Millisecond},
 		Tune:    applySettings,

@@ -112,7 +112,7 @@ func keepInventories(c *foretick.Context) {
 		if ecs.Has[components.Dead](w, pawn) {
 			continue
 		}
-		useItems(w, ecs.Get[Inventory](w, controller), pawn)
+		useItems(c, ecs.Get[Inventory](w, controller), pawn)
 		// Nobody crosses the reach of loot between two looks, and each look indexes the city.
 		const lookEvery = 6 // ticks
 		if c.Tick()%lookEvery != 0 || ecs.Has[Car](w, pawn) {
@@ -144,13 +144,14 @@ func collect(c *foretick.Context, controller, pawn, e ecs.Entity) {
 	}
 }
 
-func useItems(w *ecs.World, bag *Inventory, pawn ecs.Entity) {
+func useItems(c *foretick.Context, bag *Inventory, pawn ecs.Entity) {
+	w := c.World()
 	pressed := ecs.Get[components.Intent](w, pawn).Pressed
 	if h := ecs.Get[components.Health](w, pawn); h != nil && pressed.Has(Heal) && h.Current < h.Max && bag.take(Medkit) {
-		give(w, pawn, HealthPickup)
+		give(c, pawn, HealthPickup)
 	}
 	if arms := ecs.Get[combat.Shooter](w, pawn); arms != nil && arms.Slots[rifleSlot].Reserve == 0 && bag.take(AmmoBox) {
-		give(w, pawn, AmmoPickup)
+		give(c, pawn, AmmoPickup)
 	}
 	if v := ecs.Get[presets.Vehicle](w, pawn); v != nil && pressed.Has(Refuel) && v.Fuel < v.MaxFuel && bag.take(FuelCan) {
 		v.Fuel += canHolds

@@ -105,7 +105,7 @@ func takePickups(c *foretick.Context) {
 		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.pawn, b.pawn), cmp.Compare(a.pickup, b.pickup))
 	})
 	for _, k := range *claims {
-		if p := ecs.Get[Pickup](w, k.pickup); p.BackAt == 0 && give(w, k.pawn, p.Kind) {
+		if p := ecs.Get[Pickup](w, k.pickup); p.BackAt == 0 && give(c, k.pawn, p.Kind) {
 			p.BackAt = c.Tick() + c.Ticks(PickupAway)
 			if p.Kind == HealthPickup {
 				giveAdrenaline(c, k.pawn)
@@ -116,7 +116,8 @@ func takePickups(c *foretick.Context) {
 }
 
 // give reports whether the pawn had a use for it.
-func give(w *ecs.World, pawn ecs.Entity, kind PickupKind) bool {
+func give(c *foretick.Context, pawn ecs.Entity, kind PickupKind) bool {
+	w := c.World()
 	health, arms, belt := ecs.Get[components.Health](w, pawn), ecs.Get[combat.Shooter](w, pawn), ecs.Get[Belt](w, pawn)
 	if health == nil || arms == nil || belt == nil {
 		return false
@@ -133,7 +134,7 @@ func give(w *ecs.World, pawn ecs.Entity, kind PickupKind) bool {
 		if shotgun.Weapon == 0 {
 			arms.Equipped, arms.Reloading = shotgunSlot, false
 		}
-		*shotgun = combat.Slot{Weapon: Shotgun, Loaded: shotgunMagazine, Reserve: shellReserve}
+		*shotgun = combat.Slot{Weapon: Shotgun, Loaded: foretick.TuningOf[Tuning](c).Shotgun.Magazine, Reserve: shellReserve}
 	case GrenadePickup:
 		belt.Grenades = BeltSize
 	}

@@ -2,7 +2,6 @@ package game
 
 import (
 	"math"
-	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/components"
@@ -20,29 +19,14 @@ const (
 )
 
 const (
-	rifleSlot, shotgunSlot        = 0, 1
-	rifleMagazine, rifleReserve   = 24, 72
-	shotgunMagazine, shellReserve = 5, 15
-	fullHealth                    = 100
+	rifleSlot, shotgunSlot     = 0, 1
+	rifleReserve, shellReserve = 72, 15
+	fullHealth                 = 100
 )
-
-func weapons() []combat.Weapon {
-	const ms = time.Millisecond
-	return []combat.Weapon{
-		{
-			Name: "Rifle", Automatic: true, Interval: 117 * ms, Draw: 250 * ms, Magazine: rifleMagazine, Reload: 1400 * ms,
-			Damage: 12, Range: 30, Spread: 0.035,
-		},
-		{
-			Name: "Shotgun", Automatic: true, Interval: 750 * ms, Draw: 300 * ms, Magazine: shotgunMagazine, Reload: 1800 * ms,
-			Damage: 13, Pellets: 8, Range: 13, Spread: 0.15,
-		},
-	}
-}
 
 func equip(c *foretick.Context, _ foretick.PlayerID, pawn ecs.Entity) {
 	w := c.World()
-	combat.Arm(c, pawn, combat.Slot{Weapon: Rifle, Loaded: rifleMagazine, Reserve: rifleReserve})
+	combat.Arm(c, pawn, combat.Slot{Weapon: Rifle, Loaded: foretick.TuningOf[Tuning](c).Rifle.Magazine, Reserve: rifleReserve})
 	ecs.Set(w, pawn, combat.HumanHitbox())
 	ecs.Set(w, pawn, components.Health{Current: fullHealth, Max: fullHealth})
 	ecs.Set(w, pawn, Belt{Grenades: BeltSize})

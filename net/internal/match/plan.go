@@ -41,6 +41,8 @@ type Plan struct {
 	// Seed is the one that every machine knows, and Secret the one that it comes from.
 	Seed, Secret uint64
 	Settings     []byte
+	// Tuning is the values that the world starts with.
+	Tuning []byte `json:",omitempty"`
 	// World counts the travels.
 	World int
 	// Map is the map, and MapName its name among the host's, if it has one. Save is what peers start from.
@@ -137,7 +139,7 @@ func (p *Plan) Check() error {
 
 // Setup is what a world of this match is built from.
 func (p *Plan) Setup(m engine.Map) engine.Setup {
-	s := engine.Setup{Seed: p.Seed, Secret: p.Secret, Mode: p.Mode, TickRate: p.Profile.TickRate, Settings: p.Settings, Map: m}
+	s := engine.Setup{Seed: p.Seed, Secret: p.Secret, Mode: p.Mode, TickRate: p.Profile.TickRate, Settings: p.Settings, Tuning: p.Tuning, Map: m}
 	if p.Model == foretick.Server && p.Profile.RewindWindow > 0 {
 		s.MaxLag = p.Lag(p.Profile.RewindWindow + ViewAllowance)
 	}

@@ -18,15 +18,17 @@ type Submitted struct {
 	seq      uint32
 }
 
-// Add queues a command, from any goroutine.
-func (s *Submitted) Add(kind int, data []byte) error {
+// Add queues some commands of a kind, all or none, from any goroutine.
+func (s *Submitted) Add(kind int, commands ...[]byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.commands) >= maxSubmitted {
+	if len(s.commands)+len(commands) > maxSubmitted {
 		return errors.New("too many commands are waiting for a tick")
 	}
-	s.seq += 2
-	s.commands = append(s.commands, engine.Command{Kind: kind, Seq: s.seq, Data: data})
+	for _, data := range commands {
+		s.seq += 2
+		s.commands = append(s.commands, engine.Command{Kind: kind, Seq: s.seq, Data: data})
+	}
 	return nil
 }
 

@@ -37,6 +37,7 @@ func (a *Archive) Start(model foretick.Model, l *engine.Loop) (*Recorder, error)
 	s := l.Setup
 	w, err := replay.NewWriter(p, replay.Header{
 		Model: string(model), Mode: s.Mode, Seed: s.Secret, TickRate: s.TickRate, MaxLag: s.MaxLag, Settings: s.Settings, Map: s.Map.Bytes, Save: s.Map.Save,
+		Tuning: s.Tuning,
 	}, l.Def)
 	if err != nil {
 		p.note(fmt.Errorf("its header cannot be written: %w", err))

@@ -173,6 +173,7 @@ func (h *Host) inheritedPlan(e *migrate.Estate) (*match.Plan, engine.Map, error)
 	}
 	again := *e.Plan
 	again.World, files.Save = e.Next.World+1, nil
+	again.Tuning = e.Next.Tuning
 	again.SetSecret(h.def, e.Next.Secret)
 	again.SetMap(files)
 	return &again, files, nil

@@ -49,7 +49,7 @@ func NewPlayback(g *engine.Game, path string, o match.Options) (*Playback, error
 		return nil, fmt.Errorf("%s: its map cannot be played: %w", path, err)
 	}
 	m.Save = r.Save
-	setup := engine.Setup{Seed: g.Def().PublicSeed(r.Seed), Secret: r.Seed, Mode: r.Mode, TickRate: r.TickRate, MaxLag: r.MaxLag, Settings: r.Settings, Map: m}
+	setup := engine.Setup{Seed: g.Def().PublicSeed(r.Seed), Secret: r.Seed, Mode: r.Mode, TickRate: r.TickRate, MaxLag: r.MaxLag, Settings: r.Settings, Tuning: r.Tuning, Map: m}
 	if settings := g.Def().Settings; settings.Unrecorded {
 		setup.Settings = settings.Encode(g.Def().Defaults)
 	}
