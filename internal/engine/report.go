@@ -44,6 +44,10 @@ func (m Message) Withheld(data []byte, to schema.Clearance) []byte {
 
 // round is what the end of a tick does to a component that was written.
 func (l *Loop) round(c *ComponentDef, value unsafe.Pointer) {
+	// A replay's build may have lacked the resource. It must stay zero, even if its range leaves that out.
+	if c.Store.Unused(c.Bytes(value)) {
+		return
+	}
 	if f := c.Round(value); f != nil {
 		l.AddProblem(fmt.Errorf("a system left %s.%s as NaN, and it was rounded to %s", c.Name, f.Name, f.Format(f.Lane(value))))
 	}

@@ -133,7 +133,7 @@ func (c *Component) mustSimulate() {
 	}
 }
 
-// unused reports whether a value is that of an unrecorded resource which nothing has written.
-func (c *Component) unused(value []byte) bool {
+// Unused reports whether a value is that of an unrecorded resource which nothing has written.
+func (c *Component) Unused(value []byte) bool {
 	return c.Unrecorded && c.resource && !slices.ContainsFunc(value, func(b byte) bool { return b != 0 })
 }

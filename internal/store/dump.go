@@ -44,7 +44,7 @@ func (s *Snapshot) Dump() Dump {
 				col.Changed[row] = binary.NativeEndian.Uint32(data) >= s.closed
 				data = data[4:]
 			}
-			if saved.table.class != classGlobals || !c.unused(col.Data) {
+			if saved.table.class != classGlobals || !c.Unused(col.Data) {
 				t.Columns = append(t.Columns, col)
 			}
 		}

@@ -171,7 +171,7 @@ func (w *World) Hash() uint64 {
 }
 
 func (t *Table) omits(col *Column) bool {
-	return t.class == classGlobals && col.Component.unused(col.Component.Bytes(col.Data, 1))
+	return t.class == classGlobals && col.Component.Unused(col.Component.Bytes(col.Data, 1))
 }
 
 // shapeHash digests the names of the columns that the table does not omit.
