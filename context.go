@@ -8,6 +8,8 @@ import (
 
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/rng"
 )
 
@@ -116,7 +118,7 @@ func (c *Context) Resumed() bool {
 // Joins lists who joins on this tick. It belongs to Rules.
 func (c *Context) Joins() []Join {
 	c.loop().NeedRules("Joins")
-	return asTwins[Join](c.loop().Frame.Joins)
+	return layout.AsTwins[Join](c.loop().Frame.Joins)
 }
 
 // Leaves lists who leaves on this tick. It belongs to Rules.
@@ -180,10 +182,10 @@ func (c *Context) IsLocal(p PlayerID) bool {
 // In the Simulate phase this is a predicted spawn: on the owner's client the
 // entity appears at once under a provisional id, becomes the server's when that
 // arrives, and goes away if the server never made it.
-func (c *Context) Spawn(owner PlayerID) ecs.Entity { return c.loop().Spawn(owner) }
+func (c *Context) Spawn(owner PlayerID) ecs.Entity { return ecs.Entity(c.loop().Spawn(owner)) }
 
 // OwnerOf is the player that e belongs to, or zero.
-func (c *Context) OwnerOf(e ecs.Entity) PlayerID { return c.loop().OwnerOf(e) }
+func (c *Context) OwnerOf(e ecs.Entity) PlayerID { return c.loop().OwnerOf(store.Entity(e)) }
 
 // Random returns the generator keyed by Seed, the stream, the owner and this tick. A client
 // draws what the server does, so it is safe to predict, and a player can foresee it.

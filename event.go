@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/schema"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // EventOptions say how a type of event travels and plays. The zero value is
@@ -143,7 +144,7 @@ func DeclareEvent[E any](g *Game, o EventOptions) {
 // Emit raises an event about source, which may be zero. It belongs to the
 // Simulate and Rules phases.
 func Emit[E any](c *Context, source ecs.Entity, to Audience, event E) {
-	engine.Emit(c.loop(), engine.Event{Source: source, About: to.about, Reach: to.reach, Players: to.players, Team: to.team}, event)
+	engine.Emit(c.loop(), engine.Event{Source: store.Entity(source), About: store.Entity(to.about), Reach: to.reach, Players: to.players, Team: to.team}, event)
 }
 
 // OnEvent calls play in the Present phase, exactly once for each E that this
@@ -157,7 +158,7 @@ func listen[E any](g *Game, playOnly bool, f func(*Context, Event[E])) {
 	def := g.def().Event(reflect.TypeFor[E]())
 	def.Listeners = append(def.Listeners, func(c *engine.Context, n *engine.Notice) {
 		if n.Play || !playOnly {
-			f((*Context)(c), Event[E]{n.ID, n.Tick, n.Source, EventStatus(n.Status), *(*E)(def.Scratch)})
+			f((*Context)(c), Event[E]{n.ID, n.Tick, ecs.Entity(n.Source), EventStatus(n.Status), *(*E)(def.Scratch)})
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // SeenBy is the component that says which teams see an entity through the fog, its own among
@@ -43,7 +44,11 @@ func (g *Game) UseFog(f Fog) {
 // PlayerSees reports whether e is alive, and not kept from a player by the fog, Hide, OwnerOnly or
 // TeamOnly, on itself or on a parent. It leaves out the InterestRadius and the interest filter.
 // A server's client sees all that it has, whoever is asked about.
-func (c *Context) PlayerSees(p PlayerID, e ecs.Entity) bool { return c.loop().PlayerSees(p, e) }
+func (c *Context) PlayerSees(p PlayerID, e ecs.Entity) bool {
+	return c.loop().PlayerSees(p, store.Entity(e))
+}
 
 // TeamSees is PlayerSees for any player of a team. It also answers for a team that has none.
-func (c *Context) TeamSees(team Team, e ecs.Entity) bool { return c.loop().TeamSees(team, e) }
+func (c *Context) TeamSees(team Team, e ecs.Entity) bool {
+	return c.loop().TeamSees(team, store.Entity(e))
+}

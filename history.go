@@ -35,7 +35,7 @@ func (c *Context) Sights(p PlayerID, viewLag float64, matters func(e ecs.Entity,
 	l := c.loop()
 	l.Need(l.Stepping(), "Sights", "in the simulation")
 	for _, s := range l.Sights(p, viewLag, matters) {
-		list = append(list, Sight{s.Entity, l.PlaceOf(s), s.Predicted})
+		list = append(list, Sight{ecs.Entity(s.Entity), l.PlaceOf(s), s.Predicted})
 	}
 	return list
 }

@@ -3,6 +3,7 @@ package foretick
 import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // AlwaysRelevant is a tag that has an entity sent at any distance. One with no
@@ -42,7 +43,7 @@ func (c *Context) TierOf(e ecs.Entity) Tier {
 	if l.Remote == nil {
 		return TierCritical
 	}
-	return Tier(l.Remote.Tier(e))
+	return Tier(l.Remote.Tier(store.Entity(e)))
 }
 
 // Vision has an entity's owner see what lies near it, where the mode has an InterestRadius.
@@ -81,7 +82,7 @@ func (c *Context) Hide(e ecs.Entity, from Audience) error {
 func (c *Context) setVisibility(call string, e ecs.Entity, who Audience, verdict engine.Verdict) error {
 	l := c.loop()
 	l.Need(l.Stepping(), call, "in the simulation")
-	return l.SetVisibility(e, engine.Event{Reach: who.reach, Players: who.players, Team: who.team}, verdict)
+	return l.SetVisibility(store.Entity(e), engine.Event{Reach: who.reach, Players: who.players, Team: who.team}, verdict)
 }
 
 // SetInterestFilter narrows what a server sends, by room or line of sight. visible is asked,
@@ -92,5 +93,7 @@ func (c *Context) setVisibility(call string, e ecs.Entity, who Audience, verdict
 // play.Config.Spectators.
 func (g *Game) SetInterestFilter(visible func(c *Context, viewer PlayerID, e ecs.Entity) bool) {
 	g.def().Change()
-	g.def().Visible = func(c *engine.Context, p PlayerID, e ecs.Entity) bool { return visible((*Context)(c), p, e) }
+	g.def().Visible = func(c *engine.Context, p PlayerID, e store.Entity) bool {
+		return visible((*Context)(c), p, ecs.Entity(e))
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // Near appends to list, in order of id, the simulation entities whose Transform
@@ -15,5 +17,5 @@ import (
 // only what is near, what it has fetched in between, and a run that it is holding as Columns.
 // So to move an entity by over 4 m, use one of the last 64 Transforms that were fetched.
 func (c *Context) Near(pos geom.Vec3, radius float64, list []ecs.Entity) []ecs.Entity {
-	return ecs.Scratch[engine.NearIndex](c.World()).Near(c.loop(), pos, radius, list)
+	return layout.AsTwins[ecs.Entity](ecs.Scratch[engine.NearIndex](c.World()).Near(c.loop(), pos, radius, layout.AsTwins[store.Entity](list)))
 }

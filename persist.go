@@ -3,6 +3,8 @@ package foretick
 import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // OnSave has fit adjust a copy of each T that package save exports, and report whether to keep
@@ -10,7 +12,9 @@ import (
 // a registered component or resource, and a later call takes the place of an earlier one.
 func OnSave[T any](g *Game, fit func(c *Context, e ecs.Entity, value *T) bool) {
 	g.def().Change()
-	engine.OnExport((*engine.Game)(g), func(c *engine.Context, e ecs.Entity, value *T) bool { return fit((*Context)(c), e, value) })
+	engine.OnExport((*engine.Game)(g), func(c *engine.Context, e store.Entity, value *T) bool {
+		return fit((*Context)(c), ecs.Entity(e), value)
+	})
 }
 
 // NeverSave keeps the registered component or resource T out of saves. Replays and rollback
@@ -32,14 +36,18 @@ func NeverSaveEntitiesWith[T any](g *Game) {
 func (g *Game) NeverSaveEntities(list func(*Context) []ecs.Entity) {
 	d := g.def()
 	d.Change()
-	d.Personal = append(d.Personal, func(c *engine.Context) []ecs.Entity { return list((*Context)(c)) })
+	d.Personal = append(d.Personal, func(c *engine.Context) []store.Entity {
+		return layout.AsTwins[store.Entity](list((*Context)(c)))
+	})
 }
 
 // OnImport calls f in Start or Rules with the entities that a save has just brought.
 func (g *Game) OnImport(f func(c *Context, imported []ecs.Entity)) {
 	d := g.def()
 	d.Change()
-	d.Imported = append(d.Imported, func(c *engine.Context, imported []ecs.Entity) { f((*Context)(c), imported) })
+	d.Imported = append(d.Imported, func(c *engine.Context, imported []store.Entity) {
+		f((*Context)(c), layout.AsTwins[ecs.Entity](imported))
+	})
 }
 
 // AddClock names a flow of time that fields tagged `clock=name` are read on, so that a save

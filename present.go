@@ -62,11 +62,11 @@ func Authoritative[T any](c *Context, e ecs.Entity) (T, bool) {
 	return read[T](c, e, "Authoritative", (*engine.Loop).Authoritative)
 }
 
-func read[T any](c *Context, e ecs.Entity, call string, from func(*engine.Loop, ecs.Entity, *engine.ComponentDef) bool) (value T, ok bool) {
+func read[T any](c *Context, e ecs.Entity, call string, from func(*engine.Loop, store.Entity, *engine.ComponentDef) bool) (value T, ok bool) {
 	l := c.loop()
 	l.Need(!l.Stepping(), call, "in the Input or Present phase")
 	def := l.Def.MustComponent(reflect.TypeFor[T]())
-	if ok = from(l, e, def); ok {
+	if ok = from(l, store.Entity(e), def); ok {
 		value = *(*T)(def.Scratch)
 	}
 	return value, ok
@@ -86,7 +86,7 @@ type Correction struct {
 // resimulates to the present, and returns what moved. It belongs to the Receive
 // phase, and is for a system that replaces ReconcileSystem. Give the result to
 // smoothing.Absorb, or each correction shows in one frame.
-func (c *Context) Reconcile() []Correction { return asTwins[Correction](c.loop().Reconcile()) }
+func (c *Context) Reconcile() []Correction { return layout.AsTwins[Correction](c.loop().Reconcile()) }
 
 // A ChangeKind says what happened to a component.
 type ChangeKind uint8
@@ -146,13 +146,13 @@ func (w *watcher[T]) renumber(ids store.Renumbering, c *store.Component) {
 	clear(w.known)
 	kept := w.order[:0]
 	for i, old := range w.order {
-		now := ids.Of(old)
+		now := ids.Of(store.Entity(old))
 		if now == store.Gone {
 			w.undone = append(w.undone, Change[T]{Kind: Removed, Entity: old, Old: w.values[i]})
 			continue
 		}
-		kept = append(kept, now)
-		w.known[now] = w.values[i]
+		kept = append(kept, ecs.Entity(now))
+		w.known[ecs.Entity(now)] = w.values[i]
 	}
 	w.order = kept
 }
@@ -161,7 +161,7 @@ func (w *watcher[T]) changes(world *ecs.World, resource bool) []Change[T] {
 	w.found = w.found[:0]
 	for _, removal := range w.undone {
 		if world.Alive(removal.Entity) {
-			removal.Entity = store.Gone
+			removal.Entity = ecs.Entity(store.Gone)
 		}
 		w.found = append(w.found, removal)
 	}
@@ -177,17 +177,17 @@ func (w *watcher[T]) changes(world *ecs.World, resource bool) []Change[T] {
 				w.found = append(w.found, Change[T]{Kind: Removed, Entity: e, Old: w.known[e]})
 				delete(w.known, e)
 			}
-			if gone && store.IsKey(e) {
+			if gone && store.IsKey(store.Entity(e)) {
 				filter = all // a predicted spawn takes its real id with no change of value
 			}
 			return gone
 		})
 	}
 	if resource {
-		w.compare(store.Globals, ecs.ReadResource[T](world))
+		w.compare(ecs.Entity(store.Globals), ecs.ReadResource[T](world))
 	}
 	for q := filter.Read(); q.Next(); {
-		if !store.IsLocal(q.Entity()) {
+		if !ecs.IsLocal(q.Entity()) {
 			w.compare(q.Entity(), q.Get())
 		}
 	}

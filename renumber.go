@@ -14,11 +14,11 @@ type Renumbering struct{ ids store.Renumbering }
 // alive. Two entities may have swapped ids, so ask once for each id that you hold, and put a
 // map's entries into a new map.
 func (r Renumbering) Of(old ecs.Entity) ecs.Entity {
-	now := r.ids.Of(old)
+	now := r.ids.Of(store.Entity(old))
 	if now == store.Gone {
 		return 0
 	}
-	return now
+	return ecs.Entity(now)
 }
 
 // OnRenumber calls f straight after a rollback that changed the id of a recently spawned entity,

@@ -12,5 +12,5 @@ import (
 // zero takes the place of any Owner among them.
 func SpawnWith[T any](c *Context, owner PlayerID, components T) ecs.Entity {
 	l := c.loop()
-	return l.SpawnFrom(owner, l.World.Bundle(reflect.TypeFor[T]()), unsafe.Pointer(&components))
+	return ecs.Entity(l.SpawnFrom(owner, l.World.Bundle(reflect.TypeFor[T]()), unsafe.Pointer(&components)))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // A Team is a number from 1 that players and entities share. It is a uint8, and zero is none.
@@ -35,7 +36,7 @@ func UseTeams[T any](g *Game, read func(*T) (PlayerID, Team)) {
 }
 
 // TeamOf is an entity's team: that of its OnTeam, or else its owner's. Zero is none.
-func (c *Context) TeamOf(e ecs.Entity) Team { return c.loop().TeamOfEntity(e) }
+func (c *Context) TeamOf(e ecs.Entity) Team { return c.loop().TeamOfEntity(store.Entity(e)) }
 
 // TeamOfPlayer is a player's team, or zero if they have none or the game has not called UseTeams.
 func (c *Context) TeamOfPlayer(p PlayerID) Team { return c.loop().TeamOf(p) }
@@ -51,5 +52,5 @@ func (c *Context) EntitySees(viewer, e ecs.Entity) bool {
 	case !c.PlayerSees(owner, e):
 		return false
 	}
-	return l.Def.Visible == nil || l.Predicting || c.OwnerOf(e) == owner || l.Def.Visible(l.Context(), owner, e)
+	return l.Def.Visible == nil || l.Predicting || c.OwnerOf(e) == owner || l.Def.Visible(l.Context(), owner, store.Entity(e))
 }

@@ -2,7 +2,6 @@ package foretick
 
 import (
 	"errors"
-	"unsafe"
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/layout"
@@ -21,9 +20,6 @@ func init() {
 	layout.DeclareTwins[Join, engine.Join]()
 	layout.DeclareTwins[Correction, engine.Correction]()
 }
-
-// asTwins is the same slice, as one of the elements' twin.
-func asTwins[To, From any](list []From) []To { return *(*[]To)(unsafe.Pointer(&list)) }
 
 // A handlerError is a handler's error, in which the engine finds its own twins of the refusals.
 type handlerError struct{ error }

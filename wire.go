@@ -7,6 +7,7 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
 )
 
 // A Recipient is one client to which a server is about to send an event. It is valid during
@@ -22,7 +23,7 @@ type Recipient struct {
 func (r Recipient) Seated(p PlayerID) bool { return r.viewer.Seated(p) }
 
 // Sees reports whether the client is sent the entity.
-func (r Recipient) Sees(e ecs.Entity) bool { return r.viewer.Sees(e) }
+func (r Recipient) Sees(e ecs.Entity) bool { return r.viewer.Sees(store.Entity(e)) }
 
 // SeesAllAt reports whether the client would be sent anything that stood at a place.
 func (r Recipient) SeesAllAt(pos geom.Vec3) bool { return r.viewer.SeesAllAt(pos) }
@@ -33,7 +34,7 @@ func (r Recipient) SeesAllAt(pos geom.Vec3) bool { return r.viewer.SeesAllAt(pos
 func OnSend[E any](g *Game, redact func(c *Context, event *E, to Recipient) bool) {
 	g.def().Change()
 	engine.OnSend((*engine.Game)(g), func(c *engine.Context, ev *engine.Event, value *E, to engine.Viewer) bool {
-		return redact((*Context)(c), value, Recipient{ev.Source, ev.About, to})
+		return redact((*Context)(c), value, Recipient{ecs.Entity(ev.Source), ecs.Entity(ev.About), to})
 	})
 }
 

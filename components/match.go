@@ -40,7 +40,7 @@ func StateOf(w *ecs.World, p foretick.PlayerID) *PlayerState {
 // stateHolder is the entity that has a player's state, or zero.
 func stateHolder(world *ecs.World, p foretick.PlayerID) ecs.Entity {
 	w := (*store.World)(world)
-	return w.Lookup(store.ComponentOf[PlayerState](w), nil, playerKey).One(uint64(p))
+	return ecs.Entity(w.Lookup(store.ComponentOf[PlayerState](w), nil, playerKey).One(uint64(p)))
 }
 
 func playerKey(state unsafe.Pointer) uint64 { return uint64((*PlayerState)(state).Player) }

@@ -25,5 +25,5 @@ func NewBundle[T any](w *World) Bundle[T] {
 
 // Spawn is World.Spawn for an entity that has each field of components.
 func (b Bundle[T]) Spawn(components T) Entity {
-	return b.world.SpawnFrom(b.bundle, unsafe.Pointer(&components))
+	return Entity(b.world.SpawnFrom(b.bundle, unsafe.Pointer(&components)))
 }

@@ -13,30 +13,30 @@ type Map[T any] struct {
 func NewMap[T any](w *World) Map[T] { return Map[T]{w.raw(), store.ComponentOf[T](w.raw())} }
 
 // Get returns e's component, or nil if e is not alive or has none.
-func (m Map[T]) Get(e Entity) *T { return (*T)(m.world.Get(e, m.component)) }
+func (m Map[T]) Get(e Entity) *T { return (*T)(m.world.Get(store.Entity(e), m.component)) }
 
 // Read returns a copy of e's component, and false if e is not alive or has none.
 func (m Map[T]) Read(e Entity) (value T, ok bool) {
-	if p := m.world.Peek(e, m.component); p != nil {
+	if p := m.world.Peek(store.Entity(e), m.component); p != nil {
 		return *(*T)(p), true
 	}
 	return value, false
 }
 
 // Has reports whether e is alive and has the component.
-func (m Map[T]) Has(e Entity) bool { return m.world.Peek(e, m.component) != nil }
+func (m Map[T]) Has(e Entity) bool { return m.world.Peek(store.Entity(e), m.component) != nil }
 
 // Set adds the component to e, or overwrites the one it has. It ignores an
 // entity that is not alive.
 func (m Map[T]) Set(e Entity, value T) {
-	if p := m.world.Slot(e, m.component); p != nil {
+	if p := m.world.Slot(store.Entity(e), m.component); p != nil {
 		*(*T)(p) = value
-		m.world.Written(e, m.component, p)
+		m.world.Written(store.Entity(e), m.component, p)
 	}
 }
 
 // Remove takes the component from e, if it has one.
-func (m Map[T]) Remove(e Entity) { m.world.Remove(e, m.component) }
+func (m Map[T]) Remove(e Entity) { m.world.Remove(store.Entity(e), m.component) }
 
 // Get returns e's T, or nil if e is not alive or has none.
 func Get[T any](w *World, e Entity) *T { return NewMap[T](w).Get(e) }

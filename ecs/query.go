@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/store"
 )
 
@@ -84,10 +85,12 @@ func (q query) next(overran func(*store.Cursor, uint32) bool) bool {
 func (q query) NextRun() bool { return q.cursor.NextRun(q.serial) }
 
 // Entity is the current entity.
-func (q query) Entity() Entity { return q.cursor.Entities[q.cursor.Row] }
+func (q query) Entity() Entity { return Entity(q.cursor.Entities[q.cursor.Row]) }
 
 // Entities lists the current run. Do not change it.
-func (q query) Entities() []Entity { return q.cursor.Entities[q.cursor.Row:q.cursor.End] }
+func (q query) Entities() []Entity {
+	return layout.AsTwins[Entity](q.cursor.Entities[q.cursor.Row:q.cursor.End])
+}
 
 // Close ends a query early and applies the structural changes made during it.
 // Call it before a break or a return from the query's loop, or later changes wait

@@ -20,7 +20,7 @@ func TestReadingLeavesNothingToCompare(t *testing.T) {
 	// A write behind the world's back is found only if something marks its column.
 	compared := 0
 	component.Settle = func(_, _ unsafe.Pointer) { compared++ }
-	(*pos)(raw.Peek(e, component)).Y++
+	(*pos)(raw.Peek(store.Entity(e), component)).Y++
 	(*pos)(raw.Peek(store.Globals, component)).Y++
 	p, ok := ecs.Read[pos](w, e)
 	sum := p.X + ecs.ReadResource[pos](w).X + float64(ecs.NewFilter1[pos](w).Count())

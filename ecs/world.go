@@ -24,9 +24,10 @@ import (
 // components can refer to each other by it. The zero Entity is never alive, and
 // a despawned entity's id is not given out again. A rollback may change the id of
 // one that was spawned recently; see foretick.OnRenumber.
-//
-// It is a uint64. Its one method, String, gives its slot and generation, as in "12v3".
-type Entity = store.Entity
+type Entity uint64
+
+// String gives the entity's slot and generation, as in "12v3", or "none" for zero.
+func (e Entity) String() string { return store.Entity(e).String() }
 
 // ChildOf is the component that ties an entity to a parent.
 // Despawning the parent despawns the child. A local entity can be the child of
@@ -37,7 +38,10 @@ type ChildOf struct {
 	Parent Entity
 }
 
-func init() { layout.DeclareTwins[ChildOf, store.ChildOf]() }
+func init() {
+	layout.DeclareTwins[Entity, store.Entity]()
+	layout.DeclareTwins[ChildOf, store.ChildOf]()
+}
 
 // A World holds entities, their components and resources.
 type World store.World
@@ -53,29 +57,29 @@ func (w *World) raw() *store.World { return (*store.World)(w) }
 // id in the order of the entities that were being visited. Until then the
 // result is a stand-in, which can be given components and stored in other
 // components; stored copies are rewritten.
-func (w *World) Spawn() Entity { return w.raw().Spawn() }
+func (w *World) Spawn() Entity { return Entity(w.raw().Spawn()) }
 
 // SpawnLocal makes an entity that belongs to this process alone, such as a
 // particle. No simulation entity may refer to it.
-func (w *World) SpawnLocal() Entity { return w.raw().SpawnLocal() }
+func (w *World) SpawnLocal() Entity { return Entity(w.raw().SpawnLocal()) }
 
 // Despawn removes e and its descendants. It ignores an entity that is not alive.
-func (w *World) Despawn(e Entity) { w.raw().Despawn(e) }
+func (w *World) Despawn(e Entity) { w.raw().Despawn(store.Entity(e)) }
 
 // Alive reports whether e exists.
-func (w *World) Alive(e Entity) bool { return w.raw().Alive(e) }
+func (w *World) Alive(e Entity) bool { return w.raw().Alive(store.Entity(e)) }
 
 // Resolve returns the lasting id of an entity that was spawned inside a query which has since
 // ended, in this tick. Any other id is returned as it is. The id that such a spawn gives works
 // until the tick ends, but is not equal to the lasting one, and its order means nothing.
-func (w *World) Resolve(e Entity) Entity { return w.raw().Resolve(e) }
+func (w *World) Resolve(e Entity) Entity { return Entity(w.raw().Resolve(store.Entity(e))) }
 
 // Len counts the simulation entities.
 func (w *World) Len() int { return w.raw().Len() }
 
 // Children appends the direct children of parent to list.
 func (w *World) Children(parent Entity, list []Entity) []Entity {
-	return w.raw().Children(parent, list)
+	return layout.AsTwins[Entity](w.raw().Children(store.Entity(parent), layout.AsTwins[store.Entity](list)))
 }
 
 // Advance closes the current change version, so that change filters match what
@@ -101,4 +105,4 @@ func (w *World) Restore(s *Snapshot) { w.raw().Restore(&s.raw) }
 func (w *World) Hash() uint64 { return w.raw().Hash() }
 
 // IsLocal reports whether e came from SpawnLocal.
-func IsLocal(e Entity) bool { return store.IsLocal(e) }
+func IsLocal(e Entity) bool { return store.IsLocal(store.Entity(e)) }

@@ -32,7 +32,7 @@ func renumberBindings(c *foretick.Context, r foretick.Renumbering) {
 	bound := *ecs.Local[bindings](c.World())
 	for p, pawn := range bound {
 		if pawn != 0 {
-			bound[p] = cmp.Or(r.Of(pawn), store.Gone)
+			bound[p] = cmp.Or(r.Of(pawn), ecs.Entity(store.Gone))
 		}
 	}
 }

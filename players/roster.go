@@ -75,7 +75,7 @@ func ControllerOf(w *ecs.World, p foretick.PlayerID) ecs.Entity { return ownedWi
 // ownedWith returns the lowest id, should a client see two for a moment.
 func ownedWith[T any](world *ecs.World, p foretick.PlayerID) ecs.Entity {
 	w := (*store.World)(world)
-	return w.Lookup(store.ComponentOf[foretick.Owner](w), store.ComponentOf[T](w), ownerKey).Lowest(uint64(p))
+	return ecs.Entity(w.Lookup(store.ComponentOf[foretick.Owner](w), store.ComponentOf[T](w), ownerKey).Lowest(uint64(p)))
 }
 
 func ownerKey(owner unsafe.Pointer) uint64 { return uint64((*foretick.Owner)(owner).Player) }

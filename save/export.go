@@ -41,20 +41,20 @@ func ExportWorld(c *foretick.Context) *File {
 	l := x.loop
 	for _, list := range l.Def.Personal {
 		for _, e := range list(l.Context()) {
-			personal[e] = true
+			personal[ecs.Entity(e)] = true
 		}
 	}
-	x.take(store.Globals, 0)
+	x.take(ecs.Entity(store.Globals), 0)
 	for _, t := range l.World.Tables() {
 		bookkeeping := func(def *engine.ComponentDef) bool { return def.Bookkeeping && t.Column(def.Store) != nil }
 		if t.Local() || slices.ContainsFunc(l.Def.Components, bookkeeping) {
 			continue
 		}
 		for _, e := range t.Entities {
-			if e == store.Globals || personal[e] || x.partial && belongsToPlayer(c, e, personal) {
+			if e == store.Globals || personal[ecs.Entity(e)] || x.partial && belongsToPlayer(c, ecs.Entity(e), personal) {
 				continue
 			}
-			x.take(e, e)
+			x.take(ecs.Entity(e), ecs.Entity(e))
 		}
 	}
 	return x.file
@@ -129,12 +129,12 @@ func newExporter(c *foretick.Context) *exporter {
 func (x *exporter) take(e, id ecs.Entity) {
 	l := x.loop
 	for _, def := range l.Def.Components {
-		p := l.World.Peek(e, def.Store)
+		p := l.World.Peek(store.Entity(e), def.Store)
 		if p == nil || def.Unsaved || def.Unrecorded {
 			continue
 		}
 		copy(def.Bytes(def.Scratch), def.Bytes(p))
-		if def.Export == nil || def.Export(l.Context(), e, def.Scratch) {
+		if def.Export == nil || def.Export(l.Context(), store.Entity(e), def.Scratch) {
 			x.pack(def.Type, def.Scratch)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
@@ -52,7 +53,7 @@ func Import(c *foretick.Context, f *File) (Imported, error) {
 	}, func(ecs.Entity, value) {})
 	f.values(im.apply)
 	for _, imported := range l.Def.Imported {
-		imported(l.Context(), entities)
+		imported(l.Context(), layout.AsTwins[store.Entity](entities))
 	}
 	return Imported{entities, im.dropped}, nil
 }
@@ -125,9 +126,9 @@ func (im *importer) apply(id ecs.Entity, v value) {
 	if def.Go == reflect.TypeFor[store.ChildOf]() && (*store.ChildOf)(def.Scratch).Parent == 0 {
 		return
 	}
-	slot := w.Slot(im.ids[id], def.Store)
+	slot := w.Slot(store.Entity(im.ids[id]), def.Store)
 	copy(def.Bytes(slot), def.Bytes(def.Scratch))
-	w.Written(im.ids[id], def.Store, slot)
+	w.Written(store.Entity(im.ids[id]), def.Store, slot)
 }
 
 // ResourceOf reads one resource with no world at hand, as for a title screen, by the rules

@@ -87,9 +87,7 @@ func TestGoDocShowsAllOfTheAPI(t *testing.T) {
 	if len(a.public) < 30 {
 		t.Fatalf("found only %d public packages", len(a.public))
 	}
-	// The store is written in terms of Entity, so its one method is told of in its comment.
-	hidden := slices.DeleteFunc(hiddenFromDoc(a), func(line string) bool { return strings.HasPrefix(line, "ecs.Entity.String ") })
-	if len(hidden) > 0 {
+	if hidden := hiddenFromDoc(a); len(hidden) > 0 {
 		t.Errorf("go doc cannot show these; declare each type in its public package, as CONTRIBUTING.md says:\n%s", strings.Join(hidden, "\n"))
 	}
 }

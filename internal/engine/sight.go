@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -18,13 +19,14 @@ type Sight struct {
 
 // seeing is the call of Sights that is under way.
 type seeing struct {
-	matters func(store.Entity, geom.Vec3) bool
+	// matters is the game's own function, since to wrap it would allocate.
+	matters func(ecs.Entity, geom.Vec3) bool
 	// noteSight is addSight, bound once so that a question allocates nothing.
 	noteSight func(Sight)
 }
 
 func (l *Loop) addSight(s Sight) {
-	if l.matters(s.Entity, l.PlaceOf(s)) {
+	if l.matters(ecs.Entity(s.Entity), l.PlaceOf(s)) {
 		s.Question = l.questions - 1
 		l.Frame.Sights = append(l.Frame.Sights, s)
 	}
@@ -42,7 +44,7 @@ func (l *Loop) PlaceOf(s Sight) geom.Vec3 {
 }
 
 // Sights returns those of a player's sights, lag ticks ago, that matter.
-func (l *Loop) Sights(p PlayerID, lag float64, matters func(store.Entity, geom.Vec3) bool) []Sight {
+func (l *Loop) Sights(p PlayerID, lag float64, matters func(ecs.Entity, geom.Vec3) bool) []Sight {
 	f, question := l.Frame, l.questions
 	l.questions++
 	if l.Seer != nil && lag > 0 {

@@ -34,6 +34,8 @@ var storedNames = map[string]string{
 	"internal/engine.Transform":          "foretick.Transform",
 
 	"foretick.EventStatus":           "foretick.Status",
+	"ecs.Entity":                     "ecs.Entity",
+	"ecs.ChildOf":                    "ecs.ChildOf",
 	"accounts.Failure":               "foretick.Failure",
 	"accounts.Row":                   "foretick.Row",
 	"accounts.WriteID":               "foretick.WriteID",

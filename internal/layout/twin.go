@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"unsafe"
 )
 
 // twins has each pair under both of its types. It is written only while packages are initialized.
@@ -22,6 +23,9 @@ func DeclareTwins[Public, Internal any]() {
 
 // Twin is the other type of t's pair, or nil if it is in none.
 func Twin(t reflect.Type) reflect.Type { return twins[t] }
+
+// AsTwins is the same slice, with no copy, as one of To. That must be the twin of From.
+func AsTwins[To, From any](list []From) []To { return *(*[]To)(unsafe.Pointer(&list)) }
 
 func alike(a, b reflect.Type) bool {
 	return Name(a) == Name(b) && a.Size() == b.Size() && slices.EqualFunc(Leaves(a), Leaves(b), func(x, y Leaf) bool {

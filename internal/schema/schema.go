@@ -187,7 +187,7 @@ func (o Options) add(to *Type, leaf layout.Leaf, use Use, depth int) error {
 
 func newField(leaf layout.Leaf) Field {
 	f := Field{Name: leaf.Name, Offset: leaf.Offset, Kind: leaf.Type.Kind(), Coarse: 1, slot: leaf.Slot}
-	f.Entity = leaf.Type == reflect.TypeFor[store.Entity]()
+	f.Entity = store.IsEntity(leaf.Type)
 	switch f.Kind {
 	case reflect.Int:
 		f.Kind = wordKind(reflect.Int32, reflect.Int64)

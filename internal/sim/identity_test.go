@@ -495,7 +495,7 @@ func load(t *testing.T, from *rollbackPeer, tick engine.Tick) *rollbackPeer {
 func TestARebuiltWorldPlaysNothingTwice(t *testing.T) {
 	chatter := all(on(1, 1), func(c *foretick.Context) {
 		const first = store.Globals + 1
-		announce(c, first, -int32(c.Tick()))
+		announce(c, ecs.Entity(first), -int32(c.Tick()))
 	})
 	for _, donorIsLate := range []bool{false, true} {
 		old := newRollbackPeer(t)

@@ -84,7 +84,7 @@ func (c *component) add(name string, kind reflect.Kind, entity bool) {
 func describe(from *store.Component) *component {
 	c := &component{name: from.Name}
 	for _, l := range from.Leaves {
-		c.add(l.Name, fixedKind(l), l.Type == reflect.TypeFor[store.Entity]())
+		c.add(l.Name, fixedKind(l), store.IsEntity(l.Type))
 	}
 	return c
 }

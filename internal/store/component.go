@@ -88,7 +88,7 @@ func (w *World) Component(t reflect.Type) *Component {
 	for _, l := range c.Leaves {
 		pad(l.Offset)
 		end += l.Type.Size()
-		if l.Type == reflect.TypeFor[Entity]() {
+		if IsEntity(l.Type) {
 			c.refs = append(c.refs, l.Offset)
 		}
 	}

@@ -3,9 +3,14 @@
 // network code reach components here by pointer, guided by a field table.
 package store
 
-import "fmt"
+import (
+	"fmt"
+	"reflect"
 
-// An Entity is an index in the low 32 bits and a generation in the high 32.
+	"github.com/foretick/foretick/internal/layout"
+)
+
+// An Entity is the twin of ecs.Entity: an index in the low 32 bits and a generation in the high 32.
 // The top two bits of the index choose one of four id spaces.
 type Entity uint64
 
@@ -25,6 +30,12 @@ const (
 // Globals is the hidden entity whose components are the simulation resources,
 // which is how they are saved, hashed and replicated with no code of their own.
 const Globals Entity = 1 << 32
+
+// IsEntity reports whether t is Entity, or its twin ecs.Entity.
+func IsEntity(t reflect.Type) bool {
+	entity := reflect.TypeFor[Entity]()
+	return t == entity || layout.Twin(t) == entity
+}
 
 // MakeEntity builds an id from its parts.
 func MakeEntity(index, generation uint32) Entity { return Entity(generation)<<32 | Entity(index) }

@@ -134,7 +134,7 @@ func (g *Grid) chunk(at Point) *Chunk {
 	}
 	s := g.slot(at)
 	if now := g.world.Structure() + 1; s.at != now {
-		if s.at, s.chunk = now, (*Chunk)(g.world.Peek(s.entity, g.chunkType)); s.chunk == nil {
+		if s.at, s.chunk = now, (*Chunk)(g.world.Peek(store.Entity(s.entity), g.chunkType)); s.chunk == nil {
 			g.listChunks()
 		}
 	}
@@ -166,7 +166,7 @@ func each[T any](w *store.World, c *store.Component, visit func(ecs.Entity, *T))
 	for _, t := range w.Tables() {
 		if col := t.Column(c); col != nil && !t.Local() {
 			for row, e := range t.Entities {
-				visit(e, (*T)(col.At(row)))
+				visit(ecs.Entity(e), (*T)(col.At(row)))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/state"
 	"github.com/foretick/foretick/net/internal/wire"
@@ -13,7 +14,7 @@ import (
 func Explain(tick engine.Tick, here, there *state.Image, other string) *foretick.Desync {
 	d := &foretick.Desync{Tick: tick, Other: other}
 	if diffs := state.Diff(here, there); len(diffs) > 0 {
-		d.Entity, d.Component, d.Field, d.Here, d.There = diffs[0].Entity, diffs[0].Component, diffs[0].Field, diffs[0].A, diffs[0].B
+		d.Entity, d.Component, d.Field, d.Here, d.There = ecs.Entity(diffs[0].Entity), diffs[0].Component, diffs[0].Field, diffs[0].A, diffs[0].B
 	}
 	return d
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -84,7 +85,7 @@ func (d Difference) Name() string {
 // Misprediction says it in words.
 func (d Difference) Misprediction() foretick.Misprediction {
 	presence := [...]string{"absent", "present"}
-	m := foretick.Misprediction{Tick: d.tick, Entity: d.entity}
+	m := foretick.Misprediction{Tick: d.tick, Entity: ecs.Entity(d.entity)}
 	if d.def != nil {
 		m.Component = d.def.Name
 	}

@@ -35,7 +35,7 @@ func (f *Feed) predictedTargets() []store.Entity {
 	t.entities, t.asOf = t.entities[:0], f.source.now
 	for i := range f.words {
 		for n := range slotsIn(i, f.words[i].predicted) {
-			if h := f.slots[n].history; h != nil && (components.HasHitbox(w, h.entity) || ecs.Has[components.Obstacle](w, h.entity)) {
+			if h := f.slots[n].history; h != nil && (components.HasHitbox(w, ecs.Entity(h.entity)) || ecs.Has[components.Obstacle](w, ecs.Entity(h.entity))) {
 				t.entities = append(t.entities, h.entity)
 			}
 		}

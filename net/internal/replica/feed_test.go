@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/rng"
 )
 
@@ -81,7 +82,7 @@ func TestChurnStarvesNeitherAJoinerNorWhatIsNewNorWhatIsGone(t *testing.T) {
 	kbps := r.kbps(g, 2)
 	ghosts := 0
 	for q := ecs.NewFilter1[foretick.Transform](g.world()).Query(); q.Next(); {
-		if st := g.mirror.find(q.Entity()); !r.world().Alive(q.Entity()) && st.left == 0 {
+		if st := g.mirror.find(store.Entity(q.Entity())); !r.world().Alive(q.Entity()) && st.left == 0 {
 			ghosts++
 		}
 	}
@@ -199,7 +200,7 @@ func TestTheServerKnowsWhereAClientDrewWhatIsSlow(t *testing.T) {
 		}
 		r.run(2)
 		g.feed.Drawn(view, func(s engine.Sight) {
-			if compared++; s.Pos != drew[s.Entity] {
+			if compared++; s.Pos != drew[ecs.Entity(s.Entity)] {
 				wrong++
 			}
 		})

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/bitio"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/internal/testrun"
 	"github.com/foretick/foretick/rng"
 )
@@ -90,8 +91,8 @@ func survive(tb testing.TB, r *rig, parts []packet, spoilt int) {
 		m.View = float64(part.tick) - 1
 		for _, e := range r.entities() {
 			foretick.Drawn[foretick.Transform]((*foretick.Context)(l.Context()), e)
-			m.Awaits(e, part.tick)
-			m.Delay(e, part.tick)
+			m.Awaits(store.Entity(e), part.tick)
+			m.Delay(store.Entity(e), part.tick)
 		}
 	}
 	m.ApplyAll()

@@ -6,6 +6,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -28,7 +29,7 @@ type testEye struct {
 
 func (r *rig) entities() (all []ecs.Entity) {
 	for _, t := range r.loop.World.Tables() {
-		all = append(all, t.Entities...)
+		all = append(all, layout.AsTwins[ecs.Entity](t.Entities)...)
 	}
 	slices.Sort(all)
 	return all
@@ -38,14 +39,14 @@ func (o *oracle) teamOf(e ecs.Entity) foretick.Team {
 	if on := ecs.Get[foretick.OnTeam](o.rig.world(), e); on != nil {
 		return on.Team
 	}
-	return o.rig.loop.TeamOf(o.rig.loop.OwnerOf(e))
+	return o.rig.loop.TeamOf(o.rig.loop.OwnerOf(store.Entity(e)))
 }
 
 func (o *oracle) mate(e ecs.Entity) bool {
 	return o.teamOf(e) != 0 && o.teamOf(e) == o.rig.loop.TeamOf(o.player)
 }
 
-func (o *oracle) owns(e ecs.Entity) bool { return o.rig.loop.OwnerOf(e) == o.player }
+func (o *oracle) owns(e ecs.Entity) bool { return o.rig.loop.OwnerOf(store.Entity(e)) == o.player }
 
 // findEyes follows every tick.
 func (o *oracle) findEyes() {
@@ -93,7 +94,7 @@ func (o *oracle) parent(e ecs.Entity) ecs.Entity {
 }
 
 func (o *oracle) hidden(e ecs.Entity) bool {
-	if e == 0 || e == store.Globals || o.owns(e) {
+	if e == 0 || e == ecs.Entity(store.Globals) || o.owns(e) {
 		return false
 	}
 	filtered := o.filter != nil && !o.filter((*foretick.Context)(o.rig.loop.Context()), o.player, e)
@@ -113,7 +114,7 @@ func (o *oracle) sees(e ecs.Entity) bool {
 	case p.InterestRadius == 0:
 		return true
 	}
-	predicted := o.rig.loop.OwnerOf(e) != 0 && !ecs.Has[foretick.Unpredicted](w, e)
+	predicted := o.rig.loop.OwnerOf(store.Entity(e)) != 0 && !ecs.Has[foretick.Unpredicted](w, e)
 	routine := ecs.Has[foretick.OnSchedule](w, e) && !predicted && !ecs.Has[foretick.MissionCritical](w, e)
 	return slices.ContainsFunc(slices.Concat(o.anchors, o.others), func(eye testEye) bool {
 		if routine {
@@ -129,7 +130,7 @@ func (o *oracle) sees(e ecs.Entity) bool {
 // lanes is what the player should be sent of e: each component's index, and then its fields.
 func (o *oracle) lanes(e ecs.Entity) (lanes []int64) {
 	l, w := o.rig.loop, o.rig.world()
-	exact := o.owns(e) && !ecs.Has[foretick.Unpredicted](w, e) || l.OwnerOf(e) == 0 && ecs.Has[foretick.AlwaysPredicted](w, e) && (o.teamOf(e) == 0 || o.mate(e))
+	exact := o.owns(e) && !ecs.Has[foretick.Unpredicted](w, e) || l.OwnerOf(store.Entity(e)) == 0 && ecs.Has[foretick.AlwaysPredicted](w, e) && (o.teamOf(e) == 0 || o.mate(e))
 	cleared := schema.Anyone
 	if exact || o.owns(e) {
 		cleared = schema.Owner
@@ -137,7 +138,7 @@ func (o *oracle) lanes(e ecs.Entity) (lanes []int64) {
 		cleared = schema.Team
 	}
 	for _, def := range o.rig.source.components {
-		value := l.World.Peek(e, def.Store)
+		value := l.World.Peek(store.Entity(e), def.Store)
 		if value == nil {
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/rng"
 )
@@ -157,7 +158,7 @@ func watch(t *testing.T, r *rig, g *guest, o *oracle) (sent func(), samples *int
 		for _, st := range g.mirror.bySlot {
 			for i := 0; st != nil && i < st.len(); i++ {
 				s := st.at(i)
-				key := sendOf{st.entity, s.send}
+				key := sendOf{ecs.Entity(st.entity), s.send}
 				if checked[key] {
 					continue
 				}
@@ -178,7 +179,7 @@ func watch(t *testing.T, r *rig, g *guest, o *oracle) (sent func(), samples *int
 			}
 		}
 		o.held = want
-		got := slices.Sorted(g.feed.Held)
+		got := layout.AsTwins[ecs.Entity](slices.Sorted(g.feed.Held))
 		if !slices.Equal(got, slices.Sorted(maps.Keys(want))) {
 			t.Fatalf("on send %d player %d is sent %v; want %v", r.source.now, o.player, got, slices.Sorted(maps.Keys(want)))
 		}
@@ -196,7 +197,7 @@ func unwrapped(lanes []int64) []int64 {
 }
 
 func blinking(c *foretick.Context, viewer foretick.PlayerID, e ecs.Entity) bool {
-	return (uint64(store.Index(e))+uint64(viewer)+uint64(c.Tick())/50)%7 != 0
+	return (uint64(store.Index(store.Entity(e)))+uint64(viewer)+uint64(c.Tick())/50)%7 != 0
 }
 
 // FORETICK_SEEDS=N runs that many seeds in place of the usual few.
@@ -279,8 +280,8 @@ func wreak(t *testing.T, seed uint64) {
 // converged reports whether a client's world holds just what the oracle last said.
 func converged(g *guest, o *oracle) bool {
 	for e := range o.held {
-		t, at := g.loop.World.Locate(e)
-		st := g.mirror.find(e)
+		t, at := g.loop.World.Locate(store.Entity(e))
+		st := g.mirror.find(store.Entity(e))
 		if t == nil || st == nil {
 			return false
 		}
