@@ -15,6 +15,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/byteio"
+	"github.com/foretick/foretick/internal/refit"
 	"github.com/foretick/foretick/internal/text"
 )
 
@@ -53,11 +54,11 @@ func (e *Encoder) Bytes(f *File) []byte {
 	number(f.tickRate)
 	number(len(f.types))
 	for _, t := range f.types {
-		name(t.name)
-		number(len(t.fields))
-		for _, field := range t.fields {
-			name(field.name)
-			number(int(field.kind))
+		name(t.Name)
+		number(len(t.Fields))
+		for _, field := range t.Fields {
+			name(field.Name)
+			number(int(field.Kind))
 		}
 	}
 	number(f.count)
@@ -116,17 +117,17 @@ func (r *reader) text() string {
 }
 
 func (r *reader) file(version uint32) *File {
-	f, lastKind := &File{game: r.text()}, kindEntity
+	f, lastKind := &File{game: r.text()}, refit.KindEntity
 	if version > 1 {
 		f.tick, f.tickRate = foretick.Tick(r.Number(math.MaxUint32)), r.Count(math.MaxUint16)
 	}
 	if f.tickRate > 0 {
-		lastKind = kindInstant
+		lastKind = refit.KindInstant
 	}
 	for n := r.count(); n > 0 && !r.Bad; n-- {
-		t := fileType{name: r.text()}
+		t := refit.Type{Name: r.text()}
 		for n := r.count(); n > 0 && !r.Bad; n-- {
-			t.fields = append(t.fields, fileField{r.text(), reflect.Kind(r.Count(int(lastKind)))})
+			t.Fields = append(t.Fields, refit.Field{Name: r.text(), Kind: reflect.Kind(r.Count(int(lastKind)))})
 		}
 		f.types = append(f.types, t)
 	}
@@ -165,7 +166,7 @@ func (f *File) walk(record func(id ecs.Entity), visit func(id ecs.Entity, v valu
 				return false
 			}
 			v.words = v.words[:0]
-			for range f.types[v.of].fields {
+			for range f.types[v.of].Fields {
 				v.words = append(v.words, r.Signed())
 			}
 			visit(id, v)

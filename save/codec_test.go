@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/foretick/foretick/internal/refit"
 )
 
 // The fuzzer's bytes stand for the content, since it would never get past the checksum.
@@ -36,7 +38,7 @@ func FuzzDecode(f *testing.F) {
 func TestTheLimitIsTheStatedOne(t *testing.T) {
 	const cells = 1000
 	chunks := func(n int) *File {
-		f := &File{game: "cave", types: []fileType{{name: "chunk", fields: slices.Repeat([]fileField{{"cell", reflect.Uint8}}, cells)}}, count: n}
+		f := &File{game: "cave", types: []refit.Type{{Name: "chunk", Fields: slices.Repeat([]refit.Field{{Name: "cell", Kind: reflect.Uint8}}, cells)}}, count: n}
 		for id := range n {
 			f.records.Signed(int64(id + 1))
 			f.records = append(append(f.records, 1, 0), make([]byte, cells)...)

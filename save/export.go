@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick/internal/byteio"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/refit"
 	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
@@ -169,9 +170,9 @@ func (x *exporter) number(t *schema.Type) int {
 	if n, ok := x.numbers[t]; ok {
 		return n
 	}
-	described := fileType{name: t.Name}
+	described := refit.Type{Name: t.Name}
 	for i := range t.Fields {
-		described.fields = append(described.fields, fileField{t.Fields[i].Name, x.kindOf(&t.Fields[i])})
+		described.Fields = append(described.Fields, refit.Field{Name: t.Fields[i].Name, Kind: x.kindOf(&t.Fields[i])})
 	}
 	x.numbers[t] = len(x.file.types)
 	x.file.types = append(x.file.types, described)
@@ -181,9 +182,9 @@ func (x *exporter) number(t *schema.Type) int {
 func (x *exporter) kindOf(f *schema.Field) reflect.Kind {
 	switch {
 	case f.Entity:
-		return kindEntity
+		return refit.KindEntity
 	case f.Instant && !x.partial:
-		return kindInstant
+		return refit.KindInstant
 	}
 	return f.Kind
 }

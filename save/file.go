@@ -10,10 +10,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/byteio"
+	"github.com/foretick/foretick/internal/refit"
 )
 
 // Errors to test for with errors.Is.
@@ -21,7 +21,7 @@ var (
 	ErrDamaged = errors.New("the save is damaged")
 	ErrNewer   = errors.New("the save is in a newer format; update the game")
 	// ErrLoss is for a save of which this build cannot keep everything. See Renamed and Discard.
-	ErrLoss = errors.New("part of the save would be lost")
+	ErrLoss = refit.ErrLoss
 	// ErrNoResource is for a save that lacks the resource asked for.
 	ErrNoResource = errors.New("the save has no such resource")
 )
@@ -32,27 +32,11 @@ type File struct {
 	// tick is when it was saved. Only its instants need that, and the rate.
 	tick     foretick.Tick
 	tickRate int
-	types    []fileType
+	types    []refit.Type
 	// records stay as they are stored, so that a file takes no more memory than its size.
 	count   int
 	records byteio.Writer
 }
-
-type fileType struct {
-	name   string
-	fields []fileField
-}
-
-type fileField struct {
-	name string
-	kind reflect.Kind
-}
-
-// These are no kinds that plain data can have.
-const (
-	kindEntity  = reflect.Complex64
-	kindInstant = reflect.Complex128
-)
 
 // Read loads a file. One that is not there gives an error that is fs.ErrNotExist.
 func Read(path string) (*File, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/layout"
+	"github.com/foretick/foretick/internal/refit"
 	"github.com/foretick/foretick/internal/revision"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
@@ -41,7 +42,7 @@ func Import(c *foretick.Context, f *File) (Imported, error) {
 	}
 	im := newImporter(c, f)
 	f.values(im.try)
-	if err := im.err(); err != nil && l.Def.Revision >= revision.StrictImport {
+	if err := im.Err("save"); err != nil && l.Def.Revision >= revision.StrictImport {
 		return Imported{}, err
 	}
 	var entities []ecs.Entity
@@ -55,7 +56,7 @@ func Import(c *foretick.Context, f *File) (Imported, error) {
 	for _, imported := range l.Def.Imported {
 		imported(l.Context(), layout.AsTwins[store.Entity](entities))
 	}
-	return Imported{entities, im.dropped}, nil
+	return Imported{entities, im.Dropped}, nil
 }
 
 func (f *File) checkGame(g *foretick.Game) error {
@@ -66,30 +67,31 @@ func (f *File) checkGame(g *foretick.Game) error {
 }
 
 type importer struct {
-	*fitter
+	*refit.Fitter
+	file *File
 	loop *engine.Loop
 	// defs and fits are by the file's types, and nil for one that has no place.
 	defs []*engine.ComponentDef
-	fits []*fit
+	fits []*refit.Fit
 	ids  map[ecs.Entity]ecs.Entity
 }
 
 func newImporter(c *foretick.Context, f *File) *importer {
 	l := (*engine.Context)(c).Loop()
-	im := &importer{newFitter(c.Game(), f), l, make([]*engine.ComponentDef, len(f.types)), make([]*fit, len(f.types)), map[ecs.Entity]ecs.Entity{}}
-	im.present = func(clock string) moment { return present(l, clock) }
+	im := &importer{refit.New(l.Def), f, l, make([]*engine.ComponentDef, len(f.types)), make([]*refit.Fit, len(f.types)), map[ecs.Entity]ecs.Entity{}}
+	im.Rebase = f.rebaser(func(clock string) moment { return present(l, clock) })
 	defs := slices.DeleteFunc(slices.Clone(l.Def.Components), func(def *engine.ComponentDef) bool { return def.Unsaved && def.Resource || def.Unrecorded })
 	var tables []*schema.Type
 	for _, def := range defs {
 		tables = append(tables, def.Type)
 	}
-	names, found := im.match(tables)
+	names, found := im.Match(f.types, tables)
 	for i, at := range found {
 		if at < 0 {
-			im.lose(f.types[i].name, names[i], "this build has no such component")
+			im.Lose(f.types[i].Name, names[i], "this build has no such component")
 			continue
 		}
-		im.defs[i], im.fits[i] = defs[at], im.fit(&f.types[i], tables[at])
+		im.defs[i], im.fits[i] = defs[at], im.Fit(&f.types[i], tables[at])
 	}
 	return im
 }
@@ -98,7 +100,7 @@ func newImporter(c *foretick.Context, f *File) *importer {
 func (im *importer) placeOf(id ecs.Entity, v value) *engine.ComponentDef {
 	def := im.defs[v.of]
 	if def != nil && def.Resource != (id == 0) {
-		im.lose(im.file.types[v.of].name, def.Name, "one of the two is a resource and the other a component")
+		im.Lose(im.file.types[v.of].Name, def.Name, "one of the two is a resource and the other a component")
 		return nil
 	}
 	return def
@@ -108,7 +110,7 @@ func (im *importer) placeOf(id ecs.Entity, v value) *engine.ComponentDef {
 func (im *importer) try(id ecs.Entity, v value) {
 	if def := im.placeOf(id, v); def != nil {
 		clear(def.Bytes(def.Scratch))
-		im.fits[v.of].unpack(v.words, def.Scratch, nil)
+		im.fits[v.of].Unpack(v.words, def.Scratch, noEntity)
 	}
 }
 
@@ -118,17 +120,29 @@ func (im *importer) apply(id ecs.Entity, v value) {
 		return
 	}
 	if def.Resource {
-		im.fits[v.of].unpack(v.words, w.Resource(def.Store), im.ids)
+		im.fits[v.of].Unpack(v.words, w.Resource(def.Store), im.refer)
 		return
 	}
 	clear(def.Bytes(def.Scratch))
-	im.fits[v.of].unpack(v.words, def.Scratch, im.ids)
+	im.fits[v.of].Unpack(v.words, def.Scratch, im.refer)
 	if def.Go == reflect.TypeFor[store.ChildOf]() && (*store.ChildOf)(def.Scratch).Parent == 0 {
 		return
 	}
 	slot := w.Slot(store.Entity(im.ids[id]), def.Store)
 	copy(def.Bytes(slot), def.Bytes(def.Scratch))
 	w.Written(store.Entity(im.ids[id]), def.Store, slot)
+}
+
+func noEntity(*refit.Fit, *schema.Field, store.Entity) store.Entity { return 0 }
+
+// refer makes a reference follow its entity. If that was not saved the file holds nothing
+// of it, so nothing that the file has is lost.
+func (im *importer) refer(f *refit.Fit, field *schema.Field, was store.Entity) store.Entity {
+	now := im.ids[ecs.Entity(was)]
+	if was != 0 && now == 0 {
+		im.Note(f.To.Name+"."+field.Name, "it referred to an entity that was not saved")
+	}
+	return store.Entity(now)
 }
 
 // ResourceOf reads one resource with no world at hand, as for a title screen, by the rules
@@ -141,7 +155,7 @@ func ResourceOf[T any](g *foretick.Game, f *File) (resource T, err error) {
 	def := (*engine.Game)(g).Def()
 	table := tableOf[T](def.TableOptions())
 	table.Name = def.StoredName(table.Go)
-	return read[T](newFitter(g, f), table)
+	return read[T](refit.New(def), f, table)
 }
 
 // Resource is ResourceOf with no game at hand, so that neither renames nor the ranges of
@@ -149,21 +163,22 @@ func ResourceOf[T any](g *foretick.Game, f *File) (resource T, err error) {
 // slog.Default, if T has no place for all that was saved of it.
 func Resource[T any](f *File) (resource T, ok bool) {
 	table := tableOf[T](schema.Options{Scale: 1, Revision: revision.Newest, Tick: reflect.TypeFor[foretick.Tick]()})
-	resource, err := read[T](newFitter(nil, f), table)
+	resource, err := read[T](refit.New(nil), f, table)
 	if errors.Is(err, ErrLoss) {
 		slog.Warn("cannot read a saved resource; save.ResourceOf follows a game's renames", "error", err)
 	}
 	return resource, err == nil
 }
 
-func read[T any](t *fitter, table *schema.Type) (resource T, err error) {
-	names, found := t.match([]*schema.Type{table})
+func read[T any](t *refit.Fitter, f *File, table *schema.Type) (resource T, err error) {
+	t.Rebase = f.rebaser(func(string) moment { return moment{0, f.tickRate} })
+	names, found := t.Match(f.types, []*schema.Type{table})
 	err = fmt.Errorf("%w: %s is not among %q", ErrNoResource, table.Name, names[:min(len(names), 8)])
 	var saved T
-	t.file.values(func(id ecs.Entity, v value) {
+	f.values(func(id ecs.Entity, v value) {
 		if id == 0 && found[v.of] == 0 {
-			t.fit(&t.file.types[v.of], table).unpack(v.words, unsafe.Pointer(&saved), nil)
-			err = t.err()
+			t.Fit(&f.types[v.of], table).Unpack(v.words, unsafe.Pointer(&saved), noEntity)
+			err = t.Err("save")
 		}
 	})
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/schema"
 )
 
 // A moment is a time on a clock of so many ticks a second.
@@ -31,4 +32,11 @@ func rebase(t foretick.Tick, then, now moment) foretick.Tick {
 	distance := float64(int64(t)-int64(then.tick)) * float64(now.rate) / float64(then.rate)
 	whole := math.Copysign(math.Ceil(math.Abs(distance)), distance) // so that neither past nor future becomes now
 	return foretick.Tick(max(1, min(float64(now.tick)+whole, engine.LastTick)))
+}
+
+// rebaser moves the file's instants to the time that now gives on each one's clock.
+func (f *File) rebaser(now func(clock string) moment) func(*schema.Field, int64) int64 {
+	return func(field *schema.Field, word int64) int64 {
+		return int64(rebase(foretick.Tick(word), moment{f.tick, f.tickRate}, now(field.Clock)))
+	}
 }
