@@ -98,11 +98,17 @@ type Speaker struct {
 
 	open  sync.Once
 	mixer mixer
+	// through, if set, is the speaker that has the device.
+	through *Speaker
 }
 
 // Play starts a sound at a volume from 0 to 1, and a pan from -1 (left) to 1.
 func (s *Speaker) Play(sound *Sound, volume, pan float64) {
-	if !s.Muted && volume > 0 {
+	switch {
+	case s.Muted || !(volume > 0):
+	case s.through != nil:
+		s.through.Play(sound, volume, pan)
+	default:
 		s.connect()
 		s.mixer.add(time.Now(), sound, volume, pan)
 	}

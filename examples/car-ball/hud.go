@@ -29,6 +29,7 @@ func (h hud) draw() {
 	h.drawScore()
 	h.drawBoost()
 	h.drawKeys()
+	h.replay.draw(h)
 	h.drawBanner()
 }
 

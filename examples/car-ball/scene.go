@@ -16,6 +16,7 @@ type scene struct {
 	sprites sprites
 	batch   *view.Batch
 	sounds  *view.SoundBank
+	replay  *goalReplay
 	memory
 }
 
@@ -48,6 +49,7 @@ func newScene() (*scene, error) {
 		return nil, err
 	}
 	s.sounds, err = loadSounds()
+	s.replay = newGoalReplay(s)
 	return s, err
 }
 
@@ -67,17 +69,27 @@ func (s *scene) listen(g *foretick.Game) *foretick.Game {
 }
 
 func (s *scene) update(f *view.Frame) {
-	s.clock += f.Elapsed
 	moveCamera(f)
 	f.Touch.Hidden = match.State(f.Context.World()).Phase == components.Intermission // the result needs the room
+	s.animate(f)
+	s.soundCountdown(f)
+	s.replay.update(s, f)
+}
+
+func (s *scene) animate(f *view.Frame) {
+	s.clock += f.Elapsed
 	s.marks.Update(f.Context, f.Elapsed)
 	s.sparks.Update(f.Context, f.Elapsed)
 	s.animateCars(f)
 	s.rollBall(f)
-	s.soundCountdown(f)
 }
 
 func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
+	s.drawWorld(screen, f)
+	hud{scene: s, Frame: f, screen: screen}.draw()
+}
+
+func (s *scene) drawWorld(screen *ebiten.Image, f *view.Frame) {
 	s.batch.Camera = &f.Camera
 	s.drawPitch(screen, f)
 	s.marks.Draw(s.batch)
@@ -89,5 +101,4 @@ func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
 	s.batch.Flush(screen)
 
 	s.batch.Camera = nil
-	hud{scene: s, Frame: f, screen: screen}.draw()
 }

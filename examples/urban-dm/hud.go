@@ -90,6 +90,7 @@ func (h *hud) drawPanels() {
 		h.drawScoreboard()
 	} else {
 		h.drawBanner()
+		h.killCam.draw(h)
 	}
 	if len(h.Devices) > 0 && !h.layout.compact {
 		h.drawHelp()

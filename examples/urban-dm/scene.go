@@ -25,6 +25,7 @@ type scene struct {
 	painted   bool
 	walls     []level.Object
 	scoreKeys []*view.Button
+	killCam   *killCam
 
 	clock float64   // seconds
 	eye   geom.Vec2 // the middle of play's view
@@ -52,12 +53,13 @@ func newScene() (*scene, error) {
 	if err == nil {
 		s.sounds, err = loadSounds()
 	}
+	s.killCam = newKillCam(s)
 	return s, err
 }
 
 // reset forgets a world, and keeps the assets: a slow browser would lose its link while it loaded them again.
 func (s *scene) reset() {
-	*s = scene{sprites: s.sprites, batch: s.batch, sounds: s.sounds, scoreKeys: s.scoreKeys}
+	*s = scene{sprites: s.sprites, batch: s.batch, sounds: s.sounds, scoreKeys: s.scoreKeys, killCam: s.killCam}
 	s.marks.Max = 200
 	s.sparks.Drag = 5
 }
@@ -74,15 +76,20 @@ func (s *scene) update(f *view.Frame) {
 	s.moveCamera(f)
 	s.eye = f.Camera.Center
 	s.swoop(f)
-	s.animatePeople(f)
-	s.animateDoors(f)
-	s.marks.Update(f.Context, f.Elapsed)
-	s.sparks.Update(f.Context, f.Elapsed)
+	s.animate(f)
+	s.killCam.update(s, f)
 	s.updateTouch(f)
 	s.chat.update(f)
 	if len(f.Devices) > 0 {
 		ebiten.SetCursorMode(ebiten.CursorModeHidden)
 	}
+}
+
+func (s *scene) animate(f *view.Frame) {
+	s.animatePeople(f)
+	s.animateDoors(f)
+	s.marks.Update(f.Context, f.Elapsed)
+	s.sparks.Update(f.Context, f.Elapsed)
 }
 
 // moveCamera frames the watched players, and leans towards the mouse.
@@ -112,6 +119,12 @@ func (s *scene) moveCamera(f *view.Frame) {
 }
 
 func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
+	s.drawWorld(screen, f)
+	h := hud{s, f, screen, f.Context.World(), layoutOf(f)}
+	h.draw()
+}
+
+func (s *scene) drawWorld(screen *ebiten.Image, f *view.Frame) {
 	screen.Fill(night)
 	if s.batch.Camera = &f.Camera; s.painted {
 		s.tiles.Draw(screen, &f.Camera)
@@ -131,6 +144,4 @@ func (s *scene) draw(screen *ebiten.Image, f *view.Frame) {
 	s.batch.Flush(screen)
 	s.sparks.DrawText(screen, f.Font, &f.Camera)
 	s.batch.Camera = nil
-	h := hud{s, f, screen, f.Context.World(), layoutOf(f)}
-	h.draw()
 }

@@ -61,7 +61,7 @@ func (l *Loop) TeamSees(team Team, e store.Entity) bool {
 
 // namesPlayers reports whether two players of one team might differ in whether they see e.
 func (l *Loop) namesPlayers(e store.Entity) bool {
-	return has[Visibility](l, e) || has[OwnerOnly](l, e) || has[TeamOnly](l, e) || l.parentOf(e) != 0
+	return has[Visibility](l, e) || has[OwnerOnly](l, e) || has[TeamOnly](l, e) || l.ParentOf(e) != 0
 }
 
 func (l *Loop) sees(p PlayerID, team Team, e store.Entity) bool {
@@ -78,7 +78,7 @@ func (l *Loop) sees(p PlayerID, team Team, e store.Entity) bool {
 		if l.hides(p, team, e) {
 			return false
 		}
-		e = l.parentOf(e)
+		e = l.ParentOf(e)
 	}
 	return true
 }
@@ -105,7 +105,8 @@ func (l *Loop) hides(p PlayerID, team Team, e store.Entity) bool {
 	return own != 0 && own != team
 }
 
-func (l *Loop) parentOf(e store.Entity) store.Entity {
+// ParentOf is zero for an entity that has none.
+func (l *Loop) ParentOf(e store.Entity) store.Entity {
 	if child := (*store.ChildOf)(l.World.Peek(e, store.ComponentOf[store.ChildOf](l.World))); child != nil {
 		return child.Parent
 	}

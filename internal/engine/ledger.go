@@ -45,6 +45,8 @@ type Notice struct {
 	Play   bool // this is the one notice on which to show the event
 
 	data []byte
+	// event is set while anybody has called OnPlay.
+	event *Event
 	// command is the one whose handler emitted a guess. While unpinned, a rollback has taken
 	// that command out of its tick and it has yet to come in another.
 	command  name
@@ -133,6 +135,7 @@ func (l *Loop) Guess(out *Output) {
 			ID: id, Kind: ev.Kind, Tick: ev.Tick, Source: ev.Subject, Status: Guessed, Play: !l.Def.Events[ev.Kind].Wait,
 			data: l.guessedData(ev), command: ev.command, movable: l.movable(ev),
 		}
+		n.event = l.keptForPlay(ev, n.data)
 		if l.keepsNames() {
 			// A rollback can change a spawn key too, and only ids are renumbered.
 			n.Source = ev.Source
@@ -252,7 +255,7 @@ func (l *Loop) ConfirmHeard(events []Event) {
 func (l *Loop) Confirm(ev *Event) {
 	if id, ok := l.id(ev); ok {
 		l.pairConfirmed(id, ev)
-		l.decide(Notice{ID: id, Kind: ev.Kind, Tick: ev.Tick, Source: ev.Source, Status: Confirmed, data: ev.Data})
+		l.decide(Notice{ID: id, Kind: ev.Kind, Tick: ev.Tick, Source: ev.Source, Status: Confirmed, data: ev.Data, event: l.keptForPlay(ev, ev.Data)})
 	}
 }
 
@@ -327,6 +330,7 @@ func (l *Loop) record(n Notice) {
 	}
 	if n.Play {
 		l.Counts.EventsPlayed++
+		l.tellPlayed(&n)
 	}
 	if def := l.Def.Events[n.Kind]; len(def.Listeners) > 0 {
 		l.bytes = append(l.bytes, n.data...)

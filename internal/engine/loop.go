@@ -96,6 +96,7 @@ type Loop struct {
 	namer       namer
 	renumbering renumbering
 	tuned       tuned
+	onPlay      []func(*Event)
 }
 
 // NewLoop builds a world for g, and unless it is predicting runs the Start phase.
