@@ -75,7 +75,7 @@ func (o *options) checkBots() error {
 
 func (o *options) replayCommand(r *Registry) {
 	r.add(&command{
-		Command: Command{Name: "replay", Argument: "FILE", Summary: "play a recording, checking every hash", Duties: Runs | Shows},
+		Command: Command{Name: "replay", Argument: "FILE", Summary: "play a replay, checking every hash, or a recording of states", Duties: Runs | Shows},
 		open:    (*run).openReplay,
 	})
 }

@@ -49,7 +49,7 @@ func (o *options) config(controls []foretick.Controls) play.Config {
 		c.InputDelay = -1
 	}
 	if o.does(Hosts | Attends) {
-		c.Record = o.record
+		c.Record, c.RecordState = o.record, o.recordState
 	}
 	for i := range o.seated() {
 		p := play.Player{Name: o.playerName(i, o.seated()), Bot: i >= len(controls)}

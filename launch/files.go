@@ -31,7 +31,7 @@ func (o *options) checkFiles(ofFeatures []writtenFiles) error {
 	if o.command.Name == "replay" {
 		read = append(read, file{"the replay", o.argument})
 	} else {
-		written = append(written, file{"-record", o.record})
+		written = append(written, file{"-record", o.record}, file{"-record-state", o.recordState})
 	}
 	for i, w := range written {
 		for _, other := range append(read, written[:i]...) {

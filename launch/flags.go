@@ -60,6 +60,7 @@ func (o *options) matchFlags(r *Registry) {
 
 	choice(r.Flags(Hosts|Searches|seeks), &o.mode, "mode", "the game's `mode`", o.modes, func(m foretick.Mode) string { return m.Name })
 	r.Flags(Hosts|Attends).StringVar(&o.record, "record", "", "save a replay in this `file`")
+	r.Flags(Hosts|Attends).StringVar(&o.recordState, "record-state", "", "save states and events in this `file`, which later builds can play too")
 
 	f = r.Flags(Hosts | Joins)
 	o.count(r, f, &o.inputDelay, "input-delay", 0, 0, "`ticks` of input delay among peers (default: chosen from the links)")

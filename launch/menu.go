@@ -198,9 +198,9 @@ func (m *Menu) after(earlier *run, command string, c Choices) *run {
 	o.command, o.given, o.target, o.anyPort = o.registry.find(command), maps.Clone(o.given), lobby.Room{}, o.listen == ""
 	o.name, o.device, o.password = strings.TrimSpace(c.Name), c.Device, c.Password
 	o.given["directory"] = false // it may be there only to browse, and without its key lists nothing
-	if len(m.last.sessions) > 0 && o.record != "" {
-		m.first.log.Warn("-record saves only the first match, and not this one")
-		o.record = "" // the first match may still be writing there
+	if len(m.last.sessions) > 0 && o.record+o.recordState != "" {
+		m.first.log.Warn("-record saves only the first match, and not this one; so does -record-state")
+		o.record, o.recordState = "", "" // the first match may still be writing there
 	}
 	if !o.given["seed"] {
 		o.seed = engine.NewSecret()

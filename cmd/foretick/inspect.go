@@ -30,6 +30,9 @@ func inspectCommand(flags *flag.FlagSet) action {
 		return nil
 	})
 	return func(_ context.Context, path string, out output) error {
+		if replay.HoldsStates(path) {
+			return inspectStates(out, path, tick)
+		}
 		r, err := replay.Open(path)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -64,6 +65,24 @@ func New(def *engine.Definition) *Fitter {
 		t.discards = *discarded
 	}
 	return t
+}
+
+// AlsoAt has what the game has said of a type's fields hold for a copy of that type, at a path within another.
+func (t *Fitter) AlsoAt(typeName, path string) {
+	renames := Renames{}
+	for was, is := range t.renames {
+		renames[was] = is
+		if strings.HasPrefix(was, typeName+".") {
+			renames[path+was[len(typeName):]] = path + strings.TrimPrefix(is, typeName)
+		}
+	}
+	discards := slices.Clone(t.discards)
+	for _, name := range t.discards {
+		if layout.Within(name, typeName) {
+			discards = append(discards, path+name[len(typeName):])
+		}
+	}
+	t.renames, t.discards = renames, discards
 }
 
 // Note reports whether this is the first that it hears of something.

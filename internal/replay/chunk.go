@@ -57,8 +57,14 @@ func checksum(previous uint32, b []byte) uint32 {
 	return crc32.Update(previous, crc32.MakeTable(crc32.Castagnoli), b)
 }
 
-func preamble(version uint32) []byte {
-	b := binary.LittleEndian.AppendUint32([]byte(magic), version)
+// A format is one that has this framing. Its magic has 8 bytes.
+type format struct {
+	magic   string
+	version uint32
+}
+
+func preamble(f format) []byte {
+	b := binary.LittleEndian.AppendUint32([]byte(f.magic), f.version)
 	return binary.LittleEndian.AppendUint32(b, checksum(0, b))
 }
 
@@ -70,11 +76,11 @@ type chunkWriter struct {
 	err  error  // sticks, since what follows a torn chunk could not be read
 }
 
-func newChunkWriter(out io.Writer) *chunkWriter {
+func newChunkWriter(out io.Writer, f format) *chunkWriter {
 	w := &chunkWriter{out: out}
 	w.zip, w.err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true),
 		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(window), zstd.WithEncoderCRC(false))
-	w.emit(preamble(version))
+	w.emit(preamble(f))
 	return w
 }
 
@@ -152,28 +158,48 @@ func (r *chunkReader) take(n int) ([]byte, error) {
 	return b.Bytes(), err
 }
 
-func (r *chunkReader) open() error {
+func (r *chunkReader) open(f format) error {
 	b, err := r.take(preambleSize)
 	if errors.Is(err, io.EOF) {
-		if n := min(len(b), len(magic)); string(b[:n]) == magic[:n] {
+		if n := min(len(b), len(f.magic)); string(b[:n]) == f.magic[:n] {
 			return ErrEmpty
 		}
 		return ErrNotReplay
 	} else if err != nil {
 		return err
 	}
-	v := binary.LittleEndian.Uint32(b[len(magic):])
-	named, sound := string(b[:len(magic)]) == magic, bytes.Equal(b[len(magic):], preamble(v)[len(magic):])
+	v := binary.LittleEndian.Uint32(b[len(f.magic):])
+	named, sound := string(b[:len(f.magic)]) == f.magic, bytes.Equal(b[len(f.magic):], preamble(format{f.magic, v})[len(f.magic):])
 	switch {
 	case !named && !sound:
 		return ErrNotReplay
 	case !named || !sound || v == 0:
 		return damaged(0, "its preamble fails its checksum")
-	case v > version:
-		return fmt.Errorf("%w: it has version %d and this build reads up to %d; upgrade Foretick", ErrNewer, v, version)
+	case v > f.version:
+		return fmt.Errorf("%w: it has version %d and this build reads up to %d; upgrade Foretick", ErrNewer, v, f.version)
 	}
 	r.version = v
 	return nil
+}
+
+// each calls add for every chunk up to the end marker, and reports whether the file is cut short of that.
+func (r *chunkReader) each(add func(chunk) error) (cut bool, err error) {
+	for c := (chunk{}); c.kind != endChunk; {
+		c, err = r.next()
+		if errors.Is(err, io.EOF) {
+			return true, nil
+		}
+		if err == nil {
+			err = add(c)
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	if extra, _ := r.take(1); len(extra) > 0 {
+		return false, damaged(r.offset-1, "there is more after its end marker")
+	}
+	return false, nil
 }
 
 // next returns io.EOF if the file stops before the end of another chunk.

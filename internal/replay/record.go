@@ -62,6 +62,12 @@ func (d *decoder) header(version uint32) Header {
 	return h
 }
 
+func (e *encoder) keyframe(k Keyframe) {
+	e.Number(uint64(k.Tick))
+	e.Bytes(k.State)
+	e.Bytes(k.History)
+}
+
 // A record is a frame whose inputs are still bytes, and the hash after it.
 type record struct {
 	sim.RawFrame

@@ -1,4 +1,4 @@
-// Package replay reads and writes recordings of matches, in the format of
+// Package replay reads and writes replays and recordings of states, in the formats of
 // docs/replay-format.md. Every version must stay readable for ever.
 package replay
 
@@ -75,53 +75,46 @@ type Replay struct {
 }
 
 // Open reads the replay in a file.
-func Open(path string) (*Replay, error) {
-	var r *Replay
+func Open(path string) (r *Replay, err error) {
+	err = readFile(path, func(in *bufio.Reader) (err error) {
+		r, err = Read(in)
+		return err
+	})
+	return r, err
+}
+
+func readFile(path string, read func(*bufio.Reader) error) error {
 	f, err := os.Open(path)
 	if err == nil {
 		defer func() { _ = f.Close() }()
-		r, err = Read(bufio.NewReader(f))
+		err = read(bufio.NewReader(f))
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err // which would name the file a second time
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+		return fmt.Errorf("cannot open %s: %w", path, err)
 	}
-	return r, nil
+	return nil
 }
 
 // Read reads a replay to its end and verifies every checksum. It trusts nothing,
 // and takes memory in proportion to the bytes read.
 func Read(r io.Reader) (*Replay, error) {
 	chunks := chunkReader{in: r}
-	if err := chunks.open(); err != nil {
+	if err := chunks.open(format{magic, version}); err != nil {
 		return nil, err
 	}
 	zip, err := newInflater()
 	if err != nil {
 		return nil, err
 	}
-	l := loader{Replay: &Replay{Cut: true, zip: zip}, version: chunks.version, players: map[engine.PlayerID]*Player{}}
-	for l.Cut {
-		c, err := chunks.next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err == nil {
-			err = l.add(c)
-		}
-		if err != nil {
-			return nil, err
-		}
+	l := loader{Replay: &Replay{zip: zip}, version: chunks.version, players: map[engine.PlayerID]*Player{}}
+	if l.Cut, err = chunks.each(l.add); err != nil {
+		return nil, err
 	}
 	if l.TickRate == 0 {
 		return nil, ErrEmpty
-	}
-	if !l.Cut {
-		if extra, _ := chunks.take(1); len(extra) > 0 {
-			return nil, damaged(chunks.offset-1, "there is more after its end marker")
-		}
 	}
 	l.finish()
 	return l.Replay, nil
@@ -157,7 +150,7 @@ func (l *loader) add(c chunk) error {
 	case witnessChunk:
 		l.Witnesses = append(l.Witnesses, Witness{d.tick(), d.text(), d.bytes()})
 	case endChunk:
-		l.Cut, l.Reason = false, d.text()
+		l.Reason = d.text()
 	}
 	if d.Bad {
 		return damaged(c.offset, "a chunk's content is garbled")

@@ -148,7 +148,7 @@ func TestDamageToAnyByteIsFound(t *testing.T) {
 func TestOtherFilesAreNamed(t *testing.T) {
 	for want, file := range map[error][]byte{
 		ErrNotReplay: []byte("<?xml version=\"1.0\"?>"),
-		ErrNewer:     append(preamble(version+1), race(t)[preambleSize:]...),
+		ErrNewer:     append(preamble(format{magic, version + 1}), race(t)[preambleSize:]...),
 		ErrDamaged:   append(race(t), 0),
 		ErrEmpty:     nil,
 	} {
@@ -218,7 +218,7 @@ func FuzzChunks(f *testing.F) {
 	f.Add([]byte(header.Writer), byte(ticksChunk), []byte(ticks.Writer))
 	f.Fuzz(func(t *testing.T, header []byte, kind byte, body []byte) {
 		var file bytes.Buffer
-		w := newChunkWriter(&file)
+		w := newChunkWriter(&file, format{magic, version})
 		must(t, errors.Join(w.write(headerChunk, header), w.write(kind, body)))
 		exercise(t, file.Bytes(), d)
 	})

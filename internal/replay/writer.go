@@ -44,7 +44,7 @@ func NewWriter(w io.Writer, h Header, d *engine.Definition) (*Writer, error) {
 	h.Revision = cmp.Or(h.Revision, d.Revision)
 	var e encoder
 	e.header(h)
-	chunks := newChunkWriter(w)
+	chunks := newChunkWriter(w, format{magic, version})
 	if err := chunks.write(headerChunk, e.Writer); err != nil {
 		return nil, err
 	}
@@ -103,9 +103,7 @@ func (w *Writer) put(kind byte, e encoder) error {
 // Keyframe records a state from which playback can start.
 func (w *Writer) Keyframe(k Keyframe) error {
 	var e encoder
-	e.Number(uint64(k.Tick))
-	e.Bytes(k.State)
-	e.Bytes(k.History)
+	e.keyframe(k)
 	err := w.put(keyframeChunk, e)
 	if err == nil && w.last == 0 {
 		w.starts = append(w.starts, k.Tick+1)

@@ -220,6 +220,9 @@ func (f *Field) Float() bool { return f.Kind >= reflect.Float32 }
 // Stepped reports whether the field is a float that is rounded.
 func (f *Field) Stepped() bool { return f.den != 0 }
 
+// Step is the fraction that one lane of a stepped float stands for. Of any other field both are zero.
+func (f *Field) Step() (num, den float64) { return f.num, f.den }
+
 // Smooth reports whether the lane is a quantity whose trend is worth following.
 func (f *Field) Smooth() bool {
 	return !f.Entity && !f.Snap && !f.Cut && f.Kind != reflect.Bool && f.Kind != reflect.Uint64 && f.Float() == f.Stepped()

@@ -25,7 +25,7 @@ import (
 // A Sample is the world at one moment, and the events since the sample before.
 type Sample struct {
 	Tick engine.Tick
-	// Phase is when it is drawn whole, in Phases of a tick after Tick. It is Phases if it is a tick's own state.
+	// Phase is when it is drawn whole, from 1 to Phases of a tick after Tick. A tick's own state has the last.
 	Phase int
 	// Key is set if the changes are from an empty world, so that playback can start here.
 	Key     bool

@@ -42,12 +42,13 @@ func (o *Observer) Restart() { o.last, o.played = 0, nil }
 // Due reports whether the world has had a tick since the last sample.
 func (o *Observer) Due() bool { return o.loop.Tick > o.last }
 
-// Sample adds to s, whose Key must be set. It belongs after the Present phase.
+// Sample adds to s, whose Key must be set. It belongs after the Present phase. One that is not
+// Due, as of a world that has ended, takes the tick after the last.
 func (o *Observer) Sample(s *Sample) {
 	l := o.loop
-	o.last = l.Tick
-	s.Tick = l.Tick
-	s.Phase = min(int(l.Alpha*Phases), Phases-1)
+	o.last = max(l.Tick, o.last+1)
+	s.Tick = o.last
+	s.Phase = max(1, min(int(l.Alpha*Phases), Phases))
 	o.findViewers()
 	for _, ev := range o.played {
 		o.addEvent(s, *ev)

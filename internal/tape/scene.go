@@ -11,9 +11,9 @@ import (
 
 // These bound the memory that samples can make a scene take, at about 600 MB.
 const (
-	MaxEntities = 1 << 20
-	// MaxWeight is the most fields, where a component counts for partWeight more.
-	MaxWeight  = 1 << 25
+	maxEntities = 1 << 20
+	// maxWeight is the most fields, where a component counts for partWeight more.
+	maxWeight  = 1 << 25
 	partWeight = 4
 	// maxIndex bounds an entity's slot, for which a world makes room.
 	maxIndex = 1 << 22
@@ -24,6 +24,24 @@ var (
 	ErrGarbled  = errors.New("a sample is garbled")
 	ErrTooLarge = errors.New("a sample holds more entities or components than a recording may")
 )
+
+// A Size adds up a world, for a writer to know that a reader will take it.
+type Size struct{ entities, weight, bytes, shapes int }
+
+// Add counts so many entities that have one set of components.
+func (s *Size) Add(entities int, values []Value) {
+	s.entities += entities
+	s.shapes++
+	for _, v := range values {
+		s.weight += entities * (partWeight + len(v.Def.Fields))
+		s.bytes += entities * int(v.Def.Store.Size)
+	}
+}
+
+// Fits leaves room for a sample in which all the entities are replaced.
+func (s *Size) Fits() bool {
+	return 2*s.entities <= maxEntities && 2*s.weight <= maxWeight && s.bytes <= maxWorldBytes && 2*s.shapes <= maxTables
+}
 
 // A Layout says, for each field of a type, whether it is a stepped float.
 type Layout []bool
@@ -94,7 +112,7 @@ func (s *Scene) Read(sample *Sample) error {
 		} else {
 			s.readChanges(&r, &s.Items[handle])
 		}
-		if s.weight > MaxWeight || len(s.Items) > MaxEntities {
+		if s.weight > maxWeight || len(s.Items) > maxEntities {
 			return ErrTooLarge
 		}
 	}

@@ -129,7 +129,7 @@ func (mc *machine) restart(socket transport.Transport, at string) *machine {
 	again.dialled, again.invited = at, mc.invited
 	again.firstID = m.lastID + 1 // should its seats not have been held
 	m.lastID += foretick.PlayerID(len(config.Players))
-	config.Transport, config.Record = socket, ""
+	config.Transport, config.Record, config.RecordState = socket, "", ""
 	again.join(config)
 	for _, c := range m.clients {
 		if c.machine == mc {

@@ -124,6 +124,9 @@ type Config struct {
 	// that is there already moves to NAME.old1.EXT, or the next free number, with its parts.
 	// If writing fails, the match goes on: the log, Status.Warning and Close tell of it.
 	Record string
+	// RecordState names a file to save states and events in, which Replay plays in later builds
+	// too. A client of a server records what it draws. All else is as for Record.
+	RecordState string
 	// Workers is the most goroutines on which a server codes its clients' snapshots at once. It
 	// uses one for every 64 clients, and the bytes are the same with any number. The default is the
 	// number of cores, up to 4.

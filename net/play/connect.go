@@ -126,7 +126,7 @@ func (h *house) addBots(peers, plays bool) error {
 	if !plays {
 		spectator.Archive, spectator.Listener = s.archive, s.courier.listener()
 	}
-	if peers && (s.accounts != nil || !plays && (c.Record != "" || len(c.Handlers) > 0)) {
+	if peers && (s.accounts != nil || !plays && (s.archive != nil || len(c.Handlers) > 0)) {
 		err = add(nil, -1, spectator)
 	}
 	// Peers see it all, and so can share a world. A server's bot sees only what a client of its own is sent.

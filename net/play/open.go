@@ -61,10 +61,11 @@ func Join(newGame func() *foretick.Game, address string, c Config) (*Session, er
 	return s.start(err)
 }
 
-// Replay plays a recording, and checks every hash in it. Driven by Run it goes
+// Replay plays a file of Config.Record, and checks every hash in it, or shows one of Config.RecordState.
+// It fails with save.ErrLoss if those states hold what this build has no place for. Driven by Run it goes
 // at full speed and ends. Driven by Update it stays at its last tick until closed.
 func Replay(newGame func() *foretick.Game, path string, c Config) (*Session, error) {
-	c.Record = ""
+	c.Record, c.RecordState = "", ""
 	s := newSession(newGame, c)
 	core, err := session.NewReplay(s.coreConfig(s.options()), path)
 	if err == nil {
@@ -101,7 +102,7 @@ func newSession(newGame func() *foretick.Game, c Config) *Session {
 	s.stop, s.stopPump, s.stopped = make(chan struct{}), make(chan struct{}), make(chan struct{})
 	s.rouse, s.closing = make(chan struct{}, 1), make(chan struct{}, 1)
 	s.log, s.logQueue = background.Log(s.runner(), logs.OrDefault(c.Log))
-	s.archive = record.NewArchive(c.Record, s.runner(), s.log)
+	s.archive = record.NewArchive(record.Paths{Replay: c.Record, States: c.RecordState}, s.runner(), s.log)
 	s.schema = schemaOf(newGame)
 	s.cores = session.Config{
 		NewGame: func() *engine.Game { return (*engine.Game)(newGame()) },

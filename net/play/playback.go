@@ -7,7 +7,7 @@ import (
 	"github.com/foretick/foretick/net/internal/session"
 )
 
-// Playback controls a replay.
+// Playback controls a replay, or a recording of states.
 type Playback struct {
 	core *session.Replay
 	s    *Session
@@ -17,10 +17,10 @@ type Playback struct {
 const maxSpeed = 64
 
 // First is the earliest tick recorded.
-func (p *Playback) First() foretick.Tick { return p.core.Playback.Replay.First }
+func (p *Playback) First() foretick.Tick { return p.core.Playback.First }
 
 // Last is the latest tick recorded.
-func (p *Playback) Last() foretick.Tick { return p.core.Playback.Replay.Last }
+func (p *Playback) Last() foretick.Tick { return p.core.Playback.Last }
 
 // Tick is the tick that the world is at.
 func (p *Playback) Tick() foretick.Tick {
@@ -30,7 +30,7 @@ func (p *Playback) Tick() foretick.Tick {
 }
 
 // Cut reports whether the recording was cut short, as by a crash.
-func (p *Playback) Cut() bool { return p.core.Playback.Replay.Cut }
+func (p *Playback) Cut() bool { return p.core.Playback.Cut }
 
 // Seek jumps to a tick, or to the nearest that there is. No event plays on the way.
 func (p *Playback) Seek(tick foretick.Tick) {
@@ -60,7 +60,7 @@ func (p *Playback) rush() {
 	s, node, now := p.s, p.core.Playback, time.Now()
 	s.front.run(func() {
 		node.Stay = false
-		p.core.Do(now, func() { node.Advance(node.Loop().Tick + foretick.Tick(node.Replay.TickRate)) })
+		p.core.Do(now, func() { node.Advance(node.Loop().Tick + foretick.Tick(node.TickRate)) })
 		s.publish()
 		p.core.Present(now)
 		s.front.deliver()

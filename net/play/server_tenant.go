@@ -2,6 +2,7 @@ package play
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -140,6 +141,7 @@ func (t *tenant) serve(name string) (_ *Session, err error) {
 		c.Seed = engine.Derive(c.Seed, fmt.Sprint("match ", t.serial))
 	}
 	c.Record, c.Log = record.MatchPath(c.Record, t.serial), logs.OrDefault(c.Log).With("match", name)
+	c.RecordState = record.MatchPath(c.RecordState, t.serial)
 	return s.serveOn(t.port, c, &tenancy{s.shared, name, siblings{t}, s.config.Transport})
 }
 
@@ -154,11 +156,11 @@ func (s *Server) serveOn(port *link.Port, c Config, t *tenancy) (*Session, error
 
 // rehearse opens a match that nobody can reach, and builds its world.
 func (s *Server) rehearse() error {
-	if err := record.CheckPath(s.config.Record); err != nil {
+	if err := errors.Join(record.CheckPath(s.config.Record), record.CheckPath(s.config.RecordState)); err != nil {
 		return err
 	}
 	c := s.config
-	c.Record, c.Log = "", logs.Warnings(logs.OrDefault(c.Log))
+	c.Record, c.RecordState, c.Log = "", "", logs.Warnings(logs.OrDefault(c.Log))
 	session, err := s.serveOn(s.ports.Port(nil), c, &tenancy{sharedData: s.shared})
 	if err != nil {
 		return err

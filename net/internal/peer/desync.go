@@ -172,7 +172,7 @@ func (p *Peer) saveReport(d *foretick.Desync, witnesses ...replay.Witness) {
 	p.meter.Shared.Desyncs++
 	p.found, p.meter.Desync = d, d
 	r, err := p.recorder, error(nil)
-	if r == nil {
+	if r.Path() == "" {
 		r, err = p.salvage(d.Tick)
 	}
 	if err != nil {
@@ -182,6 +182,7 @@ func (p *Peer) saveReport(d *foretick.Desync, witnesses ...replay.Witness) {
 	for _, w := range witnesses {
 		r.Witness(w)
 	}
+	r.TakeStates(p.recorder)
 	d.Replay, p.recorder = r.Path(), r
 }
 
@@ -215,7 +216,7 @@ func (p *Peer) salvage(differs engine.Tick) (*recording.Recorder, error) {
 	if err := f.Close(); err != nil {
 		return nil, fmt.Errorf("cannot create %s: %w", f.Name(), err)
 	}
-	r, err := recording.NewArchive(f.Name(), background.Inline, p.options.Log).Start(p.plan.Model, p.loop)
+	r, err := recording.NewArchive(recording.Paths{Replay: f.Name()}, background.Inline, p.options.Log).Start(p.plan.Model, p.loop)
 	if err != nil {
 		return nil, err
 	}

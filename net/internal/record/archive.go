@@ -1,4 +1,4 @@
-// Package record writes a session's replays, off the tick. A recording that fails ends
+// Package record writes a session's replays and states, off the tick. A recording that fails ends
 // there, is reported at once, and takes nothing else with it.
 package record
 
@@ -23,22 +23,33 @@ var errBacklog = errors.New("the disk has fallen 64 MiB behind")
 
 // An Archive is where one session records: a file for each of its worlds. A nil one records nothing.
 type Archive struct {
-	path  string
 	log   *slog.Logger
 	queue *background.Queue
 
-	mu    sync.Mutex
-	parts int
-	err   error
+	mu              sync.Mutex
+	replays, states series
+	err             error
 }
 
-// NewArchive is nil if path is empty.
-func NewArchive(path string, run background.Runner, log *slog.Logger) *Archive {
-	if path == "" {
+// A series is the files of one kind. It has no path unless it was asked for.
+type series struct {
+	path  string
+	parts int
+}
+
+// Paths say where to record each kind of file. Either may be empty.
+type Paths struct{ Replay, States string }
+
+// NewArchive is nil if there is no path.
+func NewArchive(to Paths, run background.Runner, log *slog.Logger) *Archive {
+	if to == (Paths{}) {
 		return nil
 	}
-	return &Archive{path: path, log: log, queue: background.NewQueue(run, maxUnwritten)}
+	return &Archive{replays: series{path: to.Replay}, states: series{path: to.States}, log: log, queue: background.NewQueue(run, maxUnwritten)}
 }
+
+// Replays reports whether it is to have any.
+func (a *Archive) Replays() bool { return a != nil && a.replays.path != "" }
 
 // Err is the first failure so far.
 func (a *Archive) Err() error {
@@ -53,7 +64,7 @@ func (a *Archive) Err() error {
 // Wait gives the disk some time to finish, and returns the first failure.
 func (a *Archive) Wait(patience time.Duration) error {
 	if a != nil && !a.queue.Wait(patience) {
-		return fmt.Errorf("cannot record to %s: the disk had not finished after %v", a.path, patience)
+		return fmt.Errorf("cannot record to %s: the disk had not finished after %v", cmp.Or(a.replays.path, a.states.path), patience)
 	}
 	return a.Err()
 }
@@ -64,14 +75,32 @@ type part struct {
 	path    string
 	file    *os.File
 	failed  atomic.Bool
+	closed  bool
+}
+
+func (p *part) recording() bool { return p != nil && !p.closed && !p.failed.Load() }
+
+// close follows the last write. It does nothing to a nil part, or to one that is closed.
+func (p *part) close() {
+	if p != nil && !p.closed {
+		p.closed = true
+		p.archive.queue.Add(0, p.closeFile)
+	}
 }
 
 // nextPart opens the first file at once, so that a bad path keeps the match from starting.
-func (a *Archive) nextPart() (*part, error) {
+// It is nil for a series that was not asked for.
+func (a *Archive) nextPart(of *series) (*part, error) {
+	if of.path == "" {
+		return nil, nil
+	}
+	if sameName(a.replays.path, a.states.path) {
+		return nil, fmt.Errorf("cannot record both a replay and states to %s; name two files", of.path)
+	}
 	a.mu.Lock()
-	a.parts++
-	p := &part{archive: a, path: partPath(a.path, a.parts)}
-	first := a.parts == 1
+	of.parts++
+	p := &part{archive: a, path: partPath(of.path, of.parts)}
+	first := of.parts == 1
 	a.mu.Unlock()
 	if !first {
 		a.queue.Add(0, func() { p.note(p.open()) })

@@ -27,7 +27,7 @@ type studio struct {
 
 func newStudio(t *testing.T, run background.Runner) *studio {
 	s := &studio{t: t}
-	s.Archive = NewArchive(filepath.Join(t.TempDir(), "a.replay"), run, slog.New(slog.NewTextHandler(&s.logged, nil)))
+	s.Archive = NewArchive(Paths{Replay: filepath.Join(t.TempDir(), "a.replay")}, run, slog.New(slog.NewTextHandler(&s.logged, nil)))
 	return s
 }
 
@@ -56,7 +56,7 @@ func play(r *Recorder, ticks int) {
 
 func TestEachWorldHasAFileAndAnEarlierRecordingIsMovedAside(t *testing.T) {
 	s := newStudio(t, background.Inline)
-	dir := filepath.Dir(s.path)
+	dir := filepath.Dir(s.replays.path)
 	for _, name := range []string{"a.replay", "a.2.replay", "a.2026.replay", "a.old1.2.replay"} {
 		s.must(os.WriteFile(filepath.Join(dir, name), []byte("earlier"), 0o600))
 	}
@@ -81,8 +81,8 @@ func TestEachWorldHasAFileAndAnEarlierRecordingIsMovedAside(t *testing.T) {
 
 func TestABadPathKeepsTheFirstWorldFromStarting(t *testing.T) {
 	s := newStudio(t, background.Inline)
-	s.must(os.Mkdir(s.path, 0o700))
-	if _, err := s.start(); err == nil || !strings.Contains(err.Error(), s.path) {
+	s.must(os.Mkdir(s.replays.path, 0o700))
+	if _, err := s.start(); err == nil || !strings.Contains(err.Error(), s.replays.path) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -98,7 +98,7 @@ func TestARecordingThatFailsIsReportedOnceAndBeforeItsEnd(t *testing.T) {
 		}},
 		"the next file cannot be made": {background.Inline, func(s *studio, r *Recorder) *Recorder {
 			r.Close("")
-			s.must(os.Mkdir(partPath(s.path, 2), 0o700))
+			s.must(os.Mkdir(partPath(s.replays.path, 2), 0o700))
 			next, err := s.start()
 			s.must(err)
 			return next
@@ -136,7 +136,7 @@ func TestAStalledDiskIsWaitedForOnlySoLongAndLosesNothing(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 		s.must(s.Wait(time.Hour))
-		got, err := replay.Open(s.path)
+		got, err := replay.Open(s.replays.path)
 		s.must(err)
 		if got.Last != 50 || got.Cut {
 			t.Errorf("got %d ticks, cut short: %v", got.Last, got.Cut)

@@ -104,3 +104,5 @@ func anyPartExists(path string, last int) (bool, error) {
 	}
 	return false, nil
 }
+
+func sameName(a, b string) bool { return a != "" && b != "" && filepath.Clean(a) == filepath.Clean(b) }

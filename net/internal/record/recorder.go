@@ -17,41 +17,82 @@ const (
 	NoHash = 0
 )
 
-// A Recorder writes one world's confirmed ticks. A nil one does nothing.
-type Recorder struct {
-	part   *part
-	writer *replay.Writer
-	loop   *engine.Loop
-	closed bool
+// A stateWriter is a replay.StateWriter, which a browser's build does not link.
+type stateWriter interface {
+	Start(sim.Checkpoint) error
+	Tick(sim.Step) error
+	Drawn() error
+	Close(reason string) error
 }
 
-// Start begins the replay of the session's next world. What was there is moved aside.
+// A Recorder writes one world's replay, its states, or both. A nil one does nothing.
+type Recorder struct {
+	loop *engine.Loop
+
+	// Either part is nil unless it was asked for.
+	part      *part
+	writer    *replay.Writer
+	statePart *part
+	states    stateWriter
+}
+
+// Start begins the files of the session's next world. What was there is moved aside.
 func (a *Archive) Start(model foretick.Model, l *engine.Loop) (*Recorder, error) {
 	if a == nil {
 		return nil, nil
 	}
-	p, err := a.nextPart()
-	if err != nil {
+	r := &Recorder{loop: l}
+	var err error
+	if r.part, err = a.nextPart(&a.replays); err != nil {
 		return nil, err
 	}
-	s := l.Setup
-	w, err := replay.NewWriter(p, replay.Header{
-		Model: string(model), Mode: s.Mode, Seed: s.Secret, TickRate: s.TickRate, MaxLag: s.MaxLag, Settings: s.Settings, Map: s.Map.Bytes, Save: s.Map.Save,
-		Tuning: s.Tuning,
-	}, l.Def)
+	if r.statePart, err = a.nextPart(&a.states); err != nil {
+		r.part.close()
+		return nil, err
+	}
+	if s := l.Setup; r.part != nil {
+		r.writer, err = replay.NewWriter(r.part, replay.Header{
+			Model: string(model), Mode: s.Mode, Seed: s.Secret, TickRate: s.TickRate, MaxLag: s.MaxLag, Settings: s.Settings, Map: s.Map.Bytes, Save: s.Map.Save,
+			Tuning: s.Tuning,
+		}, l.Def)
+		r.part.noteHeader(err)
+	}
+	if r.statePart != nil {
+		r.states, err = newStateWriter(r.statePart, model, l)
+		r.statePart.noteHeader(err)
+	}
+	return r, nil
+}
+
+func (p *part) noteHeader(err error) {
 	if err != nil {
 		p.note(fmt.Errorf("its header cannot be written: %w", err))
 	}
-	return &Recorder{part: p, writer: w, loop: l}, nil
 }
 
-// Path is the file's.
-func (r *Recorder) Path() string { return r.part.path }
+// Path is the replay's, or empty if there is none.
+func (r *Recorder) Path() string {
+	if r == nil || r.part == nil {
+		return ""
+	}
+	return r.part.path
+}
 
-func (r *Recorder) recording() bool { return r != nil && !r.closed && !r.part.failed.Load() }
+// TakeStates has r close the states of another recorder of its world, which may be nil.
+func (r *Recorder) TakeStates(of *Recorder) {
+	if of != nil {
+		r.statePart, r.states = of.statePart, of.states
+	}
+}
+
+func (r *Recorder) recording() bool       { return r != nil && r.part.recording() }
+func (r *Recorder) recordingStates() bool { return r != nil && r.statePart.recording() }
 
 // Record implements sim.Recorder.
 func (r *Recorder) Record(t sim.Step) {
+	if r.recordingStates() {
+		r.statePart.note(r.states.Tick(t))
+	}
 	r.Frame(t.Frame, t.Hash)
 	switch {
 	case !r.recording() || int(t.Frame.Tick)%(keyframeSeconds*r.loop.Setup.TickRate) != 0:
@@ -62,17 +103,27 @@ func (r *Recorder) Record(t sim.Step) {
 	}
 }
 
-// Frame records a tick without the keyframe that may be due, for a world that can no longer be saved.
+// Drawn records what a server's client has just drawn. It has no ticks to record.
+func (r *Recorder) Drawn() {
+	if r.recordingStates() {
+		r.statePart.note(r.states.Drawn())
+	}
+}
+
+// Frame records a tick in the replay without the keyframe that may be due, for a world that can no longer be saved.
 func (r *Recorder) Frame(f *engine.Frame, hash uint64) {
 	if r.recording() {
 		r.part.note(r.writer.Tick(f, hash))
 	}
 }
 
-// Keyframe records a state from which playback can start.
+// Keyframe records a state from which the frames can be run.
 func (r *Recorder) Keyframe(c sim.Checkpoint) {
 	if r.recording() {
 		r.part.note(r.writer.Keyframe(c.Image()))
+	}
+	if r.recordingStates() {
+		r.statePart.note(r.states.Start(c))
 	}
 }
 
@@ -83,14 +134,18 @@ func (r *Recorder) Witness(w replay.Witness) {
 	}
 }
 
-// Close finishes the file. It may be called again.
+// Close finishes the files. It may be called again.
 func (r *Recorder) Close(reason string) {
-	if r == nil || r.closed {
+	if r == nil {
 		return
 	}
+	reason = cmp.Or(reason, "finished")
 	if r.recording() {
-		r.part.note(r.writer.Close(cmp.Or(reason, "finished")))
+		r.part.note(r.writer.Close(reason))
 	}
-	r.closed = true
-	r.part.archive.queue.Add(0, r.part.closeFile)
+	if r.recordingStates() {
+		r.statePart.note(r.states.Close(reason))
+	}
+	r.part.close()
+	r.statePart.close()
 }

@@ -64,6 +64,7 @@ func (p *Player) closeWorld(now time.Time, end match.State, catchUp bool) {
 		w.Step(now)
 	}
 	w.Close(end)
+	p.drawn.Close(end.Reason)
 	p.world, p.memory = nil, w.Memory()
 	p.owed = p.owed && !w.Complete()
 	if u.State.Err != nil || u.State.Stage == match.Ended && end.Reason != match.Rebuilt {
@@ -125,9 +126,13 @@ func (p *Player) open(now time.Time, b built) error {
 			return err
 		}
 		world = own
-	case o.Archive != nil:
-		return errors.New("cannot record: a client sees only part of a server's world; record on the server")
+	case o.Archive.Replays():
+		return errors.New("cannot record: a client sees only part of a server's world; record on the server, or record states (-record-state)")
 	default:
+		var err error
+		if p.drawn, err = o.Archive.Start(g.Plan.Model, b.world.Loop); err != nil {
+			return err
+		}
 		world = client.New(now, b.world.Loop, u, o)
 	}
 	p.world, p.uplink, p.welcomed = world, u, false

@@ -14,6 +14,7 @@ import (
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/migrate"
 	"github.com/foretick/foretick/net/internal/peer"
+	"github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
@@ -51,6 +52,7 @@ type Player struct {
 	welcomed bool // the world has had a Welcome
 	owed     bool // it has been in that world, and has not had its last tick
 	memory   match.Memory
+	drawn    *record.Recorder // nil unless the world is a client that records
 	building *background.Task[built]
 	seated   int // the couch's count of changes when the world's seats were last set
 	welcome  wire.Welcome
@@ -300,6 +302,9 @@ func (p *Player) StepAway(now time.Time) {
 func (p *Player) Present(now time.Time) {
 	defer p.rescue(now, p.failed)
 	p.present(now)
+	if p.welcomed && p.crashed == nil {
+		p.drawn.Drawn()
+	}
 }
 
 // Next implements Front.

@@ -26,7 +26,7 @@ func NewReplay(c Config, path string) (*Replay, error) {
 		return nil, err
 	}
 	p.Stay = true
-	plan := &match.Plan{Model: foretick.Model(wire.CleanLine(p.Replay.Model)), Mode: wire.CleanLine(p.Replay.Mode)}
+	plan := &match.Plan{Model: foretick.Model(wire.CleanLine(p.Model)), Mode: wire.CleanLine(p.Mode)}
 	return &Replay{screen: screen{config: c, current: p}, Playback: p, plan: plan}, nil
 }
 

@@ -27,7 +27,7 @@ func newOffline(t *testing.T, path string) *Offline {
 	settings, _ := (*engine.Game)(g).Def().EncodeSettings(engine.Boxed{})
 	plan := &match.Plan{Model: foretick.Offline, Profile: foretick.Profile{TickRate: 50}, Settings: settings}
 	plan.SetSecret((*engine.Game)(g).Def(), 1)
-	o := match.Options{Log: quiet, Archive: record.NewArchive(path, background.Inline, quiet)}
+	o := match.Options{Log: quiet, Archive: record.NewArchive(record.Paths{Replay: path}, background.Inline, quiet)}
 	world, err := o.NewSim((*engine.Game)(g), plan.Setup(engine.Map{}), false)
 	if err != nil {
 		t.Fatal(err)

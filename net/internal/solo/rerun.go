@@ -1,0 +1,156 @@
+package solo
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/replay"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/state"
+	"github.com/foretick/foretick/internal/store"
+	"github.com/foretick/foretick/internal/text"
+	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/record"
+	"github.com/foretick/foretick/net/internal/stats"
+)
+
+// simulated is the part of a reel whose world is stepped.
+type simulated struct {
+	sim  *sim.Sim
+	loop *engine.Loop
+}
+
+func (s simulated) due(clock float64) bool      { return s.loop.Tick < engine.Tick(clock) }
+func (s simulated) alpha(clock float64) float64 { return max(0, min(1, clock-float64(s.loop.Tick))) }
+func (s simulated) report(r *foretick.Report)   { r.StateHash = stats.Hash(s.loop.World.Hash()) }
+
+// A rerun simulates a replay again, and checks every hash in it.
+type rerun struct {
+	simulated
+	file     *replay.Replay
+	first    replay.Keyframe
+	frame    engine.Frame
+	output   engine.Output
+	snapshot store.Snapshot
+}
+
+func openReplay(g *engine.Game, path string, o match.Options) (*rerun, error) {
+	file, err := replay.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newRerun(g, file, o)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return r, nil
+}
+
+func newRerun(g *engine.Game, file *replay.Replay, o match.Options) (*rerun, error) {
+	if err := file.Fit(g.Def()); err != nil {
+		return nil, err
+	}
+	setup := engine.Setup{Seed: g.Def().PublicSeed(file.Seed), Secret: file.Seed, Mode: file.Mode, TickRate: file.TickRate, MaxLag: file.MaxLag, Settings: file.Settings, Tuning: file.Tuning}
+	if settings := g.Def().Settings; settings.Unrecorded {
+		setup.Settings = settings.Encode(g.Def().Defaults)
+	}
+	world, err := build(g, setup, file.Map, file.Save, o)
+	if err != nil {
+		return nil, err
+	}
+	r := &rerun{simulated: simulated{world, world.Loop}, file: file, first: sim.Take(world.Loop).Image()}
+	if file.First > 1 {
+		err = r.seek(file.First - 1)
+		if err == nil {
+			err = r.compareWitnesses()
+		}
+	}
+	return r, err
+}
+
+// build makes a world on a recording's map.
+func build(g *engine.Game, setup engine.Setup, level, save []byte, o match.Options) (*sim.Sim, error) {
+	var err error
+	if setup.Map, err = g.Def().DecodeMap(level); err != nil {
+		return nil, fmt.Errorf("its map cannot be played: %w", err)
+	}
+	setup.Map.Save = save
+	return o.NewSim(g, setup, false)
+}
+
+func (r *rerun) recording() Recording {
+	f := r.file
+	return Recording{f.Model, f.Mode, f.TickRate, f.First, f.Last, f.Cut, f.Reason}
+}
+
+func (r *rerun) step(f *engine.Frame, out *engine.Output) error {
+	l, tick := r.loop, r.loop.Tick+1
+	want, err := r.file.Frame(tick, l.Def, f)
+	if err != nil {
+		return err
+	}
+	l.Step(f, out)
+	if err := r.compareWitnesses(); err != nil {
+		return err
+	}
+	// A tick that panicked when it was recorded has no hash, and the game may have been mended since.
+	if l.World.Hash() == want || want == record.NoHash && tick == r.file.Last {
+		return nil
+	}
+	cause := "the world's hash is not the recorded one, so the game's rules have changed or are not deterministic"
+	if mismatch := r.file.StaticMismatch; mismatch != "" {
+		cause += "; " + text.Line(mismatch)
+	}
+	return cmp.Or[error](r.compareKeyframe(), &foretick.Desync{Tick: tick, Other: "the recording", Cause: cause})
+}
+
+func (r *rerun) compareKeyframe() (err error) {
+	for _, k := range r.file.Keyframes {
+		if k.Tick == r.loop.Tick && err == nil {
+			err = r.compare(k.State, "the recording")
+		}
+	}
+	return err
+}
+
+func (r *rerun) compareWitnesses() (err error) {
+	for _, w := range r.file.Witnesses {
+		if w.Tick == r.loop.Tick && err == nil {
+			err = r.compare(w.State, text.Line(w.Who))
+		}
+	}
+	return err
+}
+
+func (r *rerun) compare(stored []byte, who string) error {
+	there, err := state.Decode(stored)
+	if err != nil {
+		return fmt.Errorf("%w: %w", replay.ErrDamaged, err)
+	}
+	r.loop.World.Save(&r.snapshot)
+	if d := match.Explain(r.loop.Tick, state.Capture(&r.snapshot), there, who); d.Here != "" {
+		return d
+	}
+	return nil
+}
+
+func (r *rerun) seek(tick engine.Tick) (err error) {
+	l, from := r.loop, r.first
+	defer l.Forget()
+	for _, k := range r.file.Keyframes {
+		if k.Tick <= tick {
+			from = k
+		}
+	}
+	if tick < l.Tick || from.Tick > l.Tick {
+		if err := from.Load(l); err != nil {
+			return fmt.Errorf("%w: the keyframe of tick %d: %w", replay.ErrDamaged, from.Tick, err)
+		}
+	}
+	for err == nil && l.Tick < tick {
+		err = r.step(&r.frame, &r.output)
+	}
+	return err
+}

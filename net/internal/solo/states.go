@@ -1,0 +1,93 @@
+package solo
+
+import (
+	"fmt"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/replay"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/tape"
+	"github.com/foretick/foretick/net/internal/match"
+)
+
+// A showing puts recorded states in a world, and simulates nothing.
+type showing struct {
+	file  *replay.Fitting
+	stage *tape.Stage
+	next  int // the index of the sample after the one that is shown
+}
+
+func playStates(g *engine.Game, path string, o match.Options) (*Playback, error) {
+	file, err := replay.OpenStates(path)
+	if err != nil {
+		return nil, err
+	}
+	fitted, world, err := buildForStates(g, file, false, o)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	// The Start phase has run, so a resource that the recording lacks is as a match starts with it.
+	stage := tape.NewStage(world.Loop, file.Layouts(), fitted.Places)
+	world.Loop.Predicting = file.Drawn // a server has ruled on what is seen
+	return newPlayback(recordingOf(file), world, &showing{file: fitted, stage: stage}), nil
+}
+
+func recordingOf(f *replay.States) Recording {
+	return Recording{f.Model, f.Mode, f.TickRate, f.First, f.Last, f.Cut, f.Reason}
+}
+
+func buildForStates(g *engine.Game, file *replay.States, withFrames bool, o match.Options) (*replay.Fitting, *sim.Sim, error) {
+	fitted, err := file.Fit(g.Def(), withFrames)
+	if err != nil {
+		return nil, nil, err
+	}
+	if dropped := fitted.Dropped(); len(dropped) > 0 {
+		o.Log.Warn("not all of the recording was kept", "dropped", dropped)
+	}
+	var save []byte
+	if withFrames {
+		save = file.Save
+	}
+	setup := engine.Setup{Seed: file.Seed, Secret: file.Secret, Mode: file.Mode, TickRate: file.TickRate, MaxLag: file.MaxLag, Settings: fitted.Settings, Tuning: fitted.Tuning}
+	world, err := build(g, setup, file.Map, save, o)
+	return fitted, world, err
+}
+
+func (s *showing) step(f *engine.Frame, out *engine.Output) error {
+	sample, err := s.file.Read(&s.stage.Scene, s.next, s.next)
+	if err != nil {
+		return err
+	}
+	s.next++
+	f.Reset(sample.Tick)
+	if out.Events, err = s.file.Events(sample, out.Events[:0]); err != nil {
+		return err
+	}
+	return s.stage.Show(&sample.Sample)
+}
+
+func (s *showing) seek(tick engine.Tick) error {
+	if s.file.Len == 0 {
+		return nil
+	}
+	from, to, err := s.file.Find(tick)
+	if err != nil {
+		return err
+	}
+	if s.next > from && s.next <= to {
+		from = s.next
+	}
+	sample, err := s.file.Read(&s.stage.Scene, from, to)
+	if err != nil {
+		return err
+	}
+	s.next = to + 1
+	return s.stage.Jump(&sample.Sample)
+}
+
+func (s *showing) due(clock float64) bool      { return s.stage.Due(clock) }
+func (s *showing) alpha(clock float64) float64 { return s.stage.Alpha(clock) }
+
+// report has no hash to give, since a world that is only shown numbers and orders its rows otherwise.
+func (s *showing) report(*foretick.Report) {}
