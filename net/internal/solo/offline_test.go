@@ -107,7 +107,7 @@ func TestARestoredMomentPlaysOnAlikeInTheNextFile(t *testing.T) {
 	s.Close(match.Finished("done"))
 	p := open(t, fixture.New(), s.recorder.Path())
 	p.Advance(100)
-	if p.Replay.First != 31 || p.State().Reason != "done" || p.loop.World.Hash() != want[39] {
-		t.Errorf("the second file starts on tick %d, and ends with %+v", p.Replay.First, p.State())
+	if p.First != 31 || p.State().Reason != "done" || p.loop.World.Hash() != want[39] {
+		t.Errorf("the second file starts on tick %d, and ends with %+v", p.First, p.State())
 	}
 }
