@@ -2,6 +2,7 @@ package foretick
 
 import (
 	"errors"
+	"reflect"
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/layout"
@@ -10,15 +11,15 @@ import (
 // The engine lies below this package, so it has a twin of each type here that it reads.
 // An alias would be shorter, but go doc shows none of an alias's fields or methods.
 func init() {
-	layout.DeclareTwins[Transform, engine.Transform]()
-	layout.DeclareTwins[Owner, engine.Owner]()
-	layout.DeclareTwins[PredictedByViewers, engine.PredictedByViewers]()
-	layout.DeclareTwins[Vision, engine.Vision]()
-	layout.DeclareTwins[OnTeam, engine.OnTeam]()
-	layout.DeclareTwins[SeenBy, engine.SeenBy]()
-	layout.DeclareTwins[EffectOf, engine.EffectOf]()
-	layout.DeclareTwins[Join, engine.Join]()
-	layout.DeclareTwins[Correction, engine.Correction]()
+	layout.DeclareTwins(reflect.TypeFor[Transform](), reflect.TypeFor[engine.Transform]())
+	layout.DeclareTwins(reflect.TypeFor[Owner](), reflect.TypeFor[engine.Owner]())
+	layout.DeclareTwins(reflect.TypeFor[PredictedByViewers](), reflect.TypeFor[engine.PredictedByViewers]())
+	layout.DeclareTwins(reflect.TypeFor[Vision](), reflect.TypeFor[engine.Vision]())
+	layout.DeclareTwins(reflect.TypeFor[OnTeam](), reflect.TypeFor[engine.OnTeam]())
+	layout.DeclareTwins(reflect.TypeFor[SeenBy](), reflect.TypeFor[engine.SeenBy]())
+	layout.DeclareTwins(reflect.TypeFor[EffectOf](), reflect.TypeFor[engine.EffectOf]())
+	layout.DeclareTwins(reflect.TypeFor[Join](), reflect.TypeFor[engine.Join]())
+	layout.DeclareTwins(reflect.TypeFor[Correction](), reflect.TypeFor[engine.Correction]())
 }
 
 // A handlerError is a handler's error, in which the engine finds its own twins of the refusals.
@@ -29,13 +30,19 @@ func (e handlerError) Unwrap() error { return e.error }
 func (e handlerError) As(target any) bool {
 	switch target := target.(type) {
 	case *engine.Rejection:
-		return errors.As(e.error, (*Rejection)(target))
+		return findRefusal(e.error, (*Rejection)(target))
 	case *engine.Strike:
-		return errors.As(e.error, (*Strike)(target))
+		return findRefusal(e.error, (*Strike)(target))
 	case *engine.Premature:
-		return errors.As(e.error, (*Premature)(target))
+		return findRefusal(e.error, (*Premature)(target))
 	}
 	return false
+}
+
+// findRefusal is errors.As without the reflection, which a page would have to download.
+func findRefusal[E error](err error, target *E) (found bool) {
+	*target, found = errors.AsType[E](err)
+	return found
 }
 
 // publicError is an error of the engine's, with a Rejection in the place of its twin.

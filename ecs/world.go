@@ -16,6 +16,8 @@
 package ecs
 
 import (
+	"reflect"
+
 	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -39,8 +41,8 @@ type ChildOf struct {
 }
 
 func init() {
-	layout.DeclareTwins[Entity, store.Entity]()
-	layout.DeclareTwins[ChildOf, store.ChildOf]()
+	layout.DeclareTwins(reflect.TypeFor[Entity](), reflect.TypeFor[store.Entity]())
+	layout.DeclareTwins(reflect.TypeFor[ChildOf](), reflect.TypeFor[store.ChildOf]())
 }
 
 // A World holds entities, their components and resources.

@@ -1,9 +1,7 @@
 package layout
 
 import (
-	"fmt"
 	"reflect"
-	"slices"
 	"unsafe"
 )
 
@@ -11,12 +9,8 @@ import (
 var twins = map[reflect.Type]reflect.Type{}
 
 // DeclareTwins makes one type, for every game and world, of a public type and the copy of it that
-// the packages below use. The public package calls it from init. It panics if the two differ.
-func DeclareTwins[Public, Internal any]() {
-	public, internal := reflect.TypeFor[Public](), reflect.TypeFor[Internal]()
-	if !alike(public, internal) {
-		panic(fmt.Sprintf("foretick: %v and %v differ; give them the same stored name, fields and tags", public, internal))
-	}
+// the packages below use. The public package calls it from init. A test here fails if the two differ.
+func DeclareTwins(public, internal reflect.Type) {
 	twins[public] = internal
 	twins[internal] = public
 }
@@ -26,13 +20,3 @@ func Twin(t reflect.Type) reflect.Type { return twins[t] }
 
 // AsTwins is the same slice, with no copy, as one of To. That must be the twin of From.
 func AsTwins[To, From any](list []From) []To { return *(*[]To)(unsafe.Pointer(&list)) }
-
-func alike(a, b reflect.Type) bool {
-	return Name(a) == Name(b) && a.Size() == b.Size() && slices.EqualFunc(Leaves(a), Leaves(b), func(x, y Leaf) bool {
-		if x.Type.Kind() != y.Type.Kind() || Name(x.Type) != Name(y.Type) {
-			return false
-		}
-		x.Type = y.Type
-		return x == y
-	})
-}

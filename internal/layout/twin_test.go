@@ -2,8 +2,31 @@ package layout
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 )
+
+func alike(a, b reflect.Type) bool {
+	return Name(a) == Name(b) && a.Size() == b.Size() && slices.EqualFunc(Leaves(a), Leaves(b), func(x, y Leaf) bool {
+		if x.Type.Kind() != y.Type.Kind() || Name(x.Type) != Name(y.Type) {
+			return false
+		}
+		x.Type = y.Type
+		return x == y
+	})
+}
+
+// The pairs are declared by the packages that layout_test.go imports.
+func TestEachTypeIsLikeItsTwin(t *testing.T) {
+	if len(twins) == 0 {
+		t.Fatal("no twins are declared")
+	}
+	for a, b := range twins {
+		if !alike(a, b) {
+			t.Errorf("%v and %v differ; give them the same stored name, fields and tags", a, b)
+		}
+	}
+}
 
 func TestTwinsMustAgreeInNamesTypesAndTags(t *testing.T) {
 	type place struct {
