@@ -21,6 +21,8 @@ type Report struct {
 	Players []PlayerReport `json:"players"`
 	// Desync is the latest time that a world of this process disagreed with another, even if it then played on.
 	Desync *Desync `json:"desync,omitempty"`
+	// WhatIf is present for a session of play.WhatIf.
+	WhatIf *WhatIf `json:"what_if,omitempty"`
 	// Systems is the time spent in each system, if that was asked for.
 	Systems []SystemTime `json:"systems,omitempty"`
 	// Traffic is where the bytes went, if that was asked for: those of a server's

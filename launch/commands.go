@@ -74,10 +74,11 @@ func (o *options) checkBots() error {
 }
 
 func (o *options) replayCommand(r *Registry) {
-	r.add(&command{
+	flags := r.add(&command{
 		Command: Command{Name: "replay", Argument: "FILE", Summary: "play a replay, checking every hash, or a recording of states", Duties: Runs | Shows},
 		open:    (*run).openReplay,
 	})
+	flags.BoolVar(&o.whatIf, "what-if", false, "run the recording's inputs under this build's rules, or -tuning, and say where the two part ways")
 }
 
 func (o *options) menuCommand(r *Registry) {

@@ -43,6 +43,8 @@ const (
 	seeks
 	// queues is for one that waits in the directory's queue.
 	queues
+	// reruns is for a replay with -what-if.
+	reruns
 )
 
 // Always is for a flag that every command has a use for.

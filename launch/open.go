@@ -61,6 +61,9 @@ func (r *run) openReplay(_ context.Context, c play.Config) error {
 	if err := r.adjust(&c); err != nil {
 		return err
 	}
+	if r.whatIf {
+		return r.keep(play.WhatIf(r.NewGame, r.argument, c))
+	}
 	return r.keep(play.Replay(r.NewGame, r.argument, c))
 }
 

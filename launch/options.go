@@ -37,6 +37,7 @@ type options struct {
 	operations
 	queueing
 
+	whatIf  bool
 	newGame func() *foretick.Game
 	modes   []foretick.Mode
 	// target is the room to join, and anyPort lets a host move from a port that is taken.
@@ -62,6 +63,9 @@ func (o *options) duties() Duty {
 	}
 	if o.queues() {
 		all |= queues
+	}
+	if o.whatIf && o.command.Name == "replay" {
+		all |= reruns
 	}
 	return all
 }

@@ -10,14 +10,14 @@ import (
 )
 
 func (o *options) tuningFlags(r *Registry) {
-	r.Flags(Hosts).StringVar(&o.tuningFile, "tuning", "", "take the game's tuning values from this JSON `file`, and again whenever it is saved")
+	r.Flags(Hosts|reruns).StringVar(&o.tuningFile, "tuning", "", "take the game's tuning values from this JSON `file`, and again whenever it is saved")
 	r.add(&command{
 		Command: Command{Name: "tuning", Summary: "print the game's tuning values, as a file for -tuning"},
 		run:     (*run).printTuning,
 	})
 	var watcher *tuning.Watcher
 	r.OnStart(func(_ context.Context, c Call) (stop func() error, err error) {
-		if o.tuningFile == "" || !c.Duties.Has(Hosts) {
+		if o.tuningFile == "" || !c.Duties.Has(Hosts|reruns) {
 			return nil, nil
 		}
 		watcher, err = tuning.Watch(o.newGame, o.tuningFile, c.Log)

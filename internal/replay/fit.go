@@ -28,7 +28,7 @@ func (r *Replay) Fit(d *engine.Definition) error {
 	r.StaticMismatch = missingStatic(d.Description, r.Description)
 	// A level that a game made its content has other bytes now, so the hashes must decide.
 	// So must they for a table that the game has since made tunable.
-	if r.Revision >= revision.SteadyStatics && (d.Tuning == nil || len(r.Tuning) > 0) {
+	if !r.AnyStatics && r.Revision >= revision.SteadyStatics && (d.Tuning == nil || len(r.Tuning) > 0) {
 		cause = cmp.Or(cause, r.StaticMismatch)
 	}
 	if cause != "" {

@@ -64,6 +64,8 @@ type Replay struct {
 	Commands  int      // from players and the host process
 	FinalHash uint64   // of the world after Last
 
+	// AnyStatics has Fit let other static resources pass.
+	AnyStatics bool
 	// StaticMismatch names a static resource that differs from the recorded one, if Fit let that pass.
 	StaticMismatch string
 

@@ -139,7 +139,7 @@ func (s *Scene) readShape(r *byteio.Reader, it *Item) {
 	for i := range it.Parts {
 		it.Parts[i].Type = r.Count(len(s.Layouts) - 1)
 	}
-	for i := 0; i < len(it.Parts) && !r.Bad; i++ {
+	for i := 0; i < len(it.Parts) && !r.Bad && s.weight <= maxWeight; i++ {
 		p := &it.Parts[i]
 		p.fields = make([]field, len(s.Layouts[p.Type]))
 		s.weight += partWeight + len(p.fields)

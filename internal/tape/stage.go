@@ -102,7 +102,7 @@ func (s *Stage) writeItems() (count int, err error) {
 			count++
 		}
 		for k := range it.Parts {
-			if def := s.DefOf(it, k); def != nil {
+			if def := s.defOf(it, k); def != nil {
 				size += int(def.Store.Size)
 			}
 		}
@@ -116,8 +116,8 @@ func (s *Stage) writeItems() (count int, err error) {
 	return count, nil
 }
 
-// DefOf is the component or resource that an item's kth part is in this build, or nil.
-func (s *Stage) DefOf(it *Item, k int) *engine.ComponentDef {
+// defOf is the component or resource that an item's kth part is in this build, or nil.
+func (s *Stage) defOf(it *Item, k int) *engine.ComponentDef {
 	def := s.Places[it.Parts[k].Type].Def
 	if def == nil || def.Resource != (it.Entity == store.Globals) {
 		return nil
@@ -131,20 +131,27 @@ func (s *Stage) write(it *Item, whole bool) {
 	}
 	for k := range it.Parts {
 		p := &it.Parts[k]
-		if def := s.DefOf(it, k); def != nil && (whole || p.Changed) {
-			s.lanes = p.Lanes(s.lanes[:0])
-			s.Places[p.Type].Write(s.lanes, s.Loop.World.Get(it.Entity, def.Store))
+		if def := s.defOf(it, k); def != nil && (whole || p.Changed) {
+			s.writePart(p, s.Loop.World.Get(it.Entity, def.Store))
 		}
 		p.Changed = false
 	}
 	it.reshaped, it.changed = false, false
 }
 
+// writePart has no value to write to if a garbled scene has an entity twice.
+func (s *Stage) writePart(p *Part, value unsafe.Pointer) {
+	if value != nil {
+		s.lanes = p.Lanes(s.lanes[:0])
+		s.Places[p.Type].Write(s.lanes, value)
+	}
+}
+
 // shape gives an item's entity its components, and no others that are registered.
 func (s *Stage) shape(it *Item) {
 	var set store.Mask
 	for k := range it.Parts {
-		if def := s.DefOf(it, k); def != nil {
+		if def := s.defOf(it, k); def != nil {
 			set.Set(def.Store)
 		}
 	}

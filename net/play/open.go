@@ -67,7 +67,10 @@ func Join(newGame func() *foretick.Game, address string, c Config) (*Session, er
 func Replay(newGame func() *foretick.Game, path string, c Config) (*Session, error) {
 	c.Record, c.RecordState = "", ""
 	s := newSession(newGame, c)
-	core, err := session.NewReplay(s.coreConfig(s.options()), path)
+	return s.startPlayback(session.NewReplay(s.coreConfig(s.options()), path))
+}
+
+func (s *Session) startPlayback(core *session.Replay, err error) (*Session, error) {
 	if err == nil {
 		s.core, s.playback = core, &Playback{core, s}
 	}

@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"time"
+	"unsafe"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
@@ -25,9 +26,22 @@ func NewReplay(c Config, path string) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newReplay(c, p), nil
+}
+
+// NewWhatIf is NewReplay for solo.NewWhatIf.
+func NewWhatIf(c Config, path string, tuning unsafe.Pointer) (*Replay, error) {
+	p, err := solo.NewWhatIf(c.NewGame, path, tuning, c.Options)
+	if err != nil {
+		return nil, err
+	}
+	return newReplay(c, p), nil
+}
+
+func newReplay(c Config, p *solo.Playback) *Replay {
 	p.Stay = true
 	plan := &match.Plan{Model: foretick.Model(wire.CleanLine(p.Model)), Mode: wire.CleanLine(p.Mode)}
-	return &Replay{screen: screen{config: c, current: p}, Playback: p, plan: plan}, nil
+	return &Replay{screen: screen{config: c, current: p}, Playback: p, plan: plan}
 }
 
 // Do calls f, which may run the game's systems, unless the replay has been left or has crashed.

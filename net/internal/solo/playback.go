@@ -23,6 +23,21 @@ type Recording struct {
 	Reason string
 }
 
+// A blueprint is what a recording's world is built from. Its setup has no map yet.
+type blueprint struct {
+	engine.Setup
+	level, save []byte
+}
+
+func (b blueprint) build(g *engine.Game, o match.Options) (*sim.Sim, error) {
+	var err error
+	if b.Map, err = g.Def().DecodeMap(b.level); err != nil {
+		return nil, fmt.Errorf("its map cannot be played: %w", err)
+	}
+	b.Map.Save = b.save
+	return o.NewSim(g, b.Setup, false)
+}
+
 // A reel puts a recording's ticks in a world.
 type reel interface {
 	// step goes on to the next tick that there is, and fills in what went in and came out.

@@ -52,11 +52,7 @@ func newRerun(g *engine.Game, file *replay.Replay, o match.Options) (*rerun, err
 	if err := file.Fit(g.Def()); err != nil {
 		return nil, err
 	}
-	setup := engine.Setup{Seed: g.Def().PublicSeed(file.Seed), Secret: file.Seed, Mode: file.Mode, TickRate: file.TickRate, MaxLag: file.MaxLag, Settings: file.Settings, Tuning: file.Tuning}
-	if settings := g.Def().Settings; settings.Unrecorded {
-		setup.Settings = settings.Encode(g.Def().Defaults)
-	}
-	world, err := build(g, setup, file.Map, file.Save, o)
+	world, err := blueprintOfReplay(g, file).build(g, o)
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +66,12 @@ func newRerun(g *engine.Game, file *replay.Replay, o match.Options) (*rerun, err
 	return r, err
 }
 
-// build makes a world on a recording's map.
-func build(g *engine.Game, setup engine.Setup, level, save []byte, o match.Options) (*sim.Sim, error) {
-	var err error
-	if setup.Map, err = g.Def().DecodeMap(level); err != nil {
-		return nil, fmt.Errorf("its map cannot be played: %w", err)
+func blueprintOfReplay(g *engine.Game, file *replay.Replay) blueprint {
+	setup := engine.Setup{Seed: g.Def().PublicSeed(file.Seed), Secret: file.Seed, Mode: file.Mode, TickRate: file.TickRate, MaxLag: file.MaxLag, Settings: file.Settings, Tuning: file.Tuning}
+	if settings := g.Def().Settings; settings.Unrecorded {
+		setup.Settings = settings.Encode(g.Def().Defaults)
 	}
-	setup.Map.Save = save
-	return o.NewSim(g, setup, false)
+	return blueprint{setup, file.Map, file.Save}
 }
 
 func (r *rerun) recording() Recording {
@@ -145,12 +139,17 @@ func (r *rerun) seek(tick engine.Tick) (err error) {
 		}
 	}
 	if tick < l.Tick || from.Tick > l.Tick {
-		if err := from.Load(l); err != nil {
-			return fmt.Errorf("%w: the keyframe of tick %d: %w", replay.ErrDamaged, from.Tick, err)
-		}
+		err = r.load(from)
 	}
 	for err == nil && l.Tick < tick {
 		err = r.step(&r.frame, &r.output)
 	}
 	return err
+}
+
+func (r *rerun) load(k replay.Keyframe) error {
+	if err := k.Load(r.loop); err != nil {
+		return fmt.Errorf("%w: the keyframe of tick %d: %w", replay.ErrDamaged, k.Tick, err)
+	}
+	return nil
 }

@@ -23,35 +23,48 @@ func playStates(g *engine.Game, path string, o match.Options) (*Playback, error)
 	if err != nil {
 		return nil, err
 	}
-	fitted, world, err := buildForStates(g, file, false, o)
+	s, world, err := newShowing(g, file, o)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return newPlayback(recordingOf(file), world, s), nil
+}
+
+func newShowing(g *engine.Game, file *replay.States, o match.Options) (*showing, *sim.Sim, error) {
+	fitted, err := fitStates(g, file, false, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	from := blueprintOf(fitted)
+	from.save = nil // what it brought is in the states
+	world, err := from.build(g, o)
+	if err != nil {
+		return nil, nil, err
 	}
 	// The Start phase has run, so a resource that the recording lacks is as a match starts with it.
 	stage := tape.NewStage(world.Loop, file.Layouts(), fitted.Places)
 	world.Loop.Predicting = file.Drawn // a server has ruled on what is seen
-	return newPlayback(recordingOf(file), world, &showing{file: fitted, stage: stage}), nil
+	return &showing{file: fitted, stage: stage}, world, nil
 }
 
 func recordingOf(f *replay.States) Recording {
 	return Recording{f.Model, f.Mode, f.TickRate, f.First, f.Last, f.Cut, f.Reason}
 }
 
-func buildForStates(g *engine.Game, file *replay.States, withFrames bool, o match.Options) (*replay.Fitting, *sim.Sim, error) {
+func fitStates(g *engine.Game, file *replay.States, withFrames bool, o match.Options) (*replay.Fitting, error) {
 	fitted, err := file.Fit(g.Def(), withFrames)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if dropped := fitted.Dropped(); len(dropped) > 0 {
 		o.Log.Warn("not all of the recording was kept", "dropped", dropped)
 	}
-	var save []byte
-	if withFrames {
-		save = file.Save
-	}
-	setup := engine.Setup{Seed: file.Seed, Secret: file.Secret, Mode: file.Mode, TickRate: file.TickRate, MaxLag: file.MaxLag, Settings: fitted.Settings, Tuning: fitted.Tuning}
-	world, err := build(g, setup, file.Map, save, o)
-	return fitted, world, err
+	return fitted, nil
+}
+
+func blueprintOf(f *replay.Fitting) blueprint {
+	setup := engine.Setup{Seed: f.Seed, Secret: f.Secret, Mode: f.Mode, TickRate: f.TickRate, MaxLag: f.MaxLag, Settings: f.Settings, Tuning: f.Tuning}
+	return blueprint{setup, f.Map, f.Save}
 }
 
 func (s *showing) step(f *engine.Frame, out *engine.Output) error {
