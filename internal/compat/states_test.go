@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -183,8 +184,11 @@ func recordMine(t *testing.T, dir string) {
 	})
 }
 
-// mines are the fixtures, and what this build records.
+// mines are the fixtures, and what this build records, if it can.
 func mines(t *testing.T) []string {
+	if runtime.GOOS == "js" {
+		return []string{"testdata"}
+	}
 	fresh := t.TempDir()
 	recordMine(t, fresh)
 	if *recordStates != "" {

@@ -1,3 +1,5 @@
+//go:build !js
+
 package record
 
 import (
@@ -10,20 +12,8 @@ import (
 	"github.com/foretick/foretick/internal/sim"
 )
 
-const (
-	// keyframeSeconds is how far apart keyframes are, and so the most that a seek has to simulate.
-	keyframeSeconds = 10
-	// NoHash is recorded for a tick that a panic cut short.
-	NoHash = 0
-)
-
-// A stateWriter is a replay.StateWriter, which a browser's build does not link.
-type stateWriter interface {
-	Start(sim.Checkpoint) error
-	Tick(sim.Step) error
-	Drawn() error
-	Close(reason string) error
-}
+// keyframeSeconds is how far apart keyframes are, and so the most that a seek has to simulate.
+const keyframeSeconds = 10
 
 // A Recorder writes one world's replay, its states, or both. A nil one does nothing.
 type Recorder struct {
@@ -33,7 +23,7 @@ type Recorder struct {
 	part      *part
 	writer    *replay.Writer
 	statePart *part
-	states    stateWriter
+	states    *replay.StateWriter
 }
 
 // Start begins the files of the session's next world. What was there is moved aside.

@@ -9,7 +9,7 @@ import (
 )
 
 // newStateWriter leaves the compressing of each chunk to the queue.
-func newStateWriter(p *part, model foretick.Model, l *engine.Loop) (stateWriter, error) {
+func newStateWriter(p *part, model foretick.Model, l *engine.Loop) (*replay.StateWriter, error) {
 	file := &replay.StateFile{Out: disk{p}}
 	send := func(c replay.Chunk) error {
 		if !p.archive.queue.Add(c.Size(), func() { p.note(file.Write(c)) }) {
