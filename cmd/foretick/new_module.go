@@ -90,6 +90,7 @@ func (s source) dependencies() ([]string, error) {
 
 // moduleFiles is a game's go.mod and go.sum. They take over Foretick's requirements,
 // so the game builds with the versions that were tested, and nothing has to be resolved.
+// The tool line gives the game "go tool foretick", at its own version and with nothing installed.
 func (s source) moduleFiles(modulePath string) (mod, sum []byte, err error) {
 	file, dir, err := s.goMod()
 	if err != nil {
@@ -100,7 +101,7 @@ func (s source) moduleFiles(modulePath string) (mod, sum []byte, err error) {
 		needs = append(needs, &modfile.Require{Mod: r.Mod, Indirect: !strings.Contains(r.Mod.Path, "hajimehoshi/ebiten")})
 	}
 	ours := new(modfile.File)
-	err = errors.Join(ours.AddModuleStmt(modulePath), ours.AddGoStmt(file.Go.Version))
+	err = errors.Join(ours.AddModuleStmt(modulePath), ours.AddGoStmt(file.Go.Version), ours.AddTool(frameworkModule+"/cmd/foretick"))
 	if ours.SetRequireSeparateIndirect(needs); err == nil && s.version == "" {
 		err = ours.AddReplace(frameworkModule, "", dir, "")
 	}

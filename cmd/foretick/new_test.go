@@ -62,6 +62,9 @@ func TestAReleaseIsRequiredByVersionWithItsSums(t *testing.T) {
 	if text := string(mod); !strings.Contains(text, frameworkModule+" v1.2.3\n") || !strings.Contains(text, "\ngo 1.") || strings.Contains(text, "replace") {
 		t.Errorf("go.mod is\n%s", mod)
 	}
+	if !strings.Contains(string(mod), "\ntool "+frameworkModule+"/cmd/foretick\n") {
+		t.Errorf("go.mod does not name the tool:\n%s", mod)
+	}
 	if !strings.Contains(string(sum), "its sums\n") || !strings.Contains(string(sum), "kcp-go") {
 		t.Errorf("go.sum is\n%s", sum)
 	}

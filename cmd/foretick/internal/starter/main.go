@@ -14,7 +14,6 @@ import (
 	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/launch"
 	"github.com/foretick/foretick/players"
-	"github.com/foretick/foretick/systems/smoothing"
 	"github.com/foretick/foretick/view"
 )
 
@@ -41,18 +40,17 @@ func draw(screen *ebiten.Image, f *view.Frame, shapes *view.Batch) {
 	screen.Fill(color.NRGBA{24, 30, 44, 255})
 	f.Camera.Fit(geom.Vec2{X: 32, Y: 20}) // the whole field, in metres
 	shapes.Camera = &f.Camera
-	for q := ecs.NewFilter1[game.Coin](w).Query(); q.Next(); {
-		at, _ := smoothing.Drawn(c, q.Entity())
-		shapes.Disc(at.Pos.XY(), 0.3, color.NRGBA{255, 205, 70, 255})
+	for coin := range view.Each[game.Coin](c) {
+		shapes.Disc(coin.Pos, 0.3, color.NRGBA{255, 205, 70, 255})
 	}
-	for q := ecs.NewFilter1[components.PlayerState](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[components.PlayerState](w).Read(); q.Next(); {
 		player, tint := q.Get(), color.NRGBA{240, 110, 110, 255}
 		if c.IsLocal(player.Player) {
 			tint = color.NRGBA{90, 200, 255, 255}
 		}
-		if at, ok := smoothing.Drawn(c, players.PawnOf(w, player.Player)); ok {
-			shapes.Disc(at.Pos.XY(), 0.6, tint)
-			label, style := f.Camera.ToScreen(at.Pos.XY().Sub(geom.Vec2{Y: 0.6})).Sub(geom.Vec2{Y: 24}), view.Style{Align: view.Center}
+		if at, ok := view.PlaceOf(c, players.PawnOf(w, player.Player)); ok {
+			shapes.Disc(at, 0.6, tint)
+			label, style := f.Camera.ToScreen(at.Sub(geom.Vec2{Y: 0.6})).Sub(geom.Vec2{Y: 24}), view.Style{Align: view.Center}
 			f.Font.Draw(screen, fmt.Sprint(f.Font.Fit(player.Name.String(), 120, style), ": ", player.Score), label, style)
 		}
 	}
