@@ -13,14 +13,29 @@ import (
 	"testing"
 )
 
-// unindented reads a file with each line trimmed, and between newlines.
-func unindented(t *testing.T, path string) string {
+func read(t *testing.T, path string) string {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return string(content)
+}
+
+func glob(t *testing.T, patterns ...string) (paths []string) {
+	for _, pattern := range patterns {
+		found, err := filepath.Glob(pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		paths = append(paths, found...)
+	}
+	return paths
+}
+
+// unindented reads a file with each line trimmed, and between newlines.
+func unindented(t *testing.T, path string) string {
 	var out strings.Builder
-	for line := range strings.Lines(string(content)) {
+	for line := range strings.Lines(read(t, path)) {
 		out.WriteString("\n" + strings.TrimSpace(line))
 	}
 	return out.String() + "\n"
@@ -54,13 +69,12 @@ func compiled(t *testing.T) (sources []string) {
 }
 
 func TestEveryGoBlockIsAnExcerptOfCompiledCode(t *testing.T) {
-	pages, err := filepath.Glob("*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
 	fenced := regexp.MustCompile("(?s)\n```go(\n.*?\n)```")
 	sources, blocks := compiled(t), 0
-	for _, page := range append(pages, "../README.md") {
+	for _, page := range glob(t, "*.md", "../README.md") {
+		if page == "tutorial.md" {
+			continue // tutorial_test.go builds its blocks
+		}
 		text := unindented(t, page)
 		for _, at := range fenced.FindAllStringSubmatchIndex(text, -1) {
 			blocks++

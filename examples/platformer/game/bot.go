@@ -11,14 +11,18 @@ import (
 
 // bot chases the crate and shoots at its carrier. With the crate, it wanders.
 func bot(seed uint64, behave foretick.Behaviour) foretick.Controls {
-	random, goal := rand.New(rand.NewPCG(seed, 0)), 0.0
+	random := rand.New(rand.NewPCG(seed, 0))
+	fights := behave == foretick.Fight
+	goal := 0.0
 	return foretick.Control(func(c *foretick.Context, p foretick.PlayerID) (in Input) {
-		w, fights := c.World(), behave == foretick.Fight
-		me, crate := ecs.Get[foretick.Transform](w, players.LocalPawn(c, p)), ecs.Get[foretick.Transform](w, TheCrate(w))
-		if me == nil || crate == nil {
+		w := c.World()
+		me, alive := ecs.Read[foretick.Transform](w, players.LocalPawn(c, p))
+		crate, found := ecs.Read[foretick.Transform](w, TheCrate(w))
+		if !alive || !found {
 			return in
 		}
-		carrier, whim := c.OwnerOf(TheCrate(w)), random.IntN(40) == 0
+		carrier := c.OwnerOf(TheCrate(w))
+		whim := random.IntN(40) == 0
 		if carrier != p && fights && (carrier == 0 || whim) {
 			goal = crate.Pos.X
 		} else if whim {
@@ -27,7 +31,9 @@ func bot(seed uint64, behave foretick.Behaviour) foretick.Controls {
 		if way := goal - me.Pos.X; math.Abs(way) > 0.3 {
 			in.Run = int8(math.Copysign(1, way))
 		}
-		in.Jump, in.Grab, in.Fire = random.IntN(60) == 0, fights, fights && carrier != 0 && carrier != p
+		in.Jump = random.IntN(60) == 0
+		in.Grab = fights
+		in.Fire = fights && carrier != 0 && carrier != p
 		return in
 	})
 }

@@ -18,7 +18,7 @@ func installCrate(g *foretick.Game) {
 	g.AddSystem(foretick.Start, "place-crate", func(c *foretick.Context) {
 		crate := c.Spawn(0)
 		ecs.Set(c.World(), crate, Crate{})
-		ecs.Set(c.World(), crate, foretick.Transform{Pos: geom.Vec3{Y: Ledges[0].Y}})
+		ecs.Set(c.World(), crate, foretick.Transform{Pos: geom.Vec3{Y: Level[0].Y}})
 	})
 	g.AddSystem(foretick.Simulate, "carry", carry)
 	g.AddSystem(foretick.Rules, "grab", grab)
@@ -26,12 +26,13 @@ func installCrate(g *foretick.Game) {
 
 // TheCrate is the game's one crate, or zero on a client that has yet to hear of it.
 func TheCrate(w *ecs.World) (crate ecs.Entity) {
-	for q := ecs.NewFilter1[Crate](w).Query(); q.Next(); {
+	for q := ecs.NewFilter1[Crate](w).Read(); q.Next(); {
 		crate = q.Entity()
 	}
 	return crate
 }
 
+// carry keeps the crate over its carrier's head.
 func carry(c *foretick.Context) {
 	w := c.World()
 	for q := ecs.NewFilter3[Crate, foretick.Owner, foretick.Transform](w).Query(); q.Next(); {

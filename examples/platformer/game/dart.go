@@ -19,8 +19,12 @@ type Dart struct {
 	Heading int8 `net:"snap,min=-1,max=1"`
 }
 
+// Struck is the event of a dart hitting a player.
+type Struck struct{ Victim foretick.PlayerID }
+
 func installDarts(g *foretick.Game) {
 	foretick.Replicate[Dart](g)
+	foretick.DeclareEvent[Struck](g, foretick.EventOptions{})
 	g.AddSystem(foretick.Simulate, "fly", fly)
 	g.AddSystem(foretick.Simulate, "fire", fire)
 	g.AddSystem(foretick.Rules, "hit", hit)
@@ -42,7 +46,8 @@ func fire(c *foretick.Context) {
 func fly(c *foretick.Context) {
 	for q := ecs.NewFilter2[Dart, foretick.Transform](c.World()).Query(); q.Next(); {
 		dart, at := q.Get()
-		if at.Pos.X += float64(float64(dart.Heading) * dartSpeed * c.Dt()); math.Abs(at.Pos.X) > 18 {
+		at.Pos.X += float64(float64(dart.Heading) * dartSpeed * c.Dt())
+		if math.Abs(at.Pos.X) > 18 {
 			c.World().Despawn(q.Entity())
 		}
 	}
@@ -55,6 +60,7 @@ func hit(c *foretick.Context) {
 		for _, e := range c.Near(at.Pos.Add(geom.Vec3{Y: chest}), chest, nil) {
 			if ecs.Has[Runner](w, e) && c.OwnerOf(e) != shooter.Player {
 				dropCrate(c, c.OwnerOf(e))
+				foretick.Emit(c, e, foretick.ToViewers(), Struck{Victim: c.OwnerOf(e)})
 				w.Despawn(q.Entity())
 			}
 		}

@@ -4,8 +4,6 @@ package game
 
 import (
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/players"
 )
 
@@ -26,14 +24,6 @@ func New() *foretick.Game {
 	installRunners(g)
 	installCrate(g)
 	installDarts(g)
+	foretick.HandleCommand(g, foretick.CommandOptions{}, goHome)
 	return g
-}
-
-func place(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
-	return foretick.Transform{Pos: geom.Vec3{X: c.Random("place", p).Range(-13, -7), Y: Ledges[0].Y}}
-}
-
-func equip(c *foretick.Context, _ foretick.PlayerID, pawn ecs.Entity) {
-	ecs.Set(c.World(), pawn, Runner{Facing: 1})
-	ecs.Set(c.World(), pawn, Body{})
 }

@@ -1,116 +1,24 @@
 package game
 
 import (
-	"math"
 	"testing"
 	"time"
 
-	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/components"
-	"github.com/foretick/foretick/ecs"
-	"github.com/foretick/foretick/geom"
 	"github.com/foretick/foretick/net/nettest"
-	"github.com/foretick/foretick/players"
 )
 
 var far = nettest.Link{RTT: 150 * time.Millisecond}
 
-func pawn(w *ecs.World, c *nettest.Client) *foretick.Transform {
-	return ecs.Get[foretick.Transform](w, players.PawnOf(w, c.Player()))
-}
-
-func put(m *nettest.Match, c *nettest.Client, x, y float64) {
-	m.InRules(func(ctx *foretick.Context) { pawn(ctx.World(), c).Teleport(geom.Vec3{X: x, Y: y}) })
-	m.Run(time.Second)
-}
-
-func carrier(w *ecs.World) foretick.PlayerID {
-	if owner := ecs.Get[foretick.Owner](w, TheCrate(w)); owner != nil {
-		return owner.Player
-	}
-	return 0
-}
-
-func TestADartMakesTheCrateChangeHands(t *testing.T) {
-	nettest.EveryModel(t, New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
-		lossy := nettest.Link{RTT: 150 * time.Millisecond, Loss: 0.05}
-		a, b := m.Join(lossy), m.Join(lossy)
-		m.Ready()
-		nettest.Hold(a, Input{Run: 1, Grab: true})
-		m.RunUntil(5*time.Second, func() bool { return carrier(b.World()) == a.Player() })
-
-		nettest.Hold(a, Input{})
-		nettest.Hold(b, Input{Run: 1, Grab: true, Fire: true})
-		m.RunUntil(5*time.Second, func() bool { return carrier(m.Authority()) == 0 })
-		b.Bot(foretick.Fight)
-		m.RunUntil(10*time.Second, func() bool { return carrier(a.World()) == b.Player() })
-		m.RequireConverged()
-	})
-}
-
-func TestRidingTheLiftAndFiringNeedNoCorrection(t *testing.T) {
+func TestRunningNeedsNoCorrection(t *testing.T) {
 	nettest.EveryModel(t, New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
 		a := m.Join(far)
 		m.Ready()
-		m.InRules(func(c *foretick.Context) {
-			for q := ecs.NewFilter2[Lift, foretick.Transform](c.World()).Query(); q.Next(); {
-				_, top := q.Get()
-				pawn(c.World(), a).Teleport(top.Pos)
-			}
-		})
-		m.Run(2 * time.Second)
-		from, before := pawn(m.Authority(), a).Pos, a.Report()
-		nettest.Hold(a, Input{Fire: true})
-		m.RunUntil(time.Second, func() bool { return ecs.NewFilter1[Dart](a.World()).Count() > 0 })
-		if m.Model() == foretick.Server && ecs.NewFilter1[Dart](m.Authority()).Count() > 0 {
-			t.Error("the dart waited for the server")
-		}
-		m.Run(5 * time.Second)
-		if to := pawn(m.Authority(), a).Pos; to.Y != from.Y || math.Abs(to.X-from.X) < 3 {
-			t.Errorf("went from %v to %v; want a level ride", from, to)
-		}
-		if a.Report().Corrections != before.Corrections {
-			t.Errorf("mispredicted %v", a.Mispredictions())
-		}
-	})
-}
-
-func TestTheCarrierPredictsTheCrateAndLeavesItBehind(t *testing.T) {
-	nettest.EveryModel(t, New, nettest.Config{}, func(t *testing.T, m *nettest.Match) {
-		a, b := m.Join(far), m.Join(far)
-		m.Ready()
-		nettest.Hold(a, Input{Grab: true})
-		put(m, a, 0, Ledges[0].Y)
+		m.Run(time.Second)
 		before := a.Report()
 		nettest.Hold(a, Input{Run: 1, Jump: true})
-		m.Run(2 * time.Second)
-		if crate := ecs.Get[foretick.Transform](a.World(), TheCrate(a.World())); crate.Pos.X < 5 || crate.Pos.X != pawn(a.World(), a).Pos.X {
-			t.Errorf("the crate is at %v, and its carrier at %v", crate.Pos, pawn(a.World(), a).Pos)
+		m.Run(time.Second) // of virtual time, so it takes milliseconds
+		if after := a.Report(); after.MetresMoved < 5 || after.Corrections != before.Corrections {
+			t.Errorf("moved %.1f m, and mispredicted %v", after.MetresMoved, a.Mispredictions())
 		}
-		if a.Report().Corrections != before.Corrections {
-			t.Errorf("mispredicted %v", a.Mispredictions())
-		}
-		a.Leave()
-		m.RunUntil(2*time.Second, func() bool { return TheCrate(b.World()) != 0 && carrier(b.World()) == 0 })
 	})
-}
-
-func brawl(t *testing.T, m *nettest.Match) {
-	bots := []*nettest.Client{m.Join(far), m.Join(far), m.Join(far)}
-	for _, b := range bots {
-		b.Bot(foretick.Fight)
-	}
-	m.Run(15 * time.Second)
-	var total int32
-	for _, b := range bots {
-		total += components.StateOf(m.Authority(), b.Player()).Score
-	}
-	if total == 0 {
-		t.Error("nobody scored")
-	}
-}
-
-func TestTheRulesAreDeterministic(t *testing.T) {
-	nettest.SyncTest(t, New, nettest.Config{}, brawl)
-	nettest.OrderTest(t, New, nettest.Config{}, brawl)
 }

@@ -26,11 +26,29 @@ type Body struct {
 	Grounded bool    `net:"owner"`
 }
 
+// A Ledge can be stood on, and jumped through from below. X is its middle,
+// and Shift is how far it moved on this tick.
+type Ledge struct{ X, Y, Width, Shift float64 }
+
+// Level is the ledges that stand still. The first is the floor.
+var Level = [...]Ledge{{0, 7, 32, 0}, {-11, 4, 6, 0}, {11, 4, 6, 0}, {-12, 1, 4, 0}, {12, 1, 4, 0}, {0, -2, 6, 0}}
+
 func installRunners(g *foretick.Game) {
 	foretick.Replicate[Runner](g)
 	foretick.Replicate[Body](g)
 	g.AddSystem(foretick.Simulate, "run", run)
 	g.AddSystem(foretick.Simulate, "fall", fall)
+}
+
+// place says where a player's pawn starts.
+func place(c *foretick.Context, p foretick.PlayerID) foretick.Transform {
+	return foretick.Transform{Pos: geom.Vec3{X: c.Random("place", p).Range(-13, -7), Y: Level[0].Y}}
+}
+
+// equip gives a new pawn its components.
+func equip(c *foretick.Context, _ foretick.PlayerID, pawn ecs.Entity) {
+	ecs.Set(c.World(), pawn, Runner{Facing: 1})
+	ecs.Set(c.World(), pawn, Body{})
 }
 
 func run(c *foretick.Context) {
@@ -49,23 +67,29 @@ func run(c *foretick.Context) {
 }
 
 func fall(c *foretick.Context) {
-	w := c.World()
-	for q := ecs.NewFilter2[Body, foretick.Transform](w).Query(); q.Next(); {
+	footholds := ledges(c.World())
+	for q := ecs.NewFilter2[Body, foretick.Transform](c.World()).Query(); q.Next(); {
 		body, at := q.Get()
 		from := at.Pos.Y
-		body.Fall, body.Grounded = body.Fall+float64(gravity*c.Dt()), false
+		body.Grounded = false
+		body.Fall += float64(gravity * c.Dt())
 		at.Pos.Y += float64(body.Fall * c.Dt())
-		land := func(l Ledge, shift float64) {
+		for _, l := range footholds {
 			if from <= l.Y && l.Y <= at.Pos.Y && math.Abs(at.Pos.X-l.X) <= l.Width/2 {
-				at.Pos.X, at.Pos.Y, *body = at.Pos.X+shift, l.Y, Body{Grounded: true}
+				at.Pos.X += l.Shift
+				at.Pos.Y = l.Y
+				*body = Body{Grounded: true}
 			}
 		}
-		for _, l := range Ledges {
-			land(l, 0)
-		}
-		for lifts := ecs.NewFilter2[Lift, foretick.Transform](w).Query(); lifts.Next(); {
-			lift, top := lifts.Get()
-			land(Ledge{top.Pos.X, top.Pos.Y, lift.Width}, lift.Shift)
-		}
 	}
+}
+
+// ledges lists all that a body can stand on.
+func ledges(w *ecs.World) []Ledge {
+	list := append([]Ledge(nil), Level[:]...)
+	for q := ecs.NewFilter2[Lift, foretick.Transform](w).Read(); q.Next(); {
+		lift, top := q.Get()
+		list = append(list, Ledge{X: top.Pos.X, Y: top.Pos.Y, Width: lift.Width, Shift: lift.Shift})
+	}
+	return list
 }
