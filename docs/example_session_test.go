@@ -51,7 +51,7 @@ func Example_effects() {
 		}
 	})
 
-	ecs.Local[shown](session.World()).app = a // on each frame that has a world, before session.Update
+	ecs.Local[shown](session.World()).app = a // in each update that has a world, before session.Update
 	fmt.Println(a.Update())
 }
 

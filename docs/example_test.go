@@ -123,7 +123,7 @@ func Example_latch() {
 	)
 	var latch players.Latch // give latch.Controls() to the session
 
-	latch.Set(players.MoveIntent{Move: stick, Yaw: aim, Buttons: down}) // each frame, before session.Update
+	latch.Set(players.MoveIntent{Move: stick, Yaw: aim, Buttons: down}) // before each session.Update
 }
 
 func Example_car() {

@@ -72,5 +72,5 @@ func Example_drawFog() {
 			drawHero(q.Entity())
 		}
 	}
-	fog.Draw(screen, &frame.Camera, c, team, frame.Elapsed) // fog is a view.Fog, kept between frames
+	fog.Draw(screen, &frame.Camera, c, team, frame.Elapsed) // fog is a view.Fog, kept between updates
 }

@@ -16,6 +16,7 @@ func Example_visibility() {
 		Gold   int32 `net:"owner"`
 	}
 	foretick.Replicate[Hero](g)
+	g.AddMode(foretick.Mode{Name: "roam", Profile: foretick.Profile{InterestRadius: 60}})
 
 	var at geom.Vec3
 	ward := c.Spawn(player)

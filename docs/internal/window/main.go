@@ -1,0 +1,38 @@
+// Window is the least game with a window, which the manual quotes. It is compiled and not run.
+package main
+
+import (
+	"image/color"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/geom"
+	"github.com/foretick/foretick/launch"
+	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/view"
+)
+
+// A Coin stands for the reader's component.
+type Coin struct{}
+
+// NewGame stands for the reader's game.
+func NewGame() *foretick.Game {
+	g := foretick.NewGame("coins")
+	foretick.Replicate[Coin](g)
+	players.Install(g, players.Config{})
+	return g
+}
+
+func main() {
+	shapes := view.NewBatch()
+	launch.Main(NewGame, view.Window(view.Config{Draw: func(screen *ebiten.Image, f *view.Frame) {
+		screen.Fill(color.Black)
+		shapes.Camera = &f.Camera // so that shapes are in metres, and not in pixels
+		for coin := range view.Each[Coin](f.Context) {
+			shapes.Disc(coin.Pos, 0.3, color.NRGBA{255, 205, 70, 255})
+		}
+		shapes.Flush(screen)
+		f.Font.Draw(screen, "Collect the coins", geom.Vec2{X: 24, Y: 20}, view.Style{Size: 22})
+	}}))
+}
