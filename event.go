@@ -33,9 +33,9 @@ type EventOptions struct {
 
 // Keyed is an event that says what makes it the same event, even on another
 // tick. Any other is known by its tick, its source, and its place among that
-// source's events of the type. Do not make a key from an entity's id, which a rollback may change.
-// A reconnect or a migration frees the key of a guess that was never confirmed, unless the event
-// is Reliable, so a later event with that key plays.
+// source's events of the type. Do not make an event key from an entity's id, which a rollback may change.
+// A reconnect or a migration frees the event key of a guess that was never confirmed, unless the event
+// is Reliable, so a later event with that event key plays.
 type Keyed interface{ EventKey() uint64 }
 
 // An EventID is the same however often an event is simulated or delivered. Under the Rollback
@@ -164,7 +164,7 @@ func listen[E any](g *Game, playOnly bool, f func(*Context, Event[E])) {
 }
 
 // Settle confirms or cancels a predicted event whose fate this machine has
-// learnt another way, such as from replicated state. Only its key is read. It
+// learnt another way, such as from replicated state. Only its event key is read. It
 // does nothing if the event is settled already.
 func Settle[E Keyed](c *Context, event E, happened bool) {
 	l := c.loop()

@@ -7,6 +7,9 @@
 // A tick is a function of the world and a frame: who joined or left, each
 // player's input, and commands. Nothing else may reach the Simulate and Rules
 // phases, and a system keeps no state of its own between ticks.
+//
+// An update is one pass of the program's loop, which runs no tick or several, and
+// draws one picture. docs/concepts.md defines the other terms.
 package foretick
 
 import (

@@ -13,7 +13,7 @@ import (
 	"github.com/foretick/foretick/internal/store"
 )
 
-// Elapsed is the seconds since the previous drawn frame. It belongs to Present.
+// Elapsed is the seconds since the previous update. It belongs to Present.
 func (c *Context) Elapsed() float64 {
 	l := c.loop()
 	l.Need(!l.Stepping(), "Elapsed", "in the Present phase; the simulation uses Dt")
@@ -29,7 +29,7 @@ func (c *Context) TimeJumps() int {
 	return l.Jumps
 }
 
-// A Timing places a drawn frame on the match's clock, in ticks and their fractions.
+// A Timing places an update on the match's clock, in ticks and their fractions.
 type Timing struct {
 	// Local is this world's own time. It stops in a stall, and follows a replay's speed.
 	Local float64
@@ -49,7 +49,7 @@ func (c *Context) Timing() Timing {
 	return Timing{Local: local, Authority: max(local-l.Ahead, 0), Latency: l.Latency}
 }
 
-// Drawn returns e's T as it should appear in this frame, and whether e has one.
+// Drawn returns e's T as it should appear in this update, and whether e has one.
 // What this world simulates lies between its last two ticks. What a server sends
 // lies a little in the past, between two of its reports.
 func Drawn[T any](c *Context, e ecs.Entity) (T, bool) {
@@ -72,7 +72,7 @@ func read[T any](c *Context, e ecs.Entity, call string, from func(*engine.Loop, 
 	return value, ok
 }
 
-// A Correction is how far a rewind moved an entity.
+// A Correction is how far a rollback moved an entity.
 type Correction struct {
 	// Entity is the one that moved.
 	Entity ecs.Entity
@@ -82,10 +82,10 @@ type Correction struct {
 	Yaw float64
 }
 
-// Reconcile applies news from elsewhere: if a guess was wrong it rewinds,
+// Reconcile applies news from elsewhere: if a guess was wrong it rolls back,
 // resimulates to the present, and returns what moved. It belongs to the Receive
 // phase, and is for a system that replaces ReconcileSystem. Give the result to
-// smoothing.Absorb, or each correction shows in one frame.
+// smoothing.Absorb, or each correction shows as a jump.
 func (c *Context) Reconcile() []Correction { return layout.AsTwins[Correction](c.loop().Reconcile()) }
 
 // A ChangeKind says what happened to a component.
@@ -98,7 +98,7 @@ const (
 	Removed
 )
 
-// A Change is a difference in one component between two drawn frames.
+// A Change is a difference in one component between two updates.
 type Change[T any] struct {
 	Kind     ChangeKind
 	Entity   ecs.Entity
@@ -106,8 +106,8 @@ type Change[T any] struct {
 }
 
 // OnChange calls f in the Present phase for each T that appeared, changed or
-// went since the last frame, whatever the cause: the simulation, the server or
-// a rewind. For a resource, the first call is its addition. A predicted spawn that
+// went since the last update, whatever the cause: the simulation, the server or
+// a rollback. For a resource, the first call is its addition. A predicted spawn that
 // takes its real id is removed under the old one and added under the new.
 //
 // Under the Rollback model it follows the entity and not its id, and says nothing of one that

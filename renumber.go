@@ -25,7 +25,7 @@ func (r Renumbering) Of(old ecs.Entity) ecs.Entity {
 // or undid its spawn. That happens under the Rollback model alone, when a late input adds or
 // removes an earlier spawn or despawn. Like Present, f may only read the simulation.
 //
-// Use it for ids that you keep across frames in variables, maps, slices or an ecs.Local.
+// Use it for ids that you keep across updates in variables, maps, slices or an ecs.Local.
 // These have followed already: the Entity fields of local entities' components, ecs.ChildOf
 // among them, events that have yet to play, and what OnChange remembers. Ids in inputs and
 // commands that have left this machine do not follow, nor does an EventKey made from one.

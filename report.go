@@ -30,7 +30,7 @@ type Report struct {
 	Traffic *Traffic `json:"traffic,omitempty"`
 }
 
-// A ServerReport is what a server, or the host or relay of peers, counted.
+// A ServerReport is what a server, or the hub of peers, counted.
 type ServerReport struct {
 	// Matches counts those that have been run, and MatchesFailed those of a server's many that ended with an error.
 	Matches       int `json:"matches"`
@@ -94,13 +94,13 @@ type PlayerReport struct {
 	SnapshotsCompared int `json:"snapshots_compared"`
 	Corrections       int `json:"corrections"`
 	Resimulations     int `json:"resimulations"`
-	// RemoteCorrections counts the rewinds that were only about other players' predicted entities:
+	// RemoteCorrections counts the rollbacks that were only about other players' predicted entities:
 	// an input was not the one guessed, or their state differed and nothing else did. They are
 	// normal with PredictedByViewers. They count as Resimulations, and not as Corrections.
 	RemoteCorrections int `json:"remote_corrections"`
 	// Mispredicted counts, by component and field, the corrections in which each differed.
 	Mispredicted map[string]int `json:"mispredicted,omitempty"`
-	// MaxCorrectionMetres is the furthest that a rewind moved anything, which is
+	// MaxCorrectionMetres is the furthest that a rollback moved anything, which is
 	// what a player sees of it.
 	MaxCorrectionMetres float64 `json:"max_correction_m"`
 	// LateInputs counts ticks that the server or the hub closed without this player's input.

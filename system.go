@@ -29,14 +29,14 @@ const (
 	Publish = Phase(engine.Publish)
 	// Send runs in a networked world before packets leave.
 	Send = Phase(engine.Send)
-	// Present runs once per drawn frame, and writes only to local entities. A write to
+	// Present runs once per update, and writes only to local entities. A write to
 	// the simulation, here or in Input, is undone and logged.
 	Present = Phase(engine.Present)
 )
 
 // The built-in systems, which a game can order its own around, gate or replace.
 const (
-	// ReconcileSystem (Receive) rewinds and resimulates after a wrong guess.
+	// ReconcileSystem (Receive) rolls back and resimulates after a wrong guess.
 	ReconcileSystem = engine.ReconcileSystem
 	// SampleInputSystem (Input) asks each local player's controls for an input.
 	SampleInputSystem = engine.SampleInputSystem

@@ -30,7 +30,7 @@ func (r Recipient) SeesAllAt(pos geom.Vec3) bool { return r.viewer.SeesAllAt(pos
 
 // OnSend has a server call redact with a copy of each E for each client that is to hear it.
 // redact takes out what that client may not know, and reports whether to send the event at
-// all. It must only read the world, and must leave the key of a Keyed event as it is.
+// all. It must only read the world, and must leave the event key of a Keyed event as it is.
 func OnSend[E any](g *Game, redact func(c *Context, event *E, to Recipient) bool) {
 	g.def().Change()
 	engine.OnSend((*engine.Game)(g), func(c *engine.Context, ev *engine.Event, value *E, to engine.Viewer) bool {

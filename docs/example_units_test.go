@@ -61,16 +61,16 @@ func Example_fog() {
 func Example_drawFog() {
 	type Hero struct{}
 	var (
-		frame    *view.Frame
+		f        *view.Frame
 		screen   *ebiten.Image
 		fog      view.Fog
 		drawHero func(ecs.Entity)
 	)
-	team := c.TeamOfPlayer(frame.Following)
+	team := c.TeamOfPlayer(f.Following)
 	for q := ecs.NewFilter1[Hero](c.World()).Read(); q.Next(); {
 		if vision.Sees(c, team, q.Entity()) {
 			drawHero(q.Entity())
 		}
 	}
-	fog.Draw(screen, &frame.Camera, c, team, frame.Elapsed) // fog is a view.Fog, kept between updates
+	fog.Draw(screen, &f.Camera, c, team, f.Elapsed) // fog is a view.Fog, kept between updates
 }

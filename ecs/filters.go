@@ -19,7 +19,7 @@ func (f Filter1[A]) Without(c ...Comp) Filter1[A] { f.without(c); return f }
 
 // Changed keeps the entities whose c was added, or took a different value, in
 // the previous tick. Every system therefore sees each change once, whatever
-// their order. In the Present phase it covers all ticks since the last frame.
+// their order. In the Present phase it covers all ticks since the last update.
 func (f Filter1[A]) Changed(c Comp) Filter1[A] { f.changed(c); return f }
 
 // WithUnpredicted includes what a predicting client does not predict, which the Simulate

@@ -43,7 +43,7 @@ func (o *options) hostCommands(r *Registry) {
 		open:    (*run).host,
 	})
 	r.add(&command{
-		Command: Command{Name: "serve", Summary: "run a dedicated server, or a relay for peers", Duties: Runs | Hosts | Serves | operates},
+		Command: Command{Name: "serve", Summary: "run a dedicated server, or a hub for peers", Duties: Runs | Hosts | Serves | operates},
 		open:    (*run).host,
 	})
 }

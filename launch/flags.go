@@ -84,7 +84,7 @@ func (o *options) matchFlags(r *Registry) {
 func (o *options) playerFlags(r *Registry) {
 	f := r.Flags(Plays)
 	f.StringVar(&o.name, "name", "", "your `name` in the match")
-	f.StringVar(&o.identityFile, "identity", "", "be the guest account whose key is in this `file`, made if missing (default: one in your settings with a window, else none)")
+	f.StringVar(&o.identityFile, "identity", "", "be the guest account whose key pair is in this `file`, made if missing (default: one in your settings with a window, else none)")
 
 	f = r.Flags(Attends)
 	o.count(r, f, &o.local, "local", 1, 1, "`players` on this machine")
@@ -117,7 +117,7 @@ func (o *options) windowFlags(r *Registry) {
 	f := r.Flags(Shows)
 	f.BoolVar(&o.overlay, "overlay", false, "start with the F3 overlay shown")
 	f.StringVar(&o.page, "page", "", "start on the overlay's page with this `title`, such as bytes or time")
-	f.StringVar(&o.screenshot, "screenshot", "", "save the last drawn frame in this PNG `file`")
+	f.StringVar(&o.screenshot, "screenshot", "", "save the last picture in this PNG `file`")
 	r.Check(func() error {
 		if o.screenshot != "" && o.headless {
 			return errors.New("-screenshot needs a window, and this run has none")

@@ -43,9 +43,9 @@ type WindowOptions struct {
 	Overlay bool
 	// Page, if set, is the title of the overlay's page to start on.
 	Page string
-	// Screenshot, if set, is where to save the last drawn frame as a PNG.
+	// Screenshot, if set, is where to save the last picture as a PNG.
 	Screenshot string
-	// Unattended is set for a timed run, which should never wait for a key.
+	// Unattended is set for a timed run, which should never wait for a press.
 	Unattended bool
 	// Menu lets the window change matches. It is nil in a replay.
 	Menu *Menu

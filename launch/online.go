@@ -41,11 +41,11 @@ func (o *options) listingFlags(r *Registry) {
 
 	f := r.Flags(lists)
 	f.StringVar(&o.room, "room", "", "the `name` of your room in lists")
-	f.StringVar(&o.directory.Key, "directory-key", "", "the `key` that lists your room there, or $FORETICK_DIRECTORY_KEY")
+	f.StringVar(&o.directory.Key, "directory-key", "", "the directory `key`, which lists your room there, or $FORETICK_DIRECTORY_KEY")
 
 	f = r.Flags(Hosts | Joins | Searches)
 	f.StringVar(&o.directory.URL, "directory", "", "the `URL` of a directory of rooms, or $FORETICK_DIRECTORY")
-	f.BoolVar(&o.directory.PlainHTTP, "directory-plain-http", false, "let its key and tokens travel in the clear, to an http:// directory beyond loopback")
+	f.BoolVar(&o.directory.PlainHTTP, "directory-plain-http", false, "let the directory key and tokens travel in the clear, to an http:// directory beyond loopback")
 	o.device = foretick.Device{Platform: foretick.ThisPlatform(), Input: foretick.KeyboardMouse}
 	f.Func("device", "your `platform,input` for crossplay, or either (default "+string(o.device.Platform)+","+string(o.device.Input)+")", o.setDevice)
 	r.Check(o.checkListing)
@@ -56,7 +56,7 @@ func (o *options) doorFlags(r *Registry) {
 	f := r.Flags(Hosts)
 	f.Func("issuer", "admit only connect tokens signed by the issuer with this public `key`", o.setIssuer)
 	f.StringVar(&o.policyFile, "crossplay", "", "replace the modes' crossplay policies with those in this JSON `file`")
-	f.StringVar(&o.keyFile, "key", "", "keep the server's key in this `file`, made if missing (default: a new key each run)")
+	f.StringVar(&o.keyFile, "key", "", "keep the server's key pair in this `file`, made if missing (default: a new pair each run)")
 
 	f = r.Flags(Hosts | Joins)
 	f.StringVar(&o.password, "password", "", "the room's `password`; $FORETICK_PASSWORD keeps it out of the process list")

@@ -26,7 +26,7 @@ func (b *browsers) webFlags(r *Registry) {
 		return nil
 	})
 	f.StringVar(&b.certFile, "tls-cert", "", "serve -web by HTTPS, with the certificate in this PEM `file`")
-	f.StringVar(&b.certKey, "tls-key", "", "the PEM `file` with that certificate's key")
+	f.StringVar(&b.certKey, "tls-key", "", "the PEM `file` with that certificate's private key")
 }
 
 func (b *browsers) checkWeb() error {

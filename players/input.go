@@ -9,7 +9,7 @@ import (
 )
 
 // A MoveIntent is what a player wants, at full precision. Keep aim here from
-// frame to frame, so that small movements of a mouse add up.
+// update to update, so that small movements of a mouse add up.
 type MoveIntent struct {
 	// Move is in world space. For a first-person game, rotate the stick by Yaw.
 	Move       geom.Vec2

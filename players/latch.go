@@ -9,7 +9,7 @@ import (
 // mashing it during a stall is not played out long afterwards.
 const maxQueuedPresses = 3
 
-// A Latch carries a device's state from drawn frames to ticks. A frame may run
+// A Latch carries a device's state from updates to ticks. An update may run
 // no tick or several, yet each press reaches the simulation as exactly one.
 // The zero value is ready.
 type Latch struct {
@@ -18,7 +18,7 @@ type Latch struct {
 	given   components.Buttons
 }
 
-// Set takes the state of the device. Call it once a frame, before Session.Update.
+// Set takes the state of the device. Call it once in each update, before Session.Update.
 func (l *Latch) Set(in MoveIntent) {
 	l.Tap(in.Buttons &^ l.intent.Buttons)
 	l.intent = in

@@ -41,7 +41,7 @@ func (PredictedMovement) Step(c *foretick.Context, pawn ecs.Entity, in MoveInput
 	motion.NewStepper(c).Step(pawn, *intent)
 }
 
-// Reconcile rewinds all that was predicted if the authority disagreed, replays
+// Reconcile rolls back all that was predicted if the authority disagreed, replays
 // the logged inputs, and leaves the error on the visual children. It returns
 // what moved, and belongs to Receive.
 func (PredictedMovement) Reconcile(c *foretick.Context) []foretick.Correction {

@@ -20,7 +20,7 @@ import (
 const (
 	// LocalPlayerSystem (Input, before sampling) binds each local player to their pawn.
 	LocalPlayerSystem = "local-player"
-	// LocalPlayerFrameSystem (Present, before events) does so again for each drawn frame.
+	// LocalPlayerFrameSystem (Present, before events) does so again for each update.
 	LocalPlayerFrameSystem = "local-player-frame"
 	// TriggerSystem (Input, after sampling) passes the Fire button to the pawn's weapon.
 	TriggerSystem = "trigger"

@@ -10,7 +10,7 @@ import (
 	"github.com/foretick/foretick/geom"
 )
 
-// A SoundBank is a game's sounds by the names of their files. It plays them on a frame's Speaker,
+// A SoundBank is a game's sounds by the names of their files. It plays them on a Frame's Speaker,
 // as heard from its Camera, at volumes from 0 to 1. A name that it was not given is a panic.
 type SoundBank struct{ sounds map[string]*Sound }
 

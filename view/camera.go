@@ -63,7 +63,7 @@ func (c *Camera) Sees(p geom.Vec2, radius float64) bool {
 }
 
 // Follow eases Center towards target, covering about two thirds of the way in lag
-// seconds at any frame rate. It cuts to a target that is off the screen.
+// seconds at any rate of updates. It cuts to a target that is off the screen.
 func (c *Camera) Follow(target geom.Vec2, lag, elapsed float64) {
 	if lag <= 0 || !c.Sees(target, 0) {
 		c.Center = target
@@ -75,7 +75,7 @@ func (c *Camera) Follow(target geom.Vec2, lag, elapsed float64) {
 // Shake jolts the picture. A gunshot is about 0.2, and 1 is the most.
 func (c *Camera) Shake(strength float64) { c.shake = min(1, max(c.shake, strength)+strength/4) }
 
-// Update advances the shake by elapsed seconds. A window calls it once a frame.
+// Update advances the shake by elapsed seconds. A window calls it once in each update.
 func (c *Camera) Update(elapsed float64) {
 	const fadePerSecond = 2.2
 	c.clock, c.shake = c.clock+elapsed, max(0, c.shake-fadePerSecond*elapsed)

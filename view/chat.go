@@ -67,7 +67,7 @@ func (b *ChatBox) Typing() bool { return b.typing }
 func (b *ChatBox) Open() { b.typing = true }
 
 // Update reads the keyboard, and returns a message when one is finished. Enter begins and finishes
-// it, and Esc or a tap elsewhere drops it. Meanwhile the first Device gives the game no keys. Call it once a frame.
+// it, and Esc or a tap elsewhere drops it. Meanwhile the first Device gives the game no keys. Call it once in each update.
 func (b *ChatBox) Update(f *Frame) (message string, done bool) {
 	b.clock += f.Elapsed
 	if len(f.Devices) == 0 {

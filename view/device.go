@@ -64,7 +64,7 @@ type Binding struct {
 	Stick Stick
 }
 
-// A Button carries presses from drawn frames to ticks. However many ticks a frame
+// A Button carries presses from updates to ticks. However many ticks an update
 // runs, none included, each press is seen once and so is each release.
 type Button struct {
 	// Binding may be changed at any time.
@@ -146,7 +146,7 @@ func (d *Device) Aim(c *Camera, from geom.Vec2) geom.Vec2 {
 // lacksPad reports whether the player has nothing to play with.
 func (d *Device) lacksPad() bool { return d.seat > 0 && d.deal[d.seat] == noPad }
 
-// Poll reads the hardware. Call it once a frame, before updating the session. A
+// Poll reads the hardware. Call it once in each update, before updating the session. A
 // window does.
 func (d *Device) Poll() {
 	d.plugged = slices.DeleteFunc(ebiten.AppendGamepadIDs(d.plugged[:0]), func(id ebiten.GamepadID) bool {

@@ -50,8 +50,8 @@ type Fog struct {
 // A fogSample is how thick the fog is at a place, from 0 to 1, and what that is fading towards.
 type fogSample struct{ shown, target float32 }
 
-// Draw lays the fog of a team over dst. Call it once a frame, after the scene and before the HUD,
-// with the seconds since the last frame. It draws nothing for team zero, as for a spectator, or
+// Draw lays the fog of a team over dst. Call it once in each update, after the scene and before the HUD,
+// with the seconds since the last update. It draws nothing for team zero, as for a spectator, or
 // in a game with no fog.
 func (f *Fog) Draw(dst *ebiten.Image, camera *Camera, c *foretick.Context, team foretick.Team, elapsed float64) {
 	if !f.update(camera, c, team, elapsed) {

@@ -16,7 +16,7 @@ type Frame struct {
 	Session *play.Session
 	// Context is the session's, between ticks.
 	Context *foretick.Context
-	// Elapsed is the seconds of game time since the last frame. It follows a
+	// Elapsed is the seconds of game time since the last update. It follows a
 	// replay's speed, and is zero while that is paused.
 	Elapsed float64
 	// Following is whose view to show: the first player here, or else the one that

@@ -39,7 +39,7 @@ func looksOf[L any](c *foretick.Context) *looks[L] {
 
 type usesLooks[L any] struct{ yes bool }
 
-// UseLooks lets a window keep an L for any entity: what it remembers between frames, such as a
+// UseLooks lets a window keep an L for any entity: what it remembers between updates, such as a
 // stride or the time of the last hit. A look stays with its entity when a rollback or the server
 // gives that a new id, and goes when the entity or the world does, or time jumps.
 //
@@ -126,7 +126,7 @@ func AddLook[L any](c *foretick.Context, e ecs.Entity, first L) *L {
 
 // Departed yields, once each and in no order, the looks of entities that have gone: despawned, or out
 // of this client's sight. One whose spawn a rollback undid is not among them. A game that calls it
-// must do so on every frame.
+// must do so in every update.
 func Departed[L any](c *foretick.Context) iter.Seq[L] {
 	return func(yield func(L) bool) {
 		l := looksOf[L](c)

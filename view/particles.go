@@ -115,7 +115,7 @@ func (ps *Particles) Burst(p Particle, s Spray) {
 func (ps *Particles) Len() int { return len(ps.live) }
 
 // Update ages the particles by elapsed seconds, and forgets them all if the world is a new one or its
-// time has jumped. Call it once a frame.
+// time has jumped. Call it once in each update.
 func (ps *Particles) Update(c *foretick.Context, elapsed float64) {
 	if ps.world != nil && (ps.world != c.World() || ps.jumps != c.TimeJumps()) {
 		ps.dropOldest(len(ps.live))

@@ -9,7 +9,7 @@ import (
 	"github.com/foretick/foretick/systems/smoothing"
 )
 
-// PlaceOf returns where an entity is drawn in this frame: predicted or interpolated, and
+// PlaceOf returns where an entity is drawn in this update: predicted or interpolated, and
 // smoothed. It is false if the entity has gone, or has no Transform.
 func PlaceOf(c *foretick.Context, e ecs.Entity) (geom.Vec2, bool) {
 	at, ok := smoothing.Drawn(c, e)

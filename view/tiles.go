@@ -20,7 +20,7 @@ const (
 
 // Tiles draws a level's tile layers and tile objects, in Tiled's order. It bakes
 // them into chunks as they come into view and forgets those long unseen, so the time
-// and memory that a frame takes follow the size of the screen and not that of the map.
+// and memory that an update takes follow the size of the screen and not that of the map.
 type Tiles struct {
 	// Scale is how many of the camera's units make a metre, as in Game.SetScale. Zero means 1.
 	Scale float64

@@ -124,10 +124,10 @@ type Touchscreen struct {
 // first touch, until a key, the mouse or a gamepad is used.
 func (t *Touchscreen) InUse() bool { return t.inUse }
 
-// Taps are the pixels that were tapped in this frame, apart from those on a control. Call Tapped first.
+// Taps are the pixels that were tapped in this update, apart from those on a control. Call Tapped first.
 func (t *Touchscreen) Taps() []geom.Vec2 { return t.taps }
 
-// Tapped shows a button for this frame, and reports whether it was tapped. It is for what is no
+// Tapped shows a button for this update, and reports whether it was tapped. It is for what is no
 // input to the simulation, such as a scoreboard, and works for a spectator too.
 func (t *Touchscreen) Tapped(button Touch) bool {
 	t.offered = append(t.offered, button)
@@ -149,7 +149,7 @@ func (t *Touchscreen) takeTap(wanted func(geom.Vec2) bool) (geom.Vec2, bool) {
 	return at, true
 }
 
-// Update reads the fingers, on a screen of a size in pixels. Call it once a frame.
+// Update reads the fingers, on a screen of a size in pixels. Call it once in each update.
 func (t *Touchscreen) Update(screen geom.Vec2) {
 	t.start()
 	t.events = t.source.drain(t.events[:0], screen)

@@ -25,7 +25,7 @@ import (
 type Config struct {
 	// Title defaults to the game's name.
 	Title string
-	// Draw is called once a frame while there is a world.
+	// Draw is called once in each update while there is a world.
 	Draw func(screen *ebiten.Image, f *Frame)
 	// Update is called before it, after the session has run. It is the place to read
 	// keys and move the camera.

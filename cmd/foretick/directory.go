@@ -35,7 +35,7 @@ const secureHint = "give -tls-cert and -tls-key, or -plain-http behind a proxy t
 func directoryCommand(flags *flag.FlagSet) action {
 	var c directory.Config
 	listen := flags.String("listen", "127.0.0.1:7780", "the `address` to listen on")
-	flags.StringVar(&c.Key, "key", "", "the `key` that servers register with; $FORETICK_DIRECTORY_KEY keeps it out of the process list")
+	flags.StringVar(&c.Key, "key", "", "the directory `key`, which servers register with; $FORETICK_DIRECTORY_KEY keeps it out of the process list")
 	flags.DurationVar(&c.Lease, "lease", 30*time.Second, "how `long` a room stays without a renewal")
 	flags.IntVar(&c.Capacity, "capacity", 32768, "the most `rooms`, of which a server has one for each match")
 	flags.IntVar(&c.Limit, "limit", 20, "the most `requests` a second from one client, which may make ten times as many at once")
@@ -45,15 +45,15 @@ func directoryCommand(flags *flag.FlagSet) action {
 	})
 	declareQueue(flags, &c.Queue)
 	newLog := declareLog(flags)
-	issuer := flags.String("issuer", "", "hand out connect tokens to anyone, signed with the key in this `file`")
+	issuer := flags.String("issuer", "", "hand out connect tokens to anyone, signed with the private key in this `file`")
 	certificate := flags.String("tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
-	secret := flags.String("tls-key", "", "the PEM `file` with that certificate's key")
-	flags.BoolVar(&c.PlainHTTP, "plain-http", false, "take the key and hand out tokens over plain HTTP beyond loopback, as behind a proxy that ends TLS")
+	secret := flags.String("tls-key", "", "the PEM `file` with that certificate's private key")
+	flags.BoolVar(&c.PlainHTTP, "plain-http", false, "take the directory key and hand out tokens over plain HTTP beyond loopback, as behind a proxy that ends TLS")
 	var fleet agones.Allocator
 	flags.StringVar(&fleet.URL, "allocator", "", "take servers from the Agones allocator service at this `URL`")
 	flags.StringVar(&fleet.Namespace, "namespace", "default", "the Kubernetes `namespace` of the fleet")
 	fleetCert := flags.String("allocator-cert", "", "the PEM `file` with a client certificate for the allocator")
-	fleetKey := flags.String("allocator-key", "", "the PEM `file` with that certificate's key")
+	fleetKey := flags.String("allocator-key", "", "the PEM `file` with that certificate's private key")
 	fleetCA := flags.String("allocator-ca", "", "the PEM `file` with the authority of the allocator's own certificate")
 	return func(ctx context.Context, _ string, out output) (err error) {
 		c.Log = newLog(out.log)

@@ -27,7 +27,7 @@ func declareBrowsers(flags *flag.FlagSet) *browserFlags {
 		return nil
 	})
 	flags.StringVar(&b.config.CertFile, "tls-cert", "", "serve -web by HTTPS, with the certificate in this PEM `file`")
-	flags.StringVar(&b.config.KeyFile, "tls-key", "", "the PEM `file` with that certificate's key")
+	flags.StringVar(&b.config.KeyFile, "tls-key", "", "the PEM `file` with that certificate's private key")
 	return b
 }
 

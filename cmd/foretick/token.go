@@ -37,7 +37,7 @@ func readIssuer(path string) (*token.Issuer, error) {
 
 func tokenCommand(flags *flag.FlagSet) action {
 	var g token.Grant
-	path := flags.String("issuer", "", "the `file` with the issuer's key")
+	path := flags.String("issuer", "", "the `file` with the issuer's private key")
 	flags.Func("pin", "the server's public `key`, which it logs as it starts", func(s string) error { return g.Key.UnmarshalText([]byte(s)) })
 	flags.StringVar(&g.Account.ID, "id", "", "the `id` of the player's account")
 	flags.StringVar(&g.Account.Name, "name", "", "the player's `name` (default: their own choice)")

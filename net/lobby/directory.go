@@ -24,7 +24,7 @@ type Directory struct {
 	Key string
 	// Login, if set, proves to the directory who is asking for a ticket.
 	Login Identity
-	// PlainHTTP lets the key, a credential or a token travel to and from an http:// URL
+	// PlainHTTP lets the directory key, a credential or a token travel to and from an http:// URL
 	// beyond loopback, where anyone on the path can read it. By default such a call fails.
 	PlainHTTP bool
 	// Transport defaults to http.DefaultTransport.
@@ -107,7 +107,7 @@ func (d Directory) RemoveAll(ctx context.Context, rooms []Room) error {
 	return d.call(ctx, methodPut, api.BatchRemovePath, nil, api.Batch[Room]{Rooms: rooms}, &struct{}{})
 }
 
-// Ticket implements [Identity]. For a listed room it has the server's key, and a
+// Ticket implements [Identity]. For a listed room it has the server's public key, and a
 // connect token if the room needs one. For any other it is a guest's.
 //
 // With no address, the directory picks a room of r's Game, and its Mode and Region if

@@ -65,7 +65,7 @@ func (Guests) Verify(context.Context, []byte) (Account, error) { return Account{
 // and verifies them.
 type Token string
 
-// Ticket implements [Identity]. It has the token's key, match and team, and the token's
+// Ticket implements [Identity]. It has the token's public key, match and team, and the token's
 // address unless the room has one. It checks no signature: the server does.
 func (t Token) Ticket(_ context.Context, r Room) (Ticket, error) {
 	var claims struct {

@@ -3,7 +3,7 @@
 // A host keeps its [Room] on a [Board] with [Advertise], or many with [AdvertiseAll], and
 // a player lists the rooms of some [Source] with [Browse]. [Directory] is both for the
 // internet, and package lan for the local network. An [Identity] gets a player a [Ticket],
-// which the host's [Verifier] checks. [IdentityFile] and [DefaultIdentity] keep the key by
+// which the host's [Verifier] checks. [IdentityFile] and [DefaultIdentity] keep the key pair by
 // which hosts know a machine.
 //
 // This package holds what a player's machine needs. Packages lan, token and
@@ -34,7 +34,7 @@ type Room struct {
 	Key play.PublicKey `json:"key"`
 	// Web is zero unless browsers can join.
 	Web Gateway `json:"web,omitzero"`
-	// Match is the name of one of a server's many matches, which all have its address and key.
+	// Match is the name of one of a server's many matches, which all have its address and public key.
 	Match string `json:"match,omitempty"`
 	// Reserved says that the match was opened by name, for those who know that name.
 	Reserved bool `json:"reserved,omitempty"`

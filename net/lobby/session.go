@@ -28,7 +28,7 @@ func RoomOf(l play.Listing) Room {
 	}
 }
 
-// Join is play.Join with the ticket's address and credential, and any key, match and team that it has.
+// Join is play.Join with the ticket's address and credential, and any public key, match and team that it has.
 func (t Ticket) Join(newGame func() *foretick.Game, c play.Config) (*play.Session, error) {
 	c.Credential = t.Credential
 	c.Pin = cmp.Or(t.Key, c.Pin)

@@ -93,7 +93,7 @@ func (c *checker) tryAgain(f *engine.Frame, out *engine.Output) {
 		}
 		if a.hashes[i] != b.hashes[i] {
 			c.found = c.explain(f, i, other)
-			c.found.Cause = "depends on something that a rewind does not restore, such as a closure's variable or the clock"
+			c.found.Cause = "depends on something that a rollback does not restore, such as a closure's variable or the clock"
 			break
 		}
 	}

@@ -37,7 +37,7 @@ type Match struct {
 	// outfit, if set, has the last word on each session's config.
 	outfit func(*machine, *play.Config)
 
-	host     *machine // the server, the relay, or the one offline session
+	host     *machine // the server, the hub, or the one offline session
 	judge    *machine // the world with authority; among peers, a spectator
 	machines []*machine
 	clients  []*Client
@@ -110,7 +110,7 @@ func (m *Match) open(newGame func() *foretick.Game) {
 	}
 }
 
-// addJudge adds the spectator whose world is the authority among peers who meet at a relay.
+// addJudge adds the spectator whose world is the authority among peers who meet at a dedicated hub.
 func (m *Match) addJudge() {
 	judge, config := m.newGuest(m.mustConnect(""), Link{}, 0)
 	config.Record, config.Password = m.config.Record, m.host.config.Password
@@ -162,7 +162,7 @@ func (m *Match) close() {
 	}
 }
 
-// Session is that of the server, the relay or the first host, for play.Submit.
+// Session is that of the server, the hub or the first host, for play.Submit.
 func (m *Match) Session() *play.Session { return m.host.session }
 
 // Model is the match's model.

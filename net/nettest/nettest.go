@@ -1,4 +1,4 @@
-// Package nettest runs whole matches in virtual time: a server or a relay, and any
+// Package nettest runs whole matches in virtual time: a server or a hub, and any
 // number of clients, over seeded links that delay, lose and reorder real packets.
 // A minute of play takes a fraction of a second, and the same seed gives the same run.
 //
@@ -19,7 +19,7 @@ import (
 	"github.com/foretick/foretick/net/transport"
 )
 
-// A Link is how bad one client's way to the server or relay is. [transport.Link] has its fields.
+// A Link is how bad one client's way to the server or hub is. [transport.Link] has its fields.
 type Link = transport.Link
 
 // Config sets up a match. Its fields are those of play.Config.
@@ -93,7 +93,7 @@ func EveryModel(t *testing.T, newGame func() *foretick.Game, c Config, body func
 	}
 }
 
-// SyncTest runs body in an offline match that simulates every tick, rewinds, and
+// SyncTest runs body in an offline match that simulates every tick, rolls back, and
 // simulates it again. If the two differ it fails the test, naming the first system
 // and field. That finds state kept outside the world, clocks and unseeded numbers.
 func SyncTest(t *testing.T, newGame func() *foretick.Game, c Config, body func(t *testing.T, m *Match)) {

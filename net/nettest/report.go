@@ -6,7 +6,7 @@ import (
 	"github.com/foretick/foretick"
 )
 
-// Report is the server's or relay's report, with a line for every client.
+// Report is the server's or hub's report, with a line for every client.
 func (m *Match) Report() foretick.Report {
 	r := m.host.session.Report()
 	if m.config.Model == foretick.Offline {

@@ -147,7 +147,7 @@ type Config struct {
 type Venue interface {
 	// Deed is the first host's secret, by which newcomers know it. Only a successor that takes over can read it.
 	Deed() []byte
-	// Succeed has newcomers come to this machine, which now hosts under a key. A later host has a greater term. It must not block.
+	// Succeed has newcomers come to this machine, which now hosts under a public key. A later host has a greater term. It must not block.
 	Succeed(deed []byte, term int, key PublicKey)
 }
 

@@ -33,7 +33,7 @@ func Offline(newGame func() *foretick.Game, c Config) (*Session, error) {
 // Under the offline model it is Offline.
 func Host(newGame func() *foretick.Game, c Config) (*Session, error) { return open(newGame, c, true) }
 
-// Serve runs a dedicated server, or under a peer model a relay. It needs no
+// Serve runs a dedicated server, or under a peer model a hub. It needs no
 // calls to Update.
 func Serve(newGame func() *foretick.Game, c Config) (*Session, error) {
 	c.Players = nil

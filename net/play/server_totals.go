@@ -144,7 +144,7 @@ func (s *Server) Vitals() Vitals {
 }
 
 // Report is the sum of the matches' reports, with the times of all their wakes together. It has no
-// state hash and no profile, which each match's own has, and leaves out a match that hangs. It outlives Close.
+// state hash and no profiling figures, which each match's own has, and leaves out a match that hangs. It outlives Close.
 func (s *Server) Report() foretick.Report {
 	s.mu.Lock()
 	sum := s.totals

@@ -122,7 +122,7 @@ func (s *Session) setClock(now time.Time) {
 }
 
 // Update receives, runs the ticks that are due, sends, and then runs the Present phase. Call it
-// once for each drawn frame, at any rate, with the present time. From this session's own code it does nothing.
+// once for each picture that is drawn, at any rate, with the present time. From this session's own code it does nothing.
 func (s *Session) Update(now time.Time) {
 	if s.calledByOwnCode() || s.closed.Load() && !s.tested() {
 		return
@@ -259,7 +259,7 @@ func (s *Session) Run(ctx context.Context) error {
 
 // Context is for reading the world and sending commands between updates. It is
 // nil until the world has had its first tick, and always for Serve. A reconnect, a
-// travel or a server's migration brings a new one, so ask again for each frame.
+// travel or a server's migration brings a new one, so ask again in each update.
 func (s *Session) Context() *foretick.Context {
 	s.board.Lock()
 	defer s.board.Unlock()

@@ -39,7 +39,7 @@ func Host(ctx context.Context, address string, c *play.Config) (joinCode string,
 	return p.code.String(), p.open(ctx, address, c)
 }
 
-// Join enters the room with this code, or that of a page's link. It sets c up for play.Join, with the key of the
+// Join enters the room with this code, or that of a page's link. It sets c up for play.Join, with the public key of the
 // room's present host pinned, and returns the address to give that. It waits up to 5 s.
 // If it or Host fails, c.Transport has been closed.
 func Join(ctx context.Context, address, joinCode string, c *play.Config) (host string, err error) {

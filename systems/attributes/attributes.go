@@ -68,7 +68,7 @@ type Change struct {
 }
 
 // OnChange calls f in the Present phase, on every machine, for each attribute of
-// a T that differs from the last frame. A set that has just appeared is no change.
+// a T that differs from the last update. A set that has just appeared is no change.
 func OnChange[T comparable](g *foretick.Game, f func(*foretick.Context, Change)) {
 	s := setOf[T](g)
 	foretick.OnChange(g, func(c *foretick.Context, change foretick.Change[T]) {

@@ -49,7 +49,7 @@ type Shooter struct {
 	// the Aim button set it, and a game may, as for a change of camera.
 	ViewChanged foretick.Tick `net:"private,snap"`
 
-	// Last is the key of its latest shot, and Holder the player whom that source
+	// Last is the Key of its latest shot, and Holder the player whom that source
 	// and epoch were assigned to. A game leaves these and the rest alone.
 	Last   Key               `net:"private,snap"`
 	Holder foretick.PlayerID `net:"private,snap"`

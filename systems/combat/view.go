@@ -63,7 +63,7 @@ func Rewind(c *foretick.Context, p foretick.PlayerID, lag float64) (View, bool) 
 	return View{c: c, seen: seen}, true
 }
 
-// Drawn returns the world as this frame shows it. It belongs to the Input and Present phases.
+// Drawn returns the world as this update shows it. It belongs to the Input and Present phases.
 func Drawn(c *foretick.Context) View {
 	needHistory(c, "Drawn")
 	return viewOf(c, drawn(c))

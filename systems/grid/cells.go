@@ -31,7 +31,7 @@ type slot struct {
 	at     uint64
 }
 
-// Of returns a world's grid. Ask again in each system, and in each frame.
+// Of returns a world's grid. Ask again in each system, and in each update.
 func Of(w *ecs.World) *Grid {
 	g := ecs.Scratch[Grid](w)
 	if g.shape == nil {

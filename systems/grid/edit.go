@@ -15,7 +15,7 @@ const linger = 1500 * time.Millisecond
 
 // An edit is a predicted spawn that lies over one cell. Predicting it, and not
 // the chunk, is what lets unchanged chunks cost a client nothing. If the server
-// never makes it, or removes it, the client's rewind uncovers the cell.
+// never makes it, or removes it, the client's rollback uncovers the cell.
 type edit struct {
 	X, Y uint16            `net:"snap"`
 	Cell Cell              `net:"snap"`

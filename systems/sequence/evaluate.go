@@ -11,11 +11,11 @@ type Action uint8
 // The actions.
 const (
 	None     Action = iota // the state was rejected
-	Start                  // it is fresh or has nothing loaded: load, and jump to the frame
+	Start                  // it is fresh or has nothing loaded: load, and jump to the position
 	Maintain               // it is close enough: carry on
-	Blend                  // ease towards the frame
-	Snap                   // it is too far out: jump to the frame
-	Pause                  // hold at the frame
+	Blend                  // ease towards the position
+	Snap                   // it is too far out: jump to the position
+	Pause                  // hold at the position
 	Stop                   // the sequence is stopped or completed
 )
 
@@ -29,7 +29,7 @@ type Decision struct {
 	Action Action
 	// Frame is where the authority is predicted to be by now.
 	Frame float64
-	// Drift leads from the client's frame to that one, the short way round a loop.
+	// Drift leads from the client's position to that one, the short way round a loop.
 	Drift float64
 }
 

@@ -22,7 +22,7 @@ const (
 	spectator ClientID = math.MaxUint32
 )
 
-// A Playhead is how a sequence should appear in this drawn frame.
+// A Playhead is how a sequence should appear in this update.
 type Playhead struct {
 	// Frame has a fraction, since screens do not keep to the sequence's rate.
 	Frame  float64

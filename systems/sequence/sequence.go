@@ -1,7 +1,8 @@
 // Package sequence keeps cutscenes in step on every machine.
 //
 // Rules direct a sequence through its [ID], and presentation reads the [Playhead]
-// and draws that frame: the package knows nothing of what a sequence shows.
+// and draws that position: the package knows nothing of what a sequence shows.
+// Its names call a position a Frame, as film does.
 // [Evaluate], the decision behind the playhead, is pure and can be used alone.
 package sequence
 
@@ -103,7 +104,7 @@ type Options struct {
 	Loop      bool
 }
 
-// Play starts a new session from the first frame, or in reverse from the last.
+// Play starts a new session from the first position, or in reverse from the last.
 // Like the methods that change it, it belongs to Rules, and after an error nothing has changed.
 func (id ID) Play(c *foretick.Context, o Options) error {
 	c.RequirePhase("sequence.ID.Play", foretick.Rules)
@@ -152,7 +153,7 @@ func (id ID) Resume(c *foretick.Context) error {
 	return id.revise(c, "sequence.ID.Resume", func(s *State) { s.Status = Playing })
 }
 
-// Scrub moves the sequence to a frame and holds it there. Clients ease towards a
+// Scrub moves the sequence to a position and holds it there. Clients ease towards a
 // near one, so it may be called on every tick of a drag.
 func (id ID) Scrub(c *foretick.Context, frame float64) error {
 	return id.revise(c, "sequence.ID.Scrub", func(s *State) { s.Status, s.Frame = Scrubbing, frame })

@@ -34,7 +34,7 @@ func (s Status) String() string {
 	return [...]string{"stopped", "playing", "paused", "scrubbing", "completed", "invalid"}[min(s, Completed+1)]
 }
 
-// A Direction is which way the frames run.
+// A Direction is which way a sequence runs.
 type Direction uint8
 
 // The directions.
@@ -56,7 +56,7 @@ type State struct {
 	ServerTime time.Duration `net:"snap"`
 	// Rate is above zero, and 1 for normal speed.
 	Rate float64 `net:"snap"`
-	// Length is the last frame. With zero the sequence has no end, and cannot Loop.
+	// Length is the last position. With zero the sequence has no end, and cannot Loop.
 	Length float64 `net:"snap"`
 	Loop   bool
 }
@@ -123,11 +123,11 @@ type Client struct {
 
 // Config holds the evaluator's settings. A zero field takes the default given with it.
 type Config struct {
-	// FrameRate is a sequence's frames a second, whatever the tick and screen rates are: 60.
+	// FrameRate is a sequence's positions a second, whatever the tick and screen rates are: 60.
 	FrameRate float64
 	// MaxPrediction caps the latency that is made up for: 250 ms.
 	MaxPrediction time.Duration
-	// A drift of up to MaintainWithin frames, 3, is let be, and one of SnapFrom, 12, or more is jumped.
+	// A drift of up to MaintainWithin, 3, is let be, and one of SnapFrom, 12, or more is jumped.
 	MaintainWithin, SnapFrom float64
 }
 

@@ -19,7 +19,7 @@ const VisualSystem = "smoothing"
 
 // Config says how a correction looks.
 type Config struct {
-	// Snap shows each correction in one frame.
+	// Snap shows each correction as a jump.
 	Snap bool
 	// HalfLife is how long half of an error takes to go: 35 ms.
 	HalfLife time.Duration
@@ -33,7 +33,7 @@ type Config struct {
 // A Visual is on the local child of each simulation entity that has a
 // Transform. Its ecs.ChildOf names that entity, and it goes when that does.
 type Visual struct {
-	// Transform is where to draw the parent in this frame, leftover included.
+	// Transform is where to draw the parent in this update, leftover included.
 	foretick.Transform
 	// Leftover and LeftoverYaw are what remains of past corrections.
 	Leftover    geom.Vec3
@@ -107,7 +107,7 @@ func Absorb(c *foretick.Context, corrections []foretick.Correction) {
 	}
 }
 
-// Of returns the visual child of e as of the last frame, or zero. A game can hang
+// Of returns the visual child of e as of the last update, or zero. A game can hang
 // sprites and lights of its own on it.
 func Of(w *ecs.World, e ecs.Entity) ecs.Entity { return (*ecs.Local[children](w))[e] }
 

@@ -46,7 +46,7 @@ type Config struct {
 	// and PlainHTTP, any private address is.
 	Proxies []netip.Prefix
 
-	// PlainHTTP has the directory take its key and credentials, and hand out tokens, over plain
+	// PlainHTTP has the directory take the directory key and credentials, and hand out tokens, over plain
 	// HTTP from beyond loopback, as behind a proxy that ends TLS. By default it refuses to.
 	PlainHTTP bool
 

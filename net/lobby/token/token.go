@@ -1,5 +1,5 @@
 // Package token issues and verifies connect tokens. A token is a JWT signed with
-// EdDSA that names one player and one server, pins that server's key, and expires.
+// EdDSA that names one player and one server, pins that server's public key, and expires.
 //
 // Only the [Issuer] holds a secret. A server holds the issuer's public key, and a
 // player only the token, as a [lobby.Token].
@@ -96,7 +96,7 @@ type Verifier struct {
 	// Key is this server's, which a token must pin.
 	Key play.PublicKey
 	// Address, if set, is where players reach this server, which a token must name.
-	// Servers that share a key need it to tell their tokens apart.
+	// Servers that share a key pair need it to tell their tokens apart.
 	Address string
 }
 
