@@ -40,7 +40,7 @@ type Config struct {
 	InputDelay int
 	Record     string
 	Profiling  bool
-	// Hosted has a player host the match, in place of a dedicated server or a relay.
+	// Hosted has a player host the match, in place of a dedicated server or hub.
 	// That player is Match.Host.
 	Hosted bool
 	// Database gives the first host a store, with the options in Store, and each machine an account.

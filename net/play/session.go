@@ -316,7 +316,7 @@ func (s *Session) askReport() (r foretick.Report, fresh bool) {
 
 // Inspect calls f on the whole world as of its last confirmed tick, which is the one to
 // export. The match waits, so do no I/O in f, and write nothing. It fails on a server's client,
-// which has only part of the world, on a relay, and from a system of the world itself, which has
+// which has only part of the world, on a hub, and from a system of the world itself, which has
 // its Context. From a handler it may wait for the next Update.
 func (s *Session) Inspect(f func(*foretick.Context)) error {
 	visit := func(l *engine.Loop) { f((*foretick.Context)(l.Context())) }
