@@ -42,6 +42,7 @@ var targets = map[string]float64{
 	"physics_step_over_rapier": 1.25, "physics_rollback_over_rapier": 0.1, "physics_growth": 1.5, "physics_allocs": 0,
 	"solo_ball_corrections": 0, "ball_error_p95_m": 1, "car_ball_kbps": 80,
 	"matches_over_floor": 5, "match_kb": 512, "matches_growth": 1.25,
+	"inspector_server_percent": 2, "inspector_client_percent": 2, "inspector_roam_percent": 2, "inspector_peer_percent": 2, "inspector_minimal_percent": 2,
 }
 
 func main() {
@@ -52,7 +53,7 @@ func main() {
 		}
 		return
 	}
-	only := flag.String("only", "", "run one group: ecs, crowd, server, rollback, peers, games, arena, physics, matches, or soak, which runs only when named")
+	only := flag.String("only", "", "run one group: ecs, crowd, server, rollback, peers, games, arena, physics, matches, inspector, or soak, which runs only when named")
 	asJSON := flag.Bool("json", false, "print one JSON object in place of the table")
 	chart := flag.String("chart", "", "draw the games group's chart into this SVG `file`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
@@ -61,7 +62,7 @@ func main() {
 	groups := []group{
 		{"ecs", measureECS}, {"crowd", measureCrowd}, {"server", measureServer}, {"rollback", measureRollback}, {"peers", measurePeers},
 		{"games", func(f *figures) error { return measureGames(f, *chart) }}, {"arena", measureArena},
-		{"physics", measurePhysics}, {"matches", measureMatches}, {"soak", measureSoak},
+		{"physics", measurePhysics}, {"matches", measureMatches}, {"inspector", measureInspector}, {"soak", measureSoak},
 	}
 	groups = slices.DeleteFunc(groups, func(g group) bool { return g.name != *only && (*only != "" || g.name == "soak") })
 	if *scene != "" {

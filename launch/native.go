@@ -23,7 +23,10 @@ import (
 const inBrowser = false
 
 // developerFlags are for seeing into a match and changing it, from beside it.
-func (o *options) developerFlags(r *Registry) { o.tuningFlags(r) }
+func (o *options) developerFlags(r *Registry) {
+	o.tuningFlags(r)
+	o.inspectFlags(r)
+}
 
 func uncover() {}
 

@@ -29,7 +29,7 @@ type options struct {
 
 	seats, minPlayers, bots, local, n, inputDelay, matches int
 	listen, name, mapFile, record, reportFile, screenshot  string
-	page, tuningFile, recordState                          string
+	page, tuningFile, inspect, recordState                 string
 	headless, spectate, autoplay, overlay, profile         bool
 
 	online

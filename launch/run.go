@@ -186,7 +186,21 @@ func (r *run) play(ctx context.Context, menu *Menu) error {
 		}
 		return r.outcome(ctx, menu.Session())
 	}
-	return r.each(func(s *play.Session) error { return cmp.Or(s.Run(ctx), r.outcome(ctx, s)) })
+	err := r.each(func(s *play.Session) error { return cmp.Or(s.Run(ctx), r.outcome(ctx, s)) })
+	r.awaitInspection(ctx, err)
+	return err
+}
+
+// awaitInspection keeps a replay open for its inspector, since with no window it is over in a moment.
+func (r *run) awaitInspection(ctx context.Context, failure error) {
+	if r.inspect == "" || r.command.Name != "replay" || ctx.Err() != nil {
+		return
+	}
+	if failure != nil {
+		r.log.Warn(failure.Error())
+	}
+	r.log.Info("the replay has been played; the inspector stays open until an interrupt, or for -for")
+	<-ctx.Done()
 }
 
 // outcome says whether a session that is no longer driven had failed.

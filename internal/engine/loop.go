@@ -22,6 +22,12 @@ type Context struct{ loop *Loop }
 // Loop opens the context.
 func (c *Context) Loop() *Loop { return c.loop }
 
+// A Watcher is called on either side of a system. One that reconciles has others run in between.
+type Watcher interface {
+	Before(*System)
+	After(*System)
+}
+
 // A Loop is one world and the schedule that runs on it.
 type Loop struct {
 	Game     *Game
@@ -56,6 +62,8 @@ type Loop struct {
 	Clock func() time.Duration
 	// AfterSystem, if set, is called after each system of a tick.
 	AfterSystem func(*System)
+	// Watcher, if set, is told of each system of every phase.
+	Watcher Watcher
 	// Stepper, if set, is called in place of a step, and takes it with StepOnce.
 	Stepper func(*Frame, *Output)
 
@@ -195,10 +203,17 @@ systems:
 		if l.Clock != nil {
 			s.Spent -= l.Clock()
 		}
+		watcher := l.Watcher
+		if watcher != nil {
+			watcher.Before(s)
+		}
 		s.Run(&l.context)
 		l.World.Flush()
 		if l.World.HasSpawns() {
 			l.nameBirths()
+		}
+		if watcher != nil {
+			watcher.After(s)
 		}
 		if l.Clock != nil {
 			s.Spent += l.Clock()

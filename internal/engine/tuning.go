@@ -119,7 +119,7 @@ func (t *Tuning) checkType() error {
 			return fmt.Errorf("field %s is tagged to hide or coarsen it, and every machine needs all of the values", f.Name)
 		}
 	}
-	return t.Message.Check(t.Defaults)
+	return t.Check(t.Defaults)
 }
 
 // Tunable returns the game's tuning, or an error if it has none.

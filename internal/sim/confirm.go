@@ -22,6 +22,9 @@ type Step struct {
 // A Recorder takes confirmed ticks, with their Hash set.
 type Recorder interface{ Record(Step) }
 
+// An Observer takes confirmed ticks too, but needs no Hash.
+type Observer interface{ Confirmed(Step) }
+
 // A Keeper takes what confirmed ticks ask of the account store.
 type Keeper interface {
 	// Keep is given a tick's output, and who is in the world after it.
@@ -52,6 +55,7 @@ func (l *Listener) HearAll(events []engine.Event) {
 type Sim struct {
 	Loop      *engine.Loop
 	Recorders []Recorder
+	Observer  Observer
 	Listener  *Listener
 	// Keeper is nil in all but one world of a match that has a store.
 	Keeper Keeper
@@ -70,6 +74,9 @@ func (s *Sim) Confirm(t Step) Outcome {
 	}
 	for _, r := range s.Recorders {
 		r.Record(t)
+	}
+	if s.Observer != nil {
+		s.Observer.Confirmed(t)
 	}
 	s.Listener.HearAll(t.Output.Events)
 	if s.Keeper != nil {

@@ -60,6 +60,15 @@ func (w *World) Save(s *Snapshot) {
 	}
 }
 
+// Copy makes s the same as another, reusing its storage.
+func (s *Snapshot) Copy(from *Snapshot) {
+	s.world, s.closed, s.count = from.world, from.closed, from.count
+	s.ids.slots = append(s.ids.slots[:0], from.ids.slots...)
+	s.ids.free = append(s.ids.free[:0], from.ids.free...)
+	s.tables = append(s.tables[:0], from.tables...)
+	s.data = append(s.data[:0], from.data...)
+}
+
 func (t *savedTable) hasStamps(c *Component) bool { return t.tracked.Has(c) }
 
 // Restore puts the world back as it was when s was saved.

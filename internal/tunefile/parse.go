@@ -37,21 +37,24 @@ type parser struct {
 	mentions []mention
 }
 
-// Parse returns base with what the text sets, once the game's own checks have passed it. An
-// error names the line and the field. t must be of a game that runs no world.
-func Parse(t *engine.Tuning, text []byte, base unsafe.Pointer) (unsafe.Pointer, error) {
+// Parse returns base with what the text sets, once the game's own checks have passed it, and which
+// fields those are. An error names the line and the field. t must be of a game that runs no world.
+func Parse(t *engine.Tuning, text []byte, base unsafe.Pointer) (values unsafe.Pointer, named []int, err error) {
 	if err := typed.CheckText(text); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	p := &parser{tuning: t, leaves: layout.Leaves(t.Go), decoder: jsontext.NewDecoder(bytes.NewReader(text)), text: text, values: t.Clone(base)}
 	if err := p.file(); err != nil {
-		return nil, typed.ExplainSyntax(text, err)
+		return nil, nil, typed.ExplainSyntax(text, err)
 	}
 	t.Round(p.values)
 	if err := t.Adopt(p.values); err != nil {
-		return nil, p.blame(base, err)
+		return nil, nil, p.blame(base, err)
 	}
-	return p.values, nil
+	for _, m := range p.mentions {
+		named = append(named, m.field)
+	}
+	return p.values, named, nil
 }
 
 func (p *parser) file() error {

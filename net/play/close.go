@@ -243,6 +243,9 @@ func (s *Session) idle() (idle bool) {
 // release frees the sockets, and waits for what is being done off the tick.
 func (s *Session) release() error {
 	s.config.Tuner.forget(s)
+	if s.watch != nil {
+		s.watch.Close()
+	}
 	close(s.stopPump)
 	s.pumping.Wait()
 	if !s.tested() {

@@ -138,6 +138,7 @@ type Config struct {
 	Log *slog.Logger
 
 	testSlot
+	inspectorSlot
 	// tenancy is nil unless the session is one of a Server's matches.
 	tenancy *tenancy
 }

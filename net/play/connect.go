@@ -24,7 +24,7 @@ import (
 
 // hostConfig is what this machine hosts with, from the start or after an election.
 func (s *Session) hostConfig(home wire.Nonce) session.HostConfig {
-	o := s.authorityOptions()
+	o := s.probed(s.authorityOptions(), s.back)
 	o.Accounts = s.accounts
 	if s.player != nil {
 		o.Archive = nil // a guest's is its own world's
@@ -125,8 +125,9 @@ func (h *house) addBots(peers, plays bool) error {
 	spectator := match.Options{Log: plain.Log, Accounts: s.accounts}
 	if !plays {
 		spectator.Archive, spectator.Listener = s.archive, s.courier.listener()
+		spectator = s.probed(spectator, s.back)
 	}
-	if peers && (s.accounts != nil || !plays && (s.archive != nil || len(c.Handlers) > 0)) {
+	if peers && (s.accounts != nil || !plays && (s.archive != nil || len(c.Handlers) > 0 || s.watch != nil)) {
 		err = add(nil, -1, spectator)
 	}
 	// Peers see it all, and so can share a world. A server's bot sees only what a client of its own is sent.
@@ -188,7 +189,7 @@ func (c *Config) dialable() bool { return c.Venue != nil || c.device().Platform 
 
 // frontConfig is for the core that the caller updates. That builds its worlds on the caller's goroutine.
 func (s *Session) frontConfig(o match.Options) session.PlayerConfig {
-	c := s.coreConfig(o)
+	c := s.coreConfig(s.probed(o, s.front))
 	c.Run = background.Inline
 	return s.playerConfig(c, s.config.Identity)
 }

@@ -67,6 +67,7 @@ func Join(newGame func() *foretick.Game, address string, c Config) (*Session, er
 func Replay(newGame func() *foretick.Game, path string, c Config) (*Session, error) {
 	c.Record, c.RecordState = "", ""
 	s := newSession(newGame, c)
+	s.showRecording(path)
 	return s.startPlayback(session.NewReplay(s.coreConfig(s.options()), path))
 }
 
@@ -113,6 +114,7 @@ func newSession(newGame func() *foretick.Game, c Config) *Session {
 	}
 	s.findPathsWith(c.Transport)
 	c.tenancy.fitSession(s)
+	s.admitInspector()
 	if len(c.Handlers) > 0 {
 		s.courier = newCourier(s.schema(), c.Handlers, s.log, &s.handlers)
 	}
@@ -211,7 +213,7 @@ func (s *Session) alone(g *foretick.Game, plan *match.Plan, m engine.Map) error 
 	if c.Identity != nil {
 		account = c.Identity.Account()
 	}
-	o := s.authorityOptions()
+	o := s.probed(s.authorityOptions(), s.front)
 	o.Accounts = s.accounts
 	core, err := session.NewOffline(s.coreConfig(o), (*engine.Game)(g), plan, m, account)
 	if err != nil {

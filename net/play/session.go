@@ -21,6 +21,7 @@ import (
 	"github.com/foretick/foretick/net/internal/account"
 	"github.com/foretick/foretick/net/internal/background"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/probe"
 	"github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/session"
 	"github.com/foretick/foretick/net/transport"
@@ -61,6 +62,8 @@ type Session struct {
 	courier   *courier // nil without handlers
 	handlers  handlerCount
 	submitted match.Submitted
+	// watch is nil unless the session has an inspector.
+	watch probe.Watch
 	// openingTuning is what the first world started with, if the session began as a host.
 	openingTuning []byte
 	accounts      *account.Keeper // nil unless the session began as a host with a store

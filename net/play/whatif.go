@@ -18,6 +18,7 @@ func WhatIf(newGame func() *foretick.Game, path string, c Config) (*Session, err
 	if err != nil {
 		return s.start(err)
 	}
+	s.showRecording(path)
 	return s.startPlayback(session.NewWhatIf(s.coreConfig(s.options()), path, tuning))
 }
 

@@ -49,7 +49,7 @@ func (c content) parse(t *engine.Tuning) (foretick.Tuning, error) {
 	if c.failure != "" {
 		return foretick.Tuning{}, fmt.Errorf("cannot read the tuning file %s: %s", c.path, c.failure)
 	}
-	values, err := tunefile.Parse(t, []byte(c.text), t.Defaults)
+	values, _, err := tunefile.Parse(t, []byte(c.text), t.Defaults)
 	if err != nil {
 		return foretick.Tuning{}, fmt.Errorf("the tuning file %s: %w", c.path, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/net/internal/clock"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/probe"
 	"github.com/foretick/foretick/net/internal/replica"
 	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
@@ -41,6 +42,8 @@ type Client struct {
 	mirror      *replica.Mirror
 	predictions *replica.Predictions
 	meter       *stats.Meter
+	probe       probe.Probe // nil with no inspector
+	losses      probe.LossCount
 
 	id      engine.ConnID
 	origin  time.Time
@@ -237,6 +240,7 @@ func (c *Client) advance(now time.Time) {
 		c.step(tick)
 		c.stepping = nil
 		c.meter.Ticked(l)
+		c.tellTick(commands)
 		c.sampled = true
 		l.Run(engine.Send)
 		c.sendInputs(now, tick, commands)

@@ -105,7 +105,7 @@ func (c *Client) releaseEvents(all bool) {
 			blocked = blocked || reliable
 			return false
 		}
-		c.loop.Confirm(&ev)
+		c.confirm(&ev)
 		c.heldBytes -= len(ev.Data)
 		return true
 	})
@@ -138,4 +138,11 @@ func (c *Client) ripe(ev *engine.Event) bool {
 		def.Entities(def.Scratch, await)
 	}
 	return !waits
+}
+
+func (c *Client) confirm(ev *engine.Event) {
+	c.loop.Confirm(ev)
+	if c.probe != nil {
+		c.probe.Heard(*ev)
+	}
 }

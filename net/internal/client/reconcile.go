@@ -24,11 +24,12 @@ func (c *Client) reconcile() {
 	if tick <= c.reconciled || tick+engine.LogTicks <= l.Tick {
 		return
 	}
+	agreed := c.reconciled
 	c.reconciled = tick
 	wrong, compared := c.predictions.Check(tick)
 	c.predicted = slices.DeleteFunc(c.predicted, func(cmd engine.Command) bool { return cmd.Tick <= tick })
 	c.predictions.Accept(tick)
-	r := reconciliation{wrong: wrong, newInputs: c.remote.wrongUntil > tick, depth: int(l.Tick - tick)}
+	r := reconciliation{agreed: agreed, wrong: wrong, newInputs: c.remote.wrongUntil > tick, depth: int(l.Tick - tick)}
 	c.remote.wrongUntil = 0
 	if compared && !r.rewinds() {
 		c.mirror.Apply()
@@ -37,12 +38,14 @@ func (c *Client) reconcile() {
 	}
 	if compared {
 		c.count(tick, &r)
+		c.tellRewind(tick, &r)
 	}
 }
 
 // A reconciliation is what came of one snapshot.
 type reconciliation struct {
-	wrong []replica.Difference
+	agreed engine.Tick // that of the snapshot before
+	wrong  []replica.Difference
 	// newInputs is set if another player's input on a later tick was guessed wrong.
 	newInputs bool
 	depth     int // ticks from the snapshot to the present

@@ -39,6 +39,13 @@ func (c *Conn) Stats() Stats {
 	return s
 }
 
+// Lost counts the packets that are known to have been lost, in both directions.
+func (c *Conn) Lost() int {
+	c.e.mu.Lock()
+	defer c.e.mu.Unlock()
+	return int(c.path.lost) + int(c.window.missing())
+}
+
 // WatchPeak starts to measure [Stats.PeakDown], which takes 4 KB.
 func (c *Conn) WatchPeak() {
 	c.e.mu.Lock()

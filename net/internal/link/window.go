@@ -36,16 +36,21 @@ func (w *window) mark(n uint64, at time.Time) {
 	w.count++
 }
 
-// ack returns the next ack to send.
-func (w *window) ack(now time.Time) ack {
+// missing counts the packets that have not come, but for the last few, which may have been overtaken.
+func (w *window) missing() uint64 {
 	missing := w.next - w.count
 	for n := w.next - min(w.next, reorderSlack); n < w.next && missing > 0; n++ {
 		if !w.has(n) {
 			missing--
 		}
 	}
+	return missing
+}
+
+// ack returns the next ack to send.
+func (w *window) ack(now time.Time) ack {
 	delay := min(max(0, now.Sub(w.newestAt))/delayUnit, delayUnknown)
 	largest := max(w.largest[0], w.largest[1])
 	w.largest = [2]int{0, w.largest[0]}
-	return ack{newest: uint32(w.next - 1), delay: uint16(delay), missing: uint16(missing), largest: largest}
+	return ack{newest: uint32(w.next - 1), delay: uint16(delay), missing: uint16(w.missing()), largest: largest}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/net/internal/account"
 	"github.com/foretick/foretick/net/internal/background"
+	"github.com/foretick/foretick/net/internal/probe"
 	"github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/seam"
 	"github.com/foretick/foretick/save"
@@ -23,6 +24,8 @@ type Options struct {
 	Seam *seam.Seam
 	// Stopwatch, if set, times each system, and has the bytes counted.
 	Stopwatch func() time.Duration
+	// Probe, if set, gives each world an inspector's.
+	Probe func(*engine.Loop) probe.Probe
 	// Crew codes a server's snapshots.
 	Crew *Crew
 	// Build names this program, unless the host is the same one.
@@ -54,6 +57,9 @@ func (o *Options) NewSim(g *engine.Game, setup engine.Setup, predicting bool) (*
 	l.Clock, l.OnProblem = o.Stopwatch, problemLog(o.Log)
 	l.ReportStartProblems()
 	s := &sim.Sim{Loop: l, Listener: o.Listener}
+	if o.Probe != nil {
+		s.Observer = o.Probe(l)
+	}
 	if watcher := o.Seam.Built(l); watcher != nil {
 		s.Recorders = append(s.Recorders, watcher)
 	}

@@ -86,6 +86,14 @@ func FileOf(data []byte) File {
 	return File{xxh3.Hash(data), len(data)}
 }
 
+// MatchName is Name, or empty for a nil plan.
+func (p *Plan) MatchName() string {
+	if p == nil {
+		return ""
+	}
+	return p.Name
+}
+
 // SetSecret seeds the match.
 func (p *Plan) SetSecret(def *engine.Definition, secret uint64) {
 	p.Secret, p.Seed = secret, def.PublicSeed(secret)

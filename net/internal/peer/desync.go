@@ -145,6 +145,7 @@ func (p *Peer) weigh(e evidence) {
 	} else if d.Cause == "" {
 		d.Cause = "it may have begun a few ticks earlier, in another field"
 	}
+	p.tellDesync(d, here, there, e.Earliest)
 	p.saveReport(d, replay.Witness{Tick: e.Tick, Who: "the world that recorded this", State: here.Bytes()}, replay.Witness{Tick: e.Tick, Who: d.Other, State: image})
 }
 
@@ -164,7 +165,9 @@ func decodeWorld(packed []byte) (world *state.Image, image []byte) {
 // reportLittle makes the report with what little is known, unless there is one.
 func (p *Peer) reportLittle() {
 	if p.found == nil {
-		p.saveReport(&foretick.Desync{Tick: p.finding.Tick, Cause: "the peers' hashes differ by then, but no state came to say where"})
+		d := &foretick.Desync{Tick: p.finding.Tick, Cause: "the peers' hashes differ by then, but no state came to say where"}
+		p.tellDesync(d, nil, nil, false)
+		p.saveReport(d)
 	}
 }
 

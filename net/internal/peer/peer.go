@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/probe"
 	recording "github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/stats"
 	"github.com/foretick/foretick/net/internal/wire"
@@ -37,6 +38,8 @@ type Peer struct {
 	loop     *engine.Loop
 	recorder *recording.Recorder
 	meter    *stats.Meter
+	probe    probe.Probe // nil with no inspector
+	losses   probe.LossCount
 	window   engine.Tick    // how many ticks it may guess
 	idle     unsafe.Pointer // an input of zeros
 
@@ -67,7 +70,7 @@ type Peer struct {
 func New(world *sim.Sim, u *match.Uplink, o match.Options) (*Peer, error) {
 	l := world.Loop
 	p := &Peer{
-		uplink: u, meter: u.Meter, plan: u.Plan, options: o, sim: world, loop: l,
+		uplink: u, meter: u.Meter, plan: u.Plan, options: o, sim: world, loop: l, probe: probe.Of(world),
 		window: windowOf(u.Plan), idle: l.Def.Input.New(), log: &inputLog{coder: newRecordCoder(l.Def)},
 	}
 	p.stalled = float64(u.Meter.Shared.StalledTicks)

@@ -162,6 +162,7 @@ func (p *Peer) reconcile() {
 	r := &p.meter.Shared
 	r.Rollbacks, r.LastRollbackTicks, r.MaxRollbackTicks = r.Rollbacks+1, depth, max(r.MaxRollbackTicks, depth)
 	p.meter.Corrected(l, depth, moved)
+	p.tellRollback(depth)
 }
 
 // confirm lets the ticks that have become certain have their lasting effects.
@@ -187,6 +188,7 @@ func (p *Peer) confirmNext() {
 		p.sim.Listener = p.options.Listener
 	}
 	p.report(p.sim.Confirm(m.step()))
+	p.tellLosses()
 	m.present = append(m.present[:0], p.sim.Present...)
 	p.settleCommands(p.confirmed)
 	if p.confirmed%pollTicks == 0 || p.final != nil {

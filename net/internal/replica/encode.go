@@ -115,7 +115,11 @@ func (f *Feed) Code(w *Worker, room Room) Snapshot {
 	case !f.stalled():
 		f.choose(&w.choice, room.Overhead, room.Rest*maxParts*3/4)
 	}
-	w.code(f, room)
+	if f.census == nil {
+		w.code(f, room)
+	} else {
+		w.countIn(f.census, func() { w.code(f, room) })
+	}
 	if f.ack.through != 0 && !f.distant() {
 		w.reach = max(w.reach, f.reach())
 	}

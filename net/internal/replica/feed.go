@@ -27,6 +27,8 @@ type Feed struct {
 	// overflows counts the sends in a row that had no room for all that the client predicts.
 	overflows send
 	Budget    Budget
+	// census is nil unless an inspector is counting the client's bytes.
+	census *census
 }
 
 // NewFeed starts a client that has nothing yet.

@@ -48,6 +48,8 @@ type Mirror struct {
 	held, mostHeld int
 	spares         []unsafe.Pointer // by component
 	childOf        *engine.ComponentDef
+	// census is nil unless an inspector is counting the bytes.
+	census *census
 }
 
 // NewMirror fills l's world. With profile set it counts where the bits go.
@@ -61,7 +63,15 @@ func NewMirror(l *engine.Loop, p foretick.Profile, profile bool) *Mirror {
 }
 
 // Read takes the rest of r as one part of the snapshot for tick. If its records are not sound, none is taken.
-func (m *Mirror) Read(tick engine.Tick, r bitio.Reader) error {
+func (m *Mirror) Read(tick engine.Tick, r bitio.Reader) (err error) {
+	if m.census == nil {
+		return m.read(tick, r)
+	}
+	m.countIn(m.census, func() { err = m.read(tick, r) })
+	return err
+}
+
+func (m *Mirror) read(tick engine.Tick, r bitio.Reader) error {
 	now := m.rates.sendAt(tick)
 	if now == 0 || tick > engine.LastTick+m.rates.every {
 		return ErrMalformed

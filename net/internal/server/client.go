@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/link"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/probe"
 	"github.com/foretick/foretick/net/internal/replica"
 	"github.com/foretick/foretick/net/internal/wire"
 )
@@ -36,6 +37,7 @@ type client struct {
 	former  []engine.PlayerID // who have left, and may have messages in flight
 	seats   []*seat
 	feed    *replica.Feed
+	losses  probe.LossCount
 	// welcome is sent with each snapshot until it is answered, when there is no time for a resend.
 	welcome []byte
 	// unheard is the reliable events that the link has not acked. marks has, for each that

@@ -84,6 +84,7 @@ func (s *Server) send(now time.Time) {
 		c.feed.Look(s.workers[0])
 	}
 	s.source.Sent()
+	s.tellLosses()
 	s.unsent, s.redacted = 0, s.redacted[:0]
 	s.options.Seam.Sent()
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/foretick/foretick/net/internal/account"
 	"github.com/foretick/foretick/net/internal/admit"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/probe"
 	"github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/replica"
 	"github.com/foretick/foretick/net/internal/stats"
@@ -39,6 +40,7 @@ type Server struct {
 	source   *replica.Source
 	recorder *record.Recorder
 	accounts *account.World
+	probe    probe.Probe // nil with no inspector
 	state    match.State
 
 	start   time.Time     // when tick zero was
@@ -78,6 +80,9 @@ func New(world *sim.Sim, a *admit.Acceptor, o match.Options) (*Server, error) {
 		if st := s.seat(p); st != nil {
 			st.client.feed.Drawn(view, yield)
 		}
+	}
+	if s.probe = probe.Of(world); s.probe != nil {
+		s.probe.Replicates(s)
 	}
 	s.accounts = o.Keep(world, plan)
 	var err error

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/net/internal/client"
 	"github.com/foretick/foretick/net/internal/match"
 	"github.com/foretick/foretick/net/internal/peer"
+	"github.com/foretick/foretick/net/internal/probe"
 	"github.com/foretick/foretick/net/internal/wire"
 )
 
@@ -133,7 +134,9 @@ func (p *Player) open(now time.Time, b built) error {
 		if p.drawn, err = o.Archive.Start(g.Plan.Model, b.world.Loop); err != nil {
 			return err
 		}
-		world = client.New(now, b.world.Loop, u, o)
+		own := client.New(now, b.world.Loop, u, o)
+		own.Probe(probe.Of(b.world))
+		world = own
 	}
 	p.world, p.uplink, p.welcomed = world, u, false
 	p.worldID = g.World

@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/internal/text"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/probe"
 	"github.com/foretick/foretick/net/internal/record"
 	"github.com/foretick/foretick/net/internal/stats"
 )
@@ -124,10 +125,15 @@ func (r *rerun) compare(stored []byte, who string) error {
 		return fmt.Errorf("%w: %w", replay.ErrDamaged, err)
 	}
 	r.loop.World.Save(&r.snapshot)
-	if d := match.Explain(r.loop.Tick, state.Capture(&r.snapshot), there, who); d.Here != "" {
-		return d
+	here := state.Capture(&r.snapshot)
+	d := match.Explain(r.loop.Tick, here, there, who)
+	if d.Here == "" {
+		return nil
 	}
-	return nil
+	if p := probe.Of(r.sim); p != nil {
+		p.Desynced(&probe.Desync{Tick: d.Tick, Other: who, Here: here, There: there, Earliest: d.Tick >= r.file.First})
+	}
+	return d
 }
 
 func (r *rerun) seek(tick engine.Tick) (err error) {

@@ -26,9 +26,7 @@ func TestMain(m *testing.M) {
 
 // build runs the documented command, once for each example.
 func build(t *testing.T, example string) string {
-	if *chromiumPath == "" {
-		t.Skip("add -chromium chromium to run the browser tests")
-	}
+	needChromium(t)
 	builds.Lock()
 	defer builds.Unlock()
 	if dir, built := builds.dirs[example]; built {

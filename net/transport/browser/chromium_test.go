@@ -25,6 +25,12 @@ import (
 
 var chromiumPath = flag.String("chromium", "", "run the browser tests with this Chromium `program`")
 
+func needChromium(t *testing.T) {
+	if *chromiumPath == "" {
+		t.Skip("add -chromium chromium to run the browser tests")
+	}
+}
+
 // patience is long because Chromium draws in software, on whatever cores are left.
 const patience = 90 * time.Second
 

@@ -1,0 +1,189 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+
+	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/tape"
+)
+
+const (
+	// mostColumns bounds the marks of a timeline. Each then stands for a run of ticks.
+	mostColumns = 4096
+	// listedIncidents is how many of the latest are listed.
+	listedIncidents = 500
+)
+
+type timelineAnswer struct {
+	First engine.Tick `json:"first"`
+	Last  engine.Tick `json:"last"`
+	Known engine.Tick `json:"known"`
+	// Step is how many ticks a mark stands for.
+	Step      engine.Tick    `json:"step"`
+	Marks     []markLine     `json:"marks"`
+	Incidents []incidentLine `json:"incidents"`
+}
+
+type markLine struct {
+	Tick        engine.Tick `json:"tick"`
+	Corrections int         `json:"corrections,omitempty"`
+	Rollback    int         `json:"rollback,omitempty"`
+	Events      int         `json:"events,omitempty"`
+	Commands    int         `json:"commands,omitempty"`
+	Lost        int         `json:"lost,omitempty"`
+}
+
+type incidentLine struct {
+	World   int         `json:"world"`
+	ID      int         `json:"id"`
+	Tick    engine.Tick `json:"tick"`
+	Desync  bool        `json:"desync"`
+	Summary string      `json:"summary"`
+}
+
+// askTimeline is also how a page says that it is open. A server's has the corrections and rollbacks of its own player.
+func askTimeline(q *question) (answer timelineAnswer, err error) {
+	answer.Incidents = []incidentLine{}
+	columns := map[engine.Tick]tape.Mark{}
+	worlds := []*world{q.world}
+	if q.world.role == tape.Server {
+		worlds = append(worlds, q.world.counterparts(tape.Client)...)
+	}
+	for _, w := range worlds {
+		if err := w.Attend(); err != nil {
+			return answer, err
+		}
+		line, err := w.Timeline()
+		if err != nil {
+			return answer, err
+		}
+		if w == q.world {
+			answer.First, answer.Last, answer.Known = line.First, line.Last, line.Known
+			answer.Step = (line.Last-line.First)/mostColumns + 1
+		}
+		answer.take(w, &line, w == q.world, columns)
+	}
+	answer.finish(columns)
+	return answer, nil
+}
+
+func (a *timelineAnswer) take(w *world, line *tape.Timeline, own bool, columns map[engine.Tick]tape.Mark) {
+	for tick, mark := range line.Marks {
+		if !own {
+			mark = tape.Mark{Corrections: mark.Corrections, Rollback: mark.Rollback}
+		}
+		if tick >= a.First && tick <= a.Last && mark != (tape.Mark{}) {
+			column := a.First + (tick-a.First)/a.Step*a.Step
+			mark.Add(columns[column])
+			columns[column] = mark
+		}
+	}
+	for _, in := range line.Incidents {
+		if in.Tick >= a.First && in.Tick <= a.Last {
+			a.Incidents = append(a.Incidents, incidentLine{w.id, in.ID, in.Tick, in.IsDesync(), in.Summary()})
+		}
+	}
+}
+
+func (a *timelineAnswer) finish(columns map[engine.Tick]tape.Mark) {
+	a.Marks = []markLine{}
+	for tick, m := range columns {
+		a.Marks = append(a.Marks, markLine{tick, m.Corrections, m.Rollback, m.Events, m.Commands, m.Lost})
+	}
+	slices.SortFunc(a.Marks, func(x, y markLine) int { return cmp.Compare(x.Tick, y.Tick) })
+	slices.SortStableFunc(a.Incidents, func(x, y incidentLine) int { return cmp.Compare(x.Tick, y.Tick) })
+	a.Incidents = a.Incidents[max(len(a.Incidents)-listedIncidents, 0):]
+}
+
+type incidentAnswer struct {
+	Tick   engine.Tick `json:"tick"`
+	Desync bool        `json:"desync"`
+	// Here and There name the two worlds.
+	Here   string           `json:"here"`
+	There  string           `json:"there"`
+	Fields []divergenceLine `json:"fields"`
+	More   int              `json:"more"`
+	Notes  []string         `json:"notes"`
+}
+
+type divergenceLine struct {
+	Entity    string `json:"entity"`
+	Component string `json:"component"`
+	Field     string `json:"field"`
+	Here      string `json:"here"`
+	There     string `json:"there"`
+	// It first differed on a tick from Earliest to First.
+	First    engine.Tick `json:"first"`
+	Earliest engine.Tick `json:"earliest"`
+	// System is the likeliest cause, and Side the world that it ran in. Both are empty if none is known.
+	System      string      `json:"system"`
+	Side        string      `json:"side"`
+	WritesHere  []writeLine `json:"writes_here"`
+	WritesThere []writeLine `json:"writes_there"`
+}
+
+type writeLine struct {
+	Tick      engine.Tick `json:"tick"`
+	System    string      `json:"system"`
+	Phase     string      `json:"phase"`
+	Component string      `json:"component"`
+	Field     string      `json:"field"`
+	From      string      `json:"from"`
+	To        string      `json:"to"`
+}
+
+func writeLines(writes []tape.Write) []writeLine {
+	lines := []writeLine{}
+	for _, w := range writes {
+		lines = append(lines, writeLine{w.Tick, w.System, w.Phase.String(), w.Component, w.Field, w.From, w.To})
+	}
+	return lines
+}
+
+func askIncident(q *question) (answer incidentAnswer, err error) {
+	id := q.number("id", 0, math.MaxInt32)
+	line, err := q.world.Timeline()
+	if err = cmp.Or(q.bad, err); err != nil {
+		return answer, err
+	}
+	at := slices.IndexFunc(line.Incidents, func(in *tape.Incident) bool { return in.ID == id })
+	if at < 0 {
+		return answer, refuse(http.StatusNotFound, "correction %d is no longer kept", id)
+	}
+	in := line.Incidents[at]
+	var server *tape.Tape
+	if servers := q.world.counterparts(tape.Server); len(servers) > 0 {
+		server = servers[len(servers)-1].Tape
+	}
+	x, err := q.world.Explain(in, server)
+	if err != nil {
+		return answer, err
+	}
+	answer = incidentAnswer{
+		Tick: in.Tick, Desync: in.IsDesync(), Here: fmt.Sprint("this ", q.world.role), There: x.Other,
+		Fields: []divergenceLine{}, More: x.More, Notes: append([]string{}, x.Notes...),
+	}
+	for i := range x.Fields {
+		answer.Fields = append(answer.Fields, answer.line(&x.Fields[i]))
+	}
+	return answer, nil
+}
+
+func (a *incidentAnswer) line(d *tape.Divergence) divergenceLine {
+	line := divergenceLine{
+		Entity: d.Entity.String(), Component: d.Component, Field: d.Field, Here: d.Here, There: d.There,
+		First: d.First, Earliest: d.Earliest, WritesHere: writeLines(d.WritesHere), WritesThere: writeLines(d.WritesThere),
+	}
+	switch culprit, there := d.Culprit(); {
+	case culprit == nil:
+	case there:
+		line.System, line.Side = culprit.System, a.There
+	default:
+		line.System, line.Side = culprit.System, a.Here
+	}
+	return line
+}
