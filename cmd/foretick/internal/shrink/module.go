@@ -1,4 +1,5 @@
-// Package shrink makes a Go program in WebAssembly pack smaller. It changes its data, and none of its code.
+// Package shrink makes a Go program in WebAssembly pack smaller. It changes its data and the order of its
+// functions, and nothing that they do.
 package shrink
 
 import (
@@ -31,6 +32,7 @@ func Module(wasm []byte, kept func(function string) bool) (shrunk []byte, err er
 			shrunk, err = nil, errUnknown
 		}
 	}()
+	wasm = group(wasm)
 	start, body, rest := findData(wasm)
 	memory := load(body)
 	if err := dropLines(memory, kept); err != nil {
