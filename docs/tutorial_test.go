@@ -89,31 +89,45 @@ func TestEachStepOfTheTutorialPlays(t *testing.T) {
 	if !*follow {
 		t.Skip("builds the game seven times; pass -tutorial")
 	}
-	dir := filepath.Join(t.TempDir(), "platformer")
-	runIn(t, "..", "go", "run", "./cmd/foretick", "new", dir)
-	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	play := []string{"-for", "1s", "-autoplay", "-report", "report.json"}
-	if os.Getenv("DISPLAY") == "" {
-		play = append(play, "-headless")
-	}
+	starter := filepath.Join(t.TempDir(), "platformer")
+	runIn(t, "..", "go", "run", "./cmd/foretick", "new", starter)
 	for _, s := range tutorialSteps(t) {
-		t.Log("step", s.title)
-		for name, code := range s.files {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(code), 0o666); err != nil {
+		t.Run(s.title, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			if err := os.CopyFS(dir, os.DirFS(starter)); err != nil {
 				t.Fatal(err)
 			}
+			for name, code := range s.files {
+				if err := os.WriteFile(filepath.Join(dir, name), []byte(code), 0o666); err != nil {
+					t.Fatal(err)
+				}
+			}
+			playBriefly(t, dir)
+			runIn(t, dir, "go", "test", "-vet=off", "./game")
+		})
+	}
+}
+
+// playBriefly plays offline, since the game's own tests play over a link. A busy machine
+// may take longer than the run to open a window, so it tries again for longer.
+func playBriefly(t *testing.T, dir string) {
+	runIn(t, dir, "go", "build", "-ldflags=-s", "-o", "played", ".")
+	for _, length := range []string{"1s", "4s", "16s"} {
+		args := []string{"-for", length, "-model", "offline", "-autoplay", "-identity", "identity", "-report", "report.json"}
+		if os.Getenv("DISPLAY") == "" {
+			args = append(args, "-headless")
 		}
-		runIn(t, dir, "go", "build", "-ldflags=-s", "-o", "played", ".")
-		runIn(t, dir, "./played", play...)
+		runIn(t, dir, "./played", args...)
 		var report foretick.Report
 		if err := json.Unmarshal([]byte(read(t, filepath.Join(dir, "report.json"))), &report); err != nil {
 			t.Fatal(err)
 		}
-		if len(report.Players) == 0 || report.Players[0].Ticks == 0 {
-			t.Fatalf("nobody played: %+v", report)
+		if len(report.Players) > 0 && report.Players[0].Ticks >= 10 {
+			return
 		}
-		runIn(t, dir, "go", "test", "-vet=off", "./game")
 	}
+	t.Fatal("nobody played for 10 ticks")
 }
 
 func runIn(t *testing.T, dir, program string, args ...string) {

@@ -1,5 +1,4 @@
-// Window is the least game with a window, which the manual quotes. It is compiled and not run.
-package main
+package view_test
 
 import (
 	"image/color"
@@ -13,20 +12,17 @@ import (
 	"github.com/foretick/foretick/view"
 )
 
-// A Coin stands for the reader's component.
-type Coin struct{}
-
-// NewGame stands for the reader's game.
-func NewGame() *foretick.Game {
-	g := foretick.NewGame("coins")
-	foretick.Replicate[Coin](g)
-	players.Install(g, players.Config{})
-	return g
-}
-
-func main() {
+// The least game with a window, as the manual quotes it.
+func Example_leastWindow() {
+	type Coin struct{}
+	newGame := func() *foretick.Game {
+		g := foretick.NewGame("coins")
+		foretick.Replicate[Coin](g)
+		players.Install(g, players.Config{})
+		return g
+	}
 	shapes := view.NewBatch()
-	launch.Main(NewGame, view.Window(view.Config{Draw: func(screen *ebiten.Image, f *view.Frame) {
+	launch.Main(newGame, view.Window(view.Config{Draw: func(screen *ebiten.Image, f *view.Frame) {
 		screen.Fill(color.Black)
 		shapes.Camera = &f.Camera // so that shapes are in metres, and not in pixels
 		for coin := range view.Each[Coin](f.Context) {
