@@ -71,15 +71,22 @@ func (o *Observer) addTable(t *store.Table) {
 			o.values = append(o.values, Value{def, def.Bytes(def.Scratch)})
 		}
 	}
-	for _, e := range t.Entities {
-		if !o.Sees(e) {
+	alike := o.judgesAlike(t)
+	var seen bool
+	var cleared schema.Clearance
+	for row, e := range t.Entities {
+		// The game's filter may use Scratch, so it is asked first.
+		if row == 0 || !alike {
+			seen, cleared = o.Sees(e), o.clearance(e)
+		}
+		if !seen {
 			continue
 		}
-		// The game's filter may use Scratch, so it has been asked first.
-		cleared := o.clearance(e)
 		for _, v := range o.values {
 			l.Drawn(e, v.Def)
-			v.Def.Withhold(v.Def.Scratch, cleared)
+			if !l.Predicting {
+				v.Def.Withhold(v.Def.Scratch, cleared)
+			}
 		}
 		o.encoder.Entity(e, o.values)
 	}

@@ -58,6 +58,20 @@ func (s *sight) Sees(e store.Entity) bool {
 	return slices.ContainsFunc(s.viewers, func(v viewer) bool { return s.loop.PlayerSees(v.player, e) && s.allows(v.player, e) })
 }
 
+// judgesAlike reports whether one verdict holds for all of a table, as it does for most of a crowd.
+// It does if the table has none of the components whose values the rules read.
+func (s *sight) judgesAlike(t *store.Table) bool {
+	l := s.loop
+	if l.Predicting {
+		return true
+	}
+	if l.Def.Visible != nil || l.Def.Fog != nil && t.Column(l.Def.Fog.SeenBy.Store) != nil {
+		return false
+	}
+	read := []*store.Component{l.Owner, l.OnTeam, l.Visibility, l.PredictedByViewers, store.ComponentOf[store.ChildOf](l.World)}
+	return !slices.ContainsFunc(read, func(c *store.Component) bool { return t.Column(c) != nil })
+}
+
 // allows has the rules that PlayerSees leaves out: the interest filter, and those for spectators.
 func (s *sight) allows(p engine.PlayerID, e store.Entity) bool {
 	l := s.loop
