@@ -51,7 +51,6 @@ func NewStage(l *engine.Loop, layouts []Layout, places []Place) *Stage {
 	}
 	s.despawnAbsent()
 	l.World.Mirror()
-	l.World.SpareOrphans() // a child may be seen while its parent is not
 	return s
 }
 
@@ -81,9 +80,6 @@ func (s *Stage) Show(sample *Sample) error {
 	count, err := s.writeItems()
 	if err == nil && count != w.Len() {
 		s.despawnAbsent()
-	}
-	if err == nil && count > w.Len() {
-		_, err = s.writeItems() // some went with their parents
 	}
 	s.Loop.Arrive(sample.Tick)
 	s.from, s.to = s.to, sample.Time()
