@@ -136,6 +136,24 @@ func TestAReplayEndsOnTheHashOfThePeerThatRecordedIt(t *testing.T) {
 	}
 }
 
+func TestAServerAndItsClientRecordStatesAndOnlyTheServersTakeAWhatIf(t *testing.T) {
+	t.Parallel()
+	p, dir := Program{NewGame: stroll(2)}, t.TempDir()
+	server, client := filepath.Join(dir, "server.states"), filepath.Join(dir, "client.states")
+	address, wait := start(t.Context(), t, p, "serve -listen 127.0.0.1:0 -for 20s -record-state "+server)
+	finish(t, p, "join -record-state "+client+" "+<-address).requireWalkers(t, 1)
+	served := wait()
+	if r := finish(t, p, "replay "+client); r.status != exitOK || r.Ticks == 0 {
+		t.Errorf("the client's states gave %+v", r)
+	}
+	if r := finish(t, p, "replay -what-if "+server); r.status != exitOK || r.StateHash != served.StateHash || r.WhatIf.TicksCompared != served.Ticks || r.WhatIf.Tick != 0 {
+		t.Errorf("the server's gave %+v; want the hash %q", r, served.StateHash)
+	}
+	if r := finish(t, p, "replay -what-if "+client); r.status != exitFailure || !strings.Contains(r.Error, "record on the server") {
+		t.Errorf("the client's what-if gave %+v", r)
+	}
+}
+
 func TestAnInterruptEndsCleanly(t *testing.T) {
 	t.Parallel()
 	ctx, interrupt := context.WithCancel(t.Context())

@@ -31,6 +31,7 @@ type loop struct {
 	notices  notices
 	playback playbackBar
 	owners   []foretick.PlayerID
+	chosen   bool   // the user has picked whom to follow
 	narrated string //nolint:unused // a browser's
 
 	menu     *menu // nil in a replay
@@ -201,7 +202,12 @@ func (l *loop) follow() {
 	}
 	l.owners = owners(f.Context.World(), l.owners[:0])
 	tapped := f.Touch.Tapped(followButton())
-	if tapped || inpututil.IsKeyJustPressed(ebiten.KeyF) || !slices.Contains(l.owners, f.Following) {
+	next := tapped || inpututil.IsKeyJustPressed(ebiten.KeyF)
+	l.chosen = l.chosen || next
+	switch p := f.Session.Playback(); {
+	case !l.chosen && p != nil && p.Player() != 0:
+		f.Following = p.Player()
+	case next || !slices.Contains(l.owners, f.Following):
 		f.Following = after(l.owners, f.Following)
 	}
 	if f.Following != 0 {

@@ -37,6 +37,7 @@ func printStatesSummary(out io.Writer, s *replay.States) error {
 	row("game", "%s", text.Line(s.Game))
 	if s.Drawn {
 		row("holds", "states and events, as a server's client drew them")
+		row("player", "%d", s.Player)
 	} else {
 		row("holds", "states, events and frames, of the whole world")
 	}

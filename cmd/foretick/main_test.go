@@ -95,6 +95,14 @@ func recording(t *testing.T) string {
 	return file.String()
 }
 
+func TestInspectExplainsStatesWithoutTheirGame(t *testing.T) {
+	const server, client = "../../internal/compat/testdata/states1-server.states", "../../internal/compat/testdata/states1-client.states"
+	expect(t, exitOK, []string{"inspect", server}, "mine", "of the whole world", "keyframes   2", "events      6")
+	expect(t, exitOK, []string{"inspect", client}, "client drew them", "player      1")
+	expect(t, exitOK, []string{"inspect", "-tick", "330", server}, "after tick 330", "compat.cart {Ore=62 Speed=")
+	expect(t, exitFailure, []string{"inspect", "-tick", "9000", server}, "runs from 1 to")
+}
+
 func TestInspectExplainsAReplayWithoutItsGame(t *testing.T) {
 	file := recording(t)
 	path := write(t, "a.replay", file)

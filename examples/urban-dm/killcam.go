@@ -45,7 +45,7 @@ func (k *killCam) update(live *scene, f *view.Frame) {
 	k.watchForDeath(f)
 	k.Size = xy(440, 270)
 	if f.Compact() {
-		k.Size = xy(200, 124)
+		k.Size = xy(190, 108)
 	}
 	then := k.Update(f)
 	if then == nil {

@@ -25,6 +25,7 @@ const (
 	keyChunk     = 'K'
 	samplesChunk = 'S'
 	imageChunk   = 'I'
+	playerChunk  = 'P'
 
 	// maxUnkeyed is the most samples from one key to the next, and so bounds a seek.
 	maxUnkeyed = 4096
@@ -60,6 +61,8 @@ type States struct {
 	Reason      string      // why the match ended, unless Cut
 	// Start is the world before the first sample, if it is whole and does not start with its match.
 	Start *Keyframe
+	// Player is the first of the client that drew it, if it had any.
+	Player engine.PlayerID
 	// Len counts the samples, Keys those that are keys, and EventCount their events.
 	Len, Keys, EventCount int
 
@@ -128,7 +131,7 @@ func ReadStates(r io.Reader) (*States, error) {
 
 func (s *States) add(c chunk) error {
 	switch c.kind {
-	case headerChunk, keyChunk, samplesChunk, imageChunk, endChunk:
+	case headerChunk, keyChunk, samplesChunk, imageChunk, playerChunk, endChunk:
 	default:
 		return nil
 	}
@@ -147,6 +150,8 @@ func (s *States) add(c chunk) error {
 		s.addRun(c, d)
 	case imageChunk:
 		s.Start = &Keyframe{Tick: d.tick(), State: d.bytes(), History: d.bytes()}
+	case playerChunk:
+		s.Player = engine.PlayerID(d.Number(math.MaxUint16))
 	case endChunk:
 		s.Reason = d.text()
 	}

@@ -54,8 +54,11 @@ type StateWriter struct {
 	loop *engine.Loop
 	send func(Chunk) error
 
-	// observer is set if it records what is drawn. The rest of this group is for whole ticks.
+	// observer is set if it records what is drawn, and named once it has said by whom.
 	observer *tape.Observer
+	named    bool
+
+	// These are for whole ticks.
 	encoder  tape.Encoder
 	defs     [store.MaxComponents]*engine.ComponentDef
 	snapshot store.Snapshot
@@ -151,6 +154,14 @@ func (w *StateWriter) Tick(t sim.Step) error {
 func (w *StateWriter) Drawn() error {
 	if !w.observer.Due() {
 		return nil
+	}
+	if seats := w.loop.Seats; !w.named && len(seats) > 0 {
+		w.named = true
+		var e encoder
+		e.Number(uint64(seats[0].Player))
+		if err := w.send(Chunk{playerChunk, e.Writer}); err != nil {
+			return err
+		}
 	}
 	return w.observe()
 }

@@ -32,6 +32,9 @@ func (p *Playback) Tick() foretick.Tick {
 // Cut reports whether the recording was cut short, as by a crash.
 func (p *Playback) Cut() bool { return p.core.Playback.Cut }
 
+// Player is whose view a server's client recorded. It is zero for any other recording.
+func (p *Playback) Player() foretick.PlayerID { return p.core.Playback.Player }
+
 // Seek jumps to a tick, or to the nearest that there is. No event plays on the way.
 func (p *Playback) Seek(tick foretick.Tick) {
 	p.s.changeOrLog("seek", func() {

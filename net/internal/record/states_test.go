@@ -216,7 +216,7 @@ func TestAClientRecordsWhatItDrewAndNothingElse(t *testing.T) {
 			t.Fatalf("tick %d has the other at %v, as %+v; it was drawn at %v", tick, at.Pos, b, drawn[tick])
 		}
 	}
-	if v = view(t, path); v.Run(t.Context()) != nil || len(v.shots) != shots || shots < 4 || drawn[ticks[0]] == drawn[ticks[200]] {
+	if v = view(t, path); v.Run(t.Context()) != nil || len(v.shots) != shots || shots < 4 || v.Playback().Player() != 2 || drawn[ticks[0]] == drawn[ticks[200]] {
 		t.Errorf("it played %d shots of %d, and ended as %+v", len(v.shots), shots, v.Status())
 	}
 	if _, err := play.WhatIf(fixture.New, path, quiet()); err == nil || !strings.Contains(err.Error(), "record on the server") {

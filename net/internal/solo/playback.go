@@ -21,6 +21,8 @@ type Recording struct {
 	// Cut is set if it has no end, and so no Reason.
 	Cut    bool
 	Reason string
+	// Player is zero unless it is what one of a server's players saw.
+	Player engine.PlayerID
 }
 
 // A blueprint is what a recording's world is built from. Its setup has no map yet.

@@ -77,7 +77,7 @@ func blueprintOfReplay(g *engine.Game, file *replay.Replay) blueprint {
 
 func (r *rerun) recording() Recording {
 	f := r.file
-	return Recording{f.Model, f.Mode, f.TickRate, f.First, f.Last, f.Cut, f.Reason}
+	return Recording{f.Model, f.Mode, f.TickRate, f.First, f.Last, f.Cut, f.Reason, 0}
 }
 
 func (r *rerun) step(f *engine.Frame, out *engine.Output) error {

@@ -48,7 +48,7 @@ func newShowing(g *engine.Game, file *replay.States, o match.Options) (*showing,
 }
 
 func recordingOf(f *replay.States) Recording {
-	return Recording{f.Model, f.Mode, f.TickRate, f.First, f.Last, f.Cut, f.Reason}
+	return Recording{f.Model, f.Mode, f.TickRate, f.First, f.Last, f.Cut, f.Reason, f.Player}
 }
 
 func fitStates(g *engine.Game, file *replay.States, withFrames bool, o match.Options) (*replay.Fitting, error) {
