@@ -138,7 +138,7 @@ func TestAReplayEndsOnTheHashOfThePeerThatRecordedIt(t *testing.T) {
 
 func TestAServerAndItsClientRecordStatesAndOnlyTheServersTakeAWhatIf(t *testing.T) {
 	t.Parallel()
-	p, dir := Program{NewGame: stroll(2)}, t.TempDir()
+	p, dir := Program{NewGame: stroll(1)}, t.TempDir()
 	server, client := filepath.Join(dir, "server.states"), filepath.Join(dir, "client.states")
 	address, wait := start(t.Context(), t, p, "serve -listen 127.0.0.1:0 -for 20s -record-state "+server)
 	finish(t, p, "join -record-state "+client+" "+<-address).requireWalkers(t, 1)
