@@ -55,9 +55,11 @@ type input struct {
 // hardware, so tests drive it without a display.
 type app struct {
 	options
-	vault    vault
-	identity *play.Identity // nil with no window
-	log      *slog.Logger
+	// attachInspector is nil without -inspect.
+	attachInspector func(*play.Config)
+	vault           vault
+	identity        *play.Identity // nil with no window
+	log             *slog.Logger
 
 	row    int       // of the title screen
 	notice string    // the latest thing to go wrong
@@ -120,6 +122,9 @@ func (a *app) scene() scene {
 // open starts a match, with a first player on the device that asked for it.
 func (a *app) open(how string, first device) (err error) {
 	c := play.Config{Model: a.model, Listen: a.listen, Seed: a.seed, Link: a.link, Profiling: a.profile, Log: a.log, Identity: a.identity}
+	if a.attachInspector != nil {
+		a.attachInspector(&c)
+	}
 	a.seats = []*seat{{device: first}}
 	for d := leftKeys; len(a.seats) < a.local; d++ {
 		if d != first && d != touchScreen {

@@ -29,6 +29,7 @@ type options struct {
 	command, address                 string
 	model                            foretick.Model
 	listen, save, screenshot, report string
+	inspect                          string
 	link                             transport.Link
 	local                            int
 	seed                             uint64
@@ -65,6 +66,11 @@ func (a *app) run() (err error) {
 		ctx, stop = context.WithTimeout(ctx, a.duration)
 		defer stop()
 	}
+	stopInspector, err := a.serveInspector()
+	if err != nil {
+		return err
+	}
+	defer stopInspector()
 	if !a.headless && !inBrowser {
 		release := a.keepIdentity()
 		defer release()
@@ -103,6 +109,7 @@ func parse(args []string, stderr io.Writer) (o options, err error) {
 	f.StringVar(&o.save, "save", "", "the file of progress (default: in the user's settings, or none with -for or -headless)")
 	f.StringVar(&o.screenshot, "screenshot", "", "save the last frame as this PNG")
 	f.StringVar(&o.report, "report", "", "write a JSON report here on exit; - is standard output")
+	f.StringVar(&o.inspect, "inspect", "", "serve the inspector on this address, such as 127.0.0.1:7790")
 	f.IntVar(&o.local, "local", 0, "players on this machine (default 1, or 4 bots with no command)")
 	f.IntVar(&o.settings.Bugs, "bugs", o.settings.Bugs, "how many bugs a wave keeps alive")
 	f.IntVar(&o.settings.WaveSeconds, "wave", o.settings.WaveSeconds, "how many seconds a wave lasts")

@@ -13,3 +13,6 @@ func uncover() { js.Global().Call("dispatchEvent", js.Global().Get("Event").New(
 
 // nameFromPage is what the page asked the player for.
 func nameFromPage() string { return os.Getenv("FORETICK_NAME") }
+
+// serveInspector does nothing, since a page can listen on no port.
+func (*app) serveInspector() (stop func(), err error) { return func() {}, nil }

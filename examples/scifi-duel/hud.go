@@ -149,7 +149,8 @@ func (h *hud) drawGauges(p foretick.PlayerID, at geom.Vec2) {
 	}
 	row("REACTOR", ship.Reactor/ship.MaxReactor, gold)
 	wait := float64(arms.TorpedoAt) - float64(game.Guns.Now(h.Context))
-	ready, colour := min(1-wait/float64(h.Context.Ticks(game.TorpedoReload)), ship.Reactor/game.TorpedoCost), grey
+	torpedo := foretick.TuningOf[game.Tuning](h.Context).Torpedo
+	ready, colour := min(1-wait/float64(max(h.Context.Ticks(torpedo.Reload), 1)), ship.Reactor/torpedo.Cost), grey
 	if ready >= 1 {
 		colour = flame
 	}

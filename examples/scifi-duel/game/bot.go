@@ -128,13 +128,14 @@ func (b *bot) attack(in *Input, yaw float64, ship *presets.Ship) geom.Vec2 {
 	distance, ahead := to.Len(), to.Normalize()
 	inSight := b.solids.Open(b.pos, b.foePos.Sub(ahead.Scale(PartRadius)))
 	arms := ecs.Get[Armament](b.c.World(), players.LocalPawn(b.c, b.me))
-	heavy := distance < torpedoRange && ship.Reactor >= TorpedoCost+2*gunCost && arms != nil && Guns.Now(b.c) >= arms.TorpedoAt
+	t := foretick.TuningOf[Tuning](b.c)
+	heavy := distance < torpedoRange && ship.Reactor >= t.Torpedo.Cost+float64(2*t.Gun.Cost) && arms != nil && Guns.Now(b.c) >= arms.TorpedoAt
 	aim := intercept(to, b.foeVel.Sub(b.vel), boltSpeed)
 	if heavy {
 		aim = intercept(to, b.foeVel, torpedoPace)
 	}
 	in.Aim = aim.Angle() + b.slip
-	b.resting = ship.Reactor < gunCost || b.resting && ship.Reactor < TorpedoCost+3*gunCost
+	b.resting = ship.Reactor < t.Gun.Cost || b.resting && ship.Reactor < t.Torpedo.Cost+float64(3*t.Gun.Cost)
 	lined := math.Abs(geom.AngleDiff(yaw, in.Aim)) < onTarget && inSight
 	in.Torpedo, in.Fire = lined && heavy, lined && !heavy && !b.resting && distance < gunRange
 	in.Boost = lined && distance > gunRange+15 && ship.Reactor > 70

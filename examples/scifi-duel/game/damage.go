@@ -41,25 +41,24 @@ type Destroyed struct {
 }
 
 const (
-	boltDamage, torpedoDamage, splashDamage = 6, 42, 18
-	turretDamage                            = 9
-	knockback                               = 16 // m/s, from a torpedo
+	knockback = 16 // m/s, from a torpedo
 
 	heavyStop, fatalStop = 100 * time.Millisecond, 250 * time.Millisecond
 )
 
 func land(c *foretick.Context, b blow, ships combat.View) {
-	amount := float64(boltDamage)
+	t := foretick.TuningOf[Tuning](c)
+	amount := t.Gun.Damage
 	if b.by == 0 {
-		amount = turretDamage
+		amount = t.Turret
 	}
 	if b.heavy {
-		amount = torpedoDamage
+		amount = t.Torpedo.Damage
 		space := ecs.Scratch[workspace](c.World())
 		space.touches = ships.Within(b.pos.WithZ(0), BlastRadius-ShipRadius, space.touches)
 		for _, ship := range space.touches {
 			if ship.Target != b.target && Hostile(c, b.by, c.OwnerOf(ship.Target)) {
-				hurtShip(c, ship.Target, b, splashDamage)
+				hurtShip(c, ship.Target, b, t.Splash)
 			}
 		}
 	}

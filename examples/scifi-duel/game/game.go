@@ -59,6 +59,7 @@ func New() *foretick.Game {
 	})
 	g.AddMode(foretick.Mode{Name: Raid, Model: foretick.Server, Bots: 4, Profile: presets.CapitalRaid(presets.SciFi())})
 	g.AddMode(meleeMode)
+	foretick.UseTuning(g, defaultTuning())
 	foretick.UseInput[Input](g)
 	clocks.Declare(g, Flight, Guns, Power)
 	g.OnLoad(scatterRocks)

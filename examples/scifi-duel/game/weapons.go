@@ -1,8 +1,6 @@
 package game
 
 import (
-	"time"
-
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/geom"
@@ -73,16 +71,12 @@ type Launched struct{}
 
 // These are for those who draw weapons. Lives are in seconds.
 const (
-	BoltLife      = 1.1
-	TorpedoLife   = 2.6
-	TorpedoCost   = 35 // of the reactor
-	TorpedoReload = 2500 * time.Millisecond
-	BlastRadius   = 8 // m
+	BoltLife    = 1.1
+	TorpedoLife = 2.6
+	BlastRadius = 8 // m
 )
 
 const (
-	gunReload                   = 200 * time.Millisecond
-	gunCost                     = 5
 	boltSpeed                   = 105    // m/s, on top of the ship's
 	torpedoSpeed, torpedoThrust = 42, 44 // m/s and m/s²
 )
@@ -103,18 +97,18 @@ func muzzle(at *foretick.Transform, drive *Drive) (from, vel geom.Vec2) {
 }
 
 func pullTriggers(c *foretick.Context) {
-	w, now := c.World(), Guns.Now(c)
+	w, now, t := c.World(), Guns.Now(c), foretick.TuningOf[Tuning](c)
 	for q := ecs.NewFilter4[Armament, presets.Ship, Drive, foretick.Transform](w).Query(); q.Next(); {
 		arms, ship, drive, at := q.Get()
 		in, _ := orders(c, q.Entity())
 		from, vel := muzzle(at, drive)
-		if in.Torpedo && now >= arms.TorpedoAt && ship.Reactor >= TorpedoCost {
-			arms.TorpedoAt, ship.Reactor = now+c.Ticks(TorpedoReload), ship.Reactor-TorpedoCost
+		if in.Torpedo && now >= arms.TorpedoAt && ship.Reactor >= t.Torpedo.Cost {
+			arms.TorpedoAt, ship.Reactor = now+c.Ticks(t.Torpedo.Reload), ship.Reactor-t.Torpedo.Cost
 			ecs.Set(w, c.Spawn(c.OwnerOf(q.Entity())), Torpedo{Launch: Flight.Now(c), From: from, Yaw: at.Yaw})
 			foretick.Emit(c, q.Entity(), foretick.ToViewers(), Launched{})
 		}
-		if arms.Firing = in.Fire && now >= arms.GunAt && ship.Reactor >= gunCost; arms.Firing {
-			arms.GunAt, ship.Reactor = now+c.Ticks(gunReload), ship.Reactor-gunCost
+		if arms.Firing = in.Fire && now >= arms.GunAt && ship.Reactor >= t.Gun.Cost; arms.Firing {
+			arms.GunAt, ship.Reactor = now+c.Ticks(t.Gun.Reload), ship.Reactor-t.Gun.Cost
 			foretick.Emit(c, q.Entity(), foretick.ToViewers(), Fired{vel})
 		}
 	}
