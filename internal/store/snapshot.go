@@ -38,6 +38,11 @@ func (w *World) mustBeIdle(action string) {
 // Save copies the simulation state into s.
 func (w *World) Save(s *Snapshot) {
 	w.mustBeIdle("save")
+	w.Glimpse(s)
+}
+
+// Glimpse is Save for a snapshot that is only to be looked at. A query may be open, and what that has deferred is left out.
+func (w *World) Glimpse(s *Snapshot) {
 	s.world, s.closed, s.count = w, w.closed, w.count
 	s.ids.slots = append(s.ids.slots[:0], w.simulation.slots...)
 	s.ids.free = append(s.ids.free[:0], w.simulation.free...)

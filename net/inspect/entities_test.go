@@ -5,8 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -220,4 +222,35 @@ func TestAWholeRecordingIsScrubbed(t *testing.T) {
 			t.Error(err)
 		}
 	}
+}
+
+func TestAWorldIsNotTouchedWhileItsGameDraws(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, c := newVisitor(t), play.Config{Players: make([]play.Player, 3)}
+		v.Attach(&c)
+		s, err := play.Offline(newGame, c)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var window sync.WaitGroup
+		window.Go(func() {
+			for range 200 {
+				s.Update(time.Now())
+				for q := ecs.NewFilter1[purse](s.World()).Query(); q.Next(); {
+					time.Sleep(5 * time.Millisecond)
+				}
+			}
+		})
+		time.Sleep(time.Second + time.Millisecond)
+		asked := time.Now()
+		page := get[worldPage](v, "/v1/world")
+		waited := time.Since(asked)
+		window.Wait()
+		if err := s.Close(); err != nil || waited == 0 || page.Tick < 55 {
+			t.Errorf("tick %d was read after %v, and not in the next update; %v", page.Tick, waited, err)
+		}
+		if ended := get[worldPage](v, "/v1/world"); ended.Tick < 170 {
+			t.Errorf("once it has closed, the world is at tick %d", ended.Tick)
+		}
+	})
 }

@@ -49,26 +49,28 @@ type incidentLine struct {
 func askTimeline(q *question) (answer timelineAnswer, err error) {
 	answer.Incidents = []incidentLine{}
 	columns := map[engine.Tick]tape.Mark{}
-	worlds := []*world{q.world}
-	if q.world.role == tape.Server {
-		worlds = append(worlds, q.world.counterparts(tape.Client)...)
+	line, err := attend(q.world)
+	if err != nil {
+		return answer, err
 	}
-	for _, w := range worlds {
-		if err := w.Attend(); err != nil {
-			return answer, err
+	answer.First, answer.Last, answer.Known = line.First, line.Last, line.Known
+	answer.Step = (line.Last-line.First)/mostColumns + 1
+	answer.take(q.world, &line, true, columns)
+	for _, client := range q.world.counterparts(tape.Client) {
+		// A server goes on while its player's window stands still.
+		if line, err := attend(client); err == nil {
+			answer.take(client, &line, false, columns)
 		}
-		line, err := w.Timeline()
-		if err != nil {
-			return answer, err
-		}
-		if w == q.world {
-			answer.First, answer.Last, answer.Known = line.First, line.Last, line.Known
-			answer.Step = (line.Last-line.First)/mostColumns + 1
-		}
-		answer.take(w, &line, w == q.world, columns)
 	}
 	answer.finish(columns)
 	return answer, nil
+}
+
+func attend(w *world) (tape.Timeline, error) {
+	if err := w.Attend(); err != nil {
+		return tape.Timeline{}, err
+	}
+	return w.Timeline()
 }
 
 func (a *timelineAnswer) take(w *world, line *tape.Timeline, own bool, columns map[engine.Tick]tape.Mark) {

@@ -25,10 +25,27 @@ func (s *Session) admitInspector() {
 // probed gives the inspector each world that is built with o, and stepped by a flow.
 func (s *Session) probed(o match.Options, by *flow) match.Options {
 	if s.watch != nil {
-		turn := func(f func()) bool { return by.tryFor(turnPatience, f) }
+		turn := func(f func()) bool { return s.lendTurn(by, f) }
 		o.Probe = func(l *engine.Loop) probe.Probe { return s.watch.Probe(l, turn) }
 	}
 	return o
+}
+
+// lendTurn runs an inspector's f. Between two updates the game is drawing the front's world, and holds
+// no turn, so there f waits for the next. A panic in it is the inspector's, and not the game's.
+func (s *Session) lendTurn(of *flow, f func()) (ran bool) {
+	if of == s.back || s.tested() {
+		return of.tryFor(turnPatience, f)
+	}
+	var cause any
+	ran = of.await(func() {
+		defer func() { cause = recover() }()
+		f()
+	}, s.stopped, turnPatience)
+	if cause != nil {
+		panic(cause)
+	}
+	return ran
 }
 
 func (s *Session) showRecording(path string) {

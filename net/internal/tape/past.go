@@ -50,8 +50,7 @@ type Picture struct {
 
 func pictureOf(l *engine.Loop, tick engine.Tick) *Picture {
 	var s store.Snapshot
-	l.World.Flush() // the game may have left a query open as it drew
-	l.World.Save(&s)
+	l.World.Glimpse(&s)
 	return &Picture{tick, s.Dump()}
 }
 

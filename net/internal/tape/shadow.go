@@ -61,8 +61,9 @@ func (t *Tape) newest() *store.Snapshot {
 	if t.reel.newest != nil {
 		return t.reel.newest
 	}
-	t.loop.World.Flush() // the game may have left a query open as it drew
-	return sim.Take(t.loop).World
+	world := new(store.Snapshot)
+	t.loop.World.Glimpse(world)
+	return world
 }
 
 func (s *shadow) discard() { s.loop, s.origin = nil, mileage{} }

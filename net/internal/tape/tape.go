@@ -30,7 +30,7 @@ const (
 )
 
 // ErrBusy is the error for a world whose turn cannot be had.
-var ErrBusy = errors.New("the match is in the middle of a long update")
+var ErrBusy = errors.New("the game has not updated that world for two seconds")
 
 // A Role is what a world is to its match.
 type Role string
