@@ -87,7 +87,7 @@ func (s inspected) measure(f *figures) error {
 
 // compareRigs takes the median over windows as long as the time between two checkpoints, so that each has one.
 func compareRigs(rigs [2]*rig) (hostPercent, guestPercent float64) {
-	const windows, ticks = 60, 120
+	const windows, ticks = 40, 240
 	var host, guest []float64
 	for range windows {
 		var spent [2][2]time.Duration

@@ -55,5 +55,11 @@ func ExplainSyntax(text []byte, err error) error {
 	case errors.Is(bad, jsontext.ErrDuplicateName):
 		return AtLine(text, bad.ByteOffset, fmt.Errorf("the key %q is given twice", bad.JSONPointer.LastToken()))
 	}
+	switch rest := text[min(int(bad.ByteOffset), len(text)):]; {
+	case bytes.HasPrefix(rest, []byte(",")):
+		return AtLine(text, bad.ByteOffset, fmt.Errorf("%w; JSON allows no comma after the last item", bad.Err))
+	case bytes.HasPrefix(rest, []byte("/")), bytes.HasPrefix(rest, []byte("#")):
+		return AtLine(text, bad.ByteOffset, fmt.Errorf("%w; JSON allows no comments", bad.Err))
+	}
 	return AtLine(text, bad.ByteOffset, bad.Err)
 }

@@ -11,7 +11,7 @@ import (
 
 // segmentTime is how far apart checkpoints are, and so the most that a question has to simulate.
 // They are further apart in a world so large that a minute of them would take half of keptBytes.
-const segmentTime = 2 * time.Second
+const segmentTime = 4 * time.Second
 
 // A reel is the past of a world that has authority.
 type reel struct {

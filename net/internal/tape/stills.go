@@ -9,7 +9,7 @@ import (
 )
 
 // stillTime is how far apart a client's stills are while nobody attends.
-const stillTime = 500 * time.Millisecond
+const stillTime = time.Second
 
 // stills are the past of a server's client, whose ticks follow from no frames. While somebody
 // attends there is one for each tick.

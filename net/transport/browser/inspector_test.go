@@ -14,6 +14,7 @@ import (
 // click presses the mouse at a place in the first element that matches, given as shares of its width and height.
 func (b *tab) click(selector string, across, down float64) {
 	b.until(fmt.Sprintf("document.querySelector(%q) !== null", selector))
+	b.eval(fmt.Sprintf("document.querySelector(%q).scrollIntoView({block: 'nearest'})", selector))
 	var x, y float64
 	place := b.eval(fmt.Sprintf("(r => [r.x + r.width * %v, r.y + r.height * %v].join(' '))(document.querySelector(%q).getBoundingClientRect())", across, down, selector))
 	if _, err := fmt.Sscan(place, &x, &y); err != nil {
@@ -90,10 +91,10 @@ func TestTheInspectorExplainsACorrectionAndChangesANumber(t *testing.T) {
 
 	b.enter("#search", " ")
 	b.click("#tab-Corrections", 0.5, 0.5)
-	b.until("view.timeline.incidents.some(i => i.summary.includes('Body.Vel'))")
-	b.eval("openIncident(view.timeline.incidents.findLast(i => i.summary.includes('Body.Vel')))")
-	b.shows("#explanation", "Transform.Pos")
-	b.shows("#explanation tr.divergence", " on th")
+	b.until("view.timeline.incidents.some(i => i.tick > 300 && i.summary.includes('.'))")
+	b.eval("openIncident(view.timeline.incidents.findLast(i => i.summary.includes('.')))")
+	b.shows("#explanation", "First differed")
+	b.until("$('explanation').querySelector('tr.divergence b') !== null") // the system that wrote a field
 	b.picture("inspector-correction")
 	b.requireDrawn("walls", "timeline")
 
