@@ -105,6 +105,7 @@ type Loop struct {
 	renumbering renumbering
 	tuned       tuned
 	onPlay      []func(*Event)
+	onDespawn   []func(store.Entity)
 }
 
 // NewLoop builds a world for g, and unless it is predicting runs the Start phase.

@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/foretick/foretick/internal/store"
+)
 
 // OnPlay has hear called with each event as it plays on this machine, whether or not the game listens to it.
 // hear may keep the event, and must not change it.
@@ -23,6 +27,18 @@ func (l *Loop) tellPlayed(n *Notice) {
 	}
 	for _, hear := range l.onPlay {
 		hear(n.event)
+	}
+}
+
+// OnDespawn has hear called with each entity that a step despawns, while it is still whole. hear must only read.
+func (l *Loop) OnDespawn(hear func(store.Entity)) { l.onDespawn = append(l.onDespawn, hear) }
+
+func (l *Loop) tellDespawning(e store.Entity) {
+	if len(l.onDespawn) == 0 || !l.Stepping() {
+		return
+	}
+	for _, hear := range l.onDespawn {
+		hear(e)
 	}
 }
 

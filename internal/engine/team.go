@@ -95,6 +95,7 @@ func (l *Loop) despawning(e store.Entity) {
 	if l.BeforeDespawn != nil {
 		l.BeforeDespawn(e)
 	}
+	l.tellDespawning(e)
 }
 
 // TeamOfEntity is the entity's own team, or else its owner's.

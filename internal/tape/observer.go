@@ -26,6 +26,9 @@ type Observer struct {
 func Observe(l *engine.Loop) *Observer {
 	o := &Observer{sight: sight{loop: l}}
 	l.OnPlay(o.hear)
+	if !l.Predicting {
+		l.OnDespawn(o.despawning)
+	}
 	return o
 }
 
@@ -37,7 +40,7 @@ func (o *Observer) hear(ev *engine.Event) {
 }
 
 // Restart is for a world whose time has jumped. The next sample must be a key.
-func (o *Observer) Restart() { o.last, o.played = 0, nil }
+func (o *Observer) Restart() { o.last, o.played, o.gone = 0, nil, departures{} }
 
 // Due reports whether the world has had a tick since the last sample.
 func (o *Observer) Due() bool { return o.loop.Tick > o.last }

@@ -19,6 +19,7 @@ type sight struct {
 	loop    *engine.Loop
 	encoder Encoder
 	viewers []viewer
+	gone    departures
 }
 
 // A viewer with no player is a spectator.
@@ -47,13 +48,13 @@ func (s *sight) onTeam(team engine.Team) bool {
 	return team != 0 && slices.ContainsFunc(s.viewers, func(v viewer) bool { return v.team == team })
 }
 
-// Sees implements engine.Viewer. An entity that has just gone is seen if it was in the last sample.
+// Sees implements engine.Viewer. An entity that has gone counts as it was when it went.
 func (s *sight) Sees(e store.Entity) bool {
 	switch {
 	case s.loop.Predicting || e == store.Globals:
 		return true
 	case !s.loop.World.Alive(e):
-		return s.encoder.Has(e)
+		return s.sawLast(e)
 	}
 	return slices.ContainsFunc(s.viewers, func(v viewer) bool { return s.loop.PlayerSees(v.player, e) && s.allows(v.player, e) })
 }
@@ -143,8 +144,9 @@ func (s *sight) hears(ev *engine.Event, def *engine.EventDef) bool {
 		cleared = schema.Private
 	case seen && s.loop.World.Alive(ev.Source):
 		cleared = s.clearance(ev.Source)
-	case s.onTeam(ev.Team):
-		cleared = schema.Team
+	}
+	if s.onTeam(ev.Team) {
+		cleared = max(cleared, schema.Team)
 	}
 	def.Withhold(def.Scratch, cleared)
 	return true
