@@ -43,6 +43,8 @@ type Fitter struct {
 	Rebase func(field *schema.Field, word int64) int64
 	// Dropped names, once each, all that did not fit, and why.
 	Dropped []string
+	// Partial is set if what was stored is a client's, which is not sent all fields.
+	Partial bool
 
 	renames  Renames
 	discards Discards
@@ -167,6 +169,8 @@ type Fit struct {
 	To *schema.Type
 	// Fields has the place of each stored one, or nil if it is dropped.
 	Fields []*schema.Field
+	// Blanks has the word that each stored field reads as when it is withheld. It is needed only if the fitter is Partial.
+	Blanks []int64
 
 	fitter *Fitter
 	stored *Type
@@ -215,11 +219,16 @@ func (f *Fit) Unpack(words []int64, p unsafe.Pointer, refer func(*Fit, *schema.F
 		if !f.fitter.clamps || field == nil || field.InRange(p) {
 			continue
 		}
-		if !field.JustOutside(p) {
+		if !field.JustOutside(p) && !f.withheld(i, words[i]) {
 			f.misfit(i)
 		}
 		field.SetLane(p, field.Lane(p))
 	}
+}
+
+// withheld reports whether a word may stand for a value that was never sent, and so cannot be lost.
+func (f *Fit) withheld(i int, word int64) bool {
+	return f.fitter.Partial && f.Fields[i].Secrecy != schema.Anyone && word == f.Blanks[i]
 }
 
 func (f *Fit) misfit(i int) {

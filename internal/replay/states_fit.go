@@ -60,6 +60,7 @@ func (s *States) Fit(d *engine.Definition, withFrames bool) (*Fitting, error) {
 	d.SetRevision(min(s.Revision, revision.Newest))
 	d.Freeze()
 	f := &Fitting{States: s, def: d, fitter: refit.New(d)}
+	f.fitter.Partial = s.Drawn
 	f.pair()
 	if err := f.fitSettings(); err != nil {
 		return nil, err

@@ -98,6 +98,22 @@ func (t *Type) word(field int, lane int64) int64 {
 	return int64(math.Float64bits(value))
 }
 
+// blanks has the word that each field reads as when it is withheld, which is the nearest to zero.
+func (t *Type) blanks() (words []int64) {
+	for i, s := range t.scales {
+		words = append(words, t.word(i, s.nearestZero()))
+	}
+	return words
+}
+
+// nearestZero is a lane. A uint64 may have a max that is negative as one.
+func (s scale) nearestZero() int64 {
+	if s.min > 0 || s.max < s.min {
+		return s.min
+	}
+	return min(s.max, 0)
+}
+
 // Format prints a lane of a field.
 func (t *Type) Format(field int, lane int64) string {
 	kind := t.Fields[field].Kind

@@ -71,6 +71,7 @@ func (p *pairing) match() {
 		return
 	}
 	p.fit = p.fitter.Fit(&p.stored.Type, p.to)
+	p.fit.Blanks = p.stored.blanks()
 	p.write = p.convert
 	if !p.changed {
 		p.write = tape.SetLanes(p.to)

@@ -18,6 +18,7 @@ import (
 	"github.com/foretick/foretick/net/internal/fixture"
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/net/play"
+	"github.com/foretick/foretick/save"
 )
 
 func lossy() nettest.Link {
@@ -309,5 +310,58 @@ func TestOneFileCannotTakeBothKinds(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a")
 	if _, err := play.Offline(fixture.New, play.Config{Record: path, RecordState: path}); err == nil || !strings.Contains(err.Error(), "name two files") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// vault has some tuning, and one entity with one component.
+func vault[T, Held any](tuning T, held Held) func() *foretick.Game {
+	return func() *foretick.Game {
+		g := foretick.NewGame("vault")
+		foretick.UseTuning(g, tuning)
+		foretick.Replicate[Held](g)
+		foretick.StoreAs[Held](g, "vault.Held")
+		g.AddSystem(foretick.Start, "fill", func(c *foretick.Context) { ecs.Set(c.World(), c.Spawn(0), held) })
+		return g
+	}
+}
+
+func TestWhatAClientWasNotSentFitsAnyRange(t *testing.T) {
+	type (
+		positive struct {
+			Points int32 `net:"min=1"`
+		}
+		purse struct {
+			Gold  float64 `net:"owner,step=0.5,min=1,max=99"`
+			Shown int32
+		}
+		richPurse struct {
+			Gold  float64 `net:"owner,step=0.5,min=2,max=99"`
+			Shown int32
+		}
+		showyPurse struct {
+			Gold  float64 `net:"owner,step=0.5,min=1,max=99"`
+			Shown int32   `net:"min=1"`
+		}
+	)
+	path, recorded := filepath.Join(t.TempDir(), "a.states"), vault(bounty{5}, purse{Gold: 5})
+	nettest.Run(t, recorded, nettest.Config{}, func(_ *testing.T, m *nettest.Match) {
+		m.JoinWith(lossy(), statesTo(path))
+		m.Ready()
+		m.Run(time.Second)
+	})
+	s, err := play.Replay(vault(positive{9}, richPurse{Gold: 9}), path, quiet())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Playback().Seek(s.Playback().Last())
+	var purses []richPurse
+	for q := ecs.NewFilter1[richPurse](s.World()).Read(); q.Next(); {
+		purses = append(purses, q.Get())
+	}
+	if tuning := foretick.TuningOf[positive](s.Context()); s.Close() != nil || tuning.Points != 5 || !slices.Equal(purses, []richPurse{{Gold: 2}}) {
+		t.Errorf("it showed %v and %v", tuning, purses)
+	}
+	if _, err := play.Replay(vault(bounty{}, showyPurse{1, 1}), path, quiet()); !errors.Is(err, save.ErrLoss) {
+		t.Errorf("a zero that was sent got %v", err)
 	}
 }
