@@ -17,7 +17,7 @@ import (
 //
 //	step=0.01     round to this after every tick, under every model; 1/64 is fine too
 //	view=0.5      the coarser step that all but its predictors get; a multiple of step
-//	min=0,max=9   clamp to this range
+//	min=0,max=9   clamp to this range; on a time.Duration, min=100ms is fine too
 //	enum=4        the same as min=0,max=3
 //	angle=12      radians, wrapped and rounded to this many bits; view is then bits too
 //	length        min, max, step and view are in metres, whatever the game's scale

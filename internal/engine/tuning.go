@@ -199,6 +199,35 @@ func (t *Tuning) Commands(edits []TuningEdit) (commands [][]byte) {
 	return commands
 }
 
+// InForce points at the values that the resource has for a tick. It is nil if it has none.
+func (t *Tuning) InForce(state unsafe.Pointer, tick Tick) unsafe.Pointer {
+	switch head := (*tuningHead)(state); {
+	case head == nil || !head.Set:
+		return nil
+	case tick < head.From:
+		return unsafe.Add(state, t.before)
+	}
+	return unsafe.Add(state, t.after)
+}
+
+// Changes names each value that differs, as in "Speed from 5 to 7".
+func (t *Tuning) Changes(from, to unsafe.Pointer) (changes []string) {
+	for i := range t.Fields {
+		if f := &t.Fields[i]; f.Lane(from) != f.Lane(to) {
+			changes = append(changes, fmt.Sprintf("%s from %s to %s", f.Name, t.Format(i, f.Lane(from)), t.Format(i, f.Lane(to))))
+		}
+	}
+	return changes
+}
+
+// Format prints a lane of a field, and a time.Duration with its unit.
+func (t *Tuning) Format(field int, lane int64) string {
+	if layout.Leaves(t.Go)[field].Type == reflect.TypeFor[time.Duration]() {
+		return time.Duration(lane).String()
+	}
+	return t.Fields[field].Format(lane)
+}
+
 // Latest points at the last values that the world has been given, which may not be in force yet.
 func (t *Tuning) Latest(state unsafe.Pointer) unsafe.Pointer {
 	if (*tuningHead)(state).Waiting {
@@ -258,12 +287,8 @@ func (l *Loop) followTuning(tick Tick) {
 		return
 	}
 	values := l.tuned.first
-	switch state := l.tuningState(); {
-	case state == nil:
-	case tick < (*tuningHead)(state).From:
-		values = unsafe.Add(state, t.before)
-	default:
-		values = unsafe.Add(state, t.after)
+	if own := t.InForce(l.World.Peek(store.Globals, t.Resource.Store), tick); own != nil {
+		values = own
 	}
 	if l.tuned.misled || !bytes.Equal(t.Bytes(values), t.Bytes(l.tuned.inForce)) {
 		l.adoptTuning(values)

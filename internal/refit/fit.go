@@ -101,6 +101,9 @@ func (t *Fitter) Note(what, why string) bool {
 func (t *Fitter) Lose(stored, name, why string) {
 	first := t.Note(name, why)
 	if first && !t.discards.cover(stored) && !t.discards.cover(name) {
+		if stored != name {
+			why += ", and save.Renamed leads there from " + stored
+		}
 		t.lost = append(t.lost, name+": "+why)
 	}
 }
@@ -120,7 +123,7 @@ func (t *Fitter) Err(noun string) error {
 	if len(t.lost) > most {
 		list += fmt.Sprintf("; and %d more", len(t.lost)-most)
 	}
-	return lossError("part of the " + noun + " would be lost: " + list + ". Name what has moved with save.Renamed, and what may be lost with save.Discard")
+	return lossError("part of the " + noun + " would be lost: " + list + ". Name what has moved with save.Renamed, and what may be lost with save.Discard, by whole names such as these")
 }
 
 // Match returns, for each stored type, its latest name and which of the build's it

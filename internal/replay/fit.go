@@ -31,6 +31,9 @@ func (r *Replay) Fit(d *engine.Definition) error {
 	if !r.AnyStatics && r.Revision >= revision.SteadyStatics && (d.Tuning == nil || len(r.Tuning) > 0) {
 		cause = cmp.Or(cause, r.StaticMismatch)
 	}
+	if d.Tuning != nil && strings.Contains(cause, d.Tuning.Resource.Name) {
+		return fmt.Errorf("the replay is from a build of %q whose tuning has other fields or tags (%s); play it with that build, or record states, which outlive such a change", d.Name, cause)
+	}
 	if cause != "" {
 		return fmt.Errorf("the replay is from another build of %q: %s; play it with the build that recorded it, or give a renamed type its old name with foretick.StoreAs", d.Name, cause)
 	}

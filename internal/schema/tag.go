@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/revision"
@@ -30,6 +31,9 @@ type option struct {
 	text   string
 }
 
+// timed is in a tag that has a min or a max with a unit, such as 100ms.
+const timed = "timed"
+
 func parseTag(s string) (tag, error) {
 	flags := []string{"-", "private", "owner", "team", "snap", "cut", "any", "length", "exact", "duration"}
 	numbers := []string{"min", "max", "step", "view", "angle", "enum", "len"}
@@ -47,6 +51,9 @@ func parseTag(s string) (tag, error) {
 		case key == "clock" && text != "":
 			t[key] = option{text: text}
 		case hasValue && slices.Contains(numbers, key):
+			if d, err := time.ParseDuration(text); err == nil && d != 0 && (key == "min" || key == "max") {
+				text, t[timed] = strconv.FormatInt(int64(d), 10), option{}
+			}
 			v, ok := ParseFraction(text)
 			if !ok || v <= 0 && key != "min" && key != "max" {
 				return nil, fmt.Errorf("option %q needs a number such as 0.01 or 1/64, above zero unless it is min or max", word)
@@ -96,6 +103,10 @@ func (t tag) limit(use Use, inRequest int) int {
 
 func (t tag) field(leaf layout.Leaf, o Options) (Field, error) {
 	f := newField(leaf)
+	if t.has(timed) && leaf.Type != reflect.TypeFor[time.Duration]() {
+		return f, errors.New("a min or a max with a unit is for a time.Duration")
+	}
+	delete(t, timed)
 	f.Secrecy = t.secrecy()
 	f.Snap, f.Cut, f.AnyOwner = t.has("snap"), t.has("cut"), t.has("any")
 	if leaf.Type == o.Tick && !t.has("duration") {

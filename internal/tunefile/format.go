@@ -11,7 +11,6 @@ import (
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/layout"
-	"github.com/foretick/foretick/internal/schema"
 )
 
 // Format gives a file that has every value.
@@ -64,11 +63,4 @@ func separate(b []byte) []byte {
 		return b
 	}
 	return append(b, ',')
-}
-
-func formatLane(leaf layout.Leaf, f *schema.Field, lane int64) string {
-	if isDuration(leaf.Type) {
-		return time.Duration(lane).String()
-	}
-	return f.Format(lane)
 }

@@ -166,7 +166,7 @@ func (p *parser) scalar(field int, token jsontext.Token) error {
 		return p.refuse("%s %w", leaf.Name, err)
 	}
 	if !f.InRange(p.values) {
-		return p.refuse("%s is %s; it must be from %s to %s", leaf.Name, token, formatLane(leaf, f, f.Min), formatLane(leaf, f, f.Max))
+		return p.refuse("%s is %s; it must be from %s to %s", leaf.Name, token, p.tuning.Format(field, f.Min), p.tuning.Format(field, f.Max))
 	}
 	return nil
 }

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/net/internal/inspection"
 	"github.com/foretick/foretick/net/internal/probe"
-	"github.com/foretick/foretick/net/internal/tape"
 )
 
 // keptWorlds is how many a session keeps, so that those before a travel or a desync can still be seen.
@@ -32,9 +32,9 @@ type session struct {
 
 // A world is a tape that has begun.
 type world struct {
-	*tape.Tape
+	*inspection.Tape
 	id      int
-	role    tape.Role
+	role    inspection.Role
 	session *session
 }
 
@@ -49,10 +49,10 @@ func (c *catalog) Watch(of probe.Session) probe.Watch {
 
 // Probe implements probe.Watch.
 func (s *session) Probe(l *engine.Loop, turn probe.Turn) probe.Probe {
-	return tape.New(l, turn, s.NewGame, s.add)
+	return inspection.New(l, turn, s.NewGame, s.add)
 }
 
-func (s *session) add(t *tape.Tape) {
+func (s *session) add(t *inspection.Tape) {
 	c := s.catalog
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -85,7 +85,7 @@ func (c *catalog) openReplays() error {
 		if s == nil {
 			return nil
 		}
-		t, err := tape.Open(s.NewGame, path)
+		t, err := inspection.Open(s.NewGame, path)
 		if err != nil {
 			return err
 		}
@@ -130,7 +130,7 @@ func (l listing) rank() (rank int) {
 	if l.ended {
 		rank += 2
 	}
-	if l.role == tape.Client {
+	if l.role == inspection.Client {
 		rank++
 	}
 	return rank
@@ -138,7 +138,7 @@ func (l listing) rank() (rank int) {
 
 // counterparts lists the worlds of w's session that are of the same match, in a role: a server's own
 // clients, or a client's server.
-func (w *world) counterparts(role tape.Role) []*world {
+func (w *world) counterparts(role inspection.Role) []*world {
 	c := w.session.catalog
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -149,5 +149,5 @@ func (w *world) counterparts(role tape.Role) []*world {
 
 // serves tells a travel by its new seed. A client that began before a server was the old host's.
 func serves(server, client *world) bool {
-	return server.role == tape.Server && client.role == tape.Client && server.Setup.Seed == client.Setup.Seed && server.id < client.id
+	return server.role == inspection.Server && client.role == inspection.Client && server.Setup.Seed == client.Setup.Seed && server.id < client.id
 }

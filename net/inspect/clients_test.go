@@ -169,6 +169,9 @@ func TestAnEditOfTheTuningReachesEveryMachine(t *testing.T) {
 				}
 				m.Run(2 * time.Second)
 				shown := get[tuningAnswer](host, "/v1/tuning")
+				if then := get[tuningAnswer](host, "/v1/tuning?tick=50"); then.Values[0].Value != "1" {
+					t.Errorf("before the edit, the values were %+v", then)
+				}
 				if got := foretick.TuningOf[knobs](guest.Context()).Pace; got != 2.5 || shown.Values[0] != (tuningLine{"Pace", "2.5", "1"}) {
 					t.Errorf("the guest has %v, and the inspector %+v", got, shown)
 				}

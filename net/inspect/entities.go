@@ -11,7 +11,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/store"
-	"github.com/foretick/foretick/net/internal/tape"
+	"github.com/foretick/foretick/net/internal/inspection"
 )
 
 // An entity is a row of a picture.
@@ -23,7 +23,7 @@ type entity struct {
 func (e entity) id() store.Entity { return e.Entities[e.row] }
 
 // entitiesOf lists them by id, which puts the resources first.
-func entitiesOf(p *tape.Picture) (list []entity) {
+func entitiesOf(p *inspection.Picture) (list []entity) {
 	for i := range p.Tables {
 		for row := range p.Tables[i].Entities {
 			list = append(list, entity{&p.Tables[i], row})

@@ -215,7 +215,7 @@ func TestAWholeRecordingIsScrubbed(t *testing.T) {
 		}
 		if path == replay {
 			requireGustStory(v, pawn, 601)
-		} else if story := get[tickAnswer](v, "/v1/tick?tick=601&id=%v", pawn); len(story.Events) != 1 || story.Traced {
+		} else if story := get[tickAnswer](v, "/v1/tick?tick=601&id=%v", pawn); len(story.Events) != 1 || len(story.Inputs) != 1 || story.Traced {
 			t.Errorf("the story of some states is %+v", story)
 		}
 		if err := s.Close(); err != nil {

@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/tape"
+	"github.com/foretick/foretick/net/internal/inspection"
 )
 
 func (in *Inspector) handler() http.Handler {
@@ -66,7 +66,7 @@ func (q *question) number(name string, standard, most int) int {
 func (q *question) tick() engine.Tick { return engine.Tick(q.number("tick", 0, math.MaxInt32)) }
 
 // picture is of the tick that is named, once all parameters have been read.
-func (q *question) picture() (*tape.Picture, error) {
+func (q *question) picture() (*inspection.Picture, error) {
 	tick := q.tick()
 	if q.bad != nil {
 		return nil, q.bad
@@ -125,24 +125,24 @@ func statusOf(err error) int {
 	if r, ok := errors.AsType[refusal](err); ok {
 		return r.status
 	}
-	if _, gone := errors.AsType[*tape.Gone](err); gone {
+	if _, gone := errors.AsType[*inspection.Gone](err); gone {
 		return http.StatusNotFound
 	}
-	if errors.Is(err, tape.ErrBusy) {
+	if errors.Is(err, inspection.ErrBusy) {
 		return http.StatusServiceUnavailable
 	}
 	return http.StatusInternalServerError
 }
 
 type worldLine struct {
-	ID       int       `json:"id"`
-	Role     tape.Role `json:"role"`
-	Game     string    `json:"game"`
-	Mode     string    `json:"mode"`
-	Match    string    `json:"match"`
-	TickRate int       `json:"tick_rate"`
-	Scale    float64   `json:"scale"`
-	Ended    bool      `json:"ended"`
+	ID       int             `json:"id"`
+	Role     inspection.Role `json:"role"`
+	Game     string          `json:"game"`
+	Mode     string          `json:"mode"`
+	Match    string          `json:"match"`
+	TickRate int             `json:"tick_rate"`
+	Scale    float64         `json:"scale"`
+	Ended    bool            `json:"ended"`
 }
 
 func (in *Inspector) serveWorlds(w http.ResponseWriter, _ *http.Request) {

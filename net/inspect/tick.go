@@ -7,7 +7,7 @@ import (
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/store"
-	"github.com/foretick/foretick/net/internal/tape"
+	"github.com/foretick/foretick/net/internal/inspection"
 )
 
 // A tickAnswer is what went into a tick and what came of it, with the writes to the entity that was named.
@@ -64,7 +64,7 @@ func (q *question) subject() (store.Entity, error) {
 	return 0, nil
 }
 
-func tell(d *engine.Definition, tick engine.Tick, s *tape.Story) tickAnswer {
+func tell(d *engine.Definition, tick engine.Tick, s *inspection.Story) tickAnswer {
 	answer := tickAnswer{
 		Tick: tick, Joins: []engine.PlayerID{}, Leaves: append([]engine.PlayerID{}, s.Frame.Leaves...),
 		Inputs: []messageLine{}, Commands: []messageLine{}, Events: []messageLine{},

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick/internal/engine"
-	"github.com/foretick/foretick/net/internal/tape"
+	"github.com/foretick/foretick/net/internal/inspection"
 )
 
 const (
@@ -48,7 +48,7 @@ type incidentLine struct {
 // askTimeline is also how a page says that it is open. A server's has the corrections and rollbacks of its own player.
 func askTimeline(q *question) (answer timelineAnswer, err error) {
 	answer.Incidents = []incidentLine{}
-	columns := map[engine.Tick]tape.Mark{}
+	columns := map[engine.Tick]inspection.Mark{}
 	line, err := attend(q.world)
 	if err != nil {
 		return answer, err
@@ -56,7 +56,7 @@ func askTimeline(q *question) (answer timelineAnswer, err error) {
 	answer.First, answer.Last, answer.Known = line.First, line.Last, line.Known
 	answer.Step = (line.Last-line.First)/mostColumns + 1
 	answer.take(q.world, &line, true, columns)
-	for _, client := range q.world.counterparts(tape.Client) {
+	for _, client := range q.world.counterparts(inspection.Client) {
 		// A server goes on while its player's window stands still.
 		if line, err := attend(client); err == nil {
 			answer.take(client, &line, false, columns)
@@ -66,19 +66,19 @@ func askTimeline(q *question) (answer timelineAnswer, err error) {
 	return answer, nil
 }
 
-func attend(w *world) (tape.Timeline, error) {
+func attend(w *world) (inspection.Timeline, error) {
 	if err := w.Attend(); err != nil {
-		return tape.Timeline{}, err
+		return inspection.Timeline{}, err
 	}
 	return w.Timeline()
 }
 
-func (a *timelineAnswer) take(w *world, line *tape.Timeline, own bool, columns map[engine.Tick]tape.Mark) {
+func (a *timelineAnswer) take(w *world, line *inspection.Timeline, own bool, columns map[engine.Tick]inspection.Mark) {
 	for tick, mark := range line.Marks {
 		if !own {
-			mark = tape.Mark{Corrections: mark.Corrections, Rollback: mark.Rollback}
+			mark = inspection.Mark{Corrections: mark.Corrections, Rollback: mark.Rollback}
 		}
-		if tick >= a.First && tick <= a.Last && mark != (tape.Mark{}) {
+		if tick >= a.First && tick <= a.Last && mark != (inspection.Mark{}) {
 			column := a.First + (tick-a.First)/a.Step*a.Step
 			mark.Add(columns[column])
 			columns[column] = mark
@@ -91,7 +91,7 @@ func (a *timelineAnswer) take(w *world, line *tape.Timeline, own bool, columns m
 	}
 }
 
-func (a *timelineAnswer) finish(columns map[engine.Tick]tape.Mark) {
+func (a *timelineAnswer) finish(columns map[engine.Tick]inspection.Mark) {
 	a.Marks = []markLine{}
 	for tick, m := range columns {
 		a.Marks = append(a.Marks, markLine{tick, m.Corrections, m.Rollback, m.Events, m.Commands, m.Lost})
@@ -138,7 +138,7 @@ type writeLine struct {
 	To        string      `json:"to"`
 }
 
-func writeLines(writes []tape.Write) []writeLine {
+func writeLines(writes []inspection.Write) []writeLine {
 	lines := []writeLine{}
 	for _, w := range writes {
 		lines = append(lines, writeLine{w.Tick, w.System, w.Phase.String(), w.Component, w.Field, w.From, w.To})
@@ -152,13 +152,13 @@ func askIncident(q *question) (answer incidentAnswer, err error) {
 	if err = cmp.Or(q.bad, err); err != nil {
 		return answer, err
 	}
-	at := slices.IndexFunc(line.Incidents, func(in *tape.Incident) bool { return in.ID == id })
+	at := slices.IndexFunc(line.Incidents, func(in *inspection.Incident) bool { return in.ID == id })
 	if at < 0 {
 		return answer, refuse(http.StatusNotFound, "correction %d is no longer kept", id)
 	}
 	in := line.Incidents[at]
-	var server *tape.Tape
-	if servers := q.world.counterparts(tape.Server); len(servers) > 0 {
+	var server *inspection.Tape
+	if servers := q.world.counterparts(inspection.Server); len(servers) > 0 {
 		server = servers[len(servers)-1].Tape
 	}
 	x, err := q.world.Explain(in, server)
@@ -175,7 +175,7 @@ func askIncident(q *question) (answer incidentAnswer, err error) {
 	return answer, nil
 }
 
-func (a *incidentAnswer) line(d *tape.Divergence) divergenceLine {
+func (a *incidentAnswer) line(d *inspection.Divergence) divergenceLine {
 	line := divergenceLine{
 		Entity: d.Entity.String(), Component: d.Component, Field: d.Field, Here: d.Here, There: d.There,
 		First: d.First, Earliest: d.Earliest, WritesHere: writeLines(d.WritesHere), WritesThere: writeLines(d.WritesThere),

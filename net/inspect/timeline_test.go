@@ -56,6 +56,30 @@ func TestACorrectionNamesTheServersSystemAndTheTickBetweenSnapshots(t *testing.T
 	})
 }
 
+func TestRulesAreBlamedForAFieldThatSimulateWritesToo(t *testing.T) {
+	shoving := func() *foretick.Game {
+		g := newGame()
+		g.AddSystem(foretick.Rules, "shove", func(c *foretick.Context) {
+			for q := ecs.NewFilter2[foretick.Transform, purse](c.World()).Query(); q.Next(); {
+				if at, _ := q.Get(); c.Tick() == 195 {
+					at.Pos.X += 12
+				}
+			}
+		})
+		return g
+	}
+	v := newVisitor(t)
+	nettest.Run(t, shoving, v.hosting(foretick.Server), func(t *testing.T, m *nettest.Match) {
+		v.t = t
+		nettest.Hold(m.Host(), input{Push: 1})
+		m.Run(4 * time.Second)
+		all := v.explained("Pos.X")
+		if d := all[len(all)-1].Fields[0]; d.System != "shove" || d.First != 195 || d.Earliest != 195 {
+			t.Errorf("the correction is %+v", d)
+		}
+	})
+}
+
 func TestALateInputIsNamedWhetherOrNotAPageWasOpen(t *testing.T) {
 	for _, open := range []bool{false, true} {
 		v := newVisitor(t)

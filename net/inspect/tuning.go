@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"slices"
@@ -56,10 +57,30 @@ func askTuning(q *question) (tuningAnswer, error) {
 		return tuningAnswer{Values: []tuningLine{}}, nil
 	}
 	t, values, err := q.world.tuning()
+	if err == nil && q.tick() != 0 {
+		values, err = q.tuningThen()
+	}
 	if err != nil {
 		return tuningAnswer{}, err
 	}
 	return describeTuning(t, values), nil
+}
+
+// tuningThen is the values that were in force on the tick that is named.
+func (q *question) tuningThen() (unsafe.Pointer, error) {
+	p, err := q.picture()
+	if err != nil {
+		return nil, err
+	}
+	t := q.world.Def.Tuning
+	for _, table := range p.Tables {
+		for _, col := range table.Columns {
+			if col.Component.Type == t.Resource.Go {
+				return cmp.Or(t.InForce(aligned(t.Resource.Go, col.Data), p.Tick), t.Defaults), nil
+			}
+		}
+	}
+	return t.Defaults, nil
 }
 
 // changeTuning takes a part of a tuning file, and leaves the values that it does not name.

@@ -23,7 +23,7 @@ import (
 type gun struct {
 	Damage   float64 `net:"step=0.5,min=0,max=100"`
 	Rounds   uint8
-	Interval time.Duration `net:"min=1"`
+	Interval time.Duration `net:"min=1ms,max=1m"`
 }
 
 type values struct {
@@ -124,7 +124,7 @@ func TestABadFileIsRefusedByLineAndField(t *testing.T) {
 		"{\"Rifle.Rounds\": 1e999999999999}":     "does not fit",
 		"{\"Rifle.Rounds\": 2.5}":                "Rifle.Rounds is 2.5; it must be a whole number",
 		"{\"Rifle.Interval\": 250}":              "Rifle.Interval must be a time with its unit",
-		"{\"Rifle.Interval\": \"-1s\"}":          "Rifle.Interval is -1s; it must be from 1ns",
+		"{\"Rifle.Interval\": \"-1s\"}":          "Rifle.Interval is -1s; it must be from 1ms to 1m0s",
 		"{\"Hard\": 1}":                          "Hard must be true or false",
 		"{\"Hard\": true,\n\"hard\": false}":     "line 2: Hard is given twice",
 		"{\"Hard\": true,\n\"Rifle.Rounds\": 0}": "line 2: Rifle.Rounds: a gun needs rounds",
@@ -192,6 +192,9 @@ func TestAMatchFollowsASavedFileAndOutlivesABadOne(t *testing.T) {
 		expect(2, 2)
 		write(t, path, `{}`)
 		expect(12, 2)
+		if log.count("Rifle.Damage from 2 to 12") != 1 {
+			t.Errorf("the log does not name the change:\n%s", &log.text)
+		}
 	})
 }
 

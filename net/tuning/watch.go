@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine"
@@ -22,6 +23,8 @@ type Watcher struct {
 	log    *slog.Logger
 	// taken is the content that was last acted on, and seen the one that was last read.
 	taken, seen content
+	// values are the last good ones.
+	values unsafe.Pointer
 
 	stop    func()
 	polling sync.WaitGroup
@@ -73,11 +76,12 @@ func (w *Watcher) poll() {
 	if w.seen != before || w.seen == w.taken {
 		return
 	}
+	old := w.values
 	if err := w.take(); err != nil {
 		w.log.Error("the tuning stays as it was", "error", err)
 		return
 	}
-	w.log.Info("the tuning has changed", "file", before.path)
+	w.log.Info("the tuning has changed", "file", before.path, "changes", w.tuning.Changes(old, w.values))
 }
 
 func (w *Watcher) take() error {
@@ -86,5 +90,6 @@ func (w *Watcher) take() error {
 	if err != nil {
 		return err
 	}
+	w.values = engine.Boxed(values).Open(w.tuning.Go)
 	return w.tuner.Set(values)
 }

@@ -14,7 +14,7 @@ type Tuning struct {
 type Weapon struct {
 	Damage float64       `net:"step=1/16,min=0,max=1000"`
 	Cost   float64       `net:"step=1/16,min=1,max=100"`
-	Reload time.Duration `net:"min=1"`
+	Reload time.Duration `net:"min=10ms,max=1m"`
 }
 
 func defaultTuning() Tuning {

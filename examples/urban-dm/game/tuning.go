@@ -18,7 +18,7 @@ type Gun struct {
 	Damage, Range, Spread  float64 `net:"step=0.001,min=0,max=1000"`
 	Pellets                uint8
 	Magazine               uint16        `net:"min=1,max=200"`
-	Interval, Draw, Reload time.Duration `net:"min=0"`
+	Interval, Draw, Reload time.Duration `net:"min=0,max=1m"`
 }
 
 func defaultTuning() Tuning {

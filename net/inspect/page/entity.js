@@ -48,10 +48,15 @@ async function entityPanel() {
   fill(body, told?.drift ? note(told.drift) : null, writesOfTick(entity.id, told), componentTables(entity.components, told));
 }
 
+const unknownWrites = {
+  recording: 'A recording of states runs no systems, so its writes are not known. Inspect a replay, from -record, for those.',
+  client: 'A client’s writes are followed only while this page is open, and kept for four seconds. The server’s world has them all.',
+};
+
 function writesOfTick(id, told) {
   if (!told) return el('p', {}, span('id', id), span('quiet', 'Pause to see which system wrote each field.'));
   const rows = told.writes.map(w => [span('warn', w.system), fieldName(w), [brief(w.from), ' → ', brief(w.to)]]);
-  const none = told.traced ? 'No system changed it.' : 'The writes of this tick are not known.';
+  const none = told.traced ? 'No system changed it.' : unknownWrites[view.world.role] ?? 'The tick before this one is not kept, so its writes are not known.';
   return [el('h2', {}, `Writes to ${id} on tick ${told.tick}`), rows.length > 0 ? table(null, rows) : hint(none)];
 }
 

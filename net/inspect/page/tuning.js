@@ -22,7 +22,7 @@ function tuningRow({name, default: standard}) {
 }
 
 async function tuningPanel() {
-  const {values, file} = await ask('tuning');
+  const {values, file} = await ask('tuning', {tick: view.tick});
   const [verdict, form, saved] = layOut('verdict', 'values', 'file');
   if (values.length === 0) {
     fill(verdict, hint('This game has no tuning values. It declares them with foretick.UseTuning.'));
@@ -30,12 +30,13 @@ async function tuningPanel() {
   }
   if (form.dataset.world !== String(view.world.id)) {
     form.dataset.world = view.world.id;
-    fill(verdict, hint('Type a value and press Enter. Only the host of a running match can change one.'));
+    fill(verdict, hint('On a live host, type a value and press Enter. While paused, these are the values of that tick.'));
     form.replaceChildren(table(['Name', 'Value', 'Default'], values.map(tuningRow)));
     saved.replaceChildren(el('h2', {}, 'As a file for -tuning'), el('textarea', {readOnly: true}));
   }
   form.querySelectorAll('input').forEach((input, i) => {
     if (document.activeElement !== input) input.value = unquoted(values[i].value);
+    input.readOnly = view.tick !== null;
     input.className = values[i].value === values[i].default ? '' : 'changed';
   });
   if (saved.lastChild.value !== file) saved.lastChild.value = file;

@@ -3,12 +3,14 @@ package solo
 import (
 	"bytes"
 	"cmp"
+	"reflect"
 	"slices"
 	"unsafe"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/ecs"
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/layout"
 	"github.com/foretick/foretick/internal/schema"
 	"github.com/foretick/foretick/internal/store"
 )
@@ -30,6 +32,14 @@ type comparer struct {
 }
 
 type fieldName struct{ component, field string }
+
+// nameOf makes one field of all the random streams, whose words say nothing by themselves.
+func nameOf(component, field string) fieldName {
+	if component == layout.Name(reflect.TypeFor[engine.Sequences]()) {
+		return fieldName{component, "Streams"}
+	}
+	return fieldName{component, field}
+}
 
 type finding struct {
 	foretick.Difference
@@ -109,7 +119,7 @@ func (c *comparer) values(e store.Entity, def *engine.ComponentDef, fields []*sc
 		return
 	}
 	for i, f := range fields {
-		if f == nil || f.Lane(now) == f.Lane(then) || c.told[fieldName{def.Name, f.Name}] {
+		if f == nil || f.Lane(now) == f.Lane(then) || c.told[nameOf(def.Name, f.Name)] {
 			continue
 		}
 		d := foretick.Difference{Entity: ecs.Entity(e), Component: def.Name, Field: f.Name, Recorded: f.Format(f.Lane(then)), Now: f.Format(f.Lane(now))}
@@ -126,7 +136,7 @@ func (c *comparer) presence(e store.Entity, component string, presentNow bool) {
 }
 
 func (c *comparer) add(f finding) {
-	name := fieldName{f.Component, f.Field}
+	name := nameOf(f.Component, f.Field)
 	if earlier, has := c.found[name]; !c.told[name] && (!has || f.compare(earlier) < 0) {
 		f.Tick = c.now.Tick
 		c.found[name] = f

@@ -94,7 +94,7 @@ func (r *rerun) step(f *engine.Frame, out *engine.Output) error {
 	if l.World.Hash() == want || want == record.NoHash && tick == r.file.Last {
 		return nil
 	}
-	cause := "the world's hash is not the recorded one, so the game's rules have changed or are not deterministic"
+	cause := "the world's hash is not the recorded one, so the game's rules have changed or are not deterministic; replay -what-if says which fields differ"
 	if mismatch := r.file.StaticMismatch; mismatch != "" {
 		cause += "; " + text.Line(mismatch)
 	}

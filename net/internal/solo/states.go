@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/internal/tape"
 	"github.com/foretick/foretick/net/internal/match"
+	"github.com/foretick/foretick/net/internal/probe"
 )
 
 // A showing puts recorded states in a world, and simulates nothing.
@@ -16,6 +17,8 @@ type showing struct {
 	file  *replay.Fitting
 	stage *tape.Stage
 	next  int // the index of the sample after the one that is shown
+	// framed is set for an inspector, which shows the frames too.
+	framed bool
 }
 
 func playStates(g *engine.Game, path string, o match.Options) (*Playback, error) {
@@ -44,7 +47,7 @@ func newShowing(g *engine.Game, file *replay.States, o match.Options) (*showing,
 	// The Start phase has run, so a resource that the recording lacks is as a match starts with it.
 	stage := tape.NewStage(world.Loop, file.Layouts(), fitted.Places)
 	world.Loop.Predicting = file.Drawn // a server has ruled on what is seen
-	return &showing{file: fitted, stage: stage}, world, nil
+	return &showing{file: fitted, stage: stage, framed: probe.Of(world) != nil && !file.Drawn}, world, nil
 }
 
 func recordingOf(f *replay.States) Recording {
@@ -73,7 +76,10 @@ func (s *showing) step(f *engine.Frame, out *engine.Output) error {
 		return err
 	}
 	s.next++
-	f.Reset(sample.Tick)
+	// A frame whose types have changed is left out, since nothing runs on it.
+	if !s.framed || s.file.Frame(sample, f) != nil {
+		f.Reset(sample.Tick)
+	}
 	if out.Events, err = s.file.Events(sample, out.Events[:0]); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/replay"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/store"
 	"github.com/foretick/foretick/net/internal/match"
 )
 
@@ -70,8 +72,23 @@ func NewWhatIf(newGame func() *engine.Game, path string, tuning unsafe.Pointer, 
 		return nil, err
 	}
 	t.first, t.last = recording.First, recording.Last
+	t.tellTuning()
 	t.marks = []sim.Image{sim.Take(t.loop).Image()}
 	return newPlayback(recording, t.sim, t), nil
+}
+
+// tellTuning says whose values the run has, where that makes a difference.
+func (t *trial) tellTuning() {
+	tuning := t.loop.Def.Tuning
+	if tuning == nil {
+		return
+	}
+	recorded := t.original.world().TuningInForce()
+	if t.tuning != nil {
+		t.log.Info("the run has the given tuning throughout, in place of the recorded values and of any changes to them", "changes", tuning.Changes(recorded, t.tuning))
+	} else if changes := tuning.Changes(recorded, tuning.Defaults); len(changes) > 0 {
+		t.log.Warn("the run has the recorded tuning; to try this build's defaults, give -tuning a file that holds {}", "defaults", changes)
+	}
 }
 
 // begin builds the trial's world. start is nil if the recording begins with its match.
@@ -154,11 +171,27 @@ func (t *trial) note(d foretick.Difference) {
 	r := &t.result
 	r.Differences = append(r.Differences, d)
 	if r.Tick != 0 {
-		t.log.Info("it also differs on " + d.String())
+		t.log.Info("it also differs on " + t.describe(d))
 		return
 	}
 	r.Tick = d.Tick
-	t.log.Info("the run parts from the recording on " + d.String())
+	t.log.Info("the run parts from the recording on " + t.describe(d))
+}
+
+// describe says what an entity is, if only one of the worlds has it.
+func (t *trial) describe(d foretick.Difference) string {
+	if d.Component != "" {
+		return d.String()
+	}
+	var names []string
+	for _, l := range []*engine.Loop{t.loop, t.original.world()} {
+		for _, c := range l.Def.Components {
+			if l.World.Peek(store.Entity(d.Entity), c.Store) != nil {
+				names = append(names, c.Name)
+			}
+		}
+	}
+	return fmt.Sprintf("%v; it has %s", d, strings.Join(names, ", "))
 }
 
 func (t *trial) seek(tick engine.Tick) (err error) {

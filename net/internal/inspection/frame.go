@@ -1,4 +1,4 @@
-package tape
+package inspection
 
 // A frame on a reel never leaves the process, and is written on every tick, so it is a plain copy:
 //

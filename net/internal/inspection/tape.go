@@ -1,4 +1,4 @@
-// Package tape keeps the last minute of a world for an inspector, and answers questions about it.
+// Package inspection keeps the last minute of a world for an inspector, and answers questions about it.
 //
 // Keeping must cost next to nothing, so it holds no state for most ticks. A world with authority
 // is kept as frames and a few checkpoints, and a second world simulates them again when asked.
@@ -6,7 +6,7 @@
 //
 // A Tape's exported methods are for one goroutine at a time, apart from those of probe.Probe,
 // which are the world's. The two meet only in the world's turn.
-package tape
+package inspection
 
 import (
 	"errors"

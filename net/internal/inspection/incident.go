@@ -1,4 +1,4 @@
-package tape
+package inspection
 
 import (
 	"errors"
@@ -77,9 +77,12 @@ type Divergence struct {
 	WritesHere, WritesThere []Write
 }
 
-// Culprit is the write that most likely made the field differ: the last one that only the other
-// world made, or else this world's last, or else the other's. It is nil if none is known.
+// Culprit is the write that most likely made the field differ: the first of a server's Rules, or else
+// the last that only the other world made, or else this world's last. It is nil if none is known.
 func (d *Divergence) Culprit() (culprit *Write, there bool) {
+	if i := slices.IndexFunc(d.WritesThere, isUnpredicted); i >= 0 {
+		return &d.WritesThere[i], true
+	}
 	for i, w := range slices.Backward(d.WritesThere) {
 		if !slices.ContainsFunc(d.WritesHere, func(own Write) bool { return own.System == w.System }) {
 			return &d.WritesThere[i], true
@@ -90,6 +93,8 @@ func (d *Divergence) Culprit() (culprit *Write, there bool) {
 	}
 	return nil, false
 }
+
+func isUnpredicted(w Write) bool { return w.Phase == engine.Rules }
 
 // writesTo picks those that are to d's field, on the ticks on which it may have first differed. Making the
 // entity or giving it the component writes all of its fields.

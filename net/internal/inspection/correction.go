@@ -1,4 +1,4 @@
-package tape
+package inspection
 
 import (
 	"cmp"
@@ -68,9 +68,12 @@ func (q *inquiry) pursue(fields []Divergence, traced bool) error {
 		}
 		if d.accountedFor() {
 			d.narrow()
-		} else if !traced {
+			continue
+		}
+		if !traced {
 			d.WritesHere = nil
 		}
+		d.narrowByRules()
 	}
 	return nil
 }
@@ -116,7 +119,19 @@ func (d *Divergence) narrow() {
 		d.Earliest++
 	}
 	d.First = d.Earliest
-	other := func(w Write) bool { return w.Tick != d.First }
+	d.dropOtherWrites()
+}
+
+// narrowByRules is for a field whose client's writes are not known. It differed at the latest once the server's Rules had written it.
+func (d *Divergence) narrowByRules() {
+	if i := slices.IndexFunc(d.WritesThere, isUnpredicted); i >= 0 {
+		d.First = d.WritesThere[i].Tick
+		d.dropOtherWrites()
+	}
+}
+
+func (d *Divergence) dropOtherWrites() {
+	other := func(w Write) bool { return w.Tick < d.Earliest || w.Tick > d.First }
 	d.WritesHere, d.WritesThere = slices.DeleteFunc(d.WritesHere, other), slices.DeleteFunc(d.WritesThere, other)
 }
 
