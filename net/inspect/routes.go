@@ -4,12 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"net/http"
 	"slices"
 	"strconv"
 
 	"github.com/foretick/foretick/internal/engine"
+	"github.com/foretick/foretick/internal/typed"
 	"github.com/foretick/foretick/net/internal/inspection"
 )
 
@@ -35,6 +37,7 @@ func (in *Inspector) handler() http.Handler {
 type question struct {
 	*http.Request
 	world *world
+	body  []byte
 	// bad is the first parameter that could not be read.
 	bad error
 }
@@ -77,8 +80,14 @@ func (q *question) picture() (*inspection.Picture, error) {
 // route answers in JSON about the world that a request names.
 func route[Answer any](in *Inspector, ask func(*question) (Answer, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		// A slow sender must not hold up other questions.
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, typed.MaxSize))
+		if err != nil {
+			reply(w, struct{}{}, refusal{http.StatusBadRequest, err})
+			return
+		}
 		answer, err := locked(in, func() (none Answer, err error) {
-			q := &question{Request: r}
+			q := &question{Request: r, body: body}
 			if q.world, err = in.find(q); err != nil {
 				return none, err
 			}

@@ -2,14 +2,12 @@ package inspect
 
 import (
 	"cmp"
-	"io"
 	"net/http"
 	"slices"
 	"unsafe"
 
 	"github.com/foretick/foretick/internal/engine"
 	"github.com/foretick/foretick/internal/tunefile"
-	"github.com/foretick/foretick/internal/typed"
 )
 
 type tuningAnswer struct {
@@ -85,15 +83,11 @@ func (q *question) tuningThen() (unsafe.Pointer, error) {
 
 // changeTuning takes a part of a tuning file, and leaves the values that it does not name.
 func changeTuning(q *question) (tuningAnswer, error) {
-	text, err := io.ReadAll(http.MaxBytesReader(nil, q.Body, typed.MaxSize))
-	if err != nil {
-		return tuningAnswer{}, refusal{http.StatusBadRequest, err}
-	}
 	t, before, err := q.world.tuning()
 	if err != nil {
 		return tuningAnswer{}, err
 	}
-	after, named, err := tunefile.Parse(t, text, before)
+	after, named, err := tunefile.Parse(t, q.body, before)
 	if err != nil {
 		return tuningAnswer{}, refusal{http.StatusBadRequest, err}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/foretick/foretick/net/nettest"
 	"github.com/foretick/foretick/net/play"
 	"github.com/foretick/foretick/players"
+	"github.com/foretick/foretick/systems/effects"
 	"github.com/foretick/foretick/systems/motion"
 )
 
@@ -201,5 +202,19 @@ func TestATunerRefusesUnfitValues(t *testing.T) {
 	}
 	if _, err := play.NewTuner(func() *foretick.Game { return foretick.NewGame("fixed") }); err == nil {
 		t.Error("a game with no tuning was given a tuner")
+	}
+}
+
+func TestATunerRefusesDamageInAGameThatHasNone(t *testing.T) {
+	tuner := newTuner(t, func() *foretick.Game {
+		g := foretick.NewGame("harmless")
+		foretick.UseTuning(g, knobs{})
+		effects.Install(g, effects.Config{Tuned: foretick.Tune(func(k knobs) map[effects.ID]effects.Effect {
+			return map[effects.ID]effects.Effect{1: {Name: "Sting", Damage: k.Speed}}
+		})})
+		return g
+	})
+	if err := tuner.Set(foretick.WithTuning(knobs{Speed: 1})); err == nil || !strings.Contains(err.Error(), "InstallDamage") {
+		t.Errorf("got %v", err)
 	}
 }

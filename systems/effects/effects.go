@@ -59,10 +59,7 @@ func Install(g *foretick.Game, c Config) {
 	foretick.Replicate[components.Dead](g)
 	foretick.OnSave(g, forgetPlayers)
 	components.AddRestraint(g, t.restraint)
-	g.OnLoad(func(c *foretick.Context) error {
-		t.loaded = true
-		return checkDamage(c.Game(), t.effects[:])
-	})
+	g.OnLoad(func(c *foretick.Context) error { return checkDamage(c.Game(), t.effects[:]) })
 	g.AddSystem(foretick.Start, startSystem, t.settle, foretick.Last())
 	g.AddSystem(foretick.Simulate, TickSystem, t.tick, foretick.Last())
 	g.AddSystem(foretick.Rules, RulesSystem, t.settle, foretick.Last())

@@ -17,8 +17,8 @@ import (
 // A table is a game's Config, checked and indexed.
 type table struct {
 	installed bool
-	// loaded is set once the game has all of its systems.
-	loaded  bool
+	// stocked is set after the first effects, which may come before the game has all of its systems.
+	stocked bool
 	effects [math.MaxUint8 + 1]*Effect
 	speed   attributes.Attribute
 	// modified lists each attribute that some effect's Modifiers name, after those that bound it.
@@ -66,12 +66,12 @@ func (t *table) use(g *foretick.Game, all map[ID]Effect) error {
 		e.Changes, e.Modifiers = slices.Clone(e.Changes), slices.Clone(e.Modifiers)
 		checked[id] = &e
 	}
-	if t.loaded {
+	if t.stocked {
 		if err := checkDamage(g, checked[:]); err != nil {
 			return err
 		}
 	}
-	t.effects = checked
+	t.effects, t.stocked = checked, true
 	return nil
 }
 
