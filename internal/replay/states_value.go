@@ -122,7 +122,8 @@ func (p *pairing) placeLists() {
 
 // Write puts a component's lanes in value, and may alter them. Fields that were not stored stay as they are.
 func (p *pairing) Write(lanes []int64, value unsafe.Pointer) {
-	if p.match(); p.to != nil {
+	p.match()
+	if p.to != nil {
 		p.write(lanes, value)
 	}
 }

@@ -81,7 +81,8 @@ func New(world *sim.Sim, a *admit.Acceptor, o match.Options) (*Server, error) {
 			st.client.feed.Drawn(view, yield)
 		}
 	}
-	if s.probe = probe.Of(world); s.probe != nil {
+	s.probe = probe.Of(world)
+	if s.probe != nil {
 		s.probe.Replicates(s)
 	}
 	s.accounts = o.Keep(world, plan)

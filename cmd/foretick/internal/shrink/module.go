@@ -57,8 +57,7 @@ func findData(wasm []byte) (start int, body, rest []byte) {
 	for rest = wasm[headerSize:]; ; {
 		start = len(wasm) - len(rest)
 		id := number(&rest)
-		size := number(&rest)
-		body, rest = rest[:size], rest[size:]
+		body = sized(&rest)
 		if id == dataSection {
 			return start, body, rest
 		}
