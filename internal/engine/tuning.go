@@ -237,11 +237,7 @@ func (t *Tuning) Latest(state unsafe.Pointer) unsafe.Pointer {
 }
 
 // tuned is a loop's copy of the values in force, from which the game's tables were last derived.
-type tuned struct {
-	first, inForce unsafe.Pointer
-	// misled is set once the tables have been tried with other values.
-	misled bool
-}
+type tuned struct{ first, inForce unsafe.Pointer }
 
 // loadTuning puts the setup's values in force. A setup with none has the defaults.
 func (l *Loop) loadTuning() error {
@@ -290,14 +286,13 @@ func (l *Loop) followTuning(tick Tick) {
 	if own := t.InForce(l.World.Peek(store.Globals, t.Resource.Store), tick); own != nil {
 		values = own
 	}
-	if l.tuned.misled || !bytes.Equal(t.Bytes(values), t.Bytes(l.tuned.inForce)) {
+	if !bytes.Equal(t.Bytes(values), t.Bytes(l.tuned.inForce)) {
 		l.adoptTuning(values)
 	}
 }
 
 func (l *Loop) adoptTuning(values unsafe.Pointer) {
 	l.Def.Tuning.copy(l.tuned.inForce, values)
-	l.tuned.misled = false
 	_ = l.Def.Tuning.Adopt(l.tuned.inForce) // the authority has checked them
 }
 
@@ -357,8 +352,7 @@ func handleRetune(c *Context, _ *Command) error {
 // tryTuning checks some values, and leaves those of this tick in force.
 func (l *Loop) tryTuning(values unsafe.Pointer) error {
 	err := l.Def.Tuning.Adopt(values)
-	l.tuned.misled = true
-	l.followTuning(l.Now)
+	l.adoptTuning(l.tuned.inForce)
 	return err
 }
 

@@ -8,12 +8,8 @@ import (
 	"github.com/foretick/foretick/net/internal/replica"
 )
 
-const (
-	// probedFields bounds the fields of a correction that a probe is told of.
-	probedFields = 64
-	// lossTicks is how many ticks pass between two counts of lost packets.
-	lossTicks = 16
-)
+// probedFields bounds the fields of a correction that a probe is told of.
+const probedFields = 64
 
 // Probe has an inspector hear of the client, unless p is nil.
 func (c *Client) Probe(p probe.Probe) {
@@ -28,7 +24,7 @@ func (c *Client) tellTick(sent []engine.Command) {
 		return
 	}
 	c.probe.Predicted(sent)
-	if c.loop.Tick%lossTicks == 0 {
+	if c.loop.Tick%probe.LossTicks == 0 {
 		c.losses.Tell(c.probe, c.uplink.Conn.Lost())
 	}
 }

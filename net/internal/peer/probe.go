@@ -6,9 +6,6 @@ import (
 	"github.com/foretick/foretick/net/internal/probe"
 )
 
-// lossTicks is how many ticks pass between two counts of lost packets.
-const lossTicks = 16
-
 func (p *Peer) tellRollback(depth int) {
 	if p.probe != nil {
 		p.probe.RolledBack(depth)
@@ -16,7 +13,7 @@ func (p *Peer) tellRollback(depth int) {
 }
 
 func (p *Peer) tellLosses() {
-	if p.probe != nil && p.confirmed%lossTicks == 0 {
+	if p.probe != nil && p.confirmed%probe.LossTicks == 0 {
 		p.losses.Tell(p.probe, p.uplink.Conn.Lost())
 	}
 }

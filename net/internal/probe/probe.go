@@ -74,6 +74,9 @@ type Desync struct {
 	Before   *sim.Image
 }
 
+// LossTicks is how many ticks a guest lets pass between two counts of lost packets. Each takes the link's lock.
+const LossTicks = 16
+
 // A LossCount turns a connection's running total of lost packets into news.
 type LossCount struct{ told int }
 
